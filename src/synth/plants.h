@@ -1,0 +1,12 @@
+/* The planted causes of running out of memory. Each resizes or remaps one tensor by what the rest leaves free. */
+#pragma once
+
+#include "synth/model.h"
+
+#define SYNTH_LONG_LIVED_PRODUCER "layer_0/feed_forward/up"
+
+/* Needs the model's liveness, and leaves it as it is. */
+void synth_apply_plants(SynthModel *model);
+
+/* Whether more bytes are live at once on a well-filled tile of IPU 0 than it can hold. */
+gboolean synth_first_ipu_overflows(const SynthModel *model);
