@@ -42,5 +42,6 @@ math_dep = cc.find_library('m', required: false)
 
 src_include = include_directories('src')
 
+subdir('src/pva')
 subdir('src/synth')
 subdir('tests')

@@ -1,0 +1,47 @@
+/* A question to one report, in the one shape that all questions share. So the window can ask any of them on the
+ * loader thread, of one report or of two, and the command line can print the same answer. */
+#pragma once
+
+#include "pva/base/plot.h"
+#include "pva/model/report.h"
+
+/* Start from PVA_QUERY(...). Each function that answers one says which fields it reads. */
+typedef struct {
+  PvaIdSet *tiles; /* NULL for all */
+  PvaIdSet *ipus;
+  PvaIdSet *ids;   /* steps or tensors */
+  PvaLink subject; /* the one thing that it is about */
+  gint64 from;     /* a range of time */
+  gint64 to;
+  guint mode;
+  guint flags;
+  char *text;      /* a search, or the name of a layer */
+  char *ipu_order; /* see pva_target_parse_ipu_order() */
+} PvaQuery;
+
+#define PVA_QUERY(...) (&(PvaQuery){__VA_ARGS__})
+
+void pva_query_copy(PvaQuery *copy, const PvaQuery *query);
+void pva_query_clear(PvaQuery *query);
+
+/* All of these block. `cancellable` may be NULL; check it in any loop that grows with the report. */
+typedef PvaTable *(*PvaTableFunc)(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
+typedef PvaPlot *(*PvaPlotFunc)(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
+typedef PvaFacts *(*PvaFactsFunc)(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
+
+/* The same question, or two alike, to one report or two. */
+typedef struct {
+  guint n_sides;
+  PvaReport *reports[2];
+  PvaQuery queries[2];
+} PvaQuestion;
+
+/* `b` may be NULL. A NULL `query_b` repeats `query_a`, and a NULL `query_a` is the empty query. */
+PvaQuestion *pva_question_new(PvaReport *a, const PvaQuery *query_a, PvaReport *b, const PvaQuery *query_b);
+void pva_question_free(PvaQuestion *question);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaQuestion, pva_question_free)
+
+/* Two answers are joined or overlaid. They fail only if no report answers; the other's reason is noted. */
+PvaTable *pva_question_table(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error);
+PvaPlot *pva_question_plot(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, GError **error);
+PvaFacts *pva_question_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable, GError **error);

@@ -1,0 +1,23 @@
+/* A report's file, read at offsets from any thread. It is never written, locked or mapped, because a rerun may
+ * rewrite it at any time; pva_file_check() tells whether that has happened. */
+#pragma once
+
+#include "pva/base/basics.h"
+
+typedef struct PvaFile PvaFile;
+
+PvaFile *pva_file_open(const char *path, GError **error);
+PvaFile *pva_file_ref(PvaFile *file);
+void pva_file_unref(PvaFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaFile, pva_file_unref)
+
+/* The path as valid UTF-8, for messages. */
+const char *pva_file_name(const PvaFile *file);
+/* In bytes, when it was opened. */
+gint64 pva_file_size(const PvaFile *file);
+/* Returns the bytes read, which are fewer than `length` only at the end of the file; or -1. */
+gssize pva_file_read(PvaFile *file, gint64 offset, void *buffer, gsize length, GError **error);
+/* The whole file, followed by a NUL that `length` (which may be NULL) does not count. */
+char *pva_file_read_all(PvaFile *file, gsize *length, GError **error);
+/* Fails with PVA_ERROR_CHANGED unless the file is as it was when opened. Call it after reading. */
+gboolean pva_file_check(PvaFile *file, GError **error);

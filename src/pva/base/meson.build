@@ -1,0 +1,17 @@
+pva_sources += files(
+  'basics.c',
+  'facts.c',
+  'file.c',
+  'id-set.c',
+  'json-file.c',
+  'loader.c',
+  'per-tile.c',
+  'plot-shape.c',
+  'plot.c',
+  'string-pool.c',
+  'table-join.c',
+  'table-order.c',
+  'table.c',
+  'text-file.c',
+  'units.c',
+)

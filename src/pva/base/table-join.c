@@ -1,0 +1,152 @@
+#include "pva/base/table-join.h"
+
+#include "pva/base/table-order.h"
+
+/* Where a column of the result comes from. */
+typedef struct {
+  guint source[2];
+  guint target;
+} Mapping;
+
+typedef struct {
+  const PvaTable *sides[2];
+  guint32 *ends[2];
+  GArray *mappings;
+  PvaTable *joined;
+} Join;
+
+static void map_column(Join *join, const PvaColumn *column, guint in_a, guint in_b) {
+  if (column->flags & PVA_COLUMN_SINGLE)
+    return;
+  Mapping mapping = {{in_a, in_b}, join->joined->n_columns};
+  g_array_append_val(join->mappings, mapping);
+  if (!pva_unit_is_quantity(column->unit)) {
+    PvaColumn text = *column;
+    text.unit = column->flags & PVA_COLUMN_KEY ? column->unit : PVA_UNIT_TEXT;
+    pva_table_add_column(join->joined, text);
+    return;
+  }
+  static const char *const suffixes[][2] = {{"a", "A"}, {"b", "B"}, {"delta", "Δ"}};
+  for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+    g_autofree char *key = g_strdup_printf("%s_%s", column->key, suffixes[i][0]);
+    g_autofree char *title = g_strdup_printf("%s %s", column->title, suffixes[i][1]);
+    guint flags = i == 2 ? (column->flags & ~PVA_COLUMN_BAR) | PVA_COLUMN_DELTA : column->flags;
+    pva_table_add_column(join->joined, (PvaColumn){key, title, column->unit, flags});
+  }
+}
+
+static void map_columns(Join *join) {
+  const PvaTable *a = join->sides[0];
+  const PvaTable *b = join->sides[1];
+  for (guint c = 0; a && c < a->n_columns; c++)
+    map_column(join, &a->columns[c], c, b ? pva_table_find_column(b, a->columns[c].key) : PVA_NONE);
+  for (guint c = 0; b && c < b->n_columns; c++)
+    if (!a || pva_table_find_column(a, b->columns[c].key) == PVA_NONE)
+      map_column(join, &b->columns[c], PVA_NONE, c);
+}
+
+static char *row_key(const PvaTable *table, guint row) {
+  GString *key = g_string_new("");
+  PvaText buffer;
+  for (guint c = 0; c < table->n_columns; c++)
+    if (table->columns[c].flags & PVA_COLUMN_KEY)
+      g_string_append_printf(key, "%s\n", pva_table_format(table, row, c, &buffer));
+  if (key->len == 0)
+    g_string_append(key, pva_table_format(table, row, 0, &buffer));
+  return g_string_free(key, FALSE);
+}
+
+/* Returns whether the two sides differ. */
+static gboolean join_cells(Join *join, const Mapping *mapping, const guint32 rows[2]) {
+  PvaTable *joined = join->joined;
+  guint row = joined->n_rows - 1;
+  PvaText buffers[2];
+  const char *texts[2] = {NULL, NULL};
+  gint64 values[2] = {PVA_MISSING, PVA_MISSING};
+  gint64 terms[2] = {PVA_MISSING, PVA_MISSING};
+  PvaUnit unit = joined->columns[mapping->target].unit;
+  for (guint side = 0; side < 2; side++) {
+    if (mapping->source[side] == PVA_NONE)
+      continue;
+    terms[side] = 0;
+    if (rows[side] == PVA_NONE)
+      continue;
+    terms[side] = values[side] = pva_table_number(join->sides[side], rows[side], mapping->source[side]);
+    if (unit == PVA_UNIT_TEXT && values[side] != PVA_MISSING)
+      texts[side] = pva_table_format(join->sides[side], rows[side], mapping->source[side], &buffers[side]);
+  }
+  if (pva_unit_is_quantity(unit)) {
+    gint64 delta = pva_subtract(terms[1], terms[0]);
+    joined->cells[mapping->target][row] = values[0];
+    joined->cells[mapping->target + 1][row] = values[1];
+    joined->cells[mapping->target + 2][row] = delta;
+    return delta != 0 && delta != PVA_MISSING;
+  }
+  gboolean differ = texts[0] && texts[1] && !g_str_equal(texts[0], texts[1]);
+  g_autofree char *both = differ ? g_strdup_printf("%s → %s", texts[0], texts[1]) : NULL;
+  guint side = values[0] == PVA_MISSING;
+  pva_table_set(joined, row, mapping->target, (PvaCell){differ ? both : texts[side], values[side]});
+  return differ && !(joined->columns[mapping->target].flags & PVA_COLUMN_OPTIONAL);
+}
+
+static void join_siblings(Join *join, const guint32 first[2], const guint32 end[2]);
+
+static void join_row(Join *join, const guint32 rows[2]) {
+  guint side = rows[0] == PVA_NONE;
+  PvaRow source = join->sides[side]->rows[rows[side]];
+  source.link.side = side;
+  source.marked = join->sides[!side] && rows[!side] == PVA_NONE;
+  PvaRow *row = pva_table_add_row(join->joined, source.link, source.depth, NULL, 0);
+  *row = source;
+  for (guint i = 0; i < join->mappings->len; i++)
+    row->marked |= join_cells(join, &g_array_index(join->mappings, Mapping, i), rows);
+  guint32 first[2] = {0};
+  guint32 end[2] = {0};
+  for (side = 0; side < 2; side++)
+    if (rows[side] != PVA_NONE) {
+      first[side] = rows[side] + 1;
+      end[side] = join->ends[side][rows[side]];
+    }
+  if (first[0] < end[0] || first[1] < end[1])
+    join_siblings(join, first, end);
+}
+
+static void join_siblings(Join *join, const guint32 first[2], const guint32 end[2]) {
+  g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+  g_autofree guint8 *paired = g_new0(guint8, end[1] - first[1] + 1);
+  for (guint32 row = first[1]; row < end[1]; row = join->ends[1][row]) {
+    g_autofree char *key = row_key(join->sides[1], row);
+    GQueue *queue = g_hash_table_lookup(waiting, key);
+    if (!queue)
+      g_hash_table_insert(waiting, g_steal_pointer(&key), queue = g_queue_new());
+    g_queue_push_tail(queue, GUINT_TO_POINTER(row));
+  }
+  for (guint32 row = first[0]; row < end[0]; row = join->ends[0][row]) {
+    g_autofree char *key = row_key(join->sides[0], row);
+    GQueue *queue = g_hash_table_lookup(waiting, key);
+    guint32 partner = queue && queue->length ? GPOINTER_TO_UINT(g_queue_pop_head(queue)) : PVA_NONE;
+    if (partner != PVA_NONE)
+      paired[partner - first[1]] = TRUE;
+    join_row(join, (guint32[]){row, partner});
+  }
+  for (guint32 row = first[1]; row < end[1]; row = join->ends[1][row])
+    if (!paired[row - first[1]])
+      join_row(join, (guint32[]){PVA_NONE, row});
+}
+
+PvaTable *pva_table_join(const PvaTable *a, const PvaTable *b) {
+  g_autofree guint32 *ends_a = a ? pva_table_subtree_ends(a) : NULL;
+  g_autofree guint32 *ends_b = b ? pva_table_subtree_ends(b) : NULL;
+  g_autoptr(GArray) mappings = g_array_new(FALSE, FALSE, sizeof(Mapping));
+  Join join = {{a, b}, {ends_a, ends_b}, mappings, pva_table_new(NULL, 0)};
+  join.joined->is_comparison = TRUE;
+  map_columns(&join);
+  join_siblings(&join, (guint32[]){0, 0}, (guint32[]){a ? a->n_rows : 0, b ? b->n_rows : 0});
+  const char *note_a = a ? a->note : NULL;
+  const char *note_b = b ? b->note : NULL;
+  if (note_a && note_b && !g_str_equal(note_a, note_b))
+    pva_table_set_note(join.joined, "A: %s  B: %s", note_a, note_b);
+  else if (note_a || note_b)
+    pva_table_set_note(join.joined, "%s%s", note_a && note_b ? "" : note_a ? "A: " : "B: ", note_a ? note_a : note_b);
+  return join.joined;
+}

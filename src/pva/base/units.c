@@ -1,0 +1,114 @@
+#include "pva/base/units.h"
+
+#include <locale.h>
+#include <math.h>
+
+typedef struct {
+  double factor;
+  const char *suffixes[7];
+} Scale;
+
+static const Scale scales[] = {
+    [PVA_UNIT_COUNT] = {1000, {"", " k", " M", " G", " T", " P", " E"}},
+    [PVA_UNIT_BYTES] = {1024, {" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"}},
+    [PVA_UNIT_CYCLES] = {1000, {"", " k", " M", " G", " T", " P", " E"}},
+    [PVA_UNIT_NANOSECONDS] = {1000, {" ns", " µs", " ms", " s"}},
+    [PVA_UNIT_HERTZ] = {1000, {" Hz", " kHz", " MHz", " GHz"}},
+    [PVA_UNIT_FLOPS] = {1000, {"", " k", " M", " G", " T", " P", " E"}},
+    [PVA_UNIT_RATIO] = {0},
+};
+
+static PvaText print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+static PvaText print(const char *format, ...) {
+  PvaText out;
+  va_list args;
+  va_start(args, format);
+  g_vsnprintf(out.text, sizeof out.text, format, args);
+  va_end(args);
+  return out;
+}
+
+/* The C locale has no separator, and nobody can read eleven digits without one. */
+static PvaText grouped(gint64 value, const char *suffix) {
+  const struct lconv *locale = localeconv();
+  const char *separator = *locale->thousands_sep ? locale->thousands_sep : *locale->decimal_point == ',' ? "." : ",";
+  PvaText digits = print("%" G_GINT64_FORMAT, ABS(value));
+  PvaText out = print("%s", value < 0 ? "−" : "");
+  for (const char *digit = digits.text; *digit; digit++) {
+    g_strlcat(out.text, (char[]){*digit, 0}, sizeof out.text);
+    if (digit[1] && strlen(digit + 1) % 3 == 0)
+      g_strlcat(out.text, separator, sizeof out.text);
+  }
+  g_strlcat(out.text, suffix, sizeof out.text);
+  return out;
+}
+
+/* Which suffix suits `value`; `divisor` gets its size. */
+static int magnitude(const Scale *scale, double value, double *divisor) {
+  int power = 0;
+  *divisor = 1;
+  while (scale->factor && power < 6 && scale->suffixes[power + 1] && fabs(value) >= *divisor * scale->factor) {
+    *divisor *= scale->factor;
+    power++;
+  }
+  return power;
+}
+
+static PvaText decimal(double value, int decimals, const char *suffix) {
+  return print("%s%.*f%s", value < 0 ? "−" : "", decimals, fabs(value), suffix);
+}
+
+gint64 pva_ratio(gint64 part, gint64 whole) {
+  if (part == PVA_MISSING || whole == PVA_MISSING || whole == 0)
+    return PVA_MISSING;
+  return llround(CLAMP((double)part / (double)whole * PVA_RATIO_ONE, -1e18, 1e18));
+}
+
+PvaText pva_exact(PvaUnit unit, gint64 value) {
+  if (value == PVA_MISSING)
+    return print("—");
+  switch (unit) {
+  case PVA_UNIT_TEXT:
+  case PVA_UNIT_ID:
+    return print("%" G_GINT64_FORMAT, value);
+  case PVA_UNIT_ADDRESS:
+    return print("0x%05" G_GINT64_MODIFIER "x", value);
+  case PVA_UNIT_RATIO:
+    return value > 0 && value < 500 ? print("<%.1f%%", 0.1) : decimal(value * 100.0 / PVA_RATIO_ONE, 1, "%");
+  default:
+    return grouped(value, scales[unit].suffixes[0]);
+  }
+}
+
+PvaText pva_short(PvaUnit unit, gint64 value) {
+  double divisor;
+  int power = value == PVA_MISSING ? 0 : magnitude(&scales[unit], value, &divisor);
+  if (power == 0)
+    return pva_exact(unit, value);
+  double scaled = value / divisor;
+  return decimal(scaled, fabs(scaled) < 10 ? 2 : fabs(scaled) < 100 ? 1 : 0, scales[unit].suffixes[power]);
+}
+
+PvaText pva_full(PvaUnit unit, gint64 value) {
+  if (unit == PVA_UNIT_NANOSECONDS || unit == PVA_UNIT_HERTZ)
+    return pva_short(unit, value);
+  if (unit != PVA_UNIT_BYTES || value == PVA_MISSING || ABS(value) < 10240)
+    return pva_exact(unit, value);
+  return print("%s (%s)", pva_exact(unit, value).text, pva_short(unit, value).text);
+}
+
+PvaText pva_signed(PvaUnit unit, gint64 value) {
+  return print("%s%s", value > 0 ? "+" : "", pva_exact(unit, value).text);
+}
+
+PvaText pva_tick(PvaUnit unit, double value, double step) {
+  double divisor;
+  int power = magnitude(&scales[unit], value, &divisor);
+  gboolean plain = (unit == PVA_UNIT_COUNT || unit == PVA_UNIT_CYCLES) && fabs(value) < 1e6;
+  for (int decimals = 0; power > 0 && !plain && decimals <= 3; decimals++) {
+    double scaled = value / divisor * pow(10, decimals);
+    if (fabs(scaled - round(scaled)) * divisor / pow(10, decimals) < step / 100)
+      return decimal(value / divisor, decimals, scales[unit].suffixes[power]);
+  }
+  return pva_exact(unit, llround(CLAMP(value, -9e18, 9e18)));
+}

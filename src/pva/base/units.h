@@ -1,0 +1,43 @@
+/* Figures as text, for people. JSON and CSV hold the plain numbers instead. */
+#pragma once
+
+#include "pva/base/basics.h"
+
+typedef enum {
+  PVA_UNIT_TEXT,
+  PVA_UNIT_ID, /* a number that names something: never grouped, summed or subtracted */
+  PVA_UNIT_ADDRESS,
+  PVA_UNIT_COUNT,
+  PVA_UNIT_BYTES,
+  PVA_UNIT_CYCLES,
+  PVA_UNIT_NANOSECONDS,
+  PVA_UNIT_HERTZ,
+  PVA_UNIT_FLOPS,
+  PVA_UNIT_RATIO, /* in millionths; see pva_ratio() */
+} PvaUnit;
+
+#define PVA_RATIO_ONE 1000000
+
+/* part / whole as a PVA_UNIT_RATIO; missing when either is, or the whole is 0. */
+gint64 pva_ratio(gint64 part, gint64 whole);
+
+/* Whether figures in this unit can be added and subtracted. */
+static inline gboolean pva_unit_is_quantity(PvaUnit unit) {
+  return unit >= PVA_UNIT_COUNT;
+}
+
+/* Returned by value, so that `pva_short(unit, n).text` can be passed straight to printf. */
+typedef struct {
+  char text[80];
+} PvaText;
+
+/* Every digit: "32,772 B", "17,661,972". A missing figure is a dash in all of these. */
+PvaText pva_exact(PvaUnit unit, gint64 value);
+/* About three digits: "32.0 KiB", "17.7 M". */
+PvaText pva_short(PvaUnit unit, gint64 value);
+/* "32,772 B (32.0 KiB)" where the short form helps; otherwise as pva_exact(). */
+PvaText pva_full(PvaUnit unit, gint64 value);
+/* As pva_exact(), with a sign unless it is zero. */
+PvaText pva_signed(PvaUnit unit, gint64 value);
+/* A label on an axis whose ticks are `step` apart: short, yet distinct from its neighbours. */
+PvaText pva_tick(PvaUnit unit, double value, double step);

@@ -1,0 +1,105 @@
+/* What is known as soon as a report is open. Every string belongs to `strings`, and is NULL when not recorded. */
+#pragma once
+
+#include "pva/base/facts.h"
+#include "pva/model/target.h"
+
+/* What a report may hold. Pages ask for these, never for a format. */
+typedef enum {
+  PVA_HAS_TILES = 1 << 0, /* its processors are IPUs made of tiles, not devices with one memory */
+  PVA_HAS_MEMORY = 1 << 1,
+  PVA_HAS_CATEGORIES = 1 << 2,
+  PVA_HAS_VARIABLES = 1 << 3,
+  PVA_HAS_LIVENESS = 1 << 4,
+  PVA_HAS_PROGRAMS = 1 << 5,
+  PVA_HAS_DEBUG = 1 << 6,
+  PVA_HAS_TRACE = 1 << 7,
+  PVA_HAS_FLOPS = 1 << 8,
+  PVA_HAS_GRAPH = 1 << 9,
+} PvaFeature;
+#define PVA_N_FEATURES 10
+
+typedef enum { PVA_OPTION_COMPILATION, PVA_OPTION_TARGET, PVA_OPTION_EXECUTION } PvaOptionKind;
+
+typedef struct {
+  PvaOptionKind kind;
+  guint32 run; /* the id of an execution option's run, or PVA_NONE */
+  const char *name;
+  const char *value;
+  gboolean is_default;
+} PvaOption;
+
+typedef struct {
+  guint32 id;
+  const char *name;
+  gint64 start_epoch_microseconds;
+  gint64 host_microseconds; /* by the host's clock, which does not agree with the cycles */
+  gint64 n_programs;
+  gint64 n_steps;
+} PvaRun;
+
+typedef struct {
+  const char *name;
+  gint64 value;
+} PvaProperty;
+
+/* One of the files that can make up a report. */
+typedef struct {
+  const char *role; /* its usual name, such as "debug.cbor" */
+  const char *path; /* NULL when it was not found */
+  gint64 bytes;
+  struct json_object *json; /* the contents of a JSON file that was read */
+} PvaSourceFile;
+
+/* Another report at the same place, such as another engine. */
+typedef struct {
+  const char *title;
+  const char *path;
+} PvaSibling;
+
+typedef struct {
+  const char *title; /* short, for a window's title bar */
+  const char *path;  /* opens this very report again */
+  const char *kind;  /* "Poplar profile"; for people only */
+  gboolean is_synthetic;
+  guint features;
+  const char *absences[PVA_N_FEATURES]; /* why a feature is absent and how to record it; see pva_overview_offer() */
+
+  PvaTarget target;
+  GArray *target_properties; /* PvaProperty: every number that the report gives for its target */
+
+  const char *format_version;
+  gboolean is_unstable_format;
+  const char *compiler_version;
+  const char *package_hash;
+  const char *time_stamp;
+  const char *compute_instrumentation; /* "Off", "Vertex", "Tile", "IPU" or "Device" */
+  gint64 instruments_external_exchange;
+  gint64 instruments_control_flow;
+
+  gint64 n_compute_sets;
+  gint64 n_vertices;
+  gint64 n_edges;
+  gint64 n_variables;
+  gint64 duration; /* of the whole trace, in the target's time unit */
+
+  GArray *options;  /* PvaOption */
+  GArray *runs;     /* PvaRun */
+  GArray *files;    /* PvaSourceFile */
+  GArray *siblings; /* PvaSibling, this report among them; empty when it is alone */
+  PvaFacts *extras; /* further sections for the Summary */
+  PvaStrings *strings;
+} PvaOverview;
+
+void pva_overview_init(PvaOverview *overview);
+void pva_overview_clear(PvaOverview *overview);
+
+/* Sets whether the report has a feature. When it has not, `how_to_record` is what its pages say; NULL there means
+ * that the feature means nothing for this kind of report, and its pages are not shown. */
+void pva_overview_offer(PvaOverview *overview, PvaFeature feature, gboolean present, const char *how_to_record);
+/* Whether the report has a feature or could have had it. */
+gboolean pva_overview_concerns(const PvaOverview *overview, PvaFeature feature);
+/* Lists a file, with its size. `path` may be NULL. The result is valid until the next file is added. */
+PvaSourceFile *pva_overview_add_file(PvaOverview *overview, const char *role, const char *path);
+/* The value of a compilation option, or NULL. */
+const char *pva_overview_option(const PvaOverview *overview, const char *name);

@@ -1,0 +1,196 @@
+#include "pva/model/reader.h"
+
+#define MAX_WARNINGS 50
+
+typedef struct {
+  const PvaPart *part;
+  GThread *loader; /* while it is being loaded */
+  double fraction;
+  gpointer value;
+  GError *error;
+} Entry;
+
+struct PvaReport {
+  const PvaReader *reader;
+  gpointer state;
+  PvaOverview overview;
+  GMutex lock; /* for all below; never held while loading */
+  GCond loaded;
+  GPtrArray *entries;
+  GPtrArray *cancellables; /* the last is current; the others may still be in a loader's hands */
+  GPtrArray *warnings;
+};
+
+static void free_entry(gpointer data) {
+  Entry *entry = data;
+  if (entry->value)
+    entry->part->free(entry->value);
+  g_clear_error(&entry->error);
+  g_free(entry);
+}
+
+PvaReport *pva_report_new(const PvaReader *reader, gpointer state) {
+  PvaReport *report = g_atomic_rc_box_new0(PvaReport);
+  report->reader = reader;
+  report->state = state;
+  pva_overview_init(&report->overview);
+  g_mutex_init(&report->lock);
+  g_cond_init(&report->loaded);
+  report->entries = g_ptr_array_new_with_free_func(free_entry);
+  report->cancellables = g_ptr_array_new_with_free_func(g_object_unref);
+  report->warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+  g_ptr_array_add(report->cancellables, g_cancellable_new());
+  return report;
+}
+
+PvaReport *pva_report_ref(PvaReport *report) {
+  return report ? g_atomic_rc_box_acquire(report) : NULL;
+}
+
+static void clear(gpointer data) {
+  PvaReport *report = data;
+  g_ptr_array_unref(report->entries);
+  report->reader->free_state(report->state);
+  pva_overview_clear(&report->overview);
+  g_ptr_array_unref(report->cancellables);
+  g_ptr_array_unref(report->warnings);
+  g_mutex_clear(&report->lock);
+  g_cond_clear(&report->loaded);
+}
+
+void pva_report_unref(PvaReport *report) {
+  if (report)
+    g_atomic_rc_box_release_full(report, clear);
+}
+
+const PvaOverview *pva_report_overview(const PvaReport *report) {
+  return &report->overview;
+}
+
+PvaOverview *pva_report_edit_overview(PvaReport *report) {
+  return &report->overview;
+}
+
+const PvaReader *pva_report_reader(const PvaReport *report) {
+  return report->reader;
+}
+
+gpointer pva_report_state(const PvaReport *report) {
+  return report->state;
+}
+
+gboolean pva_report_has(const PvaReport *report, guint features) {
+  return (report->overview.features & features) == features;
+}
+
+gboolean pva_report_require(const PvaReport *report, PvaFeature feature, GError **error) {
+  if (pva_report_has(report, feature))
+    return TRUE;
+  const char *reason = report->overview.absences[g_bit_nth_lsf(feature, -1)];
+  return pva_fail(error, PVA_ERROR_NOT_RECORDED, "%s", reason ? reason : _("This kind of report does not hold that."));
+}
+
+static Entry *find_entry(PvaReport *report, const PvaPart *part) {
+  for (guint i = 0; i < report->entries->len; i++)
+    if (((Entry *)report->entries->pdata[i])->part == part)
+      return report->entries->pdata[i];
+  Entry *entry = g_new0(Entry, 1);
+  entry->part = part;
+  g_ptr_array_add(report->entries, entry);
+  return entry;
+}
+
+static GCancellable *current_cancellable(PvaReport *report) {
+  return report->cancellables->pdata[report->cancellables->len - 1];
+}
+
+gconstpointer pva_report_get(PvaReport *report, const PvaPart *part, GError **error) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  Entry *entry = find_entry(report, part);
+  while (!entry->value && !entry->error) {
+    if (entry->loader) {
+      g_cond_wait(&report->loaded, &report->lock);
+      continue;
+    }
+    GCancellable *cancellable = current_cancellable(report);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+      return NULL;
+    entry->loader = g_thread_self();
+    entry->fraction = 0;
+    g_mutex_unlock(&report->lock);
+    g_autoptr(GError) failure = NULL;
+    gpointer value = part->load(report, &failure);
+    g_mutex_lock(&report->lock);
+    entry->loader = NULL;
+    g_cond_broadcast(&report->loaded);
+    /* A part that was interrupted may have gone on without something optional, so it is not kept. */
+    if (g_cancellable_is_cancelled(cancellable)) {
+      g_clear_pointer(&value, part->free);
+      continue;
+    }
+    g_return_val_if_fail(value || failure, NULL);
+    entry->value = value;
+    entry->error = g_steal_pointer(&failure);
+  }
+  if (!entry->value)
+    g_propagate_error(error, g_error_copy(entry->error));
+  return entry->value;
+}
+
+gconstpointer pva_report_peek(PvaReport *report, const PvaPart *part) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  return find_entry(report, part)->value;
+}
+
+GCancellable *pva_report_cancellable(PvaReport *report) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  return current_cancellable(report);
+}
+
+void pva_report_cancel(PvaReport *report) {
+  g_cancellable_cancel(pva_report_cancellable(report));
+}
+
+void pva_report_resume(PvaReport *report) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  if (g_cancellable_is_cancelled(current_cancellable(report)))
+    g_ptr_array_add(report->cancellables, g_cancellable_new());
+}
+
+void pva_report_set_progress(PvaReport *report, double fraction) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  for (guint i = 0; i < report->entries->len; i++) {
+    Entry *entry = report->entries->pdata[i];
+    if (entry->loader == g_thread_self())
+      entry->fraction = CLAMP(fraction, 0, 1);
+  }
+}
+
+const char *pva_report_progress(PvaReport *report, double *fraction) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  for (guint i = report->entries->len; i-- > 0;) {
+    Entry *entry = report->entries->pdata[i];
+    if (entry->loader) {
+      *fraction = entry->fraction;
+      return _(entry->part->activity);
+    }
+  }
+  return NULL;
+}
+
+void pva_report_warn(PvaReport *report, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  g_autofree char *text = g_strdup_vprintf(format, args);
+  va_end(args);
+  g_autofree char *warning = g_utf8_make_valid(text, -1);
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  if (report->warnings->len < MAX_WARNINGS &&
+      !g_ptr_array_find_with_equal_func(report->warnings, warning, g_str_equal, NULL))
+    g_ptr_array_add(report->warnings, g_steal_pointer(&warning));
+}
+
+GStrv pva_report_warnings(PvaReport *report) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  return g_strdupv((GStrv)report->warnings->pdata);
+}

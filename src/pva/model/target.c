@@ -1,0 +1,69 @@
+#include "pva/model/target.h"
+
+#define TILES_PER_ROW (PVA_TILES_PER_COLUMN * PVA_COLUMNS_PER_IPU)
+
+gboolean pva_target_has_layout(const PvaTarget *target) {
+  gboolean is_mk1 = g_strcmp0(target->architecture, "ipu1") == 0;
+  return target->architecture && target->tiles_per_ipu == (is_mk1 ? 1216 : 1472);
+}
+
+guint32 pva_target_physical_id(const PvaTarget *target, guint32 tile) {
+  if (!pva_target_has_layout(target))
+    return PVA_NONE;
+  guint32 n_rows = target->tiles_per_ipu / TILES_PER_ROW;
+  guint32 pair = tile % target->tiles_per_ipu / 2;
+  guint32 block = pair / n_rows;
+  guint32 row = block % 2 ? n_rows - 1 - pair % n_rows : pair % n_rows;
+  return row * TILES_PER_ROW + block / 2 * PVA_TILES_PER_COLUMN + block % 2 + tile % 2 * 2;
+}
+
+PvaIdSet *pva_target_tiles_of(const PvaTarget *target, const PvaIdSet *ipus) {
+  guint n_ranges = ipus ? ipus->n_ranges : 0;
+  g_autofree PvaRange *ranges = g_new(PvaRange, n_ranges + 1);
+  for (guint i = 0; i < n_ranges; i++)
+    ranges[i] = (PvaRange){MIN(ipus->ranges[i].first, target->n_ipus) * target->tiles_per_ipu,
+                           MIN(ipus->ranges[i].end, target->n_ipus) * target->tiles_per_ipu};
+  return pva_id_set_new(ranges, n_ranges);
+}
+
+static guint32 ipu_of_stage(PvaIpuOrder order, guint32 stage, guint32 n_stages) {
+  if (order == PVA_IPU_ORDER_SNAKE && stage % 4 >= 2 && (stage ^ 1) < n_stages)
+    return stage ^ 1;
+  if (order == PVA_IPU_ORDER_HOOF)
+    return stage < (n_stages + 1) / 2 ? stage * 2 : (n_stages - 1 - stage) * 2 + 1;
+  return stage;
+}
+
+guint32 *pva_target_order_ipus(const PvaTarget *target, PvaIpuOrder order) {
+  gint64 per_replica = target->ipus_per_replica;
+  guint32 n_stages = per_replica > 0 && target->n_ipus % per_replica == 0 ? per_replica : target->n_ipus;
+  guint32 *ipus = g_new0(guint32, target->n_ipus + 1);
+  for (guint32 i = 0; n_stages && i < target->n_ipus; i++)
+    ipus[i] = i - i % n_stages + ipu_of_stage(order, i % n_stages, n_stages);
+  return ipus;
+}
+
+guint32 *pva_target_parse_ipu_order(const PvaTarget *target, const char *text, GError **error) {
+  static const char *const names[] = {"number", "snake", "hoof"};
+  for (guint order = 0; order < G_N_ELEMENTS(names); order++)
+    if (!text || g_str_equal(text, names[order]))
+      return pva_target_order_ipus(target, order);
+
+  g_autofree guint32 *ipus = g_new0(guint32, target->n_ipus + 1);
+  g_autofree guint8 *placed = g_new0(guint8, target->n_ipus + 1);
+  g_autofree char *padded = g_strdup_printf("%s,0-%u", text, MAX(target->n_ipus, 1) - 1);
+  g_auto(GStrv) items = g_strsplit_set(padded, ", ", -1);
+  guint32 n_placed = 0;
+  for (GStrv item = items; *item; item++) {
+    g_autoptr(PvaIdSet) set = pva_id_set_parse(*item, target->n_ipus, _("IPU"), error);
+    if (!set)
+      return NULL;
+    for (guint32 i = 0; i < set->n_ids; i++) {
+      guint32 ipu = pva_id_set_nth(set, i);
+      if (!placed[ipu])
+        ipus[n_placed++] = ipu;
+      placed[ipu] = TRUE;
+    }
+  }
+  return g_steal_pointer(&ipus);
+}

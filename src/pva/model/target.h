@@ -1,0 +1,42 @@
+/* The hardware that a report was compiled for. An XLA device is an IPU of one tile, with no stated capacity. */
+#pragma once
+
+#include "pva/base/id-set.h"
+#include "pva/base/units.h"
+
+#define PVA_TILES_PER_COLUMN 4
+#define PVA_COLUMNS_PER_IPU 16
+
+typedef struct {
+  const char *architecture; /* "ipu2"; NULL when not recorded */
+  const char *type;         /* "IPU", "IPU_MODEL", "CPU" */
+  guint32 n_ipus;
+  guint32 tiles_per_ipu; /* at least 1; tiles are numbered ipu * tiles_per_ipu + tile */
+  guint32 n_tiles;
+  gint64 n_replicas;
+  gint64 ipus_per_replica;
+  gint64 bytes_per_tile;
+  gint64 clock_hertz;
+  gint64 base_address;       /* of offset 0 */
+  gint64 interleaved_offset; /* where the interleaved region starts */
+  GArray *bank_offsets;      /* gint64, ascending */
+  PvaUnit time_unit;         /* of the trace: cycles or nanoseconds */
+} PvaTarget;
+
+/* Whether its tiles have known places on the chip. */
+gboolean pva_target_has_layout(const PvaTarget *target);
+/* The tile's physical id on its IPU, or PVA_NONE without a layout: row * 64 + column * 4 + place. */
+guint32 pva_target_physical_id(const PvaTarget *target, guint32 tile);
+/* The tiles of some IPUs. */
+PvaIdSet *pva_target_tiles_of(const PvaTarget *target, const PvaIdSet *ipus);
+
+typedef enum {
+  PVA_IPU_ORDER_NUMBER,
+  PVA_IPU_ORDER_SNAKE, /* 0, 1, 3, 2, 4, 5, 7, 6 */
+  PVA_IPU_ORDER_HOOF,  /* 0, 2, 4, 6, 7, 5, 3, 1 */
+} PvaIpuOrder;
+
+/* The IPUs in that order, replica by replica: `n_ipus` ids. */
+guint32 *pva_target_order_ipus(const PvaTarget *target, PvaIpuOrder order);
+/* From "number", "snake", "hoof" or a list such as "2,0,1". IPUs that a list leaves out follow it. NULL is "number". */
+guint32 *pva_target_parse_ipu_order(const PvaTarget *target, const char *text, GError **error);

@@ -1,0 +1,57 @@
+/* Variables as the user named them, across tiles, with entries such as `vertexCode` for everything else; and how
+ * many bytes of each lie on each tile, by live class. Together they account for every allocated byte. */
+#pragma once
+
+#include "pva/model/liveness.h"
+
+typedef struct {
+  const char *name; /* NULL for an id that the report skips; names repeat */
+  guint32 context;  /* the debug context that made it, or 0 */
+  gint64 bytes;     /* on all tiles; set by pva_tensors_finish() */
+} PvaTensor;
+
+typedef struct {
+  guint32 tensor;
+  guint32 live_class;
+  gint64 bytes;
+} PvaHolding;
+
+typedef struct PvaTensors {
+  GArray *tensors; /* PvaTensor, by id */
+  guint32 n_tiles;
+  GArray **holdings; /* PvaHolding, per tile, and at index `n_tiles` for the whole model; NULL when there are none */
+  guint32 profiler_buffer; /* the tensor that is PVA_PROFILER_BUFFER, or PVA_NONE */
+  PvaStrings *strings;
+} PvaTensors;
+
+extern const PvaPart pva_tensors_part;
+const PvaTensors *pva_report_tensors(PvaReport *report, GError **error);
+
+/* NULL for an unknown id, or when `tensors` is NULL. */
+const PvaTensor *pva_tensors_get(const PvaTensors *tensors, guint32 id);
+/* Its name, or a stand-in when that is empty or unknown. */
+const char *pva_tensors_title(const PvaTensors *tensors, guint32 id);
+/* What one tile holds; with PVA_NONE, the whole model. Every `tensor` in it is below `tensors->tensors->len`. */
+const PvaHolding *pva_tensors_holdings(const PvaTensors *tensors, guint32 tile, guint *n_holdings);
+
+/* Below, `tiles` is NULL for the whole model, and a `step` or `tensor` of PVA_NONE stands for any. */
+
+/* The not-always-live bytes at each step. `always_live`, unless NULL, gets the rest. */
+gint64 *pva_tensors_curve(const PvaTensors *tensors, const PvaLiveness *liveness, const PvaIdSet *tiles, guint32 tensor,
+                          gint64 *always_live);
+
+typedef enum { PVA_ALWAYS_LIVE = 1, PVA_NOT_ALWAYS_LIVE = 2, PVA_ANY_LIVE = 3 } PvaLiveKind;
+
+/* The bytes of each tensor that are live at `step`, by id. */
+gint64 *pva_tensors_live_bytes(const PvaTensors *tensors, const PvaLiveness *liveness, const PvaIdSet *tiles,
+                               guint32 step, PvaLiveKind kind);
+/* The bytes of one tensor on each tile. */
+gint64 *pva_tensors_spread(const PvaTensors *tensors, guint32 tensor);
+
+/* For readers: name the tensors, add holdings (tile PVA_NONE for the whole model's), then finish. */
+PvaTensors *pva_tensors_new(guint32 n_tensors, guint32 n_tiles);
+/* Returns FALSE, and adds nothing, when the tile or tensor is out of range or the size is absurd. */
+gboolean pva_tensors_hold(PvaTensors *tensors, guint32 tile, PvaHolding holding);
+void pva_tensors_finish(PvaTensors *tensors);
+void pva_tensors_free(PvaTensors *tensors);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTensors, pva_tensors_free)

@@ -1,0 +1,4 @@
+pva_sources += files(
+  'open.c',
+  'place.c',
+)

@@ -1,0 +1,55 @@
+#include "pva/open/place.h"
+
+#include <glib/gstdio.h>
+
+#include "pva/base/file.h"
+#include "pva/base/string-pool.h"
+
+static int compare_names(gconstpointer a, gconstpointer b) {
+  return pva_text_compare(*(char *const *)a, *(char *const *)b);
+}
+
+PvaPlace *pva_place_new(const char *absolute_path, gboolean is_folder, GError **error) {
+  g_autoptr(PvaPlace) place = g_new0(PvaPlace, 1);
+  place->folder = is_folder ? g_strdup(absolute_path) : g_path_get_dirname(absolute_path);
+  place->file = is_folder ? NULL : g_strdup(absolute_path);
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(GDir) dir = g_dir_open(place->folder, 0, &failure);
+  if (!dir && is_folder) {
+    pva_fail(error, PVA_ERROR_UNREADABLE, _("%s. Ask its owner for read permission."), failure->message);
+    return NULL;
+  }
+  GPtrArray *names = g_ptr_array_new();
+  for (const char *name; dir && (name = g_dir_read_name(dir));)
+    g_ptr_array_add(names, g_strdup(name));
+  if (!dir)
+    g_ptr_array_add(names, g_path_get_basename(absolute_path));
+  g_ptr_array_sort(names, compare_names);
+  g_ptr_array_add(names, NULL);
+  place->names = (GStrv)g_ptr_array_free(names, FALSE);
+  return g_steal_pointer(&place);
+}
+
+void pva_place_free(PvaPlace *place) {
+  g_free(place->folder);
+  g_free(place->file);
+  g_strfreev(place->names);
+  g_free(place);
+}
+
+char *pva_place_find(const PvaPlace *place, const char *name) {
+  return g_strv_contains((const char *const *)place->names, name) ? g_build_filename(place->folder, name, NULL) : NULL;
+}
+
+gboolean pva_path_starts_with(const char *path, const char *magic) {
+  gssize length = strlen(magic);
+  g_autoptr(PvaFile) file = pva_file_open(path, NULL);
+  g_autofree char *start = g_malloc(length);
+  return file && pva_file_read(file, 0, start, length, NULL) == length && memcmp(start, magic, length) == 0;
+}
+
+gint64 pva_path_modified(const char *path) {
+  GStatBuf status;
+  return g_stat(path, &status) == 0 ? pva_add(pva_multiply(status.st_mtim.tv_sec, 1000000000), status.st_mtim.tv_nsec)
+                                    : 0;
+}

@@ -1,0 +1,12 @@
+/* Finds a Poplar report at a place. Each returns NULL without an error when there is nothing of its kind. */
+#pragma once
+
+#include "pva/model/report.h"
+#include "pva/open/place.h"
+
+/* The profile that was named, else profile.pop, else the newest temporary profile that has data. */
+PvaReport *pop_find_profile(const PvaPlace *place, GError **error);
+/* The newest of the profiles in the subfolders, with the others as its siblings. */
+PvaReport *pop_find_engines(const PvaPlace *place, GError **error);
+/* Explains that the JSON and CBOR profiles are not read. */
+PvaReport *pop_refuse_legacy(const PvaPlace *place, GError **error);

@@ -1,0 +1,19 @@
+pva_sources += files(
+  'blob.c',
+  'db.c',
+  'file-vfs.c',
+  'find.c',
+  'profile-companions.c',
+  'profile-figures.c',
+  'profile-ids.c',
+  'profile-liveness.c',
+  'profile-memory.c',
+  'profile-overview.c',
+  'profile-programs.c',
+  'profile-tensors.c',
+  'profile-variables.c',
+  'profile.c',
+)
+subdir('trace')
+subdir('debug')
+subdir('archive')
