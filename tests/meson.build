@@ -5,7 +5,7 @@ support_lib = static_library(
     '-DSAMPLES_DIR="@0@"'.format(meson.project_source_root() / '..' / 'shared' / 'samples'),
     '-DCLI_PATH="@0@"'.format(meson.project_build_root() / 'src' / 'cli' / 'tilescope-cli'),
   ],
-  dependencies: pva_dep,
+  dependencies: [pva_dep, synth_dep],
 )
 support_dep = declare_dependency(link_with: support_lib, include_directories: '.', dependencies: pva_dep)
 
