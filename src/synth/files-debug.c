@@ -4,12 +4,16 @@
 
 static const SynthLocation engine_location = {"model.py", "main", 131};
 
+static const char *poplar_type(const SynthTensor *tensor) {
+  return (tensor->flags & SYNTH_INDICES) ? "unsigned int" : synth_element_type(tensor->element_bytes);
+}
+
 static void put_tensor(SynthCborWriter *writer, const char *key, const SynthTensor *tensor) {
   char shape[48];
   g_snprintf(shape, sizeof shape, "[%" G_GUINT64_FORMAT ", %" G_GUINT64_FORMAT "]", tensor->rows, tensor->columns);
   synth_cbor_open_map(writer, key);
   synth_cbor_put_text(writer, "shape", shape);
-  synth_cbor_put_text(writer, "type", synth_element_type(tensor->element_bytes));
+  synth_cbor_put_text(writer, "type", poplar_type(tensor));
   synth_cbor_close(writer);
 }
 
@@ -22,7 +26,7 @@ static guint write_variable(SynthCborWriter *writer, guint parent_id, const char
     synth_cbor_put_number(writer, "clonedFrom", tensor->cloned_from->debug_id);
   synth_cbor_put_number(writer, "mappingMethod", 0);
   synth_cbor_put_numbers(writer, "shape", (const guint64[]){tensor->rows, tensor->columns}, 2);
-  synth_cbor_put_text(writer, "type", synth_element_type(tensor->element_bytes));
+  synth_cbor_put_text(writer, "type", poplar_type(tensor));
   synth_cbor_close(writer);
   return id;
 }

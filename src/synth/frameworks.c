@@ -34,7 +34,8 @@ static char *hlo_name(const SynthOperation *operation) {
 }
 
 static char *hlo_shape(const SynthTensor *tensor) {
-  return g_strdup_printf("f%u[%" G_GUINT64_FORMAT ",%" G_GUINT64_FORMAT "]", 8 * tensor->element_bytes, tensor->rows,
+  return g_strdup_printf("%c%u[%" G_GUINT64_FORMAT ",%" G_GUINT64_FORMAT "]",
+                         (tensor->flags & SYNTH_INDICES) ? 'u' : 'f', 8 * tensor->element_bytes, tensor->rows,
                          tensor->columns);
 }
 
@@ -173,7 +174,8 @@ static void write_popart_tensor(SynthCborWriter *writer, const SynthOperation *o
   synth_cbor_open_context(writer, synth_cbor_take_id(writer), parent_id, "popart", name,
                           synth_operation_location(operation));
   synth_cbor_put_text(writer, "category", "variable");
-  synth_cbor_put_text(writer, "elementType", tensor->element_bytes == 2 ? "FLOAT16" : "FLOAT");
+  const char *float_type = tensor->element_bytes == 2 ? "FLOAT16" : "FLOAT";
+  synth_cbor_put_text(writer, "elementType", (tensor->flags & SYNTH_INDICES) ? "UINT32" : float_type);
   synth_cbor_put_text(writer, "shape", shape);
   synth_cbor_put_text(writer, "tensorId", name);
   synth_cbor_close(writer);

@@ -24,6 +24,7 @@ typedef enum {
   SYNTH_CARRIED = 1 << 1, /* keeps its value round the loop, so a write does not begin a new life */
   SYNTH_INTERLEAVED = 1 << 2,
   SYNTH_CODE = 1 << 3,
+  SYNTH_INDICES = 1 << 4, /* holds unsigned integers */
 } SynthTensorFlags;
 
 /* Anything that takes memory on one IPU, code included. It is lowered to a variable on each tile where it has bytes. */

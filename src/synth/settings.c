@@ -48,7 +48,7 @@ static const struct {
   const char *name;
   const char *settings;
 } presets[] = {
-    {"demo", "ipus=4 tiles=1472 layers=8 width=896 runs=3 iterations=8 plant=uneven plant=slow-tile "
+    {"demo", "ipus=4 tiles=1472 layers=7 width=1024 runs=3 iterations=6 plant=uneven plant=slow-tile "
              "slow-tile-percent=140"},
     {"small", "ipus=2 tiles=1472 layers=3 runs=3"},
     {"usual", "ipus=16 tiles=1472 layers=95 runs=4 iterations=32 debug-detail=500"},

@@ -82,6 +82,13 @@ static void write_all_class_bytes(const SynthModel *model, SynthDatabase *databa
   g_ptr_array_sort(all, compare_by_variable_and_class);
   write_class_bytes(model, database, all, -1);
 
+  /* The constants that were never allocated have a total too, in a class that eq_classes lacks. */
+  for (guint i = 0; i < all->len; i++) {
+    const SynthTensor *tensor = all->pdata[i];
+    if (tensor->category == SYNTH_CATEGORY_CONSTANT && tensor->ipu == 0)
+      SYNTH_INSERT(database, "var_bytes_by_eq_class", V_INT(tensor->unlowered_id), V_INT(0), V_INT(0), V_NULL);
+  }
+
   for (guint ipu = model->ipus * model->settings.replicas; ipu-- > 0;) {
     g_autoptr(GPtrArray) tensors = synth_model_tensors_on_ipu(model, ipu % model->ipus);
     g_ptr_array_sort(tensors, compare_by_variable_and_class);

@@ -23,7 +23,7 @@ typedef struct {
   SynthDatabase *database;
   guint64 region_from[N_REGIONS];
   guint64 region_to[N_REGIONS];
-  GHashTable *name_ids;    /* by the address of the name, which a tensor shares with its peers on other IPUs */
+  GHashTable *name_ids;    /* by the name's address */
   guint64 *category_bytes; /* by category, column and tile of the first replica */
   guint next_var_id;
   guint first_var_id_of_replica;

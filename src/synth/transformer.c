@@ -120,10 +120,8 @@ static void add_layer(Builder *builder, const char *scope, const Recipe *recipes
     add_forward(builder, scope, recipe, sequence);
 }
 
-/* The head counts as a layer. The slow tile's layer stays on IPU 0, where a tile's two numbers agree. */
+/* The head counts as a layer. */
 static guint stage_of_layer(const SynthModel *model, guint layer) {
-  if ((model->settings.plants & SYNTH_PLANT_SLOW_TILE) && layer <= 2)
-    return 0;
   return layer * model->ipus / (model->settings.layers + 1);
 }
 
@@ -149,6 +147,7 @@ static void build_forward(Builder *builder, guint index) {
   stage->forward = add_scope(model, NULL, stage->ipu, synth_model_format(model, "stage_%u/forward", index));
   if (index == 0) {
     stage->input = add_source(builder, SYNTH_OP_RECEIVE, "input/tokens", STAGE_LINE - 4, builder->tokens, 1, 4);
+    stage->input->output->flags |= SYNTH_INDICES;
     stage->output = stage->input;
     add_layer(builder, "embedding", embedding_recipes);
   } else {
