@@ -31,8 +31,8 @@ typedef enum {
 
 typedef struct {
   const char *name;
-  guint variant;     /* its id in program_types */
   const char *table; /* as program_types names it, or NULL */
+  guint variant;     /* its id in program_types */
   guint control_code_bytes;
 } SynthProgramTypeInfo;
 

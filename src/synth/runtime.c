@@ -11,14 +11,14 @@ static const struct {
 };
 
 static const struct {
-  SynthCategory category;
   const char *name;
+  SynthCategory category;
   guint bytes;
 } fixtures[] = {
-    {SYNTH_CATEGORY_STACK, "__stack", 2376},
-    {SYNTH_CATEGORY_CONSTANT, "<const>#", 8},
-    {SYNTH_CATEGORY_HOST_PACKET_HEADER, "multiple_headers_", 48},
-    {SYNTH_CATEGORY_INSTRUMENTATION, "profileInfo", 1536},
+    {"__stack", SYNTH_CATEGORY_STACK, 2376},
+    {"<const>#", SYNTH_CATEGORY_CONSTANT, 8},
+    {"multiple_headers_", SYNTH_CATEGORY_HOST_PACKET_HEADER, 48},
+    {"profileInfo", SYNTH_CATEGORY_INSTRUMENTATION, 1536},
 };
 
 void synth_count_vertices(const SynthModel *model, const SynthProgram *compute_set, guint32 *vertices_by_tile) {

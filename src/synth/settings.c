@@ -10,8 +10,8 @@ typedef struct {
   guint fallback; /* 0 with a minimum above 0: worked out from other settings */
   guint minimum;
   guint maximum;
-  const char *words; /* instead of a number: the choices, in the order of their values */
   gboolean accumulates;
+  const char *words; /* instead of a number: the choices, in the order of their values */
 } Key;
 
 #define FIELD(name) G_STRUCT_OFFSET(SynthSettings, name)
@@ -51,9 +51,9 @@ static const struct {
     {"demo", "ipus=4 tiles=1472 layers=7 width=1024 runs=3 iterations=6 plant=uneven plant=slow-tile "
              "slow-tile-percent=140"},
     {"small", "ipus=2 tiles=1472 layers=3 runs=3"},
-    {"usual", "ipus=16 tiles=1472 layers=95 runs=4 iterations=32 debug-detail=500"},
-    {"many-runs", "ipus=16 replicas=4 tiles=64 layers=15 runs=200 iterations=1"},
-    {"huge", "ipus=16 replicas=4 tiles=1472 layers=239 runs=4 iterations=32 debug-detail=2000"},
+    {"usual", "ipus=16 tiles=1472 layers=95 runs=4 iterations=32 debug-detail=315"},
+    {"many-runs", "ipus=8 replicas=4 tiles=64 layers=7 runs=200 iterations=1"},
+    {"huge", "ipus=16 replicas=4 tiles=1472 layers=239 runs=4 iterations=32 debug-detail=1250"},
 };
 
 G_GNUC_PRINTF(2, 3) static gboolean refuse(GError **error, const char *format, ...) {

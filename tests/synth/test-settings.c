@@ -164,7 +164,7 @@ static void test_matmul_flops_follow_from_shapes(void) {
   assert_number(report,
                 "SELECT sum(value) FROM compute_sets, json_each(rle(estimated_flops_by_tile))"
                 "  WHERE name = 'layer_0/attention/qkv/Conv_1/Convolve'",
-                ==, 2L * (2 * 32) * 64 * 192);
+                ==, 2L * (2L * 32) * 64 * 192);
 }
 
 static void test_bad_settings_name_the_cause(void) {
