@@ -1,0 +1,1 @@
+pva_sources += files('build.c', 'debug.c', 'describe.c')

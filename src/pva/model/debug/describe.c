@@ -1,0 +1,235 @@
+#include "pva/model/debug/describe.h"
+
+#include "pva/base/json-file.h"
+
+#define MAX_CALLS 40
+#define MAX_FACTS_PER_CONTEXT 80
+#define MAX_VALUE_CHARACTERS 2000
+
+const char *pva_debug_shape(const PvaDebug *debug, guint32 context) {
+  PvaContext found = pva_debug_get(debug, context);
+  return found.shape ? found.shape : pva_debug_get(debug, found.origin).shape;
+}
+
+const char *pva_debug_type(const PvaDebug *debug, guint32 context) {
+  PvaContext found = pva_debug_get(debug, context);
+  return found.element_type ? found.element_type : pva_debug_get(debug, found.origin).element_type;
+}
+
+static gboolean is_library_file(const char *file) {
+  static const char *const marks[] = {"poplibs/",  "poplar/core/", "poplar/lib/", "poplin/",        "popops/",
+                                      "popnn/",    "poprand/",     "poputil/",    "popsparse/",     "willow/",
+                                      "poptorch/", "tensorflow/",  "jax/_src/",   "site-packages/", "dist-packages/"};
+  for (guint i = 0; i < G_N_ELEMENTS(marks); i++) {
+    const char *mark = strstr(file, marks[i]);
+    if (mark && (mark == file || mark[-1] == '/'))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+guint32 pva_debug_source_context(const PvaDebug *debug, guint32 context) {
+  guint32 outermost = 0;
+  for (; context; context = pva_debug_parent(debug, context)) {
+    const char *file = pva_debug_get(debug, context).file;
+    if (file && !is_library_file(file))
+      return context;
+    outermost = file ? context : outermost;
+  }
+  return outermost;
+}
+
+const char *pva_debug_source(const PvaDebug *debug, guint32 context, PvaText *buffer) {
+  PvaContext found = pva_debug_get(debug, pva_debug_source_context(debug, context));
+  if (!found.file)
+    return NULL;
+  const char *slash = strrchr(found.file, '/');
+  const char *name = slash ? slash + 1 : found.file;
+  while (strlen(name) >= sizeof buffer->text - sizeof ":4294967295")
+    name += MAX(strlen(name) / 2, 1);
+  while ((*name & 0xC0) == 0x80)
+    name++;
+  if (found.line)
+    g_snprintf(buffer->text, sizeof buffer->text, "%s:%u", name, found.line);
+  else
+    g_strlcpy(buffer->text, name, sizeof buffer->text);
+  return buffer->text;
+}
+
+const char *pva_debug_scope(const PvaDebug *debug, guint32 context) {
+  const char *plain = NULL;
+  for (; context; context = pva_debug_parent(debug, context)) {
+    PvaContext found = pva_debug_get(debug, context);
+    const char *name = found.op_name ? found.op_name : found.name;
+    if (name && strchr(name, '/'))
+      return name;
+    if (!plain && name && found.parent == 0 && !found.shape && !found.function)
+      plain = name;
+  }
+  return plain;
+}
+
+gboolean pva_debug_is_origin_key(const char *key) {
+  return (pva_text_matches(key, "clone") || pva_text_matches(key, "origin")) && !pva_text_matches(key, "method");
+}
+
+typedef struct {
+  const PvaDebug *debug;
+  PvaFacts *facts;
+  guint end; /* no more keys are added once there are this many facts */
+} Writer;
+
+static json_object *member(json_object *object, const char *key) {
+  return json_object_is_type(object, json_type_object) ? json_object_object_get(object, key) : NULL;
+}
+
+static void add_link(const Writer *writer, const char *label, guint32 context) {
+  pva_facts_text(writer->facts, label, pva_debug_title(writer->debug, context))->link = PVA_LINK(CONTEXT, context);
+}
+
+/* An object is flattened to "args.A", except a tensor, which reads better as "float [2, 3]". */
+static void add_value(const Writer *writer, const char *label, json_object *value) {
+  if (writer->facts->facts->len >= writer->end)
+    return;
+  json_object *shape = member(value, "shape");
+  json_object *type = member(value, "type");
+  gint64 number = json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : 0;
+  if (shape && type && json_object_object_length(value) == 2) {
+    g_autofree char *shape_text = pva_json_to_text(shape);
+    g_autofree char *type_text = pva_json_to_text(type);
+    pva_facts_printf(writer->facts, label, "%s %s", type_text, shape_text);
+  } else if (json_object_is_type(value, json_type_object)) {
+    json_object_object_foreach(value, key, inner) {
+      g_autofree char *inner_label = g_strdup_printf("%.200s.%.200s", label, key);
+      add_value(writer, inner_label, inner);
+    }
+  } else if (number > 0 && number < PVA_NONE && pva_debug_has(writer->debug, number) &&
+             (pva_debug_is_origin_key(label) || pva_text_matches(label, "context") ||
+              pva_text_matches(label, "debugId") || pva_text_matches(label, "debug_id"))) {
+    add_link(writer, label, number);
+  } else {
+    g_autofree char *text = pva_json_to_text(value);
+    gboolean is_long = g_utf8_strlen(text, -1) > MAX_VALUE_CHARACTERS;
+    if (is_long)
+      *g_utf8_offset_to_pointer(text, MAX_VALUE_CHARACTERS) = 0;
+    if (*text)
+      pva_facts_printf(writer->facts, label, "%s%s", text, is_long ? "…" : "");
+  }
+}
+
+/* Whether the key only repeats what is shown already. TensorFlow's `users` holds the instruction's own name. */
+static gboolean is_shown_already(const PvaContext *context, const char *key, json_object *value) {
+  static const char *const keys[] = {"id",    "parentId",   "layer",      "name", "location",
+                                     "shape", "sourcefile", "sourceline", NULL};
+  if (g_strv_contains(keys, key) || (g_str_equal(key, "users") && g_str_equal(context->layer, "hloinstruction")))
+    return TRUE;
+  if (json_object_is_type(value, json_type_int))
+    return context->origin && json_object_get_int64(value) == context->origin && pva_debug_is_origin_key(key);
+  const char *text = json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
+  return text && (g_strcmp0(text, context->element_type) == 0 || g_strcmp0(text, context->op_type) == 0 ||
+                  g_strcmp0(text, context->op_name) == 0);
+}
+
+static void add_keys(PvaReport *report, Writer *writer, guint32 id) {
+  PvaContext context = pva_debug_get(writer->debug, id);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(json_object) keys = pva_report_read_context(report, id, &error);
+  if (error && !g_error_matches(error, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
+    pva_facts_text(writer->facts, NULL, error->message)->ink = PVA_INK_WARNING;
+  if (!json_object_is_type(keys, json_type_object))
+    return;
+  writer->end = writer->facts->facts->len + MAX_FACTS_PER_CONTEXT;
+  json_object_object_foreach(keys, key, value) {
+    if (!is_shown_already(&context, key, value))
+      add_value(writer, key, value);
+  }
+  if (writer->facts->facts->len >= writer->end)
+    pva_facts_text(writer->facts, NULL, _("Any further keys are left out."));
+}
+
+static void add_text(PvaFacts *facts, const char *label, const char *text) {
+  if (text)
+    pva_facts_text(facts, label, text);
+}
+
+static void add_location(const Writer *writer, const char *label, guint32 id) {
+  PvaContext context = pva_debug_get(writer->debug, id);
+  if (!context.file && !context.line)
+    return;
+  g_autoptr(GString) text = g_string_new(context.file ? context.file : _("(unnamed file)"));
+  if (context.line)
+    g_string_append_printf(text, ":%u", context.line);
+  if (context.function)
+    g_string_append_printf(text, " (%s)", context.function);
+  pva_facts_text(writer->facts, label, text->str);
+}
+
+static void add_tensor(const Writer *writer, guint32 id) {
+  add_text(writer->facts, _("Shape"), pva_debug_shape(writer->debug, id));
+  add_text(writer->facts, _("Element type"), pva_debug_type(writer->debug, id));
+}
+
+static void add_subject(PvaReport *report, Writer *writer, guint32 id) {
+  PvaContext context = pva_debug_get(writer->debug, id);
+  guint32 source = pva_debug_source_context(writer->debug, id);
+  add_tensor(writer, id);
+  add_location(writer, _("Source line"), source ? source : id);
+  if (source && source != id)
+    add_location(writer, _("Made at"), id);
+  add_text(writer->facts, _("Operation"), context.op_type);
+  add_text(writer->facts, _("Layer"), context.layer);
+  add_keys(report, writer, id);
+  if (!context.origin)
+    return;
+  pva_facts_heading(writer->facts, _("Cloned from"));
+  add_link(writer, _("Original"), context.origin);
+  add_tensor(writer, context.origin);
+  add_location(writer, _("Source line"), pva_debug_source_context(writer->debug, context.origin));
+}
+
+static void add_calls(PvaReport *report, Writer *writer, guint32 id) {
+  for (guint n = 1; (id = pva_debug_parent(writer->debug, id)); n++) {
+    if (n > MAX_CALLS) {
+      add_link(writer, _("Further callers"), id);
+      return;
+    }
+    PvaContext call = pva_debug_get(writer->debug, id);
+    const char *title = pva_debug_title(writer->debug, id);
+    /* Translators: the number of a call in a chain, the function or operation, and the layer of software. */
+    pva_facts_heading(writer->facts, _("Caller %u: %s (%s)"), n, call.op_type ? call.op_type : title, call.layer);
+    add_link(writer, _("Name"), id);
+    add_tensor(writer, id);
+    add_location(writer, _("Called at"), id);
+    add_keys(report, writer, id);
+  }
+}
+
+static void describe(PvaReport *report, guint32 context, PvaFacts *facts, gboolean is_titled) {
+  g_autoptr(GError) error = NULL;
+  Writer writer = {pva_report_debug(report, &error), facts, 0};
+  gboolean exists = pva_debug_has(writer.debug, context);
+  pva_facts_heading(facts, "%s", is_titled && exists ? pva_debug_title(writer.debug, context) : _("Debug information"));
+  if (exists) {
+    add_subject(report, &writer, context);
+    add_calls(report, &writer, context);
+  } else if (!writer.debug) {
+    pva_facts_text(facts, NULL, error->message);
+  } else if (context == 0) {
+    pva_facts_text(facts, NULL, _("None: the compiler made this itself."));
+  } else {
+    pva_facts_text(facts, NULL,
+                   writer.debug->is_cut_off ? _("None: the debug file was cut off before this was written.")
+                                            : _("None: the debug file does not list this. It may be of another run."));
+  }
+}
+
+void pva_debug_describe(PvaReport *report, guint32 context, PvaFacts *facts) {
+  if (pva_overview_concerns(pva_report_overview(report), PVA_HAS_DEBUG))
+    describe(report, context, facts, FALSE);
+}
+
+PvaFacts *pva_debug_details(PvaReport *report, guint32 context) {
+  PvaFacts *facts = pva_facts_new();
+  describe(report, context, facts, TRUE);
+  return facts;
+}
