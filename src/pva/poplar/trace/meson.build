@@ -1,1 +1,7 @@
-pva_sources += files('trace.c')
+pva_sources += files(
+  'blocks.c',
+  'cache.c',
+  'check.c',
+  'compilation.c',
+  'trace.c',
+)

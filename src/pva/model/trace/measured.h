@@ -1,0 +1,36 @@
+/* What the trace says about each program: how often it ran and for how long. */
+#pragma once
+
+#include "pva/model/trace/trace.h"
+
+typedef struct {
+  /* 0 if it never ran. Missing for a program that is no step itself, unless the report lists every program run. */
+  gint64 executions;
+  /* Over all executions, in the target's time unit; missing for a program that is no step. An execution counts as
+   * long as its slowest tile on any IPU. In a nested trace these are the figures of the tile or device that spent
+   * longest in the program, and they include what it holds. */
+  gint64 time;
+  gint64 self_time;    /* without the steps that it holds */
+  guint32 first_step;  /* for a PVA_LINK_TRACE_STEP; or PVA_NONE */
+  guint32 n_overflows; /* executions that are left out of the times, because a counter overflowed */
+} PvaProgramTime;
+
+typedef struct {
+  guint32 n_programs;
+  PvaProgramTime *programs;
+} PvaMeasured;
+
+extern const PvaPart pva_measured_part;
+/* Needs PVA_HAS_TRACE and PVA_HAS_PROGRAMS. */
+const PvaMeasured *pva_report_measured(PvaReport *report, GError **error);
+/* Everything is missing for an unknown id, or when `measured` is NULL. */
+PvaProgramTime pva_measured_get(const PvaMeasured *measured, guint32 program);
+
+/* For each event of a lane of a nested trace, the innermost event that holds it, or PVA_NONE. */
+guint32 *pva_lane_parents(const PvaLane *lane);
+/* For each event of such a lane, the time between `from` and `to` that none of the events within it covers. */
+gint64 *pva_lane_self_times(const PvaLane *lane, const guint32 *parents, gint64 from, gint64 to);
+
+static inline gint64 pva_overlap(gint64 from, gint64 to, gint64 other_from, gint64 other_to) {
+  return MAX(MIN(to, other_to) - MAX(from, other_from), 0);
+}

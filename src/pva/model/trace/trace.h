@@ -1,0 +1,177 @@
+/* An execution: steps, and lanes that say when each ran. Times count from 0, in `unit`.
+ *
+ * A trace has one of two shapes. Bulk-synchronous: a lane per IPU, its events in step order, which is not start order;
+ * a step can have an event on every lane. Nested: a lane per thread or tile, its events by start and the longer first;
+ * an event that lies within another is part of it, and each is a step of its own. */
+#pragma once
+
+#include "pva/model/report.h"
+
+/* The first PVA_N_CYCLE_CLASSES are also the classes into which cycles are summed; see pva_step_class(). */
+typedef enum {
+  PVA_STEP_COMPUTE,
+  PVA_STEP_INTERNAL_EXCHANGE,
+  PVA_STEP_GLOBAL_EXCHANGE, /* between IPUs or devices */
+  PVA_STEP_STREAM_COPY,
+  PVA_STEP_STREAM_COPY_BEGIN,
+  PVA_STEP_STREAM_COPY_END,
+  PVA_STEP_SYNC,
+  PVA_STEP_EXTERNAL_SYNC,
+  PVA_STEP_SYNC_ANS,
+  PVA_STEP_BLOCK, /* holds other steps: a profiled block, a loop, a call */
+  PVA_STEP_FLUSH, /* of the profiler's buffer */
+  PVA_STEP_BUFFER_OVERFLOW,
+  PVA_STEP_HOST,
+  PVA_STEP_OTHER,
+  PVA_N_STEP_KINDS,
+} PvaStepKind;
+#define PVA_N_CYCLE_CLASSES (PVA_STEP_SYNC + 1)
+
+typedef struct {
+  const char *key;
+  const char *title; /* marked with N_() */
+  PvaInk ink;
+} PvaStepKindInfo;
+extern const PvaStepKindInfo pva_step_kinds[PVA_N_STEP_KINDS];
+
+static inline gboolean pva_step_is_sync(PvaStepKind kind) {
+  return kind >= PVA_STEP_SYNC && kind <= PVA_STEP_SYNC_ANS;
+}
+static inline gboolean pva_step_is_copy(PvaStepKind kind) {
+  return kind >= PVA_STEP_STREAM_COPY && kind <= PVA_STEP_STREAM_COPY_END;
+}
+/* Whether a tile that runs it is in use rather than waiting. */
+static inline gboolean pva_step_is_work(PvaStepKind kind) {
+  return kind <= PVA_STEP_STREAM_COPY;
+}
+/* The kind, with all syncs as one. */
+static inline PvaStepKind pva_step_class(PvaStepKind kind) {
+  return pva_step_is_sync(kind) ? PVA_STEP_SYNC : kind;
+}
+
+/* What a hardware counter reads once it has overflowed. */
+#define PVA_COUNTER_OVERFLOW ((gint64)G_MAXUINT32)
+
+/* What a step does. All executions of a program share one. */
+typedef struct {
+  guint32 name;       /* in `strings`; a path whose parts `/` divides */
+  guint32 program;    /* may be PVA_NONE or unknown to programs.h */
+  guint8 kind;        /* PvaStepKind */
+  guint8 stream_ends; /* PvaStreamEnds; 0 when not recorded */
+} PvaAction;
+
+/* A step on one lane: from when its first tile starts to when its last ends. */
+typedef struct {
+  gint64 from;
+  gint64 to;
+  guint32 step;
+  guint32 tile_cycles; /* see tile-cycles.h; or PVA_NONE */
+} PvaEvent;
+
+typedef struct {
+  const char *title;
+  guint32 ipu;        /* or device; PVA_NONE for the host */
+  guint32 tile;       /* PVA_NONE unless the lane is a single tile's */
+  gboolean has_tiles; /* every event has its cycles per tile */
+  GArray *events;     /* PvaEvent */
+  GArray *chunks;     /* private: the bounds of runs of events */
+} PvaLane;
+
+typedef struct {
+  guint32 id; /* as in the overview's runs, which need not list it */
+  const char *name;
+  gint64 from;
+  gint64 to;
+} PvaRunSpan;
+
+/* The outcome of comparing what a report states with what its other tables imply. */
+typedef struct {
+  gint64 n_compared; /* 0 when the report states nothing of the kind */
+  gint64 n_mismatches;
+  char first_mismatch[256];
+} PvaTraceCheck;
+
+/* Counts one comparison; the arguments name the value. */
+void pva_trace_check(PvaTraceCheck *check, gint64 stated, gint64 rebuilt, const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* What stays in the file. Any function may be NULL. */
+typedef struct {
+  gboolean (*read_tile_cycles)(PvaReport *report, guint32 id, gint64 *cycles, GError **error);
+  /* Adds to `counts` how often each program ran, those that hold others included. */
+  gboolean (*count_programs)(PvaReport *report, gint64 *counts, guint32 n_programs, GError **error);
+  gboolean (*check_timelines)(PvaReport *report, PvaTraceCheck *check, GCancellable *cancellable, GError **error);
+} PvaTraceSource;
+
+typedef struct PvaTrace {
+  PvaUnit unit;
+  gboolean is_nested;
+  gint64 duration;
+  const char *note; /* a remark on the whole trace, in `strings`; may be NULL */
+  GArray *actions;  /* PvaAction; action 0 is a step that is not described */
+  GArray *steps;    /* guint32: the action of each */
+  GArray *lanes;    /* PvaLane */
+  GArray *runs;     /* PvaRunSpan, by start */
+  GArray *longest;  /* gint64, by `tile_cycles`: the cycles of the slowest tile */
+  PvaStrings *strings;
+  PvaTraceSource source;
+  gint64 stated_tile_cycles[PVA_N_CYCLE_CLASSES]; /* the report's own totals; may be missing */
+  /* Set by pva_trace_finish(): */
+  guint kinds;        /* a bit for each PvaStepKind that occurs */
+  gboolean has_tiles; /* some lane has */
+  gsize n_events;
+  GHashTable *action_ids; /* private */
+} PvaTrace;
+
+extern const PvaPart pva_trace_part;
+const PvaTrace *pva_report_trace(PvaReport *report, GError **error);
+
+static inline const PvaLane *pva_trace_lane(const PvaTrace *trace, guint lane) {
+  return &g_array_index(trace->lanes, PvaLane, lane);
+}
+static inline const PvaEvent *pva_lane_event(const PvaLane *lane, guint32 index) {
+  return &g_array_index(lane->events, PvaEvent, index);
+}
+static inline const PvaAction *pva_trace_action(const PvaTrace *trace, guint32 action) {
+  return &g_array_index(trace->actions, PvaAction, action);
+}
+static inline guint32 pva_event_action_id(const PvaTrace *trace, const PvaEvent *event) {
+  return g_array_index(trace->steps, guint32, event->step);
+}
+static inline const PvaAction *pva_event_action(const PvaTrace *trace, const PvaEvent *event) {
+  return pva_trace_action(trace, pva_event_action_id(trace, event));
+}
+static inline const char *pva_action_name(const PvaTrace *trace, const PvaAction *action) {
+  return pva_strings_get(trace->strings, action->name);
+}
+/* The time of its slowest tile, or its length where tiles are not recorded. */
+static inline gint64 pva_event_time(const PvaTrace *trace, const PvaEvent *event) {
+  return event->tile_cycles == PVA_NONE ? event->to - event->from
+                                        : g_array_index(trace->longest, gint64, event->tile_cycles);
+}
+static inline gboolean pva_event_overflowed(const PvaTrace *trace, const PvaEvent *event) {
+  return trace->unit == PVA_UNIT_CYCLES && pva_event_time(trace, event) == PVA_COUNTER_OVERFLOW;
+}
+PvaInk pva_action_ink(const PvaAction *action);
+
+/* The first event at or after `index` that has time between `from` and `to`, or PVA_NONE. */
+guint32 pva_lane_next_between(const PvaLane *lane, guint32 index, gint64 from, gint64 to);
+/* In a bulk-synchronous trace: the number of events that come before `step`. */
+guint32 pva_lane_count_before(const PvaLane *lane, guint32 step);
+/* The lane's event for a step, or PVA_NONE. */
+guint32 pva_trace_find_event(const PvaTrace *trace, guint lane, guint32 step);
+
+/* For readers: add actions, lanes, events and runs in any order, then finish. */
+PvaTrace *pva_trace_new(PvaUnit unit, gboolean is_nested);
+/* Equal actions get equal ids. One without a name is called after its kind. */
+guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name, guint32 program, guint stream_ends);
+guint pva_trace_add_lane(PvaTrace *trace, const char *title, guint32 ipu, guint32 tile);
+/* Adds a new step and its event. This and the next return FALSE, adding nothing, for times that cannot be. */
+gboolean pva_trace_add_nested(PvaTrace *trace, guint lane, guint32 action, gint64 from, gint64 to);
+/* The step must have been set, and `tile_cycles`, unless PVA_NONE, must be in `longest`. */
+gboolean pva_trace_add_event(PvaTrace *trace, guint lane, PvaEvent event);
+void pva_trace_set_step(PvaTrace *trace, guint32 step, guint32 action);
+void pva_trace_add_run(PvaTrace *trace, guint32 id, const char *name, gint64 from, gint64 to);
+/* Orders the lanes by IPU and tile, drops the empty ones, and orders the events. */
+void pva_trace_finish(PvaTrace *trace);
+void pva_trace_free(PvaTrace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTrace, pva_trace_free)

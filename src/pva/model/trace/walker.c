@@ -1,0 +1,141 @@
+#include "pva/model/trace/walker.h"
+
+#define CHECKPOINT_BYTES ((gsize)32 << 20)
+#define MIN_EVENTS_PER_CHECKPOINT 256
+/* No sound position comes near this. Capping there keeps the sums of damaged cycles from overflowing. */
+#define MAX_POSITION ((gint64)1 << 52)
+
+typedef struct {
+  guint32 interval; /* in events */
+  guint n_lanes;
+  GMutex lock;
+  GPtrArray **lanes; /* entry n holds the positions before event (n + 1) * interval */
+} Checkpoints;
+
+struct PvaWalker {
+  const PvaLane *lane;
+  PvaCyclesStore *store;
+  Checkpoints *checkpoints;
+  GPtrArray *saved;
+  GCancellable *cancellable;
+  guint32 n_tiles;
+  guint32 event;
+  gint64 *positions;
+  GHashTable *counts; /* id of cycles → recurrences */
+};
+
+static gpointer load_checkpoints(PvaReport *report, GError **error) {
+  const PvaTrace *trace = pva_report_trace(report, error);
+  if (!trace)
+    return NULL;
+  Checkpoints *checkpoints = g_new0(Checkpoints, 1);
+  gsize all_bytes = trace->n_events * pva_report_target(report)->tiles_per_ipu * sizeof(gint64);
+  checkpoints->interval = MAX(all_bytes / CHECKPOINT_BYTES, MIN_EVENTS_PER_CHECKPOINT);
+  checkpoints->n_lanes = trace->lanes->len;
+  g_mutex_init(&checkpoints->lock);
+  checkpoints->lanes = g_new(GPtrArray *, checkpoints->n_lanes);
+  for (guint i = 0; i < checkpoints->n_lanes; i++)
+    checkpoints->lanes[i] = g_ptr_array_new_with_free_func(g_free);
+  return checkpoints;
+}
+
+static void free_checkpoints(gpointer data) {
+  Checkpoints *checkpoints = data;
+  for (guint i = 0; i < checkpoints->n_lanes; i++)
+    g_ptr_array_unref(checkpoints->lanes[i]);
+  g_mutex_clear(&checkpoints->lock);
+  g_free(checkpoints->lanes);
+  g_free(checkpoints);
+}
+
+PvaWalker *pva_walker_new(PvaReport *report, guint lane, GCancellable *cancellable, GError **error) {
+  static const PvaPart part = {N_("Reading the execution trace"), load_checkpoints, free_checkpoints};
+  PvaCyclesStore *store = pva_report_cycles_store(report, error);
+  Checkpoints *checkpoints = store ? (Checkpoints *)pva_report_get(report, &part, error) : NULL;
+  if (!checkpoints)
+    return NULL;
+  PvaWalker *walker = g_new0(PvaWalker, 1);
+  walker->lane = pva_trace_lane(pva_report_peek(report, &pva_trace_part), lane);
+  walker->store = store;
+  walker->checkpoints = checkpoints;
+  walker->saved = checkpoints->lanes[lane];
+  walker->cancellable = cancellable;
+  walker->n_tiles = pva_report_target(report)->tiles_per_ipu;
+  walker->positions = g_new0(gint64, walker->n_tiles);
+  walker->counts = g_hash_table_new(NULL, NULL);
+  return walker;
+}
+
+void pva_walker_free(PvaWalker *walker) {
+  if (!walker)
+    return;
+  g_hash_table_unref(walker->counts);
+  g_free(walker->positions);
+  g_free(walker);
+}
+
+void pva_walker_follow(PvaWalker *walker, const PvaWalker *other) {
+  walker->event = other->event;
+  memcpy(walker->positions, other->positions, walker->n_tiles * sizeof(gint64));
+}
+
+/* Goes to the last checkpoint before `event`, if that is nearer than where the walker is. */
+static void resume(PvaWalker *walker, guint32 event) {
+  guint32 interval = walker->checkpoints->interval;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&walker->checkpoints->lock);
+  guint32 n = MIN(event / interval, walker->saved->len);
+  if (walker->event <= event && walker->event >= n * interval)
+    return;
+  walker->event = n * interval;
+  if (n == 0)
+    memset(walker->positions, 0, walker->n_tiles * sizeof(gint64));
+  else
+    memcpy(walker->positions, walker->saved->pdata[n - 1], walker->n_tiles * sizeof(gint64));
+}
+
+static void leave_checkpoint(PvaWalker *walker) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&walker->checkpoints->lock);
+  if (walker->event == ((gsize)walker->saved->len + 1) * walker->checkpoints->interval)
+    g_ptr_array_add(walker->saved, g_memdup2(walker->positions, walker->n_tiles * sizeof(gint64)));
+}
+
+static gboolean add_cycles(PvaWalker *walker, guint32 id, gint64 count, GError **error) {
+  if (g_cancellable_set_error_if_cancelled(walker->cancellable, error))
+    return FALSE;
+  g_autoptr(PvaTileCycles) step = pva_cycles_store_read(walker->store, id, error);
+  if (!step)
+    return FALSE;
+  count = MIN(count, MAX_POSITION / MAX(step->summary.max, 1));
+  gint64 *positions = walker->positions;
+  for (guint32 tile = 0, n_tiles = walker->n_tiles; tile < n_tiles; tile++)
+    positions[tile] = MIN(positions[tile] + count * step->cycles[tile], MAX_POSITION);
+  return TRUE;
+}
+
+static gboolean advance(PvaWalker *walker, guint32 end, GError **error) {
+  if (end == walker->event + 1)
+    return add_cycles(walker, pva_lane_event(walker->lane, walker->event++)->tile_cycles, 1, error);
+  for (; walker->event < end; walker->event++) {
+    gpointer id = GUINT_TO_POINTER(pva_lane_event(walker->lane, walker->event)->tile_cycles);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(walker->counts, id));
+    g_hash_table_insert(walker->counts, id, GUINT_TO_POINTER(count + 1));
+  }
+  GHashTableIter iter;
+  g_hash_table_iter_init(&iter, walker->counts);
+  for (gpointer id, count; g_hash_table_iter_next(&iter, &id, &count);)
+    if (!add_cycles(walker, GPOINTER_TO_UINT(id), GPOINTER_TO_UINT(count), error))
+      return FALSE;
+  g_hash_table_remove_all(walker->counts);
+  return TRUE;
+}
+
+const gint64 *pva_walker_seek(PvaWalker *walker, guint32 event, GError **error) {
+  guint32 interval = walker->checkpoints->interval;
+  resume(walker, event);
+  while (walker->event < event) {
+    if (!advance(walker, MIN(event, ((gsize)walker->event / interval + 1) * interval), error))
+      return NULL;
+    leave_checkpoint(walker);
+  }
+  return walker->positions;
+}
