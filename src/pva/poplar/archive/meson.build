@@ -1,1 +1,1 @@
-pva_sources += files('archive.c')
+pva_sources += files('archive.c', 'images.c')
