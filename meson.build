@@ -44,4 +44,13 @@ src_include = include_directories('src')
 
 subdir('src/pva')
 subdir('src/synth')
+subdir('src/widgets/paint')
+if get_option('gui')
+  gnome = import('gnome')
+  adwaita_dep = [
+    dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+    dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+  ]
+  subdir('src/widgets')
+endif
 subdir('tests')

@@ -11,6 +11,7 @@ pva_sources += files(
   'string-pool.c',
   'table-join.c',
   'table-order.c',
+  'table-text.c',
   'table.c',
   'text-file.c',
   'units.c',

@@ -117,6 +117,7 @@ PvaPlot *pva_plot_overlay(const PvaPlot *a, const PvaPlot *b) {
   g_return_val_if_fail(frame, NULL);
   PvaPlot *both = pva_plot_new(frame->title, frame->point_name, frame->unit, frame->n_points);
   both->x_title = pva_strings_keep(both->strings, frame->x_title);
+  both->point_kind = frame->point_kind;
   both->group_size = frame->group_size;
   if (frame->ids)
     set_ids(both, g_memdup2(frame->ids, frame->n_points * sizeof *frame->ids));

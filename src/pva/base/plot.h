@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
   const char *title;
   const char *point_name; /* "Tile", "Step": starts a tooltip */
+  PvaLinkKind point_kind; /* what a point stands for */
   const char *x_title;
   const char *note; /* a remark on the whole plot; may be NULL */
   PvaUnit unit;

@@ -1,0 +1,74 @@
+#include "widgets/controls.h"
+
+#include <math.h>
+
+#include "widgets/style.h"
+
+GtkWidget *ts_toolbar_new(GtkBox **box) {
+  *box = g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"tools", NULL}, NULL);
+  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER, "child", *box, "css-classes",
+                      (const char *[]){"page-tools", NULL}, NULL);
+}
+
+GtkDropDown *ts_choice_new(const char *name, const char *const *labels, GCallback changed, gpointer data) {
+  GtkWidget *choice = gtk_drop_down_new_from_strings(labels);
+  gtk_widget_set_tooltip_text(choice, name);
+  ts_widget_set_accessible_name(choice, name);
+  g_signal_connect_swapped(choice, "notify::selected", changed, data);
+  return GTK_DROP_DOWN(choice);
+}
+
+GtkCheckButton *ts_option_new(const char *label, gboolean active, GCallback changed, gpointer data) {
+  GtkCheckButton *option = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", label, "active", active, NULL);
+  g_signal_connect_swapped(option, "toggled", changed, data);
+  return option;
+}
+
+/* With no position set, GtkPaned shares the room as its children's minimum sizes do. So each child is put in a frame
+ * that asks for a few pixels in the wanted proportion, and clips it if the user drags the handle too far. */
+static GtkWidget *frame_asking(GtkWidget *child, GtkOrientation orientation, double share) {
+  GtkWidget *frame = gtk_overlay_new();
+  int pixels = round(share * (orientation == GTK_ORIENTATION_VERTICAL ? 200 : 300));
+  gtk_overlay_add_overlay(GTK_OVERLAY(frame), child);
+  gtk_widget_set_overflow(frame, GTK_OVERFLOW_HIDDEN);
+  g_object_set(frame, orientation == GTK_ORIENTATION_VERTICAL ? "height-request" : "width-request", pixels, NULL);
+  g_object_bind_property(child, "visible", frame, "visible", G_BINDING_SYNC_CREATE);
+  return frame;
+}
+
+GtkWidget *ts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second, double share) {
+  return g_object_new(GTK_TYPE_PANED, "orientation", orientation, "start-child",
+                      frame_asking(first, orientation, share), "end-child",
+                      frame_asking(second, orientation, 1 - share), "shrink-start-child", FALSE, "shrink-end-child",
+                      FALSE, "hexpand", TRUE, "vexpand", TRUE, NULL);
+}
+
+GtkNotebook *ts_tabs_new(void) {
+  return g_object_new(GTK_TYPE_NOTEBOOK, "show-border", FALSE, "scrollable", TRUE, NULL);
+}
+
+int ts_tabs_add(GtkNotebook *tabs, const char *title, gpointer child) {
+  return gtk_notebook_append_page(tabs, child, gtk_label_new(title));
+}
+
+static void remove_problem(GtkWidget *entry) {
+  GtkWidget *popover = g_object_steal_data(G_OBJECT(entry), "ts-problem");
+  if (popover)
+    gtk_widget_unparent(popover);
+  g_signal_handlers_disconnect_by_func(entry, remove_problem, NULL);
+  gtk_widget_remove_css_class(entry, "error");
+}
+
+void ts_entry_set_problem(GtkWidget *entry, const char *problem) {
+  remove_problem(entry);
+  if (!problem || !gtk_widget_get_mapped(entry))
+    return;
+  GtkWidget *popover =
+      g_object_new(GTK_TYPE_POPOVER, "child", gtk_label_new(problem), "autohide", FALSE, "can-focus", FALSE, NULL);
+  gtk_widget_add_css_class(entry, "error");
+  gtk_widget_set_parent(popover, entry);
+  g_object_set_data(G_OBJECT(entry), "ts-problem", popover);
+  g_signal_connect(entry, "changed", G_CALLBACK(remove_problem), NULL);
+  g_signal_connect(entry, "unmap", G_CALLBACK(remove_problem), NULL);
+  gtk_popover_popup(GTK_POPOVER(popover));
+}

@@ -1,0 +1,222 @@
+#include "widgets/facts-view.h"
+
+#include "widgets/columns.h"
+#include "widgets/links.h"
+#include "widgets/pending.h"
+#include "widgets/style.h"
+
+#define MAX_FACTS 400
+#define MAX_VALUE_BYTES 2000
+
+struct _TsFactsView {
+  AdwBin parent_instance;
+  TsPending *pending;
+  GtkWidget *scroller;
+  GtkWidget *sections;
+  PvaFacts *facts;
+  gboolean only_differences;
+};
+
+G_DEFINE_FINAL_TYPE(TsFactsView, ts_facts_view, ADW_TYPE_BIN)
+
+static GtkWidget *make_label(const char *text, const char *css_class) {
+  g_autofree char *start = g_utf8_make_valid(text, strnlen(text, MAX_VALUE_BYTES));
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", start, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
+                                  "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  PangoAttrList *attributes = pango_attr_list_new();
+  pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+  gtk_label_set_attributes(GTK_LABEL(label), attributes);
+  pango_attr_list_unref(attributes);
+  if (css_class)
+    gtk_widget_add_css_class(label, css_class);
+  return label;
+}
+
+static gboolean on_link(GtkWidget *label, const char *uri, const PvaLink *link) {
+  ts_link_follow(label, *link);
+  return TRUE;
+}
+
+static void make_link(GtkWidget *label, PvaLink link) {
+  g_autofree char *markup = g_markup_printf_escaped("<a href=\"#\">%s</a>", gtk_label_get_label(GTK_LABEL(label)));
+  gtk_label_set_markup(GTK_LABEL(label), markup);
+  g_signal_connect_data(label, "activate-link", G_CALLBACK(on_link), g_memdup2(&link, sizeof link),
+                        (GClosureNotify)(GCallback)g_free, 0);
+}
+
+static const char *class_of_ink(PvaInk ink) {
+  return ink == PVA_INK_WARNING ? "warning" : ink == PVA_INK_WORSE ? "error" : ink == PVA_INK_BETTER ? "success" : NULL;
+}
+
+static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side) {
+  PvaText buffer;
+  gboolean is_missing = !cell.text && cell.number == PVA_MISSING;
+  GtkWidget *label = make_label(pva_fact_format(fact, cell, &buffer), is_missing ? "dim-label"
+                                                                      : side     ? NULL
+                                                                                 : class_of_ink(fact->ink));
+  gtk_widget_set_hexpand(label, TRUE);
+  if (fact->link.kind != PVA_LINK_NONE && fact->link.side == side && !is_missing) {
+    make_link(label, fact->link);
+  } else {
+    gtk_label_set_selectable(GTK_LABEL(label), TRUE);
+    gtk_widget_set_focusable(label, FALSE);
+  }
+  return label;
+}
+
+static GtkWidget *make_name(const PvaFact *fact) {
+  GtkWidget *label = make_label(fact->label, "dim-label");
+  int length = g_utf8_strlen(fact->label, -1);
+  g_object_set(label, "width-chars", MIN(length, 14), "max-width-chars", 26, NULL);
+  if (fact->ink == PVA_INK_NONE || class_of_ink(fact->ink))
+    return label;
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+  gtk_box_append(GTK_BOX(box), ts_swatch_new(fact->ink));
+  gtk_box_append(GTK_BOX(box), label);
+  return box;
+}
+
+static void add_comparison(GtkGrid *grid, int row, const PvaFact *fact) {
+  gint64 delta = pva_unit_is_quantity(fact->unit) ? pva_subtract(fact->other.number, fact->value.number) : PVA_MISSING;
+  GtkWidget *other = make_value(fact, fact->other, 1);
+  gtk_widget_add_css_class(other, "differs");
+  gtk_grid_attach(grid, other, 2, row, delta == PVA_MISSING ? 2 : 1, 1);
+  if (delta != PVA_MISSING)
+    gtk_grid_attach(grid, make_label(pva_signed(fact->unit, delta).text, delta < 0 ? "success" : "error"), 3, row, 1,
+                    1);
+}
+
+/* What is equal in a comparison stands once; what differs stands as A, B and the change. */
+static void add_fact(GtkGrid *grid, int row, const PvaFact *fact, gboolean is_comparison) {
+  gboolean differs = is_comparison && pva_fact_differs(fact);
+  if (!fact->label) {
+    g_autofree char *both =
+        differs && fact->other.text
+            ? g_strdup_printf("%s%s%sB: %s", fact->value.text ? "A: " : "", fact->value.text ? fact->value.text : "",
+                              fact->value.text ? "\n" : "", fact->other.text)
+            : NULL;
+    gtk_grid_attach(grid, make_value(fact, both ? PVA_TEXT(both) : fact->value, 0), 0, row, 4, 1);
+    return;
+  }
+  gtk_grid_attach(grid, make_name(fact), 0, row, 1, 1);
+  gtk_grid_attach(grid, make_value(fact, fact->value, 0), 1, row, differs ? 1 : 3, 1);
+  if (differs)
+    add_comparison(grid, row, fact);
+}
+
+static GtkGrid *add_section(TsFactsView *self, const PvaFact *heading) {
+  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, NULL);
+  if (heading) {
+    GtkWidget *title = make_label(heading->label, "heading");
+    if (heading->link.kind != PVA_LINK_NONE)
+      make_link(title, heading->link);
+    gtk_grid_attach(grid, title, 0, 0, 4, 1);
+  }
+  gtk_widget_set_parent(GTK_WIDGET(grid), self->sections);
+  return grid;
+}
+
+static void rebuild(TsFactsView *self) {
+  const PvaFacts *facts = self->facts;
+  const PvaFact *heading = NULL;
+  GtkGrid *grid = NULL;
+  gboolean has_sides = FALSE;
+  ts_widget_unparent_children(self->sections);
+  ts_columns_set_width(TS_COLUMNS(self->sections), facts->is_comparison ? 40 : 27);
+  for (guint i = 0; i < MIN(facts->facts->len, MAX_FACTS); i++) {
+    const PvaFact *fact = pva_facts_nth(facts, i);
+    gboolean differs = facts->is_comparison && pva_fact_differs(fact);
+    if (fact->is_heading) {
+      heading = fact;
+      grid = NULL;
+      has_sides = FALSE;
+    } else if (differs || !facts->is_comparison || !self->only_differences) {
+      grid = grid ? grid : add_section(self, heading);
+      add_fact(grid, i + 2, fact, facts->is_comparison);
+      for (int side = 0; differs && fact->label && !has_sides && side < 2; side++)
+        gtk_grid_attach(grid, make_label(side ? "B" : "A", "caption-heading"), side + 1, 1, 1, 1);
+      has_sides |= differs && fact->label;
+    }
+  }
+}
+
+void ts_facts_view_show(TsFactsView *self, const PvaFacts *facts) {
+  g_autoptr(PvaFacts) old = self->facts;
+  self->facts = pva_facts_ref(facts);
+  ts_pending_say(self->pending, NULL);
+  rebuild(self);
+  g_signal_emit_by_name(self, "loaded");
+}
+
+typedef struct {
+  PvaFactsFunc func;
+  PvaQuestion *question;
+} Request;
+
+static void free_request(gpointer request) {
+  pva_question_free(((Request *)request)->question);
+  g_free(request);
+}
+
+static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
+  Request *request = data;
+  return pva_question_facts(request->question, request->func, cancellable, error);
+}
+
+static void deliver(gpointer self, gpointer request, gpointer facts, const GError *error) {
+  ts_facts_view_show(self, facts);
+  pva_facts_unref(facts);
+}
+
+void ts_facts_view_ask(TsFactsView *self, PvaFactsFunc func, PvaQuestion *question) {
+  static const PvaJob job = {compute, deliver, free_request, (GDestroyNotify)pva_facts_unref};
+  ts_pending_ask(self->pending, &job, g_memdup2(&(Request){func, question}, sizeof(Request)), self);
+}
+
+void ts_facts_view_say(TsFactsView *self, const char *message) {
+  ts_pending_say(self->pending, message);
+}
+
+const PvaFacts *ts_facts_view_get_facts(TsFactsView *self) {
+  return self->facts;
+}
+
+void ts_facts_view_set_only_differences(TsFactsView *self, gboolean only) {
+  self->only_differences = only;
+  if (self->facts)
+    rebuild(self);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
+  gboolean scrolls = g_value_get_boolean(value);
+  g_object_set(TS_FACTS_VIEW(object)->scroller, "vscrollbar-policy", scrolls ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER,
+               "propagate-natural-height", !scrolls, NULL);
+  gtk_widget_set_vexpand(GTK_WIDGET(object), scrolls);
+}
+
+static void finalize(GObject *object) {
+  pva_facts_unref(TS_FACTS_VIEW(object)->facts);
+  G_OBJECT_CLASS(ts_facts_view_parent_class)->finalize(object);
+}
+
+static void ts_facts_view_class_init(TsFactsViewClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  G_OBJECT_CLASS(klass)->set_property = set_property;
+  g_object_class_install_property(
+      G_OBJECT_CLASS(klass), 1,
+      g_param_spec_boolean("scrolls", NULL, NULL, TRUE, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  g_signal_new("loaded", TS_TYPE_FACTS_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "factsview");
+}
+
+static void ts_facts_view_init(TsFactsView *self) {
+  self->sections = g_object_new(TS_TYPE_COLUMNS, NULL);
+  self->scroller =
+      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child", self->sections, NULL);
+  self->pending = ts_pending_new(self->scroller);
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->pending));
+}
+
+TsFactsView *ts_facts_view_new(void) {
+  return g_object_new(TS_TYPE_FACTS_VIEW, NULL);
+}

@@ -1,0 +1,25 @@
+widgets_sources = files(
+  'columns.c',
+  'controls.c',
+  'facts-view.c',
+  'links.c',
+  'pending.c',
+  'style.c',
+  'chart/chart.c',
+  'chart/legend.c',
+  'chart/minimap.c',
+  'chart/plot-view.c',
+  'chart/viewport-input.c',
+  'chart/viewport.c',
+  'chart/zoom.c',
+  'table/table-cell.c',
+  'table/table-columns.c',
+  'table/table-request.c',
+  'table/table-rows.c',
+  'table/table-view.c',
+)
+widgets_sources += gnome.compile_resources('widgets-resources', 'widgets.gresource.xml', c_name: 'ts_widgets')
+
+# Linked whole, here and above, because nothing refers to the resources by name.
+widgets_lib = static_library('widgets', widgets_sources, dependencies: [paint_dep, adwaita_dep])
+widgets_dep = declare_dependency(link_whole: widgets_lib, dependencies: [paint_dep, adwaita_dep])

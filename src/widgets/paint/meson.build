@@ -1,0 +1,16 @@
+paint_sources = files(
+  'axes.c',
+  'canvas.c',
+  'painter.c',
+  'series-painter.c',
+  'theme.c',
+  'tooltip.c',
+)
+
+subdir('graph')
+subdir('memory')
+subdir('trace')
+
+paint_deps = [pva_dep, dependency('pangocairo', include_type: 'system')]
+paint_lib = static_library('paint', paint_sources, dependencies: paint_deps)
+paint_dep = declare_dependency(link_with: paint_lib, dependencies: paint_deps)

@@ -1,0 +1,363 @@
+#include "widgets/paint/series-painter.h"
+
+#include <math.h>
+
+#include "widgets/paint/axes.h"
+
+#define MAX_TOOLTIP_SERIES 9
+#define MAX_MARKED_POINTS 4096
+
+/* The points that share a stretch of pixels. */
+typedef struct {
+  double left;
+  double right;
+  guint32 first;
+  guint32 end;
+} Column;
+
+static const PvaStack *stack_at(const TsSeriesPainter *self, guint n) {
+  return &g_array_index(self->shape->stacks, PvaStack, n);
+}
+
+static const PvaSeries *member_of(const TsSeriesPainter *self, const PvaStack *stack, guint n) {
+  return pva_plot_series(self->shape->plot, g_array_index(stack->members, guint, n));
+}
+
+static PvaRange visible_points(const TsSeriesPainter *self, const TsFrame *frame) {
+  double n = self->shape->plot->n_points;
+  return (PvaRange){CLAMP(floor(frame->view.x0), 0, n), CLAMP(ceil(frame->view.x1), 0, n)};
+}
+
+/* The column that starts at a point: that point alone if it is a pixel wide, else all up to the next pixel. */
+static Column column_from(const TsFrame *frame, guint32 first, guint32 limit) {
+  double left = round(ts_frame_x(frame, first));
+  guint32 end = CLAMP(ceil(ts_frame_data_x(frame, left + 0.5)), first + 1.0, limit);
+  return (Column){left, MAX(round(ts_frame_x(frame, end)), left + 1), first, end};
+}
+
+static GArray *list_columns(const TsSeriesPainter *self, const TsFrame *frame) {
+  GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
+  for (PvaRange rest = visible_points(self, frame); rest.first < rest.end;) {
+    Column column = column_from(frame, rest.first, rest.end);
+    g_array_append_val(columns, column);
+    rest.first = column.end;
+  }
+  return columns;
+}
+
+/* Scales the values to the whole plot, so that the axis holds still while the user pans. */
+static TsFrame fit_values(const TsSeriesPainter *self, const TsFrame *frame, gboolean with_limits) {
+  const PvaPlot *plot = self->shape->plot;
+  double low = 0;
+  double high = 0;
+  for (guint s = 0; s < self->shape->stacks->len; s++) {
+    PvaSummary all = pva_stack_summarise(stack_at(self, s), 0, plot->n_points);
+    low = all.count ? MIN(low, all.min) : low;
+    high = all.count ? MAX(high, all.max) : high;
+  }
+  double data_high = high;
+  for (guint i = 0; with_limits && i < plot->limits->len; i++) {
+    double limit = g_array_index(plot->limits, PvaLimit, i).value;
+    if (self->scale_to_limits || limit <= data_high * 2.5)
+      high = MAX(high, limit);
+  }
+  TsFrame fitted = *frame;
+  double room = MAX(high - low, 4) * 0.1;
+  fitted.view.y0 = low < 0 ? low - room : 0;
+  fitted.view.y1 = MAX(high, low + 4) + room;
+  return fitted;
+}
+
+/* Collects rectangles, joining neighbours of equal height. */
+typedef struct {
+  TsCanvas *canvas;
+  TsRect open;
+} Strip;
+
+static void strip_flush(Strip *strip) {
+  if (strip->open.width > 0 && strip->open.height > 0)
+    ts_canvas_add_rect(strip->canvas, strip->open);
+  strip->open.width = 0;
+}
+
+static void strip_add(Strip *strip, const Column *column, double y_a, double y_b) {
+  TsRect rect = {column->left, MIN(y_a, y_b), column->right - column->left, fabs(y_a - y_b)};
+  if (strip->open.y == rect.y && strip->open.height == rect.height && strip->open.x + strip->open.width == rect.x) {
+    strip->open.width += rect.width;
+    return;
+  }
+  strip_flush(strip);
+  strip->open = rect;
+}
+
+static void strip_fill(Strip *strip, TsColor color) {
+  strip_flush(strip);
+  ts_canvas_color(strip->canvas, color);
+  cairo_fill(strip->canvas->cr);
+}
+
+static double pixel_y(const TsFrame *frame, double value) {
+  return round(ts_frame_y(frame, value));
+}
+
+typedef struct {
+  const TsFrame *frame;
+  const Column *columns;
+  const PvaSummary *summaries;
+  guint n_columns;
+} Sweep;
+
+static void paint_line(Strip *strip, const Sweep *sweep, const gint64 *totals, TsColor color) {
+  for (guint c = 0; c < sweep->n_columns; c++) {
+    const Column *column = &sweep->columns[c];
+    if (sweep->summaries[c].count == 0)
+      continue;
+    double top = pixel_y(sweep->frame, sweep->summaries[c].max);
+    double bottom = pixel_y(sweep->frame, sweep->summaries[c].min);
+    strip_add(strip, column, top - 1, bottom + 1);
+    double before = column->first && totals[column->first - 1] != PVA_MISSING
+                        ? pixel_y(sweep->frame, totals[column->first - 1])
+                        : top;
+    if (before < top || before > bottom)
+      ts_canvas_add_rect(strip->canvas,
+                         (TsRect){column->left, MIN(before, top), 1, MAX(before, bottom) - MIN(before, top)});
+  }
+  strip_fill(strip, color);
+}
+
+static void paint_band(Strip *strip, const Sweep *sweep, const PvaSeries *series, TsColor color) {
+  for (guint c = 0; c < sweep->n_columns; c++) {
+    if (sweep->summaries[c].count == 0)
+      continue;
+    double top = pixel_y(sweep->frame, sweep->summaries[c].max);
+    double base = pixel_y(sweep->frame, series->bases[sweep->summaries[c].max_at]);
+    strip_add(strip, &sweep->columns[c], top, MAX(base, top + 2));
+  }
+  strip_fill(strip, color);
+}
+
+static void paint_areas(const TsSeriesPainter *self, Strip *strip, const Sweep *sweep, const PvaStack *stack) {
+  const TsFrame *frame = sweep->frame;
+  g_autofree double *levels = g_new0(double, sweep->n_columns + 1);
+  for (guint m = 0; m < stack->members->len; m++) {
+    const PvaSeries *series = member_of(self, stack, m);
+    for (guint c = 0; c < sweep->n_columns; c++) {
+      gint64 value = sweep->summaries[c].count ? series->values[sweep->summaries[c].max_at] : PVA_MISSING;
+      if (value == PVA_MISSING || value == 0)
+        continue;
+      double from = pixel_y(frame, levels[c]);
+      double to = pixel_y(frame, levels[c] += value);
+      strip_add(strip, &sweep->columns[c], from, m == 0 && to == from ? from - copysign(1, value) : to);
+    }
+    strip_fill(strip, ts_theme_ink(frame->theme, series->ink));
+  }
+  for (guint c = 0; c < sweep->n_columns; c++)
+    if (sweep->summaries[c].min < 0 && sweep->summaries[c].count > 1)
+      strip_add(strip, &sweep->columns[c], pixel_y(frame, 0), pixel_y(frame, sweep->summaries[c].min));
+  strip_fill(strip, ts_theme_ink(frame->theme, member_of(self, stack, 0)->ink));
+  for (guint c = 0; c < sweep->n_columns; c++)
+    if (sweep->summaries[c].min >= 0 && sweep->summaries[c].count > 1)
+      strip_add(strip, &sweep->columns[c], pixel_y(frame, sweep->summaries[c].max) + 1,
+                MAX(pixel_y(frame, sweep->summaries[c].min), pixel_y(frame, sweep->summaries[c].max) + 1));
+  strip_fill(strip, ts_color_fade(frame->theme->background, 0.3));
+}
+
+static void paint_stacks(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame) {
+  g_autoptr(GArray) columns = list_columns(self, frame);
+  g_autofree PvaSummary *summaries = g_new(PvaSummary, columns->len + 1);
+  Sweep sweep = {frame, (Column *)columns->data, summaries, columns->len};
+  for (guint s = 0; s < self->shape->stacks->len; s++) {
+    const PvaStack *stack = stack_at(self, s);
+    const PvaSeries *series = member_of(self, stack, stack->members->len - 1);
+    Strip strip = {canvas};
+    for (guint c = 0; c < columns->len; c++)
+      summaries[c] = pva_stack_summarise(stack, sweep.columns[c].first, sweep.columns[c].end);
+    if (series->style == PVA_SERIES_AREA)
+      paint_areas(self, &strip, &sweep, stack);
+    else if (series->style == PVA_SERIES_LINE)
+      paint_line(&strip, &sweep, stack->totals, ts_theme_ink(frame->theme, series->ink));
+    else
+      paint_band(&strip, &sweep, series, ts_theme_ink(frame->theme, series->ink));
+  }
+}
+
+static void paint_groups(const PvaPlot *plot, TsCanvas *canvas, const TsFrame *frame) {
+  double width = plot->group_size * frame->area.width / (frame->view.x1 - frame->view.x0);
+  if (plot->group_size == 0 || plot->group_size >= plot->n_points || width < 6)
+    return;
+  for (guint32 first = (guint32)(MAX(frame->view.x0, 0) / plot->group_size) * plot->group_size;
+       first < MIN(frame->view.x1, plot->n_points); first += plot->group_size) {
+    double x = round(ts_frame_x(frame, first));
+    g_autofree char *label = g_strdup_printf(_("IPU %u"), pva_plot_id(plot, first) / plot->group_size);
+    if (first)
+      ts_canvas_fill(canvas, (TsRect){x, frame->area.y, 1, frame->area.height}, frame->theme->dim_text);
+    if (x + width - MAX(x, frame->area.x) > frame->theme->em * 4)
+      ts_canvas_text(canvas, label, MAX(x, frame->area.x) + 5, frame->area.y + frame->theme->em * 0.7, 0, 0,
+                     frame->theme->dim_text);
+  }
+}
+
+static void paint_selection(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame) {
+  const PvaPlot *plot = self->shape->plot;
+  double em = frame->theme->em;
+  guint32 n_marked = 0;
+  for (guint r = 0; self->selection && r < self->selection->n_ranges; r++) {
+    PvaRange range = self->selection->ranges[r];
+    guint32 length = plot->ids ? 1 : range.end - range.first;
+    for (guint32 id = range.first; id < MIN(range.end, plot->n_points) && n_marked < MAX_MARKED_POINTS;
+         id += length, n_marked++) {
+      double left = round(ts_frame_x(frame, pva_plot_position(plot, id)));
+      double width = MAX(round(ts_frame_x(frame, pva_plot_position(plot, id) + length)) - left, 1);
+      if (left + width < frame->area.x || left > frame->area.x + frame->area.width)
+        continue;
+      TsRect rect = {left, frame->area.y, width, frame->area.height};
+      ts_canvas_push_clip(canvas, frame->area);
+      ts_canvas_fill(canvas, rect, ts_color_fade(frame->theme->text, width > 3 ? 0.14 : 0.75));
+      if (width > 3)
+        ts_canvas_outline(canvas, rect, frame->theme->text, 1);
+      cairo_restore(canvas->cr);
+      double middle = (MAX(left, frame->area.x) + MIN(left + width, frame->area.x + frame->area.width)) / 2;
+      cairo_move_to(canvas->cr, middle, frame->area.y + 1);
+      cairo_rel_line_to(canvas->cr, -em * 0.35, -em * 0.5);
+      cairo_rel_line_to(canvas->cr, em * 0.7, 0);
+      ts_canvas_color(canvas, frame->theme->text);
+      cairo_fill(canvas->cr);
+    }
+  }
+}
+
+/* Above the area: the statistics of what is in view on the left, and limits that are off the scale on the right. */
+static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame) {
+  const PvaPlot *plot = self->shape->plot;
+  const TsTheme *theme = frame->theme;
+  double y = theme->em * 0.8;
+  double right = frame->area.x + frame->area.width;
+  for (guint i = 0; i < plot->limits->len; i++) {
+    const PvaLimit *limit = &g_array_index(plot->limits, PvaLimit, i);
+    g_autofree char *label = g_strdup_printf("%s %s%s", limit->label, pva_short(plot->unit, limit->value).text,
+                                             limit->value > frame->view.y1 ? " ↑" : "");
+    if (limit->value > frame->view.y1)
+      right -= theme->em + ts_canvas_text(canvas, label, right, y, 0, TS_TEXT_END, theme->dim_text);
+    else
+      ts_paint_limit(canvas, frame, limit->value, label, ts_theme_ink(theme, PVA_INK_WORSE));
+  }
+  g_autoptr(GString) text = g_string_new(plot->note);
+  PvaRange points = visible_points(self, frame);
+  guint n_stacks =
+      self->shows_statistics && !plot->note && self->shape->stacks->len <= 2 ? self->shape->stacks->len : 0;
+  for (guint s = 0; s < n_stacks; s++) {
+    const PvaStack *stack = stack_at(self, s);
+    PvaSummary summary = pva_stack_summarise(stack, points.first, points.end);
+    if (summary.count == 0)
+      continue;
+    g_string_append(text, s ? "      " : "");
+    g_string_append_printf(text, _("%s — min %s · max %s · mean %s · deviation %s"),
+                           n_stacks > 1 ? member_of(self, stack, stack->members->len - 1)->name : _("In view"),
+                           pva_short(plot->unit, summary.min).text, pva_short(plot->unit, summary.max).text,
+                           pva_short(plot->unit, llround(pva_summary_mean(&summary))).text,
+                           pva_short(plot->unit, llround(pva_summary_deviation(&summary))).text);
+  }
+  ts_canvas_text(canvas, text->str, frame->area.x, y, MAX(right - frame->area.x, 1), 0, theme->dim_text);
+}
+
+static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *plain) {
+  TsSeriesPainter *self = (TsSeriesPainter *)painter;
+  const PvaPlot *plot = self->shape->plot;
+  if (self->shape->stacks->len == 0) {
+    ts_canvas_message(canvas, plain->area,
+                      plot->series->len ? _("Everything is hidden. Click an entry of the legend to show it.")
+                      : plot->note      ? plot->note
+                                        : _("Every value is zero."));
+    return;
+  }
+  TsFrame frame = fit_values(self, plain, TRUE);
+  ts_paint_value_axis(canvas, &frame, plot->unit);
+  ts_canvas_push_clip(canvas, frame.area);
+  paint_stacks(self, canvas, &frame);
+  paint_groups(plot, canvas, &frame);
+  cairo_restore(canvas->cr);
+  paint_selection(self, canvas, &frame);
+  paint_header(self, canvas, &frame);
+  ts_paint_index_axis(canvas, &frame, plot->x_title, plot->ids, plot->n_points);
+}
+
+static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *plain) {
+  TsFrame frame = fit_values((TsSeriesPainter *)painter, plain, FALSE);
+  paint_stacks((TsSeriesPainter *)painter, canvas, &frame);
+}
+
+static void describe_point(const TsSeriesPainter *self, guint32 position, TsHit *hit) {
+  const PvaPlot *plot = self->shape->plot;
+  g_string_printf(hit->tooltip, "%s %s", plot->point_name, pva_exact(PVA_UNIT_COUNT, hit->index).text);
+  if (plot->labels && plot->labels[position])
+    ts_hit_add(hit, pva_strings_get(plot->strings, plot->labels[position]), NULL);
+  guint n_lines = 0;
+  for (guint s = 0; s < self->shape->stacks->len; s++) {
+    const PvaStack *stack = stack_at(self, s);
+    guint n_members = stack->members->len;
+    gint64 total = stack->totals[position];
+    if (n_members > 1)
+      ts_hit_add(hit, _("Total"), pva_full(plot->unit, total).text);
+    for (guint m = n_members; m-- > 0 && n_lines < MAX_TOOLTIP_SERIES;) {
+      const PvaSeries *series = member_of(self, stack, m);
+      gint64 value = series->values[position];
+      /* In a crowded stack, only what makes up a twentieth of it. */
+      if (n_members > MAX_TOOLTIP_SERIES && (value == PVA_MISSING || ABS(value) < ABS(total) / 20))
+        continue;
+      g_autofree char *range = series->bases && value != PVA_MISSING
+                                   ? g_strdup_printf("%s – %s", pva_exact(plot->unit, series->bases[position]).text,
+                                                     pva_exact(plot->unit, value).text)
+                                   : NULL;
+      ts_hit_add(hit, series->name, range ? range : pva_full(plot->unit, value).text);
+      n_lines++;
+    }
+  }
+}
+
+static gboolean hit_point(TsPainter *painter, const TsFrame *frame, double x, double y, TsHit *hit) {
+  TsSeriesPainter *self = (TsSeriesPainter *)painter;
+  const PvaPlot *plot = self->shape->plot;
+  double first = floor(ts_frame_data_x(frame, x));
+  if (!ts_rect_contains(frame->area, x, y) || first < 0 || first >= plot->n_points || self->shape->stacks->len == 0)
+    return FALSE;
+  /* Of the points under the pointer, the highest: that is the one that was drawn. */
+  guint32 end = CLAMP(floor(ts_frame_data_x(frame, x + 1)), first + 1, plot->n_points);
+  PvaSummary best = {.max = PVA_MISSING, .max_at = first};
+  for (guint s = 0; s < self->shape->stacks->len; s++) {
+    PvaSummary summary = pva_stack_summarise(stack_at(self, s), first, end);
+    best = summary.count && summary.max > best.max ? summary : best;
+  }
+  double left = round(ts_frame_x(frame, best.max_at));
+  hit->index = pva_plot_id(plot, best.max_at);
+  hit->link = (PvaLink){plot->point_kind, 0, hit->index, PVA_NONE};
+  hit->rect =
+      (TsRect){left, frame->area.y, MAX(round(ts_frame_x(frame, best.max_at + 1)) - left, 1), frame->area.height};
+  describe_point(self, best.max_at, hit);
+  return TRUE;
+}
+
+static void clear(TsPainter *painter) {
+  pva_plot_shape_free(((TsSeriesPainter *)painter)->shape);
+  pva_id_set_unref(((TsSeriesPainter *)painter)->selection);
+}
+
+TsSeriesPainter *ts_series_painter_new(const PvaPlot *plot, const char *const *hidden) {
+  static const TsPainterClass klass = {paint, paint_minimap, hit_point, clear};
+  TsSeriesPainter *self = ts_painter_new(&klass, sizeof *self, plot->title);
+  self->shape = pva_plot_shape_new(plot, hidden);
+  self->shows_statistics = TRUE;
+  self->base.extent = (TsView){0, plot->n_points, 0, 1};
+  self->base.min_x_span = 4;
+  self->base.y_rises = TRUE;
+  self->base.margins = (TsMargins){TS_Y_AXIS_MARGIN, 2, 1, TS_X_AXIS_MARGIN};
+  for (guint s = 0; s < plot->series->len; s++)
+    ts_painter_add_legend(&self->base, pva_plot_series(plot, s)->name, pva_plot_series(plot, s)->ink);
+  ts_painter_hide(&self->base, hidden);
+  return self;
+}
+
+void ts_series_painter_select(TsSeriesPainter *painter, const PvaIdSet *ids) {
+  PvaIdSet *kept = pva_id_set_ref(ids);
+  pva_id_set_unref(painter->selection);
+  painter->selection = kept;
+}

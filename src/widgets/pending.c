@@ -1,0 +1,161 @@
+#include "widgets/pending.h"
+
+#include "widgets/style.h"
+
+/* An answer that comes sooner than this replaces the last one without a flicker. */
+#define PATIENCE_MILLISECONDS 250
+
+struct _TsPending {
+  GtkWidget parent_instance;
+  GtkWidget *child;
+  GtkWidget *message;
+  GtkWidget *spinner;
+  guint patience;
+  PvaSlot slot;
+  struct Errand *waiting; /* until the widget is mapped */
+};
+
+G_DEFINE_FINAL_TYPE(TsPending, ts_pending, GTK_TYPE_WIDGET)
+
+typedef struct Errand {
+  const PvaJob *job;
+  gpointer question;
+  gpointer receiver;
+  gpointer answer;
+} Errand;
+
+static void free_errand(gpointer data) {
+  Errand *errand = data;
+  if (errand->answer && errand->job->free_answer)
+    errand->job->free_answer(errand->answer);
+  if (errand->question && errand->job->free_question)
+    errand->job->free_question(errand->question);
+  g_free(errand);
+}
+
+static void stop_waiting(TsPending *self) {
+  g_clear_handle_id(&self->patience, g_source_remove);
+  if (self->spinner)
+    gtk_widget_unparent(g_steal_pointer(&self->spinner));
+  if (self->child)
+    gtk_widget_set_opacity(self->child, 1);
+}
+
+static void drop_question(TsPending *self) {
+  pva_slot_drop(&self->slot);
+  g_clear_pointer(&self->waiting, free_errand);
+}
+
+static void show(TsPending *self, const char *message) {
+  stop_waiting(self);
+  if (self->message)
+    gtk_widget_unparent(g_steal_pointer(&self->message));
+  if (message) {
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    self->message =
+        g_object_new(GTK_TYPE_LABEL, "label", valid, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "justify",
+                     GTK_JUSTIFY_CENTER, "max-width-chars", 70, "halign", GTK_ALIGN_CENTER, "lines", 6, "ellipsize",
+                     PANGO_ELLIPSIZE_END, "css-classes", (const char *[]){"dim-label", "explanation", NULL}, NULL);
+    gtk_widget_set_parent(self->message, GTK_WIDGET(self));
+  }
+  if (self->child)
+    gtk_widget_set_visible(self->child, !message);
+}
+
+static gboolean lose_patience(gpointer data) {
+  TsPending *self = data;
+  self->patience = 0;
+  self->spinner = g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, "halign", GTK_ALIGN_CENTER, "valign",
+                               GTK_ALIGN_CENTER, "width-request", 28, "height-request", 28, "can-target", FALSE, NULL);
+  gtk_widget_set_parent(self->spinner, GTK_WIDGET(self));
+  if (self->child)
+    gtk_widget_set_opacity(self->child, 0.45);
+  return G_SOURCE_REMOVE;
+}
+
+static gpointer compute(gpointer question, GCancellable *cancellable, GError **error) {
+  Errand *errand = question;
+  errand->answer = errand->job->compute(errand->question, cancellable, error);
+  return errand->answer ? errand : NULL;
+}
+
+static void deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+  Errand *errand = question;
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    show(receiver, _("Loading was cancelled."));
+  else
+    show(receiver, error ? error->message : NULL);
+  if (answer)
+    errand->job->deliver(errand->receiver, errand->question, g_steal_pointer(&errand->answer), NULL);
+}
+
+static void ask_if_mapped(TsPending *self) {
+  static const PvaJob job = {compute, deliver, free_errand, NULL};
+  if (!self->waiting || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+    return;
+  pva_ask(&self->slot, &job, g_steal_pointer(&self->waiting), self);
+  if (!self->patience && !self->spinner)
+    self->patience = g_timeout_add(PATIENCE_MILLISECONDS, lose_patience, self);
+}
+
+void ts_pending_ask(TsPending *self, const PvaJob *job, gpointer question, gpointer receiver) {
+  drop_question(self);
+  self->waiting = g_new(Errand, 1);
+  *self->waiting = (Errand){job, question, receiver};
+  ask_if_mapped(self);
+}
+
+void ts_pending_say(TsPending *self, const char *message) {
+  drop_question(self);
+  show(self, message);
+}
+
+const char *ts_pending_get_message(TsPending *self) {
+  return self->message ? gtk_label_get_label(GTK_LABEL(self->message)) : NULL;
+}
+
+static void map(GtkWidget *widget) {
+  GTK_WIDGET_CLASS(ts_pending_parent_class)->map(widget);
+  ask_if_mapped(TS_PENDING(widget));
+}
+
+/* Off the window, the receiver may be on its way out. */
+static void unroot(GtkWidget *widget) {
+  pva_slot_drop(&TS_PENDING(widget)->slot);
+  GTK_WIDGET_CLASS(ts_pending_parent_class)->unroot(widget);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
+  TsPending *self = TS_PENDING(object);
+  self->child = g_value_get_object(value);
+  gtk_widget_insert_after(self->child, GTK_WIDGET(self), NULL);
+}
+
+static void dispose(GObject *object) {
+  TsPending *self = TS_PENDING(object);
+  drop_question(self);
+  stop_waiting(self);
+  self->child = self->message = NULL;
+  ts_widget_unparent_children(GTK_WIDGET(self));
+  G_OBJECT_CLASS(ts_pending_parent_class)->dispose(object);
+}
+
+static void ts_pending_class_init(TsPendingClass *klass) {
+  G_OBJECT_CLASS(klass)->dispose = dispose;
+  G_OBJECT_CLASS(klass)->set_property = set_property;
+  GTK_WIDGET_CLASS(klass)->map = map;
+  GTK_WIDGET_CLASS(klass)->unroot = unroot;
+  g_object_class_install_property(
+      G_OBJECT_CLASS(klass), 1,
+      g_param_spec_object("child", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(klass), GTK_TYPE_BIN_LAYOUT);
+}
+
+static void ts_pending_init(TsPending *self) {
+  gtk_widget_set_hexpand(GTK_WIDGET(self), TRUE);
+  gtk_widget_set_vexpand(GTK_WIDGET(self), TRUE);
+}
+
+TsPending *ts_pending_new(GtkWidget *child) {
+  return g_object_new(TS_TYPE_PENDING, "child", child, NULL);
+}

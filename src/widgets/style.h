@@ -1,0 +1,23 @@
+/* The desktop's look, for whatever draws itself. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "widgets/paint/theme.h"
+
+/* Light or dark, contrast and font, as they are for this widget now. */
+TsTheme ts_widget_theme(GtkWidget *widget);
+/* Redraws the widget whenever those change. */
+void ts_widget_follow_theme(GtkWidget *widget);
+
+static inline GdkRGBA ts_rgba(TsColor color) {
+  return (GdkRGBA){color.red, color.green, color.blue, color.alpha};
+}
+
+/* A small square of an ink. */
+GtkWidget *ts_swatch_new(PvaInk ink);
+/* A flat button with an icon, named for the tooltip and for screen readers. */
+GtkWidget *ts_icon_button_new(const char *icon_name, const char *label);
+void ts_widget_set_accessible_name(GtkWidget *widget, const char *name);
+/* For the dispose function of a widget that is the parent of its own children. */
+void ts_widget_unparent_children(GtkWidget *widget);

@@ -1,0 +1,43 @@
+/* Shows the PvaTable that answers a question, flat or as a tree, with totals on top. Sorting, filtering and folding
+ * happen on the loader thread. A row's link is followed on double-click and offered on right-click.
+ *
+ * Signals:
+ *   "row-selected" (guint row)   the user moved to a row of the table
+ *   "loaded" ()                  a new table is on screen
+ * Property: "has-toolbar" (the filter, the column chooser and the table's note; on to begin with).
+ */
+#pragma once
+
+#include <adwaita.h>
+
+#include "pva/analysis/query.h"
+
+#define TS_TYPE_TABLE_VIEW (ts_table_view_get_type())
+G_DECLARE_FINAL_TYPE(TsTableView, ts_table_view, TS, TABLE_VIEW, GtkWidget)
+
+TsTableView *ts_table_view_new(void);
+/* Takes `question`. The sort order, the filter and the selected link are kept. */
+void ts_table_view_ask(TsTableView *self, PvaTableFunc func, PvaQuestion *question);
+/* Shows a table that is at hand. */
+void ts_table_view_show(TsTableView *self, const PvaTable *table);
+/* Shows a message in place of the table. */
+void ts_table_view_say(TsTableView *self, const char *message);
+/* NULL until the first answer. */
+const PvaTable *ts_table_view_get_table(TsTableView *self);
+/* The row at a position of the list, or PVA_NONE past its end. */
+guint ts_table_view_get_row_at(TsTableView *self, guint position);
+/* PVA_NONE when there is none. */
+guint ts_table_view_get_selected_row(TsTableView *self);
+
+/* Unfolds the way to a row, selects it and scrolls to it. Emits nothing. */
+void ts_table_view_select_row(TsTableView *self, guint row);
+/* The same for the first row that stands for this thing, now or when the table has come. */
+void ts_table_view_select_link(TsTableView *self, PvaLink link);
+/* Tints the rows whose byte is not 0; NULL for none. A new table clears it. */
+void ts_table_view_set_highlights(TsTableView *self, GBytes *highlights);
+void ts_table_view_fold_all(TsTableView *self, gboolean folded);
+void ts_table_view_set_filter(TsTableView *self, const char *filter);
+/* Adds a control of the page's own to the toolbar. */
+void ts_table_view_add_tool(TsTableView *self, GtkWidget *tool);
+/* For a table among other things on a scrolling page: as tall as its rows, up to `max_pixels`. */
+void ts_table_view_fit_height(TsTableView *self, int max_pixels);
