@@ -25,6 +25,7 @@ typedef struct {
   PvaDebug *(*load_debug)(PvaReport *report, GError **error);
   PvaTrace *(*load_trace)(PvaReport *report, GError **error);
   PvaGraph *(*load_graph)(PvaReport *report, GError **error);
+  PvaTrace *(*load_compilation)(PvaReport *report, GError **error); /* the compiler's own timings; may be NULL */
 
   gboolean (*read_variables)(PvaReport *report, PvaVariables *variables, GError **error);
   /* These four may be NULL, where the format has no such thing. */

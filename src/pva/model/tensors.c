@@ -16,6 +16,7 @@ void pva_tensors_free(PvaTensors *tensors) {
   for (guint32 tile = 0; tile <= tensors->n_tiles; tile++)
     g_clear_pointer(&tensors->holdings[tile], g_array_unref);
   g_free(tensors->holdings);
+  g_free(tensors->shared_bytes);
   g_array_unref(tensors->tensors);
   pva_strings_free(tensors->strings);
   g_free(tensors);
@@ -76,6 +77,12 @@ static void gather(const PvaTensors *tensors, const PvaIdSet *tiles, guint32 n_c
   }
 }
 
+gint64 pva_tensors_shared_bytes(const PvaTensors *tensors, const PvaIdSet *tiles, guint32 step) {
+  if (!tensors->shared_bytes || step == PVA_NONE)
+    return 0;
+  return pva_multiply(tensors->shared_bytes[step], tiles ? tiles->n_ids : tensors->n_tiles);
+}
+
 gint64 *pva_tensors_curve(const PvaTensors *tensors, const PvaLiveness *liveness, const PvaIdSet *tiles, guint32 tensor,
                           gint64 *always_live) {
   g_autofree gint64 *by_class = g_new0(gint64, liveness->n_classes + 1);
@@ -96,6 +103,8 @@ gint64 *pva_tensors_curve(const PvaTensors *tensors, const PvaLiveness *liveness
   }
   for (guint32 step = 1; step < liveness->n_steps; step++)
     curve[step] = pva_add(curve[step], curve[step - 1]);
+  for (guint32 step = 0; tensor == PVA_NONE && step < liveness->n_steps; step++)
+    curve[step] = pva_subtract(curve[step], pva_tensors_shared_bytes(tensors, tiles, step));
   if (always_live)
     *always_live = constant;
   return curve;

@@ -22,6 +22,9 @@ typedef struct PvaTensors {
   GArray **holdings; /* PvaHolding, per tile, and at index `n_tiles` for the whole model; NULL when there are none */
   guint32 profiler_buffer; /* the tensor that is PVA_PROFILER_BUFFER, or PVA_NONE */
   PvaStrings *strings;
+  /* Per step, the bytes of each tile that two live tensors both hold, as when a result overwrites its operand. Both are
+   * listed in full, and the curve of all tensors counts the bytes once. NULL where that cannot happen. */
+  gint64 *shared_bytes;
 } PvaTensors;
 
 extern const PvaPart pva_tensors_part;
@@ -36,6 +39,8 @@ const PvaHolding *pva_tensors_holdings(const PvaTensors *tensors, guint32 tile, 
 
 /* Below, `tiles` is NULL for the whole model, and a `step` or `tensor` of PVA_NONE stands for any. */
 
+/* By how much the tensors that are live at `step` add up to more than the memory that they take. */
+gint64 pva_tensors_shared_bytes(const PvaTensors *tensors, const PvaIdSet *tiles, guint32 step);
 /* The not-always-live bytes at each step. `always_live`, unless NULL, gets the rest. */
 gint64 *pva_tensors_curve(const PvaTensors *tensors, const PvaLiveness *liveness, const PvaIdSet *tiles, guint32 tensor,
                           gint64 *always_live);

@@ -21,6 +21,7 @@ static const PvaReader reader = {
     .load_programs = pop_load_programs,
     .load_debug = pop_load_debug,
     .load_trace = pop_load_trace,
+    .load_compilation = pop_load_compilation,
     .read_context = pop_read_context,
     .read_variables = pop_read_variables,
     .read_figure = pop_read_figure,
