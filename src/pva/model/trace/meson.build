@@ -1,4 +1,5 @@
 pva_sources += files(
+  'compilation.c',
   'measured.c',
   'tile-cycles.c',
   'trace.c',

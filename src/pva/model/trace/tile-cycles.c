@@ -30,9 +30,9 @@ static gpointer load_store(PvaReport *report, GError **error) {
   store->trace = trace;
   store->n_tiles = pva_report_target(report)->tiles_per_ipu;
   g_mutex_init(&store->lock);
-  store->n_slots = MIN(trace->longest->len + 1, CACHE_BYTES / (store->n_tiles * sizeof(gint64) + 64));
+  store->n_slots = MIN(trace->extents->len + 1, CACHE_BYTES / (store->n_tiles * sizeof(gint64) + 64));
   store->slots = g_new0(PvaTileCycles *, store->n_slots);
-  store->summaries = g_new0(PvaCyclesSummary, trace->longest->len + 1);
+  store->summaries = g_new0(PvaCyclesSummary, trace->extents->len + 1);
   return store;
 }
 
@@ -58,7 +58,7 @@ static PvaTileCycles *find_cached(PvaCyclesStore *store, guint32 id) {
 }
 
 PvaTileCycles *pva_cycles_store_read(PvaCyclesStore *store, guint32 id, GError **error) {
-  if (id >= store->trace->longest->len) {
+  if (id >= store->trace->extents->len) {
     pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The cycles of each tile are not recorded for this step."));
     return NULL;
   }
@@ -85,7 +85,7 @@ PvaTileCycles *pva_cycles_store_read(PvaCyclesStore *store, guint32 id, GError *
 
 gboolean pva_cycles_store_summarise(PvaCyclesStore *store, guint32 id, PvaCyclesSummary *summary, GError **error) {
   g_mutex_lock(&store->lock);
-  *summary = store->summaries[MIN(id, store->trace->longest->len)];
+  *summary = store->summaries[MIN(id, store->trace->extents->len)];
   g_mutex_unlock(&store->lock);
   if (summary->n_active)
     return TRUE;

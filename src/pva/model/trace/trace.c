@@ -107,7 +107,7 @@ PvaTrace *pva_trace_new(PvaUnit unit, gboolean is_nested) {
       .steps = g_array_new(FALSE, TRUE, sizeof(guint32)),
       .lanes = g_array_new(FALSE, FALSE, sizeof(PvaLane)),
       .runs = g_array_new(FALSE, FALSE, sizeof(PvaRunSpan)),
-      .longest = g_array_new(FALSE, TRUE, sizeof(gint64)),
+      .extents = g_array_new(FALSE, TRUE, sizeof(PvaExtent)),
       .strings = pva_strings_new(),
       .action_ids = g_hash_table_new_full(hash_action, equal_actions, g_free, NULL),
   };
@@ -229,7 +229,7 @@ void pva_trace_free(PvaTrace *trace) {
   g_array_unref(trace->steps);
   g_array_unref(trace->lanes);
   g_array_unref(trace->runs);
-  g_array_unref(trace->longest);
+  g_array_unref(trace->extents);
   g_hash_table_unref(trace->action_ids);
   pva_strings_free(trace->strings);
   g_free(trace);

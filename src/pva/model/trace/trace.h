@@ -68,6 +68,12 @@ typedef struct {
   guint32 tile_cycles; /* see tile-cycles.h; or PVA_NONE */
 } PvaEvent;
 
+/* What is known of an array of cycles without reading it. */
+typedef struct {
+  gint64 longest;
+  guint32 n_active; /* tiles that take part; PVA_NONE when not recorded */
+} PvaExtent;
+
 typedef struct {
   const char *title;
   guint32 ipu;        /* or device; PVA_NONE for the host */
@@ -111,7 +117,7 @@ typedef struct PvaTrace {
   GArray *steps;    /* guint32: the action of each */
   GArray *lanes;    /* PvaLane */
   GArray *runs;     /* PvaRunSpan, by start */
-  GArray *longest;  /* gint64, by `tile_cycles`: the cycles of the slowest tile */
+  GArray *extents; /* PvaExtent, by `tile_cycles` */
   PvaStrings *strings;
   PvaTraceSource source;
   gint64 stated_tile_cycles[PVA_N_CYCLE_CLASSES]; /* the report's own totals; may be missing */
@@ -146,7 +152,11 @@ static inline const char *pva_action_name(const PvaTrace *trace, const PvaAction
 /* The time of its slowest tile, or its length where tiles are not recorded. */
 static inline gint64 pva_event_time(const PvaTrace *trace, const PvaEvent *event) {
   return event->tile_cycles == PVA_NONE ? event->to - event->from
-                                        : g_array_index(trace->longest, gint64, event->tile_cycles);
+                                        : g_array_index(trace->extents, PvaExtent, event->tile_cycles).longest;
+}
+/* How many tiles take part, or PVA_NONE. */
+static inline guint32 pva_event_n_tiles(const PvaTrace *trace, const PvaEvent *event) {
+  return event->tile_cycles == PVA_NONE ? PVA_NONE : g_array_index(trace->extents, PvaExtent, event->tile_cycles).n_active;
 }
 static inline gboolean pva_event_overflowed(const PvaTrace *trace, const PvaEvent *event) {
   return trace->unit == PVA_UNIT_CYCLES && pva_event_time(trace, event) == PVA_COUNTER_OVERFLOW;
@@ -167,7 +177,7 @@ guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name
 guint pva_trace_add_lane(PvaTrace *trace, const char *title, guint32 ipu, guint32 tile);
 /* Adds a new step and its event. This and the next return FALSE, adding nothing, for times that cannot be. */
 gboolean pva_trace_add_nested(PvaTrace *trace, guint lane, guint32 action, gint64 from, gint64 to);
-/* The step must have been set, and `tile_cycles`, unless PVA_NONE, must be in `longest`. */
+/* The step must have been set, and `tile_cycles`, unless PVA_NONE, must be in `extents`. */
 gboolean pva_trace_add_event(PvaTrace *trace, guint lane, PvaEvent event);
 void pva_trace_set_step(PvaTrace *trace, guint32 step, guint32 action);
 void pva_trace_add_run(PvaTrace *trace, guint32 id, const char *name, gint64 from, gint64 to);

@@ -99,7 +99,7 @@ static gboolean read_steps(PvaReport *report, PvaTrace *trace, GError **error) {
 static gboolean read_events(PvaReport *report, PvaTrace *trace, GError **error) {
   enum { ACTIVE_TILES, STEP, IPU, BASE, FROM, TO, LONGEST, TILE_CYCLES };
   PopDb *db = pop_profile_db(report);
-  g_array_set_size(trace->longest, pop_db_id_limit(db, "cycles_by_tile", "rowid"));
+  g_array_set_size(trace->extents, pop_db_id_limit(db, "cycles_by_tile", "rowid"));
   pop_add_ipu_lanes(trace, pva_report_target(report)->n_ipus);
   g_autoptr(PopRows) rows = pop_db_scan(
       db, report, "steps_by_ipu",
@@ -122,8 +122,8 @@ static gboolean read_events(PvaReport *report, PvaTrace *trace, GError **error) 
     }
     PvaEvent event = {base + from, base + to, pop_rows_id(rows, STEP), pop_rows_id(rows, TILE_CYCLES)};
     gint64 longest = pop_rows_size(rows, LONGEST);
-    if (event.tile_cycles < trace->longest->len) {
-      g_array_index(trace->longest, gint64, event.tile_cycles) = longest == PVA_MISSING ? MAX(to - from, 0) : longest;
+    if (event.tile_cycles < trace->extents->len) {
+      g_array_index(trace->extents, PvaExtent, event.tile_cycles) = (PvaExtent){longest == PVA_MISSING ? MAX(to - from, 0) : longest, pop_rows_id(rows, ACTIVE_TILES)};
     } else {
       is_sound &= event.tile_cycles == PVA_NONE;
       event.tile_cycles = PVA_NONE;

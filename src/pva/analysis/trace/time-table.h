@@ -1,0 +1,8 @@
+/* Where the time went, by name. */
+#pragma once
+
+#include "pva/analysis/trace/scope.h"
+
+/* For a scope (see scope.h). Each moment of a lane counts for one step (see sweep.h), so self times add up. Names form
+ * a tree by their paths; in a nested trace they are a list, and a total includes the steps within. */
+PvaTable *pva_trace_time_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
