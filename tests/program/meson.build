@@ -1,0 +1,3 @@
+core_tests += {
+  'program-align': files('test-align.c'),
+}
