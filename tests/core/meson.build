@@ -1,0 +1,3 @@
+foreach name : ['reader']
+  core_tests += {'core-' + name: files('test-@0@.c'.format(name))}
+endforeach
