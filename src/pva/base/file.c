@@ -5,10 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define HEAD_BYTES 128
+
 struct PvaFile {
   int fd;
   char *name;
   struct stat opened;
+  char *identity;
 };
 
 static gboolean fail_with_errno(const PvaFile *file, int code, GError **error) {
@@ -31,6 +34,13 @@ PvaFile *pva_file_open(const char *path, GError **error) {
     pva_fail(error, PVA_ERROR_UNREADABLE, _("“%s” is not a regular file. Save the report to disk first."), file->name);
     return NULL;
   }
+  guint8 head[HEAD_BYTES];
+  gssize got = pva_file_read(file, 0, head, sizeof head, error);
+  if (got < 0)
+    return NULL;
+  g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, head, got);
+  file->identity = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT ".%09ld %s", pva_file_size(file),
+                                   (gint64)file->opened.st_mtim.tv_sec, (long)file->opened.st_mtim.tv_nsec, digest);
   return g_steal_pointer(&file);
 }
 
@@ -43,6 +53,7 @@ static void clear(gpointer data) {
   if (file->fd >= 0)
     close(file->fd);
   g_free(file->name);
+  g_free(file->identity);
 }
 
 void pva_file_unref(PvaFile *file) {
@@ -56,6 +67,10 @@ const char *pva_file_name(const PvaFile *file) {
 
 gint64 pva_file_size(const PvaFile *file) {
   return file->opened.st_size;
+}
+
+const char *pva_file_identity(const PvaFile *file) {
+  return file->identity;
 }
 
 gssize pva_file_read(PvaFile *file, gint64 offset, void *buffer, gsize length, GError **error) {

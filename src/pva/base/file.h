@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaFile, pva_file_unref)
 const char *pva_file_name(const PvaFile *file);
 /* In bytes, when it was opened. */
 gint64 pva_file_size(const PvaFile *file);
+/* A text that differs between versions of the file: its size, its time and a digest of its first bytes, where SQLite
+ * keeps its change counter. All are as they were when it was opened. */
+const char *pva_file_identity(const PvaFile *file);
 /* Returns the bytes read, which are fewer than `length` only at the end of the file; or -1. */
 gssize pva_file_read(PvaFile *file, gint64 offset, void *buffer, gsize length, GError **error);
 /* The whole file, followed by a NUL that `length` (which may be NULL) does not count. */

@@ -1,8 +1,10 @@
 pva_sources += files(
   'basics.c',
+  'cache.c',
   'facts.c',
   'file.c',
   'id-set.c',
+  'index-file.c',
   'json-file.c',
   'loader.c',
   'per-tile.c',

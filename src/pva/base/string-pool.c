@@ -3,7 +3,8 @@
 struct PvaStrings {
   GStringChunk *chunk;
   GPtrArray *texts;
-  GHashTable *ids;
+  GHashTable *ids; /* NULL after unpacking, until a text is looked up */
+  char *packed;
 };
 
 PvaStrings *pva_strings_new(void) {
@@ -18,13 +19,42 @@ void pva_strings_free(PvaStrings *strings) {
     return;
   g_string_chunk_free(strings->chunk);
   g_ptr_array_unref(strings->texts);
-  g_hash_table_unref(strings->ids);
+  g_clear_pointer(&strings->ids, g_hash_table_unref);
+  g_free(strings->packed);
   g_free(strings);
+}
+
+static GHashTable *get_ids(const PvaStrings *strings) {
+  GHashTable **ids = &((PvaStrings *)strings)->ids;
+  if (g_once_init_enter(ids)) {
+    GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint id = 0; id < strings->texts->len; id++)
+      g_hash_table_insert(table, strings->texts->pdata[id], GUINT_TO_POINTER(id));
+    g_once_init_leave(ids, table);
+  }
+  return *ids;
+}
+
+char *pva_strings_pack(const PvaStrings *strings, gsize *length) {
+  GString *packed = g_string_new(NULL);
+  for (guint id = 0; id < strings->texts->len; id++)
+    g_string_append_len(packed, strings->texts->pdata[id], strlen(strings->texts->pdata[id]) + 1);
+  *length = packed->len;
+  return g_string_free(packed, FALSE);
+}
+
+void pva_strings_unpack(PvaStrings *strings, char *packed, gsize length) {
+  g_clear_pointer(&strings->ids, g_hash_table_unref);
+  g_free(strings->packed);
+  strings->packed = packed;
+  g_ptr_array_set_size(strings->texts, 0);
+  for (char *text = packed; text < packed + length; text += strlen(text) + 1)
+    g_ptr_array_add(strings->texts, text);
 }
 
 guint32 pva_strings_find(const PvaStrings *strings, const char *text) {
   gpointer id;
-  return g_hash_table_lookup_extended(strings->ids, text ? text : "", NULL, &id) ? GPOINTER_TO_UINT(id) : PVA_NONE;
+  return g_hash_table_lookup_extended(get_ids(strings), text ? text : "", NULL, &id) ? GPOINTER_TO_UINT(id) : PVA_NONE;
 }
 
 guint32 pva_strings_add(PvaStrings *strings, const char *text) {

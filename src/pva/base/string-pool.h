@@ -20,6 +20,10 @@ const char *pva_strings_keep(PvaStrings *strings, const char *text);
 /* A copy that is kept byte for byte, and has no id: a path need not be UTF-8. */
 const char *pva_strings_keep_path(PvaStrings *strings, const char *path);
 guint32 pva_strings_count(const PvaStrings *strings);
+/* All texts back to back in the order of their ids, each with its NUL. */
+char *pva_strings_pack(const PvaStrings *strings, gsize *length);
+/* Replaces the contents with what pva_strings_pack() gave, and takes `packed`. */
+void pva_strings_unpack(PvaStrings *strings, char *packed, gsize length);
 
 /* Whether `text` contains `needle`, ignoring the case of ASCII letters. A NULL or empty needle matches all. */
 gboolean pva_text_matches(const char *text, const char *needle);

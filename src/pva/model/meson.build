@@ -1,6 +1,7 @@
 pva_sources += files(
   'categories.c',
   'figures.c',
+  'index.c',
   'liveness.c',
   'memory.c',
   'overview.c',
@@ -13,3 +14,11 @@ pva_sources += files(
 subdir('trace')
 subdir('debug')
 subdir('graph')
+
+pva_sources += vcs_tag(
+  command: [
+    'sh', '-c', 'cd "$0/.." && find . -name "*.[ch]" | LC_ALL=C sort | xargs cat | cksum', meson.current_source_dir(),
+  ],
+  input: 'fingerprint.h.in',
+  output: 'fingerprint.h',
+)

@@ -1,3 +1,4 @@
+#include "pva/model/index.h"
 #include "pva/model/reader.h"
 
 #define MAX_WARNINGS 50
@@ -14,11 +15,13 @@ struct PvaReport {
   const PvaReader *reader;
   gpointer state;
   PvaOverview overview;
+  GPtrArray *sources;
   GMutex lock; /* for all below; never held while loading */
   GCond loaded;
   GPtrArray *entries;
   GPtrArray *cancellables; /* the last is current; the others may still be in a loader's hands */
   GPtrArray *warnings;
+  guint n_troubles;
 };
 
 static void free_entry(gpointer data) {
@@ -34,6 +37,7 @@ PvaReport *pva_report_new(const PvaReader *reader, gpointer state) {
   report->reader = reader;
   report->state = state;
   pva_overview_init(&report->overview);
+  report->sources = g_ptr_array_new_with_free_func((GDestroyNotify)pva_file_unref);
   g_mutex_init(&report->lock);
   g_cond_init(&report->loaded);
   report->entries = g_ptr_array_new_with_free_func(free_entry);
@@ -52,6 +56,7 @@ static void clear(gpointer data) {
   g_ptr_array_unref(report->entries);
   report->reader->free_state(report->state);
   pva_overview_clear(&report->overview);
+  g_ptr_array_unref(report->sources);
   g_ptr_array_unref(report->cancellables);
   g_ptr_array_unref(report->warnings);
   g_mutex_clear(&report->lock);
@@ -77,6 +82,14 @@ const PvaReader *pva_report_reader(const PvaReport *report) {
 
 gpointer pva_report_state(const PvaReport *report) {
   return report->state;
+}
+
+void pva_report_add_source(PvaReport *report, PvaFile *file) {
+  g_ptr_array_add(report->sources, pva_file_ref(file));
+}
+
+const GPtrArray *pva_report_sources(const PvaReport *report) {
+  return report->sources;
 }
 
 gboolean pva_report_has(const PvaReport *report, guint features) {
@@ -132,6 +145,7 @@ gconstpointer pva_report_get(PvaReport *report, const PvaPart *part, GError **er
     entry->value = value;
     entry->error = g_steal_pointer(&failure);
   }
+  report->n_troubles += entry->error && !g_error_matches(entry->error, PVA_ERROR, PVA_ERROR_NOT_RECORDED);
   if (!entry->value)
     g_propagate_error(error, g_error_copy(entry->error));
   return entry->value;
@@ -185,6 +199,7 @@ void pva_report_warn(PvaReport *report, const char *format, ...) {
   va_end(args);
   g_autofree char *warning = g_utf8_make_valid(text, -1);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  report->n_troubles++;
   if (report->warnings->len < MAX_WARNINGS &&
       !g_ptr_array_find_with_equal_func(report->warnings, warning, g_str_equal, NULL))
     g_ptr_array_add(report->warnings, g_steal_pointer(&warning));
@@ -193,4 +208,9 @@ void pva_report_warn(PvaReport *report, const char *format, ...) {
 GStrv pva_report_warnings(PvaReport *report) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
   return g_strdupv((GStrv)report->warnings->pdata);
+}
+
+guint pva_report_count_troubles(PvaReport *report) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  return report->n_troubles;
 }

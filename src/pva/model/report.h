@@ -47,3 +47,5 @@ const char *pva_report_progress(PvaReport *report, double *fraction);
 void pva_report_warn(PvaReport *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The warnings so far; loading a part can add more. */
 GStrv pva_report_warnings(PvaReport *report);
+/* Rises with every warning, repeats included, and whenever a part that was asked for is damaged or unreadable. */
+guint pva_report_count_troubles(PvaReport *report);

@@ -42,6 +42,25 @@ void pva_tensors_finish(PvaTensors *tensors) {
   }
 }
 
+gpointer pva_tensors_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaTensors *tensors = part ? part : pva_tensors_new(0, pva_report_target(report)->n_tiles);
+  g_return_val_if_fail(!tensors->shared_bytes, tensors);
+  pva_index_strings(index, tensors->strings);
+  pva_index_array(index, tensors->tensors);
+  for (guint id = 0; id < tensors->tensors->len; id++)
+    pva_index_text(index, tensors->strings, &g_array_index(tensors->tensors, PvaTensor, id).name);
+  PVA_INDEX_VALUE(index, tensors->profiler_buffer);
+  for (guint32 tile = 0; tile <= tensors->n_tiles; tile++) {
+    gboolean has_holdings = tensors->holdings[tile] != NULL;
+    PVA_INDEX_VALUE(index, has_holdings);
+    if (has_holdings && !part)
+      tensors->holdings[tile] = g_array_new(FALSE, FALSE, sizeof(PvaHolding));
+    if (has_holdings)
+      pva_index_array(index, tensors->holdings[tile]);
+  }
+  return tensors;
+}
+
 const PvaTensor *pva_tensors_get(const PvaTensors *tensors, guint32 id) {
   const PvaTensor *tensor =
       tensors && id < tensors->tensors->len ? &g_array_index(tensors->tensors, PvaTensor, id) : NULL;

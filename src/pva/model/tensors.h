@@ -2,6 +2,7 @@
  * many bytes of each lie on each tile, by live class. Together they account for every allocated byte. */
 #pragma once
 
+#include "pva/base/index-file.h"
 #include "pva/model/liveness.h"
 
 typedef struct {
@@ -58,5 +59,7 @@ PvaTensors *pva_tensors_new(guint32 n_tensors, guint32 n_tiles);
 /* Returns FALSE, and adds nothing, when the tile or tensor is out of range or the size is absurd. */
 gboolean pva_tensors_hold(PvaTensors *tensors, guint32 tile, PvaHolding holding);
 void pva_tensors_finish(PvaTensors *tensors);
+/* See index.h. */
+gpointer pva_tensors_transfer(PvaIndex *index, PvaReport *report, gpointer part);
 void pva_tensors_free(PvaTensors *tensors);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTensors, pva_tensors_free)

@@ -1,4 +1,5 @@
 /* unlowered_vars, debug_ids and var_bytes_by_eq_class. */
+#include "pva/model/index.h"
 #include "pva/model/tensors.h"
 #include "pva/poplar/profile.h"
 
@@ -90,7 +91,7 @@ static void name_profiler_buffer(PvaReport *report, PvaTensors *tensors) {
   if (moved->len == 0)
     return;
   tensors->profiler_buffer = tensors->tensors->len;
-  g_array_append_vals(tensors->tensors, &(PvaTensor){PVA_PROFILER_BUFFER}, 1);
+  g_array_append_vals(tensors->tensors, &(PvaTensor){pva_strings_keep(tensors->strings, PVA_PROFILER_BUFFER)}, 1);
   for (guint m = 0; totals && m < moved->len; m++) {
     PvaHolding share = g_array_index(moved, PvaHolding, m);
     for (guint i = 0; i < totals->len; i++) {
@@ -104,7 +105,7 @@ static void name_profiler_buffer(PvaReport *report, PvaTensors *tensors) {
   }
 }
 
-PvaTensors *pop_load_tensors(PvaReport *report, GError **error) {
+static gpointer build(PvaReport *report, GError **error) {
   guint32 n_tensors = pop_db_id_limit(pop_profile_db(report), "unlowered_vars", "rowid");
   g_autoptr(PvaTensors) tensors = pva_tensors_new(n_tensors, pva_report_target(report)->n_tiles);
   if (!read_names(report, tensors, error) || !read_holdings(report, tensors, error))
@@ -112,4 +113,9 @@ PvaTensors *pop_load_tensors(PvaReport *report, GError **error) {
   name_profiler_buffer(report, tensors);
   pva_tensors_finish(tensors);
   return g_steal_pointer(&tensors);
+}
+
+PvaTensors *pop_load_tensors(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"tensors", build, pva_tensors_transfer, (GDestroyNotify)pva_tensors_free};
+  return pva_report_load_indexed(report, &part, error);
 }

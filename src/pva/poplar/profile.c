@@ -1,5 +1,6 @@
 #include "pva/poplar/profile.h"
 
+#include "pva/model/index.h"
 #include "pva/poplar/debug/debug.h"
 #include "pva/poplar/trace/trace.h"
 
@@ -88,6 +89,9 @@ PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **e
   pva_overview_add_file(overview, "profile.pop", path);
   g_autofree char *folder = g_path_get_dirname(path);
   pop_read_companions(report, folder, debug_path);
+  pva_report_add_source(report, pop_db_file(db));
+  if (profile->debug_file)
+    pva_report_add_source(report, profile->debug_file);
   pop_offer_debug(report);
   pop_offer_trace(report);
   return g_steal_pointer(&report);

@@ -1,0 +1,30 @@
+/* Keeps a costly part in the cache folder, so that a second open need not build it again.
+ *
+ * An index is used only for the very files, language and sources of src/pva that it was made with, so a changed layout
+ * needs no version number. A part whose building warned is not kept, as the warning would be lost. */
+#pragma once
+
+#include "pva/base/file.h"
+#include "pva/base/index-file.h"
+#include "pva/model/report.h"
+
+typedef struct {
+  const char *name; /* unique among the parts */
+  gpointer (*build)(PvaReport *report, GError **error);
+  /* Saves `part` and returns it; or, when that is NULL, loads a new one. It must be fit for `free` even if the index
+   * yields zeros from some point on. */
+  gpointer (*transfer)(PvaIndex *index, PvaReport *report, gpointer part);
+  GDestroyNotify free;
+} PvaIndexedPart;
+
+/* For a part's `load`: from the index if there is a good one; otherwise built, and saved. */
+gpointer pva_report_load_indexed(PvaReport *report, const PvaIndexedPart *part, GError **error);
+
+/* For readers, while opening: a file that parts are read from. A report without any has no indexes. */
+void pva_report_add_source(PvaReport *report, PvaFile *file);
+/* PvaFile */
+const GPtrArray *pva_report_sources(const PvaReport *report);
+
+/* Reports whose files total less than this are read afresh each time. Tests set it to 0. */
+#define PVA_INDEX_DEFAULT_THRESHOLD ((gint64)16 << 20)
+void pva_index_set_threshold(gint64 bytes);
