@@ -1,3 +1,4 @@
-foreach name : ['index', 'reader']
-  core_tests += {'core-' + name: files('test-@0@.c'.format(name))}
+tour_source = files('tour.c')
+foreach name : ['base', 'damage', 'faults', 'finding', 'index', 'reader']
+  core_tests += {'core-' + name: files('test-@0@.c'.format(name)) + tour_source}
 endforeach

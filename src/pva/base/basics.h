@@ -36,7 +36,7 @@ static inline gint64 pva_add(gint64 a, gint64 b) {
   gint64 sum;
   if (a == PVA_MISSING || b == PVA_MISSING)
     return a == PVA_MISSING ? b : a;
-  if (__builtin_add_overflow(a, b, &sum))
+  if (__builtin_add_overflow(a, b, &sum) || sum == PVA_MISSING)
     return a < 0 ? -G_MAXINT64 : G_MAXINT64;
   return sum;
 }
@@ -51,7 +51,7 @@ static inline gint64 pva_multiply(gint64 a, gint64 b) {
   gint64 product;
   if (a == PVA_MISSING || b == PVA_MISSING)
     return PVA_MISSING;
-  if (__builtin_mul_overflow(a, b, &product))
+  if (__builtin_mul_overflow(a, b, &product) || product == PVA_MISSING)
     return (a < 0) != (b < 0) ? -G_MAXINT64 : G_MAXINT64;
   return product;
 }

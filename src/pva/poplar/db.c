@@ -261,6 +261,15 @@ gboolean pop_rows_next(PopRows *rows) {
   return rows->result == SQLITE_ROW;
 }
 
+gboolean pop_rows_seek(PopRows *rows, gint64 parameter) {
+  if (!rows || (rows->result != SQLITE_ROW && rows->result != SQLITE_DONE))
+    return FALSE;
+  sqlite3_reset(rows->statement);
+  sqlite3_bind_int64(rows->statement, 1, parameter);
+  rows->result = SQLITE_ROW;
+  return pop_rows_next(rows);
+}
+
 gboolean pop_rows_finish(PopRows *rows, GError **error) {
   if (!rows)
     return TRUE;

@@ -51,6 +51,8 @@ PopRows *pop_db_scan(PopDb *db, PvaReport *report, const char *table, const char
 PopRows *pop_db_lookup(PopDb *db, const char *table, const char *columns, gint64 rowid, GError **error);
 /* Takes NULL, which has no rows, so that an optional table needs no test. */
 gboolean pop_rows_next(PopRows *rows);
+/* Runs the query again with another value for its one parameter, and steps to the first row. Takes NULL. */
+gboolean pop_rows_seek(PopRows *rows, gint64 parameter);
 /* After the rows: whether they were read soundly, from a file that has not changed. NULL was. */
 gboolean pop_rows_finish(PopRows *rows, GError **error);
 void pop_rows_free(PopRows *rows);

@@ -63,7 +63,7 @@ static gboolean decode_row(PvaReport *report, const Source *source, PopRows *row
   if (source->ids_column && pop_rows_blob(row, 1).length)
     return decode_by_ipu(report, source->ids_table, pop_rows_blob(row, 1), values, error);
   PopBlob blob = pop_rows_blob(row, 0);
-  if (blob.length == 0)
+  if (blob.data ? blob.length == 0 : pop_rows_is_null(row, 0))
     return fail_absent(error);
   return pop_blob_append_spans(blob, source->encoding, 0, pva_report_target(report)->n_tiles, values) ||
          pop_db_fail_damaged(pop_profile_db(report), source->table, error);

@@ -67,6 +67,11 @@ static gboolean count_tiles(PvaReport *report, GError **error) {
   if (n_ipus > PVA_MAX_IPUS || per_ipu > MAX_TILES_PER_IPU)
     return pva_fail(error, PVA_ERROR_LIMIT, _("“%s” claims %s IPUs of %s tiles. The limit is 1,024 IPUs of 16,384."),
                     name, pva_exact(PVA_UNIT_COUNT, n_ipus).text, pva_exact(PVA_UNIT_COUNT, per_ipu).text);
+  if (n_ipus * per_ipu > pva_file_size(pop_db_file(db)))
+    return pva_fail(error, PVA_ERROR_DAMAGED,
+                    _("“%s” claims %s tiles, more than a file of its size can describe. Copy it again, or run the "
+                      "program again."),
+                    name, pva_exact(PVA_UNIT_COUNT, n_ipus * per_ipu).text);
   overview->target.n_ipus = n_ipus;
   overview->target.tiles_per_ipu = per_ipu;
   overview->target.n_tiles = n_ipus * per_ipu;

@@ -143,7 +143,8 @@ typedef struct {
   const char *columns;
 } Detail;
 
-static void apply_detail(PvaPrograms *programs, PvaProgram *program, PopRows *row) {
+static void apply_detail(Reading *reading, PvaProgram *program, PopRows *row) {
+  PvaPrograms *programs = reading->programs;
   guint32 id = pop_rows_id(row, 1);
   switch (program->type) {
   case PVA_PROGRAM_ON_TILE_EXECUTE:
@@ -154,6 +155,8 @@ static void apply_detail(PvaPrograms *programs, PvaProgram *program, PopRows *ro
     break;
   case PVA_PROGRAM_CALL:
     program->callee = id < programs->functions->len ? g_array_index(programs->functions, guint32, id) : PVA_NONE;
+    if (program->callee == PVA_NONE)
+      pop_profile_warn_damaged(reading->report, pop_detail_table(PVA_PROGRAM_CALL));
     break;
   case PVA_PROGRAM_STREAM_COPY_MID:
     if (id != PVA_NONE)
@@ -179,7 +182,7 @@ static gboolean read_details(Reading *reading, GError **error) {
     while (pop_rows_next(rows)) {
       gpointer first = g_hash_table_lookup(reading->details[detail->type], GUINT_TO_POINTER(pop_rows_id(rows, 0)));
       for (guint32 next = GPOINTER_TO_UINT(first); next; next = reading->same_detail[next - 1])
-        apply_detail(reading->programs, &reading->programs->programs[next - 1], rows);
+        apply_detail(reading, &reading->programs->programs[next - 1], rows);
     }
     if (!pop_rows_finish(rows, error))
       return FALSE;

@@ -112,7 +112,7 @@ static gpointer build(PvaReport *report, GError **error) {
     return NULL;
   name_profiler_buffer(report, tensors);
   pva_tensors_finish(tensors);
-  return g_steal_pointer(&tensors);
+  return pva_file_check(pop_db_file(pop_profile_db(report)), error) ? g_steal_pointer(&tensors) : NULL;
 }
 
 PvaTensors *pop_load_tensors(PvaReport *report, GError **error) {

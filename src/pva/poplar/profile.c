@@ -72,6 +72,15 @@ static void warn_of_journal(PvaReport *report, const char *path) {
   }
 }
 
+/* Of a link, the folder that it points into, unless its own has a debug.cbor too. */
+static char *companion_folder(const char *path) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *debug = g_build_filename(folder, "debug.cbor", NULL);
+  gboolean follows = g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !g_file_test(debug, G_FILE_TEST_EXISTS);
+  g_autofree char *target = follows ? realpath(path, NULL) : NULL;
+  return target ? g_path_get_dirname(target) : g_steal_pointer(&folder);
+}
+
 PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **error) {
   PopDb *db = pop_db_open(path, error);
   if (!db)
@@ -87,7 +96,7 @@ PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **e
   offer_features(overview, db);
   warn_of_journal(report, path);
   pva_overview_add_file(overview, "profile.pop", path);
-  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *folder = companion_folder(path);
   pop_read_companions(report, folder, debug_path);
   pva_report_add_source(report, pop_db_file(db));
   if (profile->debug_file)
