@@ -1,0 +1,5 @@
+pva_sources += files(
+  'layers.c',
+  'match.c',
+  'operations.c',
+)

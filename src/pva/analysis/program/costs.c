@@ -3,32 +3,54 @@
 #include "pva/model/figures.h"
 #include "pva/model/graph/graph.h"
 
-static gint64 own_control_bytes(const PvaPrograms *programs, const PvaProgram *program) {
+typedef struct {
+  PvaReport *report;
+  const PvaPrograms *programs;
+  const PvaGraph *graph;
+  const PvaIdSet *tiles;
+  PvaPerTile scratch;
+} Reading;
+
+static gint64 control_bytes(const Reading *reading, guint32 id) {
+  return reading->tiles ? pva_report_sum_figure(reading->report, PVA_FIGURE_CONTROL_CODE_BYTES, id, reading->tiles)
+                        : reading->programs->programs[id].code_bytes;
+}
+
+static gint64 own_control_bytes(const Reading *reading, guint32 id) {
+  const PvaProgram *program = &reading->programs->programs[id];
   gint64 below = 0;
   for (guint32 i = 0; i < program->n_children; i++)
-    below = pva_add(below, programs->programs[pva_programs_child(programs, program, i)].code_bytes);
-  return program->code_bytes == PVA_MISSING ? PVA_MISSING : MAX(program->code_bytes - below, 0);
+    below = pva_add(below, control_bytes(reading, pva_programs_child(reading->programs, program, i)));
+  gint64 own = pva_subtract(control_bytes(reading, id), below);
+  return own == PVA_MISSING ? own : MAX(own, 0);
 }
 
-static PvaCost read_cost(PvaReport *report, const PvaPrograms *programs, const PvaGraph *graph, guint32 id,
-                         PvaPerTile *scratch) {
-  const PvaProgram *program = &programs->programs[id];
-  const PvaNode *node = pva_graph_find_program(graph, id);
-  PvaCost cost = {own_control_bytes(programs, program), PVA_MISSING, node ? node->flops : PVA_MISSING};
-  gboolean moves_data = pva_program_moves_data(program);
-  if (moves_data || program->type == PVA_PROGRAM_CODE_COPY)
-    cost.code_bytes = pva_add(cost.code_bytes, pva_report_sum_figure(report, PVA_FIGURE_EXCHANGE_CODE_BYTES, id, NULL));
-  if ((moves_data || program->type == PVA_PROGRAM_CODE_COPY || program->compute_set != PVA_NONE) &&
-      pva_report_read_figure(report, PVA_FIGURE_ESTIMATED_CYCLES, id, scratch, NULL))
-    cost.estimated = pva_per_tile_max(scratch);
+static gint64 highest_among(const PvaPerTile *values, const PvaIdSet *tiles) {
+  if (!tiles)
+    return pva_per_tile_max(values);
+  gint64 highest = 0;
+  for (guint r = 0; r < tiles->n_ranges; r++)
+    for (guint i = 0; i < values->n_spans; i++)
+      if (values->spans[i].first < tiles->ranges[r].end && values->spans[i].end > tiles->ranges[r].first)
+        highest = MAX(highest, values->spans[i].value);
+  return highest;
+}
+
+static PvaCost read_cost(Reading *reading, guint32 id) {
+  PvaReport *report = reading->report;
+  const PvaProgram *program = &reading->programs->programs[id];
+  const PvaNode *node = pva_graph_find_program(reading->graph, id);
+  PvaCost cost = {own_control_bytes(reading, id), PVA_MISSING, node ? node->flops : PVA_MISSING};
+  gboolean exchanges = pva_program_moves_data(program) || program->type == PVA_PROGRAM_CODE_COPY;
+  if (exchanges)
+    cost.code_bytes =
+        pva_add(cost.code_bytes, pva_report_sum_figure(report, PVA_FIGURE_EXCHANGE_CODE_BYTES, id, reading->tiles));
+  if ((exchanges || program->compute_set != PVA_NONE) &&
+      pva_report_read_figure(report, PVA_FIGURE_ESTIMATED_CYCLES, id, &reading->scratch, NULL))
+    cost.estimated = highest_among(&reading->scratch, reading->tiles);
   if (!node && program->compute_set != PVA_NONE && pva_report_has(report, PVA_HAS_FLOPS))
-    cost.flops = pva_report_sum_figure(report, PVA_FIGURE_FLOPS, program->compute_set, NULL);
+    cost.flops = pva_report_sum_figure(report, PVA_FIGURE_FLOPS, program->compute_set, reading->tiles);
   return cost;
-}
-
-PvaCost pva_program_read_cost(PvaReport *report, const PvaPrograms *programs, guint32 id) {
-  g_auto(PvaPerTile) scratch = {0};
-  return read_cost(report, programs, pva_report_graph(report, NULL), id, &scratch);
 }
 
 static gboolean is_choice(const PvaProgram *program) {
@@ -74,29 +96,28 @@ static void count_passes(PvaCosts *costs, const PvaPrograms *programs) {
   }
 }
 
-static void free_costs(gpointer data) {
-  PvaCosts *costs = data;
+void pva_costs_free(PvaCosts *costs) {
   g_free(costs->programs);
   g_free(costs->order);
   g_free(costs);
 }
 
-static gpointer load_costs(PvaReport *report, GError **error) {
+PvaCosts *pva_costs_new(PvaReport *report, const PvaIdSet *tiles, GError **error) {
   const PvaPrograms *programs = pva_report_programs(report, error);
   if (!programs)
     return NULL;
-  const PvaGraph *graph = pva_report_graph(report, NULL);
+  Reading reading = {report, programs, pva_report_graph(report, NULL), tiles};
   guint32 n = programs->n_programs;
   PvaCosts *costs = g_new(PvaCosts, 1);
   *costs = (PvaCosts){0, g_new0(PvaProgramCost, n + 1), g_new0(guint32, n + 1)};
-  g_auto(PvaPerTile) scratch = {0};
   for (guint32 id = 0; id < n && !g_cancellable_is_cancelled(pva_report_cancellable(report)); id++) {
     if (id % 256 == 0)
       pva_report_set_progress(report, (double)id / n);
-    costs->programs[id].own = read_cost(report, programs, graph, id, &scratch);
+    costs->programs[id].own = read_cost(&reading, id);
   }
+  pva_per_tile_clear(&reading.scratch);
   if (g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error)) {
-    free_costs(costs);
+    pva_costs_free(costs);
     return NULL;
   }
   g_autofree guint8 *seen = g_new0(guint8, n + 1);
@@ -107,65 +128,12 @@ static gpointer load_costs(PvaReport *report, GError **error) {
   return costs;
 }
 
-const PvaPart pva_costs_part = {N_("Summing the cost of each program"), load_costs, free_costs};
+static gpointer load_costs(PvaReport *report, GError **error) {
+  return pva_costs_new(report, NULL, error);
+}
+
+const PvaPart pva_costs_part = {N_("Summing the cost of each program"), load_costs, (GDestroyNotify)pva_costs_free};
 
 const PvaCosts *pva_report_costs(PvaReport *report, GError **error) {
   return pva_report_get(report, &pva_costs_part, error);
-}
-
-gint64 pva_scale(gint64 figure, double share) {
-  return figure == PVA_MISSING || share >= 1 ? figure : (gint64)((double)figure * share + 0.5);
-}
-
-double pva_times_share(const PvaTimes *times, guint32 parent, guint32 child) {
-  return times->references[child] > 0 ? times->weights[parent] / times->references[child] : 1;
-}
-
-static void free_times(gpointer data) {
-  PvaTimes *times = data;
-  g_free(times->totals);
-  g_free(times->weights);
-  g_free(times->references);
-  g_free(times);
-}
-
-static void weigh(PvaTimes *times, const PvaPrograms *programs, const PvaCosts *costs) {
-  for (guint32 id = 0; id < programs->n_programs; id++) {
-    const PvaProgram *program = &programs->programs[id];
-    gint64 executions = pva_measured_get(times->measured, id).executions;
-    times->weights[id] = (double)(executions == PVA_MISSING ? costs->programs[id].passes : executions);
-    for (guint32 i = 0; i < pva_program_n_below(program); i++)
-      times->references[pva_program_below(programs, program, i)] += times->weights[id];
-  }
-}
-
-static gpointer load_times(PvaReport *report, GError **error) {
-  const PvaMeasured *measured = pva_report_measured(report, error);
-  const PvaCosts *costs = measured ? pva_report_costs(report, error) : NULL;
-  const PvaPrograms *programs = costs ? pva_report_programs(report, error) : NULL;
-  if (!programs)
-    return NULL;
-  guint32 n = programs->n_programs;
-  PvaTimes *times = g_new(PvaTimes, 1);
-  *times = (PvaTimes){measured, pva_missing_new(n + 1), g_new0(double, n + 1), g_new0(double, n + 1)};
-  weigh(times, programs, costs);
-  for (guint32 position = 0; position < n; position++) {
-    guint32 id = costs->order[position];
-    const PvaProgram *program = &programs->programs[id];
-    gint64 below = PVA_MISSING;
-    for (guint32 i = 0; i < pva_program_n_below(program); i++) {
-      guint32 child = pva_program_below(programs, program, i);
-      below = pva_add(below, pva_scale(times->totals[child], pva_times_share(times, id, child)));
-    }
-    /* A program that is a step itself was timed with all that it holds. */
-    gint64 own = pva_measured_get(measured, id).time;
-    times->totals[id] = own == PVA_MISSING ? below : own;
-  }
-  return times;
-}
-
-const PvaPart pva_times_part = {N_("Summing the time of each program"), load_times, free_times};
-
-const PvaTimes *pva_report_times(PvaReport *report, GError **error) {
-  return pva_report_get(report, &pva_times_part, error);
 }

@@ -1,4 +1,4 @@
-#include "pva/analysis/program/costs.h"
+#include "pva/analysis/program/ledger.h"
 #include "pva/analysis/program/selection.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/graph/graph.h"
@@ -70,21 +70,24 @@ static guint add_trace_totals(const PvaSelection *selection, PvaFacts *facts) {
   guint n_overflows = 0;
   for (guint i = 0; measured && i < selection->ids->len; i++) {
     PvaProgramTime one = pva_measured_get(measured, pva_selection_id(selection, i));
-    time = pva_add(time, one.self_time);
+    time = pva_add(
+        time, pva_ledger_self_time(selection->report, selection->programs, measured, pva_selection_id(selection, i)));
     n_overflows += one.n_overflows;
   }
   if (measured && selection->subject != PVA_NONE && selection->ids->len > 1) {
-    const PvaTimes *times = pva_report_times(selection->report, NULL);
-    time = times ? times->totals[selection->subject] : time;
+    const PvaLedger *ledger = pva_report_ledger(selection->report, NULL);
+    time = ledger ? ledger->times[selection->subject].total : time;
   }
+  gint64 whole = 0;
+  for (guint32 id = 0; measured && id < measured->n_programs; id++)
+    whole = pva_add(whole, pva_ledger_self_time(selection->report, selection->programs, measured, id));
   PvaProgramTime subject = pva_measured_get(measured, selection->subject);
   if (time == PVA_MISSING && subject.executions == PVA_MISSING)
     return n_overflows;
   pva_facts_heading(facts, _("In the whole trace"));
   add_known(facts, _("Executions"), PVA_UNIT_COUNT, subject.executions);
   add_known(facts, unit == PVA_UNIT_CYCLES ? _("Measured cycles") : _("Measured time"), unit, time);
-  add_known(facts, _("Share of the trace"), PVA_UNIT_RATIO,
-            pva_ratio(time, pva_report_overview(selection->report)->duration));
+  add_known(facts, _("Share of all steps"), PVA_UNIT_RATIO, pva_ratio(time, whole));
   return n_overflows;
 }
 

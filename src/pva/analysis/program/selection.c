@@ -2,6 +2,7 @@
 
 #include "pva/analysis/program/costs.h"
 #include "pva/model/liveness.h"
+#include "pva/model/trace/measured.h"
 #include "pva/model/trace/tile-cycles.h"
 
 static guint32 find_subject(PvaSelection *selection, PvaLink link) {

@@ -1,0 +1,292 @@
+#include "pva/analysis/operations/layers.h"
+#include "pva/analysis/program/ledger.h"
+#include "pva/base/names.h"
+#include "pva/model/debug/describe.h"
+#include "pva/model/figures.h"
+#include "pva/model/graph/scope.h"
+#include "pva/model/tensors.h"
+
+static const PvaOperationCost unknown_cost = {PVA_MISSING, PVA_MISSING, PVA_MISSING,
+                                              PVA_MISSING, PVA_MISSING, PVA_MISSING};
+
+void pva_operation_cost_add(PvaOperationCost *sum, const PvaOperationCost *more) {
+  *sum = (PvaOperationCost){pva_add(sum->code_bytes, more->code_bytes),
+                            pva_add(sum->estimated, more->estimated),
+                            pva_add(sum->time, more->time),
+                            pva_add(sum->flops, more->flops),
+                            pva_add(sum->memory_bytes, more->memory_bytes),
+                            pva_add(sum->n_steps, more->n_steps)};
+}
+
+guint32 pva_operations_index(const PvaOperations *operations, guint32 context) {
+  for (; context; context = pva_debug_parent(operations->debug, context)) {
+    gpointer found = g_hash_table_lookup(operations->by_context, GUINT_TO_POINTER(context));
+    if (found)
+      return GPOINTER_TO_UINT(found) - 1;
+  }
+  return operations->n_operations;
+}
+
+const PvaOperation *pva_operations_find(const PvaOperations *operations, guint32 context) {
+  guint32 index = operations ? pva_operations_index(operations, context) : 0;
+  return operations && index < operations->n_operations ? &operations->operations[index] : NULL;
+}
+
+PvaLink pva_operation_link(const PvaOperation *operation) {
+  if (operation->context)
+    return PVA_LINK(CONTEXT, operation->context);
+  return operation->program == PVA_NONE ? PVA_NO_LINK : PVA_LINK(PROGRAM, operation->program);
+}
+
+typedef struct {
+  PvaReport *report;
+  const PvaIdSet *tiles;
+  const PvaLedger *ledger; /* NULL without programs */
+  const PvaGraph *graph;   /* may be NULL */
+  PvaOperations *result;
+  GArray *found; /* PvaOperation */
+} Survey;
+
+static void add_operation(Survey *survey, guint32 context, const char *name, const char *type, const char *scope,
+                          PvaDirection direction) {
+  PvaStrings *strings = survey->result->strings;
+  guint64 key = pva_key_mix(pva_key_mix(pva_name_key(name), pva_text_key(type)), pva_name_key(scope));
+  PvaOperation operation = {context,
+                            PVA_NONE,
+                            pva_strings_keep(strings, name),
+                            pva_strings_keep(strings, type),
+                            pva_strings_keep(strings, scope),
+                            pva_key_mix(key, direction),
+                            unknown_cost};
+  g_array_append_val(survey->found, operation);
+}
+
+static void add_call(Survey *survey, guint32 context, const PvaNode *node) {
+  const PvaDebug *debug = survey->result->debug;
+  PvaDirection direction = node ? node->direction : PVA_DIRECTION_NONE;
+  g_autofree char *scope = node ? g_strdup(pva_graph_text(survey->graph, node->scope))
+                                : pva_scope_from_name(pva_debug_scope(debug, context), &direction);
+  add_operation(survey, context, pva_debug_title(debug, context), pva_debug_get(debug, context).op_type, scope,
+                direction);
+  g_hash_table_insert(survey->result->by_context, GUINT_TO_POINTER(context), GUINT_TO_POINTER(survey->found->len));
+}
+
+static void find_calls(Survey *survey) {
+  const PvaDebug *debug = survey->result->debug;
+  guint32 layer = pva_debug_find_layer(debug, survey->result->layer);
+  g_autofree guint8 *is_call = g_new0(guint8, debug->kinds->len + 1);
+  for (guint i = 1; i < debug->kinds->len; i++) {
+    const PvaContextKind *kind = &g_array_index(debug->kinds, PvaContextKind, i);
+    is_call[i] = kind->layer == layer && pva_kind_is_call(debug, kind);
+  }
+  for (guint32 context = 1; context < debug->n_contexts; context++) {
+    if (!is_call[debug->kind[context]])
+      continue;
+    const PvaNode *node = pva_graph_find_context(survey->graph, context);
+    guint32 outer = debug->parent[context];
+    while (outer && !is_call[debug->kind[outer]])
+      outer = debug->parent[outer];
+    if (node || !outer)
+      add_call(survey, context, node);
+  }
+}
+
+/* A program without a context of its own belongs with the one that holds it. */
+static void assign_by_context(Survey *survey) {
+  const PvaPrograms *programs = survey->ledger->programs;
+  PvaOperations *result = survey->result;
+  for (guint32 position = programs->n_programs; position-- > 0;) {
+    guint32 id = survey->ledger->costs->order[position];
+    const PvaProgram *program = &programs->programs[id];
+    guint32 index = pva_operations_index(result, program->context);
+    if (index == result->n_operations && program->compute_set != PVA_NONE)
+      index = pva_operations_index(result, programs->compute_sets[program->compute_set].context);
+    if (index == result->n_operations && !program->context && program->parent != PVA_NONE)
+      index = result->of_program[program->parent];
+    result->of_program[id] = index;
+  }
+}
+
+/* "cs12_layer_0/dense/ExchangePre" serves the compute set "layer_0/dense". */
+static char *step_name(const PvaPrograms *programs, guint32 id) {
+  g_autofree char *stem = pva_name_stem(pva_programs_title(programs, id));
+  return g_strdup(g_str_has_prefix(stem, "cs_") ? stem + 3 : g_str_has_prefix(stem, "copy_") ? stem + 5 : stem);
+}
+
+static void assign_by_name(Survey *survey) {
+  const PvaPrograms *programs = survey->ledger->programs;
+  g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  guint32 *of_program = survey->result->of_program;
+  for (guint32 id = 0; id < programs->n_programs; id++) {
+    of_program[id] = PVA_NONE;
+    if (pva_program_n_below(&programs->programs[id]) > 0 || programs->programs[id].type == PVA_PROGRAM_SEQUENCE)
+      continue;
+    g_autofree char *name = step_name(programs, id);
+    g_autofree char *label = g_strconcat(pva_programs_type_name(programs, id), " ", name, NULL);
+    if (!g_hash_table_contains(indices, label)) {
+      PvaDirection direction = PVA_DIRECTION_NONE;
+      g_autofree char *scope = pva_scope_from_name(name, &direction);
+      g_hash_table_insert(indices, g_strdup(label), GUINT_TO_POINTER(survey->found->len));
+      add_operation(survey, 0, name, pva_programs_type_name(programs, id), scope, direction);
+    }
+    of_program[id] = GPOINTER_TO_UINT(g_hash_table_lookup(indices, label));
+  }
+  for (guint32 id = 0; id < programs->n_programs; id++)
+    of_program[id] = MIN(of_program[id], survey->found->len);
+}
+
+static void charge_programs(Survey *survey) {
+  const PvaLedger *ledger = survey->ledger;
+  PvaOperations *result = survey->result;
+  for (guint32 id = 0; id < result->n_programs; id++) {
+    const PvaProgramCost *cost = &ledger->costs->programs[id];
+    PvaOperation *operation = &result->operations[result->of_program[id]];
+    gboolean is_step = pva_program_n_below(&ledger->programs->programs[id]) == 0;
+    pva_operation_cost_add(
+        &operation->cost, &(PvaOperationCost){cost->own.code_bytes, pva_multiply(cost->own.estimated, cost->passes),
+                                              ledger->times[id].self,
+                                              survey->graph ? PVA_MISSING : pva_multiply(cost->own.flops, cost->passes),
+                                              PVA_MISSING, is_step});
+    if (result->of_program[id] < result->n_operations)
+      operation->program = MIN(operation->program, id);
+  }
+  PvaOperationCost *rest = &result->operations[result->n_operations].cost;
+  for (guint32 type = 0; type < ledger->programs->n_vertex_types; type++)
+    rest->code_bytes = pva_add(
+        rest->code_bytes, pva_report_sum_figure(survey->report, PVA_FIGURE_VERTEX_CODE_BYTES, type, survey->tiles));
+  result->n_overflows = ledger->n_overflows;
+}
+
+static void charge_nodes(Survey *survey) {
+  PvaOperations *result = survey->result;
+  for (guint32 id = 0; id < survey->graph->nodes->len; id++) {
+    const PvaNode *node = pva_graph_node(survey->graph, id);
+    if (pva_graph_computation(survey->graph, node->computation)->is_inner)
+      continue;
+    guint32 index = node->program < result->n_programs ? result->of_program[node->program]
+                                                       : pva_operations_index(result, node->context);
+    result->operations[index].cost.flops = pva_add(result->operations[index].cost.flops, pva_node_total_flops(node));
+  }
+}
+
+static void charge_tensors(Survey *survey) {
+  const PvaTensors *tensors = pva_report_tensors(survey->report, NULL);
+  const PvaLiveness *liveness = tensors && survey->tiles ? pva_report_liveness(survey->report, NULL) : NULL;
+  g_autofree gint64 *on_tiles =
+      liveness ? pva_tensors_live_bytes(tensors, liveness, survey->tiles, PVA_NONE, PVA_ANY_LIVE) : NULL;
+  for (guint32 id = 0; tensors && (on_tiles || !survey->tiles) && id < tensors->tensors->len; id++) {
+    const PvaTensor *tensor = &g_array_index(tensors->tensors, PvaTensor, id);
+    PvaOperationCost *cost = &survey->result->operations[pva_operations_index(survey->result, tensor->context)].cost;
+    cost->memory_bytes = pva_add(cost->memory_bytes, on_tiles ? on_tiles[id] : tensor->bytes);
+  }
+}
+
+/* An operation that has none of a figure that the report records has 0 of it. */
+static void settle(PvaOperations *result) {
+  PvaOperationCost *total = &result->total;
+  *total = unknown_cost;
+  for (guint32 i = 0; i <= result->n_operations; i++)
+    pva_operation_cost_add(total, &result->operations[i].cost);
+  PvaOperationCost zero = {pva_multiply(total->code_bytes, 0),   pva_multiply(total->estimated, 0),
+                           pva_multiply(total->time, 0),         pva_multiply(total->flops, 0),
+                           pva_multiply(total->memory_bytes, 0), pva_multiply(total->n_steps, 0)};
+  for (guint32 i = 0; i <= result->n_operations; i++)
+    pva_operation_cost_add(&result->operations[i].cost, &zero);
+}
+
+/* The time of a loop or a call is with the operations in it. */
+static void blank_loops(Survey *survey) {
+  for (guint32 i = 0; i < survey->result->n_operations; i++) {
+    PvaOperation *operation = &survey->result->operations[i];
+    if (operation->cost.n_steps == 0 && operation->cost.time == 0)
+      operation->cost.time = PVA_MISSING;
+  }
+}
+
+static PvaOperations *operations_new(PvaReport *report, const char *layer, const PvaIdSet *tiles, GError **error) {
+  g_autoptr(PvaLedger) ledger = NULL;
+  gboolean by_name = g_str_equal(layer, PVA_STEPS_LAYER);
+  if ((by_name || pva_report_has(report, PVA_HAS_PROGRAMS)) && !(ledger = pva_ledger_for(report, tiles, error)))
+    return NULL;
+  g_autoptr(PvaOperations) result = g_atomic_rc_box_new0(PvaOperations);
+  result->strings = pva_strings_new();
+  result->layer = pva_strings_keep(result->strings, layer);
+  result->by_context = g_hash_table_new(NULL, NULL);
+  result->n_programs = ledger ? ledger->programs->n_programs : 0;
+  result->of_program = g_new0(guint32, result->n_programs + 1);
+  if (!by_name && !(result->debug = pva_report_debug(report, error)))
+    return NULL;
+  Survey survey = {
+      report, tiles, ledger, pva_report_graph(report, NULL), result, g_array_new(FALSE, FALSE, sizeof(PvaOperation))};
+  (by_name ? assign_by_name : find_calls)(&survey);
+  result->n_operations = survey.found->len;
+  add_operation(&survey, 0, _("(no operation)"), NULL, "", PVA_DIRECTION_NONE);
+  result->operations = (PvaOperation *)g_array_free(survey.found, FALSE);
+  if (ledger && !by_name)
+    assign_by_context(&survey);
+  if (ledger)
+    charge_programs(&survey);
+  if (survey.graph)
+    charge_nodes(&survey);
+  if (!by_name)
+    charge_tensors(&survey);
+  settle(result);
+  if (ledger && survey.graph)
+    blank_loops(&survey);
+  return g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error) ? NULL : g_steal_pointer(&result);
+}
+
+static void clear(gpointer data) {
+  PvaOperations *operations = data;
+  g_free(operations->operations);
+  g_free(operations->of_program);
+  g_hash_table_unref(operations->by_context);
+  pva_strings_free(operations->strings);
+}
+
+void pva_operations_unref(PvaOperations *operations) {
+  if (operations)
+    g_atomic_rc_box_release_full(operations, clear);
+}
+
+typedef struct {
+  GMutex lock;
+  GHashTable *by_layer;
+} Shelf;
+
+static gpointer load_shelf(PvaReport *report, GError **error) {
+  Shelf *shelf = g_new0(Shelf, 1);
+  g_mutex_init(&shelf->lock);
+  shelf->by_layer = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)pva_operations_unref);
+  return shelf;
+}
+
+static void free_shelf(gpointer data) {
+  Shelf *shelf = data;
+  g_hash_table_unref(shelf->by_layer);
+  g_mutex_clear(&shelf->lock);
+  g_free(shelf);
+}
+
+const PvaOperations *pva_report_operations(PvaReport *report, const char *layer, GError **error) {
+  static const PvaPart shelf_part = {N_("Summing the cost of each operation"), load_shelf, free_shelf};
+  g_autofree char *name = pva_choose_layer(report, layer, error);
+  Shelf *shelf = name ? (Shelf *)pva_report_get(report, &shelf_part, error) : NULL;
+  if (!shelf)
+    return NULL;
+  g_mutex_lock(&shelf->lock);
+  PvaOperations *operations = g_hash_table_lookup(shelf->by_layer, name);
+  if (!operations && (operations = operations_new(report, name, NULL, error)))
+    g_hash_table_insert(shelf->by_layer, (gpointer)operations->layer, operations);
+  g_mutex_unlock(&shelf->lock);
+  return operations;
+}
+
+PvaOperations *pva_operations_for(PvaReport *report, const char *layer, const PvaIdSet *tiles, GError **error) {
+  if (tiles) {
+    g_autofree char *name = pva_choose_layer(report, layer, error);
+    return name ? operations_new(report, name, tiles, error) : NULL;
+  }
+  const PvaOperations *operations = pva_report_operations(report, layer, error);
+  return operations ? g_atomic_rc_box_acquire((PvaOperations *)operations) : NULL;
+}

@@ -1,0 +1,147 @@
+#include "pva/analysis/program/alignment.h"
+
+#include "pva/analysis/program/costs.h"
+#include "pva/base/names.h"
+#include "pva/model/graph/graph.h"
+
+/* Siblings are aligned by the strictest key first, and what is left between two pairs by the next. */
+enum { BY_CONTENT, BY_NAME, BY_TYPE, N_LEVELS };
+
+typedef struct {
+  guint64 at[N_LEVELS];
+  guint64 first_name; /* its own, or the first below it; 0 when there is none */
+} Keys;
+
+static void make_keys(Keys *all, const PvaPrograms *programs, const PvaGraph *graph, guint32 id) {
+  Keys *keys = &all[id];
+  if (keys->at[BY_NAME])
+    return;
+  const PvaProgram *program = &programs->programs[id];
+  const PvaNode *node = pva_graph_find_program(graph, id);
+  guint64 type = pva_text_key(pva_programs_type_name(programs, id));
+  guint64 name = program->name ? pva_name_key(pva_programs_title(programs, id)) : 0;
+  if (node)
+    name = pva_key_mix(pva_key_mix(name, pva_text_key(pva_graph_text(graph, node->scope))), node->direction);
+  keys->first_name = name;
+  for (guint32 i = 0; i < pva_program_n_below(program) && !keys->first_name; i++) {
+    guint32 child = pva_program_below(programs, program, i);
+    make_keys(all, programs, graph, child);
+    keys->first_name = all[child].first_name;
+  }
+  guint64 shape = node ? pva_text_key(pva_graph_text(graph, node->shape)) : 0;
+  keys->at[BY_CONTENT] = pva_key_mix(pva_key_mix(type, keys->first_name), shape);
+  keys->at[BY_NAME] = pva_key_mix(type, name) | 1;
+  keys->at[BY_TYPE] = keys->at[BY_NAME];
+}
+
+static gpointer load_keys(PvaReport *report, GError **error) {
+  const PvaPrograms *programs = pva_report_programs(report, error);
+  if (!programs)
+    return NULL;
+  const PvaGraph *graph = pva_report_graph(report, NULL);
+  if (g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))
+    return NULL;
+  /* The last stands for any unknown program. */
+  Keys *keys = g_new0(Keys, programs->n_programs + 1);
+  for (guint32 id = 0; id < programs->n_programs; id++) {
+    make_keys(keys, programs, graph, id);
+    if (pva_program_n_below(&programs->programs[id]) > 0)
+      keys[id].at[BY_TYPE] = pva_text_key(pva_programs_type_name(programs, id));
+  }
+  return keys;
+}
+
+static const PvaPart keys_part = {N_("Naming programs for comparison"), load_keys, g_free};
+
+typedef struct {
+  const PvaOutline *const *outlines;
+  const Keys *keys[2];
+  guint32 n_programs[2];
+  GArray *pairs;
+} Aligner;
+
+static void align_siblings(Aligner *aligner, const PvaRange ranges[2], guint level);
+
+static guint32 end_of(const Aligner *aligner, guint side, guint32 node) {
+  return pva_outline_node(aligner->outlines[side], node)->end;
+}
+
+static void add_unpaired(Aligner *aligner, const PvaRange ranges[2]) {
+  for (guint32 node = ranges[0].first; node < ranges[0].end; node++)
+    g_array_append_vals(aligner->pairs, &(PvaPair){node, PVA_NONE}, 1);
+  for (guint32 node = ranges[1].first; node < ranges[1].end; node++)
+    g_array_append_vals(aligner->pairs, &(PvaPair){PVA_NONE, node}, 1);
+}
+
+/* `nodes` gets the node that each key belongs to. */
+static GArray *keys_of(const Aligner *aligner, guint side, PvaRange range, guint level, GArray *nodes) {
+  GArray *keys = g_array_new(FALSE, FALSE, sizeof(guint64));
+  for (guint32 node = range.first; node < range.end; node = end_of(aligner, side, node)) {
+    guint32 program = MIN(pva_outline_node(aligner->outlines[side], node)->program, aligner->n_programs[side]);
+    g_array_append_val(keys, aligner->keys[side][program].at[level]);
+    g_array_append_val(nodes, node);
+  }
+  return keys;
+}
+
+static void align_siblings(Aligner *aligner, const PvaRange ranges[2], guint level) {
+  if (level == N_LEVELS || ranges[0].first == ranges[0].end || ranges[1].first == ranges[1].end) {
+    add_unpaired(aligner, ranges);
+    return;
+  }
+  g_autoptr(GArray) nodes_a = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_autoptr(GArray) nodes_b = g_array_new(FALSE, FALSE, sizeof(guint32));
+  g_autoptr(GArray) a = keys_of(aligner, 0, ranges[0], level, nodes_a);
+  g_autoptr(GArray) b = keys_of(aligner, 1, ranges[1], level, nodes_b);
+  g_autoptr(GArray) pairs = pva_align((guint64 *)a->data, a->len, (guint64 *)b->data, b->len);
+  PvaPair done = {ranges[0].first, ranges[1].first};
+  for (guint i = 0; i < pairs->len; i++) {
+    PvaPair pair = g_array_index(pairs, PvaPair, i);
+    if (pair.a == PVA_NONE || pair.b == PVA_NONE)
+      continue;
+    pair = (PvaPair){g_array_index(nodes_a, guint32, pair.a), g_array_index(nodes_b, guint32, pair.b)};
+    align_siblings(aligner, (PvaRange[]){{done.a, pair.a}, {done.b, pair.b}}, level + 1);
+    g_array_append_val(aligner->pairs, pair);
+    done = (PvaPair){end_of(aligner, 0, pair.a), end_of(aligner, 1, pair.b)};
+    align_siblings(aligner, (PvaRange[]){{pair.a + 1, done.a}, {pair.b + 1, done.b}}, BY_CONTENT);
+  }
+  align_siblings(aligner, (PvaRange[]){{done.a, ranges[0].end}, {done.b, ranges[1].end}}, level + 1);
+}
+
+GArray *pva_align_outlines(PvaReport *const reports[2], const PvaOutline *const outlines[2], GError **error) {
+  Aligner aligner = {outlines};
+  for (guint side = 0; side < 2; side++) {
+    if (!(aligner.keys[side] = pva_report_get(reports[side], &keys_part, error)))
+      return NULL;
+    aligner.n_programs[side] = pva_report_programs(reports[side], NULL)->n_programs;
+  }
+  aligner.pairs = g_array_new(FALSE, FALSE, sizeof(PvaPair));
+  align_siblings(&aligner, (PvaRange[]){{0, outlines[0]->nodes->len}, {0, outlines[1]->nodes->len}}, BY_CONTENT);
+  return aligner.pairs;
+}
+
+GArray *pva_align_liveness(PvaReport *a, PvaReport *b, GError **error) {
+  const PvaLiveness *liveness_a = pva_report_liveness(a, error);
+  const PvaLiveness *liveness_b = liveness_a ? pva_report_liveness(b, error) : NULL;
+  if (!liveness_b)
+    return NULL;
+  g_autoptr(PvaOutline) steps_a = pva_outline_of_liveness(liveness_a);
+  g_autoptr(PvaOutline) steps_b = pva_outline_of_liveness(liveness_b);
+  return pva_align_outlines((PvaReport *[]){a, b}, (const PvaOutline *[]){steps_a, steps_b}, error);
+}
+
+guint32 *pva_match_programs(PvaReport *a, PvaReport *b, GError **error) {
+  const PvaOutline *outlines[2] = {pva_report_outline(a, error), NULL};
+  outlines[1] = outlines[0] ? pva_report_outline(b, error) : NULL;
+  g_autoptr(GArray) pairs = outlines[1] ? pva_align_outlines((PvaReport *[]){a, b}, outlines, error) : NULL;
+  if (!pairs)
+    return NULL;
+  gsize size = (pva_report_programs(a, NULL)->n_programs + (gsize)1) * sizeof(guint32);
+  guint32 *partners = memset(g_malloc(size), 0xff, size);
+  for (guint i = pairs->len; i-- > 0;) {
+    PvaPair pair = g_array_index(pairs, PvaPair, i);
+    if (pair.a != PVA_NONE && pair.b != PVA_NONE)
+      partners[pva_outline_node(outlines[0], pair.a)->program] = pva_outline_node(outlines[1], pair.b)->program;
+  }
+  return partners;
+}
