@@ -99,7 +99,7 @@ gint64 *pva_liveness_ipu_curve(const PvaLiveness *liveness, guint32 ipu) {
   gint64 *curve = g_new0(gint64, liveness->n_steps + 1);
   for (guint i = 0; i < liveness->ipu_deltas->len; i++) {
     const PvaLivenessDelta *delta = &g_array_index(liveness->ipu_deltas, PvaLivenessDelta, i);
-    if (delta->ipu == ipu && delta->step < liveness->n_steps)
+    if ((delta->ipu == ipu || delta->ipu == PVA_NONE) && delta->step < liveness->n_steps)
       curve[delta->step] = pva_add(curve[delta->step], delta->bytes);
   }
   for (guint32 step = 1; step < liveness->n_steps; step++)

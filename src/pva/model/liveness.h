@@ -21,7 +21,7 @@ typedef struct {
 } PvaLiveRange;
 
 typedef struct {
-  guint32 ipu;
+  guint32 ipu; /* PVA_NONE for the same change on every IPU */
   guint32 step;
   gint64 bytes;
 } PvaLivenessDelta;

@@ -27,9 +27,11 @@ static PvaReport *find(const PvaPlace *place, GError **error) {
   g_autofree char *name = g_filename_display_name(place->file ? place->file : place->folder);
   pva_fail(error, PVA_ERROR_NOT_A_REPORT,
            place->file ? _("“%s” is not a report, and none lies beside it. To record one, run your program with "
-                           "POPLAR_ENGINE_OPTIONS='{\"autoReport.all\":\"true\"}'.")
+                           "POPLAR_ENGINE_OPTIONS='{\"autoReport.all\":\"true\"}' for Poplar, or "
+                           "XLA_FLAGS=--xla_dump_to=DIR for XLA.")
                        : _("The folder “%s” holds no report. To record one, run your program with "
-                           "POPLAR_ENGINE_OPTIONS='{\"autoReport.all\":\"true\"}'."),
+                           "POPLAR_ENGINE_OPTIONS='{\"autoReport.all\":\"true\"}' for Poplar, or "
+                           "XLA_FLAGS=--xla_dump_to=DIR for XLA."),
            name);
   return NULL;
 }
