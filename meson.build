@@ -54,3 +54,4 @@ if get_option('gui')
   subdir('src/widgets')
 endif
 subdir('tests')
+subdir('bench')
