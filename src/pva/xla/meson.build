@@ -1,1 +1,15 @@
-pva_sources += files('dump.c')
+pva_sources += files(
+  'catalog.c',
+  'debug.c',
+  'dump.c',
+  'files.c',
+  'graph.c',
+  'memory.c',
+  'overview.c',
+  'programs.c',
+  'reader.c',
+  'trace/events.c',
+  'trace/lanes.c',
+  'trace/operations.c',
+)
+subdir('hlo')

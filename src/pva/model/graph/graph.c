@@ -27,6 +27,7 @@ PvaGraph *pva_graph_new(void) {
       .by_program = g_hash_table_new(NULL, NULL),
       .by_context = g_hash_table_new(NULL, NULL),
       .strings = pva_strings_new(),
+      .stages = g_array_new(FALSE, FALSE, sizeof(PvaStage)),
   };
   return graph;
 }
@@ -36,6 +37,7 @@ void pva_graph_free(PvaGraph *graph) {
   g_array_unref(graph->edges);
   g_array_unref(graph->calls);
   g_array_unref(graph->computations);
+  g_array_unref(graph->stages);
   g_free(graph->outputs);
   g_free(graph->members);
   g_hash_table_unref(graph->by_program);
@@ -59,6 +61,7 @@ guint32 pva_graph_add_node(PvaGraph *graph, guint32 computation, const char *nam
       .shape = pva_strings_add(graph->strings, shape),
       .program = PVA_NONE,
       .computation = computation,
+      .parameter = PVA_NONE,
       .flops = PVA_MISSING,
       .executions = PVA_MISSING,
       .output_bytes = PVA_MISSING,

@@ -17,6 +17,7 @@ typedef struct {
   guint32 context;  /* its debug context, or 0; none inside a fusion */
   guint32 program;  /* the program that runs it, or PVA_NONE; none inside a fusion */
   guint32 computation;
+  guint32 parameter; /* which of its caller's operands a parameter stands for; else PVA_NONE */
   /* Of one execution. They include what it fuses or applies, but not the bodies that it runs (PVA_CALL_BODY and later),
    * so flops * executions adds up over the nodes of the computations that are not `is_inner`. May be missing. */
   gint64 flops;
@@ -58,6 +59,12 @@ typedef struct {
   PvaRange members;  /* in `members` */
 } PvaComputation;
 
+/* The same model as the compiler dumped it at some point of its work. */
+typedef struct {
+  const char *title; /* names the pass that led to it */
+  const char *path;  /* opens it as a report */
+} PvaStage;
+
 /* Once finished, every id is in range, an edge joins two different nodes of one computation, and calls form no cycle
  * and nest at most PVA_MAX_NESTING deep. Edges repeat when an operand does, and may form cycles in a damaged report. */
 typedef struct PvaGraph {
@@ -70,6 +77,9 @@ typedef struct PvaGraph {
   guint32 *members;     /* node ids, by computation and then in the order they were added */
   GHashTable *by_program, *by_context;
   PvaStrings *strings;
+  GArray *stages; /* PvaStage, in the compiler's order; empty unless there are several. See passes.h */
+  guint32 stage;  /* which of them this is */
+
 } PvaGraph;
 
 /* The graph of a reader that has `load_graph`. Fails with PVA_ERROR_NOT_RECORDED for any other. */

@@ -1,0 +1,23 @@
+pva_deps += [dependency('libprotobuf-c', include_type: 'system'), dependency('libcgraph', include_type: 'system')]
+
+pva_sources += custom_target(
+  'hlo-proto',
+  input: 'hlo.proto',
+  output: ['hlo.pb-c.c', 'hlo.pb-c.h'],
+  command: [find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
+)
+
+pva_sources += files(
+  'assignment-text.c',
+  'assignment.c',
+  'cost.c',
+  'dot-label.c',
+  'dot.c',
+  'live-ranges.c',
+  'module.c',
+  'proto-instruction.c',
+  'proto.c',
+  'scanner.c',
+  'shape.c',
+  'text.c',
+)
