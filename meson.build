@@ -15,6 +15,7 @@ add_project_arguments(
   '-DAPP_ID="@0@"'.format(app_id),
   '-DPACKAGE_VERSION="@0@"'.format(meson.project_version()),
   '-DGETTEXT_PACKAGE="tilescope"',
+  '-DLOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
   '-DG_LOG_DOMAIN="tilescope"',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
@@ -33,7 +34,7 @@ add_project_arguments(
   language: 'c',
 )
 
-gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+gio_dep = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 sqlite_dep = dependency('sqlite3', version: '>= 3.37', include_type: 'system')
 cbor_dep = dependency('libcbor', include_type: 'system')
 json_dep = dependency('json-c', include_type: 'system')
@@ -45,13 +46,17 @@ src_include = include_directories('src')
 subdir('src/pva')
 subdir('src/synth')
 subdir('src/widgets/paint')
+subdir('src/cli')
 if get_option('gui')
   gnome = import('gnome')
   adwaita_dep = [
     dependency('gtk4', version: '>= 4.8', include_type: 'system'),
     dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
   ]
+  subdir('data')
   subdir('src/widgets')
+  subdir('src/reports')
+  subdir('src/app')
 endif
 subdir('tests')
 subdir('bench')

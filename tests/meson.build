@@ -13,14 +13,25 @@ support_dep = declare_dependency(link_with: support_lib, include_directories: '.
 core_tests = {}
 gui_tests = {}
 
+subdir('app')
 subdir('core')
 subdir('debug')
 subdir('graph')
+subdir('memory')
 subdir('program')
 subdir('synth')
 subdir('trace')
 subdir('xla')
 
 foreach name, sources : core_tests
-  test(name, executable('test-' + name, sources, dependencies: support_dep), protocol: 'tap', args: '--tap', timeout: 600)
+  test(name, executable('test-' + name, sources, dependencies: [support_dep, paint_dep]), protocol: 'tap', args: '--tap',
+       timeout: 600, depends: cli_exe)
 endforeach
+
+if get_option('gui')
+  gui_lib = static_library('test-gui', 'support/gui.c', dependencies: [support_dep, paint_dep, adwaita_dep])
+  foreach name, sources : gui_tests
+    test(name, executable('test-' + name, sources, link_with: gui_lib, dependencies: [support_dep, app_dep]),
+         protocol: 'tap', args: '--tap', timeout: 600, depends: [app_exe, cli_exe, schemas], suite: 'gui')
+  endforeach
+endif

@@ -11,6 +11,7 @@
 struct _TsFactsView {
   AdwBin parent_instance;
   TsPending *pending;
+  PvaFactsAsker asker;
   GtkWidget *scroller;
   GtkWidget *sections;
   PvaFacts *facts;
@@ -151,6 +152,7 @@ void ts_facts_view_show(TsFactsView *self, const PvaFacts *facts) {
 typedef struct {
   PvaFactsFunc func;
   PvaQuestion *question;
+  PvaFactsAsker asker;
 } Request;
 
 static void free_request(gpointer request) {
@@ -160,7 +162,7 @@ static void free_request(gpointer request) {
 
 static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
   Request *request = data;
-  return pva_question_facts(request->question, request->func, cancellable, error);
+  return request->asker(request->question, request->func, cancellable, error);
 }
 
 static void deliver(gpointer self, gpointer request, gpointer facts, const GError *error) {
@@ -170,7 +172,12 @@ static void deliver(gpointer self, gpointer request, gpointer facts, const GErro
 
 void ts_facts_view_ask(TsFactsView *self, PvaFactsFunc func, PvaQuestion *question) {
   static const PvaJob job = {compute, deliver, free_request, (GDestroyNotify)pva_facts_unref};
-  ts_pending_ask(self->pending, &job, g_memdup2(&(Request){func, question}, sizeof(Request)), self);
+  Request request = {func, question, self->asker ? self->asker : pva_question_facts};
+  ts_pending_ask(self->pending, &job, g_memdup2(&request, sizeof request), self);
+}
+
+void ts_facts_view_set_asker(TsFactsView *self, PvaFactsAsker asker) {
+  self->asker = asker;
 }
 
 void ts_facts_view_say(TsFactsView *self, const char *message) {

@@ -14,6 +14,8 @@ TsFactsView *ts_facts_view_new(void);
 void ts_facts_view_ask(TsFactsView *self, PvaFactsFunc func, PvaQuestion *question);
 /* Shows facts that are at hand. */
 void ts_facts_view_show(TsFactsView *self, const PvaFacts *facts);
+/* How later questions are answered; NULL for pva_question_facts(). */
+void ts_facts_view_set_asker(TsFactsView *self, PvaFactsAsker asker);
 /* Shows a message in place of the facts. */
 void ts_facts_view_say(TsFactsView *self, const char *message);
 /* NULL until the first answer. */

@@ -1,9 +1,11 @@
 widgets_sources = files(
+  'choosers.c',
   'columns.c',
   'controls.c',
   'facts-view.c',
   'links.c',
   'pending.c',
+  'settings.c',
   'style.c',
   'chart/chart.c',
   'chart/legend.c',

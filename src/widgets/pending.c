@@ -13,6 +13,7 @@ struct _TsPending {
   guint patience;
   PvaSlot slot;
   struct Errand *waiting; /* until the widget is mapped */
+  struct Errand *failed;
 };
 
 G_DEFINE_FINAL_TYPE(TsPending, ts_pending, GTK_TYPE_WIDGET)
@@ -44,6 +45,7 @@ static void stop_waiting(TsPending *self) {
 static void drop_question(TsPending *self) {
   pva_slot_drop(&self->slot);
   g_clear_pointer(&self->waiting, free_errand);
+  g_clear_pointer(&self->failed, free_errand);
 }
 
 static void show(TsPending *self, const char *message) {
@@ -85,8 +87,12 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
     show(receiver, _("Loading was cancelled."));
   else
     show(receiver, error ? error->message : NULL);
-  if (answer)
+  if (answer) {
     errand->job->deliver(errand->receiver, errand->question, g_steal_pointer(&errand->answer), NULL);
+  } else {
+    TS_PENDING(receiver)->failed = g_memdup2(errand, sizeof *errand);
+    errand->question = NULL;
+  }
 }
 
 static void ask_if_mapped(TsPending *self) {
@@ -112,6 +118,15 @@ void ts_pending_say(TsPending *self, const char *message) {
 
 const char *ts_pending_get_message(TsPending *self) {
   return self->message ? gtk_label_get_label(GTK_LABEL(self->message)) : NULL;
+}
+
+void ts_pending_retry_all(GtkWidget *ancestor) {
+  if (TS_IS_PENDING(ancestor) && TS_PENDING(ancestor)->failed) {
+    TS_PENDING(ancestor)->waiting = g_steal_pointer(&TS_PENDING(ancestor)->failed);
+    ask_if_mapped(TS_PENDING(ancestor));
+  }
+  for (GtkWidget *child = gtk_widget_get_first_child(ancestor); child; child = gtk_widget_get_next_sibling(child))
+    ts_pending_retry_all(child);
 }
 
 static void map(GtkWidget *widget) {

@@ -50,7 +50,11 @@ const char *test_synthetic(const char *settings) {
 const char *test_write(const char *folder, const char *name, const void *contents, gssize length) {
   const char *path = test_path(folder, name);
   g_assert_cmpint(g_mkdir_with_parents(until_the_end(g_path_get_dirname(path)), 0700), ==, 0);
-  g_assert_true(g_file_set_contents_full(path, contents, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  gsize size = length < 0 ? strlen(contents) : (gsize)length;
+  FILE *file = fopen(path, "wb");
+  g_assert_nonnull(file);
+  g_assert_cmpuint(size ? fwrite(contents, 1, size, file) : 0, ==, size);
+  g_assert_cmpint(fclose(file), ==, 0);
   return path;
 }
 

@@ -1,6 +1,10 @@
 pva_sources += files(
+  '../base/language.c',
+  '../base/output.c',
+  'links.c',
   'query.c',
 )
+subdir('summary')
 subdir('trace')
 subdir('insights')
 subdir('memory')

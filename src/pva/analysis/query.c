@@ -20,6 +20,15 @@ void pva_query_clear(PvaQuery *query) {
   *query = (PvaQuery){0};
 }
 
+gboolean pva_reports_comparable(PvaReport *a, PvaReport *b, GError **error) {
+  const PvaOverview *first = pva_report_overview(a);
+  const PvaOverview *second = pva_report_overview(b);
+  return pva_overview_concerns(first, PVA_HAS_TILES) == pva_overview_concerns(second, PVA_HAS_TILES) ||
+         pva_fail(error, PVA_ERROR_USAGE,
+                  _("“%s” (%s) cannot be compared with “%s” (%s). Compare Poplar with Poplar, or XLA with XLA."),
+                  first->title, first->kind, second->title, second->kind);
+}
+
 PvaQuestion *pva_question_new(PvaReport *a, const PvaQuery *query_a, PvaReport *b, const PvaQuery *query_b) {
   static const PvaQuery empty;
   PvaQuestion *question = g_new(PvaQuestion, 1);

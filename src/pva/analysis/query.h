@@ -29,6 +29,9 @@ typedef PvaTable *(*PvaTableFunc)(PvaReport *report, const PvaQuery *query, GCan
 typedef PvaPlot *(*PvaPlotFunc)(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 typedef PvaFacts *(*PvaFactsFunc)(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
+/* Fails unless both are of IPUs or both of other devices, since their figures would not mean the same. */
+gboolean pva_reports_comparable(PvaReport *a, PvaReport *b, GError **error);
+
 /* The same question, or two alike, to one report or two. */
 typedef struct {
   guint n_sides;
@@ -45,3 +48,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaQuestion, pva_question_free)
 PvaTable *pva_question_table(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error);
 PvaPlot *pva_question_plot(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, GError **error);
 PvaFacts *pva_question_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable, GError **error);
+
+/* For a page that combines two answers in a way of its own: the shapes of the three functions above. */
+typedef PvaTable *(*PvaTableAsker)(const PvaQuestion *, PvaTableFunc, GCancellable *, GError **);
+typedef PvaPlot *(*PvaPlotAsker)(const PvaQuestion *, PvaPlotFunc, GCancellable *, GError **);
+typedef PvaFacts *(*PvaFactsAsker)(const PvaQuestion *, PvaFactsFunc, GCancellable *, GError **);

@@ -117,3 +117,13 @@ PvaFacts *pva_facts_join(const PvaFacts *a, const PvaFacts *b) {
   }
   return joined;
 }
+
+void pva_facts_append(PvaFacts *facts, const PvaFacts *more) {
+  for (guint i = 0; i < more->facts->len; i++) {
+    PvaFact fact = *pva_facts_nth(more, i);
+    fact.label = pva_strings_keep(facts->strings, fact.label);
+    fact.value.text = pva_strings_keep(facts->strings, fact.value.text);
+    fact.other.text = pva_strings_keep(facts->strings, fact.other.text);
+    g_array_append_val(facts->facts, fact);
+  }
+}

@@ -31,6 +31,8 @@ PvaFact *pva_facts_heading(PvaFacts *facts, const char *format, ...) G_GNUC_PRIN
 PvaFact *pva_facts_number(PvaFacts *facts, const char *label, PvaUnit unit, gint64 number);
 PvaFact *pva_facts_text(PvaFacts *facts, const char *label, const char *text);
 PvaFact *pva_facts_printf(PvaFacts *facts, const char *label, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Adds copies of all of `more`. */
+void pva_facts_append(PvaFacts *facts, const PvaFacts *more);
 
 static inline const PvaFact *pva_facts_nth(const PvaFacts *facts, guint n) {
   return &g_array_index(facts->facts, PvaFact, n);

@@ -16,6 +16,25 @@ typedef struct {
 
 static guint n_open;
 static guint n_running;
+static GHookList watchers;
+
+void pva_loader_watch(GHookFunc watcher, gpointer data) {
+  if (!watchers.is_setup)
+    g_hook_list_init(&watchers, sizeof(GHook));
+  GHook *hook = g_hook_alloc(&watchers);
+  hook->func = watcher;
+  hook->data = data;
+  g_hook_append(&watchers, hook);
+}
+
+void pva_loader_unwatch(GHookFunc watcher, gpointer data) {
+  g_hook_destroy_link(&watchers, g_hook_find_func_data(&watchers, TRUE, watcher, data));
+}
+
+static void tell_watchers(void) {
+  if (watchers.is_setup)
+    g_hook_list_invoke(&watchers, FALSE);
+}
 
 static void discard(Request *request) {
   if (request->answer && request->job->free_answer)
@@ -36,6 +55,7 @@ static gboolean deliver(gpointer data) {
   g_object_unref(request->cancellable);
   g_free(request);
   n_running--;
+  tell_watchers();
   return G_SOURCE_REMOVE;
 }
 
@@ -67,6 +87,7 @@ void pva_ask(PvaSlot *slot, const PvaJob *job, gpointer question, gpointer recei
   n_open++;
   n_running++;
   g_thread_pool_push(pool, request, NULL);
+  tell_watchers();
 }
 
 void pva_slot_drop(PvaSlot *slot) {
@@ -82,6 +103,9 @@ gboolean pva_loader_is_busy(void) {
 }
 
 void pva_loader_drain(void) {
+  guint turns = 0;
+  while (g_main_context_iteration(NULL, FALSE) && n_running == 0 && ++turns < 100)
+    continue; /* an idle source may be about to ask */
   while (n_running > 0)
     g_main_context_iteration(NULL, TRUE);
 }

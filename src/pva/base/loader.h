@@ -24,5 +24,8 @@ void pva_ask(PvaSlot *slot, const PvaJob *job, gpointer question, gpointer recei
 void pva_slot_drop(PvaSlot *slot);
 /* Whether any slot is waiting for an answer. */
 gboolean pva_loader_is_busy(void);
+/* Calls `watcher` on the main loop after each question and each answer, so that nobody has to poll while idle. */
+void pva_loader_watch(GHookFunc watcher, gpointer data);
+void pva_loader_unwatch(GHookFunc watcher, gpointer data);
 /* Runs the main loop until the loader threads have finished, dropped questions included. */
 void pva_loader_drain(void);

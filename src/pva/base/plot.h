@@ -33,6 +33,7 @@ typedef struct {
   const char *x_title;
   const char *note; /* a remark on the whole plot; may be NULL */
   PvaUnit unit;
+  gint64 least_top; /* the value axis reaches at least this far */
   guint32 n_points;
   guint32 *ids;       /* the tile, IPU or step at each position; NULL when that is the position itself */
   guint32 *positions; /* the inverse of `ids` */

@@ -6,6 +6,7 @@
 struct _TsPlotView {
   AdwBin parent_instance;
   TsPending *pending;
+  PvaPlotAsker asker;
   TsChart *chart;
   PvaIdSet *selection;
   guint32 cursor; /* the point that the arrow keys move from */
@@ -20,6 +21,7 @@ typedef struct {
   PvaQuestion *question;
   PvaPlot *plot;
   GStrv hidden;
+  PvaPlotAsker asker;
 } Request;
 
 static void free_request(gpointer data) {
@@ -33,7 +35,7 @@ static void free_request(gpointer data) {
 static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
   Request *request = data;
   if (!request->plot)
-    request->plot = pva_question_plot(request->question, request->func, cancellable, error);
+    request->plot = request->asker(request->question, request->func, cancellable, error);
   return request->plot ? ts_series_painter_new(request->plot, (const char *const *)request->hidden) : NULL;
 }
 
@@ -69,12 +71,16 @@ static void ask(TsPlotView *self, Request request) {
 }
 
 void ts_plot_view_ask(TsPlotView *self, PvaPlotFunc func, PvaQuestion *question) {
-  ask(self, (Request){func, question});
+  ask(self, (Request){func, question, .asker = self->asker ? self->asker : pva_question_plot});
 }
 
 static void on_legend_changed(TsPlotView *self) {
   if (ts_plot_view_get_plot(self))
     ask(self, (Request){.plot = pva_plot_ref(ts_plot_view_get_plot(self))});
+}
+
+void ts_plot_view_set_asker(TsPlotView *self, PvaPlotAsker asker) {
+  self->asker = asker;
 }
 
 void ts_plot_view_say(TsPlotView *self, const char *message) {

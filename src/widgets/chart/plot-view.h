@@ -15,6 +15,8 @@ G_DECLARE_FINAL_TYPE(TsPlotView, ts_plot_view, TS, PLOT_VIEW, AdwBin)
 TsPlotView *ts_plot_view_new(void);
 /* Takes `question`. */
 void ts_plot_view_ask(TsPlotView *self, PvaPlotFunc func, PvaQuestion *question);
+/* How later questions are answered; NULL for pva_question_plot(). */
+void ts_plot_view_set_asker(TsPlotView *self, PvaPlotAsker asker);
 /* Shows a message in place of the chart. */
 void ts_plot_view_say(TsPlotView *self, const char *message);
 /* NULL until the first answer. */

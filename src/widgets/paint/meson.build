@@ -8,6 +8,7 @@ paint_sources = files(
 )
 
 subdir('graph')
+subdir('insights')
 subdir('memory')
 subdir('trace')
 

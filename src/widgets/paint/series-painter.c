@@ -49,7 +49,7 @@ static GArray *list_columns(const TsSeriesPainter *self, const TsFrame *frame) {
 static TsFrame fit_values(const TsSeriesPainter *self, const TsFrame *frame, gboolean with_limits) {
   const PvaPlot *plot = self->shape->plot;
   double low = 0;
-  double high = 0;
+  double high = plot->least_top;
   for (guint s = 0; s < self->shape->stacks->len; s++) {
     PvaSummary all = pva_stack_summarise(stack_at(self, s), 0, plot->n_points);
     low = all.count ? MIN(low, all.min) : low;

@@ -44,7 +44,7 @@ static void unfold_ancestors(const PvaTable *table, guint8 *folded, guint row) {
 
 gpointer ts_table_request_compute(gpointer data, GCancellable *cancellable, GError **error) {
   TsTableRequest *request = data;
-  if (!request->table && !(request->table = pva_question_table(request->question, request->func, cancellable, error)))
+  if (!request->table && !(request->table = request->asker(request->question, request->func, cancellable, error)))
     return NULL;
   const PvaTable *table = request->table;
   if (!request->folded) {

@@ -15,6 +15,7 @@ typedef struct {
   PvaTableView view; /* owns its filter */
   guint8 *folded;    /* NULL to start as the table says */
   guint position;    /* the result: where the selected row is listed, or PVA_NONE */
+  PvaTableAsker asker;
 } TsTableRequest;
 
 /* Leaves it empty, selecting nothing. */

@@ -12,6 +12,7 @@ struct _TsTableView {
   GtkWidget parent_instance;
   GtkWidget *toolbar, *tools, *filter, *only_changes, *note, *chooser, *scroller, *empty;
   TsPending *pending;
+  PvaTableAsker asker;
   GtkColumnView *columns;
   TsTableRows *rows;
   GtkSingleSelection *selection;
@@ -101,6 +102,7 @@ static void refresh(TsTableView *self) {
     return;
   TsTableRequest *request = ts_table_request_copy(&self->wanted);
   guint selected = ts_table_view_get_selected_row(self);
+  request->asker = self->asker ? self->asker : pva_question_table;
   if (!is_new) {
     request->table = pva_table_ref(shown);
     request->folded = g_memdup2(self->source.folded, shown->n_rows + 1);
@@ -129,6 +131,10 @@ void ts_table_view_ask(TsTableView *self, PvaTableFunc func, PvaQuestion *questi
 
 void ts_table_view_show(TsTableView *self, const PvaTable *table) {
   want(self, NULL, NULL, table);
+}
+
+void ts_table_view_set_asker(TsTableView *self, PvaTableAsker asker) {
+  self->asker = asker;
 }
 
 void ts_table_view_say(TsTableView *self, const char *message) {
@@ -165,6 +171,10 @@ void ts_table_view_fold_all(TsTableView *self, gboolean folded) {
 
 void ts_table_view_set_filter(TsTableView *self, const char *filter) {
   gtk_editable_set_text(GTK_EDITABLE(self->filter), filter ? filter : "");
+}
+
+void ts_table_view_set_only_changes(TsTableView *self, gboolean only) {
+  gtk_check_button_set_active(GTK_CHECK_BUTTON(self->only_changes), only);
 }
 
 void ts_table_view_add_tool(TsTableView *self, GtkWidget *tool) {

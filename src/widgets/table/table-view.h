@@ -20,6 +20,8 @@ TsTableView *ts_table_view_new(void);
 void ts_table_view_ask(TsTableView *self, PvaTableFunc func, PvaQuestion *question);
 /* Shows a table that is at hand. */
 void ts_table_view_show(TsTableView *self, const PvaTable *table);
+/* How later questions are answered; NULL for pva_question_table(). */
+void ts_table_view_set_asker(TsTableView *self, PvaTableAsker asker);
 /* Shows a message in place of the table. */
 void ts_table_view_say(TsTableView *self, const char *message);
 /* NULL until the first answer. */
@@ -37,6 +39,8 @@ void ts_table_view_select_link(TsTableView *self, PvaLink link);
 void ts_table_view_set_highlights(TsTableView *self, GBytes *highlights);
 void ts_table_view_fold_all(TsTableView *self, gboolean folded);
 void ts_table_view_set_filter(TsTableView *self, const char *filter);
+/* In a comparison, leaves out the rows that are equal. */
+void ts_table_view_set_only_changes(TsTableView *self, gboolean only);
 /* Adds a control of the page's own to the toolbar. */
 void ts_table_view_add_tool(TsTableView *self, GtkWidget *tool);
 /* For a table among other things on a scrolling page: as tall as its rows, up to `max_pixels`. */

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-poplar-profile">
+    <comment>Poplar profile</comment>
+    <comment xml:lang="de">Poplar-Profil</comment>
+    <sub-class-of type="application/vnd.sqlite3"/>
+    <icon name="org.tilescope.Tilescope"/>
+    <glob pattern="*.pop"/>
+  </mime-type>
+  <mime-type type="application/x-popvision-cache">
+    <comment>PopVision trace cache</comment>
+    <comment xml:lang="de">PopVision-Trace-Cache</comment>
+    <sub-class-of type="application/vnd.sqlite3"/>
+    <icon name="org.tilescope.Tilescope"/>
+    <glob pattern="*.pop_cache"/>
+  </mime-type>
+  <mime-type type="text/x-xla-hlo">
+    <comment>XLA HLO module</comment>
+    <comment xml:lang="de">XLA-HLO-Modul</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.hlo"/>
+  </mime-type>
+  <mime-type type="application/x-xla-hlo-proto">
+    <comment>XLA HLO protocol buffer</comment>
+    <comment xml:lang="de">XLA-HLO-Protocol-Buffer</comment>
+    <glob pattern="*.hlo.pb"/>
+    <glob pattern="*.xla_pb"/>
+  </mime-type>
+</mime-info>

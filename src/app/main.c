@@ -1,0 +1,133 @@
+/* tilescope: reads the command line and opens the first window. */
+#include <stdio.h>
+
+#include "app/application.h"
+#include "app/renderer.h"
+#include "app/window/screenshot.h"
+#include "pva/base/language.h"
+#include "pva/base/loader.h"
+#include "pva/base/table-text.h"
+#include "reports/pages.h"
+
+#define STATUS_FAILED 2
+#define MIN_SIDE 200
+#define MAX_SIDE 16000
+
+static struct {
+  GStrv paths;
+  char *page;
+  char *screenshot;
+  char *size;
+  gboolean dark;
+  gboolean demo;
+  gboolean version;
+  int width;
+  int height;
+  int status;
+} launch;
+
+static int fail(const char *message) {
+  g_autoptr(GString) line = g_string_new("");
+  pva_append_printable(line, message);
+  fprintf(stderr, "tilescope: %s\n", line->str);
+  return launch.status = STATUS_FAILED;
+}
+
+static gboolean parse_size(GError **error) {
+  g_auto(GStrv) sides = g_strsplit(launch.size, "x", -1);
+  gint64 width;
+  gint64 height;
+  if (g_strv_length(sides) != 2 || !g_ascii_string_to_signed(sides[0], 10, MIN_SIDE, MAX_SIDE, &width, NULL) ||
+      !g_ascii_string_to_signed(sides[1], 10, MIN_SIDE, MAX_SIDE, &height, NULL))
+    return pva_fail(error, PVA_ERROR_USAGE, _("--size takes a width and a height from %d to %d, such as 1440x900."),
+                    MIN_SIDE, MAX_SIDE);
+  launch.width = width;
+  launch.height = height;
+  return TRUE;
+}
+
+static gboolean parse(GStrv *argv, GError **error) {
+  const GOptionEntry entries[] = {
+      {"page", 0, 0, G_OPTION_ARG_STRING, &launch.page, N_("Start on this page"), "PAGE"},
+      {"screenshot", 0, 0, G_OPTION_ARG_FILENAME, &launch.screenshot,
+       N_("Save the window once the page has loaded, and exit"), "FILE.png"},
+      {"size", 0, 0, G_OPTION_ARG_STRING, &launch.size, N_("The size of the window"), "WxH"},
+      {"dark", 0, 0, G_OPTION_ARG_NONE, &launch.dark, N_("Use the dark theme")},
+      {"demo", 0, 0, G_OPTION_ARG_NONE, &launch.demo, N_("Open the demo, a synthetic report")},
+      {"version", 0, 0, G_OPTION_ARG_NONE, &launch.version, N_("Print the version")},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &launch.paths},
+      {NULL}};
+  g_autoptr(GOptionContext) context = g_option_context_new("[REPORT [OTHER]]");
+  g_autoptr(GString) pages = g_string_new("");
+  for (guint i = 0; i < TS_N_PAGES; i++)
+    g_string_append_printf(pages, "%s%s", i ? ", " : "", ts_pages[i]->name);
+  g_autofree char *help = g_strdup_printf(_("PAGE is one of: %s."), pages->str);
+  g_option_context_set_summary(context, _("Analyse a Poplar report or an XLA dump, or compare two."));
+  g_option_context_set_description(context, help);
+  g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+  if (!g_option_context_parse_strv(context, argv, error))
+    return FALSE;
+  if (launch.paths && g_strv_length(launch.paths) > (launch.demo ? 0 : 2))
+    return pva_fail(error, PVA_ERROR_USAGE, _("Give one report, or two to compare, or --demo."));
+  if (launch.page && !ts_page_find(launch.page))
+    return pva_fail(error, PVA_ERROR_USAGE, _("There is no page “%s”. %s"), launch.page, help);
+  return !launch.size || parse_size(error);
+}
+
+static void on_failed(GtkWindow *window, const char *message) {
+  fail(message);
+  g_application_quit(G_APPLICATION(gtk_window_get_application(window)));
+}
+
+static void take_screenshot(GtkWidget *window, gpointer unused) {
+  TsSession *session = ts_window_get_session(TS_WINDOW(window));
+  g_autoptr(GFile) file = g_file_new_for_path(launch.screenshot);
+  g_autoptr(GError) error = NULL;
+  if (launch.status != 0)
+    return;
+  if (session && launch.page && !g_str_equal(launch.page, ts_session_get_page(session)))
+    pva_fail(&error, PVA_ERROR_USAGE, _("This kind of report has no page “%s”."), launch.page);
+  else
+    ts_screenshot_save(window, 1, file, &error);
+  if (error)
+    fail(error->message);
+  g_application_quit(G_APPLICATION(gtk_window_get_application(GTK_WINDOW(window))));
+}
+
+static void activate(TsApplication *application) {
+  TsWindow *window = ts_window_new(GTK_APPLICATION(application), !launch.screenshot);
+  if (launch.dark)
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_FORCE_DARK);
+  if (launch.size)
+    g_object_set(window, "default-width", launch.width, "default-height", launch.height, "maximized", FALSE, NULL);
+  if (launch.demo)
+    ts_window_open_demo(window, launch.page);
+  else if (launch.paths)
+    ts_window_open(window, launch.paths[0], launch.paths[1], launch.page);
+  if (launch.screenshot) {
+    g_signal_connect(window, "failed", G_CALLBACK(on_failed), NULL);
+    /* Not resizable, so that no window manager fits it to the screen. */
+    g_object_set(window, "decorated", FALSE, "resizable", FALSE, NULL);
+    ts_when_settled(GTK_WIDGET(window), take_screenshot, NULL);
+  }
+  gtk_window_present(GTK_WINDOW(window));
+}
+
+int main(int argc, char **argv) {
+  pva_language_init();
+  g_set_prgname("tilescope");
+  g_auto(GStrv) arguments = g_strdupv(argv);
+  g_autoptr(GError) error = NULL;
+  if (!parse(&arguments, &error))
+    return fail(error->message);
+  if (launch.version) {
+    printf("tilescope %s\n", PACKAGE_VERSION);
+    return 0;
+  }
+  if (!ts_open_display())
+    return fail(_("Cannot open a display. Without one, use tilescope-cli, or run this under xvfb-run."));
+  g_autoptr(TsApplication) application = ts_application_new();
+  g_signal_connect(application, "activate", G_CALLBACK(activate), NULL);
+  g_application_run(G_APPLICATION(application), 0, NULL);
+  return launch.status;
+}

@@ -1,0 +1,21 @@
+app_sources = files(
+  'application.c',
+  'renderer.c',
+  'start/demo.c',
+  'start/location-dialog.c',
+  'start/recent.c',
+  'start/start-page.c',
+  'window/actions.c',
+  'window/notices.c',
+  'window/opening.c',
+  'window/screenshot.c',
+  'window/sources.c',
+  'window/status-bar.c',
+  'window/window.c',
+)
+app_sources += gnome.compile_resources('app-resources', 'app.gresource.xml', c_name: 'ts_app')
+
+app_deps = [synth_dep, dependency('x11', required: false, include_type: 'system')]
+app_lib = static_library('app', app_sources, dependencies: [app_deps, paint_dep, adwaita_dep])
+app_dep = declare_dependency(link_whole: app_lib, dependencies: [app_deps, reports_dep])
+app_exe = executable('tilescope', 'main.c', dependencies: app_dep, install: true)

@@ -1,0 +1,95 @@
+#include "app/start/start-page.h"
+
+#include "app/start/recent.h"
+#include "widgets/style.h"
+
+struct _TsStartPage {
+  AdwBin parent_instance;
+  AdwStatusPage *page;
+  AdwPreferencesGroup *recent;
+  guint n_recent;
+};
+
+G_DEFINE_FINAL_TYPE(TsStartPage, ts_start_page, ADW_TYPE_BIN)
+
+void ts_start_page_set_problem(TsStartPage *self, const char *problem) {
+  g_autofree char *valid = g_utf8_make_valid(
+      problem ? problem : _("Open a Poplar report or an XLA dump, or drop its folder or any of its files here."), -1);
+  g_autofree char *markup = g_markup_escape_text(valid, -1);
+  g_object_set(self->page, "icon-name", problem ? "dialog-warning-symbolic" : APP_ID, "title",
+               problem ? _("Cannot Open the Report") : "Tilescope", "description", markup, NULL);
+}
+
+static void forget(GtkWidget *row) {
+  TsStartPage *self = TS_START_PAGE(gtk_widget_get_ancestor(row, TS_TYPE_START_PAGE));
+  const char *first;
+  const char *second;
+  g_variant_get(gtk_actionable_get_action_target_value(GTK_ACTIONABLE(row)), "(^&ay^&ay)", &first, &second);
+  ts_recent_remove(first, *second ? second : NULL);
+  adw_preferences_group_remove(self->recent, row);
+  gtk_widget_set_visible(GTK_WIDGET(self->recent), --self->n_recent > 0);
+}
+
+static GtkWidget *make_dates(const TsRecent *recent) {
+  g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(recent->opened_epoch_seconds);
+  g_autofree char *date = time ? g_date_time_format(time, "%F %R") : g_strdup("");
+  g_autofree char *opened = g_strdup_printf(_("opened %s"), date);
+  g_autofree char *text = g_strconcat(recent->time_stamps, *recent->time_stamps ? "\n" : "", opened, NULL);
+  return g_object_new(GTK_TYPE_LABEL, "label", text, "justify", GTK_JUSTIFY_RIGHT, "css-classes",
+                      (const char *[]){"dim-label", "caption", "numeric", NULL}, NULL);
+}
+
+static void on_checked(GObject *file, GAsyncResult *result, gpointer data) {
+  g_autoptr(AdwActionRow) row = data;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GFileInfo) info = g_file_query_info_finish(G_FILE(file), result, &error);
+  if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    return;
+  adw_action_row_set_icon_name(row, "dialog-warning-symbolic");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(row), _("This report has been moved or deleted."));
+}
+
+static GtkWidget *make_row(const TsRecent *recent) {
+  g_autoptr(GString) paths = g_string_new("");
+  AdwActionRow *row =
+      g_object_new(ADW_TYPE_ACTION_ROW, "activatable", TRUE, "title-lines", 1, "subtitle-lines", 2, NULL);
+  for (guint side = 0; side < 2 && recent->locations[side]; side++) {
+    g_autofree char *path = g_filename_display_name(recent->locations[side]);
+    g_autoptr(GFile) file = g_file_new_for_path(recent->locations[side]);
+    g_string_append_printf(paths, "%s%s", side ? "\n" : "", path);
+    if (g_path_is_absolute(recent->locations[side]))
+      g_file_query_info_async(file, G_FILE_ATTRIBUTE_STANDARD_TYPE, 0, G_PRIORITY_LOW, NULL, on_checked,
+                              g_object_ref(row));
+  }
+  g_autofree char *title = g_markup_escape_text(recent->title, -1);
+  g_autofree char *subtitle = g_markup_escape_text(paths->str, -1);
+  GtkWidget *remove = ts_icon_button_new("window-close-symbolic", _("Remove from This List"));
+  g_object_set(row, "title", title, "subtitle", subtitle, NULL);
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "(^ay^ay)", recent->locations[0],
+                                   recent->locations[1] ? recent->locations[1] : "");
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(row), "win.open-pair");
+  adw_action_row_add_suffix(row, make_dates(recent));
+  adw_action_row_add_suffix(row, remove);
+  g_signal_connect_swapped(remove, "clicked", G_CALLBACK(forget), row);
+  return GTK_WIDGET(row);
+}
+
+static void ts_start_page_class_init(TsStartPageClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/start/start-page.ui");
+  gtk_widget_class_bind_template_child(widget_class, TsStartPage, page);
+  gtk_widget_class_bind_template_child(widget_class, TsStartPage, recent);
+}
+
+static void ts_start_page_init(TsStartPage *self) {
+  g_autoptr(GPtrArray) list = ts_recent_list();
+  gtk_widget_init_template(GTK_WIDGET(self));
+  ts_start_page_set_problem(self, NULL);
+  for (; self->n_recent < list->len; self->n_recent++)
+    adw_preferences_group_add(self->recent, make_row(list->pdata[self->n_recent]));
+  gtk_widget_set_visible(GTK_WIDGET(self->recent), list->len > 0);
+}
+
+GtkWidget *ts_start_page_new(void) {
+  return g_object_new(TS_TYPE_START_PAGE, NULL);
+}

@@ -1,0 +1,140 @@
+#include "app/window/actions.h"
+
+#include "app/start/location-dialog.h"
+#include "app/window/screenshot.h"
+#include "widgets/choosers.h"
+
+static void open_chosen(GtkWidget *window, GFile *file, gpointer unused) {
+  g_autofree char *location = ts_location_of(file);
+  ts_window_open(TS_WINDOW(window), location, NULL, NULL);
+}
+
+static void open_file(GSimpleAction *action, GVariant *unused, gpointer window) {
+  ts_choose_report(window, FALSE, open_chosen, NULL);
+}
+
+static void open_folder(GSimpleAction *action, GVariant *unused, gpointer window) {
+  ts_choose_report(window, TRUE, open_chosen, NULL);
+}
+
+static void open_location(GSimpleAction *action, GVariant *unused, gpointer window) {
+  ts_location_dialog_show(window, 1);
+}
+
+static void compare(GSimpleAction *action, GVariant *unused, gpointer window) {
+  ts_location_dialog_show(window, 2);
+}
+
+static void open_demo(GSimpleAction *action, GVariant *unused, gpointer window) {
+  ts_window_open_demo(window, NULL);
+}
+
+static void open_pair(GSimpleAction *action, GVariant *target, gpointer window) {
+  const char *first;
+  const char *second;
+  g_variant_get(target, "(^&ay^&ay)", &first, &second);
+  ts_window_open(window, first, *second ? second : NULL, NULL);
+}
+
+static void open_side(GSimpleAction *action, GVariant *target, gpointer window) {
+  guint side;
+  const char *location;
+  g_variant_get(target, "(u^&ay)", &side, &location);
+  ts_window_open_side(window, side != 0, location);
+}
+
+static void close_report(GSimpleAction *action, GVariant *unused, gpointer window) {
+  ts_window_show(window, NULL, NULL, NULL);
+}
+
+static void close_side(GSimpleAction *action, GVariant *side, gpointer window) {
+  TsSession *session = ts_window_get_session(window);
+  ts_window_show(window, ts_session_get_report(session, !g_variant_get_uint32(side)), NULL,
+                 ts_session_get_page(session));
+}
+
+static void swap(GSimpleAction *action, GVariant *unused, gpointer window) {
+  TsSession *session = ts_window_get_session(window);
+  ts_window_show(window, ts_session_get_report(session, 1), ts_session_get_report(session, 0),
+                 ts_session_get_page(session));
+}
+
+static void copy_when_settled(GtkWidget *window, gpointer unused) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GdkTexture) texture = ts_screenshot_take(window, gtk_widget_get_scale_factor(window), &error);
+  if (texture)
+    gdk_clipboard_set_texture(gtk_widget_get_clipboard(window), texture);
+  ts_window_toast(TS_WINDOW(window), texture ? _("Screenshot copied") : error->message);
+}
+
+static void copy_screenshot(GSimpleAction *action, GVariant *unused, gpointer window) {
+  copy_when_settled(window, NULL);
+}
+
+static void save_chosen(GtkWidget *window, GFile *file, gpointer scale) {
+  g_autoptr(GError) error = NULL;
+  if (ts_screenshot_save(window, g_variant_get_double(scale), file, &error))
+    ts_window_toast(TS_WINDOW(window), _("Screenshot saved"));
+  else
+    ts_window_alert(TS_WINDOW(window), _("Cannot Save the Screenshot"), error->message);
+}
+
+static void save_screenshot(GSimpleAction *action, GVariant *scale, gpointer window) {
+  TsSession *session = ts_window_get_session(window);
+  g_autofree char *name = g_strdup_printf("%s-%s.png", pva_report_overview(ts_session_get_report(session, 0))->title,
+                                          ts_session_get_page(session));
+  ts_choose_output(window, _("Save Screenshot"), name, save_chosen, g_variant_ref(scale),
+                   (GDestroyNotify)g_variant_unref);
+}
+
+static void enable(TsWindow *window, const char *name, gboolean is_enabled) {
+  g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window), name)), is_enabled);
+}
+
+static void on_session_changed(TsWindow *window) {
+  TsSession *session = ts_window_get_session(window);
+  guint n_reports = session ? ts_session_count_reports(session) : 0;
+  enable(window, "close-report", n_reports > 0);
+  enable(window, "copy-screenshot", n_reports > 0);
+  enable(window, "save-screenshot", n_reports > 0);
+  enable(window, "close-side", n_reports == 2);
+  enable(window, "swap", n_reports == 2);
+}
+
+/* One file opens; two are compared. */
+static gboolean on_drop(TsWindow *window, const GValue *value) {
+  GSList *files = g_value_get_boxed(value);
+  g_autofree char *first = files ? ts_location_of(files->data) : NULL;
+  g_autofree char *second = files && files->next ? ts_location_of(files->next->data) : NULL;
+  if (g_slist_length(files) > 2)
+    ts_window_toast(window, _("Drop one report, or two to compare."));
+  else if (first)
+    ts_window_open(window, first, second, NULL);
+  return first != NULL;
+}
+
+static void on_side_button(TsWindow *window, int n_presses, double x, double y, GtkGestureSingle *click) {
+  if (ts_window_get_session(window))
+    ts_session_travel(ts_window_get_session(window), gtk_gesture_single_get_button(click) == 8 ? -1 : 1);
+}
+
+void ts_window_add_actions(TsWindow *window) {
+  static const GActionEntry entries[] = {
+      {"open", open_file},      {"open-folder", open_folder},         {"open-location", open_location},
+      {"open-demo", open_demo}, {"open-pair", open_pair, "(ayay)"},   {"open-side", open_side, "(uay)"},
+      {"compare", compare},     {"close-report", close_report},       {"close-side", close_side, "u"},
+      {"swap", swap},           {"copy-screenshot", copy_screenshot}, {"save-screenshot", save_screenshot, "d"},
+  };
+  g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
+  g_signal_connect(window, "session-changed", G_CALLBACK(on_session_changed), NULL);
+  on_session_changed(window);
+  GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), window);
+  gtk_widget_add_controller(GTK_WIDGET(window), GTK_EVENT_CONTROLLER(drop));
+  for (guint button = 8; button <= 9; button++) {
+    GtkEventController *click =
+        g_object_new(GTK_TYPE_GESTURE_CLICK, "button", button, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_side_button), window);
+    gtk_widget_add_controller(GTK_WIDGET(window), click);
+  }
+}

@@ -1,0 +1,62 @@
+#include "app/window/opening.h"
+
+#include "app/start/demo.h"
+#include "pva/analysis/query.h"
+#include "pva/base/loader.h"
+#include "pva/open/open.h"
+
+static char *resolve(const char *location) {
+  if (location && g_str_has_prefix(location, "~/"))
+    return g_build_filename(g_get_home_dir(), location + 1, NULL);
+  char *path = location && g_str_has_prefix(location, "file:") ? g_filename_from_uri(location, NULL, NULL) : NULL;
+  return path ? path : g_strdup(location);
+}
+
+TsOpening *ts_opening_new(const char *location, const char *other, const char *page) {
+  return g_memdup2(&(TsOpening){{resolve(location), resolve(other)}, g_strdup(page)}, sizeof(TsOpening));
+}
+
+void ts_opening_free(TsOpening *opening) {
+  for (guint side = 0; side < 2; side++) {
+    g_free(opening->locations[side]);
+    pva_report_unref(opening->reports[side]);
+  }
+  g_free(opening->page);
+  g_free(opening);
+}
+
+gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error) {
+  TsOpening *opening = data;
+  if (opening->is_demo && !(opening->locations[0] = ts_demo_prepare(cancellable, error)))
+    return NULL;
+  for (guint side = 0; side < 2; side++)
+    if (opening->locations[side] &&
+        !(opening->reports[side] = pva_report_open(opening->locations[side], &opening->was_chosen[side], error)))
+      return NULL;
+  return !opening->reports[1] || pva_reports_comparable(opening->reports[0], opening->reports[1], error) ? data : NULL;
+}
+
+typedef struct {
+  PvaSlot slot;
+  PvaReport *report;
+} Retirement;
+
+static gpointer release(gpointer retirement, GCancellable *cancellable, GError **error) {
+  pva_report_unref(((Retirement *)retirement)->report);
+  return retirement;
+}
+
+static void released(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+}
+
+static gboolean hand_over(gpointer data) {
+  static const PvaJob job = {release, released, g_free, NULL};
+  pva_ask(&((Retirement *)data)->slot, &job, data, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+void ts_retire_report(PvaReport *report) {
+  pva_report_cancel(report);
+  g_idle_add_full(G_PRIORITY_DEFAULT, hand_over,
+                  g_memdup2(&(Retirement){.report = pva_report_ref(report)}, sizeof(Retirement)), NULL);
+}

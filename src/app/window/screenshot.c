@@ -1,0 +1,76 @@
+#include "app/window/screenshot.h"
+
+#include <math.h>
+
+#include "pva/base/loader.h"
+#include "pva/base/output.h"
+
+/* An answer can lead to another question a frame or two later, once its widget has been laid out. */
+#define QUIET_FRAMES 4
+
+typedef struct {
+  void (*callback)(GtkWidget *widget, gpointer data);
+  gpointer data;
+  guint n_quiet;
+  GtkWidget *widget;
+} Wait;
+
+static gboolean call_back(gpointer data) {
+  g_autofree Wait *wait = data;
+  g_autoptr(GtkWidget) widget = wait->widget;
+  wait->callback(widget, wait->data);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data) {
+  Wait *wait = data;
+  wait->n_quiet = pva_loader_is_busy() ? 0 : wait->n_quiet + 1;
+  if (wait->n_quiet < QUIET_FRAMES)
+    return G_SOURCE_CONTINUE;
+  wait->widget = g_object_ref(widget);
+  g_idle_add(call_back, g_memdup2(wait, sizeof *wait));
+  return G_SOURCE_REMOVE;
+}
+
+void ts_when_settled(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpointer data), gpointer data) {
+  gtk_widget_add_tick_callback(widget, on_tick, g_memdup2(&(Wait){callback, data}, sizeof(Wait)), g_free);
+}
+
+static GskRenderNode *record(GtkWidget *content, double scale) {
+  g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(content);
+  GtkSnapshot *snapshot = gtk_snapshot_new();
+  gdk_paintable_snapshot(paintable, snapshot, gtk_widget_get_width(content) * scale,
+                         gtk_widget_get_height(content) * scale);
+  return gtk_snapshot_free_to_node(snapshot);
+}
+
+GdkTexture *ts_screenshot_take(GtkWidget *window, double scale, GError **error) {
+  GtkWidget *content = adw_application_window_get_content(ADW_APPLICATION_WINDOW(window));
+  GskRenderNode *node = record(content, scale);
+  int width = ceil(gtk_widget_get_width(content) * scale);
+  int height = ceil(gtk_widget_get_height(content) * scale);
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
+  GdkTexture *texture = NULL;
+  if (node && cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS) {
+    cairo_t *cr = cairo_create(surface);
+    gsk_render_node_draw(node, cr);
+    cairo_destroy(cr);
+    cairo_surface_flush(surface);
+    gsize stride = cairo_image_surface_get_stride(surface);
+    g_autoptr(GBytes) pixels =
+        g_bytes_new_with_free_func(cairo_image_surface_get_data(surface), stride * height,
+                                   (GDestroyNotify)cairo_surface_destroy, cairo_surface_reference(surface));
+    texture = gdk_memory_texture_new(width, height, GDK_MEMORY_DEFAULT, pixels, stride);
+  } else {
+    pva_fail(error, PVA_ERROR_LIMIT, _("Cannot make a picture of %d by %d pixels."), width, height);
+  }
+  cairo_surface_destroy(surface);
+  g_clear_pointer(&node, gsk_render_node_unref);
+  return texture;
+}
+
+gboolean ts_screenshot_save(GtkWidget *window, double scale, GFile *file, GError **error) {
+  g_autoptr(GdkTexture) texture = ts_screenshot_take(window, scale, error);
+  g_autoptr(GBytes) png = texture ? gdk_texture_save_to_png_bytes(texture) : NULL;
+  return png && pva_write_bytes(file, png, error);
+}

@@ -1,0 +1,111 @@
+#include "app/window/sources.h"
+
+#include "widgets/style.h"
+
+static const PvaOverview *overview_of(TsSession *session, guint side) {
+  return pva_report_overview(ts_session_get_report(session, side));
+}
+
+char *ts_sources_describe(TsSession *session) {
+  if (!session)
+    return g_strdup("Tilescope");
+  g_autoptr(GString) text = g_string_new("");
+  for (guint side = 0; side < ts_session_count_reports(session); side++) {
+    g_string_append(text, side ? " → " : "");
+    g_string_append_printf(text, overview_of(session, side)->is_synthetic ? _("%s (synthetic)") : "%s",
+                           overview_of(session, side)->title);
+  }
+  return g_strdup(text->str);
+}
+
+static void on_sibling_chosen(GtkWidget *list, GtkListBoxRow *row, gpointer side) {
+  gtk_widget_activate_action(list, "win.open-side", "(u^ay)", GPOINTER_TO_UINT(side),
+                             g_object_get_data(G_OBJECT(row), "ts-path"));
+  gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_ancestor(list, GTK_TYPE_POPOVER)));
+}
+
+static void make_sibling_list(GtkMenuButton *button, gpointer session) {
+  gpointer side = g_object_get_data(G_OBJECT(button), "ts-side");
+  const PvaOverview *overview = overview_of(session, GPOINTER_TO_UINT(side));
+  if (gtk_menu_button_get_popover(button))
+    return;
+  GtkListBox *list = g_object_new(GTK_TYPE_LIST_BOX, "css-classes", (const char *[]){"navigation-sidebar", NULL}, NULL);
+  for (guint i = 0; i < overview->siblings->len; i++) {
+    const PvaSibling *sibling = &g_array_index(overview->siblings, PvaSibling, i);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", sibling->title, "xalign", 0.0, "ellipsize",
+                                    PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 80, NULL);
+    GtkListBoxRow *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, NULL);
+    g_object_set_data_full(G_OBJECT(row), "ts-path", g_strdup(sibling->path), g_free);
+    gtk_list_box_append(list, GTK_WIDGET(row));
+    if (g_str_equal(sibling->path, overview->path))
+      gtk_list_box_select_row(list, row);
+  }
+  g_signal_connect(list, "row-activated", G_CALLBACK(on_sibling_chosen), side);
+  GtkWidget *scroller =
+      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
+                   "propagate-natural-height", TRUE, "propagate-natural-width", TRUE, "max-content-height", 440, NULL);
+  gtk_menu_button_set_popover(button, g_object_new(GTK_TYPE_POPOVER, "child", scroller, NULL));
+}
+
+GtkWidget *ts_sources_make_picker(TsSession *session, guint side, const char *label) {
+  if (overview_of(session, side)->siblings->len < 2)
+    return NULL;
+  GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "valign", GTK_ALIGN_CENTER, "has-frame", label != NULL,
+                                   "tooltip-text", _("Other engines, modules and stages in this folder"), NULL);
+  if (label)
+    gtk_menu_button_set_label(GTK_MENU_BUTTON(button), label);
+  ts_widget_set_accessible_name(button, _("Choose Another"));
+  g_object_set_data(G_OBJECT(button), "ts-side", GUINT_TO_POINTER(side));
+  gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), make_sibling_list, g_object_ref(session),
+                                        g_object_unref);
+  return button;
+}
+
+static GtkWidget *make_badge(const char *text, const char *css_class, const char *second_class) {
+  return g_object_new(GTK_TYPE_LABEL, "label", text, "valign", GTK_ALIGN_CENTER, "css-classes",
+                      (const char *[]){css_class, second_class, NULL}, NULL);
+}
+
+static void add_marks(GtkBox *box, TsSession *session, guint side) {
+  GtkWidget *picker = ts_sources_make_picker(session, side, NULL);
+  if (picker)
+    gtk_box_append(box, picker);
+  if (overview_of(session, side)->is_synthetic)
+    gtk_box_append(box, make_badge(_("Synthetic"), "synthetic-badge", NULL));
+}
+
+GtkWidget *ts_sources_make_title(TsSession *session) {
+  g_autofree char *title = ts_sources_describe(session);
+  if (!session || ts_session_count_reports(session) == 2)
+    return adw_window_title_new(title, "");
+  g_autofree char *path = g_filename_display_name(overview_of(session, 0)->path);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+  gtk_box_append(GTK_BOX(box), g_object_new(ADW_TYPE_WINDOW_TITLE, "title", overview_of(session, 0)->title, "subtitle",
+                                            path, "tooltip-text", path, NULL));
+  add_marks(GTK_BOX(box), session, 0);
+  return box;
+}
+
+static GtkWidget *make_side(TsSession *session, guint side) {
+  g_autofree char *path = g_filename_display_name(overview_of(session, side)->path);
+  GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, "hexpand", TRUE, NULL);
+  GtkWidget *close = ts_icon_button_new("window-close-symbolic", side ? _("Close Report B") : _("Close Report A"));
+  gtk_box_append(box, make_badge(side ? "B" : "A", "side-badge", side ? "b" : "a"));
+  gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", path, "tooltip-text", path, "ellipsize",
+                                   PANGO_ELLIPSIZE_START, "css-classes", (const char *[]){"caption", NULL}, NULL));
+  add_marks(box, session, side);
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(close), "u", side);
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(close), "win.close-side");
+  gtk_box_append(box, close);
+  return GTK_WIDGET(box);
+}
+
+GtkWidget *ts_sources_make_bar(TsSession *session) {
+  GtkBox *bar = g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"tools", "page-tools", NULL}, NULL);
+  GtkWidget *swap = ts_icon_button_new("ts-swap-symbolic", _("Swap A and B"));
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(swap), "win.swap");
+  gtk_box_append(bar, make_side(session, 0));
+  gtk_box_append(bar, make_side(session, 1));
+  gtk_box_append(bar, swap);
+  return GTK_WIDGET(bar);
+}

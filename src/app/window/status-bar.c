@@ -1,0 +1,149 @@
+#include "app/window/status-bar.h"
+
+#include "pva/base/loader.h"
+#include "pva/model/categories.h"
+#include "pva/model/debug/debug.h"
+#include "pva/model/memory.h"
+#include "pva/model/programs.h"
+#include "pva/model/tensors.h"
+#include "pva/model/trace/trace.h"
+#include "widgets/pending.h"
+
+#define POLL_MILLISECONDS 200
+
+struct _TsStatusBar {
+  GtkBox parent_instance;
+  GtkLabel *label;
+  GtkProgressBar *bar;
+  GtkButton *button;
+  TsSession *session;
+  const char *task;
+  gboolean wants_ahead;
+  gboolean is_cancelled;
+  PvaSlot ahead;
+  guint poll;
+};
+
+G_DEFINE_FINAL_TYPE(TsStatusBar, ts_status_bar, GTK_TYPE_BOX)
+
+/* A part that fails here is reported by the page that needs it. */
+static gpointer load_ahead(gpointer data, GCancellable *cancellable, GError **error) {
+  static const PvaPart *const parts[] = {&pva_memory_part,  &pva_categories_part, &pva_liveness_part,
+                                         &pva_tensors_part, &pva_programs_part,   &pva_debug_part,
+                                         &pva_trace_part};
+  const PvaQuestion *question = data;
+  for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
+    for (guint side = 0; side < question->n_sides && !g_cancellable_is_cancelled(cancellable); side++)
+      pva_report_get(question->reports[side], parts[i], NULL);
+  return data;
+}
+
+static void loaded_ahead(gpointer self, gpointer question, gpointer answer, const GError *error) {
+}
+
+static const char *find_activity(TsStatusBar *self, double *fraction) {
+  const char *activity = self->task;
+  for (guint side = 0; !activity && self->session && side < ts_session_count_reports(self->session); side++)
+    activity = pva_report_progress(ts_session_get_report(self->session, side), fraction);
+  return activity;
+}
+
+static void update(TsStatusBar *self) {
+  double fraction = 0;
+  gboolean is_paused = self->is_cancelled && !self->task;
+  const char *activity = is_paused ? _("Loading was cancelled.") : find_activity(self, &fraction);
+  gtk_widget_set_visible(GTK_WIDGET(self), activity != NULL);
+  if (!activity)
+    return;
+  gtk_label_set_label(self->label, activity);
+  gtk_button_set_label(self->button, is_paused ? _("Resume") : _("Cancel"));
+  gtk_widget_set_opacity(GTK_WIDGET(self->bar), !is_paused);
+  if (fraction > 0)
+    gtk_progress_bar_set_fraction(self->bar, fraction);
+  else if (!is_paused)
+    gtk_progress_bar_pulse(self->bar);
+}
+
+static gboolean poll_progress(gpointer data) {
+  static const PvaJob job = {load_ahead, loaded_ahead, (GDestroyNotify)pva_question_free, NULL};
+  TsStatusBar *self = data;
+  if (self->wants_ahead && !self->is_cancelled && !pva_loader_is_busy()) {
+    self->wants_ahead = FALSE;
+    pva_ask(&self->ahead, &job, ts_session_ask(self->session, NULL), self);
+  }
+  update(self);
+  if (!pva_loader_is_busy())
+    self->poll = 0;
+  return self->poll != 0;
+}
+
+static void start_polling(gpointer data) {
+  TsStatusBar *self = data;
+  if (!self->poll)
+    self->poll = g_timeout_add(POLL_MILLISECONDS, poll_progress, self);
+}
+
+static void set_cancelled(TsStatusBar *self, gboolean is_cancelled) {
+  self->is_cancelled = is_cancelled;
+  for (guint side = 0; self->session && side < ts_session_count_reports(self->session); side++)
+    (is_cancelled ? pva_report_cancel : pva_report_resume)(ts_session_get_report(self->session, side));
+}
+
+void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean loads_ahead) {
+  if (self->is_cancelled)
+    set_cancelled(self, FALSE);
+  pva_slot_drop(&self->ahead);
+  self->session = session;
+  self->task = NULL;
+  self->wants_ahead = session && loads_ahead;
+  gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+  start_polling(self);
+}
+
+void ts_status_bar_set_task(TsStatusBar *self, const char *task) {
+  self->task = task;
+  if (!task)
+    update(self);
+}
+
+static void on_clicked(TsStatusBar *self) {
+  if (self->task) {
+    self->task = NULL;
+    g_signal_emit_by_name(self, "task-cancelled");
+  } else if (self->is_cancelled) {
+    set_cancelled(self, FALSE);
+    self->wants_ahead = TRUE;
+    start_polling(self);
+    ts_pending_retry_all(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))));
+  } else {
+    pva_slot_drop(&self->ahead);
+    set_cancelled(self, TRUE);
+  }
+  update(self);
+}
+
+static void finalize(GObject *object) {
+  TsStatusBar *self = TS_STATUS_BAR(object);
+  pva_loader_unwatch(start_polling, self);
+  pva_slot_drop(&self->ahead);
+  g_clear_handle_id(&self->poll, g_source_remove);
+  G_OBJECT_CLASS(ts_status_bar_parent_class)->finalize(object);
+}
+
+static void ts_status_bar_class_init(TsStatusBarClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  g_signal_new("task-cancelled", TS_TYPE_STATUS_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void ts_status_bar_init(TsStatusBar *self) {
+  self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 28, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  self->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+  self->button = g_object_new(GTK_TYPE_BUTTON, NULL);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->label));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->bar));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->button));
+  gtk_widget_add_css_class(GTK_WIDGET(self), "status-bar");
+  gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+  g_signal_connect_swapped(self->button, "clicked", G_CALLBACK(on_clicked), self);
+  pva_loader_watch(start_polling, self);
+}

@@ -1,0 +1,223 @@
+#include "app/window/window.h"
+
+#include "app/start/recent.h"
+#include "app/start/start-page.h"
+#include "app/window/actions.h"
+#include "app/window/notices.h"
+#include "app/window/opening.h"
+#include "app/window/sources.h"
+#include "app/window/status-bar.h"
+#include "pva/base/loader.h"
+#include "widgets/settings.h"
+
+struct _TsWindow {
+  AdwApplicationWindow parent_instance;
+  AdwBin *title, *sources, *body;
+  GtkWidget *travel, *camera;
+  GtkMenuButton *show_in;
+  AdwToastOverlay *toasts;
+  TsNotices *notices;
+  TsStatusBar *status;
+  TsReportView *view;
+  PvaSlot opening;
+  gboolean is_interactive;
+};
+
+G_DEFINE_FINAL_TYPE(TsWindow, ts_window, ADW_TYPE_APPLICATION_WINDOW)
+
+TsReportView *ts_window_get_view(TsWindow *self) {
+  return self->view;
+}
+
+TsSession *ts_window_get_session(TsWindow *self) {
+  return self->view ? ts_report_view_get_session(self->view) : NULL;
+}
+
+void ts_window_toast(TsWindow *self, const char *message) {
+  g_autofree char *valid = g_utf8_make_valid(message, -1);
+  g_autofree char *markup = g_markup_escape_text(valid, -1);
+  AdwToast *toast = adw_toast_new(markup);
+  adw_toast_set_timeout(toast, 3);
+  adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+void ts_window_alert(TsWindow *self, const char *heading, const char *message) {
+  g_autofree char *valid = g_utf8_make_valid(message, -1);
+  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, valid);
+  adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+  gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void on_navigated(TsWindow *self) {
+  g_autoptr(GMenuModel) menu = ts_report_view_make_menu(self->view, ts_session_get_noted(ts_window_get_session(self)));
+  gtk_widget_set_sensitive(GTK_WIDGET(self->show_in), menu != NULL);
+}
+
+static void make_show_in_menu(GtkMenuButton *button, gpointer data) {
+  TsWindow *self = data;
+  g_autoptr(GMenuModel) menu = ts_report_view_make_menu(self->view, ts_session_get_noted(ts_window_get_session(self)));
+  gtk_menu_button_set_menu_model(button, menu);
+}
+
+/* Stops the loading of the reports on screen, but for those that stay. */
+static void leave_session(TsWindow *self, PvaReport *kept_a, PvaReport *kept_b) {
+  TsSession *session = ts_window_get_session(self);
+  ts_status_bar_follow(self->status, NULL, FALSE);
+  ts_notices_follow(self->notices, NULL);
+  for (guint side = 0; session && side < ts_session_count_reports(session); side++) {
+    PvaReport *report = ts_session_get_report(session, side);
+    if (report != kept_a && report != kept_b)
+      ts_retire_report(report);
+  }
+  if (session)
+    g_signal_handlers_disconnect_by_data(session, self);
+  self->view = NULL;
+}
+
+void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page) {
+  g_autoptr(TsSession) session = a ? ts_session_new(a, b, page) : NULL;
+  g_autofree char *title = ts_sources_describe(session);
+  pva_slot_drop(&self->opening);
+  leave_session(self, a, b);
+  self->view = session ? ts_report_view_new(session) : NULL;
+  g_signal_emit_by_name(self, "session-changed");
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "report", session ? ts_report_view_get_actions(self->view) : NULL);
+  gtk_window_set_title(GTK_WINDOW(self), title);
+  gtk_widget_set_visible(self->travel, session != NULL);
+  gtk_widget_set_visible(self->camera, session != NULL);
+  adw_bin_set_child(self->title, ts_sources_make_title(session));
+  adw_bin_set_child(self->sources, b ? ts_sources_make_bar(session) : NULL);
+  adw_bin_set_child(self->body, session ? GTK_WIDGET(self->view) : ts_start_page_new());
+  if (!session)
+    return;
+  g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
+  g_signal_connect_swapped(session, "told", G_CALLBACK(ts_window_toast), self);
+  on_navigated(self);
+  ts_notices_follow(self->notices, session);
+  ts_status_bar_follow(self->status, session, self->is_interactive);
+}
+
+static void show_start_page(TsWindow *self, const char *problem) {
+  if (!adw_bin_get_child(self->body))
+    ts_window_show(self, NULL, NULL, NULL);
+  if (!self->view)
+    ts_start_page_set_problem(TS_START_PAGE(adw_bin_get_child(self->body)), problem);
+}
+
+static void opened(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+  TsWindow *self = receiver;
+  TsOpening *opening = question;
+  ts_status_bar_set_task(self->status, NULL);
+  if (error) {
+    show_start_page(self, error->message);
+    if (self->view)
+      ts_window_alert(self, _("Cannot Open the Report"), error->message);
+    g_signal_emit_by_name(self, "failed", error->message);
+    return;
+  }
+  ts_window_show(self, opening->reports[0], opening->reports[1], opening->page);
+  for (guint side = 0; side < 2; side++)
+    if (opening->was_chosen[side])
+      ts_notices_offer(self->notices, _("There are several reports in this folder. This is the newest."),
+                       ts_sources_make_picker(ts_window_get_session(self), side, _("Choose Another")));
+  if (self->is_interactive && !opening->is_demo)
+    ts_recent_add(opening->reports[0], opening->reports[1]);
+}
+
+static void start_opening(TsWindow *self, TsOpening *opening) {
+  static const PvaJob job = {ts_opening_run, opened, (GDestroyNotify)ts_opening_free, NULL};
+  ts_status_bar_set_task(self->status, opening->is_demo ? _("Generating the demo…") : _("Opening…"));
+  pva_ask(&self->opening, &job, opening, self);
+}
+
+static void on_task_cancelled(TsWindow *self) {
+  pva_slot_drop(&self->opening);
+  show_start_page(self, NULL);
+}
+
+void ts_window_open(TsWindow *self, const char *location, const char *other, const char *page) {
+  start_opening(self, ts_opening_new(location, other, page));
+}
+
+void ts_window_open_demo(TsWindow *self, const char *page) {
+  TsOpening *opening = ts_opening_new(NULL, NULL, page ? page : "insights");
+  opening->is_demo = TRUE;
+  start_opening(self, opening);
+}
+
+void ts_window_open_side(TsWindow *self, guint side, const char *location) {
+  TsSession *session = ts_window_get_session(self);
+  if (!session) {
+    ts_window_open(self, location, NULL, NULL);
+    return;
+  }
+  TsOpening *opening = ts_opening_new(side ? NULL : location, side ? location : NULL, ts_session_get_page(session));
+  opening->reports[!side] = pva_report_ref(ts_session_get_report(session, !side));
+  start_opening(self, opening);
+}
+
+static void map(GtkWidget *widget) {
+  if (!TS_WINDOW(widget)->opening.open && !adw_bin_get_child(TS_WINDOW(widget)->body))
+    show_start_page(TS_WINDOW(widget), NULL);
+  GTK_WIDGET_CLASS(ts_window_parent_class)->map(widget);
+}
+
+static void unmap(GtkWidget *widget) {
+  int width;
+  int height;
+  gtk_window_get_default_size(GTK_WINDOW(widget), &width, &height);
+  if (TS_WINDOW(widget)->is_interactive) {
+    g_settings_set(ts_settings(), "window-size", "(ii)", width, height);
+    g_settings_set_boolean(ts_settings(), "window-maximized", gtk_window_is_maximized(GTK_WINDOW(widget)));
+  }
+  GTK_WIDGET_CLASS(ts_window_parent_class)->unmap(widget);
+}
+
+static void dispose(GObject *object) {
+  TsWindow *self = TS_WINDOW(object);
+  pva_slot_drop(&self->opening);
+  if (self->view)
+    leave_session(self, NULL, NULL);
+  G_OBJECT_CLASS(ts_window_parent_class)->dispose(object);
+}
+
+static void ts_window_class_init(TsWindowClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->dispose = dispose;
+  widget_class->map = map;
+  widget_class->unmap = unmap;
+  g_signal_new("failed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  g_signal_new("session-changed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_type_ensure(TS_TYPE_NOTICES);
+  g_type_ensure(TS_TYPE_STATUS_BAR);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/window/window.ui");
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, sources);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, body);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, travel);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, camera);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, show_in);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, toasts);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, notices);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, status);
+}
+
+static void ts_window_init(TsWindow *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_menu_button_set_create_popup_func(self->show_in, make_show_in_menu, self, NULL);
+  g_signal_connect_swapped(self->status, "task-cancelled", G_CALLBACK(on_task_cancelled), self);
+  ts_window_add_actions(self);
+}
+
+TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive) {
+  TsWindow *self = g_object_new(TS_TYPE_WINDOW, "application", application, NULL);
+  g_autoptr(GVariant) size = is_interactive ? g_settings_get_value(ts_settings(), "window-size")
+                                            : g_settings_get_default_value(ts_settings(), "window-size");
+  int width;
+  int height;
+  self->is_interactive = is_interactive;
+  g_variant_get(size, "(ii)", &width, &height);
+  g_object_set(self, "default-width", MAX(width, 1), "default-height", MAX(height, 1), "maximized",
+               is_interactive && g_settings_get_boolean(ts_settings(), "window-maximized"), NULL);
+  return self;
+}

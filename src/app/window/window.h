@@ -1,0 +1,30 @@
+/* A window: the start page, or one report, or two that are compared.
+ *
+ * Signals:
+ *   "failed" (const char *message)   a report could not be opened; the window says so too
+ *   "session-changed" ()
+ */
+#pragma once
+
+#include "reports/report-view.h"
+
+#define TS_TYPE_WINDOW (ts_window_get_type())
+G_DECLARE_FINAL_TYPE(TsWindow, ts_window, TS, WINDOW, AdwApplicationWindow)
+
+/* One that is not `is_interactive` loads only what its page needs, and neither reads nor stores what is remembered. */
+TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive);
+
+/* Opens on the loader thread. What is on screen stays until that has worked. `other` and `page` may be NULL. */
+void ts_window_open(TsWindow *self, const char *location, const char *other, const char *page);
+void ts_window_open_demo(TsWindow *self, const char *page);
+/* Opens another report for one side, and keeps the other side and the page. */
+void ts_window_open_side(TsWindow *self, guint side, const char *location);
+/* Shows reports that are open already. With a NULL `a`, the start page. */
+void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page);
+
+/* Both are NULL on the start page. */
+TsSession *ts_window_get_session(TsWindow *self);
+TsReportView *ts_window_get_view(TsWindow *self);
+void ts_window_toast(TsWindow *self, const char *message);
+/* Says what went wrong in a dialog. */
+void ts_window_alert(TsWindow *self, const char *heading, const char *message);

@@ -1,0 +1,46 @@
+#include "cli/command.h"
+
+void ts_run_line(TsRun *run, const char *format, ...) {
+  if (run->format != TS_FORMAT_PLAIN)
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *line = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  pva_append_printable(run->out, line);
+  g_string_append_c(run->out, '\n');
+}
+
+static void start_paragraph(TsRun *run) {
+  if (run->out->len && !g_str_has_suffix(run->out->str, "\n\n"))
+    g_string_append_c(run->out, '\n');
+}
+
+void ts_run_facts(TsRun *run, const PvaFacts *facts) {
+  if (run->format != TS_FORMAT_PLAIN)
+    return;
+  start_paragraph(run);
+  pva_facts_write_plain(facts, run->out);
+}
+
+void ts_run_table(TsRun *run, const char *key, const char *title, const PvaTable *table) {
+  if (run->format == TS_FORMAT_PLAIN && title) {
+    start_paragraph(run);
+    ts_run_line(run, "%s", title);
+    pva_table_write_plain(table, run->max_rows, run->out);
+  } else if (run->format == TS_FORMAT_JSON && key) {
+    ts_run_json(run, key, pva_table_to_json(table));
+  } else if (run->format == TS_FORMAT_CSV && !run->has_csv) {
+    g_autoptr(PvaTableOrder) rows = pva_table_order_new(table, &(PvaTableView){0});
+    pva_table_write_delimited(rows, ',', TRUE, run->out);
+    run->has_csv = TRUE;
+  }
+}
+
+void ts_run_json(TsRun *run, const char *key, json_object *value) {
+  json_object_object_add(run->json, key, value);
+}
+
+void ts_run_number(TsRun *run, const char *key, gint64 number) {
+  ts_run_json(run, key, pva_json_number(number));
+}

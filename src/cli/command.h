@@ -1,0 +1,54 @@
+/* A command of tilescope-cli. The options that commands share are parsed, and the reports opened, before it runs.
+ * Its output is gathered and printed only if it succeeds; the reports' warnings are added for it. */
+#pragma once
+
+#include "pva/analysis/query.h"
+#include "pva/base/table-text.h"
+
+typedef enum { TS_FORMAT_PLAIN, TS_FORMAT_JSON, TS_FORMAT_CSV } TsFormat;
+
+typedef struct {
+  PvaReport *report;
+  PvaReport *other; /* the second report on the command line, or NULL */
+  /* `ipus` is from --ipu. `tiles` is from --tile, or all the tiles of those IPUs. Both are NULL when not given. */
+  PvaQuery query;
+  TsFormat format;
+  guint max_rows;    /* of each plain table; 0 for all */
+  GString *out;      /* plain text or CSV */
+  json_object *json; /* the object that --json prints */
+  gboolean has_csv;
+  gboolean has_finding; /* set it for exit status 1 */
+} TsRun;
+
+typedef enum {
+  TS_TAKES_TILES = 1 << 0,   /* --tile and --ipu */
+  TS_TAKES_FORMATS = 1 << 1, /* --json, --csv and --rows */
+  TS_TAKES_OTHER = 1 << 2,   /* a second report */
+  TS_NEEDS_OTHER = 1 << 3,
+} TsCommandFlags;
+
+typedef struct {
+  const char *name;
+  const char *summary; /* one line, marked with N_() */
+  guint flags;
+  const GOptionEntry *options; /* its own, which fill its own static variables; may be NULL */
+  /* A failure is exit status 2. */
+  gboolean (*run)(TsRun *run, GError **error);
+} TsCommand;
+
+extern const TsCommand ts_summary_command, ts_insights_command, ts_memory_command, ts_liveness_command,
+    ts_program_command, ts_trace_command, ts_operations_command, ts_verify_command, ts_diff_command, ts_check_command,
+    ts_export_command;
+
+/* Each of these writes to the formats that it suits and leaves the others alone, so a command calls them all. */
+
+/* Plain text: a line, in which control characters are made visible. */
+void ts_run_line(TsRun *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Plain text. */
+void ts_run_facts(TsRun *run, const PvaFacts *facts);
+/* Plain text under `title`, JSON under `key` (either may be NULL, to leave that format out), and CSV if it is the
+ * first table. */
+void ts_run_table(TsRun *run, const char *key, const char *title, const PvaTable *table);
+/* JSON. Takes `value`, for which NULL is null. */
+void ts_run_json(TsRun *run, const char *key, json_object *value);
+void ts_run_number(TsRun *run, const char *key, gint64 number);

@@ -1,0 +1,3 @@
+cli_sources += files('insights.c')
+cli_sources += files('diff.c')
+cli_sources += files('check.c')

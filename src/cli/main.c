@@ -1,0 +1,196 @@
+/* tilescope-cli: picks the command, parses what commands share, opens the reports and prints the outcome. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "pva/base/language.h"
+#include "pva/open/open.h"
+
+enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };
+
+#define DEFAULT_ROWS 50
+
+static const TsCommand *const commands[] = {
+    &ts_summary_command, &ts_insights_command, &ts_memory_command,     &ts_liveness_command,
+    &ts_program_command, &ts_trace_command,    &ts_operations_command, &ts_verify_command,
+    &ts_diff_command,    &ts_check_command,    &ts_export_command,
+};
+
+typedef struct {
+  gboolean json;
+  gboolean csv;
+  int rows;
+  char *tiles;
+  char *ipus;
+  GStrv paths;
+} Arguments;
+
+static void clear_arguments(Arguments *arguments) {
+  g_free(arguments->tiles);
+  g_free(arguments->ipus);
+  g_strfreev(arguments->paths);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, clear_arguments)
+
+static void clear_run(TsRun *run) {
+  pva_report_unref(run->report);
+  pva_report_unref(run->other);
+  pva_query_clear(&run->query);
+  g_string_free(run->out, TRUE);
+  json_object_put(run->json);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsRun, clear_run)
+
+static void complain(const char *prefix, const char *message) {
+  g_autoptr(GString) line = g_string_new(prefix);
+  pva_append_printable(line, message);
+  fprintf(stderr, "tilescope-cli: %s\n", line->str);
+}
+
+static void print_usage(FILE *stream) {
+  fprintf(stream, "%s\n\n", _("Usage: tilescope-cli COMMAND REPORT [OPTION…]"));
+  for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+    fprintf(stream, "  %-12s%s\n", commands[i]->name, _(commands[i]->summary));
+  fprintf(stream, "\n%s\n",
+          _("REPORT is a report’s folder or any file in it. “tilescope-cli COMMAND --help” lists the options.\n"
+            "Exit status: 0; 1 when check or verify finds something; 2 for bad usage or an unreadable report."));
+}
+
+static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *arguments, GError **error) {
+  const GOptionEntry formats[] = {
+      {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->json, N_("Print JSON")},
+      {"csv", 0, 0, G_OPTION_ARG_NONE, &arguments->csv, N_("Print the main table as CSV")},
+      {"rows", 0, 0, G_OPTION_ARG_INT, &arguments->rows, N_("Rows of each plain table: 50, or 0 for all"), "N"},
+      {NULL}};
+  const GOptionEntry places[] = {
+      {"tile", 0, 0, G_OPTION_ARG_STRING, &arguments->tiles, N_("Only these tiles, such as 0-3,17"), "N"},
+      {"ipu", 0, 0, G_OPTION_ARG_STRING, &arguments->ipus, N_("Only these IPUs or devices"), "N"},
+      {NULL}};
+  const GOptionEntry paths[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->paths}, {NULL}};
+  guint least = command->flags & TS_NEEDS_OTHER ? 2 : 1;
+  guint most = command->flags & TS_TAKES_OTHER ? 2 : least;
+  const char *operands = least == 2 ? "REPORT OTHER" : most == 2 ? "REPORT [OTHER]" : "REPORT";
+  g_autoptr(GOptionContext) context = g_option_context_new(operands);
+  g_option_context_set_summary(context, _(command->summary));
+  if (command->options)
+    g_option_context_add_main_entries(context, command->options, GETTEXT_PACKAGE);
+  if (command->flags & TS_TAKES_TILES)
+    g_option_context_add_main_entries(context, places, GETTEXT_PACKAGE);
+  if (command->flags & TS_TAKES_FORMATS)
+    g_option_context_add_main_entries(context, formats, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries(context, paths, GETTEXT_PACKAGE);
+  if (!g_option_context_parse_strv(context, argv, error))
+    return FALSE;
+  guint n_paths = arguments->paths ? g_strv_length(arguments->paths) : 0;
+  if (n_paths < least || n_paths > most)
+    return pva_fail(error, PVA_ERROR_USAGE, _("Usage: tilescope-cli %s %s [OPTION…]"), command->name, operands);
+  if (arguments->json && arguments->csv)
+    return pva_fail(error, PVA_ERROR_USAGE, _("Choose either --json or --csv."));
+  return arguments->rows >= 0 || pva_fail(error, PVA_ERROR_USAGE, _("--rows takes 0 or more."));
+}
+
+static gboolean narrow(TsRun *run, const Arguments *arguments, GError **error) {
+  const PvaTarget *target = pva_report_target(run->report);
+  gboolean has_ipus = pva_overview_concerns(pva_report_overview(run->report), PVA_HAS_TILES);
+  PvaQuery *query = &run->query;
+  if (arguments->ipus &&
+      !(query->ipus = pva_id_set_parse(arguments->ipus, target->n_ipus, has_ipus ? _("IPU") : _("device"), error)))
+    return FALSE;
+  if (!arguments->tiles) {
+    query->tiles = query->ipus ? pva_target_tiles_of(target, query->ipus) : NULL;
+    return TRUE;
+  }
+  if (has_ipus && !pva_report_require(run->report, PVA_HAS_TILES, error))
+    return FALSE;
+  if (!(query->tiles = pva_id_set_parse(arguments->tiles, target->n_tiles, has_ipus ? _("tile") : _("device"), error)))
+    return FALSE;
+  for (guint r = 0; query->ipus && r < query->tiles->n_ranges; r++)
+    for (guint32 tile = query->tiles->ranges[r].first; tile < query->tiles->ranges[r].end; tile++)
+      if (!pva_id_set_contains(query->ipus, tile / target->tiles_per_ipu))
+        return pva_fail(error, PVA_ERROR_USAGE, _("Tiles are numbered across IPUs, and tile %u is on IPU %u."), tile,
+                        tile / target->tiles_per_ipu);
+  return TRUE;
+}
+
+static PvaReport *open_report(const char *path, GError **error) {
+  gboolean was_chosen;
+  PvaReport *report = pva_report_open(path, &was_chosen, error);
+  if (report && was_chosen) {
+    const PvaOverview *overview = pva_report_overview(report);
+    g_autoptr(GString) titles = g_string_new("");
+    for (guint i = 0; i < overview->siblings->len; i++)
+      g_string_append_printf(titles, "%s%s", i ? ", " : "", g_array_index(overview->siblings, PvaSibling, i).title);
+    pva_report_warn(report, _("There are several reports here (%s), and this is “%s”. Give another’s path to read it."),
+                    titles->str, overview->title);
+  }
+  return report;
+}
+
+static void add_warnings(TsRun *run) {
+  json_object *list = json_object_new_array();
+  PvaReport *reports[] = {run->report, run->other};
+  for (guint side = 0; side < 2 && reports[side]; side++) {
+    g_auto(GStrv) warnings = pva_report_warnings(reports[side]);
+    for (GStrv warning = warnings; *warning; warning++) {
+      g_autofree char *text = g_strconcat(!run->other ? "" : side ? "B: " : "A: ", *warning, NULL);
+      json_object_array_add(list, pva_json_text(text));
+      complain(_("warning: "), text);
+    }
+  }
+  ts_run_json(run, "warnings", list);
+}
+
+static gboolean print(TsRun *run, GError **error) {
+  if (run->format == TS_FORMAT_JSON)
+    g_string_printf(run->out, "%s\n",
+                    json_object_to_json_string_ext(run->json, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+                                                                  JSON_C_TO_STRING_NOSLASHESCAPE));
+  if (fwrite(run->out->str, 1, run->out->len, stdout) == run->out->len && fflush(stdout) == 0)
+    return TRUE;
+  return pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot write the output: %s."), g_strerror(errno));
+}
+
+static gboolean run_command(const TsCommand *command, GStrv *argv, TsRun *run, GError **error) {
+  g_auto(Arguments) arguments = {.rows = DEFAULT_ROWS};
+  if (!parse(command, argv, &arguments, error) || !(run->report = open_report(arguments.paths[0], error)) ||
+      (arguments.paths[1] && !(run->other = open_report(arguments.paths[1], error))) ||
+      (run->other && !pva_reports_comparable(run->report, run->other, error)) || !narrow(run, &arguments, error))
+    return FALSE;
+  run->format = arguments.json ? TS_FORMAT_JSON : arguments.csv ? TS_FORMAT_CSV : TS_FORMAT_PLAIN;
+  run->max_rows = arguments.rows;
+  if (pva_report_overview(run->report)->is_synthetic || (run->other && pva_report_overview(run->other)->is_synthetic))
+    complain("", _("This report is synthetic: its figures were generated, not measured."));
+  gboolean has_run = command->run(run, error);
+  add_warnings(run);
+  return has_run && print(run, error);
+}
+
+int main(int argc, char **argv) {
+  pva_language_init();
+  const char *name = argc > 1 ? argv[1] : "";
+  if (g_str_equal(name, "--version")) {
+    printf("tilescope-cli %s\n", PACKAGE_VERSION);
+    return STATUS_OK;
+  }
+  if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+    print_usage(stdout);
+    return STATUS_OK;
+  }
+  for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (!g_str_equal(name, commands[i]->name))
+      continue;
+    g_autofree char *program = g_strconcat("tilescope-cli ", name, NULL);
+    g_auto(GStrv) rest = g_strdupv(argv + 1);
+    g_auto(TsRun) run = {.out = g_string_new(""), .json = json_object_new_object()};
+    g_autoptr(GError) error = NULL;
+    g_set_prgname(program);
+    if (run_command(commands[i], &rest, &run, &error))
+      return run.has_finding ? STATUS_FINDING : STATUS_OK;
+    complain("", error->message);
+    return STATUS_FAILED;
+  }
+  if (*name)
+    complain(_("unknown command: "), name);
+  print_usage(stderr);
+  return STATUS_FAILED;
+}

@@ -1,0 +1,2 @@
+cli_sources += files('memory.c')
+cli_sources += files('liveness.c')

@@ -1,0 +1,7 @@
+cli_sources = files('command.c', 'main.c')
+
+foreach folder : ['summary', 'insights', 'memory', 'program', 'trace', 'verify', 'export']
+  subdir(folder)
+endforeach
+
+cli_exe = executable('tilescope-cli', cli_sources, dependencies: paint_dep, install: true)

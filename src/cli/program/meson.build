@@ -1,0 +1,2 @@
+cli_sources += files('program.c')
+cli_sources += files('operations.c')

@@ -1,0 +1,10 @@
+/* Writes a file that the user asked for. It takes its place only once it is complete, so a failure leaves an existing
+ * file whole and no part of a new one. The error names the file and the cause. */
+#pragma once
+
+#include "pva/base/basics.h"
+
+typedef gboolean (*PvaWriter)(GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error);
+
+gboolean pva_write_file(GFile *file, PvaWriter writer, gpointer data, GCancellable *cancellable, GError **error);
+gboolean pva_write_bytes(GFile *file, GBytes *bytes, GError **error);

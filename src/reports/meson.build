@@ -1,0 +1,12 @@
+reports_sources = files(
+  'pages.c',
+  'report-view.c',
+  'session.c',
+)
+
+foreach page : ['summary', 'insights', 'memory', 'tile-map', 'liveness', 'program', 'operations', 'graph', 'trace']
+  subdir(page)
+endforeach
+
+reports_lib = static_library('reports', reports_sources, dependencies: [paint_dep, adwaita_dep])
+reports_dep = declare_dependency(link_whole: reports_lib, dependencies: widgets_dep)

@@ -1,0 +1,176 @@
+#include "reports/report-view.h"
+
+#include "reports/pages.h"
+#include "widgets/links.h"
+#include "widgets/style.h"
+
+struct _TsReportView {
+  GtkWidget parent_instance;
+  TsSession *session;
+  GSimpleActionGroup *actions;
+  GtkWidget *rail;
+  GtkStack *stack;
+};
+
+G_DEFINE_FINAL_TYPE(TsReportView, ts_report_view, GTK_TYPE_WIDGET)
+
+TsSession *ts_report_view_get_session(TsReportView *self) {
+  return self->session;
+}
+
+GtkWidget *ts_report_view_get_page(TsReportView *self, const char *name) {
+  return gtk_stack_get_child_by_name(self->stack, name);
+}
+
+GActionGroup *ts_report_view_get_actions(TsReportView *self) {
+  return G_ACTION_GROUP(self->actions);
+}
+
+GMenuModel *ts_report_view_make_menu(TsReportView *self, PvaLink link) {
+  g_autoptr(GMenu) menu = g_menu_new();
+  for (guint i = 0; i < TS_N_PAGES; i++) {
+    if (!ts_page_offers(ts_pages[i], self->session, link))
+      continue;
+    g_autoptr(GMenuItem) item = g_menu_item_new(ts_page_title(ts_pages[i], self->session), NULL);
+    g_menu_item_set_action_and_target(item, "report.go", "(syyuu)", ts_pages[i]->name, link.kind, link.side, link.id,
+                                      link.tile);
+    g_menu_append_item(menu, item);
+  }
+  return g_menu_model_get_n_items(G_MENU_MODEL(menu)) ? G_MENU_MODEL(g_steal_pointer(&menu)) : NULL;
+}
+
+static void follow(gpointer self, PvaLink link) {
+  ts_session_go(TS_REPORT_VIEW(self)->session, NULL, link);
+}
+
+static GMenuModel *make_menu(gpointer self, PvaLink link) {
+  return ts_report_view_make_menu(self, link);
+}
+
+static void go(GSimpleAction *action, GVariant *target, gpointer session) {
+  const char *page;
+  PvaLink link;
+  g_variant_get(target, "(&syyuu)", &page, &link.kind, &link.side, &link.id, &link.tile);
+  ts_session_go(session, page, link);
+}
+
+static void choose_page(GSimpleAction *action, GVariant *name, gpointer session) {
+  ts_session_go(session, g_variant_get_string(name, NULL), PVA_NO_LINK);
+}
+
+static void back(GSimpleAction *action, GVariant *unused, gpointer session) {
+  ts_session_travel(session, -1);
+}
+
+static void forward(GSimpleAction *action, GVariant *unused, gpointer session) {
+  ts_session_travel(session, 1);
+}
+
+static GSimpleAction *find_action(TsReportView *self, const char *name) {
+  return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
+}
+
+static void on_navigated(TsReportView *self) {
+  const char *name = ts_session_get_page(self->session);
+  if (!ts_report_view_get_page(self, name)) {
+    /* The frame comes first, because a page may note its selection, and so come back here, while it is built. */
+    GtkWidget *frame = adw_bin_new();
+    gtk_stack_add_named(self->stack, frame, name);
+    adw_bin_set_child(ADW_BIN(frame), ts_page_find(name)->create(self->session));
+    g_signal_emit_by_name(self, "page-built", name);
+  }
+  gtk_stack_set_visible_child_name(self->stack, name);
+  g_simple_action_set_state(find_action(self, "page"), g_variant_new_string(name));
+  g_simple_action_set_enabled(find_action(self, "back"), ts_session_can_travel(self->session, -1));
+  g_simple_action_set_enabled(find_action(self, "forward"), ts_session_can_travel(self->session, 1));
+}
+
+static void on_immersion_changed(TsReportView *self) {
+  gtk_widget_set_visible(self->rail, !ts_session_is_immersive(self->session));
+}
+
+static gboolean end_immersion(GtkWidget *widget, GVariant *arguments, gpointer unused) {
+  TsSession *session = TS_REPORT_VIEW(widget)->session;
+  gboolean was_immersive = ts_session_is_immersive(session);
+  ts_session_set_immersive(session, FALSE);
+  return was_immersive;
+}
+
+static GtkWidget *make_rail_button(const TsPage *page, const char *title) {
+  g_autofree char *icon = g_strdup_printf("ts-page-%s-symbolic", page->name);
+  g_autofree char *tooltip = g_strdup_printf(_("%s (Alt+%u)"), title, ts_page_index(page) + 1);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
+  gtk_box_append(GTK_BOX(box), gtk_image_new_from_icon_name(icon));
+  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", title, "wrap", TRUE, "max-width-chars", 9,
+                                            "justify", GTK_JUSTIFY_CENTER, NULL));
+  GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "has-frame", FALSE, "focus-on-click", FALSE,
+                                   "tooltip-text", tooltip, NULL);
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "s", page->name);
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "report.page");
+  ts_widget_set_accessible_name(button, title);
+  return button;
+}
+
+static GtkWidget *make_rail(TsSession *session) {
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
+  for (guint i = 0; i < TS_N_PAGES; i++)
+    if (ts_page_applies(ts_pages[i], session))
+      gtk_box_append(GTK_BOX(box), make_rail_button(ts_pages[i], ts_page_title(ts_pages[i], session)));
+  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child", box, "css-classes",
+                      (const char *[]){"page-rail", NULL}, NULL);
+}
+
+/* The first page is built here and not before, so that whoever made the view has connected to "page-built". */
+static void root(GtkWidget *widget) {
+  GTK_WIDGET_CLASS(ts_report_view_parent_class)->root(widget);
+  on_navigated(TS_REPORT_VIEW(widget));
+}
+
+static void dispose(GObject *object) {
+  TsReportView *self = TS_REPORT_VIEW(object);
+  if (self->session)
+    g_signal_handlers_disconnect_by_data(self->session, self);
+  ts_widget_unparent_children(GTK_WIDGET(self));
+  g_clear_object(&self->actions);
+  G_OBJECT_CLASS(ts_report_view_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object) {
+  g_object_unref(TS_REPORT_VIEW(object)->session);
+  G_OBJECT_CLASS(ts_report_view_parent_class)->finalize(object);
+}
+
+static void ts_report_view_class_init(TsReportViewClass *klass) {
+  G_OBJECT_CLASS(klass)->dispose = dispose;
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  GTK_WIDGET_CLASS(klass)->root = root;
+  gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(klass), GTK_TYPE_BOX_LAYOUT);
+  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "reportview");
+  gtk_widget_class_add_binding(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, end_immersion, NULL);
+  g_signal_new("page-built", TS_TYPE_REPORT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+               G_TYPE_STRING);
+}
+
+static void ts_report_view_init(TsReportView *self) {
+  self->actions = g_simple_action_group_new();
+  self->stack = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous",
+                             FALSE, NULL);
+}
+
+TsReportView *ts_report_view_new(TsSession *session) {
+  static const TsLinkHost host = {follow, make_menu};
+  static const GActionEntry entries[] = {
+      {"go", go, "(syyuu)"}, {"page", choose_page, "s", "''"}, {"back", back}, {"forward", forward}};
+  TsReportView *self = g_object_new(TS_TYPE_REPORT_VIEW, NULL);
+  GtkWidget *widget = GTK_WIDGET(self);
+  self->session = g_object_ref(session);
+  g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), session);
+  gtk_widget_insert_action_group(widget, "report", G_ACTION_GROUP(self->actions));
+  ts_links_set_host(widget, &host, self);
+  self->rail = make_rail(session);
+  gtk_widget_set_parent(self->rail, widget);
+  gtk_widget_set_parent(GTK_WIDGET(self->stack), widget);
+  g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
+  g_signal_connect_swapped(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self);
+  return self;
+}

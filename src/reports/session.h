@@ -1,0 +1,55 @@
+/* What the pages of one window share: the one or two reports, the selected tiles, the order of the IPUs, and where the
+ * user is and has been. The reports never change: another report gets another session, and new pages.
+ * Pages never call each other. Connect with g_signal_connect_object(), since a session outlives its pages.
+ *
+ * Signals:
+ *   "reveal::PAGE" (const PvaLink *link)   that page is to show this thing; see TsPage.shows
+ *   "tiles-changed" ()
+ *   "ipu-order-changed" ()
+ *   "immersion-changed" ()
+ *   "navigated" ()                         the page, the noted link or the history changed
+ *   "told" (const char *message)           for the user, in passing
+ */
+#pragma once
+
+#include <adwaita.h>
+
+#include "pva/analysis/query.h"
+
+#define TS_TYPE_SESSION (ts_session_get_type())
+G_DECLARE_FINAL_TYPE(TsSession, ts_session, TS, SESSION, GObject)
+
+/* `b` may be NULL. It starts on `first_page`, or on the Summary if that is NULL or means nothing for these reports. */
+TsSession *ts_session_new(PvaReport *a, PvaReport *b, const char *first_page);
+/* Side 0 is report A. Side 1 is B, or NULL. */
+PvaReport *ts_session_get_report(TsSession *self, guint side);
+guint ts_session_count_reports(TsSession *self);
+/* Whether either report has a feature or could have had it. With PVA_HAS_TILES: whether to say "tile" and "IPU". */
+gboolean ts_session_concerns(TsSession *self, PvaFeature feature);
+
+/* A question to all the reports, and one to a single side. `query` may be NULL. */
+PvaQuestion *ts_session_ask(TsSession *self, const PvaQuery *query);
+PvaQuestion *ts_session_ask_side(TsSession *self, guint side, const PvaQuery *query);
+
+/* NULL until a page selects some. */
+PvaIdSet *ts_session_get_tiles(TsSession *self);
+void ts_session_set_tiles(TsSession *self, const PvaIdSet *tiles);
+/* As pva_target_parse_ipu_order() reads it; NULL for the order of their numbers. */
+char *ts_session_get_ipu_order(TsSession *self);
+void ts_session_set_ipu_order(TsSession *self, const char *order);
+/* While a page is immersive, the window hides the list of pages. Escape, or leaving the page, ends it. */
+gboolean ts_session_is_immersive(TsSession *self);
+void ts_session_set_immersive(TsSession *self, gboolean immersive);
+void ts_session_tell(TsSession *self, const char *message);
+
+/* Shows a page, and on it the counterpart of `link`, unless that is PVA_NO_LINK. With a NULL `page`, the one that
+ * shows the link best. */
+void ts_session_go(TsSession *self, const char *page, PvaLink link);
+/* A page calls this whenever its selection changes, so that the window can offer the same thing on other pages, and
+ * Back can return to it. It has no effect while that page is not the one in view. */
+void ts_session_note(TsSession *self, const char *page, PvaLink link);
+const char *ts_session_get_page(TsSession *self);
+PvaLink ts_session_get_noted(TsSession *self);
+/* `direction` is -1 for Back and 1 for Forward. */
+gboolean ts_session_can_travel(TsSession *self, int direction);
+void ts_session_travel(TsSession *self, int direction);

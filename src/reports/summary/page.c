@@ -1,0 +1,123 @@
+/* The Summary: headline figures, then sections that fold. A section's table is built when it is first opened. */
+#include "pva/analysis/summary/summary.h"
+#include "reports/pages.h"
+#include "reports/summary/headlines.h"
+#include "widgets/controls.h"
+#include "widgets/facts-view.h"
+#include "widgets/table/table-view.h"
+
+#define MAX_TABLE_PIXELS 420
+
+static const struct {
+  const char *title;
+  PvaTableFunc func;
+  PvaQuery query;
+  gboolean starts_open;
+} sections[] = {
+    {N_("Compilation Options"), pva_summary_options, {.mode = PVA_OPTION_COMPILATION}, TRUE},
+    {N_("Target Options"), pva_summary_options, {.mode = PVA_OPTION_TARGET}},
+    {N_("Execution Options"), pva_summary_options, {.mode = PVA_OPTION_EXECUTION}},
+    {N_("Runs"), pva_summary_runs},
+    {N_("Framework (framework.json)"), pva_summary_json, {.text = "framework.json"}},
+    {N_("Application (app.json)"), pva_summary_json, {.text = "app.json"}},
+    {N_("Target Properties"), pva_summary_properties},
+};
+#define N_SECTIONS G_N_ELEMENTS(sections)
+
+typedef struct {
+  TsSession *session;
+  TsFactsView *facts;
+  GtkCheckButton *non_default;
+  GtkCheckButton *only_differences;
+  GtkExpander *expanders[N_SECTIONS];
+} Page;
+
+static void update_section(Page *page, guint index) {
+  GtkExpander *expander = page->expanders[index];
+  if (!expander || !gtk_expander_get_expanded(expander))
+    return;
+  if (!gtk_expander_get_child(expander)) {
+    gtk_expander_set_child(expander, GTK_WIDGET(ts_table_view_new()));
+    ts_table_view_fit_height(TS_TABLE_VIEW(gtk_expander_get_child(expander)), MAX_TABLE_PIXELS);
+  }
+  TsTableView *table = TS_TABLE_VIEW(gtk_expander_get_child(expander));
+  PvaQuery query = sections[index].query;
+  query.flags = gtk_check_button_get_active(page->non_default) ? PVA_SUMMARY_NON_DEFAULT : 0;
+  ts_table_view_set_asker(table, sections[index].func == pva_summary_options ? pva_summary_join_options : NULL);
+  ts_table_view_set_only_changes(table, gtk_check_button_get_active(page->only_differences));
+  ts_table_view_ask(table, sections[index].func, ts_session_ask(page->session, &query));
+}
+
+static void update(Page *page) {
+  ts_facts_view_set_only_differences(page->facts, gtk_check_button_get_active(page->only_differences));
+  for (guint i = 0; i < N_SECTIONS; i++)
+    update_section(page, i);
+}
+
+static void on_expanded(Page *page, GParamSpec *spec, GtkExpander *expander) {
+  for (guint i = 0; i < N_SECTIONS; i++)
+    if (page->expanders[i] == expander)
+      update_section(page, i);
+}
+
+static GtkExpander *add_expander(GtkWidget *column, const char *title, gboolean is_open) {
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "label", title, "css-classes", (const char *[]){"heading", NULL}, NULL);
+  GtkExpander *expander = g_object_new(GTK_TYPE_EXPANDER, "label-widget", label, "expanded", is_open, "css-classes",
+                                       (const char *[]){"summary-section", NULL}, NULL);
+  gtk_box_append(GTK_BOX(column), GTK_WIDGET(expander));
+  return expander;
+}
+
+/* A section is listed if a report has something for it. Files that are absent are named among the facts. */
+static gboolean has_content(TsSession *session, guint index) {
+  for (guint side = 0; side < ts_session_count_reports(session); side++) {
+    PvaReport *report = ts_session_get_report(session, side);
+    const PvaOverview *overview = pva_report_overview(report);
+    const PvaSourceFile *file =
+        sections[index].query.text ? pva_summary_file(report, sections[index].query.text) : NULL;
+    if (sections[index].func == pva_summary_options ? overview->options->len > 0
+        : sections[index].func == pva_summary_runs  ? overview->runs->len > 0
+        : sections[index].func == pva_summary_json  ? file && file->json
+                                                    : overview->target_properties->len > 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static GtkWidget *create(TsSession *session) {
+  GtkWidget *widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+  gboolean is_comparison = ts_session_count_reports(session) == 2;
+  Page *page = g_new0(Page, 1);
+  GtkBox *tools;
+  GtkWidget *toolbar = ts_toolbar_new(&tools);
+  g_object_set_data_full(G_OBJECT(widget), "ts-page", page, g_free);
+  page->session = session;
+  page->facts = g_object_new(TS_TYPE_FACTS_VIEW, "scrolls", FALSE, NULL);
+  page->non_default = ts_option_new(_("Only options that are not at their default"), TRUE, G_CALLBACK(update), page);
+  page->only_differences = ts_option_new(_("Only what differs"), FALSE, G_CALLBACK(update), page);
+  gtk_box_append(tools, GTK_WIDGET(page->non_default));
+  gtk_box_append(tools, GTK_WIDGET(page->only_differences));
+  gtk_widget_set_visible(GTK_WIDGET(page->non_default), has_content(session, 0));
+  gtk_widget_set_visible(GTK_WIDGET(page->only_differences), is_comparison);
+  gtk_widget_set_visible(toolbar, is_comparison || has_content(session, 0));
+
+  gtk_box_append(GTK_BOX(column), ts_headlines_new(session));
+  gtk_expander_set_child(add_expander(column, _("Overview"), TRUE), GTK_WIDGET(page->facts));
+  for (guint i = 0; i < N_SECTIONS; i++) {
+    if (!has_content(session, i))
+      continue;
+    page->expanders[i] = add_expander(column, _(sections[i].title), sections[i].starts_open);
+    g_signal_connect_swapped(page->expanders[i], "notify::expanded", G_CALLBACK(on_expanded), page);
+  }
+  gtk_box_append(GTK_BOX(widget), toolbar);
+  gtk_box_append(GTK_BOX(widget), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", column, "vexpand", TRUE,
+                                               "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  g_object_set(gtk_widget_get_parent(column), "vscroll-policy", GTK_SCROLL_NATURAL, NULL);
+  ts_facts_view_ask(page->facts, pva_summary_facts, ts_session_ask(session, NULL));
+  update(page);
+  return widget;
+}
+
+const TsPage ts_summary_page = {"summary", N_("Summary"), 0, {PVA_LINK_NONE}, create};

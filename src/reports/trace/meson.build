@@ -1,0 +1,1 @@
+reports_sources += files('page.c')
