@@ -8,6 +8,7 @@
 #include "pva/base/loader.h"
 #include "pva/base/table-text.h"
 #include "reports/pages.h"
+#include "widgets/remember.h"
 
 #define STATUS_FAILED 2
 #define MIN_SIDE 200
@@ -96,6 +97,8 @@ static void take_screenshot(GtkWidget *window, gpointer unused) {
 
 static void activate(TsApplication *application) {
   TsWindow *window = ts_window_new(GTK_APPLICATION(application), !launch.screenshot);
+  if (launch.screenshot)
+    ts_remember_nothing();
   if (launch.dark)
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_FORCE_DARK);
   if (launch.size)

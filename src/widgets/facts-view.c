@@ -12,7 +12,6 @@ struct _TsFactsView {
   AdwBin parent_instance;
   TsPending *pending;
   PvaFactsAsker asker;
-  GtkWidget *scroller;
   GtkWidget *sections;
   PvaFacts *facts;
   gboolean only_differences;
@@ -195,10 +194,14 @@ void ts_facts_view_set_only_differences(TsFactsView *self, gboolean only) {
 }
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
+  TsFactsView *self = TS_FACTS_VIEW(object);
   gboolean scrolls = g_value_get_boolean(value);
-  g_object_set(TS_FACTS_VIEW(object)->scroller, "vscrollbar-policy", scrolls ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER,
-               "propagate-natural-height", !scrolls, NULL);
-  gtk_widget_set_vexpand(GTK_WIDGET(object), scrolls);
+  self->sections = g_object_new(TS_TYPE_COLUMNS, NULL);
+  self->pending = ts_pending_new(scrolls ? g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                                        "child", self->sections, NULL)
+                                         : self->sections);
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->pending));
+  gtk_widget_set_vexpand(GTK_WIDGET(self), scrolls);
 }
 
 static void finalize(GObject *object) {
@@ -211,17 +214,13 @@ static void ts_facts_view_class_init(TsFactsViewClass *klass) {
   G_OBJECT_CLASS(klass)->set_property = set_property;
   g_object_class_install_property(
       G_OBJECT_CLASS(klass), 1,
-      g_param_spec_boolean("scrolls", NULL, NULL, TRUE, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+      g_param_spec_boolean("scrolls", NULL, NULL, TRUE,
+                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
   g_signal_new("loaded", TS_TYPE_FACTS_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "factsview");
 }
 
 static void ts_facts_view_init(TsFactsView *self) {
-  self->sections = g_object_new(TS_TYPE_COLUMNS, NULL);
-  self->scroller =
-      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child", self->sections, NULL);
-  self->pending = ts_pending_new(self->scroller);
-  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->pending));
 }
 
 TsFactsView *ts_facts_view_new(void) {

@@ -5,6 +5,7 @@ widgets_sources = files(
   'facts-view.c',
   'links.c',
   'pending.c',
+  'remember.c',
   'settings.c',
   'style.c',
   'chart/chart.c',

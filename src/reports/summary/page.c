@@ -4,23 +4,25 @@
 #include "reports/summary/headlines.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
+#include "widgets/remember.h"
 #include "widgets/table/table-view.h"
 
 #define MAX_TABLE_PIXELS 420
 
 static const struct {
+  const char *key;
   const char *title;
   PvaTableFunc func;
   PvaQuery query;
   gboolean starts_open;
 } sections[] = {
-    {N_("Compilation Options"), pva_summary_options, {.mode = PVA_OPTION_COMPILATION}, TRUE},
-    {N_("Target Options"), pva_summary_options, {.mode = PVA_OPTION_TARGET}},
-    {N_("Execution Options"), pva_summary_options, {.mode = PVA_OPTION_EXECUTION}},
-    {N_("Runs"), pva_summary_runs},
-    {N_("Framework (framework.json)"), pva_summary_json, {.text = "framework.json"}},
-    {N_("Application (app.json)"), pva_summary_json, {.text = "app.json"}},
-    {N_("Target Properties"), pva_summary_properties},
+    {"summary.compilation", N_("Compilation Options"), pva_summary_options, {.mode = PVA_OPTION_COMPILATION}, TRUE},
+    {"summary.target", N_("Target Options"), pva_summary_options, {.mode = PVA_OPTION_TARGET}},
+    {"summary.execution", N_("Execution Options"), pva_summary_options, {.mode = PVA_OPTION_EXECUTION}},
+    {"summary.runs", N_("Runs"), pva_summary_runs},
+    {"summary.framework", N_("Framework (framework.json)"), pva_summary_json, {.text = "framework.json"}},
+    {"summary.app", N_("Application (app.json)"), pva_summary_json, {.text = "app.json"}},
+    {"summary.properties", N_("Target Properties"), pva_summary_properties},
 };
 #define N_SECTIONS G_N_ELEMENTS(sections)
 
@@ -109,6 +111,7 @@ static GtkWidget *create(TsSession *session) {
     if (!has_content(session, i))
       continue;
     page->expanders[i] = add_expander(column, _(sections[i].title), sections[i].starts_open);
+    ts_remember(page->expanders[i], sections[i].key);
     g_signal_connect_swapped(page->expanders[i], "notify::expanded", G_CALLBACK(on_expanded), page);
   }
   gtk_box_append(GTK_BOX(widget), toolbar);
@@ -116,6 +119,9 @@ static GtkWidget *create(TsSession *session) {
                                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
   g_object_set(gtk_widget_get_parent(column), "vscroll-policy", GTK_SCROLL_NATURAL, NULL);
   ts_facts_view_ask(page->facts, pva_summary_facts, ts_session_ask(session, NULL));
+  ts_remember(page->non_default, "summary.non-default");
+  if (is_comparison)
+    ts_remember(page->only_differences, "summary.only-differences");
   update(page);
   return widget;
 }
