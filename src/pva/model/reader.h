@@ -35,6 +35,8 @@ typedef struct {
   struct json_object *(*read_context)(PvaReport *report, guint32 context, GError **error);
 
   GDestroyNotify free_state;
+  /* Whether its totals are the file's own. Where a reader adds them up itself, checking them would prove nothing. */
+  gboolean states_sums;
 } PvaReader;
 
 /* Takes `state`. The reader then fills in the overview, before it hands the report to anyone. */

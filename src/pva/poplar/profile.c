@@ -29,6 +29,7 @@ static const PvaReader reader = {
     .read_ids = pop_read_ids,
     .read_transfers = pop_read_transfers,
     .free_state = free_profile,
+    .states_sums = TRUE,
 };
 
 void pop_profile_warn_damaged(PvaReport *report, const char *table) {

@@ -1,0 +1,1 @@
+pva_sources += files('memory-sums.c', 'verify.c')
