@@ -16,6 +16,7 @@ gui_tests = {}
 subdir('app')
 subdir('core')
 subdir('debug')
+subdir('fuzz')
 subdir('graph')
 subdir('memory')
 subdir('program')

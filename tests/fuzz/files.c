@@ -1,0 +1,79 @@
+/* Parsers of whole files, reached the way a user reaches them: by opening a report. */
+#include <glib/gstdio.h>
+
+#include "fuzz/target.h"
+#include "pva/base/cache.h"
+#include "pva/model/index.h"
+
+#define PIECE_BYTES 4096
+
+/* Its start alone, which is a file that was cut off, makes for faster runs. */
+static void add_seeds(GPtrArray *seeds, const char *folder, const char *name) {
+  GBytes *whole = fuzz_read(folder, name);
+  g_ptr_array_add(seeds, whole);
+  g_ptr_array_add(seeds, g_bytes_new_from_bytes(whole, 0, MIN(PIECE_BYTES, g_bytes_get_size(whole))));
+}
+
+static void prepare_cbor(const char *folder, GPtrArray *seeds) {
+  const char *settings[] = {"ipus=1 framework=popart", "ipus=1 framework=poptorch", "ipus=1 execution=0"};
+  for (guint i = 0; i < G_N_ELEMENTS(settings); i++) {
+    fuzz_synthesize(folder, settings[i]);
+    add_seeds(seeds, folder, "debug.cbor");
+  }
+}
+
+static gboolean run_cbor(const char *folder, const guint8 *data, gsize length) {
+  fuzz_write(folder, "debug.cbor", data, length);
+  return fuzz_visit(folder, "profile.pop", PVA_HAS_DEBUG);
+}
+
+static void prepare_archive(const char *folder, GPtrArray *seeds) {
+  g_autofree char *profile = g_build_filename(folder, "profile.pop", NULL);
+  fuzz_synthesize(folder, "ipus=1 archive=1");
+  g_unlink(profile);
+  add_seeds(seeds, folder, "archive.a");
+}
+
+static gboolean run_archive(const char *folder, const guint8 *data, gsize length) {
+  fuzz_write(folder, "archive.a", data, length);
+  return fuzz_visit(folder, "archive.a", PVA_HAS_MEMORY);
+}
+
+static gboolean visit_indexed(const char *folder) {
+  pva_index_set_threshold(0);
+  gboolean is_whole = fuzz_visit(folder, "profile.pop", PVA_HAS_LIVENESS | PVA_HAS_DEBUG | PVA_HAS_TRACE);
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
+  return is_whole;
+}
+
+static void prepare_index(const char *folder, GPtrArray *seeds) {
+  fuzz_synthesize(folder, "ipus=1");
+  visit_indexed(folder);
+  fuzz_add_text(seeds, "\x01\x20\x01\x40\x04\x10");
+}
+
+/* Every three bytes are a place in each index file and a change to it. The report must load all the same. */
+static gboolean run_index(const char *folder, const guint8 *data, gsize length) {
+  g_autofree char *any = pva_cache_path("");
+  g_autofree char *cache = g_path_get_dirname(any);
+  g_autoptr(GDir) dir = g_dir_open(cache, 0, NULL);
+  for (const char *name; (name = g_dir_read_name(dir));) {
+    gsize size;
+    g_autofree guint8 *bytes = g_bytes_unref_to_data(fuzz_read(cache, name), &size);
+    for (gsize i = 0; size > 0 && i + 3 <= length; i += 3) {
+      gsize place = (data[i] << 8 | data[i + 1]) % size;
+      bytes[place] ^= data[i + 2];
+      size = data[i + 2] ? size : place;
+    }
+    fuzz_write(cache, name, bytes, size);
+  }
+  g_assert_true(visit_indexed(folder));
+  return TRUE;
+}
+
+const FuzzTarget fuzz_file_targets[] = {
+    {"cbor", prepare_cbor, run_cbor},
+    {"archive", prepare_archive, run_archive},
+    {"index", prepare_index, run_index},
+    {NULL},
+};

@@ -1,0 +1,7 @@
+fuzz_lib = static_library('fuzz', 'database.c', 'files.c', 'target.c', 'values.c', tour_source, dependencies: [support_dep, synth_dep])
+fuzz_dep = declare_dependency(link_with: fuzz_lib, dependencies: support_dep)
+
+test('fuzz', executable('test-fuzz', 'test-fuzz.c', dependencies: fuzz_dep), protocol: 'tap', args: '--tap', timeout: 600)
+
+# Only Clang can link this; scripts/fuzz asks for it.
+executable('fuzzer', 'libfuzzer.c', dependencies: fuzz_dep, link_args: '-fsanitize=fuzzer', build_by_default: false)
