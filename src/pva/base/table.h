@@ -23,6 +23,8 @@ typedef struct {
   guint flags;
 } PvaColumn;
 
+typedef enum { PVA_UNCHANGED, PVA_ADDED, PVA_REMOVED, PVA_CHANGED } PvaChange;
+
 typedef struct {
   PvaLink link;
   guint16 depth;
@@ -30,6 +32,7 @@ typedef struct {
   guint8 folded : 1;   /* starts with its children hidden */
   guint8 marked : 1;   /* stands out; in a comparison, differs */
   guint8 unsummed : 1; /* left out of the totals, as it repeats other rows */
+  guint8 change : 2;   /* a PvaChange, which tints the row */
 } PvaRow;
 
 typedef struct {

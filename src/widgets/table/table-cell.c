@@ -101,6 +101,9 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   gsize n_highlights = 0;
   const guint8 *highlights =
       self->source->highlights ? g_bytes_get_data(self->source->highlights, &n_highlights) : NULL;
+  static const PvaInk tints[] = {PVA_INK_NONE, PVA_INK_WORSE, PVA_INK_BETTER, PVA_INK_SERIES};
+  if (table->rows[row].change)
+    fill(snapshot, ts_color_fade(ts_theme_ink(&theme, tints[table->rows[row].change]), 0.16), 0, 0, width, height);
   if (row < n_highlights && highlights[row])
     fill(snapshot, ts_color_fade(ts_theme_ink(&theme, PVA_INK_SYNC), 0.35), 0, 0, width, height);
   if (column->flags & PVA_COLUMN_BAR && value > 0)

@@ -18,6 +18,8 @@ struct _TsTableView {
   GtkSingleSelection *selection;
   TsTableSource source;
   TsTableRequest wanted; /* a new table that has not come yet, and the row to select */
+  TsTableView *twin;     /* weak */
+  GBinding *scroll_lock;
   gboolean is_updating;
   guint scroll_tick;
 };
@@ -67,6 +69,49 @@ static void update_chrome(TsTableView *self, const PvaTableOrder *order) {
   gtk_widget_set_visible(self->scroller, order->n_rows > 0);
 }
 
+/* Lists the twin's rows as this view lists its own. */
+static void lead_twin(TsTableView *self) {
+  TsTableView *twin = self->twin;
+  const PvaTableOrder *order = self->source.order;
+  if (!twin || !order || !twin->source.order || twin->wanted.question || twin->wanted.table ||
+      twin->source.order->table->n_rows != order->table->n_rows)
+    return;
+  memcpy(twin->source.order->rows, order->rows, order->n_rows * sizeof *order->rows);
+  memcpy(twin->source.folded, self->source.folded, order->table->n_rows);
+  twin->source.order->n_rows = order->n_rows;
+  twin->is_updating = TRUE;
+  gtk_check_button_set_active(GTK_CHECK_BUTTON(twin->only_changes),
+                              gtk_check_button_get_active(GTK_CHECK_BUTTON(self->only_changes)));
+  update_chrome(twin, twin->source.order);
+  ts_table_rows_set_length(twin->rows, order->n_rows);
+  gtk_single_selection_set_selected(twin->selection, gtk_single_selection_get_selected(self->selection));
+  twin->is_updating = FALSE;
+  ts_table_columns_refresh(GTK_WIDGET(twin->columns));
+}
+
+static GtkAdjustment *vadjustment_of(TsTableView *self) {
+  return gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller));
+}
+
+void ts_table_view_lock(TsTableView *self, TsTableView *twin) {
+  if (self->scroll_lock)
+    g_binding_unbind(self->scroll_lock);
+  g_clear_object(&self->scroll_lock);
+  if (self->twin)
+    g_clear_weak_pointer(&self->twin->twin);
+  g_set_weak_pointer(&self->twin, twin);
+  if (!twin)
+    return;
+  g_set_weak_pointer(&twin->twin, self);
+  lead_twin(self);
+  self->scroll_lock = g_object_ref(g_object_bind_property(vadjustment_of(self), "value", vadjustment_of(twin), "value",
+                                                          G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE));
+}
+
+void ts_table_view_hide_filter(TsTableView *self) {
+  gtk_widget_set_visible(self->filter, FALSE);
+}
+
 static void deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsTableView *self = receiver;
   TsTableRequest *request = question;
@@ -84,6 +129,7 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
   gtk_single_selection_set_selected(self->selection, request->position);
   self->is_updating = FALSE;
   ts_table_columns_refresh(GTK_WIDGET(self->columns));
+  lead_twin(self);
   if (request->reveals && !self->scroll_tick)
     self->scroll_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_selection, NULL, NULL);
   else if (is_new && request->position == PVA_NONE)
@@ -193,8 +239,14 @@ static void toggle_fold(gpointer view, guint row) {
 }
 
 static void on_selected(TsTableView *self) {
-  if (!self->is_updating && ts_table_view_get_selected_row(self) != PVA_NONE)
-    g_signal_emit_by_name(self, "row-selected", ts_table_view_get_selected_row(self));
+  if (self->is_updating || ts_table_view_get_selected_row(self) == PVA_NONE)
+    return;
+  if (self->twin) {
+    self->twin->is_updating = TRUE;
+    gtk_single_selection_set_selected(self->twin->selection, gtk_single_selection_get_selected(self->selection));
+    self->twin->is_updating = FALSE;
+  }
+  g_signal_emit_by_name(self, "row-selected", ts_table_view_get_selected_row(self));
 }
 
 static void on_activated(TsTableView *self, guint position) {
@@ -264,6 +316,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
 static void dispose(GObject *object) {
   TsTableView *self = TS_TABLE_VIEW(object);
   self->is_updating = TRUE;
+  ts_table_view_lock(self, NULL);
   ts_widget_unparent_children(GTK_WIDGET(self));
   g_clear_object(&self->selection);
   ts_table_request_clear(&self->wanted);

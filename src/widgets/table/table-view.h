@@ -41,6 +41,10 @@ void ts_table_view_fold_all(TsTableView *self, gboolean folded);
 void ts_table_view_set_filter(TsTableView *self, const char *filter);
 /* In a comparison, leaves out the rows that are equal. */
 void ts_table_view_set_only_changes(TsTableView *self, gboolean only);
+/* For a page that has a search of its own. */
+void ts_table_view_hide_filter(TsTableView *self);
+/* Makes two views whose tables have the same rows fold, sort, select and scroll as one; NULL frees them again. */
+void ts_table_view_lock(TsTableView *self, TsTableView *twin);
 /* Adds a control of the page's own to the toolbar. */
 void ts_table_view_add_tool(TsTableView *self, GtkWidget *tool);
 /* For a table among other things on a scrolling page: as tall as its rows, up to `max_pixels`. */

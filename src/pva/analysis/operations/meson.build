@@ -1,5 +1,7 @@
 pva_sources += files(
+  'details.c',
   'layers.c',
   'match.c',
   'operations.c',
+  'summary.c',
 )

@@ -2,6 +2,7 @@
 
 #include "pva/model/figures.h"
 #include "pva/model/graph/graph.h"
+#include "pva/model/index.h"
 
 typedef struct {
   PvaReport *report;
@@ -128,8 +129,21 @@ PvaCosts *pva_costs_new(PvaReport *report, const PvaIdSet *tiles, GError **error
   return costs;
 }
 
-static gpointer load_costs(PvaReport *report, GError **error) {
+static gpointer build_costs(PvaReport *report, GError **error) {
   return pva_costs_new(report, NULL, error);
+}
+
+static gpointer transfer_costs(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaCosts *costs = part ? part : g_new0(PvaCosts, 1);
+  PVA_INDEX_VALUE(index, costs->n_programs);
+  PVA_INDEX_COLUMN(index, costs->programs, costs->n_programs);
+  PVA_INDEX_COLUMN(index, costs->order, costs->n_programs);
+  return costs;
+}
+
+static gpointer load_costs(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"costs", build_costs, transfer_costs, (GDestroyNotify)pva_costs_free};
+  return pva_report_load_indexed(report, &part, error);
 }
 
 const PvaPart pva_costs_part = {N_("Summing the cost of each program"), load_costs, (GDestroyNotify)pva_costs_free};

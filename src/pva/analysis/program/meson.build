@@ -9,4 +9,7 @@ pva_sources += files(
   'ledger.c',
   'outline.c',
   'selection.c',
+  'sheet.c',
+  'tree.c',
+  'tree-search.c',
 )

@@ -1,26 +1,9 @@
 #include "pva/analysis/program/selection.h"
 
 #include "pva/analysis/program/costs.h"
-#include "pva/model/liveness.h"
+#include "pva/analysis/program/tree.h"
 #include "pva/model/trace/measured.h"
 #include "pva/model/trace/tile-cycles.h"
-
-static guint32 find_subject(PvaSelection *selection, PvaLink link) {
-  if (link.kind == PVA_LINK_COMPUTE_SET && link.id < selection->programs->n_compute_sets)
-    return selection->programs->compute_sets[link.id].program;
-  if (link.kind == PVA_LINK_LIVENESS_STEP) {
-    const PvaLiveness *liveness = pva_report_liveness(selection->report, NULL);
-    return liveness && link.id < liveness->n_steps ? liveness->steps[link.id].program : PVA_NONE;
-  }
-  if (link.kind == PVA_LINK_TRACE_STEP) {
-    const PvaTrace *trace = pva_report_trace(selection->report, NULL);
-    if (!trace || link.id >= trace->steps->len)
-      return PVA_NONE;
-    selection->step = link.id;
-    return pva_trace_action(trace, g_array_index(trace->steps, guint32, link.id))->program;
-  }
-  return link.kind == PVA_LINK_PROGRAM ? link.id : PVA_NONE;
-}
 
 static void add(PvaSelection *selection, guint32 id, gboolean descends, guint8 *seen) {
   const PvaProgram *program = pva_programs_get(selection->programs, id);
@@ -45,9 +28,10 @@ PvaSelection *pva_selection_new(PvaReport *report, const PvaQuery *query, GCance
                               PVA_NONE,
                               g_array_new(FALSE, FALSE, sizeof(guint32))};
   g_autofree guint8 *seen = g_new0(guint8, programs->n_programs + 1);
+  selection->step = !query->ids && query->subject.kind == PVA_LINK_TRACE_STEP ? query->subject.id : PVA_NONE;
   gboolean descends = !(query->flags & PVA_DETAILS_ALONE);
   if (pva_id_set_count(query->ids) <= 1) {
-    selection->subject = query->ids ? pva_id_set_nth(query->ids, 0) : find_subject(selection, query->subject);
+    selection->subject = query->ids ? pva_id_set_nth(query->ids, 0) : pva_link_program(report, query->subject);
     add(selection, selection->subject, descends, seen);
   }
   for (guint i = 0; query->ids && i < query->ids->n_ranges; i++)

@@ -1,0 +1,312 @@
+#include "pva/analysis/operations/summary.h"
+
+#include "pva/analysis/operations/operations.h"
+#include "pva/base/names.h"
+
+#define MAX_SCOPE_DEPTH 64
+
+enum { CODE, ESTIMATED, TIME, FLOPS, MEMORY, STEPS, N_FIGURES };
+
+static gint64 figure_of(const PvaOperationCost *cost, guint figure) {
+  return (gint64[]){
+      cost->code_bytes, cost->estimated, cost->time, cost->flops, cost->memory_bytes, cost->n_steps}[figure];
+}
+
+/* An operation or a group of them. */
+typedef struct {
+  const char *name;
+  guint32 ids[2];
+  gboolean is_in[2];
+  PvaOperationCost costs[2];
+  GPtrArray *children; /* NULL for an operation */
+  GHashTable *groups;  /* those among the children, by name */
+} Item;
+
+typedef struct {
+  PvaOperations *sides[2]; /* NULL for a report that cannot answer */
+  PvaShow show;
+  PvaUnit time_unit;
+  guint primary;
+  guint figures[N_FIGURES]; /* each a column or PVA_NONE, as are these: */
+  guint change, share, scope, layer;
+  PvaSheet *sheet;
+} Builder;
+
+static void item_free(gpointer data) {
+  Item *item = data;
+  g_clear_pointer(&item->children, g_ptr_array_unref);
+  g_clear_pointer(&item->groups, g_hash_table_unref);
+  g_free(item);
+}
+
+static Item *item_new(const char *name, gboolean is_group) {
+  static const PvaOperationCost none = {PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING};
+  Item *item = g_new(Item, 1);
+  *item = (Item){name, {PVA_NONE, PVA_NONE}, {FALSE, FALSE}, {none, none}};
+  if (is_group) {
+    item->children = g_ptr_array_new_with_free_func(item_free);
+    item->groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  }
+  return item;
+}
+
+static void absorb(Item *group, const Item *item) {
+  for (guint side = 0; side < 2; side++) {
+    group->is_in[side] |= item->is_in[side];
+    pva_operation_cost_add(&group->costs[side], &item->costs[side]);
+  }
+}
+
+/* Takes `name`. */
+static Item *enter_group(Item *parent, char *name, const Item *member) {
+  Item *group = g_hash_table_lookup(parent->groups, name);
+  if (group) {
+    g_free(name);
+  } else {
+    g_hash_table_insert(parent->groups, name, group = item_new(name, TRUE));
+    g_ptr_array_add(parent->children, group);
+  }
+  absorb(group, member);
+  return group;
+}
+
+static void place(const Builder *builder, Item *root, PvaPair pair, PvaGrouping grouping) {
+  Item *item = item_new(NULL, FALSE);
+  const PvaOperation *operation = NULL;
+  for (int side = 1; side >= 0; side--) {
+    guint32 id = item->ids[side] = side ? pair.b : pair.a;
+    if (id == PVA_NONE)
+      continue;
+    operation = &builder->sides[side]->operations[id];
+    item->is_in[side] = TRUE;
+    item->costs[side] = operation->cost;
+  }
+  g_assert(operation);
+  item->name = operation->name;
+  Item *parent = root;
+  if (grouping == PVA_GROUP_BY_TYPE)
+    parent = enter_group(root, g_strdup(operation->type ? operation->type : _("(no type)")), item);
+  if (grouping == PVA_GROUP_BY_SCOPE) {
+    g_auto(GStrv) parts = g_strsplit(*operation->scope ? operation->scope : _("(no scope)"), "/", MAX_SCOPE_DEPTH);
+    for (char **part = parts; *part; part++)
+      parent = **part ? enter_group(parent, pva_name_stem(*part), item) : parent;
+  }
+  g_ptr_array_add(parent->children, item);
+}
+
+static gboolean has_cost(const PvaOperations *operations) {
+  for (guint figure = 0; operations && figure < STEPS; figure++)
+    if (figure_of(&operations->operations[operations->n_operations].cost, figure) > 0)
+      return TRUE;
+  return FALSE;
+}
+
+static Item *gather(const Builder *builder, PvaGrouping grouping) {
+  const PvaOperations *a = builder->sides[0];
+  const PvaOperations *b = builder->sides[1];
+  Item *root = item_new("", TRUE);
+  g_autoptr(GArray) pairs = a && b ? pva_operations_match(a, b) : NULL;
+  for (guint i = 0; i < (pairs ? pairs->len : builder->sides[!a]->n_operations); i++)
+    place(builder, root,
+          pairs ? g_array_index(pairs, PvaPair, i)
+          : a   ? (PvaPair){i, PVA_NONE}
+                : (PvaPair){PVA_NONE, i},
+          grouping);
+  if (has_cost(a) || has_cost(b))
+    place(builder, root, (PvaPair){a ? a->n_operations : PVA_NONE, b ? b->n_operations : PVA_NONE}, PVA_GROUP_FLAT);
+  return root;
+}
+
+static gint64 total_of(const Builder *builder, guint side, guint figure) {
+  return builder->sides[side] ? figure_of(&builder->sides[side]->total, figure) : PVA_MISSING;
+}
+
+static gboolean is_comparable(const Builder *builder, guint figure) {
+  return total_of(builder, 0, figure) != PVA_MISSING && total_of(builder, 1, figure) != PVA_MISSING;
+}
+
+static gint64 amount(const Item *item, guint side, guint figure) {
+  return MAX(figure_of(&item->costs[side], figure), 0);
+}
+
+static gint64 change_in(const Builder *builder, const Item *item, guint figure) {
+  return is_comparable(builder, figure) ? ABS(amount(item, 1, figure) - amount(item, 0, figure)) : 0;
+}
+
+static int compare_items(gconstpointer item_a, gconstpointer item_b, gpointer data) {
+  const Builder *builder = data;
+  const Item *x = *(Item *const *)item_a;
+  const Item *y = *(Item *const *)item_b;
+  guint figure = builder->primary;
+  int order = PVA_COMPARE(change_in(builder, y, figure), change_in(builder, x, figure));
+  return order ? order
+               : PVA_COMPARE(MAX(amount(y, 0, figure), amount(y, 1, figure)),
+                             MAX(amount(x, 0, figure), amount(x, 1, figure)));
+}
+
+/* Time on a clock differs from run to run, so it does not make an operation a changed one. */
+static PvaChange change_of(const Builder *builder, const Item *item) {
+  if (builder->show != PVA_SHOW_BOTH)
+    return PVA_UNCHANGED;
+  if (item->is_in[0] != item->is_in[1])
+    return item->is_in[0] ? PVA_REMOVED : PVA_ADDED;
+  for (guint figure = 0; figure < N_FIGURES; figure++)
+    if (change_in(builder, item, figure) && (figure != TIME || builder->time_unit == PVA_UNIT_CYCLES))
+      return PVA_CHANGED;
+  return PVA_UNCHANGED;
+}
+
+static void set_figures(const Builder *builder, const Item *item, PvaChange change) {
+  PvaTable *table = builder->sheet->tables[0];
+  for (guint figure = 0; figure < N_FIGURES; figure++) {
+    const gint64 values[2] = {figure_of(&item->costs[0], figure), figure_of(&item->costs[1], figure)};
+    if (builder->figures[figure] != PVA_NONE)
+      pva_sheet_set_figure(table, builder->show, builder->figures[figure], values,
+                           is_comparable(builder, figure) ? change : PVA_UNCHANGED);
+  }
+  guint side = !item->is_in[0];
+  if (builder->share != PVA_NONE)
+    table->cells[builder->share][table->n_rows - 1] =
+        pva_ratio(figure_of(&item->costs[side], builder->primary), total_of(builder, side, builder->primary));
+}
+
+static void add_rows(Builder *builder, Item *group, guint depth) {
+  PvaSheet *sheet = builder->sheet;
+  PvaTable *table = sheet->tables[0];
+  g_ptr_array_sort_with_data(group->children, compare_items, builder);
+  for (guint i = 0; i < group->children->len; i++) {
+    Item *item = group->children->pdata[i];
+    guint side = !item->is_in[0];
+    const PvaOperation *operation = item->children ? NULL : &builder->sides[side]->operations[item->ids[side]];
+    PvaChange change = change_of(builder, item);
+    PvaRow *row = PVA_TABLE_ADD(table, operation ? pva_operation_link(operation) : PVA_NO_LINK, depth,
+                                PVA_TEXT(item->name), PVA_TEXT(operation ? operation->type : NULL));
+    row->link.side = side;
+    row->change = change;
+    row->marked = change != PVA_UNCHANGED;
+    row->folded = group->groups && g_hash_table_size(group->groups) > 1;
+    guint index = table->n_rows - 1;
+    pva_table_set(table, index, builder->scope, PVA_TEXT(operation ? operation->scope : NULL));
+    pva_table_set(table, index, builder->layer, PVA_TEXT(builder->sides[side]->layer));
+    if (builder->change != PVA_NONE)
+      pva_table_set(table, index, builder->change, PVA_TEXT(pva_change_title(change)));
+    set_figures(builder, item, change);
+    for (guint s = 0; s < 2; s++)
+      if (sheet->ids[s])
+        g_array_append_val(sheet->ids[s], item->ids[s]);
+    if (sheet->first_row == PVA_NONE && item->ids[side] != builder->sides[side]->n_operations)
+      sheet->first_row = index;
+    if (item->children)
+      add_rows(builder, item, depth + 1);
+    else
+      sheet->n_changes[change]++;
+  }
+}
+
+/* Whether some name leaves out its scope, so that the scope is worth a column. */
+static gboolean names_lack_scopes(const PvaOperations *operations) {
+  for (guint32 i = 0; i < operations->n_operations; i++)
+    if (*operations->operations[i].scope && !strchr(operations->operations[i].name, '/'))
+      return TRUE;
+  return FALSE;
+}
+
+static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
+  static const PvaColumn texts[] = {
+      {"name", N_("Operation"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
+      {"type", N_("Type"), PVA_UNIT_TEXT},
+  };
+  gboolean in_cycles = builder->time_unit == PVA_UNIT_CYCLES;
+  const PvaColumn figures[N_FIGURES] = {
+      {"code_bytes", N_("Code"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
+      {"estimated_cycles", N_("Estimated cycles"), PVA_UNIT_CYCLES, PVA_COLUMN_SUM},
+      {in_cycles ? "cycles" : "nanoseconds", in_cycles ? N_("Measured cycles") : N_("Measured time"),
+       builder->time_unit, PVA_COLUMN_SUM},
+      {"flops", N_("FLOPs"), PVA_UNIT_FLOPS, PVA_COLUMN_SUM},
+      {"memory_bytes", N_("Memory"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
+      {"steps", N_("Steps"), PVA_UNIT_COUNT, PVA_COLUMN_SUM | PVA_COLUMN_OPTIONAL},
+  };
+  static const guint telling[] = {TIME, ESTIMATED, FLOPS, MEMORY, CODE};
+  PvaTable *table = pva_table_new(texts, G_N_ELEMENTS(texts));
+  table->is_comparison = builder->show == PVA_SHOW_BOTH;
+  guint side = !builder->sides[0];
+  for (guint i = G_N_ELEMENTS(telling); i-- > 0;)
+    if (table->is_comparison ? is_comparable(builder, telling[i]) : total_of(builder, side, telling[i]) != PVA_MISSING)
+      builder->primary = telling[i];
+  gboolean shows_scope = grouping != PVA_GROUP_BY_SCOPE && names_lack_scopes(builder->sides[side]);
+  builder->scope = pva_table_add_column(
+      table, (PvaColumn){"scope", _("Scope"), PVA_UNIT_TEXT, shows_scope ? 0 : PVA_COLUMN_OPTIONAL});
+  builder->layer = pva_table_add_column(table, (PvaColumn){"layer", _("Layer"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL});
+  builder->change =
+      table->is_comparison ? pva_table_add_column(table, (PvaColumn){"change", _("Change"), PVA_UNIT_TEXT}) : PVA_NONE;
+  builder->share = PVA_NONE;
+  for (guint figure = 0; figure < N_FIGURES; figure++) {
+    gboolean is_recorded = total_of(builder, 0, figure) != PVA_MISSING || total_of(builder, 1, figure) != PVA_MISSING;
+    gboolean shows_both = figure == builder->primary || (!is_comparable(builder, figure) && figure != STEPS);
+    builder->figures[figure] =
+        is_recorded ? pva_sheet_add_figure(table, builder->show, figures[figure], shows_both) : PVA_NONE;
+    if (is_recorded && figure == builder->primary && !table->is_comparison)
+      builder->share = pva_table_add_column(table, (PvaColumn){"share", _("Share"), PVA_UNIT_RATIO, PVA_COLUMN_BAR});
+  }
+  return table;
+}
+
+static void add_note(const Builder *builder, const char *failure) {
+  PvaTable *table = builder->sheet->tables[0];
+  const PvaOperations *a = builder->sides[0];
+  const PvaOperations *b = builder->sides[1];
+  if (failure)
+    pva_table_set_note(table, "%s", failure);
+  else if ((a && a->n_overflows) || (b && b->n_overflows))
+    pva_table_set_note(table, _("A cycle counter overflowed. What it timed is left out of these figures."));
+  else if (builder->figures[TIME] != PVA_NONE && builder->figures[ESTIMATED] != PVA_NONE)
+    pva_table_set_note(table, _("Measured over the whole trace; estimated for one pass through the program."));
+  else if (builder->figures[TIME] != PVA_NONE)
+    pva_table_set_note(table, _("Time is over the whole trace; FLOPs are for one run."));
+}
+
+GStrv pva_question_layers(const PvaQuestion *question) {
+  g_auto(GStrv) a = pva_operation_layers(question->reports[0]);
+  g_auto(GStrv) b = question->n_sides == 2 ? pva_operation_layers(question->reports[1]) : g_strdupv(a);
+  g_autoptr(GStrvBuilder) layers = g_strv_builder_new();
+  for (int is_shared = TRUE; is_shared >= FALSE; is_shared--)
+    for (char **layer = a; *layer; layer++)
+      if (g_strv_contains((const char *const *)b, *layer) == is_shared)
+        g_strv_builder_add(layers, *layer);
+  for (char **layer = b; *layer; layer++)
+    if (!g_strv_contains((const char *const *)a, *layer))
+      g_strv_builder_add(layers, *layer);
+  return g_strv_builder_end(layers);
+}
+
+PvaSheet *pva_operations_summary(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
+  const PvaQuery *queries = question->queries;
+  g_auto(GStrv) layers = queries[0].text ? NULL : pva_question_layers(question);
+  const char *layer = layers ? layers[0] : queries[0].text;
+  g_autoptr(GError) failure_a = NULL;
+  g_autoptr(GError) failure_b = NULL;
+  g_autofree char *note = NULL;
+  g_autoptr(PvaOperations) a = pva_operations_for(question->reports[0], layer, queries[0].tiles, &failure_a);
+  g_autoptr(PvaOperations) b =
+      question->n_sides == 2 ? pva_operations_for(question->reports[1], layer, queries[1].tiles, &failure_b) : NULL;
+  if (!pva_sheet_can_go_on(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error) ||
+      g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  g_assert(a || b);
+  Builder builder = {{a, b},
+                     a && b ? PVA_SHOW_BOTH
+                     : a    ? PVA_SHOW_A
+                            : PVA_SHOW_B,
+                     pva_report_target(question->reports[!a])->time_unit};
+  PvaSheet *sheet = builder.sheet = pva_sheet_new();
+  sheet->tables[sheet->n_tables++] = make_table(&builder, queries[0].mode);
+  for (guint side = 0; side < 2; side++)
+    sheet->ids[side] = builder.sides[side] ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
+  Item *root = gather(&builder, queries[0].mode);
+  add_rows(&builder, root, 0);
+  item_free(root);
+  add_note(&builder, note);
+  if (sheet->first_row == PVA_NONE && sheet->tables[0]->n_rows > 0)
+    sheet->first_row = 0;
+  return sheet;
+}

@@ -1,0 +1,23 @@
+/* The table of operations, and the details of some of its rows. */
+#pragma once
+
+#include "pva/analysis/program/sheet.h"
+
+typedef enum { PVA_GROUP_FLAT, PVA_GROUP_BY_SCOPE, PVA_GROUP_BY_TYPE } PvaGrouping;
+
+/* Reads `text` (the layer; NULL for the first that the reports share), `mode` (a PvaGrouping) and `tiles`. The ids are
+ * indices of operations, that of the rest included; a group has none. The costliest come first, or the most changed. */
+PvaSheet *pva_operations_summary(const PvaQuestion *question, GCancellable *cancellable, GError **error);
+/* The layers of either report, those that both have first. Blocks. */
+GStrv pva_question_layers(const PvaQuestion *question);
+/* The operations of a row and of those below it. Never NULL. */
+PvaIdSet *pva_summary_members(const PvaSheet *summary, guint side, guint row);
+
+/* These read `text` (the layer) and `ids` (indices of operations). */
+PvaFacts *pva_operation_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
+PvaFacts *pva_operation_debug_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable,
+                                    GError **error);
+/* Their programs, for details.h and tree.h. Empty, not NULL, when there are none. Blocks. */
+PvaIdSet *pva_operation_programs(PvaReport *report, const PvaQuery *query);
+/* The index of the operation that a context, a program, a step or a tensor belongs to; or PVA_NONE. Blocks. */
+guint32 pva_link_operation(PvaReport *report, const char *layer, PvaLink link);

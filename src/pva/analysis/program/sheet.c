@@ -1,0 +1,88 @@
+#include "pva/analysis/program/sheet.h"
+
+PvaSheet *pva_sheet_new(void) {
+  PvaSheet *sheet = g_atomic_rc_box_new0(PvaSheet);
+  sheet->first_row = PVA_NONE;
+  return sheet;
+}
+
+PvaSheet *pva_sheet_ref(const PvaSheet *sheet) {
+  return g_atomic_rc_box_acquire((PvaSheet *)sheet);
+}
+
+static void clear(gpointer data) {
+  PvaSheet *sheet = data;
+  for (guint side = 0; side < 2; side++) {
+    pva_table_unref(sheet->tables[side]);
+    g_clear_pointer(&sheet->ids[side], g_array_unref);
+  }
+}
+
+void pva_sheet_unref(PvaSheet *sheet) {
+  if (sheet)
+    g_atomic_rc_box_release_full(sheet, clear);
+}
+
+guint pva_sheet_find(const PvaSheet *sheet, guint side, guint32 id) {
+  for (guint row = 0; id != PVA_NONE && sheet->ids[side] && row < sheet->ids[side]->len; row++)
+    if (g_array_index(sheet->ids[side], guint32, row) == id)
+      return row;
+  return PVA_NONE;
+}
+
+PvaTable *pva_sheet_table(const PvaQuestion *question, PvaSheetFunc func, GCancellable *cancellable, GError **error) {
+  g_autoptr(PvaSheet) sheet = func(question, cancellable, error);
+  return sheet ? pva_table_ref(sheet->tables[0]) : NULL;
+}
+
+static void add_part(PvaTable *table, PvaColumn column, const char *key_suffix, const char *mark, guint flags) {
+  g_autofree char *key = g_strconcat(column.key, key_suffix, NULL);
+  g_autofree char *title = g_strconcat(_(column.title), mark, NULL);
+  pva_table_add_column(table, (PvaColumn){key, title, column.unit, column.flags | flags});
+}
+
+guint pva_sheet_add_figure(PvaTable *table, PvaShow show, PvaColumn column, gboolean primary) {
+  guint first = table->n_columns;
+  if (show == PVA_SHOW_BOTH) {
+    add_part(table, column, "_a", " A", primary ? 0 : PVA_COLUMN_OPTIONAL);
+    add_part(table, column, "_b", " B", primary ? 0 : PVA_COLUMN_OPTIONAL);
+  } else {
+    add_part(table, column, "", "", 0);
+  }
+  if (show == PVA_SHOW_B_AND_CHANGE)
+    column.flags |= primary ? 0 : PVA_COLUMN_OPTIONAL;
+  if (show >= PVA_SHOW_B_AND_CHANGE)
+    add_part(table, column, "_delta", " Δ", PVA_COLUMN_DELTA);
+  return first;
+}
+
+void pva_sheet_set_figure(PvaTable *table, PvaShow show, guint column, const gint64 values[2], PvaChange change) {
+  guint row = table->n_rows - 1;
+  if (show == PVA_SHOW_A || show == PVA_SHOW_BOTH)
+    table->cells[column++][row] = values[0];
+  if (show != PVA_SHOW_A)
+    table->cells[column++][row] = values[1];
+  if (show >= PVA_SHOW_B_AND_CHANGE)
+    table->cells[column][row] =
+        pva_subtract(change == PVA_REMOVED ? 0 : values[1], change == PVA_ADDED ? 0 : values[0]);
+}
+
+const char *pva_change_title(PvaChange change) {
+  return change == PVA_ADDED     ? _("+ added")
+         : change == PVA_REMOVED ? _("− removed")
+         : change == PVA_CHANGED ? _("changed")
+                                 : NULL;
+}
+
+gboolean pva_sheet_can_go_on(guint n_sides, GError *const failures[2], char **note, GError **error) {
+  for (guint side = 0; side < n_sides; side++) {
+    if (!failures[side])
+      continue;
+    if (n_sides == 1 || failures[!side] || failures[side]->domain != PVA_ERROR) {
+      g_propagate_error(error, g_error_copy(failures[side]));
+      return FALSE;
+    }
+    *note = g_strdup_printf("%c: %s", 'A' + side, failures[side]->message);
+  }
+  return TRUE;
+}

@@ -1,0 +1,48 @@
+/* A table of programs or operations, of one report or two, that knows what each row is in each report. */
+#pragma once
+
+#include "pva/analysis/query.h"
+
+typedef struct {
+  guint n_tables; /* two have the same rows: one for each report, blank where it lacks the thing */
+  PvaTable *tables[2];
+  GArray *ids[2];     /* guint32 per row, or PVA_NONE; NULL for a report that could not answer */
+  guint first_row;    /* the most telling, or PVA_NONE */
+  guint n_changes[4]; /* by PvaChange */
+} PvaSheet;
+
+typedef PvaSheet *(*PvaSheetFunc)(const PvaQuestion *question, GCancellable *cancellable, GError **error);
+
+PvaSheet *pva_sheet_new(void);
+PvaSheet *pva_sheet_ref(const PvaSheet *sheet);
+void pva_sheet_unref(PvaSheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaSheet, pva_sheet_unref)
+
+static inline guint32 pva_sheet_id(const PvaSheet *sheet, guint side, guint row) {
+  return sheet->ids[side] && row < sheet->ids[side]->len ? g_array_index(sheet->ids[side], guint32, row) : PVA_NONE;
+}
+/* The first row with this id, or PVA_NONE. */
+guint pva_sheet_find(const PvaSheet *sheet, guint side, guint32 id);
+/* The first table of a sheet, for those who need no more. */
+PvaTable *pva_sheet_table(const PvaQuestion *question, PvaSheetFunc func, GCancellable *cancellable, GError **error);
+
+/* Below, for those who fill a sheet. */
+
+/* Which reports a table's figures are of. */
+typedef enum {
+  PVA_SHOW_A,
+  PVA_SHOW_B,
+  PVA_SHOW_B_AND_CHANGE,
+  PVA_SHOW_BOTH, /* KEY_a, KEY_b and KEY_delta */
+} PvaShow;
+
+/* Adds the columns of one figure, whose title is marked with N_(), and returns the first. Unless it is `primary`, a
+ * comparison starts with only its change in view. */
+guint pva_sheet_add_figure(PvaTable *table, PvaShow show, PvaColumn column, gboolean primary);
+/* Fills them in the last row. A thing that one report lacks counts as nothing there. */
+void pva_sheet_set_figure(PvaTable *table, PvaShow show, guint column, const gint64 values[2], PvaChange change);
+/* For a "change" column; NULL when unchanged. */
+const char *pva_change_title(PvaChange change);
+/* Whether a question can go on although `failures`, of which either may be NULL. If one report of two failed, `note`
+ * gets why. */
+gboolean pva_sheet_can_go_on(guint n_sides, GError *const failures[2], char **note, GError **error);

@@ -1,0 +1,89 @@
+#include "pva/analysis/program/tree.h"
+
+#include "pva/model/debug/debug.h"
+#include "pva/model/liveness.h"
+#include "pva/model/programs.h"
+#include "pva/model/trace/trace.h"
+
+GArray *pva_tree_search(const PvaSheet *tree, const char *text) {
+  guint n_rows = tree->tables[0]->n_rows;
+  g_autofree guint8 *is_match = g_new0(guint8, n_rows + 1);
+  for (guint i = 0; text && *text && i < tree->n_tables; i++) {
+    const PvaTable *table = tree->tables[i];
+    g_autofree guint8 *matching = g_new0(guint8, pva_strings_count(table->strings));
+    for (guint32 id = 0; id < pva_strings_count(table->strings); id++)
+      matching[id] = pva_text_matches(pva_strings_get(table->strings, id), text);
+    const gint64 *names = table->cells[pva_table_find_column(table, "name")];
+    const gint64 *types = table->cells[pva_table_find_column(table, "type")];
+    for (guint row = 0; row < n_rows; row++)
+      is_match[row] |= names[row] != PVA_MISSING && (matching[names[row]] || matching[types[row]]);
+  }
+  GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
+  for (guint32 row = 0; row < n_rows; row++)
+    if (is_match[row])
+      g_array_append_val(rows, row);
+  return rows;
+}
+
+GArray *pva_tree_changes(const PvaSheet *tree) {
+  const PvaTable *table = tree->tables[0];
+  GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
+  for (guint32 row = 0; row < table->n_rows; row++)
+    if (table->rows[row].change && (row == 0 || table->rows[row - 1].change != table->rows[row].change))
+      g_array_append_val(rows, row);
+  return rows;
+}
+
+static gboolean lies_below(const PvaDebug *debug, guint32 context, guint32 call) {
+  while (context && context != call)
+    context = pva_debug_parent(debug, context);
+  return context != 0;
+}
+
+static guint32 context_of_set(const PvaPrograms *programs, const PvaProgram *program) {
+  return program->compute_set == PVA_NONE ? 0 : programs->compute_sets[program->compute_set].context;
+}
+
+guint32 pva_tree_mark_call(const PvaSheet *tree, PvaReport *report, guint side, guint row, const char *layer,
+                           guint8 *marks) {
+  const PvaPrograms *programs = pva_report_programs(report, NULL);
+  const PvaProgram *chosen = pva_programs_get(programs, pva_sheet_id(tree, side, row));
+  const PvaDebug *debug = chosen ? pva_report_debug(report, NULL) : NULL;
+  guint32 index = pva_debug_find_layer(debug, layer);
+  if (!debug || index == PVA_NONE)
+    return 0;
+  guint32 call = pva_debug_nearest_in(debug, chosen->context, index);
+  call = call ? call : pva_debug_nearest_in(debug, context_of_set(programs, chosen), index);
+  for (guint other = 0; call && other < tree->tables[0]->n_rows; other++) {
+    const PvaProgram *program = pva_programs_get(programs, pva_sheet_id(tree, side, other));
+    marks[other] |= program && (lies_below(debug, program->context, call) ||
+                                lies_below(debug, context_of_set(programs, program), call));
+  }
+  return call;
+}
+
+static guint32 first_below(PvaReport *report, const PvaPrograms *programs, guint32 call) {
+  const PvaDebug *debug = pva_report_debug(report, NULL);
+  for (guint32 id = 0; call && id < programs->n_programs; id++)
+    if (lies_below(debug, programs->programs[id].context, call) ||
+        lies_below(debug, context_of_set(programs, &programs->programs[id]), call))
+      return id;
+  return PVA_NONE;
+}
+
+guint32 pva_link_program(PvaReport *report, PvaLink link) {
+  const PvaPrograms *programs = pva_report_programs(report, NULL);
+  if (!programs)
+    return PVA_NONE;
+  if (link.kind == PVA_LINK_COMPUTE_SET && link.id < programs->n_compute_sets)
+    return programs->compute_sets[link.id].program;
+  if (link.kind == PVA_LINK_CONTEXT)
+    return first_below(report, programs, link.id);
+  const PvaLiveness *liveness = link.kind == PVA_LINK_LIVENESS_STEP ? pva_report_liveness(report, NULL) : NULL;
+  if (liveness && link.id < liveness->n_steps)
+    return liveness->steps[link.id].program;
+  const PvaTrace *trace = link.kind == PVA_LINK_TRACE_STEP ? pva_report_trace(report, NULL) : NULL;
+  if (trace && link.id < trace->steps->len)
+    return pva_trace_action(trace, g_array_index(trace->steps, guint32, link.id))->program;
+  return link.kind == PVA_LINK_PROGRAM ? link.id : PVA_NONE;
+}

@@ -1,0 +1,316 @@
+#include "pva/analysis/program/tree.h"
+
+#include "pva/analysis/program/alignment.h"
+#include "pva/analysis/program/ledger.h"
+
+/* A longer tree starts with its deeper levels folded. */
+#define MAX_OPEN_ROWS 200
+
+enum { NAME, TYPE };
+enum { CODE, ESTIMATED, TIME, EXECUTIONS, FLOPS, N_FIGURES };
+
+typedef struct {
+  PvaLedger *ledger; /* NULL for a report that cannot answer */
+  const PvaOutline *outline;
+  PvaOutline *excerpt;
+  /* Of the nodes on the way to the current one, by depth: */
+  guint32 path[PVA_MAX_NESTING + 1];
+  double shares[PVA_MAX_NESTING + 1];
+} Side;
+
+typedef struct {
+  PvaTable *table;
+  PvaShow show;
+  guint figures[N_FIGURES]; /* each a column or PVA_NONE, as are these: */
+  guint change, share, repeats, root, id;
+} Layout;
+
+typedef struct {
+  Side sides[2];
+  Layout layouts[2];
+  PvaSheet *sheet;
+  gboolean is_labelled;
+  gboolean has_tiles;
+  gboolean has[N_FIGURES];
+  gint64 highest_cost;
+} Builder;
+
+static gboolean open_side(Side *side, PvaReport *report, const PvaQuery *query, GError **error) {
+  side->outline = pva_report_outline(report, error);
+  side->ledger = side->outline ? pva_ledger_for(report, query->tiles, error) : NULL;
+  if (side->ledger && query->ids)
+    side->outline = side->excerpt = pva_outline_excerpt(side->outline, query->ids);
+  return side->ledger != NULL;
+}
+
+static void builder_free(Builder *builder) {
+  for (guint side = 0; side < 2; side++) {
+    pva_ledger_unref(builder->sides[side].ledger);
+    g_clear_pointer(&builder->sides[side].excerpt, pva_outline_free);
+  }
+  pva_sheet_unref(builder->sheet);
+  g_free(builder);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, builder_free)
+
+static void figures_of(const PvaLedger *ledger, guint32 id, double share, gint64 figures[N_FIGURES][2], guint side) {
+  const PvaCost *cost = &ledger->costs->programs[id].total;
+  figures[CODE][side] = cost->code_bytes;
+  figures[ESTIMATED][side] = cost->estimated;
+  figures[TIME][side] = pva_scale(ledger->times[id].total, share);
+  figures[EXECUTIONS][side] = pva_scale(ledger->times[id].executions, share);
+  figures[FLOPS][side] = cost->flops;
+}
+
+static void find_recorded_figures(Builder *builder, const PvaLedger *ledger) {
+  for (guint32 id = 0; ledger && id < ledger->programs->n_programs; id++) {
+    gint64 figures[N_FIGURES][2];
+    figures_of(ledger, id, 1, figures, 0);
+    for (guint figure = 0; figure < N_FIGURES; figure++)
+      builder->has[figure] |= figures[figure][0] != PVA_MISSING;
+  }
+}
+
+static guint add_column(PvaTable *table, gboolean is_wanted, PvaColumn column) {
+  return is_wanted ? pva_table_add_column(table, column) : PVA_NONE;
+}
+
+static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboolean is_split) {
+  static const PvaColumn name = {"name", N_("Program"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE};
+  gboolean in_cycles = time_unit == PVA_UNIT_CYCLES;
+  guint spare = is_split ? PVA_COLUMN_OPTIONAL : 0;
+  guint primary = builder->has[TIME] ? TIME : builder->has[ESTIMATED] ? ESTIMATED : FLOPS;
+  const PvaColumn figures[N_FIGURES] = {
+      {"code_bytes", N_("Code"), PVA_UNIT_BYTES},
+      {"estimated_cycles", N_("Estimated cycles"), PVA_UNIT_CYCLES, primary == ESTIMATED ? 0 : spare},
+      {in_cycles ? "cycles" : "nanoseconds", in_cycles ? N_("Measured cycles") : N_("Measured time"), time_unit},
+      {"executions", N_("Executions"), PVA_UNIT_COUNT, spare},
+      {"flops", N_("FLOPs"), PVA_UNIT_FLOPS, primary == FLOPS ? 0 : spare},
+  };
+  Layout *layout = &builder->layouts[builder->sheet->n_tables];
+  PvaTable *table = builder->sheet->tables[builder->sheet->n_tables++] = pva_table_new(&name, 1);
+  *layout = (Layout){table, show};
+  table->is_comparison = is_split || show == PVA_SHOW_BOTH;
+  pva_table_add_column(table, (PvaColumn){"type", _("Type"), PVA_UNIT_TEXT, spare});
+  layout->change = add_column(table, table->is_comparison,
+                              (PvaColumn){"change", _("Change"), PVA_UNIT_TEXT, show == PVA_SHOW_A ? spare : 0});
+  layout->repeats = add_column(table, !builder->is_labelled, (PvaColumn){"repeat_count", _("Repeats"), PVA_UNIT_COUNT});
+  for (guint figure = 0; figure < N_FIGURES; figure++) {
+    layout->figures[figure] =
+        builder->has[figure] ? pva_sheet_add_figure(table, show, figures[figure], figure == primary) : PVA_NONE;
+    if (figure == TIME)
+      layout->share = add_column(table, builder->has[TIME] && !table->is_comparison,
+                                 (PvaColumn){"share", _("Share"), PVA_UNIT_RATIO, PVA_COLUMN_BAR});
+  }
+  layout->root =
+      add_column(table, !builder->is_labelled, (PvaColumn){"root", _("Root"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL});
+  layout->id = add_column(table, show != PVA_SHOW_BOTH, (PvaColumn){"id", _("Id"), PVA_UNIT_ID, PVA_COLUMN_OPTIONAL});
+}
+
+static char *role_of(const Side *side, const PvaOutlineNode *node) {
+  if (node->root == PVA_ROOT_CONTROL)
+    return g_strdup_printf(_("Control program %u"), node->place);
+  if (node->root == PVA_ROOT_FUNCTION)
+    return g_strdup_printf(_("Function %u"), node->place);
+  if (node->root == PVA_ROOT_UNREACHED)
+    return g_strdup(_("Never reached"));
+  if (node->depth == 0 || side->excerpt)
+    return NULL;
+  PvaProgramType above = side->ledger->programs->programs[side->path[node->depth - 1]].type;
+  if (above == PVA_PROGRAM_ON_TILE_SWITCH || above == PVA_PROGRAM_ON_EVERY_TILE_SWITCH || above == PVA_PROGRAM_IF_ELSE)
+    return g_strdup_printf(_("Branch %u"), node->place);
+  return NULL;
+}
+
+/* NULL when there is nothing to add to the title. */
+static char *label_of(const Side *side, const PvaOutlineNode *node) {
+  const PvaProgram *program = &side->ledger->programs->programs[node->program];
+  g_autofree char *role = role_of(side, node);
+  if (!role && program->repeat_count == PVA_MISSING)
+    return NULL;
+  GString *label = g_string_new(role);
+  if (!role || program->name || program->type != PVA_PROGRAM_SEQUENCE)
+    g_string_append_printf(label, "%s%s", role ? ": " : "", pva_programs_title(side->ledger->programs, node->program));
+  if (program->repeat_count != PVA_MISSING)
+    g_string_append_printf(label, " × %s", pva_exact(PVA_UNIT_COUNT, program->repeat_count).text);
+  return g_string_free(label, FALSE);
+}
+
+static gboolean differ(gint64 a, gint64 b) {
+  return a != PVA_MISSING && b != PVA_MISSING && a != b;
+}
+
+static gint64 cycles_per_execution(const PvaLedger *ledger, guint32 id) {
+  PvaProgramType type = ledger->programs->programs[id].type;
+  const PvaLedgerTime *time = &ledger->times[id];
+  gboolean is_repeatable = type == PVA_PROGRAM_ON_TILE_EXECUTE || type == PVA_PROGRAM_DO_EXCHANGE;
+  return is_repeatable && time->self != PVA_MISSING && time->executions > 0 ? time->self / time->executions
+                                                                            : PVA_MISSING;
+}
+
+static PvaChange change_of(const Builder *builder, const PvaOutlineNode *const nodes[2]) {
+  const PvaLedger *a = builder->sides[0].ledger;
+  const PvaLedger *b = builder->sides[1].ledger;
+  if (!a || !b)
+    return PVA_UNCHANGED;
+  if (!nodes[0] || !nodes[1])
+    return nodes[0] ? PVA_REMOVED : PVA_ADDED;
+  guint32 in_a = nodes[0]->program;
+  guint32 in_b = nodes[1]->program;
+  const PvaCost *x = &a->costs->programs[in_a].own;
+  const PvaCost *y = &b->costs->programs[in_b].own;
+  gboolean is_step =
+      pva_program_n_below(&a->programs->programs[in_a]) + pva_program_n_below(&b->programs->programs[in_b]) == 0;
+  gboolean changed = (is_step && differ(x->code_bytes, y->code_bytes)) || differ(x->estimated, y->estimated) ||
+                     differ(x->flops, y->flops) ||
+                     a->programs->programs[in_a].repeat_count != b->programs->programs[in_b].repeat_count ||
+                     (builder->has_tiles && differ(cycles_per_execution(a, in_a), cycles_per_execution(b, in_b)));
+  return changed ? PVA_CHANGED : PVA_UNCHANGED;
+}
+
+static void set_cell(const Layout *layout, guint column, PvaCell cell) {
+  if (column != PVA_NONE)
+    pva_table_set(layout->table, layout->table->n_rows - 1, column, cell);
+}
+
+static void fill_row(const Builder *builder, const Layout *layout, const PvaOutlineNode *const nodes[2],
+                     gint64 figures[N_FIGURES][2], PvaChange change) {
+  static const char *const roots[] = {NULL, "control", "function", "unreached"};
+  guint own = layout->show == PVA_SHOW_A ? 0 : layout->show == PVA_SHOW_BOTH ? !nodes[0] : 1;
+  guint shown = nodes[own] ? own : !own;
+  const PvaOutlineNode *node = nodes[shown];
+  const PvaLedger *ledger = builder->sides[shown].ledger;
+  const PvaProgram *program = &ledger->programs->programs[node->program];
+  PvaRow *row = pva_table_add_row(layout->table, (PvaLink){PVA_LINK_PROGRAM, shown, node->program, PVA_NONE},
+                                  node->depth, NULL, 0);
+  row->change = change;
+  row->marked = change != PVA_UNCHANGED;
+  row->folded =
+      node->root > PVA_ROOT_CONTROL || (node->depth >= 2 && builder->sides[shown].outline->nodes->len > MAX_OPEN_ROWS);
+  set_cell(layout, layout->change, PVA_TEXT(pva_change_title(change)));
+  for (guint figure = 0; figure < N_FIGURES; figure++)
+    if (layout->figures[figure] != PVA_NONE)
+      pva_sheet_set_figure(layout->table, layout->show, layout->figures[figure], figures[figure], change);
+  if (!nodes[own])
+    return;
+  g_autofree char *label = builder->is_labelled ? label_of(&builder->sides[shown], node) : NULL;
+  row->ink = pva_program_ink(program);
+  set_cell(layout, NAME, PVA_TEXT(label ? label : pva_programs_title(ledger->programs, node->program)));
+  set_cell(layout, TYPE, PVA_TEXT(pva_programs_type_name(ledger->programs, node->program)));
+  set_cell(layout, layout->repeats, PVA_NUMBER(program->repeat_count));
+  set_cell(layout, layout->share, PVA_NUMBER(pva_ratio(figures[TIME][own], ledger->whole_time)));
+  set_cell(layout, layout->root, PVA_TEXT(roots[node->root]));
+  set_cell(layout, layout->id, PVA_NUMBER(node->program));
+}
+
+static void consider_as_first(Builder *builder, const PvaLedger *ledger, guint32 id, PvaChange change) {
+  const PvaProgramCost *cost = &ledger->costs->programs[id];
+  gint64 rank = builder->has[TIME]        ? ledger->times[id].self
+                : builder->has[ESTIMATED] ? pva_multiply(cost->own.estimated, cost->passes)
+                                          : cost->own.flops;
+  rank = change == PVA_CHANGED ? G_MAXINT64 - 1 : change ? G_MAXINT64 : MIN(rank, G_MAXINT64 - 2);
+  if (rank > builder->highest_cost || builder->sheet->first_row == PVA_NONE) {
+    builder->highest_cost = rank;
+    builder->sheet->first_row = builder->sheet->tables[0]->n_rows;
+  }
+}
+
+static void add_row(Builder *builder, PvaPair pair) {
+  const PvaOutlineNode *nodes[2] = {NULL, NULL};
+  gint64 figures[N_FIGURES][2];
+  for (guint s = 0; s < 2; s++) {
+    Side *side = &builder->sides[s];
+    guint32 index = s ? pair.b : pair.a;
+    const PvaOutlineNode *node = nodes[s] = index == PVA_NONE ? NULL : pva_outline_node(side->outline, index);
+    if (side->ledger)
+      g_array_append_vals(builder->sheet->ids[s], &(guint32){node ? node->program : PVA_NONE}, 1);
+    for (guint figure = 0; figure < N_FIGURES; figure++)
+      figures[figure][s] = PVA_MISSING;
+    if (!node)
+      continue;
+    guint depth = node->depth;
+    side->path[depth] = node->program;
+    side->shares[depth] =
+        depth == 0 || side->excerpt
+            ? 1
+            : side->shares[depth - 1] * pva_ledger_share(side->ledger, side->path[depth - 1], node->program);
+    figures_of(side->ledger, node->program, side->shares[depth], figures, s);
+  }
+  g_assert(nodes[0] || nodes[1]);
+  PvaChange change = change_of(builder, nodes);
+  builder->sheet->n_changes[change]++;
+  consider_as_first(builder, builder->sides[!nodes[0]].ledger, nodes[!nodes[0]]->program, change);
+  for (guint i = 0; i < builder->sheet->n_tables; i++)
+    fill_row(builder, &builder->layouts[i], nodes, figures, change);
+}
+
+static void unfold_to_changes(PvaTable *table) {
+  guint deepest = 0; /* rows above this depth lead to a change below */
+  for (guint row = table->n_rows; row-- > 0;) {
+    PvaRow *this = &table->rows[row];
+    gboolean leads_to_change = this->depth < deepest;
+    if (leads_to_change && !this->change && (this->depth > 0 || row == 0))
+      this->folded = FALSE;
+    if (leads_to_change || this->change)
+      deepest = this->depth;
+  }
+}
+
+static void add_note(const Builder *builder, guint index, const char *failure) {
+  const Side *side = &builder->sides[builder->layouts[index].show % PVA_SHOW_BOTH != PVA_SHOW_A];
+  PvaTable *table = builder->sheet->tables[index];
+  if (failure)
+    pva_table_set_note(table, "%s", failure);
+  else if (side->ledger->n_overflows)
+    pva_table_set_note(table, _("A cycle counter overflowed. What it timed is left out of these figures."));
+  else if (side->outline->is_abridged)
+    pva_table_set_note(table,
+                       _("The tree is too large to follow every call: a program unfolds only where it first appears."));
+  else if (table->n_rows == 0)
+    pva_table_set_note(table, _("No program belongs to this."));
+}
+
+PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
+  g_autoptr(Builder) builder = g_new0(Builder, 1);
+  g_autoptr(GError) failure_a = NULL;
+  g_autoptr(GError) failure_b = NULL;
+  g_autofree char *note = NULL;
+  Side *sides = builder->sides;
+  gboolean has_a = open_side(&sides[0], question->reports[0], &question->queries[0], &failure_a);
+  gboolean has_b =
+      question->n_sides == 2 && open_side(&sides[1], question->reports[1], &question->queries[1], &failure_b);
+  if (!pva_sheet_can_go_on(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error))
+    return NULL;
+  g_autoptr(GArray) pairs = NULL;
+  if (has_a && has_b &&
+      !(pairs =
+            pva_align_outlines(question->reports, (const PvaOutline *[]){sides[0].outline, sides[1].outline}, error)))
+    return NULL;
+
+  PvaSheet *sheet = builder->sheet = pva_sheet_new();
+  builder->is_labelled = (question->queries[0].flags & PVA_TREE_LABELLED) != 0;
+  builder->has_tiles = pva_report_has(question->reports[!has_a], PVA_HAS_TILES);
+  for (guint s = 0; s < 2; s++) {
+    find_recorded_figures(builder, sides[s].ledger);
+    sheet->ids[s] = sides[s].ledger ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
+  }
+  PvaUnit time_unit = pva_report_target(question->reports[!has_a])->time_unit;
+  gboolean is_split = pairs && question->queries[0].flags & PVA_TREE_SPLIT;
+  add_layout(builder, pairs && !is_split ? PVA_SHOW_BOTH : has_a ? PVA_SHOW_A : PVA_SHOW_B, time_unit, is_split);
+  if (is_split)
+    add_layout(builder, PVA_SHOW_B_AND_CHANGE, time_unit, is_split);
+
+  guint n_rows = pairs ? pairs->len : sides[!has_a].outline->nodes->len;
+  for (guint row = 0; row < n_rows; row++) {
+    if (row % 4096 == 0 && g_cancellable_set_error_if_cancelled(cancellable, error))
+      return NULL;
+    add_row(builder, pairs   ? g_array_index(pairs, PvaPair, row)
+                     : has_a ? (PvaPair){row, PVA_NONE}
+                             : (PvaPair){PVA_NONE, row});
+  }
+  for (guint i = 0; i < sheet->n_tables; i++) {
+    unfold_to_changes(sheet->tables[i]);
+    add_note(builder, i, note);
+  }
+  return pva_sheet_ref(sheet);
+}
