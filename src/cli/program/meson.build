@@ -1,2 +1,1 @@
-cli_sources += files('program.c')
-cli_sources += files('operations.c')
+cli_sources += files('listing.c', 'operations.c', 'program.c')

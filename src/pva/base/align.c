@@ -186,3 +186,28 @@ GArray *pva_align(const guint64 *a, guint32 n_a, const guint64 *b, guint32 n_b) 
   }
   return pairs;
 }
+
+guint32 *pva_partners_new(gsize n) {
+  return memset(g_new(guint32, n + 1), 0xff, (n + 1) * sizeof(guint32));
+}
+
+static int compare_keyed(gconstpointer a, gconstpointer b) {
+  const PvaKeyed *x = a;
+  const PvaKeyed *y = b;
+  return x->key != y->key ? PVA_COMPARE(x->key, y->key) : PVA_COMPARE(x->index, y->index);
+}
+
+void pva_pair_equal_keys(GArray *a, GArray *b, guint32 *in_b, guint32 *in_a) {
+  g_array_sort(a, compare_keyed);
+  g_array_sort(b, compare_keyed);
+  for (guint i = 0, j = 0; i < a->len && j < b->len;) {
+    PvaKeyed x = g_array_index(a, PvaKeyed, i);
+    PvaKeyed y = g_array_index(b, PvaKeyed, j);
+    if (x.key == y.key) {
+      in_b[x.index] = y.index;
+      in_a[y.index] = x.index;
+    }
+    i += x.key <= y.key;
+    j += y.key <= x.key;
+  }
+}

@@ -1,5 +1,7 @@
 #include "pva/base/table-join.h"
 
+#include "pva/base/align.h"
+#include "pva/base/names.h"
 #include "pva/base/table-order.h"
 
 /* Where a column of the result comes from. */
@@ -11,6 +13,7 @@ typedef struct {
 typedef struct {
   const PvaTable *sides[2];
   guint32 *ends[2];
+  guint32 *partners[2];
   GArray *mappings;
   PvaTable *joined;
 } Join;
@@ -45,15 +48,35 @@ static void map_columns(Join *join) {
       map_column(join, &b->columns[c], PVA_NONE, c);
 }
 
-static char *row_key(const PvaTable *table, guint row) {
-  GString *key = g_string_new("");
-  PvaText buffer;
+/* Siblings pair up by the strictest of these first. A counter that has shifted can give one row another's old name, so
+ * equal figures count for more than an equal counter. */
+enum { BY_NAME_AND_FIGURES, BY_STEM_AND_FIGURES, BY_NAME, BY_STEM, N_ROUNDS };
+
+static guint64 cell_key(const PvaTable *table, guint row, guint column, gboolean by_stem) {
+  if (table->columns[column].unit != PVA_UNIT_TEXT)
+    return pva_table_number(table, row, column);
+  return (by_stem ? pva_name_key : pva_text_key)(pva_table_text(table, row, column));
+}
+
+static guint64 row_key(const Join *join, guint side, guint row, guint round) {
+  const PvaTable *table = join->sides[side];
+  gboolean by_stem = round == BY_STEM_AND_FIGURES || round == BY_STEM;
+  gboolean has_key = FALSE;
+  guint64 key = 0;
   for (guint c = 0; c < table->n_columns; c++)
-    if (table->columns[c].flags & PVA_COLUMN_KEY)
-      g_string_append_printf(key, "%s\n", pva_table_format(table, row, c, &buffer));
-  if (key->len == 0)
-    g_string_append(key, pva_table_format(table, row, 0, &buffer));
-  return g_string_free(key, FALSE);
+    if (table->columns[c].flags & PVA_COLUMN_KEY) {
+      key = pva_key_mix(key, cell_key(table, row, c, by_stem));
+      has_key = TRUE;
+    }
+  key = has_key ? key : cell_key(table, row, 0, by_stem);
+  for (guint i = 0; round < BY_NAME && i < join->mappings->len; i++) {
+    const Mapping *mapping = &g_array_index(join->mappings, Mapping, i);
+    const PvaColumn *column = &join->joined->columns[mapping->target];
+    if (pva_unit_is_quantity(column->unit) && column->unit != PVA_UNIT_RATIO && mapping->source[0] != PVA_NONE &&
+        mapping->source[1] != PVA_NONE)
+      key = pva_key_mix(key, pva_table_number(table, row, mapping->source[side]));
+  }
+  return key;
 }
 
 /* Returns whether the two sides differ. */
@@ -83,6 +106,8 @@ static gboolean join_cells(Join *join, const Mapping *mapping, const guint32 row
     return delta != 0 && delta != PVA_MISSING;
   }
   gboolean differ = texts[0] && texts[1] && !g_str_equal(texts[0], texts[1]);
+  if (differ && (mapping->target == 0 || joined->columns[mapping->target].flags & PVA_COLUMN_KEY))
+    differ = pva_name_key(texts[0]) != pva_name_key(texts[1]);
   g_autofree char *both = differ ? g_strdup_printf("%s → %s", texts[0], texts[1]) : NULL;
   guint side = values[0] == PVA_MISSING;
   pva_table_set(joined, row, mapping->target, (PvaCell){differ ? both : texts[side], values[side]});
@@ -96,6 +121,7 @@ static void join_row(Join *join, const guint32 rows[2]) {
   PvaRow source = join->sides[side]->rows[rows[side]];
   source.link.side = side;
   source.marked = join->sides[!side] && rows[!side] == PVA_NONE;
+  source.change = !source.marked ? PVA_UNCHANGED : side ? PVA_ADDED : PVA_REMOVED;
   PvaRow *row = pva_table_add_row(join->joined, source.link, source.depth, NULL, 0);
   *row = source;
   for (guint i = 0; i < join->mappings->len; i++)
@@ -112,25 +138,19 @@ static void join_row(Join *join, const guint32 rows[2]) {
 }
 
 static void join_siblings(Join *join, const guint32 first[2], const guint32 end[2]) {
-  g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
-  g_autofree guint8 *paired = g_new0(guint8, end[1] - first[1] + 1);
-  for (guint32 row = first[1]; row < end[1]; row = join->ends[1][row]) {
-    g_autofree char *key = row_key(join->sides[1], row);
-    GQueue *queue = g_hash_table_lookup(waiting, key);
-    if (!queue)
-      g_hash_table_insert(waiting, g_steal_pointer(&key), queue = g_queue_new());
-    g_queue_push_tail(queue, GUINT_TO_POINTER(row));
+  for (guint round = 0; round < N_ROUNDS; round++) {
+    g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(PvaKeyed));
+    g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(PvaKeyed));
+    for (guint side = 0; side < 2; side++)
+      for (guint32 row = first[side]; first[!side] < end[!side] && row < end[side]; row = join->ends[side][row])
+        if (join->partners[side][row] == PVA_NONE)
+          g_array_append_vals(side ? b : a, &(PvaKeyed){row_key(join, side, row, round), row}, 1);
+    pva_pair_equal_keys(a, b, join->partners[0], join->partners[1]);
   }
-  for (guint32 row = first[0]; row < end[0]; row = join->ends[0][row]) {
-    g_autofree char *key = row_key(join->sides[0], row);
-    GQueue *queue = g_hash_table_lookup(waiting, key);
-    guint32 partner = queue && queue->length ? GPOINTER_TO_UINT(g_queue_pop_head(queue)) : PVA_NONE;
-    if (partner != PVA_NONE)
-      paired[partner - first[1]] = TRUE;
-    join_row(join, (guint32[]){row, partner});
-  }
+  for (guint32 row = first[0]; row < end[0]; row = join->ends[0][row])
+    join_row(join, (guint32[]){row, join->partners[0][row]});
   for (guint32 row = first[1]; row < end[1]; row = join->ends[1][row])
-    if (!paired[row - first[1]])
+    if (join->partners[1][row] == PVA_NONE)
       join_row(join, (guint32[]){PVA_NONE, row});
 }
 
@@ -138,7 +158,9 @@ PvaTable *pva_table_join(const PvaTable *a, const PvaTable *b) {
   g_autofree guint32 *ends_a = a ? pva_table_subtree_ends(a) : NULL;
   g_autofree guint32 *ends_b = b ? pva_table_subtree_ends(b) : NULL;
   g_autoptr(GArray) mappings = g_array_new(FALSE, FALSE, sizeof(Mapping));
-  Join join = {{a, b}, {ends_a, ends_b}, mappings, pva_table_new(NULL, 0)};
+  g_autofree guint32 *in_b = pva_partners_new(a ? a->n_rows : 0);
+  g_autofree guint32 *in_a = pva_partners_new(b ? b->n_rows : 0);
+  Join join = {{a, b}, {ends_a, ends_b}, {in_b, in_a}, mappings, pva_table_new(NULL, 0)};
   join.joined->is_comparison = TRUE;
   map_columns(&join);
   join_siblings(&join, (guint32[]){0, 0}, (guint32[]){a ? a->n_rows : 0, b ? b->n_rows : 0});

@@ -1,3 +1,4 @@
+#include "pva/analysis/program/details.h"
 #include "pva/analysis/operations/operations.h"
 #include "pva/analysis/operations/summary.h"
 #include "pva/analysis/program/tree.h"
@@ -23,6 +24,17 @@ PvaIdSet *pva_operation_programs(PvaReport *report, const PvaQuery *query) {
     if (pva_id_set_contains(query->ids, operations->of_program[id]))
       g_array_append_vals(ranges, &(PvaRange){id, id + 1}, 1);
   return pva_id_set_new((const PvaRange *)ranges->data, ranges->len);
+}
+
+PvaQuestion *pva_question_of_programs(const PvaQuestion *question) {
+  PvaQuestion *programs =
+      pva_question_new(question->reports[0], &question->queries[0], question->reports[1], &question->queries[1]);
+  for (guint side = 0; side < question->n_sides; side++) {
+    pva_id_set_unref(programs->queries[side].ids);
+    programs->queries[side].ids = pva_operation_programs(question->reports[side], &question->queries[side]);
+    programs->queries[side].flags |= PVA_DETAILS_ALONE;
+  }
+  return programs;
 }
 
 guint32 pva_link_operation(PvaReport *report, const char *layer, PvaLink link) {

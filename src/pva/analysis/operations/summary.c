@@ -186,15 +186,16 @@ static void add_rows(Builder *builder, Item *group, guint depth) {
     row->marked = change != PVA_UNCHANGED;
     row->folded = group->groups && g_hash_table_size(group->groups) > 1;
     guint index = table->n_rows - 1;
+    gboolean is_rest = item->ids[side] == builder->sides[side]->n_operations;
     pva_table_set(table, index, builder->scope, PVA_TEXT(operation ? operation->scope : NULL));
-    pva_table_set(table, index, builder->layer, PVA_TEXT(builder->sides[side]->layer));
+    pva_table_set(table, index, builder->layer, PVA_TEXT(is_rest ? NULL : builder->sides[side]->layer));
     if (builder->change != PVA_NONE)
       pva_table_set(table, index, builder->change, PVA_TEXT(pva_change_title(change)));
     set_figures(builder, item, change);
     for (guint s = 0; s < 2; s++)
       if (sheet->ids[s])
         g_array_append_val(sheet->ids[s], item->ids[s]);
-    if (sheet->first_row == PVA_NONE && item->ids[side] != builder->sides[side]->n_operations)
+    if (sheet->first_row == PVA_NONE && !is_rest)
       sheet->first_row = index;
     if (item->children)
       add_rows(builder, item, depth + 1);

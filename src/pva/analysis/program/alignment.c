@@ -136,8 +136,7 @@ guint32 *pva_match_programs(PvaReport *a, PvaReport *b, GError **error) {
   g_autoptr(GArray) pairs = outlines[1] ? pva_align_outlines((PvaReport *[]){a, b}, outlines, error) : NULL;
   if (!pairs)
     return NULL;
-  gsize size = (pva_report_programs(a, NULL)->n_programs + (gsize)1) * sizeof(guint32);
-  guint32 *partners = memset(g_malloc(size), 0xff, size);
+  guint32 *partners = pva_partners_new(pva_report_programs(a, NULL)->n_programs);
   for (guint i = pairs->len; i-- > 0;) {
     PvaPair pair = g_array_index(pairs, PvaPair, i);
     if (pair.a != PVA_NONE && pair.b != PVA_NONE)

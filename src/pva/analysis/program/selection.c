@@ -39,7 +39,9 @@ PvaSelection *pva_selection_new(PvaReport *report, const PvaQuery *query, GCance
       add(selection, id, descends, seen);
   if (selection->ids->len > 0)
     return g_steal_pointer(&selection);
-  pva_fail(error, PVA_ERROR_NOT_RECORDED, _("No program belongs to this."));
+  pva_fail(error, PVA_ERROR_NOT_RECORDED, "%s",
+           query->ids || query->subject.kind != PVA_LINK_NONE ? _("No program belongs to this.")
+                                                              : _("This report does not have the step."));
   return NULL;
 }
 

@@ -30,9 +30,13 @@ guint pva_sheet_find(const PvaSheet *sheet, guint side, guint32 id) {
   return PVA_NONE;
 }
 
-PvaTable *pva_sheet_table(const PvaQuestion *question, PvaSheetFunc func, GCancellable *cancellable, GError **error) {
-  g_autoptr(PvaSheet) sheet = func(question, cancellable, error);
-  return sheet ? pva_table_ref(sheet->tables[0]) : NULL;
+char *pva_sheet_describe_changes(const PvaSheet *sheet) {
+  const guint *n = sheet->n_changes;
+  if (!n[PVA_ADDED] && !n[PVA_REMOVED] && !n[PVA_CHANGED])
+    return g_strdup(_("No differences"));
+  return g_strdup_printf(_("Added: %s · Removed: %s · Changed: %s"), pva_exact(PVA_UNIT_COUNT, n[PVA_ADDED]).text,
+                         pva_exact(PVA_UNIT_COUNT, n[PVA_REMOVED]).text,
+                         pva_exact(PVA_UNIT_COUNT, n[PVA_CHANGED]).text);
 }
 
 static void add_part(PvaTable *table, PvaColumn column, const char *key_suffix, const char *mark, guint flags) {
@@ -68,8 +72,8 @@ void pva_sheet_set_figure(PvaTable *table, PvaShow show, guint column, const gin
 }
 
 const char *pva_change_title(PvaChange change) {
-  return change == PVA_ADDED     ? _("+ added")
-         : change == PVA_REMOVED ? _("− removed")
+  return change == PVA_ADDED     ? _("added")
+         : change == PVA_REMOVED ? _("removed")
          : change == PVA_CHANGED ? _("changed")
                                  : NULL;
 }

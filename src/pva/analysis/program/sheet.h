@@ -11,8 +11,6 @@ typedef struct {
   guint n_changes[4]; /* by PvaChange */
 } PvaSheet;
 
-typedef PvaSheet *(*PvaSheetFunc)(const PvaQuestion *question, GCancellable *cancellable, GError **error);
-
 PvaSheet *pva_sheet_new(void);
 PvaSheet *pva_sheet_ref(const PvaSheet *sheet);
 void pva_sheet_unref(PvaSheet *sheet);
@@ -23,8 +21,8 @@ static inline guint32 pva_sheet_id(const PvaSheet *sheet, guint side, guint row)
 }
 /* The first row with this id, or PVA_NONE. */
 guint pva_sheet_find(const PvaSheet *sheet, guint side, guint32 id);
-/* The first table of a sheet, for those who need no more. */
-PvaTable *pva_sheet_table(const PvaQuestion *question, PvaSheetFunc func, GCancellable *cancellable, GError **error);
+/* How many rows were added, removed and changed, in words. */
+char *pva_sheet_describe_changes(const PvaSheet *sheet);
 
 /* Below, for those who fill a sheet. */
 

@@ -1,9 +1,8 @@
 #include "pva/analysis/program/tree.h"
 
+#include "pva/analysis/links.h"
 #include "pva/model/debug/debug.h"
-#include "pva/model/liveness.h"
 #include "pva/model/programs.h"
-#include "pva/model/trace/trace.h"
 
 GArray *pva_tree_search(const PvaSheet *tree, const char *text) {
   guint n_rows = tree->tables[0]->n_rows;
@@ -62,28 +61,6 @@ guint32 pva_tree_mark_call(const PvaSheet *tree, PvaReport *report, guint side, 
   return call;
 }
 
-static guint32 first_below(PvaReport *report, const PvaPrograms *programs, guint32 call) {
-  const PvaDebug *debug = pva_report_debug(report, NULL);
-  for (guint32 id = 0; call && id < programs->n_programs; id++)
-    if (lies_below(debug, programs->programs[id].context, call) ||
-        lies_below(debug, context_of_set(programs, &programs->programs[id]), call))
-      return id;
-  return PVA_NONE;
-}
-
 guint32 pva_link_program(PvaReport *report, PvaLink link) {
-  const PvaPrograms *programs = pva_report_programs(report, NULL);
-  if (!programs)
-    return PVA_NONE;
-  if (link.kind == PVA_LINK_COMPUTE_SET && link.id < programs->n_compute_sets)
-    return programs->compute_sets[link.id].program;
-  if (link.kind == PVA_LINK_CONTEXT)
-    return first_below(report, programs, link.id);
-  const PvaLiveness *liveness = link.kind == PVA_LINK_LIVENESS_STEP ? pva_report_liveness(report, NULL) : NULL;
-  if (liveness && link.id < liveness->n_steps)
-    return liveness->steps[link.id].program;
-  const PvaTrace *trace = link.kind == PVA_LINK_TRACE_STEP ? pva_report_trace(report, NULL) : NULL;
-  if (trace && link.id < trace->steps->len)
-    return pva_trace_action(trace, g_array_index(trace->steps, guint32, link.id))->program;
-  return link.kind == PVA_LINK_PROGRAM ? link.id : PVA_NONE;
+  return pva_link_convert(report, &link, PVA_LINK_PROGRAM, NULL) ? link.id : PVA_NONE;
 }

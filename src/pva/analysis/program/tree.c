@@ -30,6 +30,7 @@ typedef struct {
   Layout layouts[2];
   PvaSheet *sheet;
   gboolean is_labelled;
+  gboolean is_numbered;
   gboolean has_tiles;
   gboolean has[N_FIGURES];
   gint64 highest_cost;
@@ -104,7 +105,8 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
   }
   layout->root =
       add_column(table, !builder->is_labelled, (PvaColumn){"root", _("Root"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL});
-  layout->id = add_column(table, show != PVA_SHOW_BOTH, (PvaColumn){"id", _("Id"), PVA_UNIT_ID, PVA_COLUMN_OPTIONAL});
+  layout->id = add_column(table, show != PVA_SHOW_BOTH,
+                          (PvaColumn){"id", _("Id"), PVA_UNIT_ID, builder->is_numbered ? 0 : PVA_COLUMN_OPTIONAL});
 }
 
 static char *role_of(const Side *side, const PvaOutlineNode *node) {
@@ -289,6 +291,7 @@ PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellabl
 
   PvaSheet *sheet = builder->sheet = pva_sheet_new();
   builder->is_labelled = (question->queries[0].flags & PVA_TREE_LABELLED) != 0;
+  builder->is_numbered = (question->queries[0].flags & PVA_TREE_NUMBERED) != 0;
   builder->has_tiles = pva_report_has(question->reports[!has_a], PVA_HAS_TILES);
   for (guint s = 0; s < 2; s++) {
     find_recorded_figures(builder, sides[s].ledger);

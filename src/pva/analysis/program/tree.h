@@ -6,6 +6,7 @@
 typedef enum {
   PVA_TREE_LABELLED = 1 << 4, /* names also say what a root is, which branch a child is, and the repeat count */
   PVA_TREE_SPLIT = 1 << 5,    /* two reports get a table each */
+  PVA_TREE_NUMBERED = 1 << 6, /* the ids of the programs are in view */
 } PvaTreeFlags;
 
 /* The ids are programs. Reads `flags`, `tiles` for the figures of those tiles alone, and `ids` for those programs

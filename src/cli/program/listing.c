@@ -1,0 +1,23 @@
+#include "cli/program/listing.h"
+
+static void complete_rows(json_object *rows, const char *const *keys) {
+  for (gsize i = 0; rows && i < json_object_array_length(rows); i++) {
+    json_object *row = json_object_array_get_idx(rows, i);
+    for (const char *const *key = keys; *key; key++)
+      if (!json_object_object_get_ex(row, *key, NULL))
+        json_object_object_add(row, *key, g_str_equal(*key, "depth") ? json_object_new_int(0) : NULL);
+  }
+}
+
+void ts_run_sheet(TsRun *run, const char *key, const char *title, const PvaSheet *sheet, const char *const *keys) {
+  if (sheet->tables[0]->is_comparison) {
+    g_autofree char *changes = pva_sheet_describe_changes(sheet);
+    ts_run_line(run, "%s", changes);
+    ts_run_number(run, "added", sheet->n_changes[PVA_ADDED]);
+    ts_run_number(run, "removed", sheet->n_changes[PVA_REMOVED]);
+    ts_run_number(run, "changed", sheet->n_changes[PVA_CHANGED]);
+  }
+  ts_run_table(run, key, title, sheet->tables[0]);
+  if (!sheet->tables[0]->is_comparison)
+    complete_rows(json_object_object_get(run->json, key), keys);
+}
