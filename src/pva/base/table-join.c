@@ -60,6 +60,7 @@ static guint64 cell_key(const PvaTable *table, guint row, guint column, gboolean
 
 static guint64 row_key(const Join *join, guint side, guint row, guint round) {
   const PvaTable *table = join->sides[side];
+  g_assert(table);
   gboolean by_stem = round == BY_STEM_AND_FIGURES || round == BY_STEM;
   gboolean has_key = FALSE;
   guint64 key = 0;
@@ -89,7 +90,7 @@ static gboolean join_cells(Join *join, const Mapping *mapping, const guint32 row
   gint64 terms[2] = {PVA_MISSING, PVA_MISSING};
   PvaUnit unit = joined->columns[mapping->target].unit;
   for (guint side = 0; side < 2; side++) {
-    if (mapping->source[side] == PVA_NONE)
+    if (!join->sides[side] || mapping->source[side] == PVA_NONE)
       continue;
     terms[side] = 0;
     if (rows[side] == PVA_NONE)

@@ -106,7 +106,8 @@ static Item *gather(const Builder *builder, PvaGrouping grouping) {
   const PvaOperations *b = builder->sides[1];
   Item *root = item_new("", TRUE);
   g_autoptr(GArray) pairs = a && b ? pva_operations_match(a, b) : NULL;
-  for (guint i = 0; i < (pairs ? pairs->len : builder->sides[!a]->n_operations); i++)
+  guint n_items = pairs ? pairs->len : a ? a->n_operations : b ? b->n_operations : 0;
+  for (guint i = 0; i < n_items; i++)
     place(builder, root,
           pairs ? g_array_index(pairs, PvaPair, i)
           : a   ? (PvaPair){i, PVA_NONE}

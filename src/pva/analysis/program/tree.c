@@ -181,6 +181,7 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
   guint own = layout->show == PVA_SHOW_A ? 0 : layout->show == PVA_SHOW_BOTH ? !nodes[0] : 1;
   guint shown = nodes[own] ? own : !own;
   const PvaOutlineNode *node = nodes[shown];
+  g_assert(node);
   const PvaLedger *ledger = builder->sides[shown].ledger;
   const PvaProgram *program = &ledger->programs->programs[node->program];
   PvaRow *row = pva_table_add_row(layout->table, (PvaLink){PVA_LINK_PROGRAM, shown, node->program, PVA_NONE},
