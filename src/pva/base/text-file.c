@@ -13,7 +13,11 @@ static const struct {
 
 char *pva_text_read(const char *path, gsize *length, GError **error) {
   g_autoptr(PvaFile) file = pva_file_open(path, error);
-  g_autofree char *bytes = file ? pva_file_read_all(file, length, error) : NULL;
+  return pva_text_decode(file ? pva_file_read_all(file, length, error) : NULL, length);
+}
+
+char *pva_text_decode(char *contents, gsize *length) {
+  g_autofree char *bytes = contents;
   if (!bytes)
     return NULL;
   const char *encoding = "WINDOWS-1252";

@@ -2,7 +2,6 @@
 
 #include "pva/base/file.h"
 #include "pva/base/text-file.h"
-#include "pva/open/place.h"
 #include "pva/xla/hlo/parse.h"
 
 #define GZIP_MAGIC "\x1f\x8b"
@@ -60,9 +59,8 @@ static char *read_bytes(const char *path, gsize *length, GError **error) {
 }
 
 static char *read_text(const char *path, GError **error) {
-  gsize length;
-  return pva_path_starts_with(path, GZIP_MAGIC) ? read_bytes(path, &length, error)
-                                                : pva_text_read(path, &length, error);
+  gsize length = 0;
+  return pva_text_decode(read_bytes(path, &length, error), &length);
 }
 
 gboolean xla_holds_text_module(const char *path, gsize max_bytes) {

@@ -164,10 +164,20 @@ static void find_fused(PvaPassDiff *diff, const PvaGraph *before, const PvaGraph
   }
 }
 
+/* Passes leave behind computations that nothing calls any more. */
+static gboolean is_counted(const PvaGraph *graph, guint32 id) {
+  guint32 home = pva_graph_node(graph, id)->computation;
+  if (pva_graph_computation(graph, home)->is_inner)
+    return FALSE;
+  for (guint32 caller; home != graph->entry; home = pva_graph_node(graph, caller)->computation)
+    if ((caller = pva_graph_computation(graph, home)->caller) == PVA_NONE)
+      return FALSE;
+  return TRUE;
+}
+
 static void count(PvaPassDiff *diff, const PvaGraph *graph, guint side) {
   for (guint32 id = 0; id < graph->nodes->len; id++)
-    if (!pva_graph_computation(graph, pva_graph_node(graph, id)->computation)->is_inner &&
-        (side == BEFORE || diff->fate[side][id] == PVA_PASS_ADDED))
+    if (is_counted(graph, id) && (side == BEFORE || diff->fate[side][id] == PVA_PASS_ADDED))
       diff->counts[diff->fate[side][id]]++;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
   /* By node, the same node on the other side, or PVA_NONE. For one that is fused: on side 0 the fusion that took it in,
    * and on side 1, where it lies inside that fusion, the node that it was. */
   guint32 *partner[2];
-  guint32 counts[PVA_N_PASS_FATES]; /* of the nodes that are not inside a fusion or an applied function */
+  guint32 counts[PVA_N_PASS_FATES]; /* of the nodes that run, outside fusions and applied functions */
 } PvaPassDiff;
 
 /* Nodes are paired by name. Fusing renames them, so those are found by what they compute. */

@@ -58,14 +58,7 @@ gboolean hlo_assignment_allocate(HloAssignment *assignment, HloPurpose purpose, 
 gboolean hlo_assignment_place(HloAssignment *assignment, const char *name, guint32 instruction, gint64 offset,
                               gint64 bytes);
 
-/* An instruction whose output is a buffer, or holds it in a tuple. */
-typedef struct {
-  guint32 buffer;
-  guint32 instruction;
-  gboolean is_nested;
-} HloPosition;
-
-/* Works out the steps and the live ranges from the module's order and an array of HloPosition. */
-void hlo_assignment_derive_liveness(HloAssignment *assignment, const HloModule *module, const GArray *positions);
+/* Works out the steps and the live ranges from the module's order. */
+void hlo_assignment_derive_liveness(HloAssignment *assignment, const HloModule *module);
 void hlo_assignment_free(HloAssignment *assignment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloAssignment, hlo_assignment_free)

@@ -135,12 +135,6 @@ static guint32 instruction_at(const Parser *parser, const Pb__Position *position
                                      : recall(parser->instructions, position->instruction_id);
 }
 
-static void add_position(const Parser *parser, GArray *positions, guint32 buffer, const Pb__Position *in) {
-  guint32 instruction = instruction_at(parser, in);
-  if (buffer != PVA_NONE && instruction != PVA_NONE)
-    g_array_append_vals(positions, &(HloPosition){buffer, instruction, in->n_index > 0}, 1);
-}
-
 static gboolean place(const Parser *parser, HloAssignment *assignment, const Pb__Placement *placement,
                       const Pb__Position *definition) {
   guint32 instruction = instruction_at(parser, definition);
@@ -166,8 +160,6 @@ static gboolean add_assignment(Parser *parser, ProtobufCBinaryData bytes, HloAss
   if (!in)
     return fail(parser, _("its buffer assignment cannot be decoded"));
   g_autoptr(GHashTable) defined = id_table_new();
-  g_autoptr(GHashTable) placed = id_table_new();
-  g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(HloPosition));
   for (gsize i = 0; i < in->n_buffers; i++)
     remember(defined, in->buffers[i]->id, i);
   for (gsize a = 0; a < in->n_allocations; a++) {
@@ -179,13 +171,9 @@ static gboolean add_assignment(Parser *parser, ProtobufCBinaryData bytes, HloAss
       const Pb__Position *definition = buffer == PVA_NONE ? NULL : in->buffers[buffer]->definition;
       if (!place(parser, assignment, allocation->placements[p], definition))
         return fail(parser, _("a buffer lies outside its allocation"));
-      remember(placed, allocation->placements[p]->buffer_id, assignment->buffers->len - 1);
-      add_position(parser, positions, assignment->buffers->len - 1, definition);
     }
   }
-  for (gsize i = 0; i < in->n_aliases; i++)
-    add_position(parser, positions, recall(placed, in->aliases[i]->buffer_id), in->aliases[i]->position);
-  hlo_assignment_derive_liveness(assignment, parser->module, positions);
+  hlo_assignment_derive_liveness(assignment, parser->module);
   return TRUE;
 }
 

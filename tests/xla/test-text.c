@@ -1,0 +1,147 @@
+/* HLO text as people paste and save it. */
+#include "dumps.h"
+#include "pva/base/json-file.h"
+#include "pva/model/debug/describe.h"
+
+static void assert_opens_as_clean(const char *text, gssize length) {
+  PvaReport *report = test_open(test_write(test_folder(), "paste.txt", text, length));
+  g_assert_cmpstr(dump_describe(dump_graph(report)), ==, dump_describe(dump_graph(dump_open_text(small_module))));
+}
+
+static const char *refusal(const char *text, PvaError code) {
+  return dump_refusal(test_write(test_folder(), "step.hlo", text, -1), code);
+}
+
+static const char *context_key(PvaReport *report, const char *node, const char *key) {
+  g_autoptr(json_object) keys = pva_report_read_context(report, dump_node(dump_graph(report), node)->context, NULL);
+  return dump_printf("%s", json_object_get_string(json_object_object_get(keys, key)));
+}
+
+static void test_figures(void) {
+  PvaReport *report = dump_open_text(small_module);
+  const PvaGraph *graph = dump_graph(report);
+  const PvaNode *dot = dump_node(graph, "dot.1");
+  PvaText buffer;
+  g_assert_cmpint(dot->flops, ==, 128);
+  g_assert_cmpint(dot->output_bytes, ==, 32);
+  g_assert_cmpint(dump_node(graph, "total")->flops, ==, 7);
+  g_assert_cmpstr(pva_graph_text(graph, dot->scope), ==, "layer_0/dense");
+  g_assert_cmpint(dot->direction, ==, PVA_DIRECTION_FORWARD);
+  g_assert_cmpint(dump_node(graph, "neg")->direction, ==, PVA_DIRECTION_BACKWARD);
+  g_assert_cmpstr(pva_debug_source(pva_report_debug(report, NULL), dot->context, &buffer), ==, "model.py:12");
+  g_assert_false(pva_overview_concerns(pva_report_overview(report), PVA_HAS_TILES));
+}
+
+static void test_spellings(void) {
+  static const char *const changes[][2] = {
+      {"\n", "\r\n"},
+      {"\n", "\r"},
+      {"\n", "\r\r\n"},
+      {"\n", "  \n\n"},
+      {"%", ""},
+      {"  ", "\t"},
+      {"  ", "\u00a0\u00a0"},
+      {"HloModule", "\xef\xbb\xbfHloModule"},
+      {"HloModule", "Dumping the HloModule to a file\nWARNING: slow {\n\nHloModule"},
+      {"HloModule", "I0412 10:03:11.52 4711 dump.cc:91] HloModule"},
+      {"\n", "\n2024-04-12 10:03:11.520: I xla/service/dump.cc:91] "},
+      {"HloModule step, is_scheduled=true\n", ""},
+      {"dot(%x, %w)", "dot(f32[4,8]{1,0} %x, /*index=1*/f32[8,2]{1,0} %w)"},
+      {"{1,0}", "{1,0:T(8,128)S(1)}"},
+      {"to_apply=%sum\n}\n", "to_apply=%sum\n}\nStep 1: loss = 0.5\n"},
+      {"to_apply=%sum\n}\n", "to_apply=%sum\n}"},
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(changes); i++)
+    assert_opens_as_clean(dump_replace(small_module, changes[i][0], changes[i][1]), -1);
+  assert_opens_as_clean(dump_printf("```\n%s```\n", small_module), -1);
+}
+
+static void test_utf16(void) {
+  gsize length;
+  g_autofree char *wide = g_convert(small_module, -1, "UTF-16", "UTF-8", NULL, &length, NULL);
+  assert_opens_as_clean(wide, length);
+}
+
+static void test_error_positions(void) {
+  static const char *const cases[][4] = {
+      {"dot(%x, %w)", "dot(%x, %nothing)", "line 12, column 34", "nothing"},
+      {"%neg = f32[4,2]", "%neg = f32[4;2]", "line 13, column 15", "expected “]”"},
+      {"%zero =", "%neg =", "line 14, column 3", "defined twice"},
+      {"to_apply=%sum", "to_apply=%max", "line 15, column 71", "max"},
+      {"to_apply=%sum\n}\n", "to_apply=%sum\n", "line 16, column 1", "cut off"},
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    const char *text = dump_replace(small_module, cases[i][0], cases[i][1]);
+    assert_contains(refusal(text, PVA_ERROR_DAMAGED), cases[i][2]);
+    assert_contains(refusal(text, PVA_ERROR_DAMAGED), cases[i][3]);
+    assert_contains(refusal(dump_replace(text, "\n", "\r\n"), PVA_ERROR_DAMAGED), cases[i][2]);
+  }
+}
+
+static void test_every_cut_is_noticed(void) {
+  const char *folder = test_folder();
+  for (gsize length = strstr(small_module, "ENTRY") + 1 - small_module; length < strlen(small_module) - 1; length++)
+    assert_contains(dump_refusal(test_write(folder, "step.hlo", small_module, length), PVA_ERROR_DAMAGED), "line ");
+}
+
+static void test_no_module(void) {
+  assert_contains(refusal("", PVA_ERROR_NOT_A_REPORT), "is empty");
+  assert_contains(refusal("func.func @main() {\n}\n", PVA_ERROR_NOT_A_REPORT), "HloModule");
+}
+
+static void test_unknown_is_kept(void) {
+  PvaReport *report = dump_open_text(dump_replace(small_module, "negate(%dot.1)",
+                                                  "teleport(%dot.1), whither={a={1,2},b=\"}\"}, note=\"x \\\"y\\\"\""));
+  const PvaGraph *graph = dump_graph(report);
+  g_assert_cmpstr(pva_graph_text(graph, dump_node(graph, "neg")->type), ==, "teleport");
+  g_assert_cmpint(dump_node(graph, "neg")->flops, ==, PVA_MISSING);
+  g_assert_cmpstr(context_key(report, "neg", "whither"), ==, "{a={1,2},b=\"}\"}");
+  g_assert_cmpstr(context_key(report, "neg", "note"), ==, "x \"y\"");
+}
+
+static void test_stack_frames(void) {
+  const char *tables = "\nFileNames\n1 \"train.py\"\n2 \"lib/site-packages/flax/linear.py\"\n\n"
+                       "FunctionNames\n1 \"step\"\n2 \"call\"\n\n"
+                       "FileLocations\n1 {file_name_id=1 function_name_id=1 line=7}\n"
+                       "2 {file_name_id=2 function_name_id=2 line=90}\n\n"
+                       "StackFrames\n1 {file_location_id=1 parent_frame_id=1}\n"
+                       "2 {file_location_id=2 parent_frame_id=2}\n\n%sum (";
+  const char *text = dump_replace(small_module, "\n%sum (", tables);
+  PvaReport *report = dump_open_text(dump_replace(text, "/neg\"", "/neg\" stack_frame_id=2"));
+  PvaText buffer;
+  g_assert_cmpstr(
+      pva_debug_source(pva_report_debug(report, NULL), dump_node(dump_graph(report), "neg")->context, &buffer), ==,
+      "train.py:7");
+  g_assert_cmpstr(context_key(report, "neg", "stack"), ==,
+                  "lib/site-packages/flax/linear.py:90 (call)\ntrain.py:7 (step)");
+}
+
+static void test_limits(void) {
+  g_autofree char *brackets = g_strnfill(2000, '(');
+  assert_contains(
+      refusal(dump_replace(small_module, "%zero = ", dump_printf("%%zero = %s", brackets)), PVA_ERROR_LIMIT),
+      "1,000 levels");
+  assert_contains(refusal(dump_replace(small_module, "is_scheduled=true", "num_partitions=2048"), PVA_ERROR_LIMIT),
+                  "2,048 devices");
+}
+
+static void test_two_modules(void) {
+  PvaReport *report = dump_open_text(dump_printf("%s\n%s", small_module, dump_replace(small_module, "neg", "other")));
+  g_assert_true(test_has_warning(report, "more than one module"));
+  g_assert_cmpint(dump_node(dump_graph(report), "neg")->flops, ==, 8);
+}
+
+int main(int argc, char **argv) {
+  test_init(&argc, &argv);
+  g_test_add_func("/xla/text/figures-come-from-shapes-and-metadata", test_figures);
+  g_test_add_func("/xla/text/a-paste-opens-as-the-clean-file", test_spellings);
+  g_test_add_func("/xla/text/utf-16-opens-as-the-clean-file", test_utf16);
+  g_test_add_func("/xla/text/an-error-has-its-line-and-column", test_error_positions);
+  g_test_add_func("/xla/text/every-cut-is-noticed", test_every_cut_is_noticed);
+  g_test_add_func("/xla/text/a-file-without-a-module-is-refused", test_no_module);
+  g_test_add_func("/xla/text/unknown-opcodes-and-attributes-are-kept", test_unknown_is_kept);
+  g_test_add_func("/xla/text/the-source-line-is-the-users-own", test_stack_frames);
+  g_test_add_func("/xla/text/limits-are-refused", test_limits);
+  g_test_add_func("/xla/text/a-second-module-is-mentioned", test_two_modules);
+  return g_test_run();
+}
