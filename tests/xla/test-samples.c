@@ -183,7 +183,7 @@ static void test_scopes_and_lines(void) {
   guint n_dots = 0;
   for (guint32 id = 0; id < graph->nodes->len; id++) {
     const PvaNode *node = pva_graph_node(graph, id);
-    if (!node->context || node->flops < 1000000 * 16)
+    if (!node->context || node->flops < 16000000)
       continue;
     PvaText buffer;
     g_assert_true(g_pattern_match_simple("layer_?/*", pva_debug_scope(debug, node->context)));

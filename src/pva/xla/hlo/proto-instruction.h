@@ -13,8 +13,10 @@ static inline void hlo_proto_free(gpointer message) {
   protobuf_c_message_free_unpacked(message, NULL);
 }
 /* Declares a message that is unpacked from `bytes` and freed at the end of its scope. NULL when they are damaged. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define HLO_UNPACK(Type, name, descriptor, bytes)                                                                      \
   g_autoptr(Type) name = (Type *)protobuf_c_message_unpack(&(descriptor), NULL, (bytes).len, (bytes).data)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pb__File, hlo_proto_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pb__Module, hlo_proto_free)
