@@ -7,7 +7,8 @@ support_lib = static_library(
   ],
   dependencies: [pva_dep, synth_dep],
 )
-support_dep = declare_dependency(link_with: support_lib, include_directories: '.', dependencies: pva_dep)
+support_dep = declare_dependency(compile_args: '-DTESTS_DIR="@0@"'.format(meson.current_source_dir()),
+                                 link_with: support_lib, include_directories: '.', dependencies: pva_dep)
 
 # Each folder adds its tests: 'name': [source, ...]. Those in gui_tests get a display and the window's code.
 core_tests = {}

@@ -12,7 +12,7 @@ typedef struct {
 } FuzzTarget;
 
 /* Each ends with a NULL name. */
-extern const FuzzTarget fuzz_value_targets[], fuzz_file_targets[], fuzz_database_targets[];
+extern const FuzzTarget fuzz_value_targets[], fuzz_file_targets[], fuzz_database_targets[], fuzz_xla_targets[];
 /* All of them; NULL after the last. */
 const FuzzTarget *fuzz_target(guint n);
 

@@ -5,6 +5,8 @@
 #include "support/support.h"
 
 #define FINAL "module_0001.step.cpu_after_optimizations"
+/* A small real dump, whose files start with FINAL; make-loop.py writes it. */
+#define LOOP_DUMP TESTS_DIR "/xla/loop"
 
 /* A small module named "step", a buffer assignment for it in its two parts, and a trace of one run. */
 extern const char small_module[];

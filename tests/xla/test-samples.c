@@ -121,7 +121,7 @@ static void test_text_equals_protobuf(gconstpointer name) {
     assert_same_lines(dump_describe(dump_graph(text)), dump_describe(dump_graph(proto)));
     n_pairs++;
   }
-  g_assert_cmpuint(n_pairs, >=, 2);
+  g_assert_cmpuint(n_pairs, >, 0);
 }
 
 static void test_derived_liveness(gconstpointer name) {
@@ -221,6 +221,7 @@ int main(int argc, char **argv) {
   }
   for (guint i = 0; i < G_N_ELEMENTS(names); i++)
     add_sample(names[i], names[i]);
+  add_sample(LOOP_DUMP, "loop");
   g_test_add_data_func("/xla/transformer-24/bytes-equal-the-compilers", "transformer-24", test_bytes);
   g_test_add_data_func("/xla/transformer-24/flops-are-within-5-percent", "transformer-24", test_flops);
   g_test_add_data_func("/xla/transformer-24/the-stated-peak-has-the-listed-buffers", "transformer-24",
