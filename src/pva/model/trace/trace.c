@@ -35,6 +35,15 @@ PvaInk pva_action_ink(const PvaAction *action) {
   return pva_step_kinds[action->kind].ink;
 }
 
+const char *pva_ink_title(PvaInk ink) {
+  if (ink == PVA_INK_STREAM_REMOTE || ink == PVA_INK_STREAM_MIXED)
+    return ink == PVA_INK_STREAM_REMOTE ? _("Remote buffer copy") : _("Host and remote copy");
+  PvaStepKind kind = 0;
+  while (kind < PVA_STEP_OTHER && pva_step_kinds[kind].ink != ink)
+    kind++;
+  return _(pva_step_kinds[kind].title);
+}
+
 void pva_trace_check(PvaTraceCheck *check, gint64 stated, gint64 rebuilt, const char *format, ...) {
   check->n_compared++;
   if (stated == rebuilt || check->n_mismatches++ > 0)

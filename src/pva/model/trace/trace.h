@@ -117,7 +117,7 @@ typedef struct PvaTrace {
   GArray *steps;    /* guint32: the action of each */
   GArray *lanes;    /* PvaLane */
   GArray *runs;     /* PvaRunSpan, by start */
-  GArray *extents; /* PvaExtent, by `tile_cycles` */
+  GArray *extents;  /* PvaExtent, by `tile_cycles` */
   PvaStrings *strings;
   PvaTraceSource source;
   gint64 stated_tile_cycles[PVA_N_CYCLE_CLASSES]; /* the report's own totals; may be missing */
@@ -156,12 +156,15 @@ static inline gint64 pva_event_time(const PvaTrace *trace, const PvaEvent *event
 }
 /* How many tiles take part, or PVA_NONE. */
 static inline guint32 pva_event_n_tiles(const PvaTrace *trace, const PvaEvent *event) {
-  return event->tile_cycles == PVA_NONE ? PVA_NONE : g_array_index(trace->extents, PvaExtent, event->tile_cycles).n_active;
+  return event->tile_cycles == PVA_NONE ? PVA_NONE
+                                        : g_array_index(trace->extents, PvaExtent, event->tile_cycles).n_active;
 }
 static inline gboolean pva_event_overflowed(const PvaTrace *trace, const PvaEvent *event) {
   return trace->unit == PVA_UNIT_CYCLES && pva_event_time(trace, event) == PVA_COUNTER_OVERFLOW;
 }
 PvaInk pva_action_ink(const PvaAction *action);
+/* What steps of this ink are called, translated. */
+const char *pva_ink_title(PvaInk ink);
 
 /* The first event at or after `index` that has time between `from` and `to`, or PVA_NONE. */
 guint32 pva_lane_next_between(const PvaLane *lane, guint32 index, gint64 from, gint64 to);

@@ -9,7 +9,7 @@ typedef struct {
   guint32 interval; /* in events */
   guint n_lanes;
   GMutex lock;
-  GPtrArray **lanes; /* entry n holds the positions before event (n + 1) * interval */
+  GPtrArray **lanes; /* entry n holds the positions before event n * interval, if a walker has been there */
 } Checkpoints;
 
 struct PvaWalker {
@@ -34,8 +34,10 @@ static gpointer load_checkpoints(PvaReport *report, GError **error) {
   checkpoints->n_lanes = trace->lanes->len;
   g_mutex_init(&checkpoints->lock);
   checkpoints->lanes = g_new(GPtrArray *, checkpoints->n_lanes);
-  for (guint i = 0; i < checkpoints->n_lanes; i++)
+  for (guint i = 0; i < checkpoints->n_lanes; i++) {
     checkpoints->lanes[i] = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(checkpoints->lanes[i], pva_trace_lane(trace, i)->events->len / checkpoints->interval + 1);
+  }
   return checkpoints;
 }
 
@@ -83,20 +85,23 @@ void pva_walker_follow(PvaWalker *walker, const PvaWalker *other) {
 static void resume(PvaWalker *walker, guint32 event) {
   guint32 interval = walker->checkpoints->interval;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&walker->checkpoints->lock);
-  guint32 n = MIN(event / interval, walker->saved->len);
+  guint32 n = event / interval;
+  while (n > 0 && !walker->saved->pdata[n])
+    n--;
   if (walker->event <= event && walker->event >= n * interval)
     return;
   walker->event = n * interval;
   if (n == 0)
     memset(walker->positions, 0, walker->n_tiles * sizeof(gint64));
   else
-    memcpy(walker->positions, walker->saved->pdata[n - 1], walker->n_tiles * sizeof(gint64));
+    memcpy(walker->positions, walker->saved->pdata[n], walker->n_tiles * sizeof(gint64));
 }
 
 static void leave_checkpoint(PvaWalker *walker) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&walker->checkpoints->lock);
-  if (walker->event == ((gsize)walker->saved->len + 1) * walker->checkpoints->interval)
-    g_ptr_array_add(walker->saved, g_memdup2(walker->positions, walker->n_tiles * sizeof(gint64)));
+  gpointer *saved = &walker->saved->pdata[walker->event / walker->checkpoints->interval];
+  if (!*saved)
+    *saved = g_memdup2(walker->positions, walker->n_tiles * sizeof(gint64));
 }
 
 static gboolean add_cycles(PvaWalker *walker, guint32 id, gint64 count, GError **error) {
@@ -131,11 +136,13 @@ static gboolean advance(PvaWalker *walker, guint32 end, GError **error) {
 
 const gint64 *pva_walker_seek(PvaWalker *walker, guint32 event, GError **error) {
   guint32 interval = walker->checkpoints->interval;
-  resume(walker, event);
-  while (walker->event < event) {
-    if (!advance(walker, MIN(event, ((gsize)walker->event / interval + 1) * interval), error))
+  guint32 checkpoint = event - event % interval;
+  if (event < walker->event || checkpoint > walker->event)
+    resume(walker, event);
+  if (checkpoint > walker->event) {
+    if (!advance(walker, checkpoint, error))
       return NULL;
     leave_checkpoint(walker);
   }
-  return walker->positions;
+  return advance(walker, event, error) ? walker->positions : NULL;
 }

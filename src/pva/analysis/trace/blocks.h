@@ -1,0 +1,28 @@
+/* The blocks of a layout as things to name, find and move between. */
+#pragma once
+
+#include "pva/analysis/trace/layout.h"
+
+/* Its whole name, and what is left of it below its group. */
+char *pva_block_name(const PvaLaneLayout *lane, guint32 id);
+char *pva_block_label(const PvaLaneLayout *lane, guint32 id);
+/* The events that it stands for. */
+PvaRange pva_block_events(const PvaLaneLayout *lane, guint32 id);
+/* A group's is that of its longest step. */
+PvaLink pva_block_link(const PvaTraceLayout *layout, PvaBlock block);
+/* Sets the fields of a query that details.h reads. The caller clears it. */
+void pva_block_query(const PvaTraceLayout *layout, PvaBlock block, PvaQuery *query);
+
+/* The row that shows a block, or PVA_NONE. `position` may be NULL. */
+guint pva_block_find(const PvaLaneLayout *lane, guint32 id, guint32 *position);
+/* The block `dx` further along its row, or the nearest one `dy` rows down, going on through `lanes` (see
+ * pva_trace_order_lanes()); the block itself where there is none. */
+PvaBlock pva_block_neighbour(const PvaTraceLayout *layout, const GArray *lanes, PvaBlock block, int dx, int dy);
+
+/* The indices, as guint, of the lanes in a query's `ipus`, in its `ipu_order`. The host's come last. */
+GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const PvaQuery *query);
+/* The event that shows a link best: a step; or the first execution of a program, or of one within it, of a compute
+ * set or of a debug context. PVA_NO_BLOCK if there is none. Blocks. */
+PvaBlock pva_trace_locate(PvaReport *report, const PvaTrace *trace, PvaLink link);
+/* The longest step that does work, or else the longest of all. */
+PvaBlock pva_trace_longest_work(const PvaTrace *trace);

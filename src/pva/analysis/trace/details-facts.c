@@ -1,0 +1,193 @@
+/* The facts of details.h. */
+#include "pva/analysis/trace/details.h"
+#include "pva/analysis/trace/imbalance.h"
+#include "pva/analysis/trace/stats.h"
+#include "pva/analysis/trace/steps.h"
+#include "pva/model/debug/describe.h"
+#include "pva/model/programs.h"
+
+typedef struct {
+  gint64 sum;
+  gint64 max;
+  guint32 top;
+  guint32 n_active;
+} Spread;
+
+static Spread spread_of(const gint64 *values, guint32 n) {
+  Spread spread = {values ? 0 : PVA_MISSING};
+  for (guint32 i = 0; values && i < n; i++) {
+    spread.top = values[i] > spread.max ? i : spread.top;
+    spread.max = MAX(spread.max, values[i]);
+    spread.sum = pva_add(spread.sum, values[i]);
+    spread.n_active += values[i] > 0;
+  }
+  return spread;
+}
+
+static void describe_span(PvaFacts *facts, PvaReport *report, const PvaTrace *trace, gint64 from, gint64 to) {
+  pva_facts_number(facts, _("Start"), trace->unit, from);
+  pva_facts_number(facts, trace->unit == PVA_UNIT_CYCLES ? _("Cycles") : _("Time"), trace->unit, to - from);
+  if (pva_trace_nanoseconds(trace, report, to - from) != PVA_MISSING)
+    pva_facts_number(facts, _("Time"), PVA_UNIT_NANOSECONDS, pva_trace_nanoseconds(trace, report, to - from));
+  pva_facts_number(facts, _("Share of the trace"), PVA_UNIT_RATIO, pva_ratio(to - from, trace->duration));
+}
+
+static PvaFacts *describe_run(PvaReport *report, guint32 id, GError **error) {
+  const PvaTrace *trace = pva_report_trace(report, error);
+  if (!trace)
+    return NULL;
+  const PvaOverview *overview = pva_report_overview(report);
+  PvaFacts *facts = pva_facts_new();
+  pva_facts_heading(facts, _("Run"));
+  for (guint i = 0; i < trace->runs->len; i++) {
+    const PvaRunSpan *run = &g_array_index(trace->runs, PvaRunSpan, i);
+    if (run->id != id)
+      continue;
+    pva_facts_text(facts, _("Name"), run->name);
+    describe_span(facts, report, trace, run->from, run->to);
+  }
+  for (guint i = 0; i < overview->runs->len; i++) {
+    const PvaRun *run = &g_array_index(overview->runs, PvaRun, i);
+    if (run->id == id && run->n_steps != PVA_MISSING)
+      pva_facts_number(facts, _("Steps"), PVA_UNIT_COUNT, run->n_steps);
+    if (run->id == id && run->host_microseconds != PVA_MISSING)
+      pva_facts_number(facts, _("Time by the host’s clock"), PVA_UNIT_NANOSECONDS,
+                       pva_multiply(run->host_microseconds, 1000));
+  }
+  guint n_parameters = 0;
+  for (guint i = 0; i < overview->options->len; i++) {
+    const PvaOption *option = &g_array_index(overview->options, PvaOption, i);
+    if (option->kind != PVA_OPTION_EXECUTION || option->run != id)
+      continue;
+    if (n_parameters++ == 0)
+      pva_facts_heading(facts, _("Parameters"));
+    pva_facts_text(facts, option->name, option->value);
+  }
+  return facts;
+}
+
+/* Returns FALSE if a counter overflowed. */
+static gboolean describe_steps(PvaFacts *facts, const PvaSteps *steps, const PvaQuery *query) {
+  const PvaEvent *first = pva_steps_event(steps, 0);
+  const PvaAction *action = pva_event_action(steps->trace, first);
+  gint64 from = first->from;
+  gint64 to = first->to;
+  gboolean overflowed = FALSE;
+  for (guint i = 0; i < steps->events->len; i++) {
+    const PvaEvent *event = pva_steps_event(steps, i);
+    gboolean is_sync = pva_step_is_sync(pva_event_action(steps->trace, event)->kind);
+    from = is_sync ? from : MIN(from, event->from);
+    to = is_sync ? to : MAX(to, event->to);
+    overflowed |= pva_event_overflowed(steps->trace, event);
+  }
+  pva_facts_heading(facts, "%s", steps->is_group ? _("Group") : _("Step"));
+  PvaFact *name =
+      pva_facts_text(facts, _("Name"), steps->is_group ? query->text : pva_action_name(steps->trace, action));
+  name->link = action->program != PVA_NONE ? PVA_LINK(PROGRAM, action->program) : PVA_NO_LINK;
+  if (steps->is_group)
+    pva_facts_number(facts, _("Steps"), PVA_UNIT_COUNT, steps->events->len);
+  else
+    pva_facts_text(facts, _("Kind"), pva_ink_title(pva_action_ink(action)))->ink = pva_action_ink(action);
+  pva_facts_text(facts, _("Lane"), steps->lane->title);
+  if (overflowed) {
+    pva_facts_number(facts, _("Start"), steps->trace->unit, from);
+    pva_facts_text(facts, _("Cycles"), _("Not known: the cycle counter overflowed"))->ink = PVA_INK_WARNING;
+  } else {
+    describe_span(facts, steps->report, steps->trace, from, to);
+  }
+  return !overflowed;
+}
+
+static gboolean describe_tiles(PvaFacts *facts, const PvaSteps *steps, GCancellable *cancellable, GError **error) {
+  guint syncs = 1U << PVA_INK_SYNC | 1U << PVA_INK_SYNC_EXTERNAL;
+  g_autofree gint64 *cycles = g_new0(gint64, steps->n_tiles);
+  if (!pva_steps_sum_cycles(steps, steps->is_group ? ~syncs : G_MAXUINT, cycles, cancellable, error))
+    return FALSE;
+  gboolean is_sync = pva_step_is_sync(pva_event_action(steps->trace, pva_steps_event(steps, 0))->kind);
+  Spread spread = spread_of(cycles, steps->n_tiles);
+  guint32 top = steps->first_tile + spread.top;
+  pva_facts_heading(facts, "%s", steps->is_group ? _("Tiles, without syncs") : _("Tiles"));
+  pva_facts_number(facts, _("Taking part"), PVA_UNIT_COUNT, spread.n_active);
+  pva_facts_number(facts, is_sync ? _("Tile that waited longest") : _("Slowest tile"), PVA_UNIT_ID, top)->link =
+      PVA_LINK(TILE, top);
+  pva_facts_number(facts, _("Its cycles"), PVA_UNIT_CYCLES, spread.max);
+  pva_facts_number(facts, _("Mean cycles"), PVA_UNIT_CYCLES, spread.sum / MAX(spread.n_active, 1));
+  if (is_sync)
+    return TRUE;
+  g_autofree gint64 *estimates = pva_steps_sum_figure(steps, PVA_FIGURE_ESTIMATED_CYCLES, cancellable);
+  if (spread_of(estimates, steps->n_tiles).max > 0)
+    pva_facts_number(facts, _("Estimated cycles"), PVA_UNIT_CYCLES, spread_of(estimates, steps->n_tiles).max);
+  pva_facts_number(facts, _("Tile balance"), PVA_UNIT_RATIO,
+                   pva_ratio(spread.sum, pva_multiply(spread.max, steps->n_tiles)));
+  pva_facts_number(facts, _("Active tile balance"), PVA_UNIT_RATIO,
+                   pva_ratio(spread.sum, pva_multiply(spread.max, spread.n_active)));
+  return TRUE;
+}
+
+static void describe_loads(PvaFacts *facts, const PvaSteps *steps, GCancellable *cancellable) {
+  g_autofree gint64 *flops =
+      pva_report_has(steps->report, PVA_HAS_FLOPS) ? pva_steps_sum_figure(steps, PVA_FIGURE_FLOPS, cancellable) : NULL;
+  if (spread_of(flops, steps->n_tiles).sum > 0)
+    pva_facts_number(facts, _("FLOPs"), PVA_UNIT_FLOPS, spread_of(flops, steps->n_tiles).sum);
+  g_autofree gint64 *sent = pva_steps_sum_figure(steps, PVA_FIGURE_BYTES_SENT, cancellable);
+  g_autofree gint64 *received = pva_steps_sum_figure(steps, PVA_FIGURE_BYTES_RECEIVED, cancellable);
+  if (!sent || !received)
+    return;
+  pva_facts_heading(facts, _("Data"));
+  pva_facts_number(facts, _("Sent"), PVA_UNIT_BYTES, spread_of(sent, steps->n_tiles).sum);
+  pva_facts_number(facts, _("Received"), PVA_UNIT_BYTES, spread_of(received, steps->n_tiles).sum);
+  for (guint32 tile = 0; tile < steps->n_tiles; tile++)
+    sent[tile] = pva_add(sent[tile], received[tile]);
+  Spread moved = spread_of(sent, steps->n_tiles);
+  if (moved.max > 0)
+    pva_facts_number(facts, _("Data balance"), PVA_UNIT_RATIO,
+                     pva_ratio(moved.sum, pva_multiply(moved.max, steps->n_tiles)));
+}
+
+static gboolean describe_blame(PvaFacts *facts, const PvaSteps *steps, GError **error) {
+  PvaStepKind kind = pva_event_action(steps->trace, pva_steps_event(steps, 0))->kind;
+  PvaBlame blame = {PVA_NONE};
+  if ((kind == PVA_STEP_SYNC || kind == PVA_STEP_EXTERNAL_SYNC) &&
+      !pva_blame_sync(steps->report, steps->lane, g_array_index(steps->events, guint32, 0), &blame, error))
+    return FALSE;
+  if (blame.tile == PVA_NONE)
+    return TRUE;
+  const PvaEvent *holder = pva_lane_event(steps->lane, blame.event);
+  pva_facts_heading(facts, _("What this sync waited for"));
+  pva_facts_number(facts, _("Tile"), PVA_UNIT_ID, blame.tile)->link = PVA_LINK(TILE, blame.tile);
+  pva_facts_text(facts, _("Held by"), pva_action_name(steps->trace, pva_event_action(steps->trace, holder)))->link =
+      PVA_LINK_ON(TRACE_STEP, holder->step, blame.tile);
+  pva_facts_number(facts, _("Cycles to save"), PVA_UNIT_CYCLES, blame.saving);
+  return TRUE;
+}
+
+/* Of a group, that of the step which the subject names: its longest. */
+static void describe_origin(PvaFacts *facts, const PvaSteps *steps, const PvaQuery *query) {
+  const PvaPrograms *programs = pva_report_programs(steps->report, NULL);
+  const PvaAction *action =
+      pva_trace_action(steps->trace, g_array_index(steps->trace->steps, guint32, query->subject.id));
+  const PvaProgram *program = pva_programs_get(programs, action->program);
+  if (!program)
+    return;
+  guint32 context = program->compute_set != PVA_NONE ? programs->compute_sets[program->compute_set].context : 0;
+  pva_facts_heading(facts, "%s", steps->is_group ? _("Program of its longest step") : _("Program"));
+  pva_facts_text(facts, _("Type"), pva_programs_type_name(programs, action->program))->link =
+      PVA_LINK(PROGRAM, action->program);
+  pva_debug_describe(steps->report, context ? context : program->context, facts);
+}
+
+PvaFacts *pva_step_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  if (query->subject.kind == PVA_LINK_RUN)
+    return describe_run(report, query->subject.id, error);
+  g_auto(PvaSteps) steps = {0};
+  if (!pva_steps_init(&steps, report, query, error))
+    return NULL;
+  g_autoptr(PvaFacts) facts = pva_facts_new();
+  if (describe_steps(facts, &steps, query) && steps.lane->has_tiles &&
+      (!describe_tiles(facts, &steps, cancellable, error) || !describe_blame(facts, &steps, error)))
+    return NULL;
+  if (steps.lane->ipu != PVA_NONE && steps.lane->tile == PVA_NONE)
+    describe_loads(facts, &steps, cancellable);
+  describe_origin(facts, &steps, query);
+  return g_steal_pointer(&facts);
+}

@@ -1,0 +1,25 @@
+/* The groups of a flame graph: steps that follow one another on a lane of a bulk-synchronous trace, and whose names
+ * start with the same path. Syncs between them belong to the group; a SyncAns belongs to none. The phases of a stream
+ * copy are a group too. */
+#pragma once
+
+#include "pva/model/trace/trace.h"
+
+/* The `length` of a stream copy's group. No path is that short. */
+#define PVA_GROUP_OF_COPY 1
+
+typedef struct {
+  gint64 from;
+  gint64 to;
+  gint64 shown_from; /* later than `from` where the group before it in its row is still running */
+  guint32 first;     /* events */
+  guint32 last;
+  guint32 longest;
+  guint32 parent; /* a group, or PVA_NONE */
+  guint32 length; /* of the path that its names share, in bytes, with the closing slash */
+} PvaGroup;
+
+/* Returns an array of PvaGroup, and sets `parents` to the innermost group of each event, or PVA_NONE. */
+GArray *pva_lane_groups(const PvaTrace *trace, const PvaLane *lane, guint32 *parents);
+/* The group's path, from byte `offset` on. */
+char *pva_group_name(const PvaTrace *trace, const PvaLane *lane, const PvaGroup *group, guint32 offset);

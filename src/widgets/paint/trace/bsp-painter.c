@@ -1,0 +1,314 @@
+#include "widgets/paint/trace/bsp-painter.h"
+
+#include <math.h>
+
+#include "widgets/paint/axes.h"
+#include "widgets/paint/trace/strip.h"
+#include "widgets/paint/trace/timeline.h"
+
+/* A picture that would be stretched or shrunk further than this says nothing any more. */
+#define MAX_STRETCH 100
+/* Of 255: how strong a pixel with any work in it is at least, and how much the selection is darkened. */
+#define LEAST_SHARE 40
+#define SELECTED_SHARE 64
+
+struct TsBspPicture {
+  PvaBsp *bsp;
+  TsBspStyle style;
+  GPtrArray *images; /* by band */
+};
+
+static void colour_band(TsBspPicture *picture, guint n) {
+  const PvaBspBand *band = pva_bsp_band(picture->bsp, n);
+  const TsBspStyle *style = &picture->style;
+  guint n_columns = picture->bsp->view.n_columns;
+  guint32 inks[PVA_INK_SERIES + 1] = {ts_color_pixel(style->theme.background)};
+  for (guint ink = 1; ink < G_N_ELEMENTS(inks); ink++)
+    inks[ink] = ts_color_pixel(ts_theme_ink(&style->theme, ink));
+  guint32 mark = ts_color_pixel(style->theme.text);
+  PvaRange selected = style->lane == band->lane ? style->events : (PvaRange){0};
+  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, n_columns, band->n_rows);
+  guint32 *data = (guint32 *)cairo_image_surface_get_data(image);
+  for (guint column = 0; data && column < n_columns; column++) {
+    for (guint row = 0; row < band->n_rows; row++) {
+      const PvaBspPixel *pixel = pva_bsp_pixel(band, column, row);
+      guint32 color = pixel->front ? ts_pixel_mix(inks[pixel->back], inks[pixel->front], MAX(pixel->share, LEAST_SHARE))
+                                   : inks[pixel->back];
+      gboolean is_selected = pixel->cycles && pixel->event >= selected.first && pixel->event < selected.end;
+      data[(gsize)row * n_columns + column] = is_selected ? ts_pixel_mix(color, mark, SELECTED_SHARE) : color;
+    }
+  }
+  cairo_surface_mark_dirty(image);
+  cairo_surface_destroy(picture->images->pdata[n]);
+  picture->images->pdata[n] = image;
+}
+
+/* Only the bands that the selection leaves or enters, unless the theme has changed. */
+static void restyle(TsBspPicture *picture, const TsBspStyle *style) {
+  TsBspStyle old = picture->style;
+  gboolean same_theme =
+      old.theme.is_dark == style->theme.is_dark && old.theme.is_high_contrast == style->theme.is_high_contrast;
+  gboolean same_selection =
+      old.lane == style->lane && old.events.first == style->events.first && old.events.end == style->events.end;
+  picture->style = *style;
+  for (guint n = 0; n < picture->bsp->bands->len; n++) {
+    guint lane = pva_bsp_band(picture->bsp, n)->lane;
+    if (!picture->images->pdata[n] || !same_theme || (!same_selection && (lane == old.lane || lane == style->lane)))
+      colour_band(picture, n);
+  }
+}
+
+TsBspPicture *ts_bsp_picture_new(PvaReport *report, const GArray *lanes, const PvaBspView *view,
+                                 const TsBspStyle *style, GCancellable *cancellable, GError **error) {
+  PvaBsp *bsp = pva_bsp_new(report, lanes, view, cancellable, error);
+  if (!bsp)
+    return NULL;
+  TsBspPicture *picture = g_new(TsBspPicture, 1);
+  *picture = (TsBspPicture){bsp, *style, g_ptr_array_new_with_free_func((GDestroyNotify)cairo_surface_destroy)};
+  g_ptr_array_set_size(picture->images, bsp->bands->len);
+  restyle(picture, style);
+  return picture;
+}
+
+void ts_bsp_picture_free(TsBspPicture *picture) {
+  if (!picture)
+    return;
+  pva_bsp_free(picture->bsp);
+  g_ptr_array_unref(picture->images);
+  g_free(picture);
+}
+
+static guint32 tiles_per_ipu(const TsBspPainter *painter) {
+  return pva_report_target(painter->report)->tiles_per_ipu;
+}
+
+static TsBspStyle style_of(const TsBspPainter *painter, const TsFrame *frame) {
+  return (TsBspStyle){*frame->theme, painter->selected_lane, painter->selected_events};
+}
+
+gboolean ts_bsp_views_equal(const PvaBspView *a, const PvaBspView *b) {
+  return a->folds == b->folds && a->from == b->from && a->to == b->to && a->positions.first == b->positions.first &&
+         a->positions.end == b->positions.end && a->n_columns == b->n_columns && a->max_rows == b->max_rows &&
+         a->hidden_inks == b->hidden_inks;
+}
+
+gboolean ts_bsp_painter_wants(const TsBspPainter *painter, const TsFrame *frame, PvaBspView *view, TsBspStyle *style) {
+  *view = (PvaBspView){painter->axis.folds, frame->view.x0,
+                       frame->view.x1,      {MAX(floor(frame->view.y0), 0), ceil(frame->view.y1)},
+                       frame->area.width,   frame->area.height,
+                       painter->hidden_inks};
+  *style = style_of(painter, frame);
+  return !painter->picture || !ts_bsp_views_equal(view, &painter->picture->bsp->view);
+}
+
+void ts_bsp_painter_show(TsBspPainter *painter, TsBspPicture *picture) {
+  ts_bsp_picture_free(painter->picture);
+  painter->picture = picture;
+}
+
+static guint32 first_tile_of(const TsBspPainter *painter, guint nth) {
+  return pva_trace_lane(painter->trace, g_array_index(painter->lanes, guint, nth))->ipu * tiles_per_ipu(painter);
+}
+
+PvaIdSet *ts_bsp_painter_tiles(const TsBspPainter *painter, PvaRange positions) {
+  guint32 n_tiles = tiles_per_ipu(painter);
+  g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(PvaRange));
+  for (guint nth = positions.first / n_tiles; nth < painter->lanes->len && nth * n_tiles < positions.end; nth++) {
+    guint32 start = nth * n_tiles;
+    g_array_append_vals(ranges,
+                        &(PvaRange){first_tile_of(painter, nth) + (MAX(positions.first, start) - start),
+                                    first_tile_of(painter, nth) + MIN(positions.end - start, n_tiles)},
+                        1);
+  }
+  return pva_id_set_new((const PvaRange *)ranges->data, ranges->len);
+}
+
+/* The pixels of some columns and rows of a band. */
+static TsRect rect_of(const PvaBsp *bsp, const PvaBspBand *band, const TsFrame *frame, double from, double to,
+                      PvaRange rows) {
+  const PvaBspView *view = &bsp->view;
+  guint32 n_tiles = band->tiles.end - band->tiles.first;
+  double left = ts_frame_x(frame, view->from + (view->to - view->from) * from / view->n_columns);
+  double right = ts_frame_x(frame, view->from + (view->to - view->from) * to / view->n_columns);
+  double top = ts_frame_y(frame, band->position + (double)n_tiles * rows.first / band->n_rows);
+  double bottom = ts_frame_y(frame, band->position + (double)n_tiles * rows.end / band->n_rows);
+  return (TsRect){round(left), round(top), round(right) - round(left), MAX(round(bottom) - round(top), 1)};
+}
+
+static void paint_tile_counts(const TsBspPainter *painter, TsCanvas *canvas, const TsFrame *frame,
+                              const PvaBspBand *band) {
+  for (guint i = 0; i < band->steps->len; i++) {
+    const PvaBspStep *step = &g_array_index(band->steps, PvaBspStep, i);
+    const PvaEvent *event = pva_lane_event(pva_trace_lane(painter->trace, band->lane), step->event);
+    TsRect rect = rect_of(painter->picture->bsp, band, frame, step->from, step->to, step->rows);
+    guint32 n_tiles = pva_event_n_tiles(painter->trace, event);
+    if (n_tiles == PVA_NONE || rect.height < frame->theme->em)
+      continue;
+    g_autofree char *words =
+        g_strdup_printf(ngettext("%s tile", "%s tiles", n_tiles), pva_exact(PVA_UNIT_COUNT, n_tiles).text);
+    ts_canvas_text(canvas, rect.width > frame->theme->em * 6.5 ? words : pva_exact(PVA_UNIT_COUNT, n_tiles).text,
+                   rect.x + rect.width / 2, rect.y + rect.height / 2, rect.width, TS_TEXT_CENTER,
+                   ts_color_on(ts_theme_ink(frame->theme, pva_action_ink(pva_event_action(painter->trace, event)))));
+  }
+}
+
+static void paint_picture(TsBspPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  const PvaBsp *bsp = painter->picture->bsp;
+  TsBspStyle style = style_of(painter, frame);
+  restyle(painter->picture, &style);
+  for (guint n = 0; n < bsp->bands->len && bsp->view.folds == painter->axis.folds; n++) {
+    const PvaBspBand *band = pva_bsp_band(bsp, n);
+    TsRect rect = rect_of(bsp, band, frame, 0, bsp->view.n_columns, (PvaRange){0, band->n_rows});
+    if (rect.width > MAX_STRETCH * frame->area.width || rect.width < frame->area.width / MAX_STRETCH ||
+        rect.height > MAX_STRETCH * frame->area.height || rect.x > frame->width || rect.x + rect.width < 0 ||
+        rect.y > frame->height || rect.y + rect.height < 0)
+      continue;
+    ts_paint_pixels(canvas, painter->picture->images->pdata[n], rect);
+    if (painter->shows_tile_counts)
+      paint_tile_counts(painter, canvas, frame, band);
+  }
+}
+
+/* The IPU's name, and the numbers of its tiles where there is room. */
+static void paint_lane(const TsBspPainter *painter, TsCanvas *canvas, const TsFrame *frame, guint nth,
+                       double *free_from) {
+  const TsTheme *theme = frame->theme;
+  TsRect area = frame->area;
+  double start = (double)nth * tiles_per_ipu(painter);
+  double top = round(ts_frame_y(frame, start));
+  double bottom = round(ts_frame_y(frame, start + tiles_per_ipu(painter)));
+  double middle = (MAX(top, area.y) + MIN(bottom, area.y + area.height)) / 2;
+  if (nth > 0 && bottom - top > 3)
+    ts_canvas_fill(canvas, (TsRect){0, top, area.x, 1}, theme->grid);
+  if (middle - theme->em * 0.55 >= *free_from) {
+    ts_canvas_text(canvas, pva_trace_lane(painter->trace, g_array_index(painter->lanes, guint, nth))->title,
+                   theme->em * 0.6, middle, 0, TS_TEXT_START, theme->text);
+    *free_from = middle + theme->em * 0.55;
+  }
+  double tile_height = area.height / (frame->view.y1 - frame->view.y0);
+  gint64 step = ts_axis_step(PVA_UNIT_COUNT, frame->view.y1 - frame->view.y0, area.height / (theme->em * 1.6));
+  gint64 first = first_tile_of(painter, nth);
+  gint64 end = first + MIN(frame->view.y1 - start + 1, tiles_per_ipu(painter));
+  for (gint64 tile = ceil((first + MAX(floor(frame->view.y0 - start), 0)) / step) * step;
+       bottom - top > theme->em * 3 && tile < end; tile += step) {
+    double y = ts_frame_y(frame, start + (tile - first));
+    double centre = (MAX(y, area.y) + MIN(y + tile_height, area.y + area.height)) / 2;
+    if (tile_height >= 6)
+      ts_canvas_fill(canvas, (TsRect){area.x, round(y), area.width, 1}, ts_color_fade(theme->background, 0.5));
+    if (centre > area.y + theme->em / 2 && centre < area.y + area.height - theme->em / 2)
+      ts_canvas_text(canvas, pva_exact(PVA_UNIT_ID, tile).text, area.x - theme->em * 0.4, centre, 0, TS_TEXT_END,
+                     theme->dim_text);
+  }
+  if (g_array_index(painter->lanes, guint, nth) != painter->selected_lane)
+    return;
+  ts_canvas_push_clip(canvas, area);
+  ts_canvas_outline(canvas,
+                    ts_time_rect(&painter->axis, frame, painter->selected_from, painter->selected_to,
+                                 (TsRect){0, top, 0, bottom - top}),
+                    theme->text, 1);
+  cairo_restore(canvas->cr);
+}
+
+static void paint_marks(const TsBspPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  TsTimeAxis axis = painter->axis;
+  PvaRange marked = painter->marked_positions;
+  if (marked.end > marked.first && axis.marked_to > axis.marked_from) {
+    double top = round(ts_frame_y(frame, marked.first));
+    TsRect rect = ts_time_rect(&axis, frame, axis.marked_from, axis.marked_to,
+                               (TsRect){0, top, 0, round(ts_frame_y(frame, marked.end)) - top});
+    ts_canvas_fill(canvas, rect, ts_color_fade(frame->theme->accent, 0.16));
+    ts_canvas_outline(canvas, rect, frame->theme->accent, 2);
+    axis.marked_to = axis.marked_from;
+  }
+  ts_paint_time_marks(canvas, frame, &axis, FALSE);
+}
+
+static void paint(TsPainter *base, TsCanvas *canvas, const TsFrame *frame) {
+  TsBspPainter *painter = (TsBspPainter *)base;
+  if (painter->problem) {
+    ts_canvas_message(canvas, frame->area, painter->problem);
+    return;
+  }
+  ts_canvas_push_clip(canvas, frame->area);
+  if (painter->picture)
+    paint_picture(painter, canvas, frame);
+  paint_marks(painter, canvas, frame);
+  cairo_restore(canvas->cr);
+  double free_from = 0;
+  for (guint nth = frame->view.y0 / tiles_per_ipu(painter);
+       nth < painter->lanes->len && (double)nth * tiles_per_ipu(painter) < frame->view.y1; nth++)
+    paint_lane(painter, canvas, frame, nth, &free_from);
+}
+
+static void describe_pixel(const TsBspPainter *painter, const PvaBspBand *band, const PvaBspPixel *pixel, TsHit *hit) {
+  const PvaTrace *trace = painter->trace;
+  const PvaLane *lane = pva_trace_lane(trace, band->lane);
+  const PvaEvent *event = pva_lane_event(lane, pixel->event);
+  guint32 tile = lane->ipu * tiles_per_ipu(painter) + pixel->tile;
+  guint per_row = painter->picture->bsp->tiles_per_row;
+  g_autofree char *name = g_strdelimit(g_strdup(pva_action_name(trace, pva_event_action(trace, event))), "\t\n", ' ');
+  g_autofree char *slowest = g_strdup_printf(_("Slowest of %u tiles"), per_row);
+  hit->index = ts_hit_index((PvaBlock){band->lane, pixel->event});
+  hit->link = PVA_LINK_ON(TRACE_STEP, event->step, tile);
+  ts_hit_add(hit, name, NULL);
+  ts_hit_add(hit, per_row > 1 ? slowest : _("Tile"), pva_exact(PVA_UNIT_ID, tile).text);
+  ts_hit_add(hit, _("Step"), pva_exact(PVA_UNIT_ID, event->step).text);
+  if (pixel->cycles < G_MAXUINT32)
+    ts_hit_add(hit, _("Cycles on this tile"), pva_exact(PVA_UNIT_CYCLES, pixel->cycles).text);
+  else if (pva_event_overflowed(trace, event))
+    ts_hit_add(hit, _("Cycles on this tile"), _("Not known: the cycle counter overflowed"));
+  if (pva_event_n_tiles(trace, event) != PVA_NONE)
+    ts_hit_add(hit, _("Tiles in this step"), pva_exact(PVA_UNIT_COUNT, pva_event_n_tiles(trace, event)).text);
+}
+
+static gboolean hit_pixel(TsPainter *base, const TsFrame *frame, double x, double y, TsHit *hit) {
+  const TsBspPainter *painter = (TsBspPainter *)base;
+  const PvaBsp *bsp = painter->picture && ts_rect_contains(frame->area, x, y) ? painter->picture->bsp : NULL;
+  for (guint n = 0; bsp && n < bsp->bands->len; n++) {
+    const PvaBspBand *band = pva_bsp_band(bsp, n);
+    double column =
+        (ts_frame_data_x(frame, x) - bsp->view.from) / (bsp->view.to - bsp->view.from) * bsp->view.n_columns;
+    double row = (ts_frame_data_y(frame, y) - band->position) / (band->tiles.end - band->tiles.first) * band->n_rows;
+    if (column < 0 || column >= bsp->view.n_columns || row < 0 || row >= band->n_rows ||
+        !pva_bsp_pixel(band, column, row)->cycles)
+      continue;
+    guint32 event = pva_bsp_pixel(band, column, row)->event;
+    PvaRange columns = {column, column + 1};
+    while (columns.first > 0 && pva_bsp_pixel(band, columns.first - 1, row)->event == event)
+      columns.first--;
+    while (columns.end < bsp->view.n_columns && pva_bsp_pixel(band, columns.end, row)->event == event)
+      columns.end++;
+    hit->rect = rect_of(bsp, band, frame, columns.first, columns.end, (PvaRange){row, row + 1});
+    describe_pixel(painter, band, pva_bsp_pixel(band, column, row), hit);
+    return TRUE;
+  }
+  return FALSE;
+}
+
+static void clear(TsPainter *base) {
+  TsBspPainter *painter = (TsBspPainter *)base;
+  ts_bsp_picture_free(painter->picture);
+  g_array_unref(painter->lanes);
+  pva_report_unref(painter->report);
+  g_free(painter->problem);
+}
+
+TsBspPainter *ts_bsp_painter_new(PvaReport *report, const GArray *lanes, const TsTimeAxis *axis) {
+  static const TsPainterClass klass = {paint, NULL, hit_pixel, clear};
+  TsBspPainter *painter = ts_painter_new(&klass, sizeof *painter, _("Each tile’s timeline (BSP)"));
+  painter->report = pva_report_ref(report);
+  painter->trace = pva_report_peek(report, &pva_trace_part);
+  painter->lanes = g_array_new(FALSE, FALSE, sizeof(guint));
+  painter->axis = *axis;
+  painter->selected_lane = PVA_NONE;
+  for (guint i = 0; i < lanes->len; i++)
+    if (pva_trace_lane(painter->trace, g_array_index(lanes, guint, i))->has_tiles)
+      g_array_append_val(painter->lanes, g_array_index(lanes, guint, i));
+  painter->base.extent = (TsView){0, pva_folds_place(axis->folds, painter->trace->duration), 0,
+                                  (double)painter->lanes->len * tiles_per_ipu(painter)};
+  painter->base.margins = (TsMargins){TS_LANE_MARGIN, 0.3, TS_TRACE_RIGHT_MARGIN, 0.3};
+  painter->base.y_mode = TS_Y_ZOOM;
+  painter->base.min_x_span = 8;
+  painter->base.min_y_span = 1;
+  return painter;
+}

@@ -1,0 +1,48 @@
+/* Paints each tile's timeline from a picture that is made on another thread. Until the picture for a new view has
+ * come, the last one is stretched to fit. A hit's `index` is a block, as in timeline.h. */
+#pragma once
+
+#include "pva/analysis/trace/bsp.h"
+#include "pva/analysis/trace/layout.h"
+#include "widgets/paint/trace/time-axis.h"
+
+/* What decides a picture's colours. */
+typedef struct {
+  TsTheme theme;
+  guint32 lane; /* of the selection, or PVA_NONE */
+  PvaRange events;
+} TsBspStyle;
+
+typedef struct TsBspPicture TsBspPicture;
+
+typedef struct {
+  TsPainter base;
+  PvaReport *report;
+  const PvaTrace *trace;
+  GArray *lanes; /* guint: those of the lanes given that have tiles */
+  TsTimeAxis axis;
+  guint hidden_inks;
+  gboolean shows_tile_counts;
+  guint32 selected_lane; /* or PVA_NONE */
+  PvaRange selected_events;
+  gint64 selected_from;
+  gint64 selected_to;
+  PvaRange marked_positions; /* the tiles of the axis's marked range; empty for all */
+  TsBspPicture *picture;
+  char *problem; /* shown in place of the picture */
+} TsBspPainter;
+
+/* The report's trace must be loaded. */
+TsBspPainter *ts_bsp_painter_new(PvaReport *report, const GArray *lanes, const TsTimeAxis *axis);
+/* What the picture for a frame is to be made of. Returns FALSE if the painter has that picture. */
+gboolean ts_bsp_painter_wants(const TsBspPainter *painter, const TsFrame *frame, PvaBspView *view, TsBspStyle *style);
+/* Takes the picture. */
+void ts_bsp_painter_show(TsBspPainter *painter, TsBspPicture *picture);
+/* The tiles at some positions of its vertical axis. */
+PvaIdSet *ts_bsp_painter_tiles(const TsBspPainter *painter, PvaRange positions);
+
+/* Blocks. */
+TsBspPicture *ts_bsp_picture_new(PvaReport *report, const GArray *lanes, const PvaBspView *view,
+                                 const TsBspStyle *style, GCancellable *cancellable, GError **error);
+void ts_bsp_picture_free(TsBspPicture *picture);
+gboolean ts_bsp_views_equal(const PvaBspView *a, const PvaBspView *b);

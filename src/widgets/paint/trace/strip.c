@@ -1,0 +1,77 @@
+#include "widgets/paint/trace/strip.h"
+
+#include <math.h>
+
+/* Up to this many runs of one colour, rectangles are quicker than an image. */
+#define FEW_RUNS 48
+
+guint32 ts_color_pixel(TsColor color) {
+  return 0xff000000 | lround(color.red * 255) << 16 | lround(color.green * 255) << 8 | lround(color.blue * 255);
+}
+
+static gboolean is_vector(const TsCanvas *canvas) {
+  cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(canvas->cr));
+  return type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF;
+}
+
+static void fill_runs(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect) {
+  double width = rect.width / n_pixels;
+  for (guint first = 0, end = 0; first < n_pixels; first = end) {
+    guint32 pixel = pixels[first];
+    while (end < n_pixels && pixels[end] == pixel)
+      end++;
+    if (pixel)
+      ts_canvas_fill(canvas, (TsRect){rect.x + first * width, rect.y, (end - first) * width, rect.height},
+                     (TsColor){(pixel >> 16 & 0xff) / 255.0, (pixel >> 8 & 0xff) / 255.0, (pixel & 0xff) / 255.0, 1});
+  }
+}
+
+static void fill_rows(TsCanvas *canvas, cairo_surface_t *image, TsRect rect) {
+  int width = cairo_image_surface_get_width(image);
+  int height = cairo_image_surface_get_height(image);
+  gsize stride = cairo_image_surface_get_stride(image);
+  const guchar *data = cairo_image_surface_get_data(image);
+  for (int first = 0, end = 0; first < height; first = end) {
+    while (end < height && memcmp(data + first * stride, data + end * stride, width * sizeof(guint32)) == 0)
+      end++;
+    fill_runs(
+        canvas, (const guint32 *)(data + first * stride), width,
+        (TsRect){rect.x, rect.y + rect.height * first / height, rect.width, rect.height * (end - first) / height});
+  }
+}
+
+void ts_paint_pixels(TsCanvas *canvas, cairo_surface_t *image, TsRect rect) {
+  cairo_t *cr = canvas->cr;
+  cairo_save(cr);
+  cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
+  if (is_vector(canvas)) {
+    fill_rows(canvas, image, rect);
+  } else {
+    ts_canvas_add_rect(canvas, rect);
+    cairo_translate(cr, rect.x, rect.y);
+    cairo_scale(cr, rect.width / cairo_image_surface_get_width(image),
+                rect.height / cairo_image_surface_get_height(image));
+    cairo_set_source_surface(cr, image, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+    cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+    cairo_fill(cr);
+  }
+  cairo_restore(cr);
+}
+
+void ts_paint_strip(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect) {
+  guint n_runs = 1;
+  for (guint i = 1; i < n_pixels; i++)
+    n_runs += pixels[i] != pixels[i - 1];
+  if (n_runs <= FEW_RUNS) {
+    fill_runs(canvas, pixels, n_pixels, rect);
+    return;
+  }
+  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, n_pixels, 1);
+  if (cairo_surface_status(image) == CAIRO_STATUS_SUCCESS) {
+    memcpy(cairo_image_surface_get_data(image), pixels, n_pixels * sizeof(guint32));
+    cairo_surface_mark_dirty(image);
+    ts_paint_pixels(canvas, image, rect);
+  }
+  cairo_surface_destroy(image);
+}

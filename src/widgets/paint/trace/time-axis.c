@@ -1,0 +1,126 @@
+#include "widgets/paint/trace/time-axis.h"
+
+#include <math.h>
+
+#include "widgets/paint/axes.h"
+
+#define HATCH_PIXELS 7
+#define MAX_HATCHED_PIXELS 120
+
+TsRect ts_time_rect(const TsTimeAxis *axis, const TsFrame *frame, gint64 from, gint64 to, TsRect band) {
+  double left = round(CLAMP(ts_time_x(axis, frame, from), frame->area.x - 8, frame->width + 8));
+  double right = round(CLAMP(ts_time_x(axis, frame, to), frame->area.x - 8, frame->width + 8));
+  return (TsRect){left, band.y, MAX(right - left, 1), band.height};
+}
+
+static gboolean converts(const TsTimeAxis *axis) {
+  return axis->unit == PVA_UNIT_CYCLES && axis->hertz > 0;
+}
+
+PvaText ts_time_text(const TsTimeAxis *axis, gint64 time) {
+  return converts(axis) ? pva_exact(PVA_UNIT_NANOSECONDS, llround(MIN(time * 1e9 / axis->hertz, 0x1p62)))
+                        : pva_exact(axis->unit, time);
+}
+
+const char *ts_time_title(const TsTimeAxis *axis) {
+  return axis->unit == PVA_UNIT_CYCLES && !converts(axis) ? _("Cycles") : _("Time");
+}
+
+void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis) {
+  const TsTheme *theme = frame->theme;
+  TsRect area = frame->area;
+  PvaUnit unit = converts(axis) ? PVA_UNIT_NANOSECONDS : axis->unit;
+  double scale = converts(axis) ? 1e9 / axis->hertz : 1;
+  double step = ts_axis_step(unit, (frame->view.x1 - frame->view.x0) * scale, area.width / (theme->em * 8));
+  double bottom = round(TS_TIME_AXIS_MARGIN * theme->em);
+  double middle = bottom - theme->em;
+  ts_canvas_text(canvas, ts_time_title(axis), theme->em * 0.6, middle, area.x / 2, TS_TEXT_START, theme->dim_text);
+  ts_canvas_fill(canvas, (TsRect){area.x, bottom - 1, area.width, 1}, theme->dim_text);
+  double label_end = area.x / 2;
+  for (double left = area.x; left <= area.x + area.width;) {
+    double value = ceil(pva_folds_time(axis->folds, ts_frame_data_x(frame, left)) * scale / step - 1e-6) * step;
+    double x = round(ts_time_x(axis, frame, value / scale));
+    guint fold = axis->folds ? pva_folds_find(axis->folds, value / scale) : 0;
+    left = MAX(x, left) + theme->em;
+    if (x > area.x + area.width ||
+        (axis->folds && fold < axis->folds->folds->len && pva_folds_nth(axis->folds, fold)->from < value / scale))
+      continue;
+    PvaText label = pva_tick(unit, value == 0 ? 0 : value, step);
+    double half = strlen(label.text) * theme->em * 0.32;
+    ts_canvas_fill(canvas, (TsRect){x, bottom - 4, 1, 4}, theme->dim_text);
+    ts_canvas_fill(canvas, (TsRect){x, area.y, 1, area.height}, theme->grid);
+    if (x - half > label_end && x + half < frame->width)
+      label_end =
+          x + ts_canvas_text(canvas, label.text, x, middle, 0, TS_TEXT_CENTER, theme->dim_text) / 2 + theme->em / 2;
+  }
+}
+
+static void hatch(TsCanvas *canvas, TsRect rect) {
+  for (int y = -rect.width; y < rect.height; y += HATCH_PIXELS) {
+    cairo_move_to(canvas->cr, rect.x, rect.y + y + rect.width);
+    cairo_rel_line_to(canvas->cr, rect.width, -rect.width);
+  }
+  ts_canvas_color(canvas, ts_color_fade(canvas->theme->text, 0.35));
+  cairo_set_line_width(canvas->cr, 1);
+  cairo_stroke(canvas->cr);
+}
+
+/* Veiled between two dashed lines; and hatched along the top, where that hides nothing. */
+static void paint_fold(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis, const PvaFold *fold,
+                       gboolean with_label) {
+  const TsTheme *theme = frame->theme;
+  TsRect rect = ts_time_rect(axis, frame, fold->from, fold->to, frame->area);
+  ts_canvas_fill(canvas, rect, ts_color_fade(theme->background, 0.6));
+  if (rect.width < 5)
+    return;
+  for (int y = 0; y < rect.height; y += 8) {
+    ts_canvas_add_rect(canvas, (TsRect){rect.x, rect.y + y, 1, 5});
+    ts_canvas_add_rect(canvas, (TsRect){rect.x + rect.width - 1, rect.y + y, 1, 5});
+  }
+  ts_canvas_color(canvas, theme->dim_text);
+  cairo_fill(canvas->cr);
+  if (rect.width <= MAX_HATCHED_PIXELS) {
+    TsRect top = {rect.x, rect.y, rect.width, MIN(rect.height, round(theme->em * 1.5))};
+    ts_canvas_push_clip(canvas, top);
+    hatch(canvas, top);
+    cairo_restore(canvas->cr);
+  }
+  if (!with_label || rect.width < theme->em * 1.2 || rect.height < theme->em * 8)
+    return;
+  g_autofree char *label =
+      g_strdup_printf(_("%s folded"), converts(axis) ? ts_time_text(axis, fold->to - fold->from).text
+                                                     : pva_short(axis->unit, fold->to - fold->from).text);
+  cairo_save(canvas->cr);
+  cairo_translate(canvas->cr, round(rect.x + rect.width / 2), round(rect.y + rect.height - theme->em / 2));
+  cairo_rotate(canvas->cr, -G_PI / 2);
+  ts_canvas_text(canvas, label, 0, 0, rect.height - theme->em * 2, TS_TEXT_START, theme->text);
+  cairo_restore(canvas->cr);
+}
+
+void ts_paint_time_marks(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis, gboolean with_labels) {
+  const PvaFolds *folds = axis->folds;
+  ts_canvas_push_clip(canvas, frame->area);
+  for (guint n = folds ? pva_folds_find(folds, pva_folds_time(folds, frame->view.x0)) : 0;
+       folds && n < folds->folds->len && pva_folds_nth(folds, n)->place < frame->view.x1;) {
+    paint_fold(canvas, frame, axis, pva_folds_nth(folds, n), with_labels);
+    double next = ts_frame_data_x(frame, ts_frame_x(frame, pva_folds_nth(folds, n)->place) + 3);
+    n = MAX(n + 1, pva_folds_find(folds, pva_folds_time(folds, next)));
+  }
+  if (axis->marked_to > axis->marked_from) {
+    TsRect rect = ts_time_rect(axis, frame, axis->marked_from, axis->marked_to, frame->area);
+    ts_canvas_fill(canvas, rect, ts_color_fade(frame->theme->accent, 0.16));
+    ts_canvas_fill(canvas, (TsRect){rect.x - 1, rect.y, 2, rect.height}, frame->theme->accent);
+    ts_canvas_fill(canvas, (TsRect){rect.x + rect.width - 1, rect.y, 2, rect.height}, frame->theme->accent);
+  }
+  cairo_restore(canvas->cr);
+}
+
+gboolean ts_hit_fold(const TsTimeAxis *axis, const TsFrame *frame, double x, TsHit *hit) {
+  double time = pva_folds_time(axis->folds, ts_frame_data_x(frame, x));
+  guint n = axis->folds ? pva_folds_find(axis->folds, time) : 0;
+  if (!axis->folds || n == axis->folds->folds->len || pva_folds_nth(axis->folds, n)->from > time)
+    return FALSE;
+  ts_hit_add(hit, _("Folded wait"),
+             ts_time_text(axis, pva_folds_nth(axis->folds, n)->to - pva_folds_nth(axis->folds, n)->from).text);
+  return TRUE;
+}

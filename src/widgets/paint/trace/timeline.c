@@ -1,0 +1,325 @@
+#include "widgets/paint/trace/timeline.h"
+
+#include <math.h>
+
+#include "pva/analysis/trace/blocks.h"
+#include "pva/analysis/trace/pieces.h"
+#include "widgets/paint/trace/strip.h"
+
+#define LABELLED_EMS 2.6
+/* Narrower blocks get no line between them. */
+#define SEPARATED_PIXELS 5
+/* Of 255: how strong the sparsest column still is, and what does not match a search. */
+#define LEAST_STRENGTH 90
+#define DIMMED_STRENGTH 56
+
+typedef struct {
+  TsTimeline *timeline;
+  TsCanvas *canvas;
+  const TsFrame *frame;
+  guint n_columns;
+  double *edges;
+  guint32 *pixels;
+  GArray *pieces;
+  guint32 background;
+  TsColor colors[PVA_N_SHADES];
+  guint32 shades[PVA_N_SHADES];
+} Brush;
+
+static Brush make_brush(TsTimeline *timeline, TsCanvas *canvas, const TsFrame *frame) {
+  const TsTheme *theme = frame->theme;
+  Brush brush = {timeline, canvas, frame, MAX(frame->area.width, 1), .background = ts_color_pixel(theme->background)};
+  brush.edges = pva_folds_edges(timeline->axis.folds, frame->view.x0, frame->view.x1, brush.n_columns);
+  brush.pixels = g_new(guint32, brush.n_columns);
+  brush.pieces = g_array_sized_new(FALSE, FALSE, sizeof(PvaPiece), brush.n_columns);
+  for (guint shade = 0; shade < PVA_N_SHADES; shade++) {
+    TsColor color = ts_theme_ink(theme, shade % PVA_SHADE_GROUP);
+    brush.colors[shade] = shade < PVA_SHADE_GROUP ? color : ts_color_mix(theme->background, color, 0.45);
+    brush.shades[shade] = ts_color_pixel(brush.colors[shade]);
+  }
+  return brush;
+}
+
+static void clear_brush(Brush *brush) {
+  g_free(brush->edges);
+  g_free(brush->pixels);
+  g_array_unref(brush->pieces);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Brush, clear_brush)
+
+static gboolean is_dimmed(const Brush *brush, const GArray *matches, const PvaPiece *piece) {
+  return brush->timeline->matches && !pva_matches_among(matches, piece->positions);
+}
+
+static const GArray *matches_of(const Brush *brush, const PvaBlockRow *row) {
+  return brush->timeline->matches ? pva_matches_in_row(brush->timeline->matches, row) : NULL;
+}
+
+/* Lays a row over what is in the brush's pixels. */
+static void load_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow *row, gboolean only_matches) {
+  const GArray *matches = matches_of(brush, row);
+  pva_row_pieces(lane, row, brush->edges, brush->n_columns, brush->pieces);
+  for (guint i = 0; i < brush->pieces->len; i++) {
+    const PvaPiece *piece = &g_array_index(brush->pieces, PvaPiece, i);
+    guint32 end = piece->columns.end;
+    guint strength = LEAST_STRENGTH + piece->cover * (255 - LEAST_STRENGTH) / 255;
+    if (brush->timeline->matches)
+      strength = is_dimmed(brush, matches, piece) ? DIMMED_STRENGTH : 255;
+    if (only_matches && strength < 255)
+      continue;
+    guint32 below = brush->pixels[piece->columns.first];
+    guint32 pixel = ts_pixel_mix(below && !brush->timeline->matches ? below : brush->background,
+                                 brush->shades[piece->shade], strength);
+    for (guint32 column = piece->columns.first; column < end; column++)
+      brush->pixels[column] = pixel;
+    if (end - piece->columns.first >= SEPARATED_PIXELS && end < brush->n_columns)
+      brush->pixels[end - 1] = ts_pixel_mix(pixel, brush->background, 150);
+  }
+}
+
+static void label_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow *row, TsRect rect) {
+  const TsTheme *theme = brush->frame->theme;
+  const GArray *matches = matches_of(brush, row);
+  for (guint i = 0; i < brush->pieces->len; i++) {
+    const PvaPiece *piece = &g_array_index(brush->pieces, PvaPiece, i);
+    double width = piece->columns.end - piece->columns.first;
+    if (width < theme->em * LABELLED_EMS)
+      continue;
+    g_autofree char *label = pva_block_label(lane, pva_row_block(row, piece->positions.first));
+    ts_canvas_text(brush->canvas, label, rect.x + piece->columns.first + 3, rect.y + rect.height / 2, width - 6,
+                   TS_TEXT_START,
+                   is_dimmed(brush, matches, piece) ? theme->dim_text : ts_color_on(brush->colors[piece->shade]));
+  }
+}
+
+/* Some rows in one strip, the upper in front, and any match in front of all. A single row is labelled. */
+static void paint_rows(Brush *brush, const PvaLaneLayout *lane, PvaRange rows, TsRect rect, gboolean with_labels) {
+  memset(brush->pixels, 0, brush->n_columns * sizeof(guint32));
+  for (guint row = rows.end; row-- > rows.first;)
+    load_row(brush, lane, pva_layout_row(lane, row), FALSE);
+  for (guint row = rows.end; brush->timeline->matches && rows.end > rows.first + 1 && row-- > rows.first;)
+    load_row(brush, lane, pva_layout_row(lane, row), TRUE);
+  ts_paint_strip(brush->canvas, brush->pixels, brush->n_columns, rect);
+  if (with_labels && rows.end > rows.first)
+    label_row(brush, lane, pva_layout_row(lane, rows.first), rect);
+}
+
+TsRect ts_timeline_row_rect(const TsTimeline *timeline, const TsFrame *frame, guint nth, guint row) {
+  double top = round(ts_frame_y(frame, timeline->tops[nth] + row * TS_TIMELINE_ROW));
+  return (TsRect){frame->area.x, top, frame->area.width, round(TS_TIMELINE_ROW * frame->theme->em) - 1};
+}
+
+guint ts_timeline_lane_at(const TsTimeline *timeline, double y) {
+  guint low = 0;
+  for (guint high = timeline->lanes->len; low < high;) {
+    guint middle = (low + high) / 2;
+    *(timeline->tops[middle + 1] <= y ? &low : &high) = middle + (timeline->tops[middle + 1] <= y);
+  }
+  return low;
+}
+
+static void paint_title(Brush *brush, const PvaLaneLayout *lane, TsRect row, gboolean is_collapsed) {
+  const TsTheme *theme = brush->frame->theme;
+  cairo_t *cr = brush->canvas->cr;
+  double middle = row.y + row.height / 2;
+  double size = theme->em * 0.28;
+  if (lane->rows->len > 1) {
+    cairo_save(cr);
+    cairo_translate(cr, theme->em * 0.85, middle);
+    cairo_rotate(cr, is_collapsed ? 0 : G_PI / 2);
+    cairo_move_to(cr, -size, -size * 1.2);
+    cairo_line_to(cr, size, 0);
+    cairo_line_to(cr, -size, size * 1.2);
+    ts_canvas_color(brush->canvas, theme->dim_text);
+    cairo_fill(cr);
+    cairo_restore(cr);
+  }
+  ts_canvas_text(brush->canvas, lane->lane->title, theme->em * 1.5, middle, row.x - theme->em * 1.7, TS_TEXT_START,
+                 theme->text);
+}
+
+static void paint_lane(Brush *brush, guint nth) {
+  const TsTimeline *timeline = brush->timeline;
+  const TsFrame *frame = brush->frame;
+  guint index = g_array_index(timeline->lanes, guint, nth);
+  const PvaLaneLayout *lane = &timeline->layout->lanes[index];
+  gboolean is_collapsed = timeline->is_collapsed[index];
+  for (guint row = 0; row < (is_collapsed ? 1 : lane->rows->len); row++) {
+    TsRect rect = ts_timeline_row_rect(timeline, frame, nth, row);
+    if (rect.y + rect.height > frame->area.y && rect.y < frame->area.y + frame->area.height)
+      paint_rows(brush, lane, (PvaRange){row, is_collapsed ? lane->rows->len : row + 1}, rect, TRUE);
+  }
+  TsRect title = ts_timeline_row_rect(timeline, frame, nth, 0);
+  double bottom = round(ts_frame_y(frame, timeline->tops[nth + 1] - TS_TIMELINE_LANE_GAP / 2));
+  title.y = MAX(title.y, MIN(frame->area.y, bottom - title.height));
+  paint_title(brush, lane, title, is_collapsed);
+  ts_canvas_fill(brush->canvas, (TsRect){0, bottom - 1, frame->width, 1}, frame->theme->grid);
+}
+
+TsRect ts_timeline_runs_rect(const TsFrame *frame) {
+  return (TsRect){frame->area.x, round(TS_TIME_AXIS_MARGIN * frame->theme->em) + 2, frame->area.width,
+                  round(TS_TIMELINE_ROW * frame->theme->em) - 1};
+}
+
+guint ts_timeline_find_run(const PvaTrace *trace, double time) {
+  guint low = 0;
+  for (guint high = trace->runs->len; low < high;) {
+    guint middle = (low + high) / 2;
+    gboolean is_over = g_array_index(trace->runs, PvaRunSpan, middle).to <= time;
+    *(is_over ? &low : &high) = middle + is_over;
+  }
+  return low;
+}
+
+static void paint_runs(Brush *brush) {
+  const TsFrame *frame = brush->frame;
+  const TsTimeline *timeline = brush->timeline;
+  const PvaTrace *trace = timeline->layout->trace;
+  TsRect band = ts_timeline_runs_rect(frame);
+  TsColor fill = ts_theme_ink(frame->theme, PVA_INK_RUN);
+  ts_canvas_text(brush->canvas, _("Runs"), frame->theme->em * 1.5, band.y + band.height / 2, 0, TS_TEXT_START,
+                 frame->theme->text);
+  ts_canvas_push_clip(brush->canvas, (TsRect){band.x, band.y - 2, band.width, band.height + 4});
+  TsRect selected = {0};
+  for (guint n = ts_timeline_find_run(trace, brush->edges[0]); n < trace->runs->len;) {
+    const PvaRunSpan *run = &g_array_index(trace->runs, PvaRunSpan, n);
+    TsRect rect = ts_time_rect(&timeline->axis, frame, run->from, run->to, band);
+    if (rect.x >= band.x + band.width)
+      break;
+    ts_canvas_fill(brush->canvas, rect, fill);
+    if (rect.width >= 3)
+      ts_canvas_fill(brush->canvas, (TsRect){rect.x, rect.y, 1, rect.height}, frame->theme->background);
+    double left = MAX(rect.x, band.x) + 4;
+    double room = MIN(rect.x + rect.width, band.x + band.width) - left;
+    if (room > frame->theme->em * LABELLED_EMS)
+      ts_canvas_text(brush->canvas, run->name, left, band.y + band.height / 2, room - 3, TS_TEXT_START,
+                     ts_color_on(fill));
+    selected = run->id == timeline->selected_run ? rect : selected;
+    n = MAX(n + 1, ts_timeline_find_run(trace, brush->edges[(guint)CLAMP(rect.x + 1 - band.x, 0, brush->n_columns)]));
+  }
+  if (selected.width > 0)
+    ts_canvas_mark_selected(brush->canvas, selected);
+  cairo_restore(brush->canvas->cr);
+}
+
+TsView ts_timeline_place(const TsTimeline *timeline, PvaBlock block) {
+  const PvaLaneLayout *lane = &timeline->layout->lanes[block.lane];
+  guint nth = 0;
+  while (nth < timeline->lanes->len && g_array_index(timeline->lanes, guint, nth) != block.lane)
+    nth++;
+  guint row = timeline->is_collapsed[block.lane] ? 0 : pva_block_find(lane, block.id, NULL);
+  double top = timeline->tops[nth] + (row == PVA_NONE ? 0 : row * TS_TIMELINE_ROW);
+  return (TsView){pva_folds_place(timeline->axis.folds, pva_block_from(lane, block.id)),
+                  pva_folds_place(timeline->axis.folds, pva_block_to(lane, block.id)), top, top + TS_TIMELINE_ROW};
+}
+
+static void paint_selection(const TsTimeline *timeline, TsCanvas *canvas, const TsFrame *frame) {
+  PvaBlock block = timeline->selection;
+  const PvaLaneLayout *lane = &timeline->layout->lanes[block.lane];
+  TsView place = ts_timeline_place(timeline, block);
+  if (place.y0 >= timeline->tops[timeline->lanes->len] || pva_block_find(lane, block.id, NULL) == PVA_NONE)
+    return;
+  TsRect row = {0, round(ts_frame_y(frame, place.y0)), 0, round(TS_TIMELINE_ROW * frame->theme->em) - 1};
+  ts_canvas_push_clip(canvas, frame->area);
+  ts_canvas_mark_selected(
+      canvas, ts_time_rect(&timeline->axis, frame, pva_block_from(lane, block.id), pva_block_to(lane, block.id), row));
+  cairo_restore(canvas->cr);
+}
+
+static void paint_scroll_position(const TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  double shown = (frame->view.y1 - frame->view.y0) / painter->extent.y1;
+  TsRect area = frame->area;
+  double height = MAX(area.height * shown, 12);
+  if (shown < 1)
+    ts_canvas_fill(canvas,
+                   (TsRect){area.x + area.width + 3,
+                            round(area.y + (area.height - height) * frame->view.y0 / painter->extent.y1 / (1 - shown)),
+                            4, round(height)},
+                   ts_color_fade(frame->theme->text, 0.35));
+}
+
+static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  TsTimeline *timeline = (TsTimeline *)painter;
+  g_auto(Brush) brush = make_brush(timeline, canvas, frame);
+  ts_paint_time_axis(canvas, frame, &timeline->axis);
+  if (timeline->layout->trace->runs->len > 0)
+    paint_runs(&brush);
+  ts_canvas_push_clip(canvas, (TsRect){0, frame->area.y, frame->width, frame->area.height});
+  for (guint nth = ts_timeline_lane_at(timeline, frame->view.y0);
+       nth < timeline->lanes->len && timeline->tops[nth] < frame->view.y1; nth++)
+    paint_lane(&brush, nth);
+  cairo_restore(canvas->cr);
+  ts_paint_time_marks(canvas, frame, &timeline->axis, TRUE);
+  if (timeline->selection.lane != PVA_NONE)
+    paint_selection(timeline, canvas, frame);
+  paint_scroll_position(painter, canvas, frame);
+  if (timeline->lanes->len == 0)
+    ts_canvas_message(canvas, frame->area, _("The trace does not cover this IPU or device."));
+}
+
+/* A strip for each row where there is room for that; else one for each lane, or for some of them. */
+static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  TsTimeline *timeline = (TsTimeline *)painter;
+  g_auto(Brush) brush = make_brush(timeline, canvas, frame);
+  TsRect area = frame->area;
+  guint n_bands = MIN(timeline->lanes->len, (guint)(area.height / 1.5));
+  for (guint band = 0; band < n_bands; band++) {
+    const PvaLaneLayout *lane =
+        &timeline->layout->lanes[g_array_index(timeline->lanes, guint, (gsize)band * timeline->lanes->len / n_bands)];
+    guint n_strips = MIN(lane->rows->len, (guint)MAX(area.height / n_bands / 2, 1));
+    for (guint strip = 0; strip < n_strips; strip++) {
+      double top = round(area.height * (band + (double)strip / n_strips) / n_bands);
+      double bottom = round(area.height * (band + (strip + 1.0) / n_strips) / n_bands);
+      paint_rows(&brush, lane, (PvaRange){strip * lane->rows->len / n_strips, (strip + 1) * lane->rows->len / n_strips},
+                 (TsRect){area.x, area.y + top, area.width, bottom - top}, FALSE);
+    }
+  }
+  ts_paint_time_marks(canvas, frame, &timeline->axis, FALSE);
+}
+
+void ts_timeline_arrange(TsTimeline *timeline) {
+  timeline->tops[0] = TS_TIMELINE_LANE_GAP / 2;
+  for (guint nth = 0; nth < timeline->lanes->len; nth++) {
+    guint index = g_array_index(timeline->lanes, guint, nth);
+    guint n_rows = timeline->is_collapsed[index] ? 1 : MAX(timeline->layout->lanes[index].rows->len, 1);
+    timeline->tops[nth + 1] = timeline->tops[nth] + n_rows * TS_TIMELINE_ROW + TS_TIMELINE_LANE_GAP;
+  }
+  timeline->base.extent = (TsView){0, pva_folds_place(timeline->axis.folds, timeline->layout->trace->duration), 0,
+                                   timeline->tops[timeline->lanes->len]};
+}
+
+static void clear(TsPainter *painter) {
+  TsTimeline *timeline = (TsTimeline *)painter;
+  pva_matches_unref(timeline->matches);
+  pva_trace_layout_unref(timeline->layout);
+  g_array_unref(timeline->lanes);
+  g_free(timeline->is_collapsed);
+  g_free(timeline->tops);
+}
+
+TsTimeline *ts_timeline_new(const PvaTraceLayout *layout, GArray *lanes, const TsTimeAxis *axis) {
+  static const TsPainterClass klass = {paint, paint_minimap, ts_timeline_hit, clear};
+  TsTimeline *timeline =
+      ts_painter_new(&klass, sizeof *timeline,
+                     layout->flags & PVA_TRACE_OF_COMPILER ? _("The compiler’s timings") : _("Execution trace"));
+  timeline->layout = pva_trace_layout_ref(layout);
+  timeline->lanes = g_array_ref(lanes);
+  timeline->axis = *axis;
+  timeline->selection = PVA_NO_BLOCK;
+  timeline->selected_run = PVA_NONE;
+  timeline->is_collapsed = g_new0(guint8, layout->trace->lanes->len + 1);
+  timeline->tops = g_new(double, lanes->len + 1);
+  double left = TS_LANE_MARGIN;
+  for (guint i = 0; !layout->trace->has_tiles && i < lanes->len; i++)
+    left = CLAMP(strlen(pva_trace_lane(layout->trace, g_array_index(lanes, guint, i))->title) * 0.58 + 2, left,
+                 2 * TS_LANE_MARGIN);
+  timeline->base.margins = (TsMargins){
+      left, TS_TIME_AXIS_MARGIN + (layout->trace->runs->len ? TS_TIMELINE_ROW + 0.3 : 0), TS_TRACE_RIGHT_MARGIN, 0};
+  timeline->base.y_mode = TS_Y_SCROLL;
+  timeline->base.min_x_span = 8;
+  for (PvaInk ink = 0; ink <= PVA_INK_SERIES; ink++)
+    if (layout->inks & 1U << ink)
+      ts_painter_add_legend(&timeline->base, pva_ink_title(ink), ink);
+  ts_timeline_arrange(timeline);
+  return timeline;
+}
