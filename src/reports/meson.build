@@ -1,4 +1,5 @@
 reports_sources = files(
+  'ipu-order.c',
   'pages.c',
   'report-view.c',
   'session.c',

@@ -1,8 +1,133 @@
 #include "cli/command.h"
+#include "pva/analysis/trace/imbalance.h"
+#include "pva/analysis/trace/stats.h"
+#include "pva/analysis/trace/time-table.h"
 
-static gboolean run_trace(TsRun *run, GError **error) {
-  return pva_fail(error, PVA_ERROR_USAGE, "This command is not built yet.");
+static char *from_option;
+static char *to_option;
+static gboolean of_compiler;
+
+static gboolean parse_time(const char *option, const char *text, gint64 *time, GError **error) {
+  return !text || g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, time, NULL) ||
+         pva_fail(error, PVA_ERROR_USAGE, _("%s takes a whole number, 0 or more, and not “%s”."), option, text);
 }
 
-const TsCommand ts_trace_command = {"trace", N_("Where the cycles go"), TS_TAKES_TILES | TS_TAKES_FORMATS, NULL,
+static gboolean parse_range(PvaQuery *query, GError **error) {
+  g_autofree char *from = g_steal_pointer(&from_option);
+  g_autofree char *to = g_steal_pointer(&to_option);
+  if (!parse_time("--from", from, &query->from, error) || !parse_time("--to", to, &query->to, error))
+    return FALSE;
+  if (to && query->to < query->from)
+    return pva_fail(error, PVA_ERROR_USAGE, _("--to must not be less than --from."));
+  query->to = to && query->to == 0 ? -1 : query->to;
+  return TRUE;
+}
+
+/* An object of figures by kind, all null without `values`. */
+static json_object *by_kind(const PvaStepKindInfo *kinds, guint n_kinds, const gint64 *values) {
+  json_object *object = json_object_new_object();
+  for (guint i = 0; i < n_kinds; i++)
+    json_object_object_add(object, kinds[i].key, pva_json_number(values ? values[i] : PVA_MISSING));
+  return object;
+}
+
+static json_object *fraction(gint64 ratio) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  double value = (double)ratio / PVA_RATIO_ONE;
+  return ratio == PVA_MISSING ? NULL
+                              : json_object_new_double_s(value, g_ascii_formatd(text, sizeof text, "%.6f", value));
+}
+
+/* With NULL for `stats`, the same keys are null. */
+static void add_figures(TsRun *run, const PvaTraceStats *stats) {
+  const PvaTally *total = stats ? &stats->total : NULL;
+  gint64 length = stats ? stats->to - stats->from : PVA_MISSING;
+  gboolean in_cycles = !stats || stats->trace->unit == PVA_UNIT_CYCLES;
+  ts_run_json(run, "unit", pva_json_text(in_cycles ? "cycles" : "nanoseconds"));
+  ts_run_number(run, "from", stats ? stats->from : PVA_MISSING);
+  ts_run_number(run, "to", stats ? stats->to : PVA_MISSING);
+  ts_run_number(run, "cycles", in_cycles ? length : PVA_MISSING);
+  ts_run_number(run, "nanoseconds",
+                stats && in_cycles ? pva_trace_nanoseconds(stats->trace, run->report, length) : length);
+  ts_run_number(run, "steps", total ? total->n_steps : PVA_MISSING);
+  ts_run_number(run, "tiles", total && total->slowest_work != PVA_MISSING ? total->n_tiles : PVA_MISSING);
+  ts_run_json(run, "tile_cycles", by_kind(pva_step_kinds, PVA_N_CYCLE_CLASSES, total ? total->tile_cycles : NULL));
+  ts_run_json(run, "tile_utilisation", total ? fraction(pva_tally_utilisation(total)) : NULL);
+  ts_run_json(run, "tile_balance", total ? fraction(pva_tally_balance(total)) : NULL);
+  ts_run_json(run, "lane_time", by_kind(pva_step_kinds, PVA_N_STEP_KINDS, total ? total->time : NULL));
+  ts_run_json(run, "bytes_in", by_kind(pva_copy_kinds, PVA_N_COPY_KINDS, total ? total->bytes_in : NULL));
+  ts_run_json(run, "bytes_out", by_kind(pva_copy_kinds, PVA_N_COPY_KINDS, total ? total->bytes_out : NULL));
+  ts_run_number(run, "flops", total ? total->flops : PVA_MISSING);
+  ts_run_number(run, "counter_overflows", total ? total->n_overflows : PVA_MISSING);
+  for (const char *const *key = (const char *[]){"by_name", "lanes", "runs", "waited_for", NULL}; *key; key++)
+    ts_run_json(run, *key, NULL);
+}
+
+static PvaTable *list_runs(const PvaTraceStats *stats) {
+  const PvaTrace *trace = stats->trace;
+  const PvaColumn columns[] = {
+      {"name", N_("Run"), PVA_UNIT_TEXT}, {"from", N_("From"), trace->unit}, {"to", N_("To"), trace->unit}};
+  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < trace->runs->len; i++) {
+    const PvaRunSpan *span = &g_array_index(trace->runs, PvaRunSpan, i);
+    if (span->to > stats->from && span->from < stats->to)
+      PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(span->name), PVA_NUMBER(span->from), PVA_NUMBER(span->to));
+  }
+  return table;
+}
+
+static gboolean add_tables(TsRun *run, const PvaTraceStats *stats, GError **error) {
+  g_autoptr(PvaTable) names = pva_trace_time_table(run->report, &run->query, NULL, error);
+  if (!names)
+    return FALSE;
+  g_autoptr(PvaTable) lanes = pva_trace_stats_tabulate(stats);
+  g_autoptr(PvaTable) runs = list_runs(stats);
+  ts_run_table(run, "by_name", _("Where the time went"), names);
+  ts_run_table(run, "lanes", lanes->n_rows > 1 ? _("By lane") : NULL, lanes);
+  ts_run_table(run, "runs", runs->n_rows ? _("Runs") : NULL, runs);
+  if (!stats->trace->has_tiles || run->format == TS_FORMAT_CSV)
+    return TRUE;
+  g_autoptr(PvaTable) causes = pva_imbalance_table(run->report, &run->query, NULL, error);
+  if (causes)
+    ts_run_table(run, "waited_for", _("Tiles that others waited for, over the whole trace"), causes);
+  return causes != NULL;
+}
+
+/* A report that was not run is sound, so this is no failure. */
+static gboolean explain_absence(TsRun *run, const char *message) {
+  add_figures(run, NULL);
+  if (run->format == TS_FORMAT_PLAIN)
+    ts_run_line(run, "%s", message);
+  else
+    pva_report_warn(run->report, "%s", message);
+  return TRUE;
+}
+
+static gboolean run_trace(TsRun *run, GError **error) {
+  g_autoptr(GError) absence = NULL;
+  run->query.flags = of_compiler ? PVA_TRACE_OF_COMPILER : 0;
+  if (!parse_range(&run->query, error))
+    return FALSE;
+  if (!of_compiler && !pva_report_require(run->report, PVA_HAS_TRACE, &absence))
+    return explain_absence(run, absence->message);
+  g_autoptr(PvaTraceStats) stats = pva_trace_stats_new(run->report, &run->query, NULL, error);
+  if (!stats)
+    return FALSE;
+  if (run->query.from > stats->trace->duration)
+    return pva_fail(error, PVA_ERROR_USAGE, _("--from lies after the end of the trace, which is at %s."),
+                    pva_exact(PVA_UNIT_COUNT, stats->trace->duration).text);
+  g_autoptr(PvaFacts) facts = pva_trace_stats_describe(stats, run->report);
+  add_figures(run, stats);
+  ts_run_facts(run, facts);
+  return add_tables(run, stats, error);
+}
+
+static const GOptionEntry options[] = {
+    {"from", 0, 0, G_OPTION_ARG_STRING, &from_option, N_("Start at this cycle (nanosecond, where time is measured)"),
+     "CYCLE"},
+    {"to", 0, 0, G_OPTION_ARG_STRING, &to_option, N_("Stop before this one"), "CYCLE"},
+    {"compiler", 0, 0, G_OPTION_ARG_NONE, &of_compiler, N_("The compiler’s own timings, in place of the execution")},
+    {NULL}};
+
+const TsCommand ts_trace_command = {"trace", N_("Where the cycles go"), TS_TAKES_TILES | TS_TAKES_FORMATS, options,
                                     run_trace};

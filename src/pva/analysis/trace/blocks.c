@@ -1,8 +1,7 @@
 #include "pva/analysis/trace/blocks.h"
 
 #include "pva/analysis/trace/pieces.h"
-#include "pva/model/debug/debug.h"
-#include "pva/model/programs.h"
+#include "pva/base/names.h"
 
 char *pva_block_name(const PvaLaneLayout *lane, guint32 id) {
   const PvaGroup *group = pva_block_group(lane, id);
@@ -13,7 +12,8 @@ char *pva_block_name(const PvaLaneLayout *lane, guint32 id) {
 char *pva_block_label(const PvaLaneLayout *lane, guint32 id) {
   const PvaGroup *group = pva_block_group(lane, id);
   guint32 parent = group ? group->parent : lane->parents ? lane->parents[id] : PVA_NONE;
-  guint32 offset = parent == PVA_NONE ? 0 : g_array_index(lane->groups, PvaGroup, parent).length;
+  const PvaGroup *outer = parent == PVA_NONE ? NULL : pva_block_group(lane, parent | PVA_BLOCK_GROUP);
+  guint32 offset = outer ? outer->length : 0;
   if (group)
     return pva_group_name(lane->trace, lane->lane, group, offset);
   const PvaAction *action = pva_event_action(lane->trace, pva_block_event(lane, id));
@@ -126,8 +126,8 @@ GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const Pv
   return lanes;
 }
 
-/* The lane of the link's tile; failing that, the one on which the step takes longest. */
-static PvaBlock locate_step(const PvaTrace *trace, PvaLink link, guint32 tiles_per_ipu) {
+PvaBlock pva_trace_locate(PvaReport *report, const PvaTrace *trace, PvaLink link) {
+  guint32 tiles_per_ipu = pva_report_target(report)->tiles_per_ipu;
   PvaBlock best = PVA_NO_BLOCK;
   gint64 longest = -1;
   for (guint i = 0; i < trace->lanes->len; i++) {
@@ -145,56 +145,74 @@ static PvaBlock locate_step(const PvaTrace *trace, PvaLink link, guint32 tiles_p
   return best;
 }
 
-static void mark_within(const PvaPrograms *programs, guint32 id, guint8 *marks) {
-  const PvaProgram *program = pva_programs_get(programs, id);
-  if (!program || marks[id])
-    return;
-  marks[id] = TRUE;
-  mark_within(programs, program->callee, marks);
-  for (guint i = 0; i < program->n_children; i++)
-    mark_within(programs, pva_programs_child(programs, program, i), marks);
-}
-
-static gboolean comes_from(const PvaDebug *debug, guint32 context, guint32 ancestor) {
-  for (guint depth = 0; context != 0 && context != ancestor && depth < PVA_MAX_NESTING; depth++)
-    context = pva_debug_parent(debug, context);
-  return context != 0 && context == ancestor;
-}
-
-static guint8 *mark_programs(PvaReport *report, const PvaPrograms *programs, PvaLink link) {
-  guint8 *marks = g_new0(guint8, programs->n_programs + 1);
-  const PvaDebug *debug = link.kind == PVA_LINK_CONTEXT ? pva_report_debug(report, NULL) : NULL;
-  for (guint32 id = 0; id < programs->n_programs; id++) {
-    const PvaProgram *program = &programs->programs[id];
-    guint32 set = program->compute_set;
-    if ((link.kind == PVA_LINK_PROGRAM && id == link.id) || (link.kind == PVA_LINK_COMPUTE_SET && set == link.id) ||
-        (link.kind == PVA_LINK_CONTEXT &&
-         (comes_from(debug, program->context, link.id) ||
-          (set != PVA_NONE && comes_from(debug, programs->compute_sets[set].context, link.id)))))
-      mark_within(programs, id, marks);
+/* For each action, whether it does the same as `action` of another trace. */
+static guint8 *mark_alike(const PvaTrace *trace, const PvaTrace *other, const PvaAction *action) {
+  guint64 key = pva_name_key(pva_action_name(other, action));
+  guint8 *marks = g_new(guint8, trace->actions->len);
+  for (guint32 i = 0; i < trace->actions->len; i++) {
+    const PvaAction *candidate = pva_trace_action(trace, i);
+    marks[i] = candidate->kind == action->kind && pva_name_key(pva_action_name(trace, candidate)) == key;
   }
   return marks;
 }
 
-PvaBlock pva_trace_locate(PvaReport *report, const PvaTrace *trace, PvaLink link) {
-  guint32 tiles_per_ipu = pva_report_target(report)->tiles_per_ipu;
-  if (link.kind == PVA_LINK_TRACE_STEP)
-    return locate_step(trace, link, tiles_per_ipu);
-  const PvaPrograms *programs = pva_report_programs(report, NULL);
-  if (!programs)
-    return PVA_NO_BLOCK;
-  g_autofree guint8 *marks = mark_programs(report, programs, link);
-  const PvaEvent *first = NULL;
+static gboolean is_same_place(const PvaLane *a, const PvaLane *b) {
+  return a->ipu == b->ipu && a->tile == b->tile;
+}
+
+static int earlier_first(gconstpointer first, gconstpointer second, gpointer trace) {
+  const PvaBlock *a = first;
+  const PvaBlock *b = second;
+  return PVA_COMPARE(pva_lane_event(pva_trace_lane(trace, a->lane), a->id)->from,
+                     pva_lane_event(pva_trace_lane(trace, b->lane), b->id)->from);
+}
+
+/* The marked steps, by start, on all the threads of one place; with NULL, everywhere. */
+static GArray *list_marked(const PvaTrace *trace, const guint8 *marks, const PvaLane *place) {
+  GArray *blocks = g_array_new(FALSE, FALSE, sizeof(PvaBlock));
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
-    for (const PvaEvent *event = pva_lane_event(lane, 0), *end = event + lane->events->len; event < end; event++) {
-      if (marks[MIN(pva_event_action(trace, event)->program, programs->n_programs)]) {
-        first = !first || event->from < first->from ? event : first;
-        break;
-      }
-    }
+    for (guint32 index = 0; (!place || is_same_place(lane, place)) && index < lane->events->len; index++)
+      if (marks[pva_event_action_id(trace, pva_lane_event(lane, index))])
+        g_array_append_vals(blocks, &(PvaBlock){i, index}, 1);
   }
-  return first ? locate_step(trace, PVA_LINK_ON(TRACE_STEP, first->step, link.tile), tiles_per_ipu) : PVA_NO_BLOCK;
+  g_array_sort_with_data(blocks, earlier_first, (gpointer)trace);
+  return blocks;
+}
+
+/* The group around a step that has this name; failing that, the step. */
+static guint32 group_named(const PvaLaneLayout *lane, guint32 event, const char *name) {
+  for (guint32 group = lane->groups ? lane->parents[event] : PVA_NONE; group != PVA_NONE;
+       group = g_array_index(lane->groups, PvaGroup, group).parent) {
+    g_autofree char *candidate = pva_block_name(lane, group | PVA_BLOCK_GROUP);
+    if (pva_name_key(candidate) == pva_name_key(name))
+      return group | PVA_BLOCK_GROUP;
+  }
+  return event;
+}
+
+PvaBlock pva_block_counterpart(const PvaTraceLayout *layout, PvaBlock block, const PvaTraceLayout *other) {
+  const PvaLaneLayout *lane = &layout->lanes[block.lane];
+  const PvaEvent *event = pva_block_event(lane, block.id);
+  const PvaAction *action = pva_event_action(layout->trace, event);
+  g_autofree guint8 *own_marks = mark_alike(layout->trace, layout->trace, action);
+  g_autofree guint8 *marks = mark_alike(other->trace, layout->trace, action);
+  g_autoptr(GArray) own = list_marked(layout->trace, own_marks, lane->lane);
+  g_autoptr(GArray) here = list_marked(other->trace, marks, lane->lane);
+  g_autoptr(GArray) found = here->len > 0 ? g_array_ref(here) : list_marked(other->trace, marks, NULL);
+  if (found->len == 0)
+    return PVA_NO_BLOCK;
+  guint nth = 0;
+  for (; nth + 1 < MIN(own->len, found->len); nth++) {
+    PvaBlock step = g_array_index(own, PvaBlock, nth);
+    if (pva_block_event(&layout->lanes[step.lane], step.id) == event)
+      break;
+  }
+  PvaBlock counterpart = g_array_index(found, PvaBlock, nth);
+  g_autofree char *name = pva_block_name(lane, block.id);
+  if (pva_block_group(lane, block.id))
+    counterpart.id = group_named(&other->lanes[counterpart.lane], counterpart.id, name);
+  return counterpart;
 }
 
 PvaBlock pva_trace_longest_work(const PvaTrace *trace) {

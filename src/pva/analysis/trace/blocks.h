@@ -21,8 +21,10 @@ PvaBlock pva_block_neighbour(const PvaTraceLayout *layout, const GArray *lanes, 
 
 /* The indices, as guint, of the lanes in a query's `ipus`, in its `ipu_order`. The host's come last. */
 GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const PvaQuery *query);
-/* The event that shows a link best: a step; or the first execution of a program, or of one within it, of a compute
- * set or of a debug context. PVA_NO_BLOCK if there is none. Blocks. */
+/* The same work in another report: of the steps whose names differ only in their counters, the one that has as many
+ * before it, on the same IPU if any runs there. PVA_NO_BLOCK if there is none. Takes time in proportion to both. */
+PvaBlock pva_block_counterpart(const PvaTraceLayout *layout, PvaBlock block, const PvaTraceLayout *other);
+/* The event of a PVA_LINK_TRACE_STEP: on the lane of its tile, or else where it takes longest; or PVA_NO_BLOCK. */
 PvaBlock pva_trace_locate(PvaReport *report, const PvaTrace *trace, PvaLink link);
 /* The longest step that does work, or else the longest of all. */
 PvaBlock pva_trace_longest_work(const PvaTrace *trace);

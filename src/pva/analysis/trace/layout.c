@@ -45,9 +45,9 @@ static PvaBlockRow *get_row(PvaLaneLayout *lane, guint row) {
 
 static gboolean is_below_parent(const Placing *placing, guint32 id, guint row) {
   const PvaLaneLayout *lane = placing->lane;
-  guint32 parent = !lane->groups          ? PVA_NONE
-                   : id & PVA_BLOCK_GROUP ? pva_block_group(lane, id)->parent
-                                          : lane->parents[id];
+  guint32 parent = !lane->groups || !placing->group_rows ? PVA_NONE
+                   : id & PVA_BLOCK_GROUP                ? pva_block_group(lane, id)->parent
+                                                         : lane->parents[id];
   return parent == PVA_NONE || placing->group_rows[parent] < row;
 }
 
@@ -81,7 +81,7 @@ static void fill_row(Placing *placing, guint index, GArray *waiting) {
     }
     merged[n_merged++] = id;
     free_from = pva_block_to(lane, id);
-    if (id & PVA_BLOCK_GROUP)
+    if (id & PVA_BLOCK_GROUP && placing->group_rows)
       placing->group_rows[id & ~PVA_BLOCK_GROUP] = index;
   }
   g_array_set_size(waiting, n_waiting);

@@ -58,16 +58,19 @@ static inline guint32 pva_row_block(const PvaBlockRow *row, guint32 position) {
 }
 /* NULL for an event. */
 static inline PvaGroup *pva_block_group(const PvaLaneLayout *lane, guint32 id) {
-  return id & PVA_BLOCK_GROUP ? &g_array_index(lane->groups, PvaGroup, id & ~PVA_BLOCK_GROUP) : NULL;
+  return id & PVA_BLOCK_GROUP && lane->groups ? &g_array_index(lane->groups, PvaGroup, id & ~PVA_BLOCK_GROUP) : NULL;
 }
 /* The event; of a group, its longest. */
 static inline const PvaEvent *pva_block_event(const PvaLaneLayout *lane, guint32 id) {
-  return pva_lane_event(lane->lane, id & PVA_BLOCK_GROUP ? pva_block_group(lane, id)->longest : id);
+  const PvaGroup *group = pva_block_group(lane, id);
+  return pva_lane_event(lane->lane, group ? group->longest : id);
 }
 /* Where it is drawn. */
 static inline gint64 pva_block_from(const PvaLaneLayout *lane, guint32 id) {
-  return id & PVA_BLOCK_GROUP ? pva_block_group(lane, id)->shown_from : pva_lane_event(lane->lane, id)->from;
+  const PvaGroup *group = pva_block_group(lane, id);
+  return group ? group->shown_from : pva_lane_event(lane->lane, id)->from;
 }
 static inline gint64 pva_block_to(const PvaLaneLayout *lane, guint32 id) {
-  return id & PVA_BLOCK_GROUP ? pva_block_group(lane, id)->to : pva_lane_event(lane->lane, id)->to;
+  const PvaGroup *group = pva_block_group(lane, id);
+  return group ? group->to : pva_lane_event(lane->lane, id)->to;
 }

@@ -10,6 +10,7 @@ pva_sources += files(
   'layout.c',
   'matches.c',
   'pieces.c',
+  'scene.c',
   'scope.c',
   'stats-text.c',
   'stats.c',

@@ -13,7 +13,7 @@ gboolean pva_scope_init(PvaScope *scope, PvaReport *report, const PvaQuery *quer
     return FALSE;
   gint64 from = CLAMP(query->from, 0, trace->duration);
   *scope = (PvaScope){trace, query, pva_report_target(report)->tiles_per_ipu, from,
-                      query->to > 0 ? CLAMP(query->to, from, trace->duration) : trace->duration};
+                      query->to != 0 ? CLAMP(query->to, from, trace->duration) : trace->duration};
   return TRUE;
 }
 

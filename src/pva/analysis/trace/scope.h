@@ -1,5 +1,5 @@
 /* The part of a trace that a question is about. It is read from these fields of a query: `from` and `to` (where 0 is
- * the end), `ipus`, `tiles`, and PVA_TRACE_OF_COMPILER in `flags`. */
+ * the end, and less an empty range), `ipus`, `tiles`, and PVA_TRACE_OF_COMPILER in `flags`. */
 #pragma once
 
 #include "pva/analysis/query.h"

@@ -92,22 +92,47 @@ gboolean ts_bsp_views_equal(const PvaBspView *a, const PvaBspView *b) {
          a->hidden_inks == b->hidden_inks;
 }
 
-gboolean ts_bsp_painter_wants(const TsBspPainter *painter, const TsFrame *frame, PvaBspView *view, TsBspStyle *style) {
+void ts_bsp_painter_show(TsBspPainter *painter, TsBspPicture *picture) {
+  const PvaBspView *view = &picture->bsp->view;
+  TsView all = painter->base.extent;
+  TsBspPicture *old = painter->picture;
+  TsBspPicture *old_whole = painter->whole;
+  painter->picture = picture;
+  if (view->from <= all.x0 && view->to >= all.x1 && view->positions.first == 0 && view->positions.end >= all.y1)
+    painter->whole = picture;
+  if (old != old_whole && old != picture)
+    ts_bsp_picture_free(old);
+  if (old_whole != painter->whole)
+    ts_bsp_picture_free(old_whole);
+}
+
+gboolean ts_bsp_painter_wants(TsBspPainter *painter, const TsFrame *frame, PvaBspView *view, TsBspStyle *style) {
   *view = (PvaBspView){painter->axis.folds, frame->view.x0,
                        frame->view.x1,      {MAX(floor(frame->view.y0), 0), ceil(frame->view.y1)},
                        frame->area.width,   frame->area.height,
                        painter->hidden_inks};
   *style = style_of(painter, frame);
+  if (painter->whole && ts_bsp_views_equal(view, &painter->whole->bsp->view))
+    ts_bsp_painter_show(painter, painter->whole);
   return !painter->picture || !ts_bsp_views_equal(view, &painter->picture->bsp->view);
 }
 
-void ts_bsp_painter_show(TsBspPainter *painter, TsBspPicture *picture) {
-  ts_bsp_picture_free(painter->picture);
-  painter->picture = picture;
+void ts_bsp_painter_inherit(TsBspPainter *painter, TsBspPainter *old) {
+  if (!pva_same_lanes(painter->lanes, old->lanes))
+    return;
+  painter->picture = g_steal_pointer(&old->picture);
+  painter->whole = g_steal_pointer(&old->whole);
 }
 
 static guint32 first_tile_of(const TsBspPainter *painter, guint nth) {
   return pva_trace_lane(painter->trace, g_array_index(painter->lanes, guint, nth))->ipu * tiles_per_ipu(painter);
+}
+
+guint32 ts_bsp_painter_position(const TsBspPainter *painter, guint32 tile) {
+  for (guint nth = 0; tile != PVA_NONE && nth < painter->lanes->len; nth++)
+    if (tile - first_tile_of(painter, nth) < tiles_per_ipu(painter))
+      return nth * tiles_per_ipu(painter) + tile % tiles_per_ipu(painter);
+  return PVA_NONE;
 }
 
 PvaIdSet *ts_bsp_painter_tiles(const TsBspPainter *painter, PvaRange positions) {
@@ -152,10 +177,16 @@ static void paint_tile_counts(const TsBspPainter *painter, TsCanvas *canvas, con
   }
 }
 
-static void paint_picture(TsBspPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
-  const PvaBsp *bsp = painter->picture->bsp;
+static gboolean covers(const TsBspPicture *picture, TsView shown) {
+  const PvaBspView *view = &picture->bsp->view;
+  return view->from <= shown.x0 && view->to >= shown.x1 && view->positions.first <= shown.y0 &&
+         view->positions.end >= shown.y1;
+}
+
+static void paint_picture(TsBspPainter *painter, TsBspPicture *picture, TsCanvas *canvas, const TsFrame *frame) {
+  const PvaBsp *bsp = picture->bsp;
   TsBspStyle style = style_of(painter, frame);
-  restyle(painter->picture, &style);
+  restyle(picture, &style);
   for (guint n = 0; n < bsp->bands->len && bsp->view.folds == painter->axis.folds; n++) {
     const PvaBspBand *band = pva_bsp_band(bsp, n);
     TsRect rect = rect_of(bsp, band, frame, 0, bsp->view.n_columns, (PvaRange){0, band->n_rows});
@@ -163,8 +194,8 @@ static void paint_picture(TsBspPainter *painter, TsCanvas *canvas, const TsFrame
         rect.height > MAX_STRETCH * frame->area.height || rect.x > frame->width || rect.x + rect.width < 0 ||
         rect.y > frame->height || rect.y + rect.height < 0)
       continue;
-    ts_paint_pixels(canvas, painter->picture->images->pdata[n], rect);
-    if (painter->shows_tile_counts)
+    ts_paint_pixels(canvas, picture->images->pdata[n], rect);
+    if (painter->shows_tile_counts && picture == painter->picture)
       paint_tile_counts(painter, canvas, frame, band);
   }
 }
@@ -223,21 +254,56 @@ static void paint_marks(const TsBspPainter *painter, TsCanvas *canvas, const TsF
   ts_paint_time_marks(canvas, frame, &axis, FALSE);
 }
 
+/* An arrow in the margin, and a frame around its row once that is high enough to hold one. */
+static void paint_selected_tile(const TsBspPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  guint32 position = ts_bsp_painter_position(painter, painter->selected_tile);
+  if (position == PVA_NONE || position + 1 <= frame->view.y0 || position >= frame->view.y1)
+    return;
+  double top = round(ts_frame_y(frame, position));
+  double height = round(ts_frame_y(frame, position + 1)) - top;
+  double size = frame->theme->em * 0.4;
+  if (height >= 4)
+    ts_canvas_outline(canvas, (TsRect){frame->area.x, top - 1, frame->area.width, height + 2}, frame->theme->text, 1);
+  cairo_move_to(canvas->cr, frame->area.x + frame->area.width + 1, top + height / 2);
+  cairo_rel_line_to(canvas->cr, size * 1.6, -size);
+  cairo_rel_line_to(canvas->cr, 0, size * 2);
+  ts_canvas_color(canvas, frame->theme->text);
+  cairo_fill(canvas->cr);
+}
+
+static void make_picture(TsBspPainter *painter, const TsFrame *frame) {
+  PvaBspView view;
+  TsBspStyle style;
+  g_autoptr(GError) error = NULL;
+  if (!ts_bsp_painter_wants(painter, frame, &view, &style))
+    return;
+  TsBspPicture *picture = ts_bsp_picture_new(painter->report, painter->lanes, &view, &style, NULL, &error);
+  if (picture)
+    ts_bsp_painter_show(painter, picture);
+  else
+    painter->problem = g_strdup(error->message);
+}
+
 static void paint(TsPainter *base, TsCanvas *canvas, const TsFrame *frame) {
   TsBspPainter *painter = (TsBspPainter *)base;
+  if (painter->makes_pictures && !painter->problem)
+    make_picture(painter, frame);
   if (painter->problem) {
     ts_canvas_message(canvas, frame->area, painter->problem);
     return;
   }
   ts_canvas_push_clip(canvas, frame->area);
+  if (painter->whole && painter->whole != painter->picture && !covers(painter->picture, frame->view))
+    paint_picture(painter, painter->whole, canvas, frame);
   if (painter->picture)
-    paint_picture(painter, canvas, frame);
+    paint_picture(painter, painter->picture, canvas, frame);
   paint_marks(painter, canvas, frame);
   cairo_restore(canvas->cr);
   double free_from = 0;
   for (guint nth = frame->view.y0 / tiles_per_ipu(painter);
        nth < painter->lanes->len && (double)nth * tiles_per_ipu(painter) < frame->view.y1; nth++)
     paint_lane(painter, canvas, frame, nth, &free_from);
+  paint_selected_tile(painter, canvas, frame);
 }
 
 static void describe_pixel(const TsBspPainter *painter, const PvaBspBand *band, const PvaBspPixel *pixel, TsHit *hit) {
@@ -287,24 +353,29 @@ static gboolean hit_pixel(TsPainter *base, const TsFrame *frame, double x, doubl
 
 static void clear(TsPainter *base) {
   TsBspPainter *painter = (TsBspPainter *)base;
+  if (painter->whole != painter->picture)
+    ts_bsp_picture_free(painter->whole);
   ts_bsp_picture_free(painter->picture);
   g_array_unref(painter->lanes);
   pva_report_unref(painter->report);
   g_free(painter->problem);
 }
 
-TsBspPainter *ts_bsp_painter_new(PvaReport *report, const GArray *lanes, const TsTimeAxis *axis) {
+TsBspPainter *ts_bsp_painter_new(const PvaScene *scene) {
+  const GArray *lanes = scene->lanes;
   static const TsPainterClass klass = {paint, NULL, hit_pixel, clear};
   TsBspPainter *painter = ts_painter_new(&klass, sizeof *painter, _("Each tile’s timeline (BSP)"));
-  painter->report = pva_report_ref(report);
-  painter->trace = pva_report_peek(report, &pva_trace_part);
+  painter->report = pva_report_ref(scene->layout->report);
+  painter->trace = scene->layout->trace;
   painter->lanes = g_array_new(FALSE, FALSE, sizeof(guint));
-  painter->axis = *axis;
-  painter->selected_lane = PVA_NONE;
+  painter->axis = ts_time_axis_of(scene);
+  painter->hidden_inks = scene->query.mode;
+  painter->shows_tile_counts = (scene->query.flags & PVA_SCENE_TILE_COUNTS) != 0;
+  painter->selected_lane = painter->selected_tile = PVA_NONE;
   for (guint i = 0; i < lanes->len; i++)
     if (pva_trace_lane(painter->trace, g_array_index(lanes, guint, i))->has_tiles)
       g_array_append_val(painter->lanes, g_array_index(lanes, guint, i));
-  painter->base.extent = (TsView){0, pva_folds_place(axis->folds, painter->trace->duration), 0,
+  painter->base.extent = (TsView){0, pva_folds_place(scene->folds, painter->trace->duration), 0,
                                   (double)painter->lanes->len * tiles_per_ipu(painter)};
   painter->base.margins = (TsMargins){TS_LANE_MARGIN, 0.3, TS_TRACE_RIGHT_MARGIN, 0.3};
   painter->base.y_mode = TS_Y_ZOOM;

@@ -27,15 +27,21 @@ typedef struct {
   PvaRange selected_events;
   gint64 selected_from;
   gint64 selected_to;
+  guint32 selected_tile;     /* or PVA_NONE */
   PvaRange marked_positions; /* the tiles of the axis's marked range; empty for all */
   TsBspPicture *picture;
-  char *problem; /* shown in place of the picture */
+  TsBspPicture *whole;     /* the last one of everything, which fills in while zooming out; may be `picture` */
+  gboolean makes_pictures; /* itself, while it paints: for a file */
+  char *problem;           /* shown in place of the picture */
 } TsBspPainter;
 
-/* The report's trace must be loaded. */
-TsBspPainter *ts_bsp_painter_new(PvaReport *report, const GArray *lanes, const TsTimeAxis *axis);
+TsBspPainter *ts_bsp_painter_new(const PvaScene *scene);
+/* Takes over the pictures of a painter that it replaces, if they are of the same lanes. */
+void ts_bsp_painter_inherit(TsBspPainter *painter, TsBspPainter *old);
+/* Where a tile is on its vertical axis, or PVA_NONE. */
+guint32 ts_bsp_painter_position(const TsBspPainter *painter, guint32 tile);
 /* What the picture for a frame is to be made of. Returns FALSE if the painter has that picture. */
-gboolean ts_bsp_painter_wants(const TsBspPainter *painter, const TsFrame *frame, PvaBspView *view, TsBspStyle *style);
+gboolean ts_bsp_painter_wants(TsBspPainter *painter, const TsFrame *frame, PvaBspView *view, TsBspStyle *style);
 /* Takes the picture. */
 void ts_bsp_painter_show(TsBspPainter *painter, TsBspPicture *picture);
 /* The tiles at some positions of its vertical axis. */

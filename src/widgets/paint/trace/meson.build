@@ -1,5 +1,7 @@
 paint_sources += files(
   'bsp-painter.c',
+  'pictures.c',
+  'shares-painter.c',
   'strip.c',
   'time-axis.c',
   'timeline-hit.c',

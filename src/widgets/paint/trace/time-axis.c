@@ -7,6 +7,11 @@
 #define HATCH_PIXELS 7
 #define MAX_HATCHED_PIXELS 120
 
+TsTimeAxis ts_time_axis_of(const PvaScene *scene) {
+  gint64 hertz = pva_report_target(scene->layout->report)->clock_hertz;
+  return (TsTimeAxis){scene->layout->trace->unit, scene->folds, scene->query.flags & PVA_SCENE_IN_SECONDS ? hertz : 0};
+}
+
 TsRect ts_time_rect(const TsTimeAxis *axis, const TsFrame *frame, gint64 from, gint64 to, TsRect band) {
   double left = round(CLAMP(ts_time_x(axis, frame, from), frame->area.x - 8, frame->width + 8));
   double right = round(CLAMP(ts_time_x(axis, frame, to), frame->area.x - 8, frame->width + 8));

@@ -1,7 +1,7 @@
 /* What the charts of a trace share along their horizontal axis: its ticks, its folds and a marked range. */
 #pragma once
 
-#include "pva/analysis/trace/folds.h"
+#include "pva/analysis/trace/scene.h"
 #include "widgets/paint/painter.h"
 
 /* The margins of those charts, in ems, so that they line up. */
@@ -16,6 +16,9 @@ typedef struct {
   gint64 marked_from;
   gint64 marked_to; /* equal to `marked_from` when no range is marked */
 } TsTimeAxis;
+
+/* Without a marked range. */
+TsTimeAxis ts_time_axis_of(const PvaScene *scene);
 
 /* The pixel of a time. */
 static inline double ts_time_x(const TsTimeAxis *axis, const TsFrame *frame, double time) {

@@ -297,14 +297,23 @@ static void clear(TsPainter *painter) {
   g_free(timeline->tops);
 }
 
-TsTimeline *ts_timeline_new(const PvaTraceLayout *layout, GArray *lanes, const TsTimeAxis *axis) {
+void ts_add_step_legend(TsPainter *painter, guint inks) {
+  for (PvaInk ink = 0; ink <= PVA_INK_SERIES; ink++)
+    if (inks & 1U << ink)
+      ts_painter_add_legend(painter, pva_ink_title(ink), ink);
+}
+
+TsTimeline *ts_timeline_new(const PvaScene *scene) {
+  const PvaTraceLayout *layout = scene->layout;
+  GArray *lanes = scene->lanes;
   static const TsPainterClass klass = {paint, paint_minimap, ts_timeline_hit, clear};
   TsTimeline *timeline =
       ts_painter_new(&klass, sizeof *timeline,
                      layout->flags & PVA_TRACE_OF_COMPILER ? _("The compiler’s timings") : _("Execution trace"));
   timeline->layout = pva_trace_layout_ref(layout);
   timeline->lanes = g_array_ref(lanes);
-  timeline->axis = *axis;
+  timeline->axis = ts_time_axis_of(scene);
+  timeline->matches = scene->matches ? pva_matches_ref(scene->matches) : NULL;
   timeline->selection = PVA_NO_BLOCK;
   timeline->selected_run = PVA_NONE;
   timeline->is_collapsed = g_new0(guint8, layout->trace->lanes->len + 1);
@@ -317,9 +326,7 @@ TsTimeline *ts_timeline_new(const PvaTraceLayout *layout, GArray *lanes, const T
       left, TS_TIME_AXIS_MARGIN + (layout->trace->runs->len ? TS_TIMELINE_ROW + 0.3 : 0), TS_TRACE_RIGHT_MARGIN, 0};
   timeline->base.y_mode = TS_Y_SCROLL;
   timeline->base.min_x_span = 8;
-  for (PvaInk ink = 0; ink <= PVA_INK_SERIES; ink++)
-    if (layout->inks & 1U << ink)
-      ts_painter_add_legend(&timeline->base, pva_ink_title(ink), ink);
+  ts_add_step_legend(&timeline->base, layout->inks);
   ts_timeline_arrange(timeline);
   return timeline;
 }

@@ -1,7 +1,6 @@
 /* Paints a trace's layout: the runs on top, then a lane of rows for each IPU, device or thread. */
 #pragma once
 
-#include "pva/analysis/trace/matches.h"
 #include "widgets/paint/trace/time-axis.h"
 
 typedef struct {
@@ -35,8 +34,10 @@ static inline guint32 ts_hit_lane(const TsHit *hit) {
   return hit && hit->index < -1 && hit->index % 2 != 0 ? (-hit->index - 3) / 2 : PVA_NONE;
 }
 
-TsTimeline *ts_timeline_new(const PvaTraceLayout *layout, GArray *lanes, const TsTimeAxis *axis);
+TsTimeline *ts_timeline_new(const PvaScene *scene);
 void ts_timeline_arrange(TsTimeline *timeline);
+/* Adds an entry for each bit of `inks`. */
+void ts_add_step_legend(TsPainter *painter, guint inks);
 /* Where a block is in the painter's coordinates. One that is hidden gets its lane's first row. */
 TsView ts_timeline_place(const TsTimeline *timeline, PvaBlock block);
 

@@ -87,6 +87,33 @@ static void paint_row(const TsTotalsPainter *painter, TsCanvas *canvas, const Ts
     paint_label(painter, canvas, labelled->pdata[i], rect_of(frame, labelled->pdata[i], depth));
 }
 
+static guint depth_of(const PvaTotals *totals, guint32 node) {
+  guint depth = 0;
+  for (; node != 0; node = pva_totals_node(totals, node)->parent)
+    depth++;
+  return depth;
+}
+
+TsView ts_totals_painter_place(const TsTotalsPainter *painter, guint32 node) {
+  const PvaTotal *total = pva_totals_node(painter->totals, node);
+  double top = depth_of(painter->totals, node) * ROW_EMS;
+  return (TsView){total->offset, (double)total->offset + total->width, top, top + ROW_EMS};
+}
+
+guint32 ts_totals_painter_neighbour(const TsTotalsPainter *painter, int dx, int dy) {
+  const PvaTotals *totals = painter->totals;
+  if (painter->selection == PVA_NONE)
+    return totals->rows->len > 0 ? 0 : PVA_NONE;
+  gint64 depth = (gint64)depth_of(totals, painter->selection) + dy;
+  if (depth < 0 || depth >= totals->rows->len)
+    return painter->selection;
+  const GArray *row = totals->rows->pdata[depth];
+  gint64 position = (gint64)seek(totals, row, pva_totals_node(totals, painter->selection)->offset) + dx;
+  if (position < 0 || position >= row->len || (dy > 0 && node_at(totals, row, position)->parent != painter->selection))
+    return painter->selection;
+  return g_array_index(row, guint32, position);
+}
+
 static void paint(TsPainter *base, TsCanvas *canvas, const TsFrame *frame) {
   TsTotalsPainter *painter = (TsTotalsPainter *)base;
   ts_canvas_push_clip(canvas, frame->area);
@@ -97,6 +124,10 @@ static void paint(TsPainter *base, TsCanvas *canvas, const TsFrame *frame) {
                        round(ROW_EMS * frame->theme->em) - 1},
               TRUE);
   cairo_restore(canvas->cr);
+  TsView place = painter->selection == PVA_NONE ? (TsView){0} : ts_totals_painter_place(painter, painter->selection);
+  if (place.x1 > frame->view.x0 && place.x0 < frame->view.x1)
+    ts_canvas_mark_selected(canvas, rect_of(frame, pva_totals_node(painter->totals, painter->selection),
+                                            depth_of(painter->totals, painter->selection)));
   if (painter->totals->rows->len == 0)
     ts_canvas_message(canvas, frame->area, _("No step runs in this range."));
 }
@@ -161,6 +192,7 @@ TsTotalsPainter *ts_totals_painter_new(PvaTotals *totals) {
   TsTotalsPainter *painter =
       ts_painter_new(&klass, sizeof *painter, totals->n_sides > 1 ? _("Change in time by name") : _("Time by name"));
   painter->totals = totals;
+  painter->selection = PVA_NONE;
   painter->base.extent = (TsView){0, pva_totals_node(totals, 0)->width, 0, totals->rows->len * ROW_EMS};
   painter->base.margins = (TsMargins){0.8, 0.4, 0.8, 0};
   painter->base.y_mode = TS_Y_SCROLL;
