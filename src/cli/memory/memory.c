@@ -1,8 +1,74 @@
+#include "pva/model/memory.h"
 #include "cli/command.h"
+#include "pva/analysis/memory/code.h"
+#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/usage.h"
+#include "pva/analysis/memory/variable-tables.h"
 
-static gboolean run_memory(TsRun *run, GError **error) {
-  return pva_fail(error, PVA_ERROR_USAGE, "This command is not built yet.");
+static char *list_name;
+
+static const struct {
+  const char *name;
+  const char *key;
+  PvaTableFunc func;
+} lists[] = {
+    {"variables", "variables", pva_variable_table},
+    {"compute-sets", "compute_sets", pva_compute_set_memory},
+    {"vertices", "vertices", pva_vertex_memory},
+    {"exchanges", "exchanges", pva_exchange_memory},
+};
+
+static gboolean add_list(TsRun *run, GError **error) {
+  for (guint i = 0; i < G_N_ELEMENTS(lists); i++) {
+    if (!g_str_equal(list_name, lists[i].name))
+      continue;
+    g_autoptr(PvaTable) table = lists[i].func(run->report, &run->query, NULL, error);
+    if (table)
+      ts_run_table(run, lists[i].key, _("The largest first"), table);
+    return table != NULL;
+  }
+  return pva_fail(error, PVA_ERROR_USAGE, _("There is no list “%s”. Choose from: %s."), list_name,
+                  "variables, compute-sets, vertices, exchanges");
 }
 
-const TsCommand ts_memory_command = {"memory", N_("Bytes on each tile"), TS_TAKES_TILES | TS_TAKES_FORMATS, NULL,
+/* Scripts get the tiles by number; people get the fullest first. */
+static gboolean add_places(TsRun *run, gboolean by_ipu, GError **error) {
+  PvaQuery query = {.tiles = run->query.tiles, .flags = by_ipu ? PVA_USAGE_BY_IPU : 0};
+  g_autoptr(PvaTable) table = pva_usage_table(run->report, &query, NULL, error);
+  if (!table)
+    return FALSE;
+  if (run->format == TS_FORMAT_PLAIN && !by_ipu)
+    pva_table_sort(table, pva_table_find_column(table, "bytes_with_gaps"), TRUE);
+  ts_run_table(run, by_ipu ? "ipus" : "tiles", list_name ? NULL : by_ipu ? _("IPUs") : _("The fullest first"), table);
+  return TRUE;
+}
+
+static gboolean run_memory(TsRun *run, GError **error) {
+  const PvaMemory *memory = pva_report_memory(run->report, error);
+  guint32 worst = memory ? pva_worst_tile_of(run->report, run->query.tiles, error) : PVA_NONE;
+  if (worst == PVA_NONE)
+    return FALSE;
+  gboolean lists_ipus = pva_report_has(run->report, PVA_HAS_TILES) && (run->query.ipus || !run->query.tiles);
+  g_autoptr(PvaFacts) facts = pva_subject_facts(run->report, PVA_QUERY(.subject = PVA_LINK(TILE, worst)), NULL, error);
+  g_autoptr(PvaTable) details = facts ? pva_usage_details(run->report, &run->query, NULL, error) : NULL;
+  if (!details)
+    return FALSE;
+  ts_run_number(run, "bytes_per_tile", memory->capacity);
+  ts_run_number(run, "worst_tile", worst);
+  if (!list_name)
+    ts_run_facts(run, facts);
+  if ((list_name && !add_list(run, error)) || !add_places(run, FALSE, error) ||
+      (lists_ipus && !add_places(run, TRUE, error)))
+    return FALSE;
+  run->max_rows = 0;
+  ts_run_table(run, NULL, list_name ? NULL : _("Details"), details);
+  return TRUE;
+}
+
+static const GOptionEntry options[] = {{"list", 0, 0, G_OPTION_ARG_STRING, &list_name,
+                                        N_("List variables, compute-sets, vertices or exchanges"), N_("WHAT")},
+                                       {NULL}};
+
+const TsCommand ts_memory_command = {"memory", N_("Bytes on each tile"), TS_TAKES_TILES | TS_TAKES_FORMATS, options,
                                      run_memory};

@@ -9,7 +9,8 @@
 typedef enum {
   PVA_SERIES_AREA,
   PVA_SERIES_LINE,
-  PVA_SERIES_BAND, /* floats between `bases` and `values` */
+  PVA_SERIES_BAND,  /* floats between `bases` and `values` */
+  PVA_SERIES_MARKS, /* a strip along the axis wherever its value, which is 0, is not missing */
 } PvaSeriesStyle;
 
 typedef struct {

@@ -1,1 +1,9 @@
-reports_sources += files('page.c')
+reports_sources += files(
+  'address-map.c',
+  'compared-plot.c',
+  'id-entry.c',
+  'page.c',
+  'spread-picker.c',
+  'tabs.c',
+  'tile-chooser.c',
+)

@@ -1,10 +1,228 @@
+/* The Memory page: bytes per tile, IPU or device above, and the tabs for the selection below. */
+#include "pva/analysis/memory/spread.h"
+#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/usage.h"
+#include "pva/base/loader.h"
+#include "reports/ipu-order.h"
+#include "reports/memory/compared-plot.h"
+#include "reports/memory/tabs.h"
+#include "reports/memory/tile-chooser.h"
 #include "reports/pages.h"
+#include "widgets/controls.h"
+#include "widgets/remember.h"
 
-static GtkWidget *create(TsSession *session) {
-  return adw_bin_new();
+#define NAME "memory"
+
+enum { VIEW_TILES, VIEW_IPUS, VIEW_PHYSICAL };
+
+#define TS_TYPE_MEMORY_VIEW (ts_memory_view_get_type())
+G_DECLARE_FINAL_TYPE(TsMemoryView, ts_memory_view, TS, MEMORY_VIEW, GtkBox)
+
+struct _TsMemoryView {
+  GtkBox parent_instance;
+  TsSession *session;
+  GtkWidget *toolbar;
+  GtkDropDown *view, *breakdown, *comparison;
+  GtkCheckButton *with_gaps, *to_capacity;
+  TsTileChooser *chooser;
+  TsComparedPlot *plot;
+  TsMemoryTabs *tabs;
+  gboolean shows_spread;
+  PvaSlot revealing;
+};
+
+G_DEFINE_FINAL_TYPE(TsMemoryView, ts_memory_view, GTK_TYPE_BOX)
+
+static gboolean is_by_ipu(TsMemoryView *self) {
+  return gtk_drop_down_get_selected(self->view) == VIEW_IPUS;
 }
 
-const TsPage ts_memory_page = {"memory",
+static PvaQuery chart_query(TsMemoryView *self) {
+  PvaQuery query = {.mode = gtk_drop_down_get_selected(self->breakdown),
+                    .ipu_order = ts_session_get_ipu_order(self->session)};
+  if (!ts_session_concerns(self->session, PVA_HAS_TILES) && query.mode >= PVA_BREAKDOWN_REGION)
+    query.mode++;
+  query.flags |= is_by_ipu(self) ? PVA_USAGE_BY_IPU : 0;
+  query.flags |= gtk_drop_down_get_selected(self->view) == VIEW_PHYSICAL ? PVA_USAGE_PHYSICAL_ORDER : 0;
+  query.flags |= gtk_check_button_get_active(self->with_gaps) ? 0 : PVA_USAGE_WITHOUT_GAPS;
+  if (ts_session_count_reports(self->session) == 2 &&
+      gtk_drop_down_get_selected(self->comparison) != PVA_COMPARE_SIDE_BY_SIDE)
+    query.flags |= PVA_USAGE_ONE_SERIES;
+  return query;
+}
+
+static void update_chart(TsMemoryView *self) {
+  PvaQuery query = chart_query(self);
+  PvaQuestion *spread = ts_memory_tabs_ask_spread(self->tabs, &query);
+  self->shows_spread = spread != NULL;
+  gtk_widget_set_sensitive(GTK_WIDGET(self->breakdown), !spread);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->with_gaps), !spread);
+  ts_compared_plot_ask(self->plot, gtk_drop_down_get_selected(self->comparison),
+                       spread ? pva_spread_plot : pva_usage_plot,
+                       spread ? spread : ts_session_ask(self->session, &query));
+}
+
+static void on_spread_changed(TsMemoryView *self) {
+  g_autoptr(PvaQuestion) spread = ts_memory_tabs_ask_spread(self->tabs, NULL);
+  if (spread || self->shows_spread)
+    update_chart(self);
+}
+
+static void update_scale(TsMemoryView *self) {
+  ts_compared_plot_set_scale_to_limits(self->plot, gtk_check_button_get_active(self->to_capacity));
+}
+
+static PvaIdSet *list_selected(TsMemoryView *self) {
+  return is_by_ipu(self) ? ts_session_list_ipus(self->session) : pva_id_set_ref(ts_session_get_tiles(self->session));
+}
+
+static void note(TsMemoryView *self) {
+  g_autoptr(PvaIdSet) ids = list_selected(self);
+  PvaLink link = ts_memory_tabs_get_subject(self->tabs);
+  if (link.kind == PVA_LINK_NONE && pva_id_set_count(ids) == 1)
+    link = (PvaLink){is_by_ipu(self) ? PVA_LINK_IPU : PVA_LINK_TILE, 0, pva_id_set_nth(ids, 0), PVA_NONE};
+  ts_session_note(self->session, NAME, link);
+}
+
+static void update_selection(TsMemoryView *self) {
+  g_autoptr(PvaIdSet) ids = list_selected(self);
+  if (pva_id_set_count(ids) == 0)
+    return;
+  ts_compared_plot_select(self->plot, ids, ids);
+  ts_memory_tabs_set_places(self->tabs, is_by_ipu(self) ? PVA_QUERY(.ipus = ids, .flags = PVA_USAGE_BY_IPU)
+                                                        : PVA_QUERY(.tiles = ids));
+  note(self);
+}
+
+/* The chart is asked for last, since the newest question is answered first. */
+static void update_view(TsMemoryView *self) {
+  ts_tile_chooser_set_by_ipu(self->chooser, is_by_ipu(self));
+  update_selection(self);
+  update_chart(self);
+}
+
+static void on_selected(TsMemoryView *self, const PvaIdSet *ids) {
+  (is_by_ipu(self) ? ts_session_select_ipus : ts_session_set_tiles)(self->session, ids);
+}
+
+static void on_immersion_changed(TsMemoryView *self) {
+  gtk_widget_set_visible(self->toolbar, !ts_session_is_immersive(self->session));
+  gtk_widget_set_visible(GTK_WIDGET(self->plot), !ts_session_is_immersive(self->session));
+}
+
+static void set_by_ipu(TsMemoryView *self, gboolean by_ipu) {
+  if (by_ipu != is_by_ipu(self) && gtk_widget_get_visible(GTK_WIDGET(self->view)))
+    gtk_drop_down_set_selected(self->view, by_ipu ? VIEW_IPUS : VIEW_TILES);
+}
+
+static gpointer find_home(gpointer data, GCancellable *cancellable, GError **error) {
+  PvaQuestion *question = data;
+  PvaLink link = question->queries[0].subject;
+  return pva_subject_home(question->reports[0], &link, error) ? g_memdup2(&link, sizeof link) : NULL;
+}
+
+static void show_home(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+  TsMemoryView *self = receiver;
+  g_autofree PvaLink *link = answer;
+  if (!link) {
+    ts_session_tell(self->session, error->message);
+    return;
+  }
+  set_by_ipu(self, FALSE);
+  ts_session_select_place(self->session, *link);
+  ts_memory_tabs_reveal(self->tabs, *link);
+  note(self);
+}
+
+static void on_reveal(TsMemoryView *self, const PvaLink *link) {
+  static const PvaJob job = {find_home, show_home, (GDestroyNotify)pva_question_free, g_free};
+  pva_slot_drop(&self->revealing);
+  if (link->kind != PVA_LINK_TILE && link->kind != PVA_LINK_IPU) {
+    pva_ask(&self->revealing, &job, ts_session_ask_side(self->session, link->side, PVA_QUERY(.subject = *link)), self);
+    return;
+  }
+  ts_memory_tabs_reveal(self->tabs, PVA_NO_LINK);
+  set_by_ipu(self, link->kind == PVA_LINK_IPU);
+  ts_session_select_place(self->session, *link);
+}
+
+static void make_toolbar(TsMemoryView *self) {
+  const PvaTarget *target = ts_session_wider_target(self->session);
+  gboolean has_tiles = ts_session_concerns(self->session, PVA_HAS_TILES);
+  const char *views[] = {_("Per tile"), _("Per IPU"), pva_target_has_layout(target) ? _("Physical order") : NULL, NULL};
+  const char *of_tiles[] = {_("Total"), _("By region"), _("By category"), _("By liveness"), NULL};
+  const char *of_devices[] = {_("Total"), _("By category"), _("By liveness"), NULL};
+  GtkBox *tools;
+  self->toolbar = ts_toolbar_new(&tools);
+  self->view = ts_choice_new(_("View"), views, G_CALLBACK(update_view), self);
+  self->breakdown = ts_choice_new(_("Breakdown"), has_tiles ? of_tiles : of_devices, G_CALLBACK(update_chart), self);
+  self->comparison = ts_compare_choice_new(self->session, G_CALLBACK(update_chart), self);
+  self->with_gaps = ts_option_new(_("Gaps"), TRUE, G_CALLBACK(update_chart), self);
+  self->to_capacity = ts_option_new(_("Up to capacity"), FALSE, G_CALLBACK(update_scale), self);
+  self->chooser = ts_tile_chooser_new(self->session);
+  gtk_widget_set_visible(GTK_WIDGET(self->view), has_tiles);
+  gtk_widget_set_visible(GTK_WIDGET(self->to_capacity), target->bytes_per_tile != PVA_MISSING);
+  gpointer controls[] = {self->chooser,
+                         self->view,
+                         self->breakdown,
+                         self->comparison,
+                         self->with_gaps,
+                         self->to_capacity,
+                         ts_ipu_order_new(self->session)};
+  for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
+    gtk_box_append(tools, controls[i]);
+}
+
+static void remember(TsMemoryView *self, GtkWidget *split) {
+  ts_remember(self->comparison, "memory.comparison");
+  ts_remember(self->with_gaps, "memory.gaps");
+  if (!ts_session_concerns(self->session, PVA_HAS_TILES)) {
+    gtk_drop_down_set_selected(self->breakdown, ts_session_count_reports(self->session) == 1);
+    return;
+  }
+  ts_remember(split, "memory.split");
+  ts_remember(self->view, "memory.view");
+  ts_remember(self->to_capacity, "memory.up-to-capacity");
+  if (ts_session_has(self->session, PVA_HAS_CATEGORIES))
+    ts_remember(self->breakdown, "memory.breakdown");
+}
+
+static void dispose(GObject *object) {
+  pva_slot_drop(&TS_MEMORY_VIEW(object)->revealing);
+  G_OBJECT_CLASS(ts_memory_view_parent_class)->dispose(object);
+}
+
+static void ts_memory_view_class_init(TsMemoryViewClass *klass) {
+  G_OBJECT_CLASS(klass)->dispose = dispose;
+}
+
+static void ts_memory_view_init(TsMemoryView *self) {
+  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
+}
+
+static GtkWidget *create(TsSession *session) {
+  TsMemoryView *self = g_object_new(TS_TYPE_MEMORY_VIEW, NULL);
+  self->session = session;
+  self->plot = ts_compared_plot_new(pva_ask_overlaid, pva_ask_difference, TRUE);
+  self->tabs = ts_memory_tabs_new(session);
+  make_toolbar(self);
+  GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->plot), GTK_WIDGET(self->tabs),
+                                  ts_session_concerns(session, PVA_HAS_TILES) ? 0.45 : 0.34);
+  gtk_box_append(GTK_BOX(self), self->toolbar);
+  gtk_box_append(GTK_BOX(self), split);
+  g_signal_connect_swapped(self->plot, "selected", G_CALLBACK(on_selected), self);
+  g_signal_connect_swapped(self->tabs, "subject-changed", G_CALLBACK(note), self);
+  g_signal_connect_swapped(self->tabs, "spread-changed", G_CALLBACK(on_spread_changed), self);
+  g_signal_connect_object(session, "tiles-changed", G_CALLBACK(update_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_chart), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
+  remember(self, split);
+  update_view(self);
+  return GTK_WIDGET(self);
+}
+
+const TsPage ts_memory_page = {NAME,
                                N_("Memory"),
                                PVA_HAS_MEMORY,
                                {PVA_LINK_TILE, PVA_LINK_IPU, PVA_LINK_CATEGORY, PVA_LINK_PROGRAM, PVA_LINK_TENSOR,

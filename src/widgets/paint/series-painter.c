@@ -136,6 +136,14 @@ static void paint_band(Strip *strip, const Sweep *sweep, const PvaSeries *series
   strip_fill(strip, color);
 }
 
+static void paint_marks(Strip *strip, const Sweep *sweep, TsColor color) {
+  double bottom = sweep->frame->area.y + sweep->frame->area.height;
+  for (guint c = 0; c < sweep->n_columns; c++)
+    if (sweep->summaries[c].count)
+      strip_add(strip, &sweep->columns[c], bottom - round(sweep->frame->theme->em * 0.5), bottom);
+  strip_fill(strip, color);
+}
+
 static void paint_areas(const TsSeriesPainter *self, Strip *strip, const Sweep *sweep, const PvaStack *stack) {
   const TsFrame *frame = sweep->frame;
   g_autofree double *levels = g_new0(double, sweep->n_columns + 1);
@@ -176,6 +184,8 @@ static void paint_stacks(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
       paint_areas(self, &strip, &sweep, stack);
     else if (series->style == PVA_SERIES_LINE)
       paint_line(&strip, &sweep, stack->totals, ts_theme_ink(frame->theme, series->ink));
+    else if (series->style == PVA_SERIES_MARKS)
+      paint_marks(&strip, &sweep, ts_theme_ink(frame->theme, series->ink));
     else
       paint_band(&strip, &sweep, series, ts_theme_ink(frame->theme, series->ink));
   }
@@ -243,8 +253,10 @@ static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
   }
   g_autoptr(GString) text = g_string_new(plot->note);
   PvaRange points = visible_points(self, frame);
-  guint n_stacks =
-      self->shows_statistics && !plot->note && self->shape->stacks->len <= 2 ? self->shape->stacks->len : 0;
+  guint n_stacks = self->shape->stacks->len;
+  while (n_stacks && member_of(self, stack_at(self, n_stacks - 1), 0)->style == PVA_SERIES_MARKS)
+    n_stacks--;
+  n_stacks = self->shows_statistics && !plot->note && n_stacks <= 2 ? n_stacks : 0;
   for (guint s = 0; s < n_stacks; s++) {
     const PvaStack *stack = stack_at(self, s);
     PvaSummary summary = pva_stack_summarise(stack, points.first, points.end);
@@ -302,7 +314,8 @@ static void describe_point(const TsSeriesPainter *self, guint32 position, TsHit 
       const PvaSeries *series = member_of(self, stack, m);
       gint64 value = series->values[position];
       /* In a crowded stack, only what makes up a twentieth of it. */
-      if (n_members > MAX_TOOLTIP_SERIES && (value == PVA_MISSING || ABS(value) < ABS(total) / 20))
+      if (series->style == PVA_SERIES_MARKS ||
+          (n_members > MAX_TOOLTIP_SERIES && (value == PVA_MISSING || ABS(value) < ABS(total) / 20)))
         continue;
       g_autofree char *range = series->bases && value != PVA_MISSING
                                    ? g_strdup_printf("%s – %s", pva_exact(plot->unit, series->bases[position]).text,

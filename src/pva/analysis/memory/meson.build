@@ -1,0 +1,18 @@
+pva_sources += files(
+  'address-space.c',
+  'code.c',
+  'compare-names.c',
+  'compare-plots.c',
+  'line-up.c',
+  'live-curves.c',
+  'live-focus.c',
+  'live-step.c',
+  'origin.c',
+  'places.c',
+  'spread.c',
+  'subject.c',
+  'tile-map.c',
+  'usage-details.c',
+  'usage.c',
+  'variable-tables.c',
+)

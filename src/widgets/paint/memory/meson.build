@@ -1,0 +1,8 @@
+paint_sources += files(
+  'address-painter.c',
+  'chip-layout.c',
+  'pictures.c',
+  'raster.c',
+  'tile-map-key.c',
+  'tile-map-painter.c',
+)

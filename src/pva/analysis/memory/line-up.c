@@ -1,0 +1,183 @@
+#include "pva/analysis/memory/line-up.h"
+
+#include "pva/analysis/memory/compare.h"
+#include "pva/analysis/program/alignment.h"
+#include "pva/model/liveness.h"
+
+static guint32 step_at(const PvaLineUp *line_up, guint side, guint32 place) {
+  const PvaPair *pair = &g_array_index(line_up->pairs, PvaPair, place);
+  return side ? pair->b : pair->a;
+}
+
+PvaLineUp *pva_line_up_new(PvaReport *a, PvaReport *b, GError **error) {
+  GArray *pairs = pva_align_liveness(a, b, error);
+  if (!pairs)
+    return NULL;
+  PvaLineUp *line_up = g_new0(PvaLineUp, 1);
+  line_up->pairs = pairs;
+  for (guint side = 0; side < 2; side++) {
+    line_up->n_steps[side] = pva_report_liveness(side ? b : a, NULL)->n_steps;
+    line_up->places[side] = g_new0(guint32, line_up->n_steps[side] + 1);
+    for (guint32 place = 0; place < pairs->len; place++)
+      if (step_at(line_up, side, place) < line_up->n_steps[side])
+        line_up->places[side][step_at(line_up, side, place)] = place;
+  }
+  return line_up;
+}
+
+void pva_line_up_free(PvaLineUp *line_up) {
+  if (!line_up)
+    return;
+  g_array_unref(line_up->pairs);
+  g_free(line_up->places[0]);
+  g_free(line_up->places[1]);
+  g_free(line_up);
+}
+
+guint32 pva_line_up_step(const PvaLineUp *line_up, guint side, guint32 place) {
+  guint32 first = 0;
+  for (guint32 end = line_up->n_steps[side]; first < end;) {
+    guint32 middle = first + (end - first) / 2;
+    if (line_up->places[side][middle] <= place)
+      first = middle + 1;
+    else
+      end = middle;
+  }
+  return first ? first - 1 : 0;
+}
+
+PvaIdSet *pva_line_up_places(const PvaLineUp *line_up, PvaIdSet *const steps[2]) {
+  PvaRange places[2];
+  guint n_places = 0;
+  for (guint side = 0; side < 2; side++) {
+    guint32 step = pva_id_set_nth(steps[side], 0);
+    if (step < line_up->n_steps[side])
+      places[n_places++] = (PvaRange){line_up->places[side][step], line_up->places[side][step] + 1};
+  }
+  return pva_id_set_new(places, n_places);
+}
+
+static PvaPlot *stretch(const PvaPlot *steps, const PvaLineUp *line_up, guint side) {
+  PvaPlot *plot = pva_plot_new(steps->title, _("Place"), steps->unit, line_up->pairs->len);
+  plot->x_title = _("The steps of both programs, lined up");
+  plot->note = pva_strings_keep(plot->strings, steps->note);
+  for (guint s = 0; s < steps->series->len; s++) {
+    const PvaSeries *source = pva_plot_series(steps, s);
+    gint64 *values = pva_plot_add(plot, source->name, source->ink, source->style, source->stack)->values;
+    for (guint32 place = 0; place < plot->n_points; place++) {
+      guint32 step = step_at(line_up, side, place);
+      values[place] = step < steps->n_points ? source->values[step] : PVA_MISSING;
+    }
+  }
+  for (guint i = 0; i < steps->limits->len; i++)
+    pva_plot_add_limit(plot, g_array_index(steps->limits, PvaLimit, i).label,
+                       g_array_index(steps->limits, PvaLimit, i).value);
+  return plot;
+}
+
+static void label_places(PvaPlot *plot, const PvaLineUp *line_up, const PvaPlot *const sides[2]) {
+  g_autoptr(GString) label = g_string_new("");
+  plot->labels = g_new0(guint32, plot->n_points + 1);
+  for (guint32 place = 0; place < plot->n_points; place++) {
+    PvaPair pair = g_array_index(line_up->pairs, PvaPair, place);
+    const PvaPlot *named = sides[pair.a == PVA_NONE];
+    guint32 step = pair.a == PVA_NONE ? pair.b : pair.a;
+    if (pair.a != PVA_NONE && pair.b != PVA_NONE)
+      g_string_printf(label, _("Step %u in A, %u in B"), pair.a, pair.b);
+    else
+      g_string_printf(label, _("Step %u, only in %c"), step, pair.a == PVA_NONE ? 'B' : 'A');
+    if (named->labels && step < named->n_points)
+      g_string_append_printf(label, "\n%s", pva_strings_get(named->strings, named->labels[step]));
+    plot->labels[place] = pva_strings_add(plot->strings, label->str);
+  }
+}
+
+/* A strip along the axis wherever only this report has a step. */
+static void mark_unpaired(PvaPlot *plot, const PvaLineUp *line_up, guint side) {
+  if (line_up->n_steps[!side] == plot->n_points)
+    return;
+  gint64 *values = pva_plot_add(plot, side ? _("Steps only in B") : _("Steps only in A"),
+                                side ? PVA_INK_NTH(3) : PVA_INK_WARNING, PVA_SERIES_MARKS, 0)
+                       ->values;
+  for (guint32 place = 0; place < plot->n_points; place++)
+    values[place] = step_at(line_up, !side, place) == PVA_NONE ? 0 : PVA_MISSING;
+}
+
+static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_difference, GCancellable *cancellable,
+                    GError **error) {
+  g_autoptr(PvaQuestion) question = pva_question_matched(plain, FALSE);
+  if (question->n_sides == 1)
+    return pva_question_plot(question, func, cancellable, error);
+  g_autoptr(PvaPlot) a = func(question->reports[0], &question->queries[0], cancellable, NULL);
+  g_autoptr(PvaPlot) b = a ? func(question->reports[1], &question->queries[1], cancellable, NULL) : NULL;
+  if (!b)
+    return pva_question_plot(question, func, cancellable, error);
+  g_autoptr(PvaLineUp) line_up = pva_line_up_new(question->reports[0], question->reports[1], error);
+  if (!line_up)
+    return NULL;
+  g_autoptr(PvaPlot) lined_a = stretch(a, line_up, 0);
+  g_autoptr(PvaPlot) lined_b = stretch(b, line_up, 1);
+  PvaPlot *plot = as_difference ? pva_plots_difference(lined_a, lined_b) : pva_plots_overlaid(lined_a, lined_b);
+  label_places(plot, line_up, (const PvaPlot *[]){a, b});
+  mark_unpaired(plot, line_up, 0);
+  mark_unpaired(plot, line_up, 1);
+  return plot;
+}
+
+PvaPlot *pva_ask_lined_up(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, GError **error) {
+  return ask(question, func, FALSE, cancellable, error);
+}
+
+PvaPlot *pva_ask_lined_up_difference(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable,
+                                     GError **error) {
+  return ask(question, func, TRUE, cancellable, error);
+}
+
+static PvaCell step_cell(guint32 step) {
+  return PVA_NUMBER(step == PVA_NONE ? PVA_MISSING : (gint64)step);
+}
+
+static void add_place_row(PvaTable *table, PvaTable *const sides[2], PvaPair steps, const char *filter) {
+  guint side = steps.a == PVA_NONE;
+  guint32 row = side ? steps.b : steps.a;
+  const char *name = pva_table_text(sides[side], row, pva_table_find_column(sides[side], "name"));
+  const char *kind = pva_table_text(sides[side], row, pva_table_find_column(sides[side], "kind"));
+  if (!pva_text_matches(name ? name : "", filter) && !(kind && pva_text_matches(kind, filter)))
+    return;
+  guint live = pva_table_find_column(sides[0], "live_bytes");
+  gint64 a = steps.a == PVA_NONE ? PVA_MISSING : pva_table_number(sides[0], steps.a, live);
+  gint64 b = steps.b == PVA_NONE ? PVA_MISSING : pva_table_number(sides[1], steps.b, live);
+  PvaRow *added =
+      PVA_TABLE_ADD(table, sides[side]->rows[row].link, 0, step_cell(steps.a), step_cell(steps.b), PVA_TEXT(name),
+                    PVA_TEXT(kind), PVA_NUMBER(a), PVA_NUMBER(b), PVA_NUMBER(pva_subtract(b, a)));
+  added->link.side = side;
+  added->ink = sides[side]->rows[row].ink;
+  added->marked = a != b;
+}
+
+PvaTable *pva_ask_lined_up_steps(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
+                                 GError **error) {
+  static const PvaColumn columns[] = {
+      {"step_a", N_("Step in A"), PVA_UNIT_ID},
+      {"step_b", N_("Step in B"), PVA_UNIT_ID},
+      {"name", N_("Name"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
+      {"kind", N_("Kind"), PVA_UNIT_TEXT},
+      {"live_bytes_a", N_("Live in A"), PVA_UNIT_BYTES},
+      {"live_bytes_b", N_("Live in B"), PVA_UNIT_BYTES},
+      {"live_bytes_delta", N_("Change"), PVA_UNIT_BYTES, PVA_COLUMN_DELTA},
+  };
+  PvaQuery unfiltered = question->queries[0];
+  unfiltered.text = NULL;
+  g_autoptr(PvaTable) a = question->n_sides == 2 ? func(question->reports[0], &unfiltered, cancellable, NULL) : NULL;
+  g_autoptr(PvaTable) b = a ? func(question->reports[1], &unfiltered, cancellable, NULL) : NULL;
+  if (!b)
+    return pva_question_table(question, func, cancellable, error);
+  g_autoptr(GArray) pairs = pva_align_liveness(question->reports[0], question->reports[1], error);
+  if (!pairs)
+    return NULL;
+  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  table->is_comparison = TRUE;
+  for (guint place = 0; place < pairs->len; place++)
+    add_place_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, place), question->queries[0].text);
+  return table;
+}

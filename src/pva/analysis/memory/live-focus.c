@@ -1,0 +1,48 @@
+#include "pva/analysis/memory/live-focus.h"
+
+#include "pva/analysis/memory/live-curves.h"
+#include "pva/analysis/memory/live-step.h"
+
+static gboolean is_always_live(PvaReport *report, guint32 tensor) {
+  gint64 always_live = 0;
+  g_autofree gint64 *curve = pva_live_curve(report, NULL, tensor, &always_live, NULL);
+  return curve && always_live > curve[pva_peak_of(curve, pva_report_liveness(report, NULL)->n_steps)];
+}
+
+static guint32 find_step(PvaReport *report, PvaQuery query, guint side, guint32 *n_steps, GError **error) {
+  const PvaLiveness *liveness = pva_report_liveness(report, error);
+  if (!liveness)
+    return PVA_NONE;
+  *n_steps = liveness->n_steps;
+  if (query.subject.side != side)
+    query.subject = PVA_NO_LINK;
+  return query.subject.kind == PVA_LINK_LIVENESS_STEP && query.subject.id < liveness->n_steps
+             ? query.subject.id
+             : pva_live_peak_step(report, &query, error);
+}
+
+PvaLiveFocus *pva_live_focus_new(const PvaQuestion *question, GError **error) {
+  PvaLink subject = question->queries[0].subject;
+  PvaLiveFocus focus = {{PVA_NONE, PVA_NONE}};
+  g_autoptr(GError) failure = NULL;
+  for (guint side = 0; side < MIN(question->n_sides, 2); side++)
+    focus.steps[side] = find_step(question->reports[side], question->queries[side], side, &focus.n_steps[side],
+                                  failure ? NULL : &failure);
+  if (focus.steps[0] == PVA_NONE && focus.steps[1] == PVA_NONE) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
+  }
+  guint home = subject.side && question->n_sides == 2;
+  if (focus.steps[0] != PVA_NONE && focus.steps[1] != PVA_NONE)
+    focus.line_up = pva_line_up_new(question->reports[0], question->reports[1], NULL);
+  if (focus.line_up && subject.kind != PVA_LINK_NONE)
+    focus.steps[!home] = pva_line_up_step(focus.line_up, !home, focus.line_up->places[home][focus.steps[home]]);
+  focus.is_always_live = subject.kind == PVA_LINK_TENSOR && is_always_live(question->reports[home], subject.id);
+  return g_memdup2(&focus, sizeof focus);
+}
+
+void pva_live_focus_free(PvaLiveFocus *focus) {
+  if (focus)
+    pva_line_up_free(focus->line_up);
+  g_free(focus);
+}

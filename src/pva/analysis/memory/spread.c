@@ -1,0 +1,126 @@
+#include "pva/analysis/memory/spread.h"
+
+#include "pva/analysis/memory/address-space.h"
+#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/usage.h"
+#include "pva/analysis/memory/variable-tables.h"
+
+/* What a series stands for: a tensor, or else a name. */
+typedef struct {
+  guint32 tensor;
+  const char *name;
+  gint64 *sizes; /* per tile, of a tensor */
+} Item;
+
+static void clear_item(gpointer data) {
+  g_free(((Item *)data)->sizes);
+}
+
+static gboolean has_name(const PvaVariable *variable, const char *name) {
+  const char *title = pva_variable_title(variable);
+  return g_str_has_prefix(title, name) && strchr("#", title[strlen(name)]);
+}
+
+static void measure_on_tile(PvaReport *report, const PvaVariables *variables, const Item *item,
+                            const PvaSeries *series) {
+  g_autofree guint8 *pieces = item->sizes ? pva_find_pieces(report, variables, item->tensor) : NULL;
+  gint64 *value = &series->values[variables->tile];
+  for (guint i = 0; i < variables->variables->len; i++) {
+    const PvaVariable *variable = pva_variables_nth(variables, i);
+    if (pieces ? !pieces[i] : !has_name(variable, item->name))
+      continue;
+    if (series->bases && *value == PVA_MISSING)
+      series->bases[variables->tile] = variable->offset;
+    *value = series->bases ? MAX(*value, variable->offset + variable->bytes) : pva_add(*value, variable->bytes);
+  }
+}
+
+/* Reads the variables of only those tiles where the sizes do not tell enough. */
+static gboolean measure(PvaPlot *plot, PvaReport *report, GArray *items, GCancellable *cancellable, GError **error) {
+  for (guint32 tile = 0; tile < plot->n_points; tile++) {
+    g_autoptr(PvaVariables) variables = NULL;
+    for (guint i = 0; i < items->len; i++) {
+      const Item *item = &g_array_index(items, Item, i);
+      const PvaSeries *series = pva_plot_series(plot, i);
+      series->values[tile] = series->bases ? PVA_MISSING : item->sizes ? item->sizes[tile] : 0;
+      if (item->sizes && (!series->bases || item->sizes[tile] == 0))
+        continue;
+      if (!variables && !g_cancellable_set_error_if_cancelled(cancellable, error))
+        variables = pva_report_read_variables(report, tile, error);
+      if (!variables)
+        return FALSE;
+      measure_on_tile(report, variables, item, series);
+    }
+  }
+  return TRUE;
+}
+
+/* The legend tells series apart by name, and names repeat. */
+static char *distinct_name(const PvaPlot *plot, const char *name) {
+  for (guint s = 0; s < plot->series->len; s++)
+    if (g_str_equal(pva_plot_series(plot, s)->name, name))
+      return g_strdup_printf("%s (%u)", name, plot->series->len + 1);
+  return g_strdup(name);
+}
+
+PvaPlot *pva_spread_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(Item));
+  g_array_set_clear_func(items, clear_item);
+  const PvaTensors *tensors = pva_id_set_count(query->ids) ? pva_report_tensors(report, error) : NULL;
+  if (pva_id_set_count(query->ids) && !tensors)
+    return NULL;
+  for (guint32 i = 0; i < pva_id_set_count(query->ids); i++) {
+    guint32 id = pva_id_set_nth(query->ids, i);
+    g_array_append_vals(items, &(Item){id, pva_tensors_title(tensors, id), pva_tensors_spread(tensors, id)}, 1);
+  }
+  g_auto(GStrv) names = g_strsplit(query->text ? query->text : "", "\n", -1);
+  for (GStrv name = names; *name; name++)
+    if (**name)
+      g_array_append_vals(items, &(Item){PVA_NONE, *name}, 1);
+
+  gboolean at_addresses = (query->flags & PVA_USAGE_AT_ADDRESSES) != 0;
+  g_autoptr(PvaPlot) plot = pva_tile_plot_new(report, at_addresses ? _("Where they lie in memory") : _("Their sizes"));
+  for (guint i = 0; i < items->len; i++) {
+    g_autofree char *name = distinct_name(plot, g_array_index(items, Item, i).name);
+    pva_plot_add(plot, name, PVA_INK_NTH(i), at_addresses ? PVA_SERIES_BAND : PVA_SERIES_AREA, !at_addresses);
+  }
+  if (!measure(plot, report, items, cancellable, error))
+    return NULL;
+  PvaQuery arrangement = *query;
+  if (at_addresses) {
+    arrangement.flags &= ~PVA_USAGE_BY_IPU;
+    plot->note = _("Offsets from the start of memory, from the lowest piece to the highest");
+  }
+  if (items->len == 0)
+    plot->note = _("This report has none of these.");
+  if (!(arrangement.flags & PVA_USAGE_BY_IPU))
+    pva_plot_add_limit(plot, _("Capacity"), pva_report_target(report)->bytes_per_tile);
+  return pva_tile_plot_arrange(g_steal_pointer(&plot), report, &arrangement);
+}
+
+PvaTable *pva_spread_candidates(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  if (pva_report_has(report, PVA_HAS_LIVENESS))
+    return pva_tensor_table(report, query, cancellable, error);
+  guint32 tile = pva_worst_tile_of(report, NULL, error);
+  g_autoptr(PvaIdSet) tiles = tile == PVA_NONE ? NULL : pva_id_set_new_one(tile);
+  return tiles ? pva_variable_table(report, PVA_QUERY(.tiles = tiles), cancellable, error) : NULL;
+}
+
+void pva_spread_choose(PvaQuestion *question, const PvaTable *candidates, const GArray *rows) {
+  g_autoptr(GString) names = g_string_new("");
+  for (guint i = 0; i < rows->len; i++) {
+    guint row = g_array_index(rows, guint, i);
+    PvaLink link = candidates->rows[row].link;
+    const char *name = pva_table_text(candidates, row, 0);
+    if (link.kind == PVA_LINK_TENSOR) {
+      g_autoptr(PvaIdSet) before = question->queries[link.side].ids;
+      question->queries[link.side].ids = pva_id_set_toggle(before, link.id);
+    } else if (name) {
+      g_string_append_printf(names, "%.*s\n", (int)strcspn(name, "#"), name);
+    }
+  }
+  for (guint side = 0; side < 2; side++) {
+    g_free(question->queries[side].text);
+    question->queries[side].text = g_strdup(names->str);
+  }
+}

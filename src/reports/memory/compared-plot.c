@@ -1,0 +1,75 @@
+#include "reports/memory/compared-plot.h"
+
+#include "widgets/controls.h"
+
+struct _TsComparedPlot {
+  GtkBox parent_instance;
+  TsPlotView *views[2];
+  PvaPlotAsker overlaid;
+  PvaPlotAsker difference;
+  gboolean shares_zoom;
+};
+
+G_DEFINE_FINAL_TYPE(TsComparedPlot, ts_compared_plot, GTK_TYPE_BOX)
+
+GtkDropDown *ts_compare_choice_new(TsSession *session, GCallback changed, gpointer data) {
+  GtkDropDown *choice = ts_choice_new(
+      _("Comparison"), (const char *[]){_("Overlaid"), _("Side by side"), _("Difference"), NULL}, changed, data);
+  gtk_widget_set_visible(GTK_WIDGET(choice), ts_session_count_reports(session) == 2);
+  return choice;
+}
+
+static TsViewport *viewport_of(TsComparedPlot *self, guint side) {
+  return ts_chart_get_viewport(ts_plot_view_get_chart(self->views[side]));
+}
+
+void ts_compared_plot_ask(TsComparedPlot *self, PvaCompareMode mode, PvaPlotFunc func, PvaQuestion *question) {
+  gboolean is_split = question->n_sides == 2 && mode == PVA_COMPARE_SIDE_BY_SIDE;
+  gtk_widget_set_visible(GTK_WIDGET(self->views[1]), is_split);
+  if (self->shares_zoom)
+    ts_viewport_set_zoom(viewport_of(self, 1), is_split ? ts_viewport_get_zoom(viewport_of(self, 0)) : NULL);
+  if (is_split)
+    ts_plot_view_ask(
+        self->views[1], func,
+        pva_question_new(question->reports[0], &question->queries[0], question->reports[1], &question->queries[1]));
+  ts_plot_view_set_asker(self->views[0], is_split                         ? pva_ask_side_a
+                                         : mode == PVA_COMPARE_DIFFERENCE ? self->difference
+                                                                          : self->overlaid);
+  ts_plot_view_ask(self->views[0], func, question);
+}
+
+void ts_compared_plot_select(TsComparedPlot *self, const PvaIdSet *ids, const PvaIdSet *ids_b) {
+  ts_plot_view_select(self->views[1], ids_b);
+  ts_plot_view_select(self->views[0], ids);
+}
+
+void ts_compared_plot_set_scale_to_limits(TsComparedPlot *self, gboolean scale) {
+  ts_plot_view_set_scale_to_limits(self->views[0], scale);
+  ts_plot_view_set_scale_to_limits(self->views[1], scale);
+}
+
+static void on_selected(TsComparedPlot *self, const PvaIdSet *ids, TsPlotView *view) {
+  g_signal_emit_by_name(self, "selected", ids, view == self->views[1]);
+}
+
+static void ts_compared_plot_class_init(TsComparedPlotClass *klass) {
+  g_signal_new("selected", TS_TYPE_COMPARED_PLOT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+               G_TYPE_POINTER, G_TYPE_UINT);
+}
+
+static void ts_compared_plot_init(TsComparedPlot *self) {
+  for (guint side = 0; side < 2; side++) {
+    self->views[side] = ts_plot_view_new();
+    g_signal_connect_swapped(self->views[side], "selected", G_CALLBACK(on_selected), self);
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->views[side]));
+  }
+  ts_plot_view_set_asker(self->views[1], pva_ask_side_b);
+}
+
+TsComparedPlot *ts_compared_plot_new(PvaPlotAsker overlaid, PvaPlotAsker difference, gboolean shares_zoom) {
+  TsComparedPlot *self = g_object_new(TS_TYPE_COMPARED_PLOT, "homogeneous", TRUE, NULL);
+  self->overlaid = overlaid;
+  self->difference = difference;
+  self->shares_zoom = shares_zoom;
+  return self;
+}

@@ -1,0 +1,108 @@
+#include "reports/memory/spread-picker.h"
+
+#include "pva/analysis/memory/compare.h"
+#include "pva/analysis/memory/spread.h"
+#include "pva/analysis/memory/usage.h"
+#include "widgets/controls.h"
+
+#define MAX_PLOTTED 12
+
+struct _TsSpreadPicker {
+  AdwBin parent_instance;
+  TsSession *session;
+  TsTableView *table;
+  GtkDropDown *manner;
+  GtkCheckButton *keeps;
+  GArray *rows; /* guint: those that are plotted */
+};
+
+G_DEFINE_FINAL_TYPE(TsSpreadPicker, ts_spread_picker, ADW_TYPE_BIN)
+
+TsTableView *ts_spread_picker_get_table(TsSpreadPicker *self) {
+  return self->table;
+}
+
+PvaQuestion *ts_spread_picker_ask(TsSpreadPicker *self, const PvaQuery *query) {
+  if (self->rows->len == 0)
+    return NULL;
+  PvaQuestion *question = ts_session_ask(self->session, query);
+  pva_spread_choose(question, ts_table_view_get_table(self->table), self->rows);
+  for (guint side = 0; side < 2; side++)
+    question->queries[side].flags |= gtk_drop_down_get_selected(self->manner) ? PVA_USAGE_AT_ADDRESSES : 0;
+  return question;
+}
+
+static void on_changed(TsSpreadPicker *self) {
+  const PvaTable *table = ts_table_view_get_table(self->table);
+  guint8 *marks = table ? g_malloc0(table->n_rows + 1) : NULL;
+  for (guint i = 0; marks && i < self->rows->len; i++)
+    marks[g_array_index(self->rows, guint, i)] = TRUE;
+  g_autoptr(GBytes) highlights = marks ? g_bytes_new_take(marks, table->n_rows) : NULL;
+  ts_table_view_set_highlights(self->table, highlights);
+  g_signal_emit_by_name(self, "changed");
+}
+
+static void on_row_selected(TsSpreadPicker *self, guint row) {
+  gboolean keeps = gtk_check_button_get_active(self->keeps);
+  for (guint i = self->rows->len; i-- > 0;)
+    if (!keeps || g_array_index(self->rows, guint, i) == row || self->rows->len - i >= MAX_PLOTTED)
+      g_array_remove_index(self->rows, i);
+  g_array_append_val(self->rows, row);
+  on_changed(self);
+}
+
+static void pick_first(TsSpreadPicker *self, guint count) {
+  g_array_set_size(self->rows, 0);
+  for (guint i = 0; i < count && ts_table_view_get_row_at(self->table, i) != PVA_NONE; i++)
+    g_array_append_vals(self->rows, &(guint){ts_table_view_get_row_at(self->table, i)}, 1);
+  on_changed(self);
+}
+
+static void on_loaded(TsSpreadPicker *self) {
+  pick_first(self, 1);
+}
+
+static void pick_listed(TsSpreadPicker *self) {
+  pick_first(self, MAX_PLOTTED);
+}
+
+static void on_keeps_toggled(TsSpreadPicker *self) {
+  if (self->rows->len > 1)
+    on_row_selected(self, g_array_index(self->rows, guint, self->rows->len - 1));
+}
+
+static void finalize(GObject *object) {
+  g_array_unref(TS_SPREAD_PICKER(object)->rows);
+  G_OBJECT_CLASS(ts_spread_picker_parent_class)->finalize(object);
+}
+
+static void ts_spread_picker_class_init(TsSpreadPickerClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  g_signal_new("changed", TS_TYPE_SPREAD_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void ts_spread_picker_init(TsSpreadPicker *self) {
+  GtkWidget *listed = g_object_new(GTK_TYPE_BUTTON, "label", _("Plot Listed"), "tooltip-text",
+                                   _("Plot the first twelve rows of the list"), NULL);
+  self->rows = g_array_new(FALSE, FALSE, sizeof(guint));
+  self->table = ts_table_view_new();
+  self->manner = ts_choice_new(_("What to plot"), (const char *[]){_("By size"), _("At addresses"), NULL},
+                               G_CALLBACK(on_changed), self);
+  self->keeps = ts_option_new(_("Several"), FALSE, G_CALLBACK(on_keeps_toggled), self);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->keeps), _("Each row that you select is added to the plot"));
+  ts_table_view_add_tool(self->table, GTK_WIDGET(self->manner));
+  ts_table_view_add_tool(self->table, GTK_WIDGET(self->keeps));
+  ts_table_view_add_tool(self->table, listed);
+  g_signal_connect_swapped(listed, "clicked", G_CALLBACK(pick_listed), self);
+  g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
+  g_signal_connect_swapped(self->table, "loaded", G_CALLBACK(on_loaded), self);
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->table));
+}
+
+TsSpreadPicker *ts_spread_picker_new(TsSession *session) {
+  TsSpreadPicker *self = g_object_new(TS_TYPE_SPREAD_PICKER, NULL);
+  self->session = session;
+  ts_table_view_set_asker(self->table, pva_ask_matched_table);
+  ts_table_view_ask(self->table, pva_spread_candidates, ts_session_ask(session, NULL));
+  return self;
+}

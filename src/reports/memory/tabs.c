@@ -1,0 +1,212 @@
+#include "reports/memory/tabs.h"
+
+#include "pva/analysis/memory/code.h"
+#include "pva/analysis/memory/compare.h"
+#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/usage.h"
+#include "pva/analysis/memory/variable-tables.h"
+#include "reports/memory/address-map.h"
+#include "reports/memory/spread-picker.h"
+#include "reports/memory/tile-chooser.h"
+#include "widgets/controls.h"
+#include "widgets/facts-view.h"
+#include "widgets/remember.h"
+
+enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGES, PLACES, N_TABS };
+
+static const struct {
+  const char *title;
+  guint needs; /* PvaFeature */
+  PvaTableFunc func;
+  PvaLinkKind lists;
+} kinds[N_TABS] = {
+    [DETAILS] = {N_("Details"), 0, pva_usage_details, PVA_LINK_CATEGORY},
+    [VARIABLES] = {N_("Variables"), 0, pva_variable_table, PVA_LINK_VARIABLE},
+    [ADDRESS_MAP] = {N_("Address Map")},
+    [SPREAD] = {N_("Across Tiles"), PVA_HAS_TILES},
+    [COMPUTE_SETS] = {N_("Compute Sets"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, pva_compute_set_memory,
+                      PVA_LINK_COMPUTE_SET},
+    [VERTICES] = {N_("Vertices"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, pva_vertex_memory, PVA_LINK_VERTEX_TYPE},
+    [EXCHANGES] = {N_("Exchanges"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, pva_exchange_memory, PVA_LINK_PROGRAM},
+    [PLACES] = {N_("Totals"), PVA_HAS_TILES, pva_usage_table},
+};
+
+struct _TsMemoryTabs {
+  AdwBin parent_instance;
+  TsSession *session;
+  PvaQuery places;
+  PvaLink subject;
+  GtkNotebook *notebook;
+  GtkWidget *children[N_TABS]; /* NULL for a tab that the reports have no use for */
+  GtkToggleButton *fills_window;
+  TsFactsView *facts;
+  TsTableView *interference;
+};
+
+G_DEFINE_FINAL_TYPE(TsMemoryTabs, ts_memory_tabs, ADW_TYPE_BIN)
+
+static gboolean is_open(TsMemoryTabs *self, guint tab) {
+  return self->children[tab] &&
+         self->children[tab] ==
+             gtk_notebook_get_nth_page(self->notebook, gtk_notebook_get_current_page(self->notebook));
+}
+
+static void open_tab(TsMemoryTabs *self, guint tab) {
+  gtk_notebook_set_current_page(self->notebook, gtk_notebook_page_num(self->notebook, self->children[tab]));
+}
+
+PvaLink ts_memory_tabs_get_subject(TsMemoryTabs *self) {
+  return self->subject;
+}
+
+PvaQuestion *ts_memory_tabs_ask_spread(TsMemoryTabs *self, const PvaQuery *query) {
+  return is_open(self, SPREAD) ? ts_spread_picker_ask(TS_SPREAD_PICKER(self->children[SPREAD]), query) : NULL;
+}
+
+static void set_subject(TsMemoryTabs *self, PvaLink subject) {
+  PvaQuery query = {self->places.tiles, self->places.ipus, .subject = subject};
+  self->subject = subject;
+  ts_facts_view_ask(self->facts, pva_subject_facts, ts_session_ask(self->session, &query));
+  ts_address_map_ask(TS_ADDRESS_MAP(self->children[ADDRESS_MAP]), &query);
+  if (subject.kind == PVA_LINK_VARIABLE)
+    ts_table_view_ask(self->interference, pva_interference_table,
+                      ts_session_ask_side(self->session, subject.side, &query));
+  else
+    ts_table_view_say(self->interference, _("Select a row of the variables, or a block of the address map."));
+}
+
+void ts_memory_tabs_set_places(TsMemoryTabs *self, const PvaQuery *places) {
+  gboolean is_first = !self->places.tiles && !self->places.ipus;
+  gboolean is_regrouped = is_first || self->places.flags != places->flags;
+  pva_query_clear(&self->places);
+  pva_query_copy(&self->places, places);
+  for (guint tab = 0; tab < N_TABS; tab++)
+    if (self->children[tab] && kinds[tab].func && (tab != PLACES || is_regrouped))
+      ts_table_view_ask(TS_TABLE_VIEW(self->children[tab]), kinds[tab].func,
+                        ts_session_ask(self->session, tab == PLACES ? PVA_QUERY(.flags = places->flags) : places));
+  gboolean is_elsewhere =
+      self->subject.kind == PVA_LINK_VARIABLE && !pva_id_set_contains(places->tiles, self->subject.tile);
+  set_subject(self, is_elsewhere ? PVA_NO_LINK : self->subject);
+}
+
+void ts_memory_tabs_reveal(TsMemoryTabs *self, PvaLink subject) {
+  PvaLinkKind kind = subject.kind == PVA_LINK_TENSOR ? PVA_LINK_VARIABLE : subject.kind;
+  set_subject(self, subject);
+  for (guint tab = 0; tab < N_TABS && kind != PVA_LINK_NONE; tab++) {
+    if (!self->children[tab] || kinds[tab].lists != kind)
+      continue;
+    if (tab != VARIABLES || !is_open(self, ADDRESS_MAP))
+      open_tab(self, tab);
+    ts_table_view_select_link(TS_TABLE_VIEW(self->children[tab]), subject);
+  }
+}
+
+static void on_row_selected(TsMemoryTabs *self, guint row, TsTableView *table) {
+  PvaLink link = ts_table_view_get_table(table)->rows[row].link;
+  if (link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_IPU) {
+    self->subject = PVA_NO_LINK;
+    ts_session_select_place(self->session, link);
+    return;
+  }
+  set_subject(self, link);
+  g_signal_emit_by_name(self, "subject-changed");
+}
+
+static void on_block_chosen(TsMemoryTabs *self, const PvaLink *link) {
+  ts_memory_tabs_reveal(self, *link);
+  g_signal_emit_by_name(self, "subject-changed");
+}
+
+static void on_spread_changed(TsMemoryTabs *self) {
+  g_signal_emit_by_name(self, "spread-changed");
+}
+
+static void on_tab_changed(TsMemoryTabs *self) {
+  gtk_widget_set_visible(GTK_WIDGET(self->fills_window),
+                         is_open(self, ADDRESS_MAP) || ts_session_is_immersive(self->session));
+  on_spread_changed(self);
+}
+
+static void on_fill_toggled(TsMemoryTabs *self) {
+  ts_session_set_immersive(self->session, gtk_toggle_button_get_active(self->fills_window));
+}
+
+static void on_immersion_changed(TsMemoryTabs *self) {
+  gtk_toggle_button_set_active(self->fills_window, ts_session_is_immersive(self->session));
+}
+
+static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
+  if (tab == ADDRESS_MAP) {
+    TsAddressMap *map = ts_address_map_new(self->session);
+    g_signal_connect_swapped(map, "chosen", G_CALLBACK(on_block_chosen), self);
+    return GTK_WIDGET(map);
+  }
+  TsSpreadPicker *picker = tab == SPREAD ? ts_spread_picker_new(self->session) : NULL;
+  TsTableView *table = picker ? ts_spread_picker_get_table(picker) : ts_table_view_new();
+  if (picker)
+    g_signal_connect_swapped(picker, "changed", G_CALLBACK(on_spread_changed), self);
+  else if (tab != DETAILS && tab != PLACES)
+    ts_table_view_set_asker(table, pva_ask_matched_table);
+  g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
+  return picker ? GTK_WIDGET(picker) : GTK_WIDGET(table);
+}
+
+static const char *title_of(TsSession *session, guint tab) {
+  if (tab == VARIABLES && !ts_session_concerns(session, PVA_HAS_TILES))
+    return _("Buffers");
+  return tab == VARIABLES && !ts_session_has(session, PVA_HAS_PROGRAMS) ? _("Sections") : _(kinds[tab].title);
+}
+
+static GtkWidget *make_side(TsMemoryTabs *self) {
+  GtkNotebook *side = ts_tabs_new();
+  self->facts = ts_facts_view_new();
+  self->interference = ts_table_view_new();
+  ts_facts_view_set_asker(self->facts, pva_ask_matched_facts);
+  ts_tabs_add(side, _("Selected"), self->facts);
+  ts_tabs_add(side, _("Interference"), self->interference);
+  gtk_widget_set_visible(GTK_WIDGET(self->interference), ts_session_has(self->session, PVA_HAS_LIVENESS));
+  return GTK_WIDGET(side);
+}
+
+static void dispose(GObject *object) {
+  TsMemoryTabs *self = TS_MEMORY_TABS(object);
+  if (self->notebook)
+    g_signal_handlers_disconnect_by_data(g_steal_pointer(&self->notebook), self);
+  pva_query_clear(&self->places);
+  G_OBJECT_CLASS(ts_memory_tabs_parent_class)->dispose(object);
+}
+
+static void ts_memory_tabs_class_init(TsMemoryTabsClass *klass) {
+  G_OBJECT_CLASS(klass)->dispose = dispose;
+  g_signal_new("subject-changed", TS_TYPE_MEMORY_TABS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new("spread-changed", TS_TYPE_MEMORY_TABS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void ts_memory_tabs_init(TsMemoryTabs *self) {
+  self->subject = PVA_NO_LINK;
+  self->notebook = ts_tabs_new();
+  self->fills_window = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "view-fullscreen-symbolic", "has-frame", FALSE,
+                                    "tooltip-text", _("Fill the window (Escape leaves)"), "visible", FALSE, NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->fills_window), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _("Fill the window"), -1);
+  gtk_notebook_set_action_widget(self->notebook, GTK_WIDGET(self->fills_window), GTK_PACK_END);
+  g_signal_connect_swapped(self->fills_window, "toggled", G_CALLBACK(on_fill_toggled), self);
+}
+
+TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
+  TsMemoryTabs *self = g_object_new(TS_TYPE_MEMORY_TABS, NULL);
+  self->session = session;
+  for (guint tab = 0; tab < N_TABS; tab++)
+    if (ts_session_has(session, kinds[tab].needs))
+      ts_tabs_add(self->notebook, title_of(session, tab), self->children[tab] = make_tab(self, tab));
+  GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->notebook), make_side(self), 0.7);
+  adw_bin_set_child(ADW_BIN(self), split);
+  g_signal_connect_swapped(self->notebook, "notify::page", G_CALLBACK(on_tab_changed), self);
+  g_signal_connect_object(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self, G_CONNECT_SWAPPED);
+  ts_remember(split, "memory.details-split");
+  if (ts_session_concerns(session, PVA_HAS_TILES))
+    ts_remember(self->notebook, "memory.tab");
+  else
+    open_tab(self, ADDRESS_MAP);
+  return self;
+}

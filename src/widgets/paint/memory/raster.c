@@ -1,0 +1,67 @@
+#include "widgets/paint/memory/raster.h"
+
+#include <math.h>
+
+static gboolean keeps_vectors(cairo_t *cr) {
+  cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(cr));
+  return type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF;
+}
+
+TsRaster ts_raster_begin(TsCanvas *canvas, TsRect area) {
+  TsRaster raster = {canvas, ts_rect_snap(area)};
+  if (!keeps_vectors(canvas->cr))
+    raster.image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, raster.area.width, raster.area.height);
+  if (raster.image && cairo_surface_status(raster.image) != CAIRO_STATUS_SUCCESS)
+    g_clear_pointer(&raster.image, cairo_surface_destroy);
+  ts_raster_fill(&raster, raster.area, canvas->theme->background);
+  return raster;
+}
+
+TsRect ts_rect_snap(TsRect rect) {
+  double left = floor(rect.x + 0.5);
+  double top = floor(rect.y + 0.5);
+  return (TsRect){left, top, MAX(floor(rect.x + rect.width + 0.5) - left, 1),
+                  MAX(floor(rect.y + rect.height + 0.5) - top, 1)};
+}
+
+static guint32 level_of(double channel) {
+  return (guint32)(channel * 510 + 1) / 2;
+}
+
+void ts_raster_fill(TsRaster *raster, TsRect rect, TsColor color) {
+  TsRect area = raster->area;
+  rect = ts_rect_snap(rect);
+  int left = CLAMP(rect.x - area.x, 0, area.width);
+  int right = CLAMP(rect.x + rect.width - area.x, 0, area.width);
+  int top = CLAMP(rect.y - area.y, 0, area.height);
+  int bottom = CLAMP(rect.y + rect.height - area.y, 0, area.height);
+  if (left >= right || top >= bottom)
+    return;
+  if (!raster->image) {
+    color.alpha = 1;
+    ts_canvas_fill(raster->canvas, (TsRect){area.x + left, area.y + top, right - left, bottom - top}, color);
+    return;
+  }
+  guint32 pixel = 0xffU << 24 | level_of(color.red) << 16 | level_of(color.green) << 8 | level_of(color.blue);
+  gsize stride = cairo_image_surface_get_stride(raster->image) / sizeof pixel;
+  guint32 *first = (guint32 *)cairo_image_surface_get_data(raster->image) + top * stride + left;
+  gsize width = right - left;
+  for (gsize x = 0; x < width; x++)
+    first[x] = pixel;
+  for (int row = 1; row < bottom - top; row++)
+    memcpy(first + row * stride, first, width * sizeof pixel);
+}
+
+void ts_raster_end(TsRaster *raster) {
+  if (!raster->image)
+    return;
+  cairo_t *cr = raster->canvas->cr;
+  cairo_surface_mark_dirty(raster->image);
+  cairo_save(cr);
+  cairo_set_source_surface(cr, raster->image, raster->area.x, raster->area.y);
+  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+  ts_canvas_add_rect(raster->canvas, raster->area);
+  cairo_fill(cr);
+  cairo_restore(cr);
+  g_clear_pointer(&raster->image, cairo_surface_destroy);
+}
