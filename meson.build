@@ -54,6 +54,7 @@ if get_option('gui')
     dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
   ]
   subdir('data')
+  subdir('docs')
   subdir('src/widgets')
   subdir('src/reports')
   subdir('src/app')

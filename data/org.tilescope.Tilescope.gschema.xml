@@ -21,6 +21,10 @@
       <range min="0.5" max="3"/>
       <default>1.0</default>
     </key>
+    <key name="screenshot-scale" type="d">
+      <range min="0.25" max="8"/>
+      <default>1.0</default>
+    </key>
     <key name="explanations" type="b">
       <default>true</default>
     </key>

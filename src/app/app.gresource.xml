@@ -2,6 +2,9 @@
 <gresources>
   <gresource prefix="/org/tilescope/Tilescope">
     <file>style.css</file>
+    <file>help/help-window.ui</file>
+    <file>help/shortcuts.ui</file>
+    <file>preferences/dialog.ui</file>
     <file>start/start-page.ui</file>
     <file>window/window.ui</file>
   </gresource>
@@ -19,6 +22,7 @@
     <file alias="ts-page-tile-map-symbolic.svg">icons/ts-page-tile-map-symbolic.svg</file>
     <file alias="ts-page-trace-symbolic.svg">icons/ts-page-trace-symbolic.svg</file>
     <file alias="ts-plus-symbolic.svg">icons/ts-plus-symbolic.svg</file>
+    <file alias="ts-save-symbolic.svg">icons/ts-save-symbolic.svg</file>
     <file alias="ts-swap-symbolic.svg">icons/ts-swap-symbolic.svg</file>
   </gresource>
   <gresource prefix="/org/tilescope/Tilescope/icons/scalable/apps">

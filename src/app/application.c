@@ -1,7 +1,11 @@
 #include "app/application.h"
 
+#include "app/help/help-window.h"
+#include "app/preferences/dialog.h"
+#include "app/preferences/effects.h"
 #include "pva/base/loader.h"
 #include "reports/pages.h"
+#include "widgets/explain.h"
 
 struct _TsApplication {
   AdwApplication parent_instance;
@@ -19,27 +23,54 @@ static void about(GSimpleAction *action, GVariant *unused, gpointer application)
                         "comments", _("Analyse a Poplar report or an XLA dump, or compare two."), NULL);
 }
 
+static void preferences(GSimpleAction *action, GVariant *unused, gpointer application) {
+  ts_preferences_show(gtk_application_get_active_window(application));
+}
+
+static void shortcuts(GSimpleAction *action, GVariant *unused, gpointer application) {
+  g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource("/org/tilescope/Tilescope/help/shortcuts.ui");
+  GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
+  gtk_window_set_transient_for(window, gtk_application_get_active_window(application));
+  gtk_window_present(window);
+}
+
+/* The term under the pointer, else the page in view, else the beginning. */
+static void help(GSimpleAction *action, GVariant *unused, gpointer application) {
+  GtkWindow *window = gtk_application_get_active_window(application);
+  TsSession *session = TS_IS_WINDOW(window) ? ts_window_get_session(TS_WINDOW(window)) : NULL;
+  TsPlace place = ts_explained_term() ? ts_manual_find_term(ts_explained_term()) : (TsPlace){0};
+  if (!place.topic && session)
+    place = ts_manual_resolve(NULL, ts_page_help(ts_page_find(ts_session_get_page(session)), session));
+  ts_help_show(application, place.topic ? place : (TsPlace){ts_manual_topics()->pdata[0], 0});
+}
+
 static void close_windows(GSimpleAction *action, GVariant *unused, gpointer application) {
   for (GList *windows; (windows = gtk_application_get_windows(application));)
     gtk_window_destroy(windows->data);
 }
 
 static void add_shortcuts(GtkApplication *application) {
-  static const char *const shortcuts[][4] = {
+  static const char *const keys[][5] = {
       {"app.new-window", "<Control>n"},
       {"app.quit", "<Control>q"},
+      {"app.help", "F1"},
+      {"app.preferences", "<Control>comma"},
+      {"app.shortcuts", "<Control>question"},
+      {"app.text-larger", "<Control>plus", "<Control>equal", "<Control>KP_Add"},
+      {"app.text-smaller", "<Control>minus", "<Control>KP_Subtract"},
+      {"app.text-normal", "<Control>0"},
       {"window.close", "<Control>w"},
       {"win.open", "<Control>o"},
       {"win.open-folder", "<Control><Shift>o"},
       {"win.open-location", "<Control>l"},
       {"win.compare", "<Control>d"},
       {"win.copy-screenshot", "<Control><Shift>c"},
-      {"win.save-screenshot(1.0)", "<Control><Shift>s"},
+      {"win.save-screenshot", "<Control><Shift>s"},
       {"report.back", "<Alt>Left", "Back"},
       {"report.forward", "<Alt>Right", "Forward"},
   };
-  for (guint i = 0; i < G_N_ELEMENTS(shortcuts); i++)
-    gtk_application_set_accels_for_action(application, shortcuts[i][0], &shortcuts[i][1]);
+  for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+    gtk_application_set_accels_for_action(application, keys[i][0], &keys[i][1]);
   for (guint i = 0; i < TS_N_PAGES; i++) {
     g_autofree char *action = g_strdup_printf("report.page::%s", ts_pages[i]->name);
     g_autofree char *key = g_strdup_printf("<Alt>%u", i + 1);
@@ -48,10 +79,14 @@ static void add_shortcuts(GtkApplication *application) {
 }
 
 static void startup(GApplication *application) {
-  static const GActionEntry entries[] = {{"new-window", new_window}, {"about", about}, {"quit", close_windows}};
+  static const GActionEntry entries[] = {{"new-window", new_window}, {"preferences", preferences},
+                                         {"shortcuts", shortcuts},   {"help", help},
+                                         {"about", about},           {"quit", close_windows}};
   G_APPLICATION_CLASS(ts_application_parent_class)->startup(application);
   g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries), application);
   add_shortcuts(GTK_APPLICATION(application));
+  ts_preferences_apply(GTK_APPLICATION(application));
+  ts_explain_set_glossary(ts_manual_explain);
   gtk_window_set_default_icon_name(APP_ID);
 }
 

@@ -19,13 +19,14 @@ static struct {
   char *page;
   char *screenshot;
   char *size;
+  double scale;
   gboolean dark;
   gboolean demo;
   gboolean version;
   int width;
   int height;
   int status;
-} launch;
+} launch = {.scale = 1};
 
 static int fail(const char *message) {
   g_autoptr(GString) line = g_string_new("");
@@ -53,6 +54,7 @@ static gboolean parse(GStrv *argv, GError **error) {
       {"screenshot", 0, 0, G_OPTION_ARG_FILENAME, &launch.screenshot,
        N_("Save the window once the page has loaded, and exit"), "FILE.png"},
       {"size", 0, 0, G_OPTION_ARG_STRING, &launch.size, N_("The size of the window"), "WxH"},
+      {"scale", 0, 0, G_OPTION_ARG_DOUBLE, &launch.scale, N_("Pixels of the screenshot to each of the window’s"), "N"},
       {"dark", 0, 0, G_OPTION_ARG_NONE, &launch.dark, N_("Use the dark theme")},
       {"demo", 0, 0, G_OPTION_ARG_NONE, &launch.demo, N_("Open the demo, a synthetic report")},
       {"version", 0, 0, G_OPTION_ARG_NONE, &launch.version, N_("Print the version")},
@@ -72,6 +74,9 @@ static gboolean parse(GStrv *argv, GError **error) {
     return pva_fail(error, PVA_ERROR_USAGE, _("Give one report, or two to compare, or --demo."));
   if (launch.page && !ts_page_find(launch.page))
     return pva_fail(error, PVA_ERROR_USAGE, _("There is no page “%s”. %s"), launch.page, help);
+  if (!(launch.scale >= TS_MIN_SCREENSHOT_SCALE && launch.scale <= TS_MAX_SCREENSHOT_SCALE))
+    return pva_fail(error, PVA_ERROR_USAGE, _("--scale takes a number from %g to %g."), TS_MIN_SCREENSHOT_SCALE,
+                    TS_MAX_SCREENSHOT_SCALE);
   return !launch.size || parse_size(error);
 }
 
@@ -89,7 +94,7 @@ static void take_screenshot(GtkWidget *window, gpointer unused) {
   if (session && launch.page && !g_str_equal(launch.page, ts_session_get_page(session)))
     pva_fail(&error, PVA_ERROR_USAGE, _("This kind of report has no page “%s”."), launch.page);
   else
-    ts_screenshot_save(window, 1, file, &error);
+    ts_screenshot_save(window, launch.scale, file, &error);
   if (error)
     fail(error->message);
   g_application_quit(G_APPLICATION(gtk_window_get_application(GTK_WINDOW(window))));

@@ -1,11 +1,18 @@
 app_sources = files(
   'application.c',
+  'help/help-window.c',
+  'help/manual.c',
+  'help/markdown.c',
+  'help/topic-view.c',
+  'preferences/dialog.c',
+  'preferences/effects.c',
   'renderer.c',
   'start/demo.c',
   'start/location-dialog.c',
   'start/recent.c',
   'start/start-page.c',
   'window/actions.c',
+  'window/export.c',
   'window/notices.c',
   'window/opening.c',
   'window/screenshot.c',
@@ -15,7 +22,8 @@ app_sources = files(
 )
 app_sources += gnome.compile_resources('app-resources', 'app.gresource.xml', c_name: 'ts_app')
 
-app_deps = [synth_dep, dependency('x11', required: false, include_type: 'system')]
-app_lib = static_library('app', app_sources, dependencies: [app_deps, paint_dep, adwaita_dep])
+app_deps = [synth_dep, dependency('md4c', include_type: 'system'), dependency('x11', required: false, include_type: 'system')]
+app_lib = static_library('app', app_sources, help_sources, include_directories: help_include,
+                         dependencies: [app_deps, paint_dep, adwaita_dep])
 app_dep = declare_dependency(link_whole: app_lib, dependencies: [app_deps, reports_dep])
 app_exe = executable('tilescope', 'main.c', dependencies: app_dep, install: true)

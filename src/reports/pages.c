@@ -25,6 +25,14 @@ const char *ts_page_title(const TsPage *page, TsSession *session) {
   return page == &ts_insights_page && ts_session_count_reports(session) == 2 ? _("What Changed") : _(page->title);
 }
 
+const char *ts_page_help(const TsPage *page, TsSession *session) {
+  static const char *const links[TS_N_PAGES] = {"summary.md",         "insights.md", "memory.md",
+                                                "memory.md#tile-map", "liveness.md", "program.md",
+                                                "operations.md",      "graph.md",    "trace.md"};
+  return page == &ts_insights_page && ts_session_count_reports(session) == 2 ? "compare.md"
+                                                                             : links[ts_page_index(page)];
+}
+
 gboolean ts_page_applies(const TsPage *page, TsSession *session) {
   for (guint i = 0; i < PVA_N_FEATURES; i++)
     if (page->needs & 1U << i && !ts_session_concerns(session, 1U << i))

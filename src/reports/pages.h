@@ -26,6 +26,8 @@ const TsPage *ts_page_find(const char *name);
 guint ts_page_index(const TsPage *page);
 /* Translated. Insights goes by another name in a comparison. */
 const char *ts_page_title(const TsPage *page, TsSession *session);
+/* Its part of the help, as a link under docs/. */
+const char *ts_page_help(const TsPage *page, TsSession *session);
 gboolean ts_page_applies(const TsPage *page, TsSession *session);
 /* What a link of this kind has to become for the page, or PVA_LINK_NONE if the page cannot show it. */
 PvaLinkKind ts_page_kind_for(const TsPage *page, PvaLinkKind kind);

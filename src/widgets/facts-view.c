@@ -1,6 +1,7 @@
 #include "widgets/facts-view.h"
 
 #include "widgets/columns.h"
+#include "widgets/explain.h"
 #include "widgets/links.h"
 #include "widgets/pending.h"
 #include "widgets/style.h"
@@ -68,6 +69,7 @@ static GtkWidget *make_name(const PvaFact *fact) {
   GtkWidget *label = make_label(fact->label, "dim-label");
   int length = g_utf8_strlen(fact->label, -1);
   g_object_set(label, "width-chars", MIN(length, 14), "max-width-chars", 26, NULL);
+  ts_explain(label, fact->label);
   if (fact->ink == PVA_INK_NONE || class_of_ink(fact->ink))
     return label;
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);

@@ -1,7 +1,6 @@
 #include "app/window/actions.h"
 
 #include "app/start/location-dialog.h"
-#include "app/window/screenshot.h"
 #include "widgets/choosers.h"
 
 static void open_chosen(GtkWidget *window, GFile *file, gpointer unused) {
@@ -59,46 +58,12 @@ static void swap(GSimpleAction *action, GVariant *unused, gpointer window) {
                  ts_session_get_page(session));
 }
 
-static void copy_when_settled(GtkWidget *window, gpointer unused) {
-  g_autoptr(GError) error = NULL;
-  g_autoptr(GdkTexture) texture = ts_screenshot_take(window, gtk_widget_get_scale_factor(window), &error);
-  if (texture)
-    gdk_clipboard_set_texture(gtk_widget_get_clipboard(window), texture);
-  ts_window_toast(TS_WINDOW(window), texture ? _("Screenshot copied") : error->message);
-}
-
-static void copy_screenshot(GSimpleAction *action, GVariant *unused, gpointer window) {
-  copy_when_settled(window, NULL);
-}
-
-static void save_chosen(GtkWidget *window, GFile *file, gpointer scale) {
-  g_autoptr(GError) error = NULL;
-  if (ts_screenshot_save(window, g_variant_get_double(scale), file, &error))
-    ts_window_toast(TS_WINDOW(window), _("Screenshot saved"));
-  else
-    ts_window_alert(TS_WINDOW(window), _("Cannot Save the Screenshot"), error->message);
-}
-
-static void save_screenshot(GSimpleAction *action, GVariant *scale, gpointer window) {
-  TsSession *session = ts_window_get_session(window);
-  g_autofree char *name = g_strdup_printf("%s-%s.png", pva_report_overview(ts_session_get_report(session, 0))->title,
-                                          ts_session_get_page(session));
-  ts_choose_output(window, _("Save Screenshot"), name, save_chosen, g_variant_ref(scale),
-                   (GDestroyNotify)g_variant_unref);
-}
-
-static void enable(TsWindow *window, const char *name, gboolean is_enabled) {
-  g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window), name)), is_enabled);
-}
-
 static void on_session_changed(TsWindow *window) {
   TsSession *session = ts_window_get_session(window);
   guint n_reports = session ? ts_session_count_reports(session) : 0;
-  enable(window, "close-report", n_reports > 0);
-  enable(window, "copy-screenshot", n_reports > 0);
-  enable(window, "save-screenshot", n_reports > 0);
-  enable(window, "close-side", n_reports == 2);
-  enable(window, "swap", n_reports == 2);
+  ts_window_enable(window, "close-report", n_reports > 0);
+  ts_window_enable(window, "close-side", n_reports == 2);
+  ts_window_enable(window, "swap", n_reports == 2);
 }
 
 /* One file opens; two are compared. */
@@ -120,10 +85,10 @@ static void on_side_button(TsWindow *window, int n_presses, double x, double y, 
 
 void ts_window_add_actions(TsWindow *window) {
   static const GActionEntry entries[] = {
-      {"open", open_file},      {"open-folder", open_folder},         {"open-location", open_location},
-      {"open-demo", open_demo}, {"open-pair", open_pair, "(ayay)"},   {"open-side", open_side, "(uay)"},
-      {"compare", compare},     {"close-report", close_report},       {"close-side", close_side, "u"},
-      {"swap", swap},           {"copy-screenshot", copy_screenshot}, {"save-screenshot", save_screenshot, "d"},
+      {"open", open_file},      {"open-folder", open_folder},       {"open-location", open_location},
+      {"open-demo", open_demo}, {"open-pair", open_pair, "(ayay)"}, {"open-side", open_side, "(uay)"},
+      {"compare", compare},     {"close-report", close_report},     {"close-side", close_side, "u"},
+      {"swap", swap},
   };
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
   g_signal_connect(window, "session-changed", G_CALLBACK(on_session_changed), NULL);

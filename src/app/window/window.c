@@ -3,11 +3,13 @@
 #include "app/start/recent.h"
 #include "app/start/start-page.h"
 #include "app/window/actions.h"
+#include "app/window/export.h"
 #include "app/window/notices.h"
 #include "app/window/opening.h"
 #include "app/window/sources.h"
 #include "app/window/status-bar.h"
 #include "pva/base/loader.h"
+#include "widgets/messages.h"
 #include "widgets/settings.h"
 
 struct _TsWindow {
@@ -34,18 +36,15 @@ TsSession *ts_window_get_session(TsWindow *self) {
 }
 
 void ts_window_toast(TsWindow *self, const char *message) {
-  g_autofree char *valid = g_utf8_make_valid(message, -1);
-  g_autofree char *markup = g_markup_escape_text(valid, -1);
-  AdwToast *toast = adw_toast_new(markup);
-  adw_toast_set_timeout(toast, 3);
-  adw_toast_overlay_add_toast(self->toasts, toast);
+  ts_toast(GTK_WIDGET(self->toasts), message);
 }
 
 void ts_window_alert(TsWindow *self, const char *heading, const char *message) {
-  g_autofree char *valid = g_utf8_make_valid(message, -1);
-  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, valid);
-  adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
-  gtk_window_present(GTK_WINDOW(dialog));
+  ts_alert(GTK_WIDGET(self), heading, message);
+}
+
+void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled) {
+  g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), action)), is_enabled);
 }
 
 static void on_navigated(TsWindow *self) {
@@ -95,6 +94,13 @@ void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page
   on_navigated(self);
   ts_notices_follow(self->notices, session);
   ts_status_bar_follow(self->status, session, self->is_interactive);
+}
+
+void ts_window_refresh(TsWindow *self) {
+  TsSession *session = ts_window_get_session(self);
+  if (session)
+    ts_window_show(self, ts_session_get_report(session, 0), ts_session_get_report(session, 1),
+                   ts_session_get_page(session));
 }
 
 static void show_start_page(TsWindow *self, const char *problem) {
@@ -207,6 +213,7 @@ static void ts_window_init(TsWindow *self) {
   gtk_menu_button_set_create_popup_func(self->show_in, make_show_in_menu, self, NULL);
   g_signal_connect_swapped(self->status, "task-cancelled", G_CALLBACK(on_task_cancelled), self);
   ts_window_add_actions(self);
+  ts_window_add_export_actions(self, GTK_POPOVER_MENU(adw_split_button_get_popover(ADW_SPLIT_BUTTON(self->camera))));
 }
 
 TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive) {

@@ -21,6 +21,8 @@ void ts_window_open_demo(TsWindow *self, const char *page);
 void ts_window_open_side(TsWindow *self, guint side, const char *location);
 /* Shows reports that are open already. With a NULL `a`, the start page. */
 void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page);
+/* Builds the pages again, for the same reports. */
+void ts_window_refresh(TsWindow *self);
 
 /* Both are NULL on the start page. */
 TsSession *ts_window_get_session(TsWindow *self);
@@ -28,3 +30,5 @@ TsReportView *ts_window_get_view(TsWindow *self);
 void ts_window_toast(TsWindow *self, const char *message);
 /* Says what went wrong in a dialog. */
 void ts_window_alert(TsWindow *self, const char *heading, const char *message);
+/* Turns one of the window's own actions on or off. */
+void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled);

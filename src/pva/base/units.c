@@ -18,6 +18,23 @@ static const Scale scales[] = {
     [PVA_UNIT_RATIO] = {0},
 };
 
+static int byte_style;
+
+void pva_set_byte_style(PvaByteStyle style) {
+  g_atomic_int_set(&byte_style, style);
+}
+
+PvaByteStyle pva_byte_style(void) {
+  return g_atomic_int_get(&byte_style);
+}
+
+static const Scale *scale_of(PvaUnit unit) {
+  static const Scale decimal_bytes = {1000, {" B", " kB", " MB", " GB", " TB", " PB", " EB"}};
+  static const Scale exact_bytes = {0, {" B"}};
+  PvaByteStyle style = unit == PVA_UNIT_BYTES ? pva_byte_style() : PVA_BYTES_BINARY;
+  return style == PVA_BYTES_DECIMAL ? &decimal_bytes : style == PVA_BYTES_EXACT ? &exact_bytes : &scales[unit];
+}
+
 static PvaText print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 static PvaText print(const char *format, ...) {
   PvaText out;
@@ -82,17 +99,18 @@ PvaText pva_exact(PvaUnit unit, gint64 value) {
 
 PvaText pva_short(PvaUnit unit, gint64 value) {
   double divisor;
-  int power = value == PVA_MISSING ? 0 : magnitude(&scales[unit], value, &divisor);
+  const Scale *scale = scale_of(unit);
+  int power = value == PVA_MISSING ? 0 : magnitude(scale, value, &divisor);
   if (power == 0)
     return pva_exact(unit, value);
   double scaled = value / divisor;
-  return decimal(scaled, fabs(scaled) < 10 ? 2 : fabs(scaled) < 100 ? 1 : 0, scales[unit].suffixes[power]);
+  return decimal(scaled, fabs(scaled) < 10 ? 2 : fabs(scaled) < 100 ? 1 : 0, scale->suffixes[power]);
 }
 
 PvaText pva_full(PvaUnit unit, gint64 value) {
   if (unit == PVA_UNIT_NANOSECONDS || unit == PVA_UNIT_HERTZ)
     return pva_short(unit, value);
-  if (unit != PVA_UNIT_BYTES || value == PVA_MISSING || ABS(value) < 10240)
+  if (unit != PVA_UNIT_BYTES || value == PVA_MISSING || ABS(value) < 10240 || pva_byte_style() == PVA_BYTES_EXACT)
     return pva_exact(unit, value);
   return print("%s (%s)", pva_exact(unit, value).text, pva_short(unit, value).text);
 }
@@ -101,14 +119,18 @@ PvaText pva_signed(PvaUnit unit, gint64 value) {
   return print("%s%s", value > 0 ? "+" : "", pva_exact(unit, value).text);
 }
 
+/* An axis has no room for seven digits, even where bytes are to be exact. */
 PvaText pva_tick(PvaUnit unit, double value, double step) {
   double divisor;
-  int power = magnitude(&scales[unit], value, &divisor);
+  const Scale *scale = unit == PVA_UNIT_BYTES && pva_byte_style() == PVA_BYTES_EXACT && fabs(value) >= 1e6
+                           ? &scales[unit]
+                           : scale_of(unit);
+  int power = magnitude(scale, value, &divisor);
   gboolean plain = (unit == PVA_UNIT_COUNT || unit == PVA_UNIT_CYCLES) && fabs(value) < 1e6;
   for (int decimals = 0; power > 0 && !plain && decimals <= 3; decimals++) {
     double scaled = value / divisor * pow(10, decimals);
     if (fabs(scaled - round(scaled)) * divisor / pow(10, decimals) < step / 100)
-      return decimal(value / divisor, decimals, scales[unit].suffixes[power]);
+      return decimal(value / divisor, decimals, scale->suffixes[power]);
   }
   return pva_exact(unit, llround(CLAMP(value, -9e18, 9e18)));
 }

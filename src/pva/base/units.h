@@ -26,6 +26,12 @@ static inline gboolean pva_unit_is_quantity(PvaUnit unit) {
   return unit >= PVA_UNIT_COUNT;
 }
 
+typedef enum { PVA_BYTES_BINARY, PVA_BYTES_DECIMAL, PVA_BYTES_EXACT } PvaByteStyle;
+
+/* How bytes are shortened from now on, in every thread: to KiB, to kB, or not at all. */
+void pva_set_byte_style(PvaByteStyle style);
+PvaByteStyle pva_byte_style(void);
+
 /* Returned by value, so that `pva_short(unit, n).text` can be passed straight to printf. */
 typedef struct {
   char text[80];

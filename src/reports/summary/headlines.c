@@ -1,6 +1,7 @@
 #include "reports/summary/headlines.h"
 
 #include "pva/analysis/summary/summary.h"
+#include "widgets/explain.h"
 #include "widgets/pending.h"
 
 static void add_line(GtkWidget *card, const char *text, const char *css_class, const char *second_class) {
@@ -34,6 +35,7 @@ static GtkWidget *make_card(const PvaFact *fact, gboolean is_comparison) {
   GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
   PvaText buffer;
   gtk_widget_add_css_class(card, "headline");
+  ts_explain(card, fact->label);
   add_line(card, fact->label, "caption", "dim-label");
   if (is_comparison && pva_fact_differs(fact)) {
     add_change(card, fact);

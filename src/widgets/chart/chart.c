@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "pva/base/units.h"
+#include "widgets/chart/chart-export.h"
 #include "widgets/chart/minimap.h"
 #include "widgets/style.h"
 
@@ -140,6 +141,7 @@ static void make_controls(TsChart *self) {
   gtk_box_append(GTK_BOX(self->controls), self->level);
   add_control(self, "ts-plus-symbolic", _("Zoom in (W)"), zoom_in);
   add_control(self, "ts-fit-symbolic", _("Show everything (0)"), reset);
+  gtk_box_append(GTK_BOX(self->controls), ts_chart_export_button_new(self->viewport));
 }
 
 static void dispose(GObject *object) {

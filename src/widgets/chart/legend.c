@@ -1,5 +1,6 @@
 #include "widgets/chart/legend.h"
 
+#include "widgets/explain.h"
 #include "widgets/style.h"
 
 #define MAX_ENTRIES 40
@@ -46,6 +47,7 @@ static void add_button(TsLegend *self, const TsLegendEntry *entry) {
       g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "name", entry->name, "active", !entry->is_hidden, "has-frame",
                    FALSE, "focus-on-click", FALSE, "tooltip-text", _("Show or hide"), NULL);
   ts_widget_set_accessible_name(button, entry->name);
+  ts_explain(button, entry->name);
   g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_toggled), self);
   gtk_widget_set_parent(button, GTK_WIDGET(self));
 }

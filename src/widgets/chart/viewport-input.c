@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "widgets/links.h"
+#include "widgets/settings.h"
 
 #define ZOOM_PER_NOTCH 1.3
 #define PIXELS_PER_NOTCH 60
@@ -49,7 +50,8 @@ static void zoom_at_pointer(Input *input, double x_factor, double y_factor) {
     ts_viewport_zoom_at(input->viewport, x_factor, y_factor, input->x, input->y);
 }
 
-/* The wheel zooms; with Ctrl it scrolls; with Shift, or over the left margin, it works on the vertical axis. */
+/* The wheel zooms or scrolls, as the user prefers, and with Ctrl does the other. With Shift, or over the left margin,
+ * it works on the vertical axis. */
 static gboolean on_scroll(GtkEventControllerScroll *controller, double dx, double dy, Input *input) {
   TsFrame frame;
   if (!ts_viewport_get_frame(input->viewport, &frame))
@@ -61,12 +63,13 @@ static gboolean on_scroll(GtkEventControllerScroll *controller, double dx, doubl
   TsYMode mode = y_mode(input);
   gboolean is_vertical =
       holds(controller, GDK_SHIFT_MASK) || (input->x < frame.area.x && (mode == TS_Y_ZOOM || mode == TS_Y_SCROLL));
+  gboolean scrolls = holds(controller, GDK_CONTROL_MASK) != ts_settings_is("wheel", "scroll");
   double factor = pow(ZOOM_PER_NOTCH, -dy);
   if (fabs(dx) > fabs(dy))
     ts_viewport_pan(input->viewport, -dx * PIXELS_PER_NOTCH, 0);
-  else if (is_vertical && mode == TS_Y_ZOOM && !holds(controller, GDK_CONTROL_MASK))
+  else if (is_vertical && mode == TS_Y_ZOOM && !scrolls)
     zoom_at_pointer(input, 1, factor);
-  else if (is_vertical || holds(controller, GDK_CONTROL_MASK))
+  else if (is_vertical || scrolls)
     ts_viewport_pan(input->viewport, mode == TS_Y_FIXED ? -dy * PIXELS_PER_NOTCH : 0, -dy * PIXELS_PER_NOTCH);
   else
     zoom_at_pointer(input, factor, 1);

@@ -4,7 +4,7 @@
 
 double ts_axis_step(PvaUnit unit, double span, double max_ticks) {
   double least = MAX(span / MAX(max_ticks, 1), 1);
-  if (unit == PVA_UNIT_BYTES || unit == PVA_UNIT_ADDRESS)
+  if ((unit == PVA_UNIT_BYTES && pva_byte_style() != PVA_BYTES_DECIMAL) || unit == PVA_UNIT_ADDRESS)
     return exp2(ceil(log2(least)));
   double decade = pow(10, floor(log10(least)));
   return decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);

@@ -8,7 +8,7 @@
 #define TS_Y_AXIS_MARGIN 6.2
 #define TS_X_AXIS_MARGIN 3.2
 
-/* A round distance between ticks, at least 1, for at most `max_ticks` in `span`. Bytes go by powers of two. */
+/* A round distance between ticks, at least 1, for at most `max_ticks` in `span`. KiB go by powers of two. */
 double ts_axis_step(PvaUnit unit, double span, double max_ticks);
 
 /* Below the area. Ticks mark the middle of whole numbers, which are tiles or steps; `ids` (or NULL) renames them. */

@@ -1,6 +1,7 @@
 paint_sources = files(
   'axes.c',
   'canvas.c',
+  'figure.c',
   'painter.c',
   'series-painter.c',
   'theme.c',

@@ -1,0 +1,134 @@
+#include "app/help/help-window.h"
+
+#include <glib/gi18n.h>
+
+#include "app/help/topic-view.h"
+
+#define MAX_RESULTS 60
+#define PLACE "ts-place"
+
+struct _TsHelpWindow {
+  AdwWindow parent_instance;
+  GtkEditable *search;
+  GtkListBox *list;
+  GtkScrolledWindow *scroller;
+  const TsTopic *topic;
+  GtkWidget *mark; /* what to scroll to once the topic has been laid out */
+};
+
+G_DEFINE_FINAL_TYPE(TsHelpWindow, ts_help_window, ADW_TYPE_WINDOW)
+
+static void show_place(TsHelpWindow *self, TsPlace place);
+
+static gboolean on_link(TsHelpWindow *self, const char *link) {
+  TsPlace place = ts_manual_resolve(self->topic, link);
+  if (place.topic)
+    show_place(self, place);
+  return !g_uri_peek_scheme(link);
+}
+
+static gboolean scroll_to_mark(GtkWidget *topic, GdkFrameClock *clock, gpointer data) {
+  TsHelpWindow *self = data;
+  graphene_rect_t bounds;
+  if (gtk_widget_get_height(topic) == 0 || !gtk_widget_compute_bounds(self->mark, topic, &bounds))
+    return G_SOURCE_CONTINUE;
+  gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), bounds.origin.y);
+  return G_SOURCE_REMOVE;
+}
+
+static const TsPlace *place_of(GtkListBoxRow *row) {
+  return g_object_get_data(G_OBJECT(row), PLACE);
+}
+
+static void select_topic(TsHelpWindow *self) {
+  GtkListBoxRow *row;
+  for (int i = 0; !*gtk_editable_get_text(self->search) && (row = gtk_list_box_get_row_at_index(self->list, i)); i++)
+    if (place_of(row) && place_of(row)->topic == self->topic)
+      gtk_list_box_select_row(self->list, row);
+}
+
+static void show_place(TsHelpWindow *self, TsPlace place) {
+  GtkWidget *topic = ts_topic_view_new(place, G_CALLBACK(on_link), self, &self->mark);
+  self->topic = place.topic;
+  gtk_scrolled_window_set_child(self->scroller,
+                                g_object_new(GTK_TYPE_VIEWPORT, "child", topic, "scroll-to-focus", FALSE, NULL));
+  gtk_widget_add_tick_callback(topic, scroll_to_mark, self, NULL);
+  if (place.block > 0)
+    gtk_widget_add_css_class(self->mark, "help-mark");
+  select_topic(self);
+}
+
+static void open_row(TsHelpWindow *self, GtkListBoxRow *row) {
+  if (row && place_of(row))
+    show_place(self, *place_of(row));
+}
+
+static void add_line(GtkWidget *box, const char *text, int n_lines, const char *css_class) {
+  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                            PANGO_WRAP_WORD_CHAR, "lines", n_lines, "ellipsize", PANGO_ELLIPSIZE_END,
+                                            "css-classes", (const char *[]){css_class, NULL}, NULL));
+}
+
+static void add_row(TsHelpWindow *self, TsPlace place) {
+  GtkWidget *box =
+      g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+  g_autofree char *text = g_strdelimit(g_strdup(ts_block_cell(ts_place_block(place), 0)->plain->str), "\n", ' ');
+  add_line(box, text, 2, NULL);
+  if (place.block > 0)
+    add_line(box, place.topic->title, 1, "help-source");
+  g_object_set_data_full(G_OBJECT(row), PLACE, g_memdup2(&place, sizeof place), g_free);
+  gtk_list_box_append(self->list, row);
+}
+
+static void fill_list(TsHelpWindow *self) {
+  const char *words = gtk_editable_get_text(self->search);
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
+    gtk_list_box_remove(self->list, GTK_WIDGET(row));
+  g_autoptr(GArray) found = *words ? ts_manual_search(words) : NULL;
+  for (guint i = 0; found && i < MIN(found->len, MAX_RESULTS); i++)
+    add_row(self, g_array_index(found, TsPlace, i));
+  for (guint i = 0; !found && i < ts_manual_topics()->len; i++)
+    add_row(self, (TsPlace){ts_manual_topics()->pdata[i], 0});
+  if (found && found->len == 0)
+    gtk_list_box_append(self->list, gtk_label_new(_("Nothing found")));
+  select_topic(self);
+}
+
+static void open_first(TsHelpWindow *self) {
+  fill_list(self);
+  open_row(self, gtk_list_box_get_row_at_index(self->list, 0));
+}
+
+static gboolean focus_search(GtkWidget *widget, GVariant *arguments, gpointer unused) {
+  return gtk_widget_grab_focus(GTK_WIDGET(TS_HELP_WINDOW(widget)->search));
+}
+
+static void ts_help_window_class_init(TsHelpWindowClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/help/help-window.ui");
+  gtk_widget_class_bind_template_child(widget_class, TsHelpWindow, search);
+  gtk_widget_class_bind_template_child(widget_class, TsHelpWindow, list);
+  gtk_widget_class_bind_template_child(widget_class, TsHelpWindow, scroller);
+  gtk_widget_class_bind_template_callback(widget_class, fill_list);
+  gtk_widget_class_bind_template_callback(widget_class, open_first);
+  gtk_widget_class_bind_template_callback(widget_class, open_row);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_f, GDK_CONTROL_MASK, focus_search, NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void ts_help_window_init(TsHelpWindow *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_search_entry_set_key_capture_widget(GTK_SEARCH_ENTRY(self->search), GTK_WIDGET(self));
+  fill_list(self);
+}
+
+TsHelpWindow *ts_help_show(GtkApplication *application, TsPlace place) {
+  GList *window = gtk_application_get_windows(application);
+  while (window && !TS_IS_HELP_WINDOW(window->data))
+    window = window->next;
+  TsHelpWindow *self = window ? window->data : g_object_new(TS_TYPE_HELP_WINDOW, "application", application, NULL);
+  show_place(self, place);
+  gtk_window_present(GTK_WINDOW(self));
+  return self;
+}

@@ -1,0 +1,9 @@
+/* One topic of the manual, as a column of labels. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "app/help/manual.h"
+
+/* `on_link` handles the labels' "activate-link", swapped, with `data`. `*mark` gets the widget of the place's block. */
+GtkWidget *ts_topic_view_new(TsPlace place, GCallback on_link, gpointer data, GtkWidget **mark);

@@ -1,0 +1,7 @@
+/* The window's actions that save or copy what it shows. */
+#pragma once
+
+#include "app/window/window.h"
+
+/* `menu` is the popover of the export menu, which gets the control for the screenshot's scale. */
+void ts_window_add_export_actions(TsWindow *window, GtkPopoverMenu *menu);

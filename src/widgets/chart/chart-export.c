@@ -1,0 +1,74 @@
+#include "widgets/chart/chart-export.h"
+
+#include "pva/base/output.h"
+#include "widgets/choosers.h"
+#include "widgets/messages.h"
+#include "widgets/style.h"
+
+#define PNG_SCALE 2
+
+GBytes *ts_chart_export(TsViewport *viewport, TsFigureFormat format, GError **error) {
+  TsFrame frame;
+  if (!ts_viewport_get_frame(viewport, &frame)) {
+    pva_fail(error, PVA_ERROR_USAGE, _("This chart is empty."));
+    return NULL;
+  }
+  GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(viewport)));
+  TsPanel panel = {ts_viewport_get_painter(viewport), &frame.view, frame.height};
+  TsFigure figure = {frame.theme, gtk_window_get_title(window), frame.width, PNG_SCALE, &panel, 1};
+  return ts_figure_render(&figure, format, error);
+}
+
+/* The ending that the user typed decides; `suggested` is for a name that has none of ours. */
+static void save_chosen(GtkWidget *viewport, GFile *file, gpointer suggested) {
+  g_autofree char *name = g_file_get_basename(file);
+  g_autoptr(GError) error = NULL;
+  TsFigureFormat format;
+  if (!ts_figure_format_of(name, &format))
+    ts_figure_format_of(suggested, &format);
+  g_autoptr(GBytes) contents = ts_chart_export(TS_VIEWPORT(viewport), format, &error);
+  if (contents && pva_write_bytes(file, contents, &error))
+    ts_toast(viewport, _("Chart saved"));
+  else
+    ts_alert(viewport, _("Cannot Save the Chart"), error->message);
+}
+
+static void save(GSimpleAction *action, GVariant *ending, gpointer viewport) {
+  const TsPainter *painter = ts_viewport_get_painter(viewport);
+  char *name =
+      g_strconcat(painter && painter->title ? painter->title : _("Chart"), g_variant_get_string(ending, NULL), NULL);
+  ts_choose_output(viewport, _("Save Chart"), name, save_chosen, name, g_free);
+}
+
+static void copy(GSimpleAction *action, GVariant *unused, gpointer viewport) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GBytes) png = ts_chart_export(viewport, TS_FIGURE_PNG, &error);
+  g_autoptr(GdkTexture) texture = png ? gdk_texture_new_from_bytes(png, &error) : NULL;
+  if (texture)
+    gdk_clipboard_set_texture(gtk_widget_get_clipboard(viewport), texture);
+  ts_toast(viewport, texture ? _("Chart copied") : error->message);
+}
+
+/* The menu is made when it is first wanted, since a page has many charts. */
+static void make_menu(GtkMenuButton *button, gpointer viewport) {
+  static const GActionEntry entries[] = {{"save", save, "s"}, {"copy", copy}};
+  if (gtk_menu_button_get_menu_model(button))
+    return;
+  g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+  g_autoptr(GMenu) menu = g_menu_new();
+  g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), viewport);
+  gtk_widget_insert_action_group(GTK_WIDGET(button), "chart", G_ACTION_GROUP(actions));
+  g_menu_append(menu, _("_Copy Chart"), "chart.copy");
+  g_menu_append(menu, _("Save as _SVG…"), "chart.save::.svg");
+  g_menu_append(menu, _("Save as P_DF…"), "chart.save::.pdf");
+  g_menu_append(menu, _("Save as _PNG…"), "chart.save::.png");
+  gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+}
+
+GtkWidget *ts_chart_export_button_new(TsViewport *viewport) {
+  GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "ts-save-symbolic", "has-frame", FALSE, "valign",
+                                   GTK_ALIGN_CENTER, "tooltip-text", _("Save or copy this chart"), NULL);
+  ts_widget_set_accessible_name(button, _("Save or copy this chart"));
+  gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), make_menu, viewport, NULL);
+  return button;
+}

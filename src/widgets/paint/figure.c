@@ -1,0 +1,134 @@
+#include "widgets/paint/figure.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <math.h>
+
+#define POINTS_PER_PIXEL 0.75
+#define MAX_PIXELS 400e6
+#define MAX_NATURAL_HEIGHT 6000
+
+gboolean ts_figure_format_of(const char *name, TsFigureFormat *format) {
+  static const char *const endings[] = {[TS_FIGURE_PNG] = ".png", [TS_FIGURE_SVG] = ".svg", [TS_FIGURE_PDF] = ".pdf"};
+  const char *ending = strrchr(name, '.');
+  for (guint i = 0; ending && i < G_N_ELEMENTS(endings); i++)
+    if (g_ascii_strcasecmp(ending, endings[i]) == 0) {
+      *format = i;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+double ts_figure_natural_height(const TsPainter *painter, const TsTheme *theme, double width, double usual) {
+  const TsView *all = &painter->extent;
+  double margins = (painter->margins.top + painter->margins.bottom) * theme->em;
+  if (painter->y_mode == TS_Y_SCROLL)
+    return ceil(MIN((all->y1 - all->y0) * theme->em + margins + 1, MAX_NATURAL_HEIGHT));
+  if (painter->y_mode == TS_Y_UNIFORM && all->x1 > all->x0)
+    return ceil(CLAMP(width * (all->y1 - all->y0) / (all->x1 - all->x0) + margins, usual / 2, usual * 3));
+  return usual;
+}
+
+/* Sets the entries that are not hidden like words, from `top` down, and returns where they end. */
+static double set_legend(TsCanvas *canvas, const TsPainter *painter, double width, double top, gboolean paints) {
+  double em = canvas->theme->em;
+  double x = em;
+  double y = top + em * 0.8;
+  for (guint i = 0; i < painter->legend->len; i++) {
+    const TsLegendEntry *entry = ts_painter_legend(painter, i);
+    if (entry->is_hidden)
+      continue;
+    double text_width = MIN(ts_canvas_text_width(canvas, entry->name, 0) + 1, MAX(width - 4 * em, em));
+    if (x > em && x + text_width + 2.3 * em > width) {
+      x = em;
+      y += em * 1.6;
+    }
+    if (paints) {
+      ts_canvas_fill(canvas, (TsRect){round(x), round(y - em * 0.45), round(em * 0.9), round(em * 0.9)},
+                     ts_theme_ink(canvas->theme, entry->ink));
+      ts_canvas_text(canvas, entry->name, x + em * 1.3, y, text_width, 0, canvas->theme->text);
+    }
+    x += text_width + em * 2.6;
+  }
+  return x > em ? ceil(y + em) : top;
+}
+
+static void paint_panel(TsCanvas *canvas, const TsPanel *panel, double width, double top) {
+  TsFrame frame = ts_painter_frame(panel->painter, canvas->theme, width, panel->height, panel->view);
+  cairo_save(canvas->cr);
+  cairo_translate(canvas->cr, 0, top);
+  ts_painter_paint(panel->painter, canvas->cr, &frame);
+  cairo_restore(canvas->cr);
+}
+
+/* Returns the height. */
+static double set_figure(const TsFigure *figure, cairo_t *cr, gboolean paints) {
+  g_auto(TsCanvas) canvas = ts_canvas_make(cr, figure->theme);
+  double em = figure->theme->em;
+  double y = 0;
+  for (guint i = 0; i < figure->n_panels; i++) {
+    const TsPanel *panel = &figure->panels[i];
+    if (paints && panel->painter->title)
+      ts_canvas_text(&canvas, panel->painter->title, em, y + em * 1.4, figure->width - 2 * em, TS_TEXT_BOLD,
+                     figure->theme->text);
+    y += round(em * 2.4);
+    if (paints)
+      paint_panel(&canvas, panel, figure->width, y);
+    y = set_legend(&canvas, panel->painter, figure->width, y + panel->height, paints);
+  }
+  if (paints && figure->caption)
+    ts_canvas_text(&canvas, figure->caption, figure->width - em, y + em, figure->width - 2 * em, TS_TEXT_END,
+                   figure->theme->dim_text);
+  return ceil(y + em * (figure->caption ? 2.2 : 0.6));
+}
+
+static double measure(const TsFigure *figure) {
+  cairo_surface_t *scratch = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
+  cairo_t *cr = cairo_create(scratch);
+  double height = set_figure(figure, cr, FALSE);
+  cairo_destroy(cr);
+  cairo_surface_destroy(scratch);
+  return height;
+}
+
+static cairo_status_t append(void *contents, const unsigned char *data, unsigned int length) {
+  g_string_append_len(contents, (const char *)data, length);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *make_surface(TsFigureFormat format, double width, double height, GString *contents) {
+  if (format == TS_FIGURE_SVG)
+    return cairo_svg_surface_create_for_stream(append, contents, width, height);
+  if (format == TS_FIGURE_PDF)
+    return cairo_pdf_surface_create_for_stream(append, contents, width, height);
+  return cairo_image_surface_create(CAIRO_FORMAT_RGB24, ceil(width), ceil(height));
+}
+
+GBytes *ts_figure_render(const TsFigure *figure, TsFigureFormat format, GError **error) {
+  double scale = format == TS_FIGURE_PNG ? figure->scale : POINTS_PER_PIXEL;
+  double width = figure->width * scale;
+  double height = measure(figure) * scale;
+  if (format == TS_FIGURE_PNG && (width * height > MAX_PIXELS || MAX(width, height) > G_MAXINT16)) {
+    pva_fail(error, PVA_ERROR_LIMIT, _("Cannot make a picture of %d by %d pixels."), (int)width, (int)height);
+    return NULL;
+  }
+  g_autoptr(GString) contents = g_string_new("");
+  cairo_surface_t *surface = make_surface(format, width, height, contents);
+  cairo_t *cr = cairo_create(surface);
+  TsColor paper = figure->theme->background;
+  cairo_set_source_rgb(cr, paper.red, paper.green, paper.blue);
+  cairo_paint(cr);
+  cairo_scale(cr, scale, scale);
+  set_figure(figure, cr, TRUE);
+  cairo_status_t status = cairo_status(cr);
+  cairo_destroy(cr);
+  if (status == CAIRO_STATUS_SUCCESS && format == TS_FIGURE_PNG)
+    status = cairo_surface_write_to_png_stream(surface, append, contents);
+  cairo_surface_finish(surface);
+  status = status == CAIRO_STATUS_SUCCESS ? cairo_surface_status(surface) : status;
+  cairo_surface_destroy(surface);
+  if (status == CAIRO_STATUS_SUCCESS)
+    return g_string_free_to_bytes(g_steal_pointer(&contents));
+  pva_fail(error, PVA_ERROR_LIMIT, _("Cannot make the picture: %s."), cairo_status_to_string(status));
+  return NULL;
+}
