@@ -204,7 +204,7 @@ static GtkWidget *make_toolbar(TsTileMapView *self) {
   g_object_set(self->physical_ids, "tooltip-text", _("Zoom in to see the ids on the tiles"), "visible",
                pva_target_has_layout(ts_session_wider_target(self->session)), NULL);
   gpointer controls[] = {
-      ts_tile_chooser_new(self->session),    self->figure, self->scale, self->comparison, self->physical_ids,
+      ts_tile_chooser_new(self->session), self->figure, self->scale, self->comparison, self->physical_ids,
       ts_ipu_order_new(self->session)};
   for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
     gtk_box_append(tools, controls[i]);
