@@ -51,6 +51,18 @@ int ts_tabs_add(GtkNotebook *tabs, const char *title, gpointer child) {
   return gtk_notebook_append_page(tabs, child, gtk_label_new(title));
 }
 
+static void open_once_rooted(GtkNotebook *tabs, GParamSpec *spec, gpointer number) {
+  ts_tabs_open(tabs, GPOINTER_TO_INT(number));
+}
+
+void ts_tabs_open(GtkNotebook *tabs, int number) {
+  g_signal_handlers_disconnect_matched(tabs, G_SIGNAL_MATCH_FUNC, 0, 0, NULL, open_once_rooted, NULL);
+  if (gtk_widget_get_root(GTK_WIDGET(tabs)))
+    gtk_notebook_set_current_page(tabs, number);
+  else
+    g_signal_connect(tabs, "notify::root", G_CALLBACK(open_once_rooted), GINT_TO_POINTER(number));
+}
+
 static void remove_problem(GtkWidget *entry) {
   GtkWidget *popover = g_object_steal_data(G_OBJECT(entry), "ts-problem");
   if (popover)

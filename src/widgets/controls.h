@@ -14,5 +14,7 @@ GtkWidget *ts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget 
 GtkNotebook *ts_tabs_new(void);
 /* Returns the tab's number. */
 int ts_tabs_add(GtkNotebook *tabs, const char *title, gpointer child);
+/* Brings a tab to the front. GTK cannot do that outside a window, so there it waits until the tabs are in one. */
+void ts_tabs_open(GtkNotebook *tabs, int number);
 /* Marks an entry as wrong and says why under it; with NULL, takes that back. */
 void ts_entry_set_problem(GtkWidget *entry, const char *problem);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "widgets/chart/legend.h"
+#include "widgets/controls.h"
 #include "widgets/settings.h"
 
 #define SETTING "view-options"
@@ -54,7 +55,10 @@ static void remember_property(gpointer control, const char *property, const GVar
   gint64 position = G_VALUE_HOLDS_UINT(&value)  ? (gint64)g_value_get_uint(&value)
                     : G_VALUE_HOLDS_INT(&value) ? g_value_get_int(&value)
                                                 : 0;
-  if (stored && position >= 0 && (position == 0 || position < limit))
+  gboolean is_usable = stored && position >= 0 && (position == 0 || position < limit);
+  if (is_usable && GTK_IS_NOTEBOOK(control))
+    ts_tabs_open(control, (int)position);
+  else if (is_usable)
     g_object_set_property(control, property, &value);
   g_signal_connect(control, signal, G_CALLBACK(store_property), (gpointer)type);
 }

@@ -52,7 +52,7 @@ static gboolean is_open(TsMemoryTabs *self, guint tab) {
 }
 
 static void open_tab(TsMemoryTabs *self, guint tab) {
-  gtk_notebook_set_current_page(self->notebook, gtk_notebook_page_num(self->notebook, self->children[tab]));
+  ts_tabs_open(self->notebook, gtk_notebook_page_num(self->notebook, self->children[tab]));
 }
 
 PvaLink ts_memory_tabs_get_subject(TsMemoryTabs *self) {
