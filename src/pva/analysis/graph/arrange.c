@@ -1,0 +1,280 @@
+/* Each open box is laid out on its own, innermost first, and is then one node of the layout around it. An edge that
+ * crosses its border does so at a port: a point on its top or bottom, which all edges from the same box share. */
+#include "pva/analysis/graph/arrange.h"
+
+#include "pva/analysis/graph/labels.h"
+#include "pva/base/names.h"
+
+#define NODE_GAP 22
+#define LINE_GAP 9
+#define LAYER_GAP 20
+#define PADDING 10
+/* A backward pass of fewer boxes than this is not worth folding. */
+#define FOLDS_FROM 8
+
+/* The layout within one open box. */
+typedef struct {
+  PvaLayout *layout;
+  GArray *ends;    /* Ends, by arrow */
+  PvaPoint origin; /* of the layout within the box, and later within the picture */
+  guint32 first_line;
+} Level;
+
+typedef struct {
+  guint32 box[2];  /* at its start and its end; the level's own for one of its ports */
+  guint32 port[2]; /* a node of that box's layout, or PVA_NONE where the edge starts or ends at the box */
+} Ends;
+
+/* Everything is in the layout's terms, with the flow downwards, until the last step. */
+typedef struct {
+  PvaScene *scene;
+  Level *levels;     /* by box */
+  guint32 *node_of;  /* by box: in the layout around it */
+  GHashTable *known; /* ports and arrows */
+  GArray *steps;     /* Step, as the scene's legs will be */
+  gboolean folds;
+} Arrangement;
+
+typedef struct {
+  guint32 level, arrow;
+} Step;
+
+typedef struct {
+  guint32 level, source, target; /* the key; the target of an arrow is a node, and of a port its PvaPin, negated */
+  guint32 id;
+} Known;
+
+static guint hash_known(gconstpointer data) {
+  const Known *known = data;
+  return pva_key_mix(pva_key_mix(known->level, known->source), known->target) >> 32;
+}
+
+static gboolean equal_known(gconstpointer a, gconstpointer b) {
+  return memcmp(a, b, G_STRUCT_OFFSET(Known, id)) == 0;
+}
+
+/* The id under this key; that is `key.id` if there was none. */
+static guint32 find_or_add(Arrangement *a, Known key) {
+  const Known *found = g_hash_table_lookup(a->known, &key);
+  if (!found)
+    g_hash_table_add(a->known, g_memdup2(&key, sizeof key));
+  return found ? found->id : key.id;
+}
+
+static guint32 port_of(Arrangement *a, guint32 box, guint32 source, PvaPin pin) {
+  GArray *nodes = a->levels[box].layout->nodes;
+  guint32 id = find_or_add(a, (Known){box, source, -pin, nodes->len});
+  if (id == nodes->len)
+    g_array_append_vals(nodes, &(PvaLayoutNode){.pin = pin}, 1);
+  return id;
+}
+
+static gboolean is_backward(const Arrangement *a, guint32 box) {
+  return pva_diagram_item(a->scene->diagram, pva_scene_box(a->scene, box)->item)->direction == PVA_DIRECTION_BACKWARD;
+}
+
+static void add_step(Arrangement *a, guint32 level, const PvaSceneEdge *edge, guint32 from, guint32 to) {
+  PvaLayout *layout = a->levels[level].layout;
+  Ends ends = {
+      {from, to},
+      {from == edge->from ? PVA_NONE : port_of(a, from, edge->from, from == level ? PVA_PIN_FIRST : PVA_PIN_LAST),
+       to == edge->to ? PVA_NONE : port_of(a, to, edge->from, to == level ? PVA_PIN_LAST : PVA_PIN_FIRST)}};
+  PvaLayoutArrow arrow = {from == level ? ends.port[0] : a->node_of[from], to == level ? ends.port[1] : a->node_of[to],
+                          .rises = a->folds && level == 0 && is_backward(a, from) && is_backward(a, to)};
+  guint32 id = find_or_add(a, (Known){level, edge->from, arrow.to, layout->arrows->len});
+  if (id == layout->arrows->len) {
+    g_array_append_val(layout->arrows, arrow);
+    g_array_append_val(a->levels[level].ends, ends);
+  }
+  pva_layout_arrow(layout, id)->weight += MAX(edge->n_tensors[0], edge->n_tensors[1]);
+  g_array_append_vals(a->steps, &(Step){level, id}, 1);
+}
+
+/* Out of the boxes around its start, across the one that holds both ends, and into those around its end. */
+static void add_steps(Arrangement *a, PvaSceneEdge *edge, GArray *way_in) {
+  const PvaScene *scene = a->scene;
+  guint32 from = edge->from;
+  guint32 to = edge->to;
+  edge->route.first = a->steps->len;
+  g_array_set_size(way_in, 0);
+  while (pva_scene_box(scene, from)->parent != pva_scene_box(scene, to)->parent) {
+    if (pva_scene_box(scene, from)->depth >= pva_scene_box(scene, to)->depth) {
+      guint32 parent = pva_scene_box(scene, from)->parent;
+      add_step(a, parent, edge, from, parent);
+      from = parent;
+    } else {
+      g_array_append_val(way_in, to);
+      to = pva_scene_box(scene, to)->parent;
+    }
+  }
+  add_step(a, pva_scene_box(scene, from)->parent, edge, from, to);
+  for (guint i = way_in->len; i-- > 0;) {
+    guint32 inner = g_array_index(way_in, guint32, i);
+    add_step(a, to, edge, to, inner);
+    to = inner;
+  }
+  edge->route.end = a->steps->len;
+}
+
+static void add_levels(Arrangement *a) {
+  const PvaScene *scene = a->scene;
+  float spacing = scene->options.spacing;
+  float stretch = scene->options.is_horizontal ? 1.5F : 1;
+  guint n_backward = 0;
+  for (guint32 id = 0; id < scene->boxes->len; id++) {
+    const PvaBox *box = pva_scene_box(scene, id);
+    if (box->is_open)
+      a->levels[id] =
+          (Level){pva_layout_new(NODE_GAP * spacing / stretch, LINE_GAP * spacing, LAYER_GAP * spacing * stretch),
+                  g_array_new(FALSE, FALSE, sizeof(Ends))};
+    if (id > 0)
+      a->node_of[id] = g_array_append_vals(a->levels[box->parent].layout->nodes, &(PvaLayoutNode){0}, 1)->len - 1;
+    n_backward +=
+        box->parent == 0 && pva_diagram_item(scene->diagram, box->item)->kind == PVA_ITEM_SCOPE && is_backward(a, id);
+  }
+  a->folds = scene->options.folds && n_backward >= FOLDS_FROM;
+}
+
+static PvaLayoutNode *node_for(const Arrangement *a, guint32 box) {
+  return pva_layout_node(a->levels[pva_scene_box(a->scene, box)->parent].layout, a->node_of[box]);
+}
+
+/* An operation's one output leaves from its middle. */
+static void fix_ends(const Arrangement *a, guint32 id) {
+  const Level *level = &a->levels[id];
+  for (guint i = 0; i < level->ends->len; i++) {
+    const Ends *ends = &g_array_index(level->ends, Ends, i);
+    PvaLayoutArrow *arrow = pva_layout_arrow(level->layout, i);
+    for (guint end = 0; end < 2; end++) {
+      const Level *inner = &a->levels[ends->box[end]];
+      guint32 item = pva_scene_box(a->scene, ends->box[end])->item;
+      float x = PVA_ANYWHERE;
+      if (ends->box[end] == id)
+        x = 0;
+      else if (ends->port[end] != PVA_NONE)
+        x = inner->origin.x + pva_layout_node(inner->layout, ends->port[end])->x;
+      else if (end == 0 && !arrow->rises && pva_diagram_item(a->scene->diagram, item)->kind == PVA_ITEM_NODE)
+        x = node_for(a, ends->box[end])->width / 2;
+      *(end ? &arrow->to_x : &arrow->from_x) = x;
+    }
+  }
+}
+
+/* Its contents, if it is open, have been laid out. */
+static PvaLayoutNode measure(Arrangement *a, guint32 id) {
+  gboolean is_horizontal = a->scene->options.is_horizontal;
+  Level *level = &a->levels[id];
+  float text = id == 0 ? 0 : pva_box_text_width(a->scene, id);
+  float label = pva_box_label_width(a->scene, id);
+  float tail = label == 0 ? 0 : is_horizontal ? label + 4 : PVA_LABEL_HEIGHT;
+  if (!level->layout)
+    return is_horizontal ? (PvaLayoutNode){PVA_BOX_HEIGHT, text, tail}
+                         : (PvaLayoutNode){MAX(text, label), PVA_BOX_HEIGHT, tail};
+  float header = id == 0 ? 0 : PVA_HEADER_HEIGHT - PADDING / 2;
+  PvaPoint before = {is_horizontal ? header : 0, is_horizontal ? 0 : header};
+  PvaLayoutNode node = {MAX(level->layout->width + 2 * PADDING + before.x, is_horizontal ? 0 : text),
+                        MAX(level->layout->height + 2 * PADDING + before.y, is_horizontal ? text : 0), tail};
+  level->origin = (PvaPoint){(node.width - level->layout->width + before.x) / 2,
+                             (node.height - level->layout->height + before.y) / 2};
+  return node;
+}
+
+static gboolean lay_out(Arrangement *a, GCancellable *cancellable, GError **error) {
+  for (guint32 id = a->scene->boxes->len; id-- > 0;) {
+    if (a->levels[id].layout) {
+      fix_ends(a, id);
+      if (!pva_layout_run(a->levels[id].layout, cancellable, error))
+        return FALSE;
+      a->scene->n_crossings += a->levels[id].layout->n_crossings;
+    }
+    PvaLayoutNode node = measure(a, id);
+    pva_scene_box(a->scene, id)->area = (PvaArea){0, 0, node.width, node.height};
+    if (id > 0)
+      *node_for(a, id) = node;
+  }
+  return TRUE;
+}
+
+static void add_lines(Arrangement *a, guint32 id) {
+  Level *level = &a->levels[id];
+  PvaArea area = pva_scene_box(a->scene, id)->area;
+  PvaPoint by = level->origin = (PvaPoint){area.x + level->origin.x, area.y + level->origin.y};
+  level->first_line = a->scene->lines->len;
+  for (guint i = 0; i < level->layout->strokes->len; i++) {
+    PvaStroke s = g_array_index(level->layout->strokes, PvaStroke, i);
+    PvaLine line = {{{s.from.x + by.x, s.from.y + by.y},
+                     {s.to.x + by.x, s.to.y + by.y},
+                     s.bend_from + by.y,
+                     s.turn + by.y,
+                     s.bend_to + by.y},
+                    PVA_NONE};
+    g_array_append_val(a->scene->lines, line);
+  }
+  /* Lines reach through the padding to the border. */
+  for (guint i = 0; i < level->ends->len; i++) {
+    const Ends *ends = &g_array_index(level->ends, Ends, i);
+    const PvaLayoutArrow *arrow = pva_layout_arrow(level->layout, i);
+    PvaLine *branch = pva_scene_line(a->scene, level->first_line + arrow->branch);
+    PvaLine *first = arrow->trunk == PVA_NONE ? branch : pva_scene_line(a->scene, level->first_line + arrow->trunk);
+    if (ends->box[0] == id)
+      first->stroke.from.y = area.y;
+    if (ends->box[1] == id)
+      branch->stroke.to.y = area.y + area.height;
+    branch->has_head = ends->port[1] == PVA_NONE;
+  }
+}
+
+static void add_legs(Arrangement *a, guint32 id) {
+  const PvaSceneEdge *edge = pva_scene_edge(a->scene, id);
+  for (guint32 i = edge->route.first; i < edge->route.end; i++) {
+    Step step = g_array_index(a->steps, Step, i);
+    guint32 first = a->levels[step.level].first_line;
+    const PvaLayoutArrow *arrow = pva_layout_arrow(a->levels[step.level].layout, step.arrow);
+    PvaLeg leg = {arrow->trunk == PVA_NONE ? PVA_NONE : first + arrow->trunk, first + arrow->branch};
+    g_array_append_val(a->scene->legs, leg);
+    for (guint part = leg.trunk == PVA_NONE; part < 2; part++) {
+      PvaLine *line = pva_scene_line(a->scene, part ? leg.branch : leg.trunk);
+      line->edge = MIN(line->edge, id);
+      line->sides |= pva_scene_edge_sides(edge);
+      line->is_bundle |= MAX(edge->n_tensors[0], edge->n_tensors[1]) > 1;
+    }
+  }
+}
+
+static void place_everything(Arrangement *a) {
+  PvaScene *scene = a->scene;
+  for (guint32 id = 0; id < scene->boxes->len; id++) {
+    PvaBox *box = pva_scene_box(scene, id);
+    if (id > 0) {
+      box->area.x = a->levels[box->parent].origin.x + node_for(a, id)->x;
+      box->area.y = a->levels[box->parent].origin.y + node_for(a, id)->y;
+    }
+    if (box->is_open)
+      add_lines(a, id);
+    if (scene->options.is_horizontal)
+      box->area = (PvaArea){box->area.y, box->area.x, box->area.height, box->area.width};
+  }
+  for (guint32 id = 0; id < scene->edges->len; id++)
+    add_legs(a, id);
+  pva_scene_add_labels(scene);
+}
+
+gboolean pva_scene_arrange(PvaScene *scene, GCancellable *cancellable, GError **error) {
+  g_autofree Level *levels = g_new0(Level, scene->boxes->len);
+  g_autofree guint32 *node_of = g_new0(guint32, scene->boxes->len);
+  g_autoptr(GHashTable) known = g_hash_table_new_full(hash_known, equal_known, g_free, NULL);
+  g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
+  g_autoptr(GArray) way_in = g_array_new(FALSE, FALSE, sizeof(guint32));
+  Arrangement a = {scene, levels, node_of, known, steps};
+  add_levels(&a);
+  for (guint32 id = 0; id < scene->edges->len; id++)
+    add_steps(&a, pva_scene_edge(scene, id), way_in);
+  gboolean is_done = lay_out(&a, cancellable, error);
+  if (is_done)
+    place_everything(&a);
+  for (guint32 id = 0; id < scene->boxes->len; id++) {
+    g_clear_pointer(&levels[id].layout, pva_layout_free);
+    g_clear_pointer(&levels[id].ends, g_array_unref);
+  }
+  return is_done;
+}

@@ -1,0 +1,136 @@
+#include "pva/analysis/graph/costs.h"
+
+#include "pva/analysis/operations/operations.h"
+
+static void set_own(gint64 *costs, const PvaNode *node, const PvaOperations *operations) {
+  const PvaOperation *operation = pva_operations_find(operations, node->context);
+  costs[PVA_METRIC_FLOPS] = pva_node_total_flops(node);
+  costs[PVA_METRIC_OUTPUT] = node->output_bytes;
+  if (!operation || operation->context != node->context)
+    return;
+  costs[PVA_METRIC_TIME] = operation->cost.time;
+  costs[PVA_METRIC_ESTIMATE] = operation->cost.estimated;
+  costs[PVA_METRIC_FLOPS] = operation->cost.flops;
+  costs[PVA_METRIC_MEMORY] = operation->cost.memory_bytes;
+  costs[PVA_METRIC_CODE] = operation->cost.code_bytes;
+}
+
+/* By instance: whether its cost is added to its caller's. */
+static guint8 *find_counted(const PvaDiagram *diagram, guint side) {
+  const PvaOutline *outline = diagram->outline;
+  guint8 *is_counted = g_new0(guint8, outline->instances->len + 1);
+  g_autofree guint8 *is_seen = g_new0(guint8, diagram->merge->whole->computations->len + 1);
+  for (guint32 id = 0; id < outline->instances->len; id++) {
+    const PvaInstance *instance = pva_outline_instance(outline, id);
+    if (instance->kind < PVA_CALL_BODY || is_seen[instance->computation] ||
+        (instance->caller != PVA_NONE && !pva_diagram_has(diagram, side, instance->caller)))
+      continue;
+    is_counted[id] = is_seen[instance->computation] = TRUE;
+  }
+  return is_counted;
+}
+
+gboolean pva_diagram_add_costs(PvaDiagram *diagram, guint side, GError **error) {
+  PvaReport *report = diagram->reports[side];
+  const PvaOperations *operations = pva_report_operations(report, pva_graph_source_layer(diagram->source), NULL);
+  g_autofree guint8 *is_counted = find_counted(diagram, side);
+  for (guint32 id = 1; id < pva_diagram_count(diagram); id++)
+    if (pva_diagram_node(diagram, side, id))
+      set_own(diagram->sums[id].costs[side], pva_diagram_node(diagram, side, id), operations);
+  for (guint32 id = pva_diagram_count(diagram); id-- > 1;) {
+    const PvaItem *item = pva_diagram_item(diagram, id);
+    gint64 *above = diagram->sums[item->parent].costs[side];
+    if (!is_counted[item->instance] && pva_outline_instance(diagram->outline, item->instance)->caller == item->parent)
+      continue;
+    for (guint metric = 0; metric < PVA_N_METRICS; metric++)
+      above[metric] = pva_add(above[metric], diagram->sums[id].costs[side][metric]);
+  }
+  return operations || !g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error);
+}
+
+static const struct {
+  const char *title;
+  const char *change_title;
+  PvaUnit unit;
+} metrics[PVA_N_METRICS + 1] = {
+    {N_("Measured cycles"), N_("Change in measured cycles"), PVA_UNIT_CYCLES},
+    {N_("Estimated cycles"), N_("Change in estimated cycles"), PVA_UNIT_CYCLES},
+    {N_("FLOPs"), N_("Change in FLOPs"), PVA_UNIT_FLOPS},
+    {N_("Memory"), N_("Change in memory"), PVA_UNIT_BYTES},
+    {N_("Code size"), N_("Change in code size"), PVA_UNIT_BYTES},
+    {N_("Output size"), N_("Change in output size"), PVA_UNIT_BYTES},
+    {N_("Measured time"), N_("Change in measured time"), PVA_UNIT_NANOSECONDS},
+};
+
+/* The last entry stands in for the first where time is not counted in cycles. */
+static guint entry_of(const PvaDiagram *diagram, PvaMetric metric) {
+  gboolean has_clock = diagram->reports[0] && pva_report_target(diagram->reports[0])->time_unit == PVA_UNIT_NANOSECONDS;
+  return metric == PVA_METRIC_TIME && has_clock ? PVA_N_METRICS : metric;
+}
+
+const char *pva_metric_title(const PvaDiagram *diagram, PvaMetric metric) {
+  return _(metrics[entry_of(diagram, metric)].title);
+}
+
+PvaUnit pva_metric_unit(const PvaDiagram *diagram, PvaMetric metric) {
+  return metrics[entry_of(diagram, metric)].unit;
+}
+
+gboolean pva_metric_is_recorded(const PvaDiagram *diagram, PvaMetric metric) {
+  return diagram->sums[0].costs[0][metric] > 0 || diagram->sums[0].costs[1][metric] > 0;
+}
+
+static gboolean is_on_both_sides(const PvaDiagram *diagram, PvaMetric metric) {
+  return pva_metric_is_recorded(diagram, metric) && diagram->sums[0].costs[0][metric] != PVA_MISSING &&
+         diagram->sums[0].costs[1][metric] != PVA_MISSING;
+}
+
+guint pva_shadings_list(const PvaDiagram *diagram, PvaShading shadings[PVA_MAX_SHADINGS]) {
+  guint count = 0;
+  PvaMetric shared = 0;
+  while (shared + 1 < PVA_N_METRICS && !is_on_both_sides(diagram, shared))
+    shared++;
+  if (diagram->merge->n_sides == 2)
+    shadings[count++] = (PvaShading){PVA_SHADE_MARKS, shared};
+  for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
+    if (pva_metric_is_recorded(diagram, metric))
+      shadings[count++] = (PvaShading){PVA_SHADE_COST, metric};
+  for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
+    if (is_on_both_sides(diagram, metric))
+      shadings[count++] = (PvaShading){PVA_SHADE_CHANGE, metric};
+  shadings[count] = (PvaShading){PVA_SHADE_NOTHING, count ? shadings[0].metric : 0};
+  return count + 1;
+}
+
+const char *pva_shading_title(const PvaDiagram *diagram, PvaShading shading) {
+  if (shading.kind == PVA_SHADE_NOTHING || shading.kind == PVA_SHADE_MARKS)
+    return shading.kind == PVA_SHADE_MARKS ? _("Added and removed") : _("No colour");
+  guint entry = entry_of(diagram, shading.metric);
+  return _(shading.kind == PVA_SHADE_COST ? metrics[entry].title : metrics[entry].change_title);
+}
+
+/* What a side lacks costs it nothing. */
+static gint64 cost_or_nothing(const PvaDiagram *diagram, guint side, guint32 item, PvaMetric metric) {
+  return pva_diagram_has(diagram, side, item) ? diagram->sums[item].costs[side][metric] : 0;
+}
+
+gint64 pva_shading_value(const PvaDiagram *diagram, PvaShading shading, guint side, guint32 item) {
+  if (shading.kind != PVA_SHADE_CHANGE)
+    return diagram->sums[item].costs[side][shading.metric];
+  return pva_subtract(cost_or_nothing(diagram, 1, item, shading.metric),
+                      cost_or_nothing(diagram, 0, item, shading.metric));
+}
+
+guint32 pva_shading_peak(const PvaScene *scene, PvaShading shading, gint64 *extreme) {
+  guint32 peak = PVA_NONE;
+  *extreme = 0;
+  for (guint32 id = 1; id < scene->boxes->len; id++)
+    for (guint side = 0; !pva_scene_box(scene, id)->is_open && side < scene->diagram->merge->n_sides; side++) {
+      gint64 value = pva_shading_value(scene->diagram, shading, side, pva_scene_box(scene, id)->item);
+      if (value != PVA_MISSING && ABS(value) > *extreme) {
+        *extreme = ABS(value);
+        peak = id;
+      }
+    }
+  return peak;
+}

@@ -1,0 +1,24 @@
+/* Which items of a diagram are open: a byte for each, in a GBytes that is never changed. */
+#pragma once
+
+#include "pva/analysis/graph/diagram.h"
+
+typedef enum {
+  PVA_EXPAND_OVERVIEW, /* a few dozen boxes: what holds the model's layers is open, and the layers are not */
+  PVA_EXPAND_NOTHING,
+  PVA_EXPAND_SCOPES,
+  PVA_EXPAND_CHANGES, /* the overview, and the way to marked operations while there are few */
+  PVA_EXPAND_ALL,
+} PvaExpansion;
+
+GBytes *pva_expansion_new(const PvaDiagram *diagram, PvaExpansion expansion);
+/* Opens or closes an item, and opens the way to it. Opening goes on through boxes that hold only one other. */
+GBytes *pva_expansion_set(const PvaDiagram *diagram, GBytes *open, guint32 item, gboolean is_open);
+/* Opens the way to an item. */
+GBytes *pva_expansion_reveal(const PvaDiagram *diagram, GBytes *open, guint32 item);
+/* Those of another diagram's items that are like the open ones, on top of its overview. */
+GBytes *pva_expansion_carry(const PvaDiagram *from, GBytes *open, const PvaDiagram *to);
+
+static inline gboolean pva_expansion_has(GBytes *open, guint32 item) {
+  return ((const guint8 *)g_bytes_get_data(open, NULL))[item];
+}

@@ -1,0 +1,105 @@
+/* Chooses each node's layer, so that arrows point down and are short. */
+#include "pva/analysis/graph/layout/layers.h"
+#include "pva/analysis/graph/layout/simplex.h"
+
+/* Takes nodes off the front and the back of a sequence in which few arrows, by weight, point backwards. */
+typedef struct {
+  const PvaConstraint *edges;
+  PvaBuckets by_end[2]; /* by head, by tail */
+  gint64 *weight[2];    /* by node: of the remaining edges into it, out of it */
+  guint32 *place;
+  guint32 next[2]; /* the first and the last free place */
+  GArray *ready;   /* nodes that have become a source or a sink */
+} Peeling;
+
+static void peel(Peeling *p, guint32 node) {
+  gboolean is_last = p->weight[0][node] > 0 && p->weight[1][node] == 0;
+  p->place[node] = is_last ? p->next[1]-- : p->next[0]++;
+  for (guint out = 0; out < 2; out++)
+    PVA_EACH_IN (edge, p->by_end[out], node) {
+      guint32 other = out ? p->edges[*edge].head : p->edges[*edge].tail;
+      if ((p->weight[!out][other] -= p->edges[*edge].weight) == 0)
+        g_array_append_val(p->ready, other);
+    }
+}
+
+/* Within a cycle: the node that gives the most for what it takes. */
+static guint32 best_start(const Peeling *p, guint32 n_nodes) {
+  guint32 best = PVA_NONE;
+  for (guint32 node = 0; node < n_nodes; node++)
+    if (p->place[node] == PVA_NONE &&
+        (best == PVA_NONE || p->weight[1][node] * p->weight[0][best] > p->weight[1][best] * p->weight[0][node]))
+      best = node;
+  return best;
+}
+
+static gboolean break_cycles(GArray *constraints, guint32 n_nodes, GCancellable *cancellable) {
+  g_auto(PvaBuckets) by_head = PVA_BUCKETS_BY(n_nodes, constraints, PvaConstraint, head);
+  g_auto(PvaBuckets) by_tail = PVA_BUCKETS_BY(n_nodes, constraints, PvaConstraint, tail);
+  g_autofree gint64 *weights = g_new0(gint64, 2 * (gsize)n_nodes + 1);
+  g_autofree guint32 *place = pva_nones_new(n_nodes);
+  g_autoptr(GArray) ready = g_array_new(FALSE, FALSE, sizeof(guint32));
+  PvaConstraint *edges = (PvaConstraint *)constraints->data;
+  Peeling p = {edges, {by_head, by_tail}, {weights, weights + n_nodes}, place, {0, n_nodes - 1}, ready};
+  for (guint i = 0; i < constraints->len; i++) {
+    p.weight[0][edges[i].head] += edges[i].weight;
+    p.weight[1][edges[i].tail] += edges[i].weight;
+  }
+  for (guint32 node = 0; node < n_nodes; node++)
+    if (p.weight[0][node] == 0 || p.weight[1][node] == 0)
+      g_array_append_val(ready, node);
+  for (guint i = 0; !g_cancellable_is_cancelled(cancellable);) {
+    guint32 node = i < ready->len ? g_array_index(ready, guint32, i++) : best_start(&p, n_nodes);
+    if (node == PVA_NONE)
+      break;
+    if (place[node] == PVA_NONE)
+      peel(&p, node);
+  }
+  for (guint i = 0; i < constraints->len; i++) {
+    if (place[edges[i].tail] > place[edges[i].head])
+      edges[i] = (PvaConstraint){edges[i].head, edges[i].tail, edges[i].length};
+    edges[i].weight = 1;
+  }
+  return !g_cancellable_is_cancelled(cancellable);
+}
+
+/* Two more nodes stand for the top and the bottom edge. Everything lies between them, and arrows from and to pinned
+ * nodes pull towards them. */
+static guint32 stand_in(const PvaLayout *layout, guint32 node) {
+  PvaPin pin = pva_layout_node(layout, node)->pin;
+  return pin == PVA_PIN_NONE ? node : layout->nodes->len + (pin == PVA_PIN_LAST);
+}
+
+gboolean pva_layers_rank(PvaLayers *layers) {
+  const PvaLayout *layout = layers->layout;
+  guint32 top = layout->nodes->len;
+  guint32 bottom = top + 1;
+  g_autoptr(GArray) constraints = g_array_new(FALSE, FALSE, sizeof(PvaConstraint));
+  for (guint i = 0; i < layout->arrows->len; i++) {
+    const PvaLayoutArrow *arrow = pva_layout_arrow(layout, i);
+    guint32 from = stand_in(layout, arrow->from);
+    guint32 to = stand_in(layout, arrow->to);
+    gboolean rises = arrow->rises && from < top && to < top;
+    PvaConstraint constraint = {rises ? to : from, rises ? from : to, 1, CLAMP(arrow->weight, 1, 1000)};
+    g_array_append_val(constraints, constraint);
+  }
+  if (!break_cycles(constraints, top + 2, layers->cancellable))
+    return FALSE;
+  gboolean is_pinned[2] = {FALSE, FALSE};
+  for (guint32 node = 0; node < top; node++)
+    if (stand_in(layout, node) != node)
+      is_pinned[stand_in(layout, node) - top] = TRUE;
+  for (guint32 node = 0; node < top; node++) {
+    if (stand_in(layout, node) == node && is_pinned[0])
+      g_array_append_vals(constraints, &(PvaConstraint){top, node, 1, 0}, 1);
+    if (stand_in(layout, node) == node && is_pinned[1])
+      g_array_append_vals(constraints, &(PvaConstraint){node, bottom, 1, 0}, 1);
+  }
+  g_autofree gint32 *ranks = pva_simplex_solve(top + 2, constraints, FALSE, layers->cancellable);
+  for (guint32 node = 0; ranks && node < top; node++) {
+    PvaLayoutColumn column = {ranks[stand_in(layout, node)], 1, node};
+    layers->n_layers = MAX(layers->n_layers, column.first_layer + 1);
+    g_array_append_val(layers->columns, column);
+  }
+  return ranks != NULL;
+}

@@ -1,0 +1,71 @@
+/* A graph's operations as a tree of things that can be expanded: scopes, operations, and what operations call.
+ * A computation that is called from several places appears under each. */
+#pragma once
+
+#include "pva/analysis/graph/merge.h"
+
+typedef enum {
+  PVA_GROUP_BY_SCOPE_AND_DIRECTION,
+  PVA_GROUP_BY_SCOPE,
+  PVA_GROUP_BY_NOTHING,
+} PvaGrouping;
+
+typedef enum {
+  PVA_ITEM_NODE,
+  PVA_ITEM_SCOPE,
+  PVA_ITEM_PART, /* a stretch of a scope that has too many operations to show at once */
+  PVA_ITEM_COMPUTATION,
+} PvaItemKind;
+
+/* Items are in depth-first order, and item 0 is the whole graph. */
+typedef struct {
+  guint32 parent; /* PVA_NONE for item 0 */
+  guint32 end;    /* its descendants are the items after it and before this */
+  guint32 name;   /* in `strings` */
+  guint32 node;   /* of the whole; PVA_NONE for a group */
+  guint32 instance;
+  PvaRange callees; /* instances */
+  guint8 kind;      /* PvaItemKind */
+  guint8 direction; /* PvaDirection */
+  guint64 key;      /* the same for its like in another outline */
+} PvaItem;
+
+/* One appearance of a computation. */
+typedef struct {
+  guint32 computation;
+  guint32 caller; /* an item, or PVA_NONE */
+  PvaCallKind kind;
+  guint32 first_slot;
+  gboolean is_repeat; /* the computation has appeared before */
+} PvaInstance;
+
+typedef struct {
+  GArray *items;       /* PvaItem */
+  GArray *instances;   /* PvaInstance */
+  GArray *slots;       /* guint32: items, by instance and then by `place` */
+  guint32 *place;      /* by node: its position in its computation */
+  guint32 *first_item; /* by node; PVA_NONE if it does not appear */
+  PvaStrings *strings;
+} PvaOutline;
+
+PvaOutline *pva_outline_new(const PvaMerge *merge, PvaGrouping grouping);
+void pva_outline_free(PvaOutline *outline);
+
+static inline PvaItem *pva_outline_item(const PvaOutline *outline, guint32 id) {
+  return &g_array_index(outline->items, PvaItem, id);
+}
+static inline PvaInstance *pva_outline_instance(const PvaOutline *outline, guint32 id) {
+  return &g_array_index(outline->instances, PvaInstance, id);
+}
+/* The item of a node within an instance of its computation. */
+static inline guint32 pva_outline_find(const PvaOutline *outline, guint32 instance, guint32 node) {
+  return g_array_index(outline->slots, guint32,
+                       pva_outline_instance(outline, instance)->first_slot + outline->place[node]);
+}
+static inline gboolean pva_outline_can_open(const PvaOutline *outline, guint32 id) {
+  return pva_outline_item(outline, id)->end > id + 1;
+}
+/* Whether `inner` is `outer` or lies within it. */
+static inline gboolean pva_outline_holds(const PvaOutline *outline, guint32 outer, guint32 inner) {
+  return inner >= outer && inner < pva_outline_item(outline, outer)->end;
+}

@@ -1,0 +1,189 @@
+#include "pva/analysis/graph/details.h"
+#include "widgets/paint/graph/parts.h"
+
+/* A small graph is given this much room, so that fitting it to the window does not blow it up. */
+#define MIN_WIDTH 420
+#define MIN_HEIGHT 560
+#define BORDER 12
+#define MIN_SPAN 260
+
+static TsGraphPass make_pass(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  TsGraphPainter *self = (TsGraphPainter *)painter;
+  cairo_surface_type_t type = canvas ? cairo_surface_get_type(cairo_get_target(canvas->cr)) : CAIRO_SURFACE_TYPE_IMAGE;
+  return (TsGraphPass){self,
+                       self->scene,
+                       canvas,
+                       frame->theme,
+                       frame->area,
+                       frame->area.width / (frame->view.x1 - frame->view.x0),
+                       ts_frame_x(frame, 0),
+                       ts_frame_y(frame, 0),
+                       type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF};
+}
+
+static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  TsGraphPass pass = make_pass(painter, canvas, frame);
+  ts_lettering_begin(pass.painter->lettering, frame->theme);
+  ts_canvas_push_clip(canvas, frame->area);
+  cairo_set_line_join(canvas->cr, CAIRO_LINE_JOIN_BEVEL);
+  ts_graph_paint_groups(&pass);
+  ts_graph_paint_lines(&pass);
+  ts_graph_paint_selected_edges(&pass);
+  cairo_set_line_join(canvas->cr, CAIRO_LINE_JOIN_MITER);
+  ts_graph_paint_boxes(&pass);
+  ts_graph_paint_labels(&pass);
+  ts_graph_paint_rings(&pass);
+  ts_graph_paint_names(&pass);
+  if (pass.scene->boxes->len == 1)
+    ts_canvas_message(canvas, frame->area, _("There is nothing to draw: the graph is empty, or all of it is hidden."));
+  cairo_restore(canvas->cr);
+  ts_graph_paint_key(&pass, frame);
+}
+
+static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  TsGraphPass pass = make_pass(painter, canvas, frame);
+  ts_graph_paint_groups(&pass);
+  ts_graph_paint_lines(&pass);
+  ts_graph_paint_boxes(&pass);
+}
+
+static void describe_box(const TsGraphPainter *self, guint32 box, TsHit *hit) {
+  const PvaDiagram *diagram = self->scene->diagram;
+  guint32 item = pva_scene_box(self->scene, box)->item;
+  const PvaItemSums *sums = &diagram->sums[item];
+  const PvaNode *node = pva_diagram_node(diagram, self->side, item);
+  PvaText buffer;
+  hit->link = pva_diagram_link(diagram, self->side, item);
+  ts_hit_add(hit, pva_diagram_name(diagram, self->side, item), NULL);
+  ts_hit_add(hit, pva_diagram_caption(diagram, self->side, item, &buffer),
+             node ? pva_graph_text(diagram->merge->sides[self->side], node->shape) : NULL);
+  for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
+    if (sums->costs[self->side][metric] > 0)
+      ts_hit_add(hit, pva_metric_title(diagram, metric), pva_short(pva_metric_unit(diagram, metric), sums->costs[self->side][metric]).text);
+  if (sums->mark != PVA_MARK_SAME) {
+    g_autofree char *changes = pva_item_changes(diagram, item);
+    ts_hit_add(hit, node ? pva_mark_title(sums->mark) : changes, NULL);
+  }
+  if (pva_outline_can_open(diagram->outline, item))
+    ts_hit_add(hit, pva_scene_box(self->scene, box)->is_open ? _("Double-click to collapse") : _("Double-click to expand"), NULL);
+}
+
+static void describe_edge(const TsGraphPainter *self, guint32 id, TsHit *hit) {
+  const PvaScene *scene = self->scene;
+  const PvaSceneEdge *edge = pva_scene_edge(scene, id);
+  PvaText buffer;
+  const char *label = pva_scene_edge_label(scene, self->side, id, &buffer);
+  ts_hit_add(hit, *label ? label : _("Edge"), NULL);
+  ts_hit_add(hit, _("From"), pva_diagram_name(scene->diagram, self->side, pva_scene_box(scene, edge->from)->item));
+  ts_hit_add(hit, _("To"), pva_diagram_name(scene->diagram, self->side, pva_scene_box(scene, edge->to)->item));
+}
+
+/* The innermost of this side's, or 0. */
+static guint32 box_at(const TsGraphPass *pass, double x, double y) {
+  guint32 found = 0;
+  for (guint32 id = 1; id < pva_scene_box(pass->scene, found)->end;) {
+    const PvaBox *box = pva_scene_box(pass->scene, id);
+    if (ts_rect_contains(ts_graph_rect(pass, box->area), x, y) && pva_diagram_has(pass->scene->diagram, pass->painter->side, box->item))
+      found = id++;
+    else
+      id = box->end;
+  }
+  return found;
+}
+
+static gboolean hit_test(TsPainter *painter, const TsFrame *frame, double x, double y, TsHit *hit) {
+  TsGraphPass pass = make_pass(painter, NULL, frame);
+  if (!ts_rect_contains(frame->area, x, y))
+    return FALSE;
+  guint32 id = box_at(&pass, x, y);
+  const PvaBox *box = pva_scene_box(pass.scene, id);
+  TsRect expander = id ? ts_graph_expander(&pass, id) : (TsRect){0};
+  expander = (TsRect){expander.x - 3, expander.y - 3, expander.width ? expander.width + 5 : 0, expander.height + 5};
+  gboolean is_on_expander = ts_rect_contains(expander, x, y);
+  guint32 edge = box->is_open && !is_on_expander ? ts_graph_edge_at(&pass, x, y) : PVA_NONE;
+  if (edge != PVA_NONE) {
+    hit->index = (gint64)edge * TS_N_GRAPH_PARTS + TS_GRAPH_EDGE;
+    describe_edge(pass.painter, edge, hit);
+  } else if (id != 0) {
+    hit->index = (gint64)id * TS_N_GRAPH_PARTS + (is_on_expander ? TS_GRAPH_EXPANDER : TS_GRAPH_BOX);
+    hit->rect = is_on_expander ? expander : ts_graph_rect(&pass, box->area);
+    if (box->is_open && !is_on_expander)
+      hit->rect.height = MAX(PVA_HEADER_HEIGHT * pass.scale, 2);
+    describe_box(pass.painter, id, hit);
+  }
+  return edge != PVA_NONE || id != 0;
+}
+
+TsGraphTarget ts_graph_target(const TsHit *hit) {
+  return hit ? (TsGraphTarget){hit->index % TS_N_GRAPH_PARTS, hit->index / TS_N_GRAPH_PARTS} : (TsGraphTarget){0};
+}
+
+static void clear(TsPainter *painter) {
+  TsGraphPainter *self = (TsGraphPainter *)painter;
+  pva_scene_unref(self->scene);
+  g_free(self->roles);
+  g_array_unref(self->lit_edges[0]);
+  g_array_unref(self->lit_edges[1]);
+  ts_lettering_free(self->lettering);
+}
+
+TsPainter *ts_graph_painter_new(const PvaScene *scene, guint side, PvaShading shading) {
+  static const TsPainterClass klass = {paint, paint_minimap, hit_test, clear};
+  TsGraphPainter *self = ts_painter_new(&klass, sizeof *self, _("Operations graph"));
+  PvaArea all = pva_scene_box(scene, 0)->area;
+  double spare_x = MAX((MIN_WIDTH - all.width) / 2, BORDER);
+  double spare_y = MAX(((scene->options.is_horizontal ? MIN_WIDTH / 2.0 : MIN_HEIGHT) - all.height) / 2, BORDER);
+  self->base.extent = (TsView){-spare_x, all.width + spare_x, -spare_y, all.height + spare_y};
+  self->base.y_mode = TS_Y_UNIFORM;
+  self->base.min_x_span = MIN_SPAN;
+  self->base.margins = (TsMargins){.top = scene->diagram->titles[side] ? 2 : 0, .bottom = scene->diagram->merge->n_sides == 2 ? 2.9 : 1.8};
+  self->scene = pva_scene_ref(scene);
+  self->side = side;
+  self->roles = g_new0(guint8, scene->boxes->len);
+  self->lit_edges[0] = g_array_new(FALSE, FALSE, sizeof(guint32));
+  self->lit_edges[1] = g_array_new(FALSE, FALSE, sizeof(guint32));
+  self->lettering = ts_lettering_new();
+  ts_graph_painter_shade(&self->base, shading);
+  return &self->base;
+}
+
+const PvaScene *ts_graph_painter_get_scene(const TsPainter *painter) {
+  return ((const TsGraphPainter *)painter)->scene;
+}
+
+void ts_graph_painter_shade(TsPainter *painter, PvaShading shading) {
+  TsGraphPainter *self = (TsGraphPainter *)painter;
+  self->shading = shading;
+  pva_shading_peak(self->scene, shading, &self->extreme);
+}
+
+static void keep_roles(TsGraphPainter *self, guint8 roles) {
+  for (guint32 id = 0; id < self->scene->boxes->len; id++)
+    self->roles[id] &= roles;
+}
+
+void ts_graph_painter_select(TsPainter *painter, TsGraphTarget target) {
+  TsGraphPainter *self = (TsGraphPainter *)painter;
+  self->selected = target;
+  keep_roles(self, TS_BOX_MATCHES);
+  for (guint is_out = 0; is_out < 2; is_out++) {
+    g_array_set_size(self->lit_edges[is_out], 0);
+    for (guint32 id = 0; target.part == TS_GRAPH_BOX && id < self->scene->edges->len; id++) {
+      const PvaSceneEdge *edge = pva_scene_edge(self->scene, id);
+      if (edge->n_tensors[self->side] == 0 || !pva_scene_edge_crosses(self->scene, id, target.id, !is_out))
+        continue;
+      g_array_append_val(self->lit_edges[is_out], id);
+      self->roles[is_out ? edge->to : edge->from] |= is_out ? TS_BOX_CONSUMES : TS_BOX_PRODUCES;
+    }
+  }
+}
+
+void ts_graph_painter_set_matches(TsPainter *painter, const GArray *items) {
+  TsGraphPainter *self = (TsGraphPainter *)painter;
+  keep_roles(self, TS_BOX_PRODUCES | TS_BOX_CONSUMES);
+  for (guint i = 0; items && i < items->len; i++) {
+    guint32 box = self->scene->box_of[g_array_index(items, guint32, i)];
+    if (box != PVA_NONE)
+      self->roles[box] |= TS_BOX_MATCHES;
+  }
+}

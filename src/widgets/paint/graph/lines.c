@@ -1,0 +1,177 @@
+/* The edges: their lines, heads and labels. */
+#include "widgets/paint/graph/parts.h"
+#include "widgets/paint/graph/pen.h"
+
+/* More lines than this in view are a crowd. */
+#define CROWD 220
+#define HEAD_LENGTH 7
+#define LABEL_SIZE 10
+#define MIN_LABEL_PIXELS 7
+#define HIT_PIXELS 4
+
+static void add_point(const TsGraphPass *pass, TsPath *path, double across, double along) {
+  gboolean is_horizontal = pass->scene->options.is_horizontal;
+  path->points[path->n_points].x = pass->origin_x + (is_horizontal ? along : across) * pass->scale;
+  path->points[path->n_points++].y = pass->origin_y + (is_horizontal ? across : along) * pass->scale;
+}
+
+/* In the middle of a pixel, so that a straight line is sharp. */
+static double sharpen(const TsGraphPass *pass, double across) {
+  double origin = pass->scene->options.is_horizontal ? pass->origin_y : pass->origin_x;
+  return pass->is_vector ? across : (floor(origin + across * pass->scale) + 0.5 - origin) / pass->scale;
+}
+
+static TsPath flatten(const TsGraphPass *pass, const PvaStroke *stroke) {
+  TsPath path;
+  double from = sharpen(pass, stroke->from.x);
+  double to = sharpen(pass, stroke->to.x);
+  double bulge = MIN(fabs(to - from), 4 * fabsf(stroke->turn - stroke->bend_from)) * pass->scale;
+  guint most = TS_MAX_PATH_POINTS - 3;
+  guint n_steps = pass->is_vector ? most : MIN(1 + (guint)(1.8 * sqrt(bulge)), most);
+  path.n_points = 0;
+  add_point(pass, &path, from, stroke->from.y);
+  for (guint i = 0; from != to && i <= n_steps; i++) {
+    double t = (double)i / n_steps;
+    double u = 1 - t;
+    add_point(pass, &path, from + (to - from) * t * t * (3 - 2 * t),
+              u * u * u * stroke->bend_from + 3 * u * t * stroke->turn + t * t * t * stroke->bend_to);
+  }
+  add_point(pass, &path, to, stroke->to.y);
+  return path;
+}
+
+static TsRect bounds_of(const TsGraphPass *pass, const PvaStroke *stroke) {
+  float top = MIN(MIN(stroke->from.y, stroke->to.y), stroke->turn);
+  PvaArea area = {MIN(stroke->from.x, stroke->to.x), top, fabsf(stroke->to.x - stroke->from.x),
+                  MAX(MAX(stroke->from.y, stroke->to.y), stroke->turn) - top};
+  return ts_graph_rect(pass, pass->scene->options.is_horizontal ? (PvaArea){area.y, area.x, area.height, area.width} : area);
+}
+
+static void paint_head(const TsGraphPass *pass, const PvaStroke *stroke) {
+  double length = stroke->to.y > stroke->turn ? HEAD_LENGTH : -HEAD_LENGTH;
+  double across = sharpen(pass, stroke->to.x);
+  TsPath path = {0};
+  add_point(pass, &path, across, stroke->to.y);
+  add_point(pass, &path, across - length * 0.42, stroke->to.y - length);
+  add_point(pass, &path, across + length * 0.42, stroke->to.y - length);
+  if (!ts_graph_shows(pass, (TsRect){path.points[0].x, path.points[0].y}))
+    return;
+  for (guint i = 0; i < path.n_points; i++)
+    cairo_line_to(pass->canvas->cr, path.points[i].x, path.points[i].y);
+  cairo_fill(pass->canvas->cr);
+}
+
+/* `lines` are PvaLine. */
+static void paint_all(const TsGraphPass *pass, const GArray *lines, TsColor color, double weight) {
+  TsPen pen = ts_pen_begin(pass->canvas, pass->area, lines->len > CROWD && !pass->is_vector, color);
+  double width = weight * (pass->is_vector ? pass->scale : MAX(rint(pass->scale), 1));
+  for (guint i = 0; i < lines->len; i++) {
+    const PvaLine *line = &g_array_index(lines, PvaLine, i);
+    TsPath path = flatten(pass, &line->stroke);
+    ts_pen_draw(&pen, &path, line->is_bundle && pass->scale > 0.5 ? width + MAX(pass->scale, 1) * 0.8 : width);
+    if (line->has_head && (pass->is_vector || pass->scale > (pen.mask ? 0.5 : 0.25)))
+      paint_head(pass, &line->stroke);
+  }
+  ts_pen_end(&pen);
+}
+
+static void add_if_seen(const TsGraphPass *pass, GArray *lines, const PvaLine *line) {
+  TsRect bounds = bounds_of(pass, &line->stroke);
+  if (ts_graph_shows(pass, bounds) && (pass->is_vector || bounds.width + bounds.height > 3))
+    g_array_append_vals(lines, line, 1);
+}
+
+/* What only the other side has is faint. */
+void ts_graph_paint_lines(const TsGraphPass *pass) {
+  g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(PvaLine));
+  g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(PvaLine));
+  for (guint32 id = 0; id < pass->scene->lines->len; id++) {
+    const PvaLine *line = pva_scene_line(pass->scene, id);
+    add_if_seen(pass, line->sides >> pass->painter->side & 1 ? own : others, line);
+  }
+  const TsTheme *theme = pass->theme;
+  paint_all(pass, others, ts_color_mix(theme->background, theme->text, 0.1), 1);
+  paint_all(pass, own, ts_color_mix(theme->background, theme->dim_text, pass->scale < 0.2 ? 0.5 : 0.75), 1);
+}
+
+static void paint_edges(const TsGraphPass *pass, const guint32 *edges, guint n_edges, TsColor color) {
+  const PvaScene *scene = pass->scene;
+  g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(PvaLine));
+  for (guint i = 0; i < n_edges; i++) {
+    const PvaSceneEdge *edge = pva_scene_edge(scene, edges[i]);
+    for (guint32 j = edge->route.first; edge->n_tensors[pass->painter->side] && j < edge->route.end; j++) {
+      PvaLeg leg = g_array_index(scene->legs, PvaLeg, j);
+      add_if_seen(pass, lines, pva_scene_line(scene, leg.branch));
+      if (leg.trunk == PVA_NONE)
+        continue;
+      PvaLine trunk = *pva_scene_line(scene, leg.trunk);
+      trunk.stroke.to.y = pva_scene_line(scene, leg.branch)->stroke.from.y;
+      add_if_seen(pass, lines, &trunk);
+    }
+  }
+  paint_all(pass, lines, color, 1.7);
+}
+
+void ts_graph_paint_selected_edges(const TsGraphPass *pass) {
+  const TsGraphPainter *painter = pass->painter;
+  for (guint i = 0; i < 2; i++)
+    paint_edges(pass, (const guint32 *)painter->lit_edges[i]->data, painter->lit_edges[i]->len,
+                ts_theme_ink(pass->theme, i ? TS_CONSUMER_INK : TS_PRODUCER_INK));
+  if (painter->selected.part == TS_GRAPH_EDGE)
+    paint_edges(pass, &painter->selected.id, 1, pass->theme->accent);
+}
+
+void ts_graph_paint_labels(const TsGraphPass *pass) {
+  double size = ts_word_size(LABEL_SIZE * pass->scale);
+  for (guint i = 0; (pass->is_vector || size >= MIN_LABEL_PIXELS) && i < pass->scene->labels->len; i++) {
+    const PvaLabel *label = &g_array_index(pass->scene->labels, PvaLabel, i);
+    TsRect rect = ts_graph_rect(pass, label->area);
+    PvaText buffer;
+    const char *text =
+        ts_graph_shows(pass, rect) ? pva_scene_edge_label(pass->scene, pass->painter->side, label->edge, &buffer) : "";
+    if (!*text)
+      continue;
+    const TsWord *word = ts_lettering_shape(pass->painter->lettering, text, FALSE, ceil(label->area.width / LABEL_SIZE));
+    double x = rint(rect.x + (rect.width - word->width * size) / 2);
+    ts_canvas_fill(pass->canvas, (TsRect){x, rect.y, ceil(word->width * size), rect.height},
+                   ts_color_fade(pass->theme->background, 0.8));
+    ts_word_draw(word, pass->canvas, x, rect.y + rect.height / 2, size, pass->theme->dim_text);
+  }
+}
+
+/* The first edge of this side that a line is part of. */
+static guint32 edge_along(const TsGraphPass *pass, guint32 line) {
+  const PvaScene *scene = pass->scene;
+  for (guint32 id = pva_scene_line(scene, line)->edge; id < scene->edges->len; id++) {
+    const PvaSceneEdge *edge = pva_scene_edge(scene, id);
+    for (guint32 i = edge->route.first; edge->n_tensors[pass->painter->side] && i < edge->route.end; i++)
+      if (g_array_index(scene->legs, PvaLeg, i).trunk == line || g_array_index(scene->legs, PvaLeg, i).branch == line)
+        return id;
+  }
+  return PVA_NONE;
+}
+
+guint32 ts_graph_edge_at(const TsGraphPass *pass, double x, double y) {
+  TsGraphPass around = *pass;
+  guint32 nearest = PVA_NONE;
+  double least = HIT_PIXELS;
+  around.area = (TsRect){x, y};
+  for (guint i = 0; i < pass->scene->labels->len && LABEL_SIZE * pass->scale >= MIN_LABEL_PIXELS; i++) {
+    const PvaLabel *label = &g_array_index(pass->scene->labels, PvaLabel, i);
+    if (ts_rect_contains(ts_graph_rect(pass, label->area), x, y) &&
+        pva_scene_edge(pass->scene, label->edge)->n_tensors[pass->painter->side])
+      return label->edge;
+  }
+  for (guint32 id = 0; id < pass->scene->lines->len; id++) {
+    const PvaLine *line = pva_scene_line(pass->scene, id);
+    if (!(line->sides >> pass->painter->side & 1) || !ts_graph_shows(&around, bounds_of(pass, &line->stroke)))
+      continue;
+    TsPath path = flatten(pass, &line->stroke);
+    double distance = ts_path_distance(&path, x, y);
+    if (distance < least) {
+      least = distance;
+      nearest = id;
+    }
+  }
+  return nearest == PVA_NONE ? PVA_NONE : edge_along(pass, nearest);
+}
