@@ -53,7 +53,8 @@ static void add_operation(PvaFacts *facts, const PvaDiagram *diagram, guint side
     pva_facts_number(facts, _("Executions"), PVA_UNIT_COUNT, node->executions);
   if (node->context) {
     PvaText buffer;
-    add_text(facts, _("Source"), pva_debug_source(pva_report_debug(diagram->reports[side], NULL), node->context, &buffer));
+    add_text(facts, _("Source"),
+             pva_debug_source(pva_report_debug(diagram->reports[side], NULL), node->context, &buffer));
   }
 }
 
@@ -76,7 +77,8 @@ static PvaFacts *describe_side(const PvaDiagram *diagram, guint side, guint32 it
   pva_facts_heading(facts, _("Cost"));
   for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
     if (pva_metric_is_recorded(diagram, metric))
-      pva_facts_number(facts, pva_metric_title(diagram, metric), pva_metric_unit(diagram, metric), sums->costs[side][metric]);
+      pva_facts_number(facts, pva_metric_title(diagram, metric), pva_metric_unit(diagram, metric),
+                       sums->costs[side][metric]);
   if (item == 0 || diagram->sums[item].sides == 3)
     return facts;
   pva_facts_heading(facts, _("Share of the graph"));
@@ -98,7 +100,8 @@ static void add_change(PvaFacts *facts, const PvaDiagram *diagram, guint32 item)
     const PvaGraph *after = diagram->merge->sides[1];
     guint32 fusion = diagram->pass->partner[0][pva_graph_node_id(diagram->merge->sides[0], before)];
     if (fusion != PVA_NONE)
-      pva_facts_printf(facts, NULL, _("It is now part of %s."), pva_graph_text(after, pva_graph_node(after, fusion)->name));
+      pva_facts_printf(facts, NULL, _("It is now part of %s."),
+                       pva_graph_text(after, pva_graph_node(after, fusion)->name));
   } else if (diagram->sums[item].sides != 3) {
     pva_facts_printf(facts, NULL, _("Only in “%s”."), diagram->titles[before ? 0 : 1]);
   } else if (mark == PVA_MARK_CHANGED) {

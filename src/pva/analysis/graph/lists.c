@@ -47,7 +47,8 @@ static void add_end(Section *section, guint side, guint32 item, guint32 edge) {
     return;
   if (g_hash_table_size(section->listed) == 1)
     PVA_TABLE_ADD(section->table, PVA_NO_LINK, 0, PVA_TEXT(section->heading), PVA_NUMBER(PVA_MISSING), PVA_TEXT(""));
-  add_row(section->table, section->diagram, item, 1, PVA_TEXT(pva_graph_text(graph, pva_graph_edge(graph, edge)->shape)));
+  add_row(section->table, section->diagram, item, 1,
+          PVA_TEXT(pva_graph_text(graph, pva_graph_edge(graph, edge)->shape)));
 }
 
 static void add_neighbours(Section *section, guint side, guint32 outer, guint32 inner, gboolean are_producers) {
@@ -89,7 +90,8 @@ PvaTable *pva_edge_connections(const PvaScene *scene, guint32 edge) {
     for (guint32 i = flows.first; i < flows.end; i++) {
       const PvaFlow *flow = pva_scene_flow(scene, i);
       guint32 node = is_second ? pva_graph_edge(diagram->merge->sides[flow->side], flow->edge)->to : flow->producer;
-      add_end(&section, flow->side, diagram->outline->first_item[diagram->merge->to_whole[flow->side][node]], flow->edge);
+      add_end(&section, flow->side, diagram->outline->first_item[diagram->merge->to_whole[flow->side][node]],
+              flow->edge);
     }
   }
   return table;
@@ -105,12 +107,13 @@ PvaTable *pva_items_table(const PvaDiagram *diagram, const GArray *items, PvaSha
   PvaTable *table = new_table();
   gboolean has_cost = pva_metric_is_recorded(diagram, shading.metric);
   guint flags = !has_cost ? PVA_COLUMN_OPTIONAL : shading.kind == PVA_SHADE_CHANGE ? PVA_COLUMN_DELTA : 0;
-  guint cost = pva_table_add_column(
-      table, (PvaColumn){"cost", pva_metric_title(diagram, shading.metric), pva_metric_unit(diagram, shading.metric), flags});
+  guint cost = pva_table_add_column(table, (PvaColumn){"cost", pva_metric_title(diagram, shading.metric),
+                                                       pva_metric_unit(diagram, shading.metric), flags});
   for (guint32 i = 0; i < (items ? items->len : pva_diagram_count(diagram)); i++) {
     guint32 item = items ? g_array_index(items, guint32, i) : i;
     if (items || is_listed(diagram, item))
-      add_row(table, diagram, item, 0, PVA_NUMBER(pva_shading_value(diagram, shading, pva_diagram_has(diagram, 1, item), item)));
+      add_row(table, diagram, item, 0,
+              PVA_NUMBER(pva_shading_value(diagram, shading, pva_diagram_has(diagram, 1, item), item)));
   }
   pva_table_sort(table, cost, TRUE);
   if (table->n_rows == 0)

@@ -23,8 +23,9 @@ static void keep_unhidden(Builder *b) {
     const PvaItem *item = pva_outline_item(b->outline, id);
     if (item->kind == PVA_ITEM_NODE) {
       PvaNodeKind kind = pva_graph_node(b->merge->whole, item->node)->kind;
-      b->is_kept[id] = id == options->focus || id == options->shown || !((kind == PVA_NODE_CONSTANT && options->hides_constants) ||
-                                                 (kind == PVA_NODE_PARAMETER && options->hides_parameters));
+      b->is_kept[id] = id == options->focus || id == options->shown ||
+                       !((kind == PVA_NODE_CONSTANT && options->hides_constants) ||
+                         (kind == PVA_NODE_PARAMETER && options->hides_parameters));
     }
     b->is_kept[item->parent] |= b->is_kept[id];
   }

@@ -20,8 +20,10 @@ TsColor ts_graph_shade(const TsTheme *theme, PvaShadeKind kind, double fraction)
   if (kind == PVA_SHADE_CHANGE)
     return fraction == 0 ? tint(theme, 0.06) : ts_theme_change(theme, fraction);
   TsColor warm = ts_theme_ink(theme, PVA_INK_STREAM_HOST);
-  TsColor hot = theme->is_dark ? ts_color_mix(ts_theme_ink(theme, PVA_INK_SYNC), theme->text, 0.35) : ts_theme_ink(theme, PVA_INK_WORSE);
-  return fraction < 0.7 ? ts_color_mix(tint(theme, 0.06), warm, fraction / 0.7) : ts_color_mix(warm, hot, (fraction - 0.7) / 0.3);
+  TsColor hot = theme->is_dark ? ts_color_mix(ts_theme_ink(theme, PVA_INK_SYNC), theme->text, 0.35)
+                               : ts_theme_ink(theme, PVA_INK_WORSE);
+  return fraction < 0.7 ? ts_color_mix(tint(theme, 0.06), warm, fraction / 0.7)
+                        : ts_color_mix(warm, hot, (fraction - 0.7) / 0.3);
 }
 
 TsColor ts_graph_mark_fill(const TsTheme *theme, PvaMark mark) {
@@ -60,7 +62,8 @@ static void fill_rounded(const TsGraphPass *pass, TsRect rect, double radius, Ts
   ts_canvas_color(pass->canvas, color);
   for (int corner = 0; corner < 4; corner++)
     cairo_arc(cr, corner == 0 || corner == 3 ? rect.x + rect.width - radius : rect.x + radius,
-              corner < 2 ? rect.y + rect.height - radius : rect.y + radius, radius, corner * G_PI_2, (corner + 1) * G_PI_2);
+              corner < 2 ? rect.y + rect.height - radius : rect.y + radius, radius, corner * G_PI_2,
+              (corner + 1) * G_PI_2);
   cairo_fill(cr);
 }
 
@@ -79,9 +82,11 @@ static void paint_box(const TsGraphPass *pass, const PvaBox *box, TsRect rect) {
   double line = pass->is_vector ? pass->scale : 1;
   double radius = radius_of(pass, box);
   TsColor fill = is_here ? fill_of(pass, box) : theme->background;
-  TsColor border = is_marked ? ts_theme_ink(theme, pva_mark_ink(mark_of(pass, box)))
+  TsColor border = is_marked  ? ts_theme_ink(theme, pva_mark_ink(mark_of(pass, box)))
                    : !is_here ? tint(theme, 0.13)
-                              : tint(theme, theme->is_high_contrast ? 0.9 : box->is_open ? 0.3 : 0.5);
+                              : tint(theme, theme->is_high_contrast ? 0.9
+                                            : box->is_open          ? 0.3
+                                                                    : 0.5);
   if (is_marked && !box->is_open && (pass->is_vector || rect.height > 12))
     line *= 2;
   if (!pass->is_vector && MIN(rect.width, rect.height) < 4) {
@@ -122,7 +127,8 @@ TsRect ts_graph_expander(const TsGraphPass *pass, guint32 box) {
   float middle = (own->is_open ? PVA_HEADER_HEIGHT : own->area.height) / 2;
   if (!pva_outline_can_open(pass->scene->diagram->outline, own->item) || (pass->scale < NEAR_SCALE && !pass->is_vector))
     return (TsRect){0};
-  return ts_graph_rect(pass, (PvaArea){own->area.x + MARGIN, own->area.y + middle - EXPANDER_SIZE / 2.0F, EXPANDER_SIZE, EXPANDER_SIZE});
+  return ts_graph_rect(
+      pass, (PvaArea){own->area.x + MARGIN, own->area.y + middle - EXPANDER_SIZE / 2.0F, EXPANDER_SIZE, EXPANDER_SIZE});
 }
 
 static void paint_expander(const TsGraphPass *pass, TsRect rect, gboolean is_open, TsColor color) {
@@ -146,7 +152,8 @@ static const TsWord *shape_title(const TsGraphPass *pass, const PvaBox *box, dou
   const char *title = pva_diagram_label(diagram, pass->painter->side, box->item);
   if (mark != PVA_MARK_SAME)
     title = signed_title = g_strconcat(pva_mark_sign(mark), " ", title, NULL);
-  return ts_lettering_shape(pass->painter->lettering, title, pva_diagram_item(diagram, box->item)->kind != PVA_ITEM_NODE,
+  return ts_lettering_shape(pass->painter->lettering, title,
+                            pva_diagram_item(diagram, box->item)->kind != PVA_ITEM_NODE,
                             MIN(room / TITLE_SIZE + 1, 20));
 }
 
@@ -159,14 +166,16 @@ static const TsWord *shape_caption(const TsGraphPass *pass, const PvaBox *box, d
   g_autofree char *both = NULL;
   if (value != PVA_MISSING && value != 0) {
     const char *sign = value < 0 ? "−" : painter->shading.kind == PVA_SHADE_CHANGE ? "+" : "";
-    caption = both = g_strconcat(caption, "  ", sign, pva_short(pva_metric_unit(diagram, painter->shading.metric), ABS(value)).text, NULL);
+    caption = both = g_strconcat(caption, "  ", sign,
+                                 pva_short(pva_metric_unit(diagram, painter->shading.metric), ABS(value)).text, NULL);
   }
   return ts_lettering_shape(painter->lettering, caption, FALSE, MIN(room / CAPTION_SIZE + 1, 26));
 }
 
 /* Side by side, no wider than `line` and no larger than `size`. The caption goes first when there is no room. Returns
  * whether anything could be read. */
-static gboolean paint_in_line(const TsGraphPass *pass, Words words, TsRect line, double size, TsColor fill, gboolean is_header) {
+static gboolean paint_in_line(const TsGraphPass *pass, Words words, TsRect line, double size, TsColor fill,
+                              gboolean is_header) {
   double least = pass->is_vector ? 0 : MIN_TEXT;
   double ems = words.title->width + 0.6 + words.caption->width * 0.9;
   gboolean has_caption = line.width / ems >= MAX(least, size * 0.8);
@@ -178,17 +187,21 @@ static gboolean paint_in_line(const TsGraphPass *pass, Words words, TsRect line,
   double y = line.y + line.height / 2;
   TsColor color = ts_color_on(fill);
   if (is_header)
-    ts_canvas_fill(pass->canvas, (TsRect){x - 1, y - size * 0.6, ems * size + 2, size * 1.25}, ts_color_fade(fill, 0.88));
+    ts_canvas_fill(pass->canvas, (TsRect){x - 1, y - size * 0.6, ems * size + 2, size * 1.25},
+                   ts_color_fade(fill, 0.88));
   ts_word_draw(words.title, pass->canvas, x, y, size, color);
   if (has_caption)
-    ts_word_draw(words.caption, pass->canvas, x + (words.title->width + 0.6) * size, y, ts_word_size(size * 0.9), ts_color_mix(color, fill, 0.2));
+    ts_word_draw(words.caption, pass->canvas, x + (words.title->width + 0.6) * size, y, ts_word_size(size * 0.9),
+                 ts_color_mix(color, fill, 0.2));
   return TRUE;
 }
 
-static void paint_centred(const TsGraphPass *pass, const TsWord *word, TsRect rect, double share, double size, TsColor color) {
+static void paint_centred(const TsGraphPass *pass, const TsWord *word, TsRect rect, double share, double size,
+                          TsColor color) {
   size = ts_word_size(MIN(size * pass->scale, rect.width / MAX(word->width, 1)));
   if (size > 0)
-    ts_word_draw(word, pass->canvas, rect.x + (rect.width - word->width * size) / 2, rect.y + rect.height * share, size, color);
+    ts_word_draw(word, pass->canvas, rect.x + (rect.width - word->width * size) / 2, rect.y + rect.height * share, size,
+                 color);
 }
 
 /* Returns whether the name covers the box's contents, as it does from afar. */
@@ -200,7 +213,8 @@ static gboolean paint_name(const TsGraphPass *pass, guint32 id, TsRect rect) {
   TsColor fill = fill_of(pass, box);
   TsRect expander = ts_graph_expander(pass, id);
   double indent = expander.width + MARGIN * pass->scale;
-  double room = box->area.width - 2 * MARGIN - (pva_outline_can_open(pass->scene->diagram->outline, box->item) ? EXPANDER_SIZE : 0);
+  double room = box->area.width - 2 * MARGIN -
+                (pva_outline_can_open(pass->scene->diagram->outline, box->item) ? EXPANDER_SIZE : 0);
   Words words = {shape_title(pass, box, room), shape_caption(pass, box, room, is_near)};
   TsRect inside = {rect.x + indent, rect.y, rect.width - indent - MARGIN * pass->scale / 2, rect.height};
   if (expander.width > 0)
@@ -208,14 +222,17 @@ static gboolean paint_name(const TsGraphPass *pass, guint32 id, TsRect rect) {
   if (box->is_open) {
     /* The name stays in view while the box's top does. */
     double shift = CLAMP(pass->area.x - inside.x, 0, inside.width) + 2;
-    TsRect header = {inside.x + shift, rect.y, inside.width - shift, MAX(PVA_HEADER_HEIGHT * pass->scale, is_near ? 0 : FAR_TEXT + 3)};
-    return paint_in_line(pass, words, header, is_near ? TITLE_SIZE * pass->scale : FAR_TEXT - 1, fill, TRUE) && pass->scale < 0.3 && !is_near;
+    TsRect header = {inside.x + shift, rect.y, inside.width - shift,
+                     MAX(PVA_HEADER_HEIGHT * pass->scale, is_near ? 0 : FAR_TEXT + 3)};
+    return paint_in_line(pass, words, header, is_near ? TITLE_SIZE * pass->scale : FAR_TEXT - 1, fill, TRUE) &&
+           pass->scale < 0.3 && !is_near;
   }
   if (is_near) {
     paint_centred(pass, words.title, inside, 0.33, TITLE_SIZE, ts_color_on(fill));
     paint_centred(pass, words.caption, inside, 0.72, CAPTION_SIZE, ts_color_mix(ts_color_on(fill), fill, 0.2));
   } else {
-    paint_in_line(pass, words, (TsRect){rect.x + 2, rect.y, rect.width - 4, rect.height}, MIN(FAR_TEXT, rect.height - 2), fill, FALSE);
+    paint_in_line(pass, words, (TsRect){rect.x + 2, rect.y, rect.width - 4, rect.height},
+                  MIN(FAR_TEXT, rect.height - 2), fill, FALSE);
   }
   return FALSE;
 }
@@ -243,8 +260,10 @@ void ts_graph_paint_rings(const TsGraphPass *pass) {
     if (role & TS_BOX_MATCHES)
       ts_canvas_outline(pass->canvas, grow(rect, 3), pass->theme->accent, 3);
     else
-      ts_canvas_outline(pass->canvas, grow(rect, 2), ts_theme_ink(pass->theme, role & TS_BOX_PRODUCES ? TS_PRODUCER_INK : TS_CONSUMER_INK), 2);
+      ts_canvas_outline(pass->canvas, grow(rect, 2),
+                        ts_theme_ink(pass->theme, role & TS_BOX_PRODUCES ? TS_PRODUCER_INK : TS_CONSUMER_INK), 2);
   }
   if (painter->selected.part == TS_GRAPH_BOX)
-    ts_canvas_mark_selected(pass->canvas, grow(ts_graph_rect(pass, pva_scene_box(pass->scene, painter->selected.id)->area), 1));
+    ts_canvas_mark_selected(pass->canvas,
+                            grow(ts_graph_rect(pass, pva_scene_box(pass->scene, painter->selected.id)->area), 1));
 }

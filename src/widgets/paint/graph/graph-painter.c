@@ -59,13 +59,16 @@ static void describe_box(const TsGraphPainter *self, guint32 box, TsHit *hit) {
              node ? pva_graph_text(diagram->merge->sides[self->side], node->shape) : NULL);
   for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
     if (sums->costs[self->side][metric] > 0)
-      ts_hit_add(hit, pva_metric_title(diagram, metric), pva_short(pva_metric_unit(diagram, metric), sums->costs[self->side][metric]).text);
+      ts_hit_add(hit, pva_metric_title(diagram, metric),
+                 pva_short(pva_metric_unit(diagram, metric), sums->costs[self->side][metric]).text);
   if (sums->mark != PVA_MARK_SAME) {
     g_autofree char *changes = pva_item_changes(diagram, item);
     ts_hit_add(hit, node ? pva_mark_title(sums->mark) : changes, NULL);
   }
   if (pva_outline_can_open(diagram->outline, item))
-    ts_hit_add(hit, pva_scene_box(self->scene, box)->is_open ? _("Double-click to collapse") : _("Double-click to expand"), NULL);
+    ts_hit_add(hit,
+               pva_scene_box(self->scene, box)->is_open ? _("Double-click to collapse") : _("Double-click to expand"),
+               NULL);
 }
 
 static void describe_edge(const TsGraphPainter *self, guint32 id, TsHit *hit) {
@@ -83,7 +86,8 @@ static guint32 box_at(const TsGraphPass *pass, double x, double y) {
   guint32 found = 0;
   for (guint32 id = 1; id < pva_scene_box(pass->scene, found)->end;) {
     const PvaBox *box = pva_scene_box(pass->scene, id);
-    if (ts_rect_contains(ts_graph_rect(pass, box->area), x, y) && pva_diagram_has(pass->scene->diagram, pass->painter->side, box->item))
+    if (ts_rect_contains(ts_graph_rect(pass, box->area), x, y) &&
+        pva_diagram_has(pass->scene->diagram, pass->painter->side, box->item))
       found = id++;
     else
       id = box->end;
@@ -136,7 +140,8 @@ TsPainter *ts_graph_painter_new(const PvaScene *scene, guint side, PvaShading sh
   self->base.extent = (TsView){-spare_x, all.width + spare_x, -spare_y, all.height + spare_y};
   self->base.y_mode = TS_Y_UNIFORM;
   self->base.min_x_span = MIN_SPAN;
-  self->base.margins = (TsMargins){.top = scene->diagram->titles[side] ? 2 : 0, .bottom = scene->diagram->merge->n_sides == 2 ? 2.9 : 1.8};
+  self->base.margins = (TsMargins){.top = scene->diagram->titles[side] ? 2 : 0,
+                                   .bottom = scene->diagram->merge->n_sides == 2 ? 2.9 : 1.8};
   self->scene = pva_scene_ref(scene);
   self->side = side;
   self->roles = g_new0(guint8, scene->boxes->len);

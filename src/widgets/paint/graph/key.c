@@ -19,7 +19,8 @@ static void make_room(Cursor *at, double width) {
 
 static void add_text(Cursor *at, const char *text, double gap) {
   const TsTheme *theme = at->canvas->theme;
-  at->x += ts_canvas_text(at->canvas, text, at->x, at->y, MAX(at->right - at->x, 1), 0, theme->dim_text) + gap * theme->em;
+  at->x +=
+      ts_canvas_text(at->canvas, text, at->x, at->y, MAX(at->right - at->x, 1), 0, theme->dim_text) + gap * theme->em;
 }
 
 static void add_swatch(Cursor *at, const char *text, TsColor fill, TsColor border) {
@@ -48,7 +49,8 @@ static void add_scale(Cursor *at, const TsGraphPainter *painter) {
   add_text(at, least, 0.3);
   for (int i = 0; i <= N_SCALE_STEPS; i++) {
     double fraction = (double)i / N_SCALE_STEPS;
-    ts_canvas_fill(at->canvas, (TsRect){rint(at->x) + i * step, rint(at->y - theme->em * 0.4), step, rint(theme->em * 0.8)},
+    ts_canvas_fill(at->canvas,
+                   (TsRect){rint(at->x) + i * step, rint(at->y - theme->em * 0.4), step, rint(theme->em * 0.8)},
                    ts_graph_shade(theme, painter->shading.kind, is_change ? 2 * fraction - 1 : fraction));
   }
   at->x += (N_SCALE_STEPS + 2) * step;
@@ -72,7 +74,8 @@ void ts_graph_paint_key(const TsGraphPass *pass, const TsFrame *frame) {
   for (PvaMark mark = PVA_MARK_CHANGED; mark < PVA_N_MARKS; mark++) {
     g_autofree char *text = g_strconcat(pva_mark_sign(mark), " ", pva_mark_title(mark), NULL);
     if (diagram->sums[0].n_marked[mark] > 0)
-      add_swatch(&at, text, painter->shading.kind == PVA_SHADE_MARKS ? ts_graph_mark_fill(&theme, mark) : theme.background,
+      add_swatch(&at, text,
+                 painter->shading.kind == PVA_SHADE_MARKS ? ts_graph_mark_fill(&theme, mark) : theme.background,
                  ts_theme_ink(&theme, pva_mark_ink(mark)));
   }
   if (painter->selected.part == TS_GRAPH_BOX) {

@@ -44,7 +44,8 @@ static TsRect bounds_of(const TsGraphPass *pass, const PvaStroke *stroke) {
   float top = MIN(MIN(stroke->from.y, stroke->to.y), stroke->turn);
   PvaArea area = {MIN(stroke->from.x, stroke->to.x), top, fabsf(stroke->to.x - stroke->from.x),
                   MAX(MAX(stroke->from.y, stroke->to.y), stroke->turn) - top};
-  return ts_graph_rect(pass, pass->scene->options.is_horizontal ? (PvaArea){area.y, area.x, area.height, area.width} : area);
+  return ts_graph_rect(pass,
+                       pass->scene->options.is_horizontal ? (PvaArea){area.y, area.x, area.height, area.width} : area);
 }
 
 static void paint_head(const TsGraphPass *pass, const PvaStroke *stroke) {
@@ -131,7 +132,8 @@ void ts_graph_paint_labels(const TsGraphPass *pass) {
         ts_graph_shows(pass, rect) ? pva_scene_edge_label(pass->scene, pass->painter->side, label->edge, &buffer) : "";
     if (!*text)
       continue;
-    const TsWord *word = ts_lettering_shape(pass->painter->lettering, text, FALSE, ceil(label->area.width / LABEL_SIZE));
+    const TsWord *word =
+        ts_lettering_shape(pass->painter->lettering, text, FALSE, ceil(label->area.width / LABEL_SIZE));
     double x = rint(rect.x + (rect.width - word->width * size) / 2);
     ts_canvas_fill(pass->canvas, (TsRect){x, rect.y, ceil(word->width * size), rect.height},
                    ts_color_fade(pass->theme->background, 0.8));

@@ -19,8 +19,8 @@ struct TsGraphPainter {
   PvaShading shading;
   gint64 extreme; /* the value that has the strongest colour */
   TsGraphTarget selected;
-  guint8 *roles;         /* by box */
-  GArray *lit_edges[2];  /* guint32: those into the selected box, and those out of it */
+  guint8 *roles;        /* by box */
+  GArray *lit_edges[2]; /* guint32: those into the selected box, and those out of it */
   TsLettering *lettering;
 };
 
