@@ -1,1 +1,1 @@
-reports_sources += files('page.c')
+reports_sources += files('charts.c', 'page.c', 'panel.c', 'tools.c')

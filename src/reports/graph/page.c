@@ -1,7 +1,184 @@
-#include "reports/pages.h"
+/* The Graph page: what is wanted, what is shown and what is selected. */
+#include "reports/graph/page.h"
+
+#include "widgets/controls.h"
+#include "widgets/remember.h"
+
+typedef struct {
+  PvaQuestion *question;
+  PvaSceneRequest request;
+} Errand;
+
+static void free_errand(gpointer data) {
+  Errand *errand = data;
+  pva_question_free(errand->question);
+  pva_scene_request_clear(&errand->request);
+  g_free(errand);
+}
+
+static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
+  Errand *errand = data;
+  return pva_scene_request_run(&errand->request, errand->question, cancellable, error);
+}
+
+PvaLink ts_graph_link(const TsGraphPage *page) {
+  if (page->target.part != TS_GRAPH_BOX)
+    return PVA_NO_LINK;
+  guint32 item = pva_scene_box(page->scene, page->target.id)->item;
+  PvaLink link = pva_diagram_link(page->scene->diagram, page->side, item);
+  return link.kind != PVA_LINK_NONE ? link : pva_diagram_link(page->scene->diagram, !page->side, item);
+}
+
+static void show_selection(TsGraphPage *page) {
+  ts_graph_charts_mark(page);
+  ts_graph_tools_update(page);
+  ts_graph_panel_describe(page);
+  ts_session_note(page->session, "graph", ts_graph_link(page));
+}
+
+static void settle_selection(TsGraphPage *page, gboolean is_new_diagram) {
+  guint32 box = page->request.selected == PVA_NONE ? PVA_NONE : page->scene->box_of[page->request.selected];
+  if (box == PVA_NONE && is_new_diagram)
+    box = pva_scene_most_telling(page->scene, page->shading);
+  gboolean has_box = box != PVA_NONE && box != 0;
+  page->target = has_box ? (TsGraphTarget){TS_GRAPH_BOX, box} : (TsGraphTarget){0};
+  page->request.selected = has_box ? pva_scene_box(page->scene, box)->item : PVA_NONE;
+}
+
+static void deliver(gpointer receiver, gpointer question, gpointer scene, const GError *error) {
+  TsGraphPage *page = receiver;
+  g_autoptr(PvaScene) old = page->scene;
+  page->scene = scene;
+  page->is_waiting = FALSE;
+  pva_scene_request_clear(&page->request);
+  page->request = ((Errand *)question)->request;
+  pva_scene_request_retain(&page->request);
+  if (page->request.link.kind != PVA_LINK_NONE)
+    ts_session_tell(page->session, _("That is not among the operations of this graph."));
+  page->request.link = PVA_NO_LINK;
+  gboolean is_new_diagram = !old || old->diagram != page->scene->diagram;
+  if (is_new_diagram) {
+    page->side = MIN(page->side, page->scene->diagram->merge->n_sides - 1);
+    g_clear_pointer(&page->panel.matches, g_array_unref);
+    ts_graph_tools_offer(page);
+  }
+  settle_selection(page, is_new_diagram);
+  ts_graph_charts_show(page, old);
+  if (is_new_diagram)
+    ts_graph_panel_list(page);
+  show_selection(page);
+  page->panel.is_source = FALSE;
+}
+
+void ts_graph_ask(TsGraphPage *page, TsGraphAim aim) {
+  static const PvaJob job = {compute, deliver, free_errand, (GDestroyNotify)pva_scene_unref};
+  Errand errand = {ts_session_ask(page->session, NULL), page->request};
+  pva_scene_request_retain(&errand.request);
+  page->aim = page->is_waiting ? MAX(page->aim, aim) : aim;
+  page->is_waiting = TRUE;
+  ts_pending_ask(page->pending, &job, g_memdup2(&errand, sizeof errand), page);
+}
+
+void ts_graph_select(TsGraphPage *page, TsGraphTarget target) {
+  if (!page->scene)
+    return;
+  page->target = target;
+  page->request.selected = target.part == TS_GRAPH_BOX ? pva_scene_box(page->scene, target.id)->item : PVA_NONE;
+  show_selection(page);
+  page->panel.is_source = FALSE;
+  if (page->is_waiting)
+    ts_graph_ask(page, TS_AIM_STAY);
+}
+
+void ts_graph_go_to(TsGraphPage *page, guint32 item) {
+  if (!page->scene || item == PVA_NONE)
+    return;
+  guint32 box = page->scene->box_of[item];
+  if (box != PVA_NONE && pva_scene_box(page->scene, box)->item == item && !page->is_waiting) {
+    ts_graph_select(page, (TsGraphTarget){TS_GRAPH_BOX, box});
+    ts_graph_charts_reveal(page, box);
+    return;
+  }
+  page->request.selected = item;
+  page->request.options.focus = page->request.options.focus ? item : 0;
+  ts_graph_ask(page, TS_AIM_REVEAL);
+}
+
+/* Takes `open`. The selection and the focus move out to the box that now hides them. */
+static void set_open(TsGraphPage *page, GBytes *open) {
+  PvaSceneRequest *request = &page->request;
+  g_bytes_unref(request->options.open);
+  request->options.open = open;
+  request->options.focus = pva_expansion_shown_as(request->diagram, open, request->options.focus);
+  if (request->selected != PVA_NONE)
+    request->selected = pva_expansion_shown_as(request->diagram, open, request->selected);
+}
+
+void ts_graph_toggle(TsGraphPage *page) {
+  if (page->target.part != TS_GRAPH_BOX)
+    return;
+  const PvaDiagram *diagram = page->scene->diagram;
+  const PvaBox *box = pva_scene_box(page->scene, page->target.id);
+  if (!pva_outline_can_open(diagram->outline, box->item))
+    box = pva_scene_box(page->scene, box->parent);
+  if (box->item == 0)
+    return;
+  page->request.selected = box->item;
+  set_open(page, pva_expansion_set(diagram, page->request.options.open, box->item, !box->is_open));
+  ts_graph_ask(page, box->is_open ? TS_AIM_STAY : TS_AIM_REVEAL);
+}
+
+void ts_graph_expand(TsGraphPage *page, PvaExpansion expansion) {
+  if (!page->scene)
+    return;
+  set_open(page, pva_expansion_new(page->scene->diagram, expansion));
+  ts_graph_ask(page, TS_AIM_WHOLE);
+}
+
+/* Links are to the report's own graph, so they end a tour of the passes. */
+static void on_reveal(GtkWidget *widget, const PvaLink *link) {
+  TsGraphPage *page = g_object_get_data(G_OBJECT(widget), "ts-page");
+  page->request.is_new_choice |= page->request.choice.pass != 0;
+  page->request.choice.pass = 0;
+  page->request.link = *link;
+  page->side = link->side;
+  ts_graph_ask(page, TS_AIM_REVEAL);
+}
+
+static void free_page(gpointer data) {
+  TsGraphPage *page = data;
+  ts_graph_panel_clear(&page->panel);
+  pva_scene_request_clear(&page->request);
+  pva_scene_unref(page->scene);
+  g_free(page);
+}
+
+static gboolean focus_search(GtkWidget *widget, GVariant *arguments, gpointer page) {
+  return gtk_widget_grab_focus(((TsGraphPage *)page)->tools.search);
+}
 
 static GtkWidget *create(TsSession *session) {
-  return adw_bin_new();
+  GtkWidget *widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+  TsGraphPage *page = g_new(TsGraphPage, 1);
+  *page = (TsGraphPage){session, .request = {.options = PVA_USUAL_SCENE, .selected = PVA_NONE}};
+  g_object_set_data_full(G_OBJECT(widget), "ts-page", page, free_page);
+  g_signal_connect_swapped(widget, "destroy", G_CALLBACK(ts_graph_panel_clear), &page->panel);
+  GtkWidget *panel = ts_graph_panel_new(page);
+  GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, ts_graph_charts_new(page), panel, 0.7);
+  gtk_box_append(GTK_BOX(widget), ts_graph_tools_new(page));
+  page->pending = ts_pending_new(split);
+  gtk_box_append(GTK_BOX(widget), GTK_WIDGET(page->pending));
+  g_object_bind_property(page->tools.details, "active", panel, "visible", G_BINDING_SYNC_CREATE);
+  ts_remember(split, "graph.split");
+  GtkEventController *shortcuts = gtk_shortcut_controller_new();
+  gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(shortcuts), GTK_SHORTCUT_SCOPE_MANAGED);
+  gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(shortcuts),
+                                       gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_f, GDK_CONTROL_MASK),
+                                                        gtk_callback_action_new(focus_search, page, NULL)));
+  gtk_widget_add_controller(widget, shortcuts);
+  g_signal_connect_object(session, "reveal::graph", G_CALLBACK(on_reveal), widget, G_CONNECT_SWAPPED);
+  ts_graph_ask(page, TS_AIM_WHOLE);
+  return widget;
 }
 
 const TsPage ts_graph_page = {"graph", N_("Graph"), PVA_HAS_DEBUG, {PVA_LINK_CONTEXT}, create};

@@ -107,3 +107,10 @@ GBytes *pva_expansion_carry(const PvaDiagram *from, GBytes *open, const PvaDiagr
     carried[id] |= pva_outline_can_open(to->outline, id) && g_hash_table_contains(keys, &pva_diagram_item(to, id)->key);
   return g_bytes_new_take(carried, pva_diagram_count(to));
 }
+
+guint32 pva_expansion_shown_as(const PvaDiagram *diagram, GBytes *open, guint32 item) {
+  guint32 shown = item;
+  while ((item = pva_diagram_item(diagram, item)->parent) != PVA_NONE)
+    shown = pva_expansion_has(open, item) ? shown : item;
+  return shown;
+}

@@ -16,6 +16,8 @@ GBytes *pva_expansion_new(const PvaDiagram *diagram, PvaExpansion expansion);
 GBytes *pva_expansion_set(const PvaDiagram *diagram, GBytes *open, guint32 item, gboolean is_open);
 /* Opens the way to an item. */
 GBytes *pva_expansion_reveal(const PvaDiagram *diagram, GBytes *open, guint32 item);
+/* The item itself, or the outermost closed one that it lies in. */
+guint32 pva_expansion_shown_as(const PvaDiagram *diagram, GBytes *open, guint32 item);
 /* Those of another diagram's items that are like the open ones, on top of its overview. */
 GBytes *pva_expansion_carry(const PvaDiagram *from, GBytes *open, const PvaDiagram *to);
 

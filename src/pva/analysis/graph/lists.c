@@ -70,7 +70,9 @@ PvaTable *pva_item_connections(const PvaDiagram *diagram, guint32 item) {
   PvaTable *table = new_connections();
   for (guint is_second = 0; is_second < 2; is_second++) {
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    Section section = {table, diagram, is_second ? _("Consumers") : _("Producers"), listed};
+    g_autofree char *heading = g_strdup_printf(is_second ? _("Consumers of %s") : _("Producers for %s"),
+                                               pva_diagram_label(diagram, pva_diagram_has(diagram, 1, item), item));
+    Section section = {table, diagram, heading, listed};
     for (guint32 inner = item; inner < pva_diagram_item(diagram, item)->end; inner++)
       for (guint side = diagram->merge->n_sides; side-- > 0;)
         add_neighbours(&section, side, item, inner, !is_second);

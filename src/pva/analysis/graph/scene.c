@@ -288,3 +288,17 @@ guint32 pva_scene_neighbour(const PvaScene *scene, guint side, guint32 box, int 
   }
   return best;
 }
+
+guint32 pva_scene_first_within(const PvaScene *scene, guint side, guint32 box) {
+  guint32 first = PVA_NONE;
+  float least = G_MAXFLOAT;
+  for (guint32 id = box + 1; id < pva_scene_box(scene, box)->end; id++) {
+    const PvaBox *inner = pva_scene_box(scene, id);
+    float along = scene->options.is_horizontal ? inner->area.x : inner->area.y;
+    if (!inner->is_open && pva_diagram_has(scene->diagram, side, inner->item) && along < least) {
+      least = along;
+      first = id;
+    }
+  }
+  return first;
+}

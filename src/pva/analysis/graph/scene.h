@@ -113,3 +113,5 @@ gboolean pva_scene_edge_crosses(const PvaScene *scene, guint32 edge, guint32 box
 const char *pva_scene_edge_label(const PvaScene *scene, guint side, guint32 edge, PvaText *buffer);
 /* The nearest box with nothing open in it, in a direction such as (0, 1); or PVA_NONE. */
 guint32 pva_scene_neighbour(const PvaScene *scene, guint side, guint32 box, int dx, int dy);
+/* The closed box that comes first along the flow, of those inside an open one; or PVA_NONE. */
+guint32 pva_scene_first_within(const PvaScene *scene, guint side, guint32 box);

@@ -156,10 +156,13 @@ const PvaScene *ts_graph_painter_get_scene(const TsPainter *painter) {
   return ((const TsGraphPainter *)painter)->scene;
 }
 
-void ts_graph_painter_shade(TsPainter *painter, PvaShading shading) {
+gboolean ts_graph_painter_shade(TsPainter *painter, PvaShading shading) {
   TsGraphPainter *self = (TsGraphPainter *)painter;
+  if (self->shading.kind == shading.kind && self->shading.metric == shading.metric)
+    return FALSE;
   self->shading = shading;
   pva_shading_peak(self->scene, shading, &self->extreme);
+  return TRUE;
 }
 
 static void keep_roles(TsGraphPainter *self, guint8 roles) {

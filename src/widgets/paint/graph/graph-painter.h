@@ -15,7 +15,8 @@ typedef struct {
 
 TsPainter *ts_graph_painter_new(const PvaScene *scene, guint side, PvaShading shading);
 const PvaScene *ts_graph_painter_get_scene(const TsPainter *painter);
-void ts_graph_painter_shade(TsPainter *painter, PvaShading shading);
+/* Returns whether that changes the colours. */
+gboolean ts_graph_painter_shade(TsPainter *painter, PvaShading shading);
 /* A box is marked together with its producers and consumers. */
 void ts_graph_painter_select(TsPainter *painter, TsGraphTarget target);
 /* Rings these items, or the closed boxes that they are in. `items` may be NULL. */
