@@ -1,9 +1,9 @@
-/* The page's one or two charts: what their clicks and keys do, and where their view goes. Both show the same scene, so
- * an operation lies at the same place in each. */
+/* The page's one or two charts: what their clicks and keys do, and where their view goes. Both show the same drawing,
+ * so an operation lies at the same place in each. */
 #include "reports/graph/page.h"
 #include "widgets/links.h"
 
-/* In pixels for each unit of the scene. */
+/* In pixels for each unit of the drawing. */
 #define READABLE_SCALE 0.7
 #define COMFORTABLE_SCALE 0.9
 /* Kept free around a box that is brought into view. */
@@ -14,7 +14,7 @@ static TsViewport *viewport_of(const TsGraphPage *page, guint side) {
 }
 
 static guint count_sides(const TsGraphPage *page) {
-  return page->scene ? page->scene->diagram->merge->n_sides : 0;
+  return page->drawing ? page->drawing->diagram->merge->n_sides : 0;
 }
 
 static double scale_of(const TsFrame *frame) {
@@ -36,8 +36,8 @@ static double slide(double from, double span, double start, double length, doubl
   return CLAMP(from, start + length + margin - span, start - margin);
 }
 
-static void reveal_in(TsViewport *viewport, const PvaScene *scene, guint32 box) {
-  PvaArea area = pva_scene_box(scene, box)->area;
+static void reveal_in(TsViewport *viewport, const PvaDrawing *drawing, guint32 box) {
+  PvaArea area = pva_drawing_box(drawing, box)->area;
   TsFrame frame;
   if (!ts_viewport_get_frame(viewport, &frame))
     return;
@@ -46,7 +46,7 @@ static void reveal_in(TsViewport *viewport, const PvaScene *scene, guint32 box) 
   double scale = MIN(now < READABLE_SCALE ? COMFORTABLE_SCALE : now, MAX(fitting, READABLE_SCALE));
   double width = frame.area.width / scale;
   double height = frame.area.height / scale;
-  gboolean is_horizontal = scene->options.is_horizontal;
+  gboolean is_horizontal = drawing->options.is_horizontal;
   double x = scale == now ? frame.view.x0 : area.x + (area.width - width) / 2;
   double y = scale == now ? frame.view.y0 : area.y + (area.height - height) / 2;
   x = slide(x, width, area.x, area.width, is_horizontal ? 0 : 0.5);
@@ -59,7 +59,7 @@ void ts_graph_charts_reveal(TsGraphPage *page, guint32 box) {
   page->charts.awaited = gtk_widget_get_width(GTK_WIDGET(viewport_of(page, page->side))) > 0 ? 0 : box;
   for (guint side = 0; side < count_sides(page); side++)
     if (side == page->side || !is_locked)
-      reveal_in(viewport_of(page, side), page->scene, box);
+      reveal_in(viewport_of(page, side), page->drawing, box);
 }
 
 static void follow(TsGraphPage *page, guint leader) {
@@ -87,17 +87,17 @@ static void on_view_changed(TsGraphPage *page, TsViewport *viewport) {
 }
 
 /* How far the top of the selected box, or of the closed box that it was in, has moved. */
-static PvaPoint shift_of_selection(const TsGraphPage *page, const PvaScene *old) {
+static PvaPoint shift_of_selection(const TsGraphPage *page, const PvaDrawing *old) {
   guint32 before = page->target.part == TS_GRAPH_BOX ? old->box_of[page->request.selected] : 0;
   if (before == PVA_NONE)
     return (PvaPoint){0};
-  PvaArea from = pva_scene_box(old, before)->area;
-  PvaArea to = pva_scene_box(page->scene, page->target.part == TS_GRAPH_BOX ? page->target.id : 0)->area;
+  PvaArea from = pva_drawing_box(old, before)->area;
+  PvaArea to = pva_drawing_box(page->drawing, page->target.part == TS_GRAPH_BOX ? page->target.id : 0)->area;
   return (PvaPoint){to.x + to.width / 2 - from.x - from.width / 2, to.y - from.y};
 }
 
-void ts_graph_charts_show(TsGraphPage *page, const PvaScene *old) {
-  gboolean is_same = old && old->diagram == page->scene->diagram;
+void ts_graph_charts_show(TsGraphPage *page, const PvaDrawing *old) {
+  gboolean is_same = old && old->diagram == page->drawing->diagram;
   PvaPoint by = is_same ? shift_of_selection(page, old) : (PvaPoint){0};
   gboolean has_box = page->target.part == TS_GRAPH_BOX;
   page->charts.is_following = TRUE;
@@ -109,7 +109,7 @@ void ts_graph_charts_show(TsGraphPage *page, const PvaScene *old) {
     gboolean stays = is_same && page->aim != TS_AIM_WHOLE && ts_viewport_get_frame(viewport, &frame) &&
                      !(page->aim == TS_AIM_STAY && shows_everything(viewport));
     ts_chart_set_painter(page->charts.sides[side],
-                         side < count_sides(page) ? ts_graph_painter_new(page->scene, side, page->shading) : NULL);
+                         side < count_sides(page) ? ts_graph_painter_new(page->drawing, side, page->shading) : NULL);
     if (stays)
       ts_viewport_set_view(
           viewport, (TsView){frame.view.x0 + by.x, frame.view.x1 + by.x, frame.view.y0 + by.y, frame.view.y1 + by.y});
@@ -151,23 +151,24 @@ static void on_picked(TsGraphPage *page, const TsHit *hit, TsPickFlags flags, Ts
   target.part = is_expander ? TS_GRAPH_BOX : target.part;
   ts_graph_select(page, target);
   if (is_expander || (is_double && was_selected && target.part == TS_GRAPH_BOX &&
-                      pva_outline_can_open(page->scene->diagram->outline, page->request.selected)))
+                      pva_nesting_can_open(page->drawing->diagram->nesting, page->request.selected)))
     ts_graph_toggle(page);
 }
 
 static void go_to_box(TsGraphPage *page, guint32 box) {
   if (box != PVA_NONE && box != 0)
-    ts_graph_go_to(page, pva_scene_box(page->scene, box)->item);
+    ts_graph_go_to(page, pva_drawing_box(page->drawing, box)->item);
 }
 
 static void on_stepped(TsGraphPage *page, int dx, int dy, TsPickFlags flags, TsViewport *viewport) {
-  if (!page->scene)
+  if (!page->drawing)
     return;
   page->side = viewport == viewport_of(page, 1);
-  const PvaBox *box = page->target.part == TS_GRAPH_BOX ? pva_scene_box(page->scene, page->target.id) : NULL;
+  const PvaBox *box = page->target.part == TS_GRAPH_BOX ? pva_drawing_box(page->drawing, page->target.id) : NULL;
   guint32 from = box ? page->target.id : 0;
-  go_to_box(page, !box || (box->is_open && dx + dy > 0) ? pva_scene_first_within(page->scene, page->side, from)
-                                                        : pva_scene_neighbour(page->scene, page->side, from, dx, dy));
+  go_to_box(page, !box || (box->is_open && dx + dy > 0)
+                      ? pva_drawing_first_within(page->drawing, page->side, from)
+                      : pva_drawing_neighbour(page->drawing, page->side, from, dx, dy));
 }
 
 static gboolean on_key(TsGraphPage *page, guint key, guint code, GdkModifierType state, GtkEventController *keys) {
@@ -175,7 +176,7 @@ static gboolean on_key(TsGraphPage *page, guint key, guint code, GdkModifierType
   TsFrame frame;
   if (state & (GDK_CONTROL_MASK | GDK_ALT_MASK) || !ts_viewport_get_frame(TS_VIEWPORT(viewport), &frame))
     return FALSE;
-  const PvaBox *box = page->target.part == TS_GRAPH_BOX ? pva_scene_box(page->scene, page->target.id) : NULL;
+  const PvaBox *box = page->target.part == TS_GRAPH_BOX ? pva_drawing_box(page->drawing, page->target.id) : NULL;
   key = gdk_keyval_to_lower(key);
   if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter || key == GDK_KEY_space)
     ts_graph_toggle(page);

@@ -6,27 +6,27 @@
 
 typedef struct {
   PvaQuestion *question;
-  PvaSceneRequest request;
+  PvaDrawingRequest request;
 } Errand;
 
 static void free_errand(gpointer data) {
   Errand *errand = data;
   pva_question_free(errand->question);
-  pva_scene_request_clear(&errand->request);
+  pva_drawing_request_clear(&errand->request);
   g_free(errand);
 }
 
 static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
   Errand *errand = data;
-  return pva_scene_request_run(&errand->request, errand->question, cancellable, error);
+  return pva_drawing_request_run(&errand->request, errand->question, cancellable, error);
 }
 
 PvaLink ts_graph_link(const TsGraphPage *page) {
   if (page->target.part != TS_GRAPH_BOX)
     return PVA_NO_LINK;
-  guint32 item = pva_scene_box(page->scene, page->target.id)->item;
-  PvaLink link = pva_diagram_link(page->scene->diagram, page->side, item);
-  return link.kind != PVA_LINK_NONE ? link : pva_diagram_link(page->scene->diagram, !page->side, item);
+  guint32 item = pva_drawing_box(page->drawing, page->target.id)->item;
+  PvaLink link = pva_diagram_link(page->drawing->diagram, page->side, item);
+  return link.kind != PVA_LINK_NONE ? link : pva_diagram_link(page->drawing->diagram, !page->side, item);
 }
 
 static void show_selection(TsGraphPage *page) {
@@ -37,28 +37,28 @@ static void show_selection(TsGraphPage *page) {
 }
 
 static void settle_selection(TsGraphPage *page, gboolean is_new_diagram) {
-  guint32 box = page->request.selected == PVA_NONE ? PVA_NONE : page->scene->box_of[page->request.selected];
+  guint32 box = page->request.selected == PVA_NONE ? PVA_NONE : page->drawing->box_of[page->request.selected];
   if (box == PVA_NONE && is_new_diagram)
-    box = pva_scene_most_telling(page->scene, page->shading);
+    box = pva_drawing_most_telling(page->drawing, page->shading);
   gboolean has_box = box != PVA_NONE && box != 0;
   page->target = has_box ? (TsGraphTarget){TS_GRAPH_BOX, box} : (TsGraphTarget){0};
-  page->request.selected = has_box ? pva_scene_box(page->scene, box)->item : PVA_NONE;
+  page->request.selected = has_box ? pva_drawing_box(page->drawing, box)->item : PVA_NONE;
 }
 
-static void deliver(gpointer receiver, gpointer question, gpointer scene, const GError *error) {
+static void deliver(gpointer receiver, gpointer question, gpointer drawing, const GError *error) {
   TsGraphPage *page = receiver;
-  g_autoptr(PvaScene) old = page->scene;
-  page->scene = scene;
+  g_autoptr(PvaDrawing) old = page->drawing;
+  page->drawing = drawing;
   page->is_waiting = FALSE;
-  pva_scene_request_clear(&page->request);
+  pva_drawing_request_clear(&page->request);
   page->request = ((Errand *)question)->request;
-  pva_scene_request_retain(&page->request);
+  pva_drawing_request_retain(&page->request);
   if (page->request.link.kind != PVA_LINK_NONE)
     ts_session_tell(page->session, _("That is not among the operations of this graph."));
   page->request.link = PVA_NO_LINK;
-  gboolean is_new_diagram = !old || old->diagram != page->scene->diagram;
+  gboolean is_new_diagram = !old || old->diagram != page->drawing->diagram;
   if (is_new_diagram) {
-    page->side = MIN(page->side, page->scene->diagram->merge->n_sides - 1);
+    page->side = MIN(page->side, page->drawing->diagram->merge->n_sides - 1);
     g_clear_pointer(&page->panel.matches, g_array_unref);
     ts_graph_tools_offer(page);
   }
@@ -71,19 +71,19 @@ static void deliver(gpointer receiver, gpointer question, gpointer scene, const 
 }
 
 void ts_graph_ask(TsGraphPage *page, TsGraphAim aim) {
-  static const PvaJob job = {compute, deliver, free_errand, (GDestroyNotify)pva_scene_unref};
+  static const PvaJob job = {compute, deliver, free_errand, (GDestroyNotify)pva_drawing_unref};
   Errand errand = {ts_session_ask(page->session, NULL), page->request};
-  pva_scene_request_retain(&errand.request);
+  pva_drawing_request_retain(&errand.request);
   page->aim = page->is_waiting ? MAX(page->aim, aim) : aim;
   page->is_waiting = TRUE;
   ts_pending_ask(page->pending, &job, g_memdup2(&errand, sizeof errand), page);
 }
 
 void ts_graph_select(TsGraphPage *page, TsGraphTarget target) {
-  if (!page->scene)
+  if (!page->drawing)
     return;
   page->target = target;
-  page->request.selected = target.part == TS_GRAPH_BOX ? pva_scene_box(page->scene, target.id)->item : PVA_NONE;
+  page->request.selected = target.part == TS_GRAPH_BOX ? pva_drawing_box(page->drawing, target.id)->item : PVA_NONE;
   show_selection(page);
   page->panel.is_source = FALSE;
   if (page->is_waiting)
@@ -91,10 +91,10 @@ void ts_graph_select(TsGraphPage *page, TsGraphTarget target) {
 }
 
 void ts_graph_go_to(TsGraphPage *page, guint32 item) {
-  if (!page->scene || item == PVA_NONE)
+  if (!page->drawing || item == PVA_NONE)
     return;
-  guint32 box = page->scene->box_of[item];
-  if (box != PVA_NONE && pva_scene_box(page->scene, box)->item == item && !page->is_waiting) {
+  guint32 box = page->drawing->box_of[item];
+  if (box != PVA_NONE && pva_drawing_box(page->drawing, box)->item == item && !page->is_waiting) {
     ts_graph_select(page, (TsGraphTarget){TS_GRAPH_BOX, box});
     ts_graph_charts_reveal(page, box);
     return;
@@ -106,7 +106,7 @@ void ts_graph_go_to(TsGraphPage *page, guint32 item) {
 
 /* Takes `open`. The selection and the focus move out to the box that now hides them. */
 static void set_open(TsGraphPage *page, GBytes *open) {
-  PvaSceneRequest *request = &page->request;
+  PvaDrawingRequest *request = &page->request;
   g_bytes_unref(request->options.open);
   request->options.open = open;
   request->options.focus = pva_expansion_shown_as(request->diagram, open, request->options.focus);
@@ -117,10 +117,10 @@ static void set_open(TsGraphPage *page, GBytes *open) {
 void ts_graph_toggle(TsGraphPage *page) {
   if (page->target.part != TS_GRAPH_BOX)
     return;
-  const PvaDiagram *diagram = page->scene->diagram;
-  const PvaBox *box = pva_scene_box(page->scene, page->target.id);
-  if (!pva_outline_can_open(diagram->outline, box->item))
-    box = pva_scene_box(page->scene, box->parent);
+  const PvaDiagram *diagram = page->drawing->diagram;
+  const PvaBox *box = pva_drawing_box(page->drawing, page->target.id);
+  if (!pva_nesting_can_open(diagram->nesting, box->item))
+    box = pva_drawing_box(page->drawing, box->parent);
   if (box->item == 0)
     return;
   page->request.selected = box->item;
@@ -129,9 +129,9 @@ void ts_graph_toggle(TsGraphPage *page) {
 }
 
 void ts_graph_expand(TsGraphPage *page, PvaExpansion expansion) {
-  if (!page->scene)
+  if (!page->drawing)
     return;
-  set_open(page, pva_expansion_new(page->scene->diagram, expansion));
+  set_open(page, pva_expansion_new(page->drawing->diagram, expansion));
   ts_graph_ask(page, TS_AIM_WHOLE);
 }
 
@@ -148,8 +148,8 @@ static void on_reveal(GtkWidget *widget, const PvaLink *link) {
 static void free_page(gpointer data) {
   TsGraphPage *page = data;
   ts_graph_panel_clear(&page->panel);
-  pva_scene_request_clear(&page->request);
-  pva_scene_unref(page->scene);
+  pva_drawing_request_clear(&page->request);
+  pva_drawing_unref(page->drawing);
   g_free(page);
 }
 
@@ -160,7 +160,7 @@ static gboolean focus_search(GtkWidget *widget, GVariant *arguments, gpointer pa
 static GtkWidget *create(TsSession *session) {
   GtkWidget *widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   TsGraphPage *page = g_new(TsGraphPage, 1);
-  *page = (TsGraphPage){session, .request = {.options = PVA_USUAL_SCENE, .selected = PVA_NONE}};
+  *page = (TsGraphPage){session, .request = {.options = PVA_USUAL_DRAWING, .selected = PVA_NONE}};
   g_object_set_data_full(G_OBJECT(widget), "ts-page", page, free_page);
   g_signal_connect_swapped(widget, "destroy", G_CALLBACK(ts_graph_panel_clear), &page->panel);
   GtkWidget *panel = ts_graph_panel_new(page);

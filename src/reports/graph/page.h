@@ -10,7 +10,7 @@
 #include "widgets/pending.h"
 #include "widgets/table/table-view.h"
 
-/* Where the view goes when the next scene comes. */
+/* Where the view goes when the next drawing comes. */
 typedef enum {
   TS_AIM_STAY,   /* the selected box stays where it is on screen */
   TS_AIM_WHOLE,  /* everything is in view */
@@ -51,11 +51,11 @@ typedef struct {
 typedef struct {
   TsSession *session;
   TsPending *pending;
-  PvaSceneRequest request; /* what is wanted; its diagram is the scene's */
-  PvaScene *scene;         /* what is on screen; NULL at first */
-  gboolean is_waiting;     /* for the scene that `request` describes */
+  PvaDrawingRequest request; /* what is wanted; its diagram is the drawing's */
+  PvaDrawing *drawing;       /* what is on screen; NULL at first */
+  gboolean is_waiting;       /* for the drawing that `request` describes */
   TsGraphAim aim;
-  TsGraphTarget target; /* what is selected in the scene */
+  TsGraphTarget target; /* what is selected in the drawing */
   guint side;           /* the chart that was used last */
   PvaShading shading;
   TsGraphCharts charts;
@@ -63,7 +63,7 @@ typedef struct {
   TsGraphPanel panel;
 } TsGraphPage;
 
-/* page.c. Apart from the first, these do nothing until there is a scene. */
+/* page.c. Apart from the first, these do nothing until there is a drawing. */
 void ts_graph_ask(TsGraphPage *page, TsGraphAim aim);
 void ts_graph_select(TsGraphPage *page, TsGraphTarget target);
 /* Selects an item and brings it into view, opening what it lies in. */
@@ -75,8 +75,8 @@ void ts_graph_expand(TsGraphPage *page, PvaExpansion expansion);
 PvaLink ts_graph_link(const TsGraphPage *page);
 
 GtkWidget *ts_graph_charts_new(TsGraphPage *page);
-/* Shows the page's scene in place of `old`, which may be NULL. */
-void ts_graph_charts_show(TsGraphPage *page, const PvaScene *old);
+/* Shows the page's drawing in place of `old`, which may be NULL. */
+void ts_graph_charts_show(TsGraphPage *page, const PvaDrawing *old);
 /* Paints again with the page's selection, matches and shading. */
 void ts_graph_charts_mark(TsGraphPage *page);
 void ts_graph_charts_reveal(TsGraphPage *page, guint32 box);

@@ -4,7 +4,7 @@
 #include "widgets/remember.h"
 
 typedef struct {
-  PvaScene *scene;
+  PvaDrawing *drawing;
   TsGraphTarget target;
   PvaShading shading;
   char *search;
@@ -17,7 +17,7 @@ typedef struct {
 
 static void free_errand(gpointer data) {
   Errand *errand = data;
-  pva_scene_unref(errand->scene);
+  pva_drawing_unref(errand->drawing);
   g_free(errand->search);
   g_clear_pointer(&errand->facts, pva_facts_unref);
   g_clear_pointer(&errand->table, pva_table_unref);
@@ -27,12 +27,12 @@ static void free_errand(gpointer data) {
 
 static gpointer describe(gpointer data, GCancellable *cancellable, GError **error) {
   Errand *errand = data;
-  const PvaScene *scene = errand->scene;
+  const PvaDrawing *drawing = errand->drawing;
   gboolean is_edge = errand->target.part == TS_GRAPH_EDGE;
-  guint32 id = is_edge ? errand->target.id : pva_scene_box(scene, errand->target.id)->item;
-  errand->facts = is_edge ? pva_edge_facts(scene, id) : pva_item_facts(scene->diagram, id);
+  guint32 id = is_edge ? errand->target.id : pva_drawing_box(drawing, errand->target.id)->item;
+  errand->facts = is_edge ? pva_edge_facts(drawing, id) : pva_item_facts(drawing->diagram, id);
   if (errand->wants_table)
-    errand->table = is_edge ? pva_edge_connections(scene, id) : pva_item_connections(scene->diagram, id);
+    errand->table = is_edge ? pva_edge_connections(drawing, id) : pva_item_connections(drawing->diagram, id);
   return errand;
 }
 
@@ -47,15 +47,15 @@ static void show_details(gpointer receiver, gpointer question, gpointer answer, 
 
 void ts_graph_panel_describe(TsGraphPage *page) {
   static const PvaJob job = {describe, show_details, free_errand};
-  Errand errand = {pva_scene_ref(page->scene), page->target, .wants_table = !page->panel.is_source};
+  Errand errand = {pva_drawing_ref(page->drawing), page->target, .wants_table = !page->panel.is_source};
   pva_ask(&page->panel.details_slot, &job, g_memdup2(&errand, sizeof errand), page);
 }
 
 static gpointer list(gpointer data, GCancellable *cancellable, GError **error) {
   Errand *errand = data;
   if (*errand->search)
-    errand->matches = pva_diagram_search(errand->scene->diagram, errand->search);
-  errand->table = pva_items_table(errand->scene->diagram, errand->matches, errand->shading);
+    errand->matches = pva_diagram_search(errand->drawing->diagram, errand->search);
+  errand->table = pva_items_table(errand->drawing->diagram, errand->matches, errand->shading);
   return errand;
 }
 
@@ -69,9 +69,9 @@ static void show_list(gpointer receiver, gpointer question, gpointer answer, con
   panel->matches = g_steal_pointer(&errand->matches);
   panel->listed = g_steal_pointer(&errand->table);
   gtk_notebook_set_tab_label_text(panel->tabs, GTK_WIDGET(panel->list),
-                                  panel->matches                              ? _("Matches")
-                                  : page->scene->diagram->merge->n_sides == 2 ? _("Changes")
-                                                                              : _("Operations"));
+                                  panel->matches                                ? _("Matches")
+                                  : page->drawing->diagram->merge->n_sides == 2 ? _("Changes")
+                                                                                : _("Operations"));
   ts_table_view_show(panel->list, panel->listed);
   ts_graph_charts_mark(page);
   ts_graph_tools_update(page);
@@ -81,9 +81,9 @@ static void show_list(gpointer receiver, gpointer question, gpointer answer, con
 
 void ts_graph_panel_list(TsGraphPage *page) {
   static const PvaJob job = {list, show_list, free_errand};
-  if (!page->scene)
+  if (!page->drawing)
     return;
-  Errand errand = {pva_scene_ref(page->scene), .shading = page->shading,
+  Errand errand = {pva_drawing_ref(page->drawing), .shading = page->shading,
                    .search = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(page->tools.search))))};
   g_clear_pointer(&page->panel.listed, pva_table_unref);
   page->panel.position = PVA_NONE;
@@ -109,7 +109,7 @@ void ts_graph_panel_step(TsGraphPage *page, int direction) {
 static void on_row_selected(TsGraphPage *page, guint row, TsTableView *view) {
   const PvaTable *table = ts_table_view_get_table(view);
   guint32 item = row == PVA_NONE ? PVA_NONE : pva_item_of_row(table, row);
-  if (item >= pva_diagram_count(page->scene->diagram))
+  if (item >= pva_diagram_count(page->drawing->diagram))
     return;
   if (table == page->panel.listed)
     page->panel.position = row;

@@ -13,7 +13,7 @@ static gboolean is_listening(const TsGraphPage *page) {
 
 static void read_options(TsGraphPage *page) {
   const TsGraphTools *tools = &page->tools;
-  PvaSceneOptions *options = &page->request.options;
+  PvaDrawingOptions *options = &page->request.options;
   PvaGrouping grouping = gtk_drop_down_get_selected(tools->grouping);
   page->request.is_new_choice |= grouping != page->request.choice.grouping;
   page->request.choice.grouping = grouping;
@@ -44,7 +44,7 @@ static void update_pass_buttons(TsGraphTools *tools) {
 static void on_graph_chosen(TsGraphPage *page) {
   if (!is_listening(page))
     return;
-  const PvaDiagram *diagram = page->scene->diagram;
+  const PvaDiagram *diagram = page->drawing->diagram;
   int source = -1;
   for (guint i = 0; i <= gtk_drop_down_get_selected(page->tools.source); i++)
     source = g_bit_nth_lsf(diagram->sources, source);
@@ -68,7 +68,7 @@ static void on_shading_chosen(TsGraphPage *page) {
   if (!is_listening(page))
     return;
   page->shading = page->tools.shadings[gtk_drop_down_get_selected(page->tools.shading)];
-  ts_memorise(shading_key(page->scene->diagram), g_variant_new("(uu)", page->shading.kind, page->shading.metric));
+  ts_memorise(shading_key(page->drawing->diagram), g_variant_new("(uu)", page->shading.kind, page->shading.metric));
   ts_graph_charts_mark(page);
   ts_graph_panel_list(page);
 }
@@ -159,7 +159,7 @@ static void offer_passes(TsGraphPage *page, const PvaDiagram *diagram) {
 
 void ts_graph_tools_offer(TsGraphPage *page) {
   TsGraphTools *tools = &page->tools;
-  const PvaDiagram *diagram = page->scene->diagram;
+  const PvaDiagram *diagram = page->drawing->diagram;
   gboolean has_two = diagram->merge->n_sides == 2;
   g_autofree char *changes = has_two ? pva_item_changes(diagram, 0) : g_strdup(diagram->note);
   tools->is_updating = TRUE;
@@ -194,7 +194,7 @@ void ts_graph_tools_update(TsGraphPage *page) {
                                            : ngettext("%s change", "%s changes", count),
                             all.text);
   gtk_label_set_text(GTK_LABEL(tools->count), text);
-  gtk_widget_set_visible(tools->steps, panel->matches || (page->scene->diagram->merge->n_sides == 2 && count > 0));
+  gtk_widget_set_visible(tools->steps, panel->matches || (page->drawing->diagram->merge->n_sides == 2 && count > 0));
 }
 
 static gpointer add(gpointer box, gpointer child) {
@@ -250,7 +250,7 @@ static GtkCheckButton *add_option(TsGraphPage *page, gpointer box, const char *l
 
 static GtkWidget *make_layout_menu(TsGraphPage *page) {
   TsGraphTools *tools = &page->tools;
-  const PvaSceneOptions *usual = &page->request.options;
+  const PvaDrawingOptions *usual = &page->request.options;
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
   tools->grouping =
       add_choice(page, box, _("Grouping"), "graph.grouping", 0,

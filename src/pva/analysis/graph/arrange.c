@@ -27,11 +27,11 @@ typedef struct {
 
 /* Everything is in the layout's terms, with the flow downwards, until the last step. */
 typedef struct {
-  PvaScene *scene;
+  PvaDrawing *drawing;
   Level *levels;     /* by box */
   guint32 *node_of;  /* by box: in the layout around it */
   GHashTable *known; /* ports and arrows */
-  GArray *steps;     /* Step, as the scene's legs will be */
+  GArray *steps;     /* Step, as the drawing's legs will be */
   gboolean folds;
 } Arrangement;
 
@@ -70,10 +70,11 @@ static guint32 port_of(Arrangement *a, guint32 box, guint32 source, PvaPin pin) 
 }
 
 static gboolean is_backward(const Arrangement *a, guint32 box) {
-  return pva_diagram_item(a->scene->diagram, pva_scene_box(a->scene, box)->item)->direction == PVA_DIRECTION_BACKWARD;
+  return pva_diagram_item(a->drawing->diagram, pva_drawing_box(a->drawing, box)->item)->direction ==
+         PVA_DIRECTION_BACKWARD;
 }
 
-static void add_step(Arrangement *a, guint32 level, const PvaSceneEdge *edge, guint32 from, guint32 to) {
+static void add_step(Arrangement *a, guint32 level, const PvaDrawingEdge *edge, guint32 from, guint32 to) {
   PvaLayout *layout = a->levels[level].layout;
   Ends ends = {
       {from, to},
@@ -91,23 +92,23 @@ static void add_step(Arrangement *a, guint32 level, const PvaSceneEdge *edge, gu
 }
 
 /* Out of the boxes around its start, across the one that holds both ends, and into those around its end. */
-static void add_steps(Arrangement *a, PvaSceneEdge *edge, GArray *way_in) {
-  const PvaScene *scene = a->scene;
+static void add_steps(Arrangement *a, PvaDrawingEdge *edge, GArray *way_in) {
+  const PvaDrawing *drawing = a->drawing;
   guint32 from = edge->from;
   guint32 to = edge->to;
   edge->route.first = a->steps->len;
   g_array_set_size(way_in, 0);
-  while (pva_scene_box(scene, from)->parent != pva_scene_box(scene, to)->parent) {
-    if (pva_scene_box(scene, from)->depth >= pva_scene_box(scene, to)->depth) {
-      guint32 parent = pva_scene_box(scene, from)->parent;
+  while (pva_drawing_box(drawing, from)->parent != pva_drawing_box(drawing, to)->parent) {
+    if (pva_drawing_box(drawing, from)->depth >= pva_drawing_box(drawing, to)->depth) {
+      guint32 parent = pva_drawing_box(drawing, from)->parent;
       add_step(a, parent, edge, from, parent);
       from = parent;
     } else {
       g_array_append_val(way_in, to);
-      to = pva_scene_box(scene, to)->parent;
+      to = pva_drawing_box(drawing, to)->parent;
     }
   }
-  add_step(a, pva_scene_box(scene, from)->parent, edge, from, to);
+  add_step(a, pva_drawing_box(drawing, from)->parent, edge, from, to);
   for (guint i = way_in->len; i-- > 0;) {
     guint32 inner = g_array_index(way_in, guint32, i);
     add_step(a, to, edge, to, inner);
@@ -117,12 +118,12 @@ static void add_steps(Arrangement *a, PvaSceneEdge *edge, GArray *way_in) {
 }
 
 static void add_levels(Arrangement *a) {
-  const PvaScene *scene = a->scene;
-  float spacing = scene->options.spacing;
-  float stretch = scene->options.is_horizontal ? 1.5F : 1;
+  const PvaDrawing *drawing = a->drawing;
+  float spacing = drawing->options.spacing;
+  float stretch = drawing->options.is_horizontal ? 1.5F : 1;
   guint n_backward = 0;
-  for (guint32 id = 0; id < scene->boxes->len; id++) {
-    const PvaBox *box = pva_scene_box(scene, id);
+  for (guint32 id = 0; id < drawing->boxes->len; id++) {
+    const PvaBox *box = pva_drawing_box(drawing, id);
     if (box->is_open)
       a->levels[id] =
           (Level){pva_layout_new(NODE_GAP * spacing / stretch, LINE_GAP * spacing, LAYER_GAP * spacing * stretch),
@@ -130,13 +131,13 @@ static void add_levels(Arrangement *a) {
     if (id > 0)
       a->node_of[id] = g_array_append_vals(a->levels[box->parent].layout->nodes, &(PvaLayoutNode){0}, 1)->len - 1;
     n_backward +=
-        box->parent == 0 && pva_diagram_item(scene->diagram, box->item)->kind == PVA_ITEM_SCOPE && is_backward(a, id);
+        box->parent == 0 && pva_diagram_item(drawing->diagram, box->item)->kind == PVA_ITEM_SCOPE && is_backward(a, id);
   }
-  a->folds = scene->options.folds && n_backward >= FOLDS_FROM;
+  a->folds = drawing->options.folds && n_backward >= FOLDS_FROM;
 }
 
 static PvaLayoutNode *node_for(const Arrangement *a, guint32 box) {
-  return pva_layout_node(a->levels[pva_scene_box(a->scene, box)->parent].layout, a->node_of[box]);
+  return pva_layout_node(a->levels[pva_drawing_box(a->drawing, box)->parent].layout, a->node_of[box]);
 }
 
 /* An operation's one output leaves from its middle. */
@@ -147,13 +148,13 @@ static void fix_ends(const Arrangement *a, guint32 id) {
     PvaLayoutArrow *arrow = pva_layout_arrow(level->layout, i);
     for (guint end = 0; end < 2; end++) {
       const Level *inner = &a->levels[ends->box[end]];
-      guint32 item = pva_scene_box(a->scene, ends->box[end])->item;
+      guint32 item = pva_drawing_box(a->drawing, ends->box[end])->item;
       float x = PVA_ANYWHERE;
       if (ends->box[end] == id)
         x = 0;
       else if (ends->port[end] != PVA_NONE)
         x = inner->origin.x + pva_layout_node(inner->layout, ends->port[end])->x;
-      else if (end == 0 && !arrow->rises && pva_diagram_item(a->scene->diagram, item)->kind == PVA_ITEM_NODE)
+      else if (end == 0 && !arrow->rises && pva_diagram_item(a->drawing->diagram, item)->kind == PVA_ITEM_NODE)
         x = node_for(a, ends->box[end])->width / 2;
       *(end ? &arrow->to_x : &arrow->from_x) = x;
     }
@@ -162,10 +163,10 @@ static void fix_ends(const Arrangement *a, guint32 id) {
 
 /* Its contents, if it is open, have been laid out. */
 static PvaLayoutNode measure(Arrangement *a, guint32 id) {
-  gboolean is_horizontal = a->scene->options.is_horizontal;
+  gboolean is_horizontal = a->drawing->options.is_horizontal;
   Level *level = &a->levels[id];
-  float text = id == 0 ? 0 : pva_box_text_width(a->scene, id);
-  float label = pva_box_label_width(a->scene, id);
+  float text = id == 0 ? 0 : pva_box_text_width(a->drawing, id);
+  float label = pva_box_label_width(a->drawing, id);
   float tail = label == 0 ? 0 : is_horizontal ? label + 4 : PVA_LABEL_HEIGHT;
   if (!level->layout)
     return is_horizontal ? (PvaLayoutNode){PVA_BOX_HEIGHT, text, tail}
@@ -180,15 +181,15 @@ static PvaLayoutNode measure(Arrangement *a, guint32 id) {
 }
 
 static gboolean lay_out(Arrangement *a, GCancellable *cancellable, GError **error) {
-  for (guint32 id = a->scene->boxes->len; id-- > 0;) {
+  for (guint32 id = a->drawing->boxes->len; id-- > 0;) {
     if (a->levels[id].layout) {
       fix_ends(a, id);
       if (!pva_layout_run(a->levels[id].layout, cancellable, error))
         return FALSE;
-      a->scene->n_crossings += a->levels[id].layout->n_crossings;
+      a->drawing->n_crossings += a->levels[id].layout->n_crossings;
     }
     PvaLayoutNode node = measure(a, id);
-    pva_scene_box(a->scene, id)->area = (PvaArea){0, 0, node.width, node.height};
+    pva_drawing_box(a->drawing, id)->area = (PvaArea){0, 0, node.width, node.height};
     if (id > 0)
       *node_for(a, id) = node;
   }
@@ -197,9 +198,9 @@ static gboolean lay_out(Arrangement *a, GCancellable *cancellable, GError **erro
 
 static void add_lines(Arrangement *a, guint32 id) {
   Level *level = &a->levels[id];
-  PvaArea area = pva_scene_box(a->scene, id)->area;
+  PvaArea area = pva_drawing_box(a->drawing, id)->area;
   PvaPoint by = level->origin = (PvaPoint){area.x + level->origin.x, area.y + level->origin.y};
-  level->first_line = a->scene->lines->len;
+  level->first_line = a->drawing->lines->len;
   for (guint i = 0; i < level->layout->strokes->len; i++) {
     PvaStroke s = g_array_index(level->layout->strokes, PvaStroke, i);
     PvaLine line = {{{s.from.x + by.x, s.from.y + by.y},
@@ -208,14 +209,14 @@ static void add_lines(Arrangement *a, guint32 id) {
                      s.turn + by.y,
                      s.bend_to + by.y},
                     PVA_NONE};
-    g_array_append_val(a->scene->lines, line);
+    g_array_append_val(a->drawing->lines, line);
   }
   /* Lines reach through the padding to the border. */
   for (guint i = 0; i < level->ends->len; i++) {
     const Ends *ends = &g_array_index(level->ends, Ends, i);
     const PvaLayoutArrow *arrow = pva_layout_arrow(level->layout, i);
-    PvaLine *branch = pva_scene_line(a->scene, level->first_line + arrow->branch);
-    PvaLine *first = arrow->trunk == PVA_NONE ? branch : pva_scene_line(a->scene, level->first_line + arrow->trunk);
+    PvaLine *branch = pva_drawing_line(a->drawing, level->first_line + arrow->branch);
+    PvaLine *first = arrow->trunk == PVA_NONE ? branch : pva_drawing_line(a->drawing, level->first_line + arrow->trunk);
     if (ends->box[0] == id)
       first->stroke.from.y = area.y;
     if (ends->box[1] == id)
@@ -225,54 +226,54 @@ static void add_lines(Arrangement *a, guint32 id) {
 }
 
 static void add_legs(Arrangement *a, guint32 id) {
-  const PvaSceneEdge *edge = pva_scene_edge(a->scene, id);
+  const PvaDrawingEdge *edge = pva_drawing_edge(a->drawing, id);
   for (guint32 i = edge->route.first; i < edge->route.end; i++) {
     Step step = g_array_index(a->steps, Step, i);
     guint32 first = a->levels[step.level].first_line;
     const PvaLayoutArrow *arrow = pva_layout_arrow(a->levels[step.level].layout, step.arrow);
     PvaLeg leg = {arrow->trunk == PVA_NONE ? PVA_NONE : first + arrow->trunk, first + arrow->branch};
-    g_array_append_val(a->scene->legs, leg);
+    g_array_append_val(a->drawing->legs, leg);
     for (guint part = leg.trunk == PVA_NONE; part < 2; part++) {
-      PvaLine *line = pva_scene_line(a->scene, part ? leg.branch : leg.trunk);
+      PvaLine *line = pva_drawing_line(a->drawing, part ? leg.branch : leg.trunk);
       line->edge = MIN(line->edge, id);
-      line->sides |= pva_scene_edge_sides(edge);
+      line->sides |= pva_drawing_edge_sides(edge);
       line->is_bundle |= MAX(edge->n_tensors[0], edge->n_tensors[1]) > 1;
     }
   }
 }
 
 static void place_everything(Arrangement *a) {
-  PvaScene *scene = a->scene;
-  for (guint32 id = 0; id < scene->boxes->len; id++) {
-    PvaBox *box = pva_scene_box(scene, id);
+  PvaDrawing *drawing = a->drawing;
+  for (guint32 id = 0; id < drawing->boxes->len; id++) {
+    PvaBox *box = pva_drawing_box(drawing, id);
     if (id > 0) {
       box->area.x = a->levels[box->parent].origin.x + node_for(a, id)->x;
       box->area.y = a->levels[box->parent].origin.y + node_for(a, id)->y;
     }
     if (box->is_open)
       add_lines(a, id);
-    if (scene->options.is_horizontal)
+    if (drawing->options.is_horizontal)
       box->area = (PvaArea){box->area.y, box->area.x, box->area.height, box->area.width};
   }
-  for (guint32 id = 0; id < scene->edges->len; id++)
+  for (guint32 id = 0; id < drawing->edges->len; id++)
     add_legs(a, id);
-  pva_scene_add_labels(scene);
+  pva_drawing_add_labels(drawing);
 }
 
-gboolean pva_scene_arrange(PvaScene *scene, GCancellable *cancellable, GError **error) {
-  g_autofree Level *levels = g_new0(Level, scene->boxes->len);
-  g_autofree guint32 *node_of = g_new0(guint32, scene->boxes->len);
+gboolean pva_drawing_arrange(PvaDrawing *drawing, GCancellable *cancellable, GError **error) {
+  g_autofree Level *levels = g_new0(Level, drawing->boxes->len);
+  g_autofree guint32 *node_of = g_new0(guint32, drawing->boxes->len);
   g_autoptr(GHashTable) known = g_hash_table_new_full(hash_known, equal_known, g_free, NULL);
   g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
   g_autoptr(GArray) way_in = g_array_new(FALSE, FALSE, sizeof(guint32));
-  Arrangement a = {scene, levels, node_of, known, steps};
+  Arrangement a = {drawing, levels, node_of, known, steps};
   add_levels(&a);
-  for (guint32 id = 0; id < scene->edges->len; id++)
-    add_steps(&a, pva_scene_edge(scene, id), way_in);
+  for (guint32 id = 0; id < drawing->edges->len; id++)
+    add_steps(&a, pva_drawing_edge(drawing, id), way_in);
   gboolean is_done = lay_out(&a, cancellable, error);
   if (is_done)
     place_everything(&a);
-  for (guint32 id = 0; id < scene->boxes->len; id++) {
+  for (guint32 id = 0; id < drawing->boxes->len; id++) {
     g_clear_pointer(&levels[id].layout, pva_layout_free);
     g_clear_pointer(&levels[id].ends, g_array_unref);
   }

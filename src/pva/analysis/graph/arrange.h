@@ -1,7 +1,7 @@
-/* Lays out a scene whose boxes and edges are listed. */
+/* Lays out a drawing whose boxes and edges are listed. */
 #pragma once
 
-#include "pva/analysis/graph/scene.h"
+#include "pva/analysis/graph/drawing.h"
 
 /* Sets the boxes' areas and the edges' routes, and adds the lines and labels. */
-gboolean pva_scene_arrange(PvaScene *scene, GCancellable *cancellable, GError **error);
+gboolean pva_drawing_arrange(PvaDrawing *drawing, GCancellable *cancellable, GError **error);

@@ -17,11 +17,11 @@ static void set_own(gint64 *costs, const PvaNode *node, const PvaOperations *ope
 
 /* By instance: whether its cost is added to its caller's. */
 static guint8 *find_counted(const PvaDiagram *diagram, guint side) {
-  const PvaOutline *outline = diagram->outline;
-  guint8 *is_counted = g_new0(guint8, outline->instances->len + 1);
+  const PvaNesting *nesting = diagram->nesting;
+  guint8 *is_counted = g_new0(guint8, nesting->instances->len + 1);
   g_autofree guint8 *is_seen = g_new0(guint8, diagram->merge->whole->computations->len + 1);
-  for (guint32 id = 0; id < outline->instances->len; id++) {
-    const PvaInstance *instance = pva_outline_instance(outline, id);
+  for (guint32 id = 0; id < nesting->instances->len; id++) {
+    const PvaInstance *instance = pva_nesting_instance(nesting, id);
     if (instance->kind < PVA_CALL_BODY || is_seen[instance->computation] ||
         (instance->caller != PVA_NONE && !pva_diagram_has(diagram, side, instance->caller)))
       continue;
@@ -40,7 +40,7 @@ gboolean pva_diagram_add_costs(PvaDiagram *diagram, guint side, GError **error) 
   for (guint32 id = pva_diagram_count(diagram); id-- > 1;) {
     const PvaItem *item = pva_diagram_item(diagram, id);
     gint64 *above = diagram->sums[item->parent].costs[side];
-    if (!is_counted[item->instance] && pva_outline_instance(diagram->outline, item->instance)->caller == item->parent)
+    if (!is_counted[item->instance] && pva_nesting_instance(diagram->nesting, item->instance)->caller == item->parent)
       continue;
     for (guint metric = 0; metric < PVA_N_METRICS; metric++)
       above[metric] = pva_add(above[metric], diagram->sums[id].costs[side][metric]);
@@ -121,12 +121,12 @@ gint64 pva_shading_value(const PvaDiagram *diagram, PvaShading shading, guint si
                       cost_or_nothing(diagram, 0, item, shading.metric));
 }
 
-guint32 pva_shading_peak(const PvaScene *scene, PvaShading shading, gint64 *extreme) {
+guint32 pva_shading_peak(const PvaDrawing *drawing, PvaShading shading, gint64 *extreme) {
   guint32 peak = PVA_NONE;
   *extreme = 0;
-  for (guint32 id = 1; id < scene->boxes->len; id++)
-    for (guint side = 0; !pva_scene_box(scene, id)->is_open && side < scene->diagram->merge->n_sides; side++) {
-      gint64 value = pva_shading_value(scene->diagram, shading, side, pva_scene_box(scene, id)->item);
+  for (guint32 id = 1; id < drawing->boxes->len; id++)
+    for (guint side = 0; !pva_drawing_box(drawing, id)->is_open && side < drawing->diagram->merge->n_sides; side++) {
+      gint64 value = pva_shading_value(drawing->diagram, shading, side, pva_drawing_box(drawing, id)->item);
       if (value != PVA_MISSING && ABS(value) > *extreme) {
         *extreme = ABS(value);
         peak = id;

@@ -1,7 +1,7 @@
 /* What a diagram's items cost, and how that becomes their colour. */
 #pragma once
 
-#include "pva/analysis/graph/scene.h"
+#include "pva/analysis/graph/drawing.h"
 
 /* Fills in one side's costs from its report, so that they agree with the Operations page. A computation that appears
  * several times counts towards its first caller only. Fails only when cancelled. Blocks. */
@@ -29,4 +29,4 @@ const char *pva_shading_title(const PvaDiagram *diagram, PvaShading shading);
 /* An item's cost, or B's less A's. May be missing. */
 gint64 pva_shading_value(const PvaDiagram *diagram, PvaShading shading, guint side, guint32 item);
 /* The closed box whose value is furthest from 0 on either side, or PVA_NONE; `extreme` gets how far. */
-guint32 pva_shading_peak(const PvaScene *scene, PvaShading shading, gint64 *extreme);
+guint32 pva_shading_peak(const PvaDrawing *drawing, PvaShading shading, gint64 *extreme);

@@ -144,14 +144,14 @@ PvaFacts *pva_item_facts(const PvaDiagram *diagram, guint32 item) {
   return facts;
 }
 
-static PvaFacts *describe_edge_side(const PvaScene *scene, guint side, const PvaSceneEdge *edge) {
-  const PvaGraph *graph = scene->diagram->merge->sides[side];
+static PvaFacts *describe_edge_side(const PvaDrawing *drawing, guint side, const PvaDrawingEdge *edge) {
+  const PvaGraph *graph = drawing->diagram->merge->sides[side];
   PvaFacts *facts = pva_facts_new();
   g_autoptr(PvaFacts) tensors = pva_facts_new();
   gint64 bytes = PVA_MISSING;
   guint32 last = PVA_NONE;
   for (guint32 i = edge->flows.first; i < edge->flows.end; i++) {
-    const PvaFlow *flow = pva_scene_flow(scene, i);
+    const PvaFlow *flow = pva_drawing_flow(drawing, i);
     if (flow->side != side || flow->producer == last)
       continue;
     const PvaNode *producer = pva_graph_node(graph, last = flow->producer);
@@ -161,8 +161,9 @@ static PvaFacts *describe_edge_side(const PvaScene *scene, guint side, const Pva
       pva_facts_text(tensors, pva_graph_text(graph, producer->name), *shape ? shape : NULL);
   }
   pva_facts_heading(facts, _("Edge"));
-  pva_facts_text(facts, _("From"), pva_diagram_name(scene->diagram, side, pva_scene_box(scene, edge->from)->item));
-  pva_facts_text(facts, _("To"), pva_diagram_name(scene->diagram, side, pva_scene_box(scene, edge->to)->item));
+  pva_facts_text(facts, _("From"),
+                 pva_diagram_name(drawing->diagram, side, pva_drawing_box(drawing, edge->from)->item));
+  pva_facts_text(facts, _("To"), pva_diagram_name(drawing->diagram, side, pva_drawing_box(drawing, edge->to)->item));
   pva_facts_number(facts, _("Tensors"), PVA_UNIT_COUNT, edge->n_tensors[side]);
   if (bytes != PVA_MISSING)
     pva_facts_number(facts, _("Size"), PVA_UNIT_BYTES, bytes);
@@ -173,11 +174,11 @@ static PvaFacts *describe_edge_side(const PvaScene *scene, guint side, const Pva
   return facts;
 }
 
-PvaFacts *pva_edge_facts(const PvaScene *scene, guint32 edge) {
-  const PvaSceneEdge *own = pva_scene_edge(scene, edge);
-  if (pva_scene_edge_sides(own) != 3)
-    return describe_edge_side(scene, own->n_tensors[0] == 0, own);
-  g_autoptr(PvaFacts) a = describe_edge_side(scene, 0, own);
-  g_autoptr(PvaFacts) b = describe_edge_side(scene, 1, own);
+PvaFacts *pva_edge_facts(const PvaDrawing *drawing, guint32 edge) {
+  const PvaDrawingEdge *own = pva_drawing_edge(drawing, edge);
+  if (pva_drawing_edge_sides(own) != 3)
+    return describe_edge_side(drawing, own->n_tensors[0] == 0, own);
+  g_autoptr(PvaFacts) a = describe_edge_side(drawing, 0, own);
+  g_autoptr(PvaFacts) b = describe_edge_side(drawing, 1, own);
   return pva_facts_join(a, b);
 }

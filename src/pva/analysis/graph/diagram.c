@@ -16,7 +16,7 @@ static void sum_own(PvaDiagram *diagram, guint32 id) {
     return;
   }
   if (item->callees.first < item->callees.end &&
-      pva_outline_instance(diagram->outline, item->callees.first)->kind < PVA_CALL_BODY) {
+      pva_nesting_instance(diagram->nesting, item->callees.first)->kind < PVA_CALL_BODY) {
     memset(sums->n_operations, 0, sizeof sums->n_operations);
     memset(sums->n_marked, 0, sizeof sums->n_marked);
   }
@@ -34,7 +34,7 @@ static void sum_own(PvaDiagram *diagram, guint32 id) {
 PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaGrouping grouping) {
   PvaDiagram *diagram = g_atomic_rc_box_new0(PvaDiagram);
   diagram->merge = pva_merge_new(a, b, match);
-  diagram->outline = pva_outline_new(diagram->merge, grouping);
+  diagram->nesting = pva_nesting_new(diagram->merge, grouping);
   diagram->sums = g_new0(PvaItemSums, pva_diagram_count(diagram));
   diagram->link_sides[1] = 1;
   for (guint32 id = pva_diagram_count(diagram); id-- > 0;) {
@@ -63,7 +63,7 @@ PvaDiagram *pva_diagram_ref(const PvaDiagram *diagram) {
 
 static void clear(gpointer data) {
   PvaDiagram *diagram = data;
-  pva_outline_free(diagram->outline);
+  pva_nesting_free(diagram->nesting);
   pva_merge_free(diagram->merge);
   for (guint side = 0; side < 2; side++) {
     g_clear_pointer(&diagram->reports[side], pva_report_unref);
@@ -83,7 +83,7 @@ void pva_diagram_unref(PvaDiagram *diagram) {
 const char *pva_diagram_name(const PvaDiagram *diagram, guint side, guint32 item) {
   const PvaNode *node = pva_diagram_node(diagram, side, item);
   return node ? pva_graph_text(diagram->merge->sides[side], node->name)
-              : pva_strings_get(diagram->outline->strings, pva_diagram_item(diagram, item)->name);
+              : pva_strings_get(diagram->nesting->strings, pva_diagram_item(diagram, item)->name);
 }
 
 const char *pva_diagram_label(const PvaDiagram *diagram, guint side, guint32 item) {
@@ -122,7 +122,7 @@ guint32 pva_diagram_find_link(const PvaDiagram *diagram, PvaLink link) {
       continue;
     guint32 node = pva_graph_node_for_context(diagram->reports[side], diagram->merge->sides[side], link.id);
     if (node != PVA_NONE)
-      return diagram->outline->first_item[diagram->merge->to_whole[side][node]];
+      return diagram->nesting->first_item[diagram->merge->to_whole[side][node]];
   }
   return PVA_NONE;
 }

@@ -1,8 +1,8 @@
-/* All that the graph page knows of one graph, or of two, before anything is expanded or laid out: the outline, and
+/* All that the graph page knows of one graph, or of two, before anything is expanded or laid out: the nesting, and
  * each item's costs and changes. Built on one thread, then immutable and reference counted. */
 #pragma once
 
-#include "pva/analysis/graph/outline.h"
+#include "pva/analysis/graph/nesting.h"
 #include "pva/analysis/graph/sources.h"
 #include "pva/model/graph/passes.h"
 
@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
   PvaMerge *merge;
-  PvaOutline *outline;
+  PvaNesting *nesting;
   PvaItemSums *sums; /* by item */
   /* The rest is set by pva_diagram_open(). By side: */
   PvaReport *reports[2];
@@ -49,10 +49,10 @@ void pva_diagram_unref(PvaDiagram *diagram);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaDiagram, pva_diagram_unref)
 
 static inline guint32 pva_diagram_count(const PvaDiagram *diagram) {
-  return diagram->outline->items->len;
+  return diagram->nesting->items->len;
 }
 static inline const PvaItem *pva_diagram_item(const PvaDiagram *diagram, guint32 item) {
-  return pva_outline_item(diagram->outline, item);
+  return pva_nesting_item(diagram->nesting, item);
 }
 static inline gboolean pva_diagram_has(const PvaDiagram *diagram, guint side, guint32 item) {
   return diagram->sums[item].sides >> side & 1;

@@ -67,7 +67,7 @@ GBytes *pva_expansion_new(const PvaDiagram *diagram, PvaExpansion expansion) {
   for (guint32 id = 0; id < pva_diagram_count(diagram); id++)
     open[id] =
         id == 0 ||
-        (pva_outline_can_open(diagram->outline, id) &&
+        (pva_nesting_can_open(diagram->nesting, id) &&
          (expansion == PVA_EXPAND_ALL || (opens_scopes && pva_diagram_item(diagram, id)->kind != PVA_ITEM_NODE)));
   for (guint i = 0; is_overview && i < MANY_BOXES && open_a_wrapper(diagram, open); i++)
     continue;
@@ -102,9 +102,9 @@ GBytes *pva_expansion_carry(const PvaDiagram *from, GBytes *open, const PvaDiagr
   guint8 *carried = copy_with_way_to(to, overview, 0);
   for (guint32 id = 0; id < pva_diagram_count(from); id++)
     if (pva_expansion_has(open, id))
-      g_hash_table_add(keys, &pva_outline_item(from->outline, id)->key);
+      g_hash_table_add(keys, &pva_nesting_item(from->nesting, id)->key);
   for (guint32 id = 0; id < pva_diagram_count(to); id++)
-    carried[id] |= pva_outline_can_open(to->outline, id) && g_hash_table_contains(keys, &pva_diagram_item(to, id)->key);
+    carried[id] |= pva_nesting_can_open(to->nesting, id) && g_hash_table_contains(keys, &pva_diagram_item(to, id)->key);
   return g_bytes_new_take(carried, pva_diagram_count(to));
 }
 

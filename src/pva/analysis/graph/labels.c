@@ -14,9 +14,9 @@ static float count_characters(const char *text, guint most) {
   return MIN(g_utf8_strlen(text, 4 * (gssize)most), most);
 }
 
-float pva_box_text_width(const PvaScene *scene, guint32 box) {
-  const PvaDiagram *diagram = scene->diagram;
-  guint32 item = pva_scene_box(scene, box)->item;
+float pva_box_text_width(const PvaDrawing *drawing, guint32 box) {
+  const PvaDiagram *diagram = drawing->diagram;
+  guint32 item = pva_drawing_box(drawing, box)->item;
   float width = 0;
   for (guint side = 0; side < diagram->merge->n_sides; side++) {
     PvaText buffer;
@@ -26,27 +26,27 @@ float pva_box_text_width(const PvaScene *scene, guint32 box) {
         LABEL_CHARACTER_WIDTH;
     /* From afar a group shows both on one line. */
     gboolean is_group = pva_diagram_item(diagram, item)->kind != PVA_ITEM_NODE;
-    width = MAX(width, pva_scene_box(scene, box)->is_open ? title + caption
-                       : is_group                         ? 1.5F * title + caption
-                                                          : MAX(title, caption));
+    width = MAX(width, pva_drawing_box(drawing, box)->is_open ? title + caption
+                       : is_group                             ? 1.5F * title + caption
+                                                              : MAX(title, caption));
   }
-  return (int)width + TEXT_MARGIN + (pva_outline_can_open(diagram->outline, item) ? EXPANDER_WIDTH : 0);
+  return (int)width + TEXT_MARGIN + (pva_nesting_can_open(diagram->nesting, item) ? EXPANDER_WIDTH : 0);
 }
 
-static float label_width(const PvaScene *scene, guint32 edge) {
+static float label_width(const PvaDrawing *drawing, guint32 edge) {
   float characters = 0;
-  for (guint side = 0; side < scene->diagram->merge->n_sides; side++) {
+  for (guint side = 0; side < drawing->diagram->merge->n_sides; side++) {
     PvaText buffer;
     characters =
-        MAX(characters, count_characters(pva_scene_edge_label(scene, side, edge, &buffer), MAX_LABEL_CHARACTERS));
+        MAX(characters, count_characters(pva_drawing_edge_label(drawing, side, edge, &buffer), MAX_LABEL_CHARACTERS));
   }
-  return characters > 0 && !scene->options.hides_shapes ? (int)(characters * LABEL_CHARACTER_WIDTH) + 4 : 0;
+  return characters > 0 && !drawing->options.hides_shapes ? (int)(characters * LABEL_CHARACTER_WIDTH) + 4 : 0;
 }
 
-float pva_box_label_width(const PvaScene *scene, guint32 box) {
+float pva_box_label_width(const PvaDrawing *drawing, guint32 box) {
   float width = 0;
-  PVA_EACH_IN (edge, scene->edges_from, box)
-    width = MAX(width, label_width(scene, *edge));
+  PVA_EACH_IN (edge, drawing->edges_from, box)
+    width = MAX(width, label_width(drawing, *edge));
   return width;
 }
 
@@ -55,32 +55,33 @@ static gboolean overlap(PvaArea a, PvaArea b) {
 }
 
 /* Room for labels is kept past each box. So an edge that leaves against the flow is labelled where it arrives. */
-static void add_label(PvaScene *scene, guint32 box, guint32 id, guint first_label) {
-  const PvaSceneEdge *edge = pva_scene_edge(scene, id);
+static void add_label(PvaDrawing *drawing, guint32 box, guint32 id, guint first_label) {
+  const PvaDrawingEdge *edge = pva_drawing_edge(drawing, id);
   gboolean leaves = edge->from == box;
-  gboolean is_horizontal = scene->options.is_horizontal;
-  PvaLeg leg = g_array_index(scene->legs, PvaLeg, leaves ? edge->route.first : edge->route.end - 1);
-  const PvaStroke *stroke = &pva_scene_line(scene, leaves && leg.trunk != PVA_NONE ? leg.trunk : leg.branch)->stroke;
+  gboolean is_horizontal = drawing->options.is_horizontal;
+  PvaLeg leg = g_array_index(drawing->legs, PvaLeg, leaves ? edge->route.first : edge->route.end - 1);
+  const PvaStroke *stroke =
+      &pva_drawing_line(drawing, leaves && leg.trunk != PVA_NONE ? leg.trunk : leg.branch)->stroke;
   PvaPoint at = leaves ? stroke->from : stroke->to;
-  float width = label_width(scene, id);
-  if (width == 0 || stroke->turn < at.y || (is_horizontal && width > pva_box_label_width(scene, box)))
+  float width = label_width(drawing, id);
+  if (width == 0 || stroke->turn < at.y || (is_horizontal && width > pva_box_label_width(drawing, box)))
     return;
   PvaArea area = {at.x - width / 2, at.y + (leaves ? 2 : 8), width, PVA_LABEL_HEIGHT - 2};
   if (is_horizontal)
     area = (PvaArea){area.y, at.x - area.height / 2, width, area.height};
-  for (guint i = first_label; i < scene->labels->len; i++)
-    if (overlap(g_array_index(scene->labels, PvaLabel, i).area, area))
+  for (guint i = first_label; i < drawing->labels->len; i++)
+    if (overlap(g_array_index(drawing->labels, PvaLabel, i).area, area))
       return;
-  if (scene->labels->len - first_label < MAX_LABELS_PER_BOX)
-    g_array_append_vals(scene->labels, &(PvaLabel){area, id}, 1);
+  if (drawing->labels->len - first_label < MAX_LABELS_PER_BOX)
+    g_array_append_vals(drawing->labels, &(PvaLabel){area, id}, 1);
 }
 
-void pva_scene_add_labels(PvaScene *scene) {
-  for (guint32 box = 0; box < scene->boxes->len; box++) {
-    guint first_label = scene->labels->len;
-    PVA_EACH_IN (edge, scene->edges_from, box)
-      add_label(scene, box, *edge, first_label);
-    PVA_EACH_IN (edge, scene->edges_to, box)
-      add_label(scene, box, *edge, first_label);
+void pva_drawing_add_labels(PvaDrawing *drawing) {
+  for (guint32 box = 0; box < drawing->boxes->len; box++) {
+    guint first_label = drawing->labels->len;
+    PVA_EACH_IN (edge, drawing->edges_from, box)
+      add_label(drawing, box, *edge, first_label);
+    PVA_EACH_IN (edge, drawing->edges_to, box)
+      add_label(drawing, box, *edge, first_label);
   }
 }

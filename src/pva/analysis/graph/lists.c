@@ -60,8 +60,8 @@ static void add_neighbours(Section *section, guint side, guint32 outer, guint32 
   for (guint32 i = range.first; i < range.end; i++) {
     guint32 edge = are_producers ? i : graph->outputs[i];
     guint32 end = are_producers ? pva_graph_edge(graph, edge)->from : pva_graph_edge(graph, edge)->to;
-    guint32 item = pva_outline_find(diagram->outline, instance, diagram->merge->to_whole[side][end]);
-    if (!pva_outline_holds(diagram->outline, outer, item))
+    guint32 item = pva_nesting_find(diagram->nesting, instance, diagram->merge->to_whole[side][end]);
+    if (!pva_nesting_holds(diagram->nesting, outer, item))
       add_end(section, side, item, edge);
   }
 }
@@ -82,17 +82,17 @@ PvaTable *pva_item_connections(const PvaDiagram *diagram, guint32 item) {
   return table;
 }
 
-PvaTable *pva_edge_connections(const PvaScene *scene, guint32 edge) {
-  const PvaDiagram *diagram = scene->diagram;
-  PvaRange flows = pva_scene_edge(scene, edge)->flows;
+PvaTable *pva_edge_connections(const PvaDrawing *drawing, guint32 edge) {
+  const PvaDiagram *diagram = drawing->diagram;
+  PvaRange flows = pva_drawing_edge(drawing, edge)->flows;
   PvaTable *table = new_connections();
   for (guint is_second = 0; is_second < 2; is_second++) {
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     Section section = {table, diagram, is_second ? _("Consumers") : _("Producers"), listed};
     for (guint32 i = flows.first; i < flows.end; i++) {
-      const PvaFlow *flow = pva_scene_flow(scene, i);
+      const PvaFlow *flow = pva_drawing_flow(drawing, i);
       guint32 node = is_second ? pva_graph_edge(diagram->merge->sides[flow->side], flow->edge)->to : flow->producer;
-      add_end(&section, flow->side, diagram->outline->first_item[diagram->merge->to_whole[flow->side][node]],
+      add_end(&section, flow->side, diagram->nesting->first_item[diagram->merge->to_whole[flow->side][node]],
               flow->edge);
     }
   }
@@ -101,7 +101,7 @@ PvaTable *pva_edge_connections(const PvaScene *scene, guint32 edge) {
 
 static gboolean is_listed(const PvaDiagram *diagram, guint32 item) {
   return pva_diagram_is_outer(diagram, item) &&
-         diagram->outline->first_item[pva_diagram_item(diagram, item)->node] == item &&
+         diagram->nesting->first_item[pva_diagram_item(diagram, item)->node] == item &&
          (diagram->merge->n_sides == 1 || diagram->sums[item].mark != PVA_MARK_SAME);
 }
 

@@ -17,8 +17,8 @@ pva_sources += files(
   'match.c',
   'merge.c',
   'open.c',
-  'outline.c',
+  'nesting.c',
   'request.c',
-  'scene.c',
+  'drawing.c',
   'sources.c',
 )

@@ -1,14 +1,14 @@
 #include "pva/analysis/graph/request.h"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PvaSceneRequest, pva_scene_request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PvaDrawingRequest, pva_drawing_request_clear)
 
-void pva_scene_request_retain(PvaSceneRequest *request) {
+void pva_drawing_request_retain(PvaDrawingRequest *request) {
   pva_diagram_ref(request->diagram);
   if (request->options.open)
     g_bytes_ref(request->options.open);
 }
 
-void pva_scene_request_clear(PvaSceneRequest *request) {
+void pva_drawing_request_clear(PvaDrawingRequest *request) {
   g_clear_pointer(&request->diagram, pva_diagram_unref);
   g_clear_pointer(&request->options.open, g_bytes_unref);
 }
@@ -18,7 +18,7 @@ static guint32 carry_item(const PvaDiagram *from, guint32 item, const PvaDiagram
 }
 
 /* A pass opens on what it did. */
-static gboolean reopen(PvaSceneRequest *request, const PvaQuestion *question, GError **error) {
+static gboolean reopen(PvaDrawingRequest *request, const PvaQuestion *question, GError **error) {
   PvaDiagram *diagram = pva_diagram_open(question, request->choice, error);
   if (!diagram)
     return FALSE;
@@ -28,22 +28,22 @@ static gboolean reopen(PvaSceneRequest *request, const PvaQuestion *question, GE
   guint32 focus = carry_item(old, request->options.focus, diagram);
   request->options.focus = focus == PVA_NONE ? 0 : focus;
   request->selected = carry_item(old, request->selected, diagram);
-  pva_scene_request_clear(request);
+  pva_drawing_request_clear(request);
   request->diagram = diagram;
   request->options.open = open;
   request->is_new_choice = FALSE;
   return TRUE;
 }
 
-static void reveal(PvaSceneRequest *request, guint32 item) {
+static void reveal(PvaDrawingRequest *request, guint32 item) {
   g_autoptr(GBytes) old = request->options.open;
   request->options.open = pva_expansion_reveal(request->diagram, old, item);
 }
 
-PvaScene *pva_scene_request_run(PvaSceneRequest *request, const PvaQuestion *question, GCancellable *cancellable,
-                                GError **error) {
-  g_auto(PvaSceneRequest) next = *request;
-  pva_scene_request_retain(&next);
+PvaDrawing *pva_drawing_request_run(PvaDrawingRequest *request, const PvaQuestion *question, GCancellable *cancellable,
+                                    GError **error) {
+  g_auto(PvaDrawingRequest) next = *request;
+  pva_drawing_request_retain(&next);
   if ((next.is_new_choice || !next.diagram) && !reopen(&next, question, error))
     return NULL;
   guint32 linked = pva_diagram_find_link(next.diagram, next.link);
@@ -55,27 +55,27 @@ PvaScene *pva_scene_request_run(PvaSceneRequest *request, const PvaQuestion *que
   next.options.shown = next.selected == PVA_NONE ? 0 : next.selected;
   reveal(&next, next.options.shown);
   reveal(&next, next.options.focus);
-  PvaScene *scene = pva_scene_new(next.diagram, &next.options, cancellable, error);
-  if (scene) {
-    pva_scene_request_clear(request);
+  PvaDrawing *drawing = pva_drawing_new(next.diagram, &next.options, cancellable, error);
+  if (drawing) {
+    pva_drawing_request_clear(request);
     *request = next;
-    pva_scene_request_retain(request);
+    pva_drawing_request_retain(request);
   }
-  return scene;
+  return drawing;
 }
 
-guint32 pva_scene_most_telling(const PvaScene *scene, PvaShading shading) {
+guint32 pva_drawing_most_telling(const PvaDrawing *drawing, PvaShading shading) {
   guint32 best = PVA_NONE;
   guint32 most = 0;
-  for (guint32 id = 1; id < scene->boxes->len; id++) {
-    const guint32 *n_marked = scene->diagram->sums[pva_scene_box(scene, id)->item].n_marked;
+  for (guint32 id = 1; id < drawing->boxes->len; id++) {
+    const guint32 *n_marked = drawing->diagram->sums[pva_drawing_box(drawing, id)->item].n_marked;
     guint32 count = 0;
     for (guint mark = PVA_MARK_CHANGED; mark < PVA_N_MARKS; mark++)
       count += n_marked[mark];
-    if (!pva_scene_box(scene, id)->is_open && count > most) {
+    if (!pva_drawing_box(drawing, id)->is_open && count > most) {
       most = count;
       best = id;
     }
   }
-  return best != PVA_NONE ? best : pva_shading_peak(scene, shading, &(gint64){0});
+  return best != PVA_NONE ? best : pva_shading_peak(drawing, shading, &(gint64){0});
 }

@@ -31,11 +31,11 @@ TsColor ts_graph_mark_fill(const TsTheme *theme, PvaMark mark) {
 }
 
 static PvaMark mark_of(const TsGraphPass *pass, const PvaBox *box) {
-  return pass->scene->diagram->sums[box->item].mark;
+  return pass->drawing->diagram->sums[box->item].mark;
 }
 
 static gboolean is_present(const TsGraphPass *pass, const PvaBox *box) {
-  return pva_diagram_has(pass->scene->diagram, pass->painter->side, box->item);
+  return pva_diagram_has(pass->drawing->diagram, pass->painter->side, box->item);
 }
 
 static TsColor fill_of(const TsGraphPass *pass, const PvaBox *box) {
@@ -44,7 +44,7 @@ static TsColor fill_of(const TsGraphPass *pass, const PvaBox *box) {
     return ts_color_mix(pass->theme->background, pass->theme->accent, box->depth % 2 ? 0.055 : 0.015);
   if (painter->shading.kind == PVA_SHADE_MARKS && mark_of(pass, box) != PVA_MARK_SAME)
     return ts_graph_mark_fill(pass->theme, mark_of(pass, box));
-  gint64 value = pva_shading_value(pass->scene->diagram, painter->shading, painter->side, box->item);
+  gint64 value = pva_shading_value(pass->drawing->diagram, painter->shading, painter->side, box->item);
   gboolean has_shade = painter->shading.kind >= PVA_SHADE_COST && value != PVA_MISSING && painter->extreme > 0;
   return ts_graph_shade(pass->theme, painter->shading.kind, has_shade ? (double)value / painter->extreme : 0);
 }
@@ -69,7 +69,7 @@ static void fill_rounded(const TsGraphPass *pass, TsRect rect, double radius, Ts
 
 /* Operations are square, and parameters and constants round. */
 static double radius_of(const TsGraphPass *pass, const PvaBox *box) {
-  const PvaNode *node = pva_diagram_node(pass->scene->diagram, pass->painter->side, box->item);
+  const PvaNode *node = pva_diagram_node(pass->drawing->diagram, pass->painter->side, box->item);
   double radius = box->is_open || (node && node->kind == PVA_NODE_OPERATION) ? 0 : (node ? 14 : 6) * pass->scale;
   return pass->is_vector || (radius >= MIN_RADIUS && pass->scale > 0.4) ? radius : 0;
 }
@@ -99,10 +99,11 @@ static void paint_box(const TsGraphPass *pass, const PvaBox *box, TsRect rect) {
 
 /* The next box to paint: what is inside a box is skipped when that is out of view or a speck. */
 static guint32 next_box(const TsGraphPass *pass, guint32 id, TsRect *rect) {
-  guint32 count = pass->scene->boxes->len;
-  for (id = id == 0 || pass->is_vector || rect->width + rect->height > 8 ? id + 1 : pva_scene_box(pass->scene, id)->end;
-       id < count; id = pva_scene_box(pass->scene, id)->end)
-    if (ts_graph_shows(pass, *rect = ts_graph_rect(pass, pva_scene_box(pass->scene, id)->area)))
+  guint32 count = pass->drawing->boxes->len;
+  for (id = id == 0 || pass->is_vector || rect->width + rect->height > 8 ? id + 1
+                                                                         : pva_drawing_box(pass->drawing, id)->end;
+       id < count; id = pva_drawing_box(pass->drawing, id)->end)
+    if (ts_graph_shows(pass, *rect = ts_graph_rect(pass, pva_drawing_box(pass->drawing, id)->area)))
       return id;
   return 0;
 }
@@ -110,8 +111,8 @@ static guint32 next_box(const TsGraphPass *pass, guint32 id, TsRect *rect) {
 static void paint_those(const TsGraphPass *pass, gboolean are_open) {
   TsRect rect;
   for (guint32 id = 0; (id = next_box(pass, id, &rect));)
-    if (pva_scene_box(pass->scene, id)->is_open == are_open)
-      paint_box(pass, pva_scene_box(pass->scene, id), rect);
+    if (pva_drawing_box(pass->drawing, id)->is_open == are_open)
+      paint_box(pass, pva_drawing_box(pass->drawing, id), rect);
 }
 
 void ts_graph_paint_groups(const TsGraphPass *pass) {
@@ -123,9 +124,10 @@ void ts_graph_paint_boxes(const TsGraphPass *pass) {
 }
 
 TsRect ts_graph_expander(const TsGraphPass *pass, guint32 box) {
-  const PvaBox *own = pva_scene_box(pass->scene, box);
+  const PvaBox *own = pva_drawing_box(pass->drawing, box);
   float middle = (own->is_open ? PVA_HEADER_HEIGHT : own->area.height) / 2;
-  if (!pva_outline_can_open(pass->scene->diagram->outline, own->item) || (pass->scale < NEAR_SCALE && !pass->is_vector))
+  if (!pva_nesting_can_open(pass->drawing->diagram->nesting, own->item) ||
+      (pass->scale < NEAR_SCALE && !pass->is_vector))
     return (TsRect){0};
   return ts_graph_rect(
       pass, (PvaArea){own->area.x + MARGIN, own->area.y + middle - EXPANDER_SIZE / 2.0F, EXPANDER_SIZE, EXPANDER_SIZE});
@@ -146,7 +148,7 @@ typedef struct {
 } Words;
 
 static const TsWord *shape_title(const TsGraphPass *pass, const PvaBox *box, double room) {
-  const PvaDiagram *diagram = pass->scene->diagram;
+  const PvaDiagram *diagram = pass->drawing->diagram;
   PvaMark mark = mark_of(pass, box);
   g_autofree char *signed_title = NULL;
   const char *title = pva_diagram_label(diagram, pass->painter->side, box->item);
@@ -159,7 +161,7 @@ static const TsWord *shape_title(const TsGraphPass *pass, const PvaBox *box, dou
 
 static const TsWord *shape_caption(const TsGraphPass *pass, const PvaBox *box, double room, gboolean with_cost) {
   const TsGraphPainter *painter = pass->painter;
-  const PvaDiagram *diagram = pass->scene->diagram;
+  const PvaDiagram *diagram = pass->drawing->diagram;
   gint64 value = with_cost ? pva_shading_value(diagram, painter->shading, painter->side, box->item) : 0;
   PvaText buffer;
   const char *caption = pva_diagram_caption(diagram, painter->side, box->item, &buffer);
@@ -206,7 +208,7 @@ static void paint_centred(const TsGraphPass *pass, const TsWord *word, TsRect re
 
 /* Returns whether the name covers the box's contents, as it does from afar. */
 static gboolean paint_name(const TsGraphPass *pass, guint32 id, TsRect rect) {
-  const PvaBox *box = pva_scene_box(pass->scene, id);
+  const PvaBox *box = pva_drawing_box(pass->drawing, id);
   gboolean is_near = pass->is_vector || pass->scale >= NEAR_SCALE;
   if (!is_near && (rect.height < MIN_TEXT + 2 || rect.width < 3 * MIN_TEXT))
     return FALSE;
@@ -214,7 +216,7 @@ static gboolean paint_name(const TsGraphPass *pass, guint32 id, TsRect rect) {
   TsRect expander = ts_graph_expander(pass, id);
   double indent = expander.width + MARGIN * pass->scale;
   double room = box->area.width - 2 * MARGIN -
-                (pva_outline_can_open(pass->scene->diagram->outline, box->item) ? EXPANDER_SIZE : 0);
+                (pva_nesting_can_open(pass->drawing->diagram->nesting, box->item) ? EXPANDER_SIZE : 0);
   Words words = {shape_title(pass, box, room), shape_caption(pass, box, room, is_near)};
   TsRect inside = {rect.x + indent, rect.y, rect.width - indent - MARGIN * pass->scale / 2, rect.height};
   if (expander.width > 0)
@@ -242,7 +244,7 @@ void ts_graph_paint_names(const TsGraphPass *pass) {
   guint32 covered_until = 0;
   double covered_to = 0;
   for (guint32 id = 0; (id = next_box(pass, id, &rect));) {
-    const PvaBox *box = pva_scene_box(pass->scene, id);
+    const PvaBox *box = pva_drawing_box(pass->drawing, id);
     if (is_present(pass, box) && (id >= covered_until || rect.y >= covered_to) && paint_name(pass, id, rect)) {
       covered_until = MAX(covered_until, box->end);
       covered_to = rect.y + FAR_TEXT + 3;
@@ -252,10 +254,10 @@ void ts_graph_paint_names(const TsGraphPass *pass) {
 
 void ts_graph_paint_rings(const TsGraphPass *pass) {
   const TsGraphPainter *painter = pass->painter;
-  for (guint32 id = 1; id < pass->scene->boxes->len; id++) {
+  for (guint32 id = 1; id < pass->drawing->boxes->len; id++) {
     guint8 role = painter->roles[id];
-    TsRect rect = role ? ts_graph_rect(pass, pva_scene_box(pass->scene, id)->area) : (TsRect){0};
-    if (!role || !ts_graph_shows(pass, rect) || !is_present(pass, pva_scene_box(pass->scene, id)))
+    TsRect rect = role ? ts_graph_rect(pass, pva_drawing_box(pass->drawing, id)->area) : (TsRect){0};
+    if (!role || !ts_graph_shows(pass, rect) || !is_present(pass, pva_drawing_box(pass->drawing, id)))
       continue;
     if (role & TS_BOX_MATCHES)
       ts_canvas_outline(pass->canvas, grow(rect, 3), pass->theme->accent, 3);
@@ -265,5 +267,5 @@ void ts_graph_paint_rings(const TsGraphPass *pass) {
   }
   if (painter->selected.part == TS_GRAPH_BOX)
     ts_canvas_mark_selected(pass->canvas,
-                            grow(ts_graph_rect(pass, pva_scene_box(pass->scene, painter->selected.id)->area), 1));
+                            grow(ts_graph_rect(pass, pva_drawing_box(pass->drawing, painter->selected.id)->area), 1));
 }

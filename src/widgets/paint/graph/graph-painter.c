@@ -11,7 +11,7 @@ static TsGraphPass make_pass(TsPainter *painter, TsCanvas *canvas, const TsFrame
   TsGraphPainter *self = (TsGraphPainter *)painter;
   cairo_surface_type_t type = canvas ? cairo_surface_get_type(cairo_get_target(canvas->cr)) : CAIRO_SURFACE_TYPE_IMAGE;
   return (TsGraphPass){self,
-                       self->scene,
+                       self->drawing,
                        canvas,
                        frame->theme,
                        frame->area,
@@ -34,7 +34,7 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   ts_graph_paint_labels(&pass);
   ts_graph_paint_rings(&pass);
   ts_graph_paint_names(&pass);
-  if (pass.scene->boxes->len == 1)
+  if (pass.drawing->boxes->len == 1)
     ts_canvas_message(canvas, frame->area, _("There is nothing to draw: the graph is empty, or all of it is hidden."));
   cairo_restore(canvas->cr);
   ts_graph_paint_key(&pass, frame);
@@ -48,8 +48,8 @@ static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *f
 }
 
 static void describe_box(const TsGraphPainter *self, guint32 box, TsHit *hit) {
-  const PvaDiagram *diagram = self->scene->diagram;
-  guint32 item = pva_scene_box(self->scene, box)->item;
+  const PvaDiagram *diagram = self->drawing->diagram;
+  guint32 item = pva_drawing_box(self->drawing, box)->item;
   const PvaItemSums *sums = &diagram->sums[item];
   const PvaNode *node = pva_diagram_node(diagram, self->side, item);
   PvaText buffer;
@@ -65,29 +65,30 @@ static void describe_box(const TsGraphPainter *self, guint32 box, TsHit *hit) {
     g_autofree char *changes = pva_item_changes(diagram, item);
     ts_hit_add(hit, node ? pva_mark_title(sums->mark) : changes, NULL);
   }
-  if (pva_outline_can_open(diagram->outline, item))
-    ts_hit_add(hit,
-               pva_scene_box(self->scene, box)->is_open ? _("Double-click to collapse") : _("Double-click to expand"),
-               NULL);
+  if (pva_nesting_can_open(diagram->nesting, item))
+    ts_hit_add(
+        hit, pva_drawing_box(self->drawing, box)->is_open ? _("Double-click to collapse") : _("Double-click to expand"),
+        NULL);
 }
 
 static void describe_edge(const TsGraphPainter *self, guint32 id, TsHit *hit) {
-  const PvaScene *scene = self->scene;
-  const PvaSceneEdge *edge = pva_scene_edge(scene, id);
+  const PvaDrawing *drawing = self->drawing;
+  const PvaDrawingEdge *edge = pva_drawing_edge(drawing, id);
   PvaText buffer;
-  const char *label = pva_scene_edge_label(scene, self->side, id, &buffer);
+  const char *label = pva_drawing_edge_label(drawing, self->side, id, &buffer);
   ts_hit_add(hit, *label ? label : _("Edge"), NULL);
-  ts_hit_add(hit, _("From"), pva_diagram_name(scene->diagram, self->side, pva_scene_box(scene, edge->from)->item));
-  ts_hit_add(hit, _("To"), pva_diagram_name(scene->diagram, self->side, pva_scene_box(scene, edge->to)->item));
+  ts_hit_add(hit, _("From"),
+             pva_diagram_name(drawing->diagram, self->side, pva_drawing_box(drawing, edge->from)->item));
+  ts_hit_add(hit, _("To"), pva_diagram_name(drawing->diagram, self->side, pva_drawing_box(drawing, edge->to)->item));
 }
 
 /* The innermost of this side's, or 0. */
 static guint32 box_at(const TsGraphPass *pass, double x, double y) {
   guint32 found = 0;
-  for (guint32 id = 1; id < pva_scene_box(pass->scene, found)->end;) {
-    const PvaBox *box = pva_scene_box(pass->scene, id);
+  for (guint32 id = 1; id < pva_drawing_box(pass->drawing, found)->end;) {
+    const PvaBox *box = pva_drawing_box(pass->drawing, id);
     if (ts_rect_contains(ts_graph_rect(pass, box->area), x, y) &&
-        pva_diagram_has(pass->scene->diagram, pass->painter->side, box->item))
+        pva_diagram_has(pass->drawing->diagram, pass->painter->side, box->item))
       found = id++;
     else
       id = box->end;
@@ -100,7 +101,7 @@ static gboolean hit_test(TsPainter *painter, const TsFrame *frame, double x, dou
   if (!ts_rect_contains(frame->area, x, y))
     return FALSE;
   guint32 id = box_at(&pass, x, y);
-  const PvaBox *box = pva_scene_box(pass.scene, id);
+  const PvaBox *box = pva_drawing_box(pass.drawing, id);
   TsRect expander = id ? ts_graph_expander(&pass, id) : (TsRect){0};
   expander = (TsRect){expander.x - 3, expander.y - 3, expander.width ? expander.width + 5 : 0, expander.height + 5};
   gboolean is_on_expander = ts_rect_contains(expander, x, y);
@@ -124,27 +125,27 @@ TsGraphTarget ts_graph_target(const TsHit *hit) {
 
 static void clear(TsPainter *painter) {
   TsGraphPainter *self = (TsGraphPainter *)painter;
-  pva_scene_unref(self->scene);
+  pva_drawing_unref(self->drawing);
   g_free(self->roles);
   g_array_unref(self->lit_edges[0]);
   g_array_unref(self->lit_edges[1]);
   ts_lettering_free(self->lettering);
 }
 
-TsPainter *ts_graph_painter_new(const PvaScene *scene, guint side, PvaShading shading) {
+TsPainter *ts_graph_painter_new(const PvaDrawing *drawing, guint side, PvaShading shading) {
   static const TsPainterClass klass = {paint, paint_minimap, hit_test, clear};
   TsGraphPainter *self = ts_painter_new(&klass, sizeof *self, _("Operations graph"));
-  PvaArea all = pva_scene_box(scene, 0)->area;
+  PvaArea all = pva_drawing_box(drawing, 0)->area;
   double spare_x = MAX((MIN_WIDTH - all.width) / 2, BORDER);
-  double spare_y = MAX(((scene->options.is_horizontal ? MIN_WIDTH / 2.0 : MIN_HEIGHT) - all.height) / 2, BORDER);
+  double spare_y = MAX(((drawing->options.is_horizontal ? MIN_WIDTH / 2.0 : MIN_HEIGHT) - all.height) / 2, BORDER);
   self->base.extent = (TsView){-spare_x, all.width + spare_x, -spare_y, all.height + spare_y};
   self->base.y_mode = TS_Y_UNIFORM;
   self->base.min_x_span = MIN_SPAN;
-  self->base.margins = (TsMargins){.top = scene->diagram->titles[side] ? 2 : 0,
-                                   .bottom = scene->diagram->merge->n_sides == 2 ? 2.9 : 1.8};
-  self->scene = pva_scene_ref(scene);
+  self->base.margins = (TsMargins){.top = drawing->diagram->titles[side] ? 2 : 0,
+                                   .bottom = drawing->diagram->merge->n_sides == 2 ? 2.9 : 1.8};
+  self->drawing = pva_drawing_ref(drawing);
   self->side = side;
-  self->roles = g_new0(guint8, scene->boxes->len);
+  self->roles = g_new0(guint8, drawing->boxes->len);
   self->lit_edges[0] = g_array_new(FALSE, FALSE, sizeof(guint32));
   self->lit_edges[1] = g_array_new(FALSE, FALSE, sizeof(guint32));
   self->lettering = ts_lettering_new();
@@ -152,8 +153,8 @@ TsPainter *ts_graph_painter_new(const PvaScene *scene, guint side, PvaShading sh
   return &self->base;
 }
 
-const PvaScene *ts_graph_painter_get_scene(const TsPainter *painter) {
-  return ((const TsGraphPainter *)painter)->scene;
+const PvaDrawing *ts_graph_painter_get_drawing(const TsPainter *painter) {
+  return ((const TsGraphPainter *)painter)->drawing;
 }
 
 gboolean ts_graph_painter_shade(TsPainter *painter, PvaShading shading) {
@@ -161,12 +162,12 @@ gboolean ts_graph_painter_shade(TsPainter *painter, PvaShading shading) {
   if (self->shading.kind == shading.kind && self->shading.metric == shading.metric)
     return FALSE;
   self->shading = shading;
-  pva_shading_peak(self->scene, shading, &self->extreme);
+  pva_shading_peak(self->drawing, shading, &self->extreme);
   return TRUE;
 }
 
 static void keep_roles(TsGraphPainter *self, guint8 roles) {
-  for (guint32 id = 0; id < self->scene->boxes->len; id++)
+  for (guint32 id = 0; id < self->drawing->boxes->len; id++)
     self->roles[id] &= roles;
 }
 
@@ -176,9 +177,9 @@ void ts_graph_painter_select(TsPainter *painter, TsGraphTarget target) {
   keep_roles(self, TS_BOX_MATCHES);
   for (guint is_out = 0; is_out < 2; is_out++) {
     g_array_set_size(self->lit_edges[is_out], 0);
-    for (guint32 id = 0; target.part == TS_GRAPH_BOX && id < self->scene->edges->len; id++) {
-      const PvaSceneEdge *edge = pva_scene_edge(self->scene, id);
-      if (edge->n_tensors[self->side] == 0 || !pva_scene_edge_crosses(self->scene, id, target.id, !is_out))
+    for (guint32 id = 0; target.part == TS_GRAPH_BOX && id < self->drawing->edges->len; id++) {
+      const PvaDrawingEdge *edge = pva_drawing_edge(self->drawing, id);
+      if (edge->n_tensors[self->side] == 0 || !pva_drawing_edge_crosses(self->drawing, id, target.id, !is_out))
         continue;
       g_array_append_val(self->lit_edges[is_out], id);
       self->roles[is_out ? edge->to : edge->from] |= is_out ? TS_BOX_CONSUMES : TS_BOX_PRODUCES;
@@ -190,7 +191,7 @@ void ts_graph_painter_set_matches(TsPainter *painter, const GArray *items) {
   TsGraphPainter *self = (TsGraphPainter *)painter;
   keep_roles(self, TS_BOX_PRODUCES | TS_BOX_CONSUMES);
   for (guint i = 0; items && i < items->len; i++) {
-    guint32 box = self->scene->box_of[g_array_index(items, guint32, i)];
+    guint32 box = self->drawing->box_of[g_array_index(items, guint32, i)];
     if (box != PVA_NONE)
       self->roles[box] |= TS_BOX_MATCHES;
   }

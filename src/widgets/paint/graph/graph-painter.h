@@ -1,4 +1,5 @@
-/* Paints one side of a scene: boxes, edges, their labels and a key to the colours. Its coordinates are the scene's. */
+/* Paints one side of a drawing: boxes, edges, their labels and a key to the colours. Its coordinates are the drawing's.
+ */
 #pragma once
 
 #include "pva/analysis/graph/costs.h"
@@ -13,8 +14,8 @@ typedef struct {
   guint32 id; /* a box or an edge */
 } TsGraphTarget;
 
-TsPainter *ts_graph_painter_new(const PvaScene *scene, guint side, PvaShading shading);
-const PvaScene *ts_graph_painter_get_scene(const TsPainter *painter);
+TsPainter *ts_graph_painter_new(const PvaDrawing *drawing, guint side, PvaShading shading);
+const PvaDrawing *ts_graph_painter_get_drawing(const TsPainter *painter);
 /* Returns whether that changes the colours. */
 gboolean ts_graph_painter_shade(TsPainter *painter, PvaShading shading);
 /* A box is marked together with its producers and consumers. */

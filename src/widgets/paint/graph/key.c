@@ -35,7 +35,7 @@ static void add_swatch(Cursor *at, const char *text, TsColor fill, TsColor borde
 
 static void add_scale(Cursor *at, const TsGraphPainter *painter) {
   const TsTheme *theme = at->canvas->theme;
-  const PvaDiagram *diagram = painter->scene->diagram;
+  const PvaDiagram *diagram = painter->drawing->diagram;
   gboolean is_change = painter->shading.kind == PVA_SHADE_CHANGE;
   PvaText extreme = pva_short(pva_metric_unit(diagram, painter->shading.metric), painter->extreme);
   g_autofree char *least = is_change ? g_strconcat("−", extreme.text, NULL) : g_strdup("0");
@@ -59,7 +59,7 @@ static void add_scale(Cursor *at, const TsGraphPainter *painter) {
 
 void ts_graph_paint_key(const TsGraphPass *pass, const TsFrame *frame) {
   const TsGraphPainter *painter = pass->painter;
-  const PvaDiagram *diagram = pass->scene->diagram;
+  const PvaDiagram *diagram = pass->drawing->diagram;
   TsTheme theme = *frame->theme;
   if (diagram->titles[painter->side])
     ts_canvas_text(pass->canvas, diagram->titles[painter->side], theme.em * 0.7, frame->area.y / 2,

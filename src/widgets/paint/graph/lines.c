@@ -10,14 +10,14 @@
 #define HIT_PIXELS 4
 
 static void add_point(const TsGraphPass *pass, TsPath *path, double across, double along) {
-  gboolean is_horizontal = pass->scene->options.is_horizontal;
+  gboolean is_horizontal = pass->drawing->options.is_horizontal;
   path->points[path->n_points].x = pass->origin_x + (is_horizontal ? along : across) * pass->scale;
   path->points[path->n_points++].y = pass->origin_y + (is_horizontal ? across : along) * pass->scale;
 }
 
 /* In the middle of a pixel, so that a straight line is sharp. */
 static double sharpen(const TsGraphPass *pass, double across) {
-  double origin = pass->scene->options.is_horizontal ? pass->origin_y : pass->origin_x;
+  double origin = pass->drawing->options.is_horizontal ? pass->origin_y : pass->origin_x;
   return pass->is_vector ? across : (floor(origin + across * pass->scale) + 0.5 - origin) / pass->scale;
 }
 
@@ -44,8 +44,8 @@ static TsRect bounds_of(const TsGraphPass *pass, const PvaStroke *stroke) {
   float top = MIN(MIN(stroke->from.y, stroke->to.y), stroke->turn);
   PvaArea area = {MIN(stroke->from.x, stroke->to.x), top, fabsf(stroke->to.x - stroke->from.x),
                   MAX(MAX(stroke->from.y, stroke->to.y), stroke->turn) - top};
-  return ts_graph_rect(pass,
-                       pass->scene->options.is_horizontal ? (PvaArea){area.y, area.x, area.height, area.width} : area);
+  return ts_graph_rect(pass, pass->drawing->options.is_horizontal ? (PvaArea){area.y, area.x, area.height, area.width}
+                                                                  : area);
 }
 
 static void paint_head(const TsGraphPass *pass, const PvaStroke *stroke) {
@@ -86,8 +86,8 @@ static void add_if_seen(const TsGraphPass *pass, GArray *lines, const PvaLine *l
 void ts_graph_paint_lines(const TsGraphPass *pass) {
   g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(PvaLine));
   g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(PvaLine));
-  for (guint32 id = 0; id < pass->scene->lines->len; id++) {
-    const PvaLine *line = pva_scene_line(pass->scene, id);
+  for (guint32 id = 0; id < pass->drawing->lines->len; id++) {
+    const PvaLine *line = pva_drawing_line(pass->drawing, id);
     add_if_seen(pass, line->sides >> pass->painter->side & 1 ? own : others, line);
   }
   const TsTheme *theme = pass->theme;
@@ -96,17 +96,17 @@ void ts_graph_paint_lines(const TsGraphPass *pass) {
 }
 
 static void paint_edges(const TsGraphPass *pass, const guint32 *edges, guint n_edges, TsColor color) {
-  const PvaScene *scene = pass->scene;
+  const PvaDrawing *drawing = pass->drawing;
   g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(PvaLine));
   for (guint i = 0; i < n_edges; i++) {
-    const PvaSceneEdge *edge = pva_scene_edge(scene, edges[i]);
+    const PvaDrawingEdge *edge = pva_drawing_edge(drawing, edges[i]);
     for (guint32 j = edge->route.first; edge->n_tensors[pass->painter->side] && j < edge->route.end; j++) {
-      PvaLeg leg = g_array_index(scene->legs, PvaLeg, j);
-      add_if_seen(pass, lines, pva_scene_line(scene, leg.branch));
+      PvaLeg leg = g_array_index(drawing->legs, PvaLeg, j);
+      add_if_seen(pass, lines, pva_drawing_line(drawing, leg.branch));
       if (leg.trunk == PVA_NONE)
         continue;
-      PvaLine trunk = *pva_scene_line(scene, leg.trunk);
-      trunk.stroke.to.y = pva_scene_line(scene, leg.branch)->stroke.from.y;
+      PvaLine trunk = *pva_drawing_line(drawing, leg.trunk);
+      trunk.stroke.to.y = pva_drawing_line(drawing, leg.branch)->stroke.from.y;
       add_if_seen(pass, lines, &trunk);
     }
   }
@@ -124,12 +124,13 @@ void ts_graph_paint_selected_edges(const TsGraphPass *pass) {
 
 void ts_graph_paint_labels(const TsGraphPass *pass) {
   double size = ts_word_size(LABEL_SIZE * pass->scale);
-  for (guint i = 0; (pass->is_vector || size >= MIN_LABEL_PIXELS) && i < pass->scene->labels->len; i++) {
-    const PvaLabel *label = &g_array_index(pass->scene->labels, PvaLabel, i);
+  for (guint i = 0; (pass->is_vector || size >= MIN_LABEL_PIXELS) && i < pass->drawing->labels->len; i++) {
+    const PvaLabel *label = &g_array_index(pass->drawing->labels, PvaLabel, i);
     TsRect rect = ts_graph_rect(pass, label->area);
     PvaText buffer;
-    const char *text =
-        ts_graph_shows(pass, rect) ? pva_scene_edge_label(pass->scene, pass->painter->side, label->edge, &buffer) : "";
+    const char *text = ts_graph_shows(pass, rect)
+                           ? pva_drawing_edge_label(pass->drawing, pass->painter->side, label->edge, &buffer)
+                           : "";
     if (!*text)
       continue;
     const TsWord *word =
@@ -143,11 +144,12 @@ void ts_graph_paint_labels(const TsGraphPass *pass) {
 
 /* The first edge of this side that a line is part of. */
 static guint32 edge_along(const TsGraphPass *pass, guint32 line) {
-  const PvaScene *scene = pass->scene;
-  for (guint32 id = pva_scene_line(scene, line)->edge; id < scene->edges->len; id++) {
-    const PvaSceneEdge *edge = pva_scene_edge(scene, id);
+  const PvaDrawing *drawing = pass->drawing;
+  for (guint32 id = pva_drawing_line(drawing, line)->edge; id < drawing->edges->len; id++) {
+    const PvaDrawingEdge *edge = pva_drawing_edge(drawing, id);
     for (guint32 i = edge->route.first; edge->n_tensors[pass->painter->side] && i < edge->route.end; i++)
-      if (g_array_index(scene->legs, PvaLeg, i).trunk == line || g_array_index(scene->legs, PvaLeg, i).branch == line)
+      if (g_array_index(drawing->legs, PvaLeg, i).trunk == line ||
+          g_array_index(drawing->legs, PvaLeg, i).branch == line)
         return id;
   }
   return PVA_NONE;
@@ -158,14 +160,14 @@ guint32 ts_graph_edge_at(const TsGraphPass *pass, double x, double y) {
   guint32 nearest = PVA_NONE;
   double least = HIT_PIXELS;
   around.area = (TsRect){x, y};
-  for (guint i = 0; i < pass->scene->labels->len && LABEL_SIZE * pass->scale >= MIN_LABEL_PIXELS; i++) {
-    const PvaLabel *label = &g_array_index(pass->scene->labels, PvaLabel, i);
+  for (guint i = 0; i < pass->drawing->labels->len && LABEL_SIZE * pass->scale >= MIN_LABEL_PIXELS; i++) {
+    const PvaLabel *label = &g_array_index(pass->drawing->labels, PvaLabel, i);
     if (ts_rect_contains(ts_graph_rect(pass, label->area), x, y) &&
-        pva_scene_edge(pass->scene, label->edge)->n_tensors[pass->painter->side])
+        pva_drawing_edge(pass->drawing, label->edge)->n_tensors[pass->painter->side])
       return label->edge;
   }
-  for (guint32 id = 0; id < pass->scene->lines->len; id++) {
-    const PvaLine *line = pva_scene_line(pass->scene, id);
+  for (guint32 id = 0; id < pass->drawing->lines->len; id++) {
+    const PvaLine *line = pva_drawing_line(pass->drawing, id);
     if (!(line->sides >> pass->painter->side & 1) || !ts_graph_shows(&around, bounds_of(pass, &line->stroke)))
       continue;
     TsPath path = flatten(pass, &line->stroke);

@@ -14,7 +14,7 @@ enum { TS_BOX_PRODUCES = 1, TS_BOX_CONSUMES = 2, TS_BOX_MATCHES = 4 };
 
 struct TsGraphPainter {
   TsPainter base;
-  PvaScene *scene;
+  PvaDrawing *drawing;
   guint side;
   PvaShading shading;
   gint64 extreme; /* the value that has the strongest colour */
@@ -24,10 +24,10 @@ struct TsGraphPainter {
   TsLettering *lettering;
 };
 
-/* One painting. A point of the scene lies at pixel `origin + scale * point`. */
+/* One painting. A point of the drawing lies at pixel `origin + scale * point`. */
 typedef struct {
   TsGraphPainter *painter;
-  const PvaScene *scene;
+  const PvaDrawing *drawing;
   TsCanvas *canvas;
   const TsTheme *theme;
   TsRect area;

@@ -27,7 +27,7 @@ typedef struct {
   PvaRange callees; /* instances */
   guint8 kind;      /* PvaItemKind */
   guint8 direction; /* PvaDirection */
-  guint64 key;      /* the same for its like in another outline */
+  guint64 key;      /* the same for its like in another nesting */
 } PvaItem;
 
 /* One appearance of a computation. */
@@ -46,26 +46,26 @@ typedef struct {
   guint32 *place;      /* by node: its position in its computation */
   guint32 *first_item; /* by node; PVA_NONE if it does not appear */
   PvaStrings *strings;
-} PvaOutline;
+} PvaNesting;
 
-PvaOutline *pva_outline_new(const PvaMerge *merge, PvaGrouping grouping);
-void pva_outline_free(PvaOutline *outline);
+PvaNesting *pva_nesting_new(const PvaMerge *merge, PvaGrouping grouping);
+void pva_nesting_free(PvaNesting *nesting);
 
-static inline PvaItem *pva_outline_item(const PvaOutline *outline, guint32 id) {
-  return &g_array_index(outline->items, PvaItem, id);
+static inline PvaItem *pva_nesting_item(const PvaNesting *nesting, guint32 id) {
+  return &g_array_index(nesting->items, PvaItem, id);
 }
-static inline PvaInstance *pva_outline_instance(const PvaOutline *outline, guint32 id) {
-  return &g_array_index(outline->instances, PvaInstance, id);
+static inline PvaInstance *pva_nesting_instance(const PvaNesting *nesting, guint32 id) {
+  return &g_array_index(nesting->instances, PvaInstance, id);
 }
 /* The item of a node within an instance of its computation. */
-static inline guint32 pva_outline_find(const PvaOutline *outline, guint32 instance, guint32 node) {
-  return g_array_index(outline->slots, guint32,
-                       pva_outline_instance(outline, instance)->first_slot + outline->place[node]);
+static inline guint32 pva_nesting_find(const PvaNesting *nesting, guint32 instance, guint32 node) {
+  return g_array_index(nesting->slots, guint32,
+                       pva_nesting_instance(nesting, instance)->first_slot + nesting->place[node]);
 }
-static inline gboolean pva_outline_can_open(const PvaOutline *outline, guint32 id) {
-  return pva_outline_item(outline, id)->end > id + 1;
+static inline gboolean pva_nesting_can_open(const PvaNesting *nesting, guint32 id) {
+  return pva_nesting_item(nesting, id)->end > id + 1;
 }
 /* Whether `inner` is `outer` or lies within it. */
-static inline gboolean pva_outline_holds(const PvaOutline *outline, guint32 outer, guint32 inner) {
-  return inner >= outer && inner < pva_outline_item(outline, outer)->end;
+static inline gboolean pva_nesting_holds(const PvaNesting *nesting, guint32 outer, guint32 inner) {
+  return inner >= outer && inner < pva_nesting_item(nesting, outer)->end;
 }

@@ -21,7 +21,7 @@ typedef struct {
   gboolean is_horizontal;
   gboolean folds; /* a long backward pass runs back beside the forward pass */
   float spacing;  /* 1 is usual */
-} PvaSceneOptions;
+} PvaDrawingOptions;
 
 typedef struct {
   float x, y, width, height;
@@ -51,7 +51,7 @@ typedef struct {
   PvaRange flows;       /* by side, then by producer */
   guint32 n_tensors[2]; /* by side */
   PvaRange route;
-} PvaSceneEdge;
+} PvaDrawingEdge;
 
 /* A part of an edge's way. Where there is a trunk, the edge follows it as far as the start of the branch. */
 typedef struct {
@@ -59,7 +59,7 @@ typedef struct {
 } PvaLeg;
 
 typedef struct {
-  PvaStroke stroke; /* in a horizontal scene, x and y are swapped */
+  PvaStroke stroke; /* in a horizontal drawing, x and y are swapped */
   guint32 edge;     /* the first that uses it */
   guint8 sides;     /* a bit for each side that uses it */
   guint8 has_head;
@@ -73,45 +73,45 @@ typedef struct {
 
 typedef struct {
   PvaDiagram *diagram;
-  PvaSceneOptions options;
+  PvaDrawingOptions options;
   guint32 *box_of;                 /* by item: its box, or the closed one that it is in; PVA_NONE when it is hidden */
   GArray *boxes;                   /* PvaBox */
   GArray *flows;                   /* PvaFlow */
-  GArray *edges;                   /* PvaSceneEdge */
+  GArray *edges;                   /* PvaDrawingEdge */
   PvaBuckets edges_from, edges_to; /* by box */
   GArray *legs;                    /* PvaLeg */
   GArray *lines;                   /* PvaLine */
   GArray *labels;                  /* PvaLabel */
   guint64 n_crossings;
-} PvaScene;
+} PvaDrawing;
 
 /* Blocks. */
-PvaScene *pva_scene_new(const PvaDiagram *diagram, const PvaSceneOptions *options, GCancellable *cancellable,
-                        GError **error);
-PvaScene *pva_scene_ref(const PvaScene *scene);
-void pva_scene_unref(PvaScene *scene);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaScene, pva_scene_unref)
+PvaDrawing *pva_drawing_new(const PvaDiagram *diagram, const PvaDrawingOptions *options, GCancellable *cancellable,
+                            GError **error);
+PvaDrawing *pva_drawing_ref(const PvaDrawing *drawing);
+void pva_drawing_unref(PvaDrawing *drawing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaDrawing, pva_drawing_unref)
 
-static inline PvaBox *pva_scene_box(const PvaScene *scene, guint32 id) {
-  return &g_array_index(scene->boxes, PvaBox, id);
+static inline PvaBox *pva_drawing_box(const PvaDrawing *drawing, guint32 id) {
+  return &g_array_index(drawing->boxes, PvaBox, id);
 }
-static inline PvaSceneEdge *pva_scene_edge(const PvaScene *scene, guint32 id) {
-  return &g_array_index(scene->edges, PvaSceneEdge, id);
+static inline PvaDrawingEdge *pva_drawing_edge(const PvaDrawing *drawing, guint32 id) {
+  return &g_array_index(drawing->edges, PvaDrawingEdge, id);
 }
-static inline PvaLine *pva_scene_line(const PvaScene *scene, guint32 id) {
-  return &g_array_index(scene->lines, PvaLine, id);
+static inline PvaLine *pva_drawing_line(const PvaDrawing *drawing, guint32 id) {
+  return &g_array_index(drawing->lines, PvaLine, id);
 }
-static inline PvaFlow *pva_scene_flow(const PvaScene *scene, guint32 id) {
-  return &g_array_index(scene->flows, PvaFlow, id);
+static inline PvaFlow *pva_drawing_flow(const PvaDrawing *drawing, guint32 id) {
+  return &g_array_index(drawing->flows, PvaFlow, id);
 }
-static inline guint8 pva_scene_edge_sides(const PvaSceneEdge *edge) {
+static inline guint8 pva_drawing_edge_sides(const PvaDrawingEdge *edge) {
   return (edge->n_tensors[0] > 0) | (edge->n_tensors[1] > 0) << 1;
 }
 /* Whether an edge ends in a box, or starts in it, while its other end lies outside. */
-gboolean pva_scene_edge_crosses(const PvaScene *scene, guint32 edge, guint32 box, gboolean inwards);
+gboolean pva_drawing_edge_crosses(const PvaDrawing *drawing, guint32 edge, guint32 box, gboolean inwards);
 /* Its tensor's shape, or how many tensors it carries; "" where the side lacks it. May point into `buffer`. */
-const char *pva_scene_edge_label(const PvaScene *scene, guint side, guint32 edge, PvaText *buffer);
+const char *pva_drawing_edge_label(const PvaDrawing *drawing, guint side, guint32 edge, PvaText *buffer);
 /* The nearest box with nothing open in it, in a direction such as (0, 1); or PVA_NONE. */
-guint32 pva_scene_neighbour(const PvaScene *scene, guint side, guint32 box, int dx, int dy);
+guint32 pva_drawing_neighbour(const PvaDrawing *drawing, guint side, guint32 box, int dx, int dy);
 /* The closed box that comes first along the flow, of those inside an open one; or PVA_NONE. */
-guint32 pva_scene_first_within(const PvaScene *scene, guint side, guint32 box);
+guint32 pva_drawing_first_within(const PvaDrawing *drawing, guint side, guint32 box);

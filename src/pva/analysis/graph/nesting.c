@@ -1,4 +1,4 @@
-#include "pva/analysis/graph/outline.h"
+#include "pva/analysis/graph/nesting.h"
 
 #include "pva/analysis/graph/layout/buckets.h"
 #include "pva/base/names.h"
@@ -15,7 +15,7 @@
 typedef struct {
   const PvaGraph *graph;
   PvaGrouping grouping;
-  PvaOutline *outline;
+  PvaNesting *nesting;
   guint8 *directions;   /* by node */
   guint8 *has_appeared; /* by computation */
 } Builder;
@@ -59,10 +59,10 @@ static guint8 *find_directions(const PvaMerge *merge) {
 }
 
 static guint32 open_item(Builder *b, Level level, PvaItemKind kind, const char *name, PvaDirection direction) {
-  GArray *items = b->outline->items;
-  guint64 above = level.parent == PVA_NONE ? 0 : pva_outline_item(b->outline, level.parent)->key;
+  GArray *items = b->nesting->items;
+  guint64 above = level.parent == PVA_NONE ? 0 : pva_nesting_item(b->nesting, level.parent)->key;
   PvaItem item = {
-      level.parent, items->len + 1,        pva_strings_add(b->outline->strings, name), PVA_NONE, level.instance,
+      level.parent, items->len + 1,        pva_strings_add(b->nesting->strings, name), PVA_NONE, level.instance,
       .kind = kind, .direction = direction};
   item.key = pva_key_mix(kind == PVA_ITEM_NODE || level.parent == 0 ? 0 : above, pva_text_key(name));
   item.key = pva_key_mix(item.key, kind == PVA_ITEM_SCOPE ? direction : 0);
@@ -70,35 +70,35 @@ static guint32 open_item(Builder *b, Level level, PvaItemKind kind, const char *
 }
 
 static void close_item(Builder *b, guint32 id) {
-  pva_outline_item(b->outline, id)->end = b->outline->items->len;
+  pva_nesting_item(b->nesting, id)->end = b->nesting->items->len;
 }
 
 static guint32 add_instance(Builder *b, guint32 computation, guint32 caller, PvaCallKind kind) {
   PvaRange members = pva_graph_computation(b->graph, computation)->members;
-  PvaInstance instance = {computation, caller, kind, b->outline->slots->len, b->has_appeared[computation]};
+  PvaInstance instance = {computation, caller, kind, b->nesting->slots->len, b->has_appeared[computation]};
   b->has_appeared[computation] = TRUE;
-  g_array_set_size(b->outline->slots, instance.first_slot + members.end - members.first);
-  return g_array_append_val(b->outline->instances, instance)->len - 1;
+  g_array_set_size(b->nesting->slots, instance.first_slot + members.end - members.first);
+  return g_array_append_val(b->nesting->instances, instance)->len - 1;
 }
 
 static void fill_instance(Builder *b, guint32 parent, guint32 instance, gboolean in_own_box);
 
 static void add_node(Builder *b, Level level, guint32 node_id) {
-  PvaOutline *outline = b->outline;
+  PvaNesting *nesting = b->nesting;
   const PvaNode *node = pva_graph_node(b->graph, node_id);
   guint32 id = open_item(b, level, PVA_ITEM_NODE, pva_graph_text(b->graph, node->name), b->directions[node_id]);
-  PvaRange callees = {outline->instances->len};
-  g_array_index(outline->slots, guint32,
-                pva_outline_instance(outline, level.instance)->first_slot + outline->place[node_id]) = id;
-  outline->first_item[node_id] = MIN(outline->first_item[node_id], id);
+  PvaRange callees = {nesting->instances->len};
+  g_array_index(nesting->slots, guint32,
+                pva_nesting_instance(nesting, level.instance)->first_slot + nesting->place[node_id]) = id;
+  nesting->first_item[node_id] = MIN(nesting->first_item[node_id], id);
   for (guint32 i = node->calls.first; i < node->calls.end; i++) {
     const PvaCall *call = pva_graph_call(b->graph, i);
-    if (!b->has_appeared[call->computation] || outline->slots->len < REPEATS_END_AT)
+    if (!b->has_appeared[call->computation] || nesting->slots->len < REPEATS_END_AT)
       add_instance(b, call->computation, id, call->kind);
   }
-  callees.end = outline->instances->len;
-  pva_outline_item(outline, id)->node = node_id;
-  pva_outline_item(outline, id)->callees = callees;
+  callees.end = nesting->instances->len;
+  pva_nesting_item(nesting, id)->node = node_id;
+  pva_nesting_item(nesting, id)->callees = callees;
   for (guint32 i = callees.first; i < callees.end; i++)
     fill_instance(b, id, i, callees.end - callees.first > 1);
   close_item(b, id);
@@ -191,7 +191,7 @@ static void add_members(Builder *b, Level level, const Member *members, guint co
 
 static void fill_instance(Builder *b, guint32 parent, guint32 instance, gboolean in_own_box) {
   const PvaComputation *computation =
-      pva_graph_computation(b->graph, pva_outline_instance(b->outline, instance)->computation);
+      pva_graph_computation(b->graph, pva_nesting_instance(b->nesting, instance)->computation);
   guint count = computation->members.end - computation->members.first;
   Level level = {parent, instance, 0, b->grouping == PVA_GROUP_BY_SCOPE_AND_DIRECTION};
   if (count == 0)
@@ -214,19 +214,19 @@ static void fill_instance(Builder *b, guint32 parent, guint32 instance, gboolean
     close_item(b, level.parent);
 }
 
-PvaOutline *pva_outline_new(const PvaMerge *merge, PvaGrouping grouping) {
+PvaNesting *pva_nesting_new(const PvaMerge *merge, PvaGrouping grouping) {
   const PvaGraph *graph = merge->whole;
-  PvaOutline *outline = g_new(PvaOutline, 1);
-  *outline = (PvaOutline){g_array_new(FALSE, FALSE, sizeof(PvaItem)), g_array_new(FALSE, FALSE, sizeof(PvaInstance)),
+  PvaNesting *nesting = g_new(PvaNesting, 1);
+  *nesting = (PvaNesting){g_array_new(FALSE, FALSE, sizeof(PvaItem)), g_array_new(FALSE, FALSE, sizeof(PvaInstance)),
                           g_array_new(FALSE, TRUE, sizeof(guint32)),  pva_nones_new(graph->nodes->len),
                           pva_nones_new(graph->nodes->len),           pva_strings_new()};
   for (guint32 i = 0; i < graph->nodes->len; i++) {
     guint32 node = graph->members[i];
-    outline->place[node] = i - pva_graph_computation(graph, pva_graph_node(graph, node)->computation)->members.first;
+    nesting->place[node] = i - pva_graph_computation(graph, pva_graph_node(graph, node)->computation)->members.first;
   }
   g_autofree guint8 *directions = find_directions(merge);
   g_autofree guint8 *has_appeared = g_new0(guint8, graph->computations->len + 1);
-  Builder b = {graph, grouping, outline, directions, has_appeared};
+  Builder b = {graph, grouping, nesting, directions, has_appeared};
   open_item(&b, (Level){PVA_NONE, PVA_NONE}, PVA_ITEM_COMPUTATION, _("Whole graph"), PVA_DIRECTION_NONE);
   if (graph->entry != PVA_NONE)
     fill_instance(&b, 0, add_instance(&b, graph->entry, PVA_NONE, PVA_CALL_FUNCTION), FALSE);
@@ -234,15 +234,15 @@ PvaOutline *pva_outline_new(const PvaMerge *merge, PvaGrouping grouping) {
     if (!has_appeared[id] && pva_graph_computation(graph, id)->caller == PVA_NONE)
       fill_instance(&b, 0, add_instance(&b, id, PVA_NONE, PVA_CALL_FUNCTION), TRUE);
   close_item(&b, 0);
-  return outline;
+  return nesting;
 }
 
-void pva_outline_free(PvaOutline *outline) {
-  g_array_unref(outline->items);
-  g_array_unref(outline->instances);
-  g_array_unref(outline->slots);
-  g_free(outline->place);
-  g_free(outline->first_item);
-  pva_strings_free(outline->strings);
-  g_free(outline);
+void pva_nesting_free(PvaNesting *nesting) {
+  g_array_unref(nesting->items);
+  g_array_unref(nesting->instances);
+  g_array_unref(nesting->slots);
+  g_free(nesting->place);
+  g_free(nesting->first_item);
+  pva_strings_free(nesting->strings);
+  g_free(nesting);
 }
