@@ -1,7 +1,8 @@
 /* What the benchmark compares Tilescope with: the libraries alone, doing nothing with the data. */
 #include <cbor.h>
-#include <glib.h>
 #include <sqlite3.h>
+
+#include "probe.h"
 
 /* The columns of the tables that grow with a report and that the pages read from end to end. */
 static const char *const queries[] = {
@@ -58,6 +59,8 @@ int main(int argc, char **argv) {
     g_printerr("Usage: %s sqlite|cbor FILE\n", argv[0]);
     return 2;
   }
-  g_print("items %" G_GINT64_FORMAT "\n", g_str_equal(argv[1], "cbor") ? decode(argv[2]) : step_through(argv[2]));
+  gint64 start = probe_now();
+  probe_print(g_str_equal(argv[1], "cbor") ? decode(argv[2]) : step_through(argv[2]), "items");
+  probe_print(probe_now() - start, "time");
   return 0;
 }

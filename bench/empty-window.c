@@ -1,8 +1,11 @@
-/* An empty libadwaita window. Prints the monotonic time at which its first frame was painted, and exits. */
+/* An empty libadwaita window. Prints the time at which its first frame was painted, and exits. */
 #include <adwaita.h>
 
+#include "probe.h"
+
 static void on_painted(GdkFrameClock *clock, GApplication *application) {
-  g_print("first_chart %" G_GINT64_FORMAT "\n", g_get_monotonic_time());
+  probe_print(probe_now(), "first_chart");
+  probe_print(probe_memory("VmHWM"), "peak_memory");
   g_signal_handlers_disconnect_by_data(clock, application);
   g_application_quit(application);
 }

@@ -1,6 +1,13 @@
 # What scripts/bench runs.
-executable('bench-baseline', 'baseline.c', dependencies: [gio_dep, sqlite_dep, cbor_dep])
-executable('bench-parts', 'parts.c', dependencies: pva_dep)
+probe_lib = static_library('probe', 'probe.c', dependencies: gio_dep)
+bench_programs = [
+  executable('bench-baseline', 'baseline.c', link_with: probe_lib, dependencies: [gio_dep, sqlite_dep, cbor_dep]),
+  executable('bench-parts', 'parts.c', link_with: probe_lib, dependencies: pva_dep),
+]
 if get_option('gui')
-  executable('bench-empty-window', 'empty-window.c', dependencies: adwaita_dep)
+  bench_programs += [
+    executable('bench-empty-window', 'empty-window.c', link_with: probe_lib, dependencies: adwaita_dep),
+    executable('bench-window', 'explore.c', 'stage.c', 'window.c', link_with: probe_lib, dependencies: app_dep),
+  ]
+  alias_target('bench-programs', bench_programs, schemas, cli_exe, synth_exe)
 endif

@@ -1,6 +1,5 @@
-/* Opens a report and loads its parts, or those named, in turn. Prints the CPU microseconds of each. */
-#include <time.h>
-
+/* Opens a report and loads its parts, or those named, in turn. Prints the time of each. */
+#include "probe.h"
 #include "pva/model/categories.h"
 #include "pva/model/debug/debug.h"
 #include "pva/model/memory.h"
@@ -18,14 +17,16 @@ static const struct {
     {"debug", &pva_debug_part},
 };
 
+static gint64 last;
+
 static void lap(const char *name, const GError *error) {
-  static clock_t last;
   if (error) {
     g_printerr("%s\n", error->message);
     exit(1);
   }
-  g_print("%s %.0f\n", name, (double)(clock() - last) * G_USEC_PER_SEC / CLOCKS_PER_SEC);
-  last = clock();
+  probe_print(probe_now() - last, "%s", name);
+  probe_print(probe_memory("VmRSS"), "memory/%s", name);
+  last = probe_now();
 }
 
 int main(int argc, char **argv) {
@@ -34,6 +35,7 @@ int main(int argc, char **argv) {
     return 2;
   }
   GError *error = NULL;
+  last = probe_now();
   g_autoptr(PvaReport) report = pva_report_open(argv[1], NULL, &error);
   lap("open", error);
   for (guint i = 0; i < G_N_ELEMENTS(parts); i++)

@@ -1,0 +1,13 @@
+/* What the benchmark's programs share. Times are microseconds: of the wall clock, or with BENCH_CPU_TIME set, of CPU,
+ * which other work on the machine disturbs less. */
+#pragma once
+
+#include <glib.h>
+
+gint64 probe_now(void);
+/* The same, but that CPU time is this thread's alone. */
+gint64 probe_thread_now(void);
+/* A figure of /proc/self/status, such as "VmHWM", in bytes. */
+gint64 probe_memory(const char *key);
+/* Prints a line for scripts/bench: the key, a tab and the value. */
+void probe_print(gint64 value, const char *key, ...) G_GNUC_PRINTF(2, 3);

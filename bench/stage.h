@@ -1,0 +1,21 @@
+/* The real window at 1920x1080, with a stopwatch on the GTK thread. */
+#pragma once
+
+#include "app/window/window.h"
+#include "probe.h"
+#include "widgets/chart/viewport.h"
+
+/* Opens the display. The window is not yet presented. */
+TsWindow *stage_open(void);
+/* Runs the main loop until one more frame has been painted. */
+void stage_frame(void);
+/* Runs it until nothing is loading and all is drawn. Returns how long it took until the frame that showed that. */
+gint64 stage_settle(void);
+
+/* All the time that the GTK thread has spent outside poll(). */
+gint64 stage_busy(void);
+/* The longest stretch of that time since the last call. */
+gint64 stage_take_stall(void);
+
+/* The widgets of a type that are on screen inside `ancestor`, with a reference each. */
+GPtrArray *stage_find(gpointer ancestor, GType type);

@@ -1,0 +1,129 @@
+/* The benchmark's measurements of the real window. See docs/performance.md. */
+#include "explore.h"
+#include "pva/base/loader.h"
+#include "reports/pages.h"
+
+#define N_OPENS 100
+
+static gboolean shows_data(TsWindow *window) {
+  if (!ts_window_get_view(window))
+    return FALSE;
+  g_autoptr(GPtrArray) charts = stage_find(window, TS_TYPE_VIEWPORT);
+  for (guint i = 0; i < charts->len; i++)
+    if (ts_viewport_get_painter(charts->pdata[i]))
+      return TRUE;
+  return !pva_loader_is_busy();
+}
+
+/* As the program starts. The clock's reading is printed, since the time before main() counts too. */
+static void measure_start(TsWindow *window, const char *path, const char *page) {
+  ts_window_open(window, path, NULL, page);
+  gtk_window_present(GTK_WINDOW(window));
+  do
+    stage_frame();
+  while (!shows_data(window));
+  probe_print(probe_now(), "first_chart");
+}
+
+static void show_start_page(TsWindow *window) {
+  ts_window_show(window, NULL, NULL, NULL);
+  gtk_window_present(GTK_WINDOW(window));
+  stage_settle();
+  stage_take_stall();
+}
+
+/* BENCH_PAGE narrows it to one page, for profiling. */
+static gboolean go(TsWindow *window, const TsPage *page) {
+  const char *only = g_getenv("BENCH_PAGE");
+  if (!ts_page_applies(page, ts_window_get_session(window)) || (only && !g_str_equal(only, page->name)))
+    return FALSE;
+  ts_session_go(ts_window_get_session(window), page->name, PVA_NO_LINK);
+  return TRUE;
+}
+
+static void measure_pages(TsWindow *window, const char *path, const char *other) {
+  show_start_page(window);
+  ts_window_open(window, path, other, NULL);
+  gint64 total = stage_settle();
+  probe_print(total, "ready/opening");
+  probe_print(stage_take_stall(), "stall/opening");
+  for (guint i = 0; i < TS_N_PAGES; i++) {
+    gint64 start = probe_now();
+    if (!go(window, ts_pages[i]))
+      continue;
+    gint64 time = probe_now() - start;
+    time += stage_settle();
+    total += time;
+    probe_print(time, "ready/%s", ts_pages[i]->name);
+    probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[i]->name);
+    probe_print(probe_memory("VmRSS"), "memory/%s", ts_pages[i]->name);
+  }
+  probe_print(total, "ready");
+  probe_print(probe_memory("VmHWM"), "peak_memory");
+}
+
+static void explore_pages(TsWindow *window, StateFunc func) {
+  for (guint i = 0; i < TS_N_PAGES; i++) {
+    if (!go(window, ts_pages[i]))
+      continue;
+    stage_settle();
+    stage_take_stall();
+    explore_states(window, ts_pages[i]->name, func);
+  }
+}
+
+static guint count_open_files(void) {
+  g_autoptr(GDir) dir = g_dir_open("/proc/self/fd", 0, NULL);
+  guint count = 0;
+  while (g_dir_read_name(dir))
+    count++;
+  return count;
+}
+
+/* Each report is closed on another page, and after another number of frames. Memory is compared from the middle on,
+ * by when every page has been built and GTK's caches are full. */
+static void measure_reopening(TsWindow *window, const char *path) {
+  show_start_page(window);
+  gint64 start = probe_now();
+  gint64 n_files = 0;
+  gint64 memory = 0;
+  for (guint n = 1; n <= N_OPENS; n++) {
+    ts_window_open(window, path, NULL, ts_pages[n % TS_N_PAGES]->name);
+    while (!ts_window_get_view(window))
+      g_main_context_iteration(NULL, TRUE);
+    for (guint frame = 0; frame < n % 7 * 2; frame++)
+      stage_frame();
+    ts_window_show(window, NULL, NULL, NULL);
+    if (n % (N_OPENS / 2) != 0)
+      continue;
+    stage_settle();
+    pva_loader_drain();
+    n_files = count_open_files() - n_files;
+    memory = probe_memory("VmRSS") - memory;
+  }
+  probe_print(probe_now() - start, "time");
+  probe_print(n_files, "files_gained");
+  probe_print(memory, "memory_gained");
+  probe_print(probe_memory("VmHWM"), "peak_memory");
+  probe_print(stage_take_stall(), "stall/reopening");
+}
+
+int main(int argc, char **argv) {
+  const char *modes[] = {"start", "pages", "controls", "charts", "reopen", NULL};
+  if (argc < 3 || argc > 4 || !g_strv_contains(modes, argv[1])) {
+    g_printerr("Usage: %s start REPORT [PAGE] | pages|controls|charts REPORT [OTHER] | reopen REPORT\n", argv[0]);
+    return 2;
+  }
+  TsWindow *window = stage_open();
+  if (g_str_equal(argv[1], "start"))
+    measure_start(window, argv[2], argv[3]);
+  else if (g_str_equal(argv[1], "reopen"))
+    measure_reopening(window, argv[2]);
+  else
+    measure_pages(window, argv[2], argv[3]);
+  if (g_str_equal(argv[1], "controls") || g_str_equal(argv[1], "charts"))
+    explore_pages(window, g_str_equal(argv[1], "charts") ? explore_charts : explore_controls);
+  gtk_window_destroy(GTK_WINDOW(window));
+  pva_loader_drain();
+  return 0;
+}
