@@ -10,6 +10,16 @@ support_lib = static_library(
 support_dep = declare_dependency(compile_args: '-DTESTS_DIR="@0@"'.format(meson.current_source_dir()),
                                  link_with: support_lib, include_directories: '.', dependencies: pva_dep)
 
+if get_option('b_sanitize') == 'thread'
+  wraps = []
+  foreach name : ['mutex_lock', 'mutex_unlock', 'cond_wait', 'async_queue_push', 'async_queue_try_pop', 'once_init_enter',
+                  'once_init_leave', 'once_impl', 'atomic_rc_box_release', 'atomic_rc_box_release_full',
+                  'thread_pool_new', 'thread_pool_push', 'idle_add_full']
+    wraps += '-Wl,--wrap=g_' + name
+  endforeach
+  support_dep = declare_dependency(sources: files('support/thread-sanitizer.c'), link_args: wraps, dependencies: support_dep)
+endif
+
 # Each folder adds its tests: 'name': [source, ...]. Those in gui_tests get a display and the window's code.
 core_tests = {}
 gui_tests = {}

@@ -1,4 +1,11 @@
-tour_source = files('tour.c')
-foreach name : ['base', 'damage', 'faults', 'finding', 'index', 'reader', 'verify']
-  core_tests += {'core-' + name: files('test-@0@.c'.format(name)) + tour_source}
+tour_lib = static_library('tour', 'questions.c', 'tour.c', dependencies: [support_dep, paint_dep])
+thread_tests = []
+foreach name : ['base', 'damage', 'faults', 'finding', 'index', 'reader', 'threads', 'verify']
+  program = executable('test-core-' + name, 'test-@0@.c'.format(name), link_with: tour_lib,
+                       dependencies: [support_dep, paint_dep])
+  has_threads = name in ['faults', 'threads']
+  thread_tests += has_threads ? [program] : []
+  test('core-' + name, program, protocol: 'tap', args: '--tap', timeout: 600, depends: cli_exe,
+       suite: has_threads ? 'threads' : [])
 endforeach
+alias_target('thread-tests', thread_tests)

@@ -1,6 +1,7 @@
 /* A profile with something missing or wrong: a message, and the rest still opens. */
 #include <sqlite3.h>
 
+#include "core/questions.h"
 #include "core/tour.h"
 #include "pva/model/figures.h"
 #include "pva/model/memory.h"
@@ -153,6 +154,8 @@ static void test_harm_is_reported(gconstpointer data) {
   PvaReport *report = test_open(path);
   Tour tour = tour_parts(report);
   tour_details(report);
+  g_assert_cmpuint(tour_questions(report, test_open(tiny()), 3), >, 0);
+  tour_pictures(report, NULL);
   g_assert_true(tour.failed || test_has_warning(report, ""));
 }
 

@@ -2,9 +2,12 @@
 
 #include <stdio.h>
 
+#include "core/questions.h"
 #include "core/tour.h"
 #include "pva/open/open.h"
 #include "synth/synth.h"
+
+static guint written_hash;
 
 const FuzzTarget *fuzz_target(guint n) {
   const FuzzTarget *groups[] = {fuzz_value_targets, fuzz_file_targets, fuzz_database_targets, fuzz_xla_targets};
@@ -17,6 +20,8 @@ const FuzzTarget *fuzz_target(guint n) {
 
 void fuzz_write(const char *folder, const char *name, const void *data, gsize length) {
   g_autofree char *path = g_build_filename(folder, name, NULL);
+  g_autoptr(GBytes) bytes = g_bytes_new_static(data, length);
+  written_hash = g_bytes_hash(bytes);
   FILE *file = fopen(path, "wb");
   if (!file || (length > 0 && fwrite(data, 1, length, file) != length) || fclose(file) != 0)
     g_error("cannot write %s", path);
@@ -50,5 +55,9 @@ gboolean fuzz_visit(const char *folder, const char *name, guint features) {
     return FALSE;
   Tour tour = tour_parts(report);
   tour_details(report);
+  /* The input picks what is selected, and whether the report is compared or painted, which take longer. */
+  tour_questions(report, written_hash % 5 == 0 ? report : NULL, written_hash / 5);
+  if (written_hash % 7 == 0)
+    tour_pictures(report, NULL);
   return (tour.loaded & features) == features;
 }

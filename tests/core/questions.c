@@ -1,0 +1,128 @@
+#include "core/questions.h"
+
+#include "pva/analysis/links.h"
+#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/program/details.h"
+#include "pva/analysis/program/tree.h"
+#include "pva/analysis/summary/summary.h"
+#include "pva/analysis/trace/chrome.h"
+#include "pva/analysis/trace/details.h"
+#include "pva/analysis/trace/imbalance.h"
+#include "pva/analysis/trace/stats.h"
+#include "pva/analysis/trace/time-table.h"
+#include "pva/analysis/verify/verify.h"
+#include "pva/base/table-text.h"
+#include "widgets/paint/series-painter.h"
+#include "widgets/paint/trace/pictures.h"
+
+#define WIDTH 240
+#define HEIGHT 160
+
+/* Questions about the same kind of thing. Each list ends with NULL. */
+static const struct {
+  PvaLinkKind subject;
+  PvaFactsFunc facts[8];
+  PvaTableFunc tables[12];
+  PvaPlotFunc plots[8];
+} topics[] = {
+    {PVA_LINK_NONE,
+     {pva_summary_facts, pva_summary_headlines, pva_trace_stats_facts},
+     {pva_summary_runs, pva_summary_options, pva_summary_properties, pva_verify, pva_trace_time_table,
+      pva_trace_stats_table, pva_imbalance_table},
+     {pva_imbalance_plot}},
+    {PVA_LINK_PROGRAM,
+     {pva_program_facts},
+     {pva_program_vertices, pva_program_transfers},
+     {pva_program_cycles_plot, pva_program_data_plot, pva_program_code_plot, pva_program_flops_plot}},
+    {PVA_LINK_TRACE_STEP,
+     {pva_step_facts},
+     {pva_step_members, pva_step_vertices, pva_step_transfers},
+     {pva_step_cycles_plot, pva_step_data_plot}},
+};
+
+static guint count(gconstpointer answer, GError **error) {
+  g_assert_true(!answer != !*error);
+  g_assert_true(answer || (*(*error)->message && g_utf8_validate((*error)->message, -1, NULL)));
+  g_clear_error(error);
+  return answer != NULL;
+}
+
+static void paint(TsPainter *painter) {
+  TsTheme theme = ts_theme_make(FALSE, FALSE);
+  TsFrame frame = ts_painter_frame(painter, &theme, WIDTH, HEIGHT, NULL);
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  cairo_t *cr = cairo_create(surface);
+  ts_painter_paint(painter, cr, &frame);
+  g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+  cairo_destroy(cr);
+  cairo_surface_destroy(surface);
+  g_auto(TsHit) hit = {0};
+  ts_painter_hit(painter, &frame, WIDTH / 2.0, HEIGHT / 2.0, &hit);
+}
+
+static guint ask_topic(const PvaQuestion *question, guint topic) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  GError *error = NULL;
+  guint n_answers = 0;
+  for (const PvaFactsFunc *func = topics[topic].facts; *func; func++) {
+    g_autoptr(PvaFacts) facts = pva_question_facts(question, *func, NULL, &error);
+    n_answers += count(facts, &error);
+    if (facts)
+      pva_facts_write_plain(facts, text);
+  }
+  for (const PvaTableFunc *func = topics[topic].tables; *func; func++) {
+    g_autoptr(PvaTable) table = pva_question_table(question, *func, NULL, &error);
+    n_answers += count(table, &error);
+    if (table)
+      pva_table_write_plain(table, 8, text);
+  }
+  for (const PvaPlotFunc *func = topics[topic].plots; *func; func++) {
+    g_autoptr(PvaPlot) plot = pva_question_plot(question, *func, NULL, &error);
+    n_answers += count(plot, &error);
+    if (plot)
+      ts_painter_free(&ts_series_painter_new(plot, NULL)->base);
+  }
+  g_assert_true(g_utf8_validate(text->str, text->len, NULL));
+  return n_answers;
+}
+
+static void follow_links(PvaReport *report, guint32 id) {
+  for (PvaLinkKind from = PVA_LINK_TILE; from <= PVA_LINK_CONTEXT; from++)
+    for (PvaLinkKind to = PVA_LINK_TILE; to <= PVA_LINK_CONTEXT; to++)
+      if (pva_link_may_convert(from, to))
+        pva_link_convert(report, &(PvaLink){from, 0, id, 0}, to, NULL);
+}
+
+guint tour_questions(PvaReport *report, PvaReport *other, guint turn) {
+  guint32 id = turn % 64;
+  guint n_answers = 0;
+  for (guint topic = 0; topic < G_N_ELEMENTS(topics); topic++) {
+    g_autoptr(PvaQuestion) question =
+        pva_question_new(report, PVA_QUERY(.subject = {topics[topic].subject, 0, id, 0}), other, NULL);
+    n_answers += ask_topic(question, topic);
+  }
+  GError *error = NULL;
+  g_autoptr(PvaQuestion) question = pva_question_new(report, PVA_QUERY(.mode = turn % 3), other, NULL);
+  g_autoptr(PvaSheet) tree = pva_program_tree(question, NULL, &error);
+  n_answers += count(tree, &error);
+  g_autoptr(PvaSheet) operations = pva_operations_summary(question, NULL, &error);
+  n_answers += count(operations, &error);
+  g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+  n_answers += pva_trace_write_chrome(report, other, stream, NULL, NULL);
+  follow_links(report, id);
+  return n_answers;
+}
+
+guint tour_pictures(PvaReport *report, PvaReport *other) {
+  static GPtrArray *(*const pages[])(const PvaQuestion *, GError **) = {ts_trace_pictures};
+  g_autoptr(PvaQuestion) question = pva_question_new(report, NULL, other, NULL);
+  guint n_painted = 0;
+  for (guint page = 0; page < G_N_ELEMENTS(pages); page++) {
+    GError *error = NULL;
+    g_autoptr(GPtrArray) pictures = pages[page](question, &error);
+    count(pictures, &error);
+    for (guint i = 0; pictures && i < pictures->len; i++, n_painted++)
+      paint(pictures->pdata[i]);
+  }
+  return n_painted;
+}
