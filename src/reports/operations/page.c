@@ -1,7 +1,169 @@
+/* The cost of each operation above, and the details of the selected one, or of a group, below. */
+#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/program/details.h"
 #include "reports/pages.h"
+#include "reports/program/detail-tabs.h"
+#include "reports/program/layer-choice.h"
+#include "widgets/controls.h"
+#include "widgets/pending.h"
+#include "widgets/remember.h"
+#include "widgets/table/table-view.h"
 
-static GtkWidget *create(TsSession *session) {
-  return adw_bin_new();
+static const TsDetailTab tabs[] = {
+    {N_("Summary"), .facts = pva_operation_facts},
+    {N_("Program Tree"), PVA_HAS_PROGRAMS, .table_asker = pva_operations_ask_tree},
+    {N_("Code"), PVA_HAS_TILES, .plot = pva_program_code_plot, .plot_asker = pva_operations_ask_plot},
+    {N_("Cycles"), PVA_HAS_TILES, .plot = pva_program_cycles_plot, .plot_asker = pva_operations_ask_plot},
+    {N_("FLOPs"), PVA_HAS_TILES, .plot = pva_program_flops_plot, .plot_asker = pva_operations_ask_plot},
+    {N_("Vertices"), PVA_HAS_TILES, .table = pva_program_vertices, .table_asker = pva_operations_ask_table},
+    {N_("Debug Information"), .facts = pva_operation_debug_facts},
+    {NULL},
+};
+
+#define TS_TYPE_OPERATIONS_VIEW (ts_operations_view_get_type())
+G_DECLARE_FINAL_TYPE(TsOperationsView, ts_operations_view, TS, OPERATIONS_VIEW, GtkBox)
+
+struct _TsOperationsView {
+  GtkBox parent_instance;
+  TsSession *session;
+  TsPending *pending;
+  TsTableView *table;
+  TsDetailTabs *details;
+  TsLayerChoice *layer;
+  GtkDropDown *grouping;
+  PvaSheet *summary; /* NULL while another is on its way */
+  PvaLink subject;   /* what to select in the next one */
+};
+
+G_DEFINE_FINAL_TYPE(TsOperationsView, ts_operations_view, GTK_TYPE_BOX)
+
+/* A summary, which is made unless it is given, and the row of `subject` in it. */
+typedef struct {
+  PvaQuestion *question;
+  PvaLink subject;
+  PvaSheet *summary;
+  GStrv layers;
+  guint row;
+} Request;
+
+static void free_request(gpointer data) {
+  Request *request = data;
+  pva_question_free(request->question);
+  pva_sheet_unref(request->summary);
+  g_strfreev(request->layers);
+  g_free(request);
 }
 
-const TsPage ts_operations_page = {"operations", N_("Operations"), PVA_HAS_DEBUG, {PVA_LINK_CONTEXT}, create};
+static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
+  Request *request = data;
+  PvaQuery *query = &request->question->queries[0];
+  g_auto(GStrv) layers = pva_question_layers(request->question);
+  if (layers[0] && (!query->text || !g_strv_contains((const char *const *)layers, query->text))) {
+    g_free(query->text);
+    query->text = g_strdup(layers[0]);
+  }
+  if (!request->summary && !(request->summary = pva_operations_summary(request->question, cancellable, error)))
+    return NULL;
+  PvaLink subject = request->subject;
+  request->layers = g_steal_pointer(&layers);
+  request->row = pva_sheet_find(request->summary, subject.side,
+                                pva_link_operation(request->question->reports[subject.side], query->text, subject));
+  return request;
+}
+
+static void on_row_selected(TsOperationsView *self, guint row) {
+  if (!self->summary || row >= self->summary->tables[0]->n_rows)
+    return;
+  char *layer = (char *)ts_layer_choice_get(self->layer);
+  g_autoptr(PvaIdSet) in_a = pva_summary_members(self->summary, 0, row);
+  g_autoptr(PvaIdSet) in_b = pva_summary_members(self->summary, 1, row);
+  ts_detail_tabs_ask(self->details,
+                     pva_question_new(ts_session_get_report(self->session, 0), PVA_QUERY(.ids = in_a, .text = layer),
+                                      ts_session_get_report(self->session, 1), PVA_QUERY(.ids = in_b, .text = layer)));
+  self->subject = self->summary->tables[0]->rows[row].link;
+  ts_session_note(self->session, ts_operations_page.name, self->subject);
+}
+
+static void deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+  TsOperationsView *self = receiver;
+  Request *request = question;
+  guint row = request->row;
+  ts_layer_choice_offer(self->layer, (const char *const *)request->layers);
+  if (!self->summary) {
+    self->summary = pva_sheet_ref(request->summary);
+    ts_table_view_show(self->table, self->summary->tables[0]);
+    row = row == PVA_NONE ? self->summary->first_row : row;
+  } else if (row == PVA_NONE) {
+    ts_session_tell(self->session, _("The report does not say which operation made this."));
+    return;
+  }
+  ts_table_view_select_row(self->table, row);
+  on_row_selected(self, row);
+}
+
+static void ask(TsOperationsView *self) {
+  static const PvaJob job = {compute, deliver, free_request, NULL};
+  const PvaQuery *query =
+      PVA_QUERY(.text = (char *)ts_layer_choice_get(self->layer), .mode = gtk_drop_down_get_selected(self->grouping));
+  Request request = {ts_session_ask(self->session, query), self->subject,
+                     self->summary ? pva_sheet_ref(self->summary) : NULL};
+  ts_pending_ask(self->pending, &job, g_memdup2(&request, sizeof request), self);
+}
+
+static void ask_anew(TsOperationsView *self) {
+  g_clear_pointer(&self->summary, pva_sheet_unref);
+  ask(self);
+}
+
+static void on_reveal(TsOperationsView *self, const PvaLink *link) {
+  self->subject = *link;
+  ask(self);
+}
+
+static GtkWidget *make_toolbar(TsOperationsView *self) {
+  GtkBox *tools;
+  GtkWidget *toolbar = ts_toolbar_new(&tools);
+  self->layer = ts_layer_choice_new(_("Layer"), _("Debug layer whose operations are listed"), "operations.layer");
+  self->grouping =
+      ts_choice_new(_("Roll the operations up"), (const char *[]){_("Flat"), _("By scope"), _("By type"), NULL},
+                    G_CALLBACK(ask_anew), self);
+  g_signal_connect_swapped(self->layer, "changed", G_CALLBACK(ask_anew), self);
+  gtk_box_append(tools, GTK_WIDGET(self->layer));
+  gtk_box_append(tools, GTK_WIDGET(self->grouping));
+  ts_table_view_move_toolbar(self->table, tools);
+  return toolbar;
+}
+
+static void dispose(GObject *object) {
+  g_clear_pointer(&TS_OPERATIONS_VIEW(object)->summary, pva_sheet_unref);
+  G_OBJECT_CLASS(ts_operations_view_parent_class)->dispose(object);
+}
+
+static void ts_operations_view_class_init(TsOperationsViewClass *klass) {
+  G_OBJECT_CLASS(klass)->dispose = dispose;
+}
+
+static void ts_operations_view_init(TsOperationsView *self) {
+  self->subject = PVA_NO_LINK;
+}
+
+static GtkWidget *create(TsSession *session) {
+  TsOperationsView *self = g_object_new(TS_TYPE_OPERATIONS_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  self->session = session;
+  self->table = ts_table_view_new();
+  self->pending = ts_pending_new(GTK_WIDGET(self->table));
+  self->details = ts_detail_tabs_new(session, tabs, "operations.tab");
+  GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->details), 0.62);
+  gtk_box_append(GTK_BOX(self), make_toolbar(self));
+  gtk_box_append(GTK_BOX(self), split);
+  ts_remember(split, "operations.split");
+  ts_remember(self->grouping, "operations.grouping");
+  g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
+  g_signal_connect_object(session, "reveal::operations", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
+  ask(self);
+  return GTK_WIDGET(self);
+}
+
+/* A variable leads to the operation that made it, and a step to the one that it is part of. */
+const TsPage ts_operations_page = {
+    "operations", N_("Operations"), PVA_HAS_PROGRAMS, {PVA_LINK_TENSOR, PVA_LINK_PROGRAM, PVA_LINK_CONTEXT}, create};

@@ -227,6 +227,12 @@ void ts_table_view_add_tool(TsTableView *self, GtkWidget *tool) {
   gtk_box_append(GTK_BOX(self->tools), tool);
 }
 
+void ts_table_view_move_toolbar(TsTableView *self, GtkBox *box) {
+  g_autoptr(GtkWidget) toolbar = g_object_ref(self->toolbar);
+  gtk_widget_unparent(toolbar);
+  gtk_box_append(box, toolbar);
+}
+
 void ts_table_view_fit_height(TsTableView *self, int max_pixels) {
   g_object_set(self->scroller, "propagate-natural-height", TRUE, "max-content-height", max_pixels, NULL);
   gtk_widget_set_vexpand(GTK_WIDGET(self), FALSE);

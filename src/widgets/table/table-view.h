@@ -35,7 +35,8 @@ guint ts_table_view_get_selected_row(TsTableView *self);
 void ts_table_view_select_row(TsTableView *self, guint row);
 /* The same for the first row that stands for this thing, now or when the table has come. */
 void ts_table_view_select_link(TsTableView *self, PvaLink link);
-/* Tints the rows whose byte is not 0; NULL for none. A new table clears it. */
+enum { TS_HIGHLIGHT_MATCH = 1, TS_HIGHLIGHT_RELATED };
+/* Tints the rows whose byte is one of these; NULL for none. A new table clears it. */
 void ts_table_view_set_highlights(TsTableView *self, GBytes *highlights);
 void ts_table_view_fold_all(TsTableView *self, gboolean folded);
 void ts_table_view_set_filter(TsTableView *self, const char *filter);
@@ -47,5 +48,7 @@ void ts_table_view_hide_filter(TsTableView *self);
 void ts_table_view_lock(TsTableView *self, TsTableView *twin);
 /* Adds a control of the page's own to the toolbar. */
 void ts_table_view_add_tool(TsTableView *self, GtkWidget *tool);
+/* Moves the toolbar to the end of the page's own, to save a line. */
+void ts_table_view_move_toolbar(TsTableView *self, GtkBox *box);
 /* For a table among other things on a scrolling page: as tall as its rows, up to `max_pixels`. */
 void ts_table_view_fit_height(TsTableView *self, int max_pixels);

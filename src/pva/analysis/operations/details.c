@@ -26,15 +26,34 @@ PvaIdSet *pva_operation_programs(PvaReport *report, const PvaQuery *query) {
   return pva_id_set_new((const PvaRange *)ranges->data, ranges->len);
 }
 
-PvaQuestion *pva_question_of_programs(const PvaQuestion *question) {
+static PvaQuestion *about_programs(const PvaQuestion *question) {
   PvaQuestion *programs =
       pva_question_new(question->reports[0], &question->queries[0], question->reports[1], &question->queries[1]);
   for (guint side = 0; side < question->n_sides; side++) {
     pva_id_set_unref(programs->queries[side].ids);
     programs->queries[side].ids = pva_operation_programs(question->reports[side], &question->queries[side]);
-    programs->queries[side].flags |= PVA_DETAILS_ALONE;
+    programs->queries[side].flags |= PVA_DETAILS_ALONE | PVA_TREE_LABELLED;
   }
   return programs;
+}
+
+PvaPlot *pva_operations_ask_plot(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable,
+                                 GError **error) {
+  g_autoptr(PvaQuestion) programs = about_programs(question);
+  return pva_question_plot(programs, func, cancellable, error);
+}
+
+PvaTable *pva_operations_ask_table(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
+                                   GError **error) {
+  g_autoptr(PvaQuestion) programs = about_programs(question);
+  return pva_question_table(programs, func, cancellable, error);
+}
+
+PvaTable *pva_operations_ask_tree(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
+                                  GError **error) {
+  g_autoptr(PvaQuestion) programs = about_programs(question);
+  g_autoptr(PvaSheet) tree = pva_program_tree(programs, cancellable, error);
+  return tree ? pva_table_ref(tree->tables[0]) : NULL;
 }
 
 guint32 pva_link_operation(PvaReport *report, const char *layer, PvaLink link) {

@@ -19,7 +19,13 @@ PvaFacts *pva_operation_debug_facts(PvaReport *report, const PvaQuery *query, GC
                                     GError **error);
 /* Their programs, for details.h and tree.h. Empty, not NULL, when there are none. Blocks. */
 PvaIdSet *pva_operation_programs(PvaReport *report, const PvaQuery *query);
-/* The same question, about those programs alone. Blocks. */
-PvaQuestion *pva_question_of_programs(const PvaQuestion *question);
+/* Askers (see query.h) that put a question of details.h to those programs. The last ignores `func`, and gives their
+ * part of the program tree. */
+PvaPlot *pva_operations_ask_plot(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable,
+                                 GError **error);
+PvaTable *pva_operations_ask_table(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
+                                   GError **error);
+PvaTable *pva_operations_ask_tree(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
+                                  GError **error);
 /* The index of the operation that a context, a program, a step or a tensor belongs to; or PVA_NONE. Blocks. */
 guint32 pva_link_operation(PvaReport *report, const char *layer, PvaLink link);

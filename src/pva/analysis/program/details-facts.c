@@ -74,12 +74,13 @@ static guint add_trace_totals(const PvaSelection *selection, PvaFacts *facts) {
         time, pva_ledger_self_time(selection->report, selection->programs, measured, pva_selection_id(selection, i)));
     n_overflows += one.n_overflows;
   }
-  if (measured && selection->subject != PVA_NONE && selection->ids->len > 1) {
-    const PvaLedger *ledger = pva_report_ledger(selection->report, NULL);
-    time = ledger ? ledger->times[selection->subject].total : time;
-  }
-  gint64 whole = 0;
-  for (guint32 id = 0; measured && id < measured->n_programs; id++)
+  /* A single step on an IPU needs no ledger, so it does not wait for the cost of every program. */
+  gboolean needs_ledger = selection->ids->len > 1 || !pva_report_has(selection->report, PVA_HAS_TILES);
+  const PvaLedger *ledger = measured && needs_ledger ? pva_report_ledger(selection->report, NULL) : NULL;
+  if (ledger && selection->subject != PVA_NONE && selection->ids->len > 1)
+    time = ledger->times[selection->subject].total;
+  gint64 whole = ledger ? ledger->whole_time : 0;
+  for (guint32 id = 0; measured && !ledger && id < measured->n_programs; id++)
     whole = pva_add(whole, pva_ledger_self_time(selection->report, selection->programs, measured, id));
   PvaProgramTime subject = pva_measured_get(measured, selection->subject);
   if (time == PVA_MISSING && subject.executions == PVA_MISSING)

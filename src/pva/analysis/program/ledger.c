@@ -97,6 +97,14 @@ static void add_up(PvaLedger *ledger) {
   }
 }
 
+/* On a device, a loop takes time beyond that of its steps. */
+static void count_loops(PvaLedger *ledger) {
+  gint64 roots = PVA_MISSING;
+  for (guint i = 0; i < ledger->programs->controls->len; i++)
+    roots = pva_add(roots, ledger->times[g_array_index(ledger->programs->controls, guint32, i)].total);
+  ledger->whole_time = MAX(ledger->whole_time, roots);
+}
+
 static PvaLedger *ledger_new(PvaReport *report, const PvaIdSet *tiles, GError **error) {
   g_autoptr(PvaLedger) ledger = g_atomic_rc_box_new0(PvaLedger);
   ledger->costs = tiles ? (ledger->own_costs = pva_costs_new(report, tiles, error)) : pva_report_costs(report, error);
@@ -116,6 +124,8 @@ static PvaLedger *ledger_new(PvaReport *report, const PvaIdSet *tiles, GError **
   if (measured && tiles && !measure_on(ledger, report, tiles, error))
     return NULL;
   add_up(ledger);
+  if (!pva_report_has(report, PVA_HAS_TILES))
+    count_loops(ledger);
   return g_steal_pointer(&ledger);
 }
 

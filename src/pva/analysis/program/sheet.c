@@ -12,6 +12,7 @@ PvaSheet *pva_sheet_ref(const PvaSheet *sheet) {
 
 static void clear(gpointer data) {
   PvaSheet *sheet = data;
+  g_clear_pointer(&sheet->changes, g_array_unref);
   for (guint side = 0; side < 2; side++) {
     pva_table_unref(sheet->tables[side]);
     g_clear_pointer(&sheet->ids[side], g_array_unref);

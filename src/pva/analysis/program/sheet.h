@@ -7,6 +7,7 @@ typedef struct {
   guint n_tables; /* two have the same rows: one for each report, blank where it lacks the thing */
   PvaTable *tables[2];
   GArray *ids[2];     /* guint32 per row, or PVA_NONE; NULL for a report that could not answer */
+  GArray *changes;    /* guint32: the rows at which a run of differences starts; NULL unless two trees were aligned */
   guint first_row;    /* the most telling, or PVA_NONE */
   guint n_changes[4]; /* by PvaChange */
 } PvaSheet;

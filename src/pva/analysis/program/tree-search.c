@@ -24,15 +24,6 @@ GArray *pva_tree_search(const PvaSheet *tree, const char *text) {
   return rows;
 }
 
-GArray *pva_tree_changes(const PvaSheet *tree) {
-  const PvaTable *table = tree->tables[0];
-  GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
-  for (guint32 row = 0; row < table->n_rows; row++)
-    if (table->rows[row].change && (row == 0 || table->rows[row - 1].change != table->rows[row].change))
-      g_array_append_val(rows, row);
-  return rows;
-}
-
 static gboolean lies_below(const PvaDebug *debug, guint32 context, guint32 call) {
   while (context && context != call)
     context = pva_debug_parent(debug, context);

@@ -259,6 +259,14 @@ static void unfold_to_changes(PvaTable *table) {
   }
 }
 
+static GArray *find_changes(const PvaTable *table) {
+  GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
+  for (guint32 row = 0; row < table->n_rows; row++)
+    if (table->rows[row].change && (row == 0 || table->rows[row - 1].change != table->rows[row].change))
+      g_array_append_val(rows, row);
+  return rows;
+}
+
 static void add_note(const Builder *builder, guint index, const char *failure) {
   const Side *side = &builder->sides[builder->layouts[index].show % PVA_SHOW_BOTH != PVA_SHOW_A];
   PvaTable *table = builder->sheet->tables[index];
@@ -316,5 +324,6 @@ PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellabl
     unfold_to_changes(sheet->tables[i]);
     add_note(builder, i, note);
   }
+  sheet->changes = pairs ? find_changes(sheet->tables[0]) : NULL;
   return pva_sheet_ref(sheet);
 }

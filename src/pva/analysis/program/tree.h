@@ -17,8 +17,7 @@ PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellabl
 
 /* The rows (guint32) whose name or type contains `text`, in any of the tables. */
 GArray *pva_tree_search(const PvaSheet *tree, const char *text);
-/* The rows (guint32) at which a run of changed rows starts. */
-GArray *pva_tree_changes(const PvaSheet *tree);
+
 /* Sets the byte of each row that came from the same call in `layer` as `row` did, in the report of `side`. Returns the
  * call's debug context, or 0 when the row has none there. Blocks. */
 guint32 pva_tree_mark_call(const PvaSheet *tree, PvaReport *report, guint side, guint row, const char *layer,

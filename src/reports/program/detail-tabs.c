@@ -1,0 +1,98 @@
+#include "reports/program/detail-tabs.h"
+
+#include "widgets/chart/plot-view.h"
+#include "widgets/controls.h"
+#include "widgets/facts-view.h"
+#include "widgets/remember.h"
+#include "widgets/table/table-view.h"
+
+struct _TsDetailTabs {
+  AdwBin parent_instance;
+  TsSession *session;
+  const TsDetailTab *tabs;
+  GtkNotebook *notebook; /* has a page for each tab, hidden or not */
+  PvaQuestion *question;
+};
+
+G_DEFINE_FINAL_TYPE(TsDetailTabs, ts_detail_tabs, ADW_TYPE_BIN)
+
+static PvaQuestion *copy_question(TsDetailTabs *self) {
+  PvaQuery queries[2] = {self->question->queries[0], self->question->queries[1]};
+  queries[0].ipu_order = queries[1].ipu_order = ts_session_get_ipu_order(self->session);
+  return pva_question_new(self->question->reports[0], &queries[0], self->question->reports[1], &queries[1]);
+}
+
+static void ask_all(TsDetailTabs *self) {
+  for (int i = 0; self->question && self->tabs[i].title; i++) {
+    const TsDetailTab *tab = &self->tabs[i];
+    gpointer view = gtk_notebook_get_nth_page(self->notebook, i);
+    if (tab->facts)
+      ts_facts_view_ask(view, tab->facts, copy_question(self));
+    else if (tab->plot)
+      ts_plot_view_ask(view, tab->plot, copy_question(self));
+    else
+      ts_table_view_ask(view, tab->table, copy_question(self));
+  }
+}
+
+void ts_detail_tabs_ask(TsDetailTabs *self, PvaQuestion *question) {
+  g_clear_pointer(&self->question, pva_question_free);
+  self->question = question;
+  gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+  ask_all(self);
+}
+
+static void show_tiles(TsPlotView *view, TsSession *session) {
+  ts_plot_view_select(view, ts_session_get_tiles(session));
+}
+
+static gpointer make_view(TsSession *session, const TsDetailTab *tab) {
+  if (tab->facts)
+    return ts_facts_view_new();
+  if (!tab->plot) {
+    TsTableView *table = ts_table_view_new();
+    ts_table_view_set_asker(table, tab->table_asker);
+    return table;
+  }
+  TsPlotView *plot = ts_plot_view_new();
+  ts_plot_view_set_asker(plot, tab->plot_asker);
+  g_signal_connect_swapped(plot, "selected", G_CALLBACK(ts_session_set_tiles), session);
+  g_signal_connect_object(session, "tiles-changed", G_CALLBACK(show_tiles), plot, G_CONNECT_SWAPPED);
+  show_tiles(plot, session);
+  return plot;
+}
+
+static gboolean applies(TsSession *session, const TsDetailTab *tab) {
+  for (guint i = 0; i < PVA_N_FEATURES; i++)
+    if (tab->concerns & 1U << i && !ts_session_concerns(session, 1U << i))
+      return FALSE;
+  return TRUE;
+}
+
+static void finalize(GObject *object) {
+  g_clear_pointer(&TS_DETAIL_TABS(object)->question, pva_question_free);
+  G_OBJECT_CLASS(ts_detail_tabs_parent_class)->finalize(object);
+}
+
+static void ts_detail_tabs_class_init(TsDetailTabsClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+}
+
+static void ts_detail_tabs_init(TsDetailTabs *self) {
+}
+
+TsDetailTabs *ts_detail_tabs_new(TsSession *session, const TsDetailTab *tabs, const char *key) {
+  GtkNotebook *notebook = ts_tabs_new();
+  TsDetailTabs *self = g_object_new(TS_TYPE_DETAIL_TABS, "child", notebook, "visible", FALSE, NULL);
+  self->session = session;
+  self->tabs = tabs;
+  self->notebook = notebook;
+  for (const TsDetailTab *tab = tabs; tab->title; tab++) {
+    GtkWidget *view = make_view(session, tab);
+    gtk_widget_set_visible(view, applies(session, tab));
+    ts_tabs_add(notebook, _(tab->title), view);
+  }
+  ts_remember(notebook, key);
+  g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(ask_all), self, G_CONNECT_SWAPPED);
+  return self;
+}

@@ -1,0 +1,65 @@
+#include "reports/program/layer-choice.h"
+
+#include "pva/analysis/operations/operations.h"
+#include "widgets/controls.h"
+#include "widgets/remember.h"
+
+struct _TsLayerChoice {
+  GtkBox parent_instance;
+  GtkDropDown *choice;
+  const char *key;
+  GStrv layers; /* NULL while the drop-down is being filled */
+  char *remembered;
+};
+
+G_DEFINE_FINAL_TYPE(TsLayerChoice, ts_layer_choice, GTK_TYPE_BOX)
+
+const char *ts_layer_choice_get(TsLayerChoice *self) {
+  guint selected = gtk_drop_down_get_selected(self->choice);
+  return self->layers && selected < g_strv_length(self->layers) ? self->layers[selected] : self->remembered;
+}
+
+static void on_chosen(TsLayerChoice *self) {
+  if (!self->layers || !ts_layer_choice_get(self))
+    return;
+  ts_memorise(self->key, g_variant_new_string(ts_layer_choice_get(self)));
+  g_signal_emit_by_name(self, "changed");
+}
+
+void ts_layer_choice_offer(TsLayerChoice *self, const char *const *layers) {
+  if (self->layers)
+    return;
+  GtkStringList *titles = GTK_STRING_LIST(gtk_drop_down_get_model(self->choice));
+  for (guint i = 0; layers[i]; i++) {
+    gtk_string_list_append(titles, *layers[i] ? pva_layer_title(layers[i]) : _("None"));
+    if (g_strcmp0(layers[i], self->remembered) == 0)
+      gtk_drop_down_set_selected(self->choice, i);
+  }
+  self->layers = g_strdupv((GStrv)layers);
+  gtk_widget_set_visible(GTK_WIDGET(self), layers[0] && (*layers[0] || layers[1]));
+}
+
+static void finalize(GObject *object) {
+  g_strfreev(TS_LAYER_CHOICE(object)->layers);
+  g_free(TS_LAYER_CHOICE(object)->remembered);
+  G_OBJECT_CLASS(ts_layer_choice_parent_class)->finalize(object);
+}
+
+static void ts_layer_choice_class_init(TsLayerChoiceClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  g_signal_new("changed", TS_TYPE_LAYER_CHOICE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void ts_layer_choice_init(TsLayerChoice *self) {
+}
+
+TsLayerChoice *ts_layer_choice_new(const char *label, const char *description, const char *key) {
+  TsLayerChoice *self = g_object_new(TS_TYPE_LAYER_CHOICE, "spacing", 6, "visible", FALSE, NULL);
+  g_autoptr(GVariant) remembered = ts_recall(key, G_VARIANT_TYPE_STRING);
+  self->key = key;
+  self->remembered = remembered ? g_variant_dup_string(remembered, NULL) : NULL;
+  self->choice = ts_choice_new(description, (const char *[]){NULL}, G_CALLBACK(on_chosen), self);
+  gtk_box_append(GTK_BOX(self), gtk_label_new(label));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->choice));
+  return self;
+}

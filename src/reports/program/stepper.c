@@ -1,0 +1,112 @@
+#include "reports/program/stepper.h"
+
+#include "pva/base/units.h"
+#include "widgets/style.h"
+
+#define STEPS "ts-steps"
+
+struct _TsRowStepper {
+  GtkBox parent_instance;
+  TsStepKind kind;
+  GtkLabel *label;
+  GArray *rows;
+  guint current;
+};
+
+G_DEFINE_FINAL_TYPE(TsRowStepper, ts_row_stepper, GTK_TYPE_BOX)
+
+static guint count_before_current(TsRowStepper *self, gboolean *is_among) {
+  guint low = 0;
+  for (guint high = self->rows->len; low < high;) {
+    guint middle = low + (high - low) / 2;
+    if (g_array_index(self->rows, guint32, middle) < self->current)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  *is_among = low < self->rows->len && g_array_index(self->rows, guint32, low) == self->current;
+  return low;
+}
+
+static char *describe(TsRowStepper *self) {
+  gboolean is_among;
+  guint n = self->rows->len;
+  PvaText place = pva_exact(PVA_UNIT_COUNT, count_before_current(self, &is_among) + 1);
+  PvaText count = pva_exact(PVA_UNIT_COUNT, n);
+  if (self->kind == TS_STEP_CHANGES)
+    return is_among ? g_strdup_printf(_("Difference %s of %s"), place.text, count.text)
+                    : g_strdup_printf(ngettext("%s difference", "%s differences", n), count.text);
+  return is_among ? g_strdup_printf(_("%s of %s"), place.text, count.text)
+                  : g_strdup_printf(ngettext("%s match", "%s matches", n), count.text);
+}
+
+static void update(TsRowStepper *self) {
+  g_autofree char *text = self->rows ? describe(self) : NULL;
+  gtk_label_set_label(self->label, text ? text : "");
+  g_object_set(self, "visible", self->rows != NULL, "sensitive", self->rows && self->rows->len > 0, NULL);
+}
+
+void ts_row_stepper_set_rows(TsRowStepper *self, GArray *rows) {
+  g_autoptr(GArray) old = self->rows;
+  self->rows = rows ? g_array_ref(rows) : NULL;
+  update(self);
+}
+
+void ts_row_stepper_set_current(TsRowStepper *self, guint row) {
+  self->current = row;
+  update(self);
+}
+
+void ts_row_stepper_step(TsRowStepper *self, int steps) {
+  if (!self->rows || self->rows->len == 0)
+    return;
+  gboolean is_among;
+  gint64 n = self->rows->len;
+  gint64 index = (gint64)count_before_current(self, &is_among) + steps;
+  index -= steps > 0 && !is_among;
+  g_signal_emit_by_name(self, "stepped", g_array_index(self->rows, guint32, (index % n + n) % n));
+}
+
+static void on_clicked(TsRowStepper *self, GObject *button) {
+  ts_row_stepper_step(self, GPOINTER_TO_INT(g_object_get_data(button, STEPS)));
+}
+
+static void add_button(TsRowStepper *self, int steps, const char *name) {
+  GtkWidget *button = ts_icon_button_new(steps < 0 ? "go-up-symbolic" : "go-down-symbolic", name);
+  if (ABS(steps) > 1) {
+    gtk_button_set_label(GTK_BUTTON(button), pva_signed(PVA_UNIT_COUNT, steps).text);
+    gtk_widget_remove_css_class(button, "text-button");
+    ts_widget_set_accessible_name(button, name);
+  }
+  g_object_set_data(G_OBJECT(button), STEPS, GINT_TO_POINTER(steps));
+  g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_clicked), self);
+  gtk_box_append(GTK_BOX(self), button);
+}
+
+static void finalize(GObject *object) {
+  g_clear_pointer(&TS_ROW_STEPPER(object)->rows, g_array_unref);
+  G_OBJECT_CLASS(ts_row_stepper_parent_class)->finalize(object);
+}
+
+static void ts_row_stepper_class_init(TsRowStepperClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  g_signal_new("stepped", TS_TYPE_ROW_STEPPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void ts_row_stepper_init(TsRowStepper *self) {
+  self->label = g_object_new(GTK_TYPE_LABEL, "css-classes", (const char *[]){"numeric", NULL}, "width-chars", 8, NULL);
+}
+
+TsRowStepper *ts_row_stepper_new(TsStepKind kind) {
+  TsRowStepper *self = g_object_new(TS_TYPE_ROW_STEPPER, "visible", FALSE, NULL);
+  gboolean is_search = kind == TS_STEP_MATCHES;
+  self->kind = kind;
+  if (is_search)
+    add_button(self, -10, _("Ten matches back"));
+  add_button(self, -1, is_search ? _("Previous match") : _("Previous difference"));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->label));
+  add_button(self, 1, is_search ? _("Next match") : _("Next difference"));
+  if (is_search)
+    add_button(self, 10, _("Ten matches on"));
+  return self;
+}
