@@ -94,6 +94,8 @@ static void test_trace(void) {
   g_assert_cmpstr(pva_trace_lane(trace, 0)->title, ==, "Device 0: worker");
   g_assert_cmpuint(pva_report_overview(report)->runs->len, ==, 1);
   g_assert_null(trace->note);
+  g_assert_cmpint(time_of(test_open(folder_with(TRACE, dump_replace(small_trace, "2.25", "\"2.25\""))), "neg"), ==,
+                  2250);
   g_assert_cmpint(time_of(test_open(test_path(folder, TRACE)), "neg"), ==, 2250);
 }
 

@@ -39,6 +39,7 @@ static void test_spellings(void) {
       {"\n", "\r\r\n"},
       {"\n", "  \n\n"},
       {"%", ""},
+      {"f32", "\033[1;32mf32\033[0m"},
       {"  ", "\t"},
       {"  ", "\u00a0\u00a0"},
       {"HloModule", "\xef\xbb\xbfHloModule"},

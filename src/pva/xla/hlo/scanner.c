@@ -15,8 +15,18 @@ static gsize log_prefix_length(const char *line) {
   return 0;
 }
 
+static char *without_colours(const char *in) {
+  GString *text = g_string_sized_new(strlen(in));
+  for (const char *escape; (escape = strstr(in, "\033["));) {
+    g_string_append_len(text, in, escape - in);
+    in = escape + 2 + strspn(escape + 2, "0123456789;");
+    in += *in == 'm';
+  }
+  return g_string_free(g_string_append(text, in), FALSE);
+}
+
 char *hlo_text_clean(const char *original) {
-  char *text = g_strdup(original);
+  char *text = without_colours(original);
   char *out = text;
   for (char *in = text; *in; in++) {
     if (out == text || out[-1] == '\n')

@@ -13,7 +13,8 @@ typedef struct {
 } HloScanner;
 
 /* A copy of one of XLA's texts, with every line ending in "\n" alone, and with the no-break spaces of a paste and the
- * prefixes of a log turned into plain spaces. Lines and columns stay as they were. */
+ * prefixes of a log turned into plain spaces. A terminal's colour codes are dropped. Lines and columns stay as
+ * they looked. */
 char *hlo_text_clean(const char *original);
 
 HloScanner hlo_scanner_start(const char *name, const char *text);

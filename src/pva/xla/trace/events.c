@@ -76,9 +76,15 @@ static const char *text_of(json_object *object, const char *key) {
 
 static gint64 nanoseconds_of(json_object *object, const char *key) {
   json_object *value = member(object, key);
-  if (!json_object_is_type(value, json_type_double) && !json_object_is_type(value, json_type_int))
-    return PVA_MISSING;
   double microseconds = json_object_get_double(value);
+  if (json_object_is_type(value, json_type_string)) {
+    char *end;
+    microseconds = g_ascii_strtod(text_of(object, key), &end);
+    if (*end || !*text_of(object, key))
+      return PVA_MISSING;
+  } else if (!json_object_is_type(value, json_type_double) && !json_object_is_type(value, json_type_int)) {
+    return PVA_MISSING;
+  }
   return fabs(microseconds) < MAX_MICROSECONDS ? llround(microseconds * 1000) : PVA_MISSING;
 }
 
