@@ -43,7 +43,13 @@ math_dep = cc.find_library('m', required: false)
 
 src_include = include_directories('src')
 
+is_wheel = get_option('wheel')
 subdir('src/pva')
+subdir('src/python')
+if is_wheel
+  subdir_done()
+endif
+
 subdir('src/synth')
 subdir('src/widgets/paint')
 subdir('src/cli')

@@ -13,6 +13,7 @@ pva_sources += files(
   'profile-tensors.c',
   'profile-variables.c',
   'profile.c',
+  'records.c',
 )
 subdir('trace')
 subdir('debug')
