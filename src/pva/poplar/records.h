@@ -49,8 +49,8 @@ gboolean pop_read_run_cycles(PvaReport *report, guint32 run, gint64 *starts, gin
 gboolean pop_read_sync_delay(PvaReport *report, guint32 tile, gint64 *cycles, GError **error);
 /* An array of guint32. */
 GArray *pop_read_region_offsets(PvaReport *report, GError **error);
-/* Of a Sync or a GlobalExchange. */
-char *pop_read_sync_type(PvaReport *report, guint32 program, GError **error);
+/* Of a program that is a Sync or a GlobalExchange. */
+char *pop_read_sync_type(PvaReport *report, guint32 id, GError **error);
 /* One variable, by its id in the whole report. Its name is added to `strings`. */
 gboolean pop_look_up_variable(PvaReport *report, guint32 id, PvaStrings *strings, PvaVariable *variable, guint32 *tile,
                               GError **error);
