@@ -102,6 +102,8 @@ int main(void) {
   scroll(view, "jump", 100000);
   ts_table_view_select_row(view, N_ROWS / 3);
   printf("select %.1f\n", settle(view, 10));
+  ts_table_view_sort(view, "name", TRUE);
+  printf("sort %.1f\n", settle(view, 10));
   ts_table_view_set_filter(view, "layer_7/");
   printf("filter %.1f\n", settle(view, 30));
   gtk_window_destroy(window);

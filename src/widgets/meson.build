@@ -18,10 +18,13 @@ widgets_sources = files(
   'chart/viewport-input.c',
   'chart/viewport.c',
   'chart/zoom.c',
-  'table/table-cell.c',
-  'table/table-columns.c',
+  'table/table-export.c',
+  'table/table-header.c',
+  'table/table-input.c',
+  'table/table-list.c',
+  'table/table-menus.c',
   'table/table-request.c',
-  'table/table-rows.c',
+  'table/table-row.c',
   'table/table-view.c',
 )
 widgets_sources += gnome.compile_resources('widgets-resources', 'widgets.gresource.xml', c_name: 'ts_widgets')

@@ -5,6 +5,7 @@
 #include "app/window/screenshot.h"
 #include "pva/base/loader.h"
 #include "widgets/settings.h"
+#include "widgets/table/table-view.h"
 
 static TsApplication *application;
 
@@ -145,8 +146,7 @@ GtkWidget *test_open_tab(gpointer ancestor, const char *title) {
 }
 
 void test_select_row(gpointer table_view, guint position) {
-  GtkColumnView *list = test_find(table_view, GTK_TYPE_COLUMN_VIEW, 0);
-  g_assert_cmpuint(position, <, g_list_model_get_n_items(G_LIST_MODEL(gtk_column_view_get_model(list))));
-  gtk_selection_model_select_item(gtk_column_view_get_model(list), position, TRUE);
+  g_assert_cmpuint(ts_table_view_get_row_at(table_view, position), !=, PVA_NONE);
+  ts_table_view_move_to(table_view, position);
   test_settle(table_view);
 }

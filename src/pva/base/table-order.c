@@ -8,6 +8,7 @@ typedef struct {
   guint32 *ends;
   guint8 *state; /* NULL when nothing is filtered */
   PvaTableOrder *order;
+  const PvaTable *ruler; /* what is sorted by */
 } Walk;
 
 guint32 *pva_table_subtree_ends(const PvaTable *table) {
@@ -61,13 +62,13 @@ static guint8 *filter_rows(const PvaTable *table, const PvaTableView *view) {
 static int compare_rows(gconstpointer row_a, gconstpointer row_b, gpointer data) {
   const Walk *walk = data;
   guint column = walk->view->sort_column;
-  gint64 a = walk->table->cells[column][*(const guint32 *)row_a];
-  gint64 b = walk->table->cells[column][*(const guint32 *)row_b];
+  gint64 a = walk->ruler->cells[column][*(const guint32 *)row_a];
+  gint64 b = walk->ruler->cells[column][*(const guint32 *)row_b];
   if (a == b || a == PVA_MISSING || b == PVA_MISSING)
     return (a == PVA_MISSING) - (b == PVA_MISSING);
   int result = PVA_COMPARE(a, b);
-  if (walk->table->columns[column].unit == PVA_UNIT_TEXT)
-    result = pva_text_compare(pva_strings_get(walk->table->strings, a), pva_strings_get(walk->table->strings, b));
+  if (walk->ruler->columns[column].unit == PVA_UNIT_TEXT)
+    result = pva_text_compare(pva_strings_get(walk->ruler->strings, a), pva_strings_get(walk->ruler->strings, b));
   return walk->view->descending ? -result : result;
 }
 
@@ -84,17 +85,37 @@ static void list_siblings(Walk *walk, guint32 first, guint32 end) {
   for (guint32 row = first; row < end; row = walk->ends[row])
     if (!walk->state || walk->state[row])
       g_array_append_val(siblings, row);
-  if (walk->view->sorted && walk->view->sort_column < walk->table->n_columns)
+  if (walk->view->sorted && walk->view->sort_column < walk->ruler->n_columns)
     g_array_sort_with_data(siblings, compare_rows, walk);
   for (guint i = 0; i < siblings->len; i++) {
     guint32 row = g_array_index(siblings, guint32, i);
     walk->order->rows[walk->order->n_rows++] = row;
-    if (first == 0)
-      add_to_totals(walk->order, row);
     gboolean leads_to_match = walk->state && walk->state[row] == ABOVE_MATCH;
     if (walk->ends[row] > row + 1 && (!walk->view->folded || !walk->view->folded[row] || leads_to_match))
       list_siblings(walk, row + 1, walk->ends[row]);
   }
+}
+
+static void add_up(Walk *walk) {
+  const PvaTable *table = walk->table;
+  for (guint row = 0; row < table->n_rows;) {
+    gboolean counts = !walk->state || walk->state[row] & MATCHES;
+    if (counts)
+      add_to_totals(walk->order, row);
+    row = counts ? walk->ends[row] : row + 1;
+  }
+}
+
+static void find_extremes(PvaTableOrder *order) {
+  const PvaTable *table = order->table;
+  order->lowest = g_new0(gint64, table->n_columns + 1);
+  order->highest = g_new0(gint64, table->n_columns + 1);
+  for (guint c = 0; c < table->n_columns; c++)
+    for (guint row = 0; table->columns[c].unit != PVA_UNIT_TEXT && row < table->n_rows; row++) {
+      gint64 value = table->cells[c][row] == PVA_MISSING ? 0 : table->cells[c][row];
+      order->lowest[c] = MIN(order->lowest[c], value);
+      order->highest[c] = MAX(order->highest[c], value);
+    }
 }
 
 PvaTableOrder *pva_table_order_new(const PvaTable *table, const PvaTableView *view) {
@@ -104,7 +125,10 @@ PvaTableOrder *pva_table_order_new(const PvaTable *table, const PvaTableView *vi
   order->totals = pva_missing_new(table->n_columns);
   g_autofree guint32 *ends = pva_table_subtree_ends(table);
   g_autofree guint8 *state = filter_rows(table, view);
-  list_siblings(&(Walk){table, view, ends, state, order}, 0, table->n_rows);
+  Walk walk = {table, view, ends, state, order, view->sort_by ? view->sort_by : table};
+  list_siblings(&walk, 0, table->n_rows);
+  add_up(&walk);
+  find_extremes(order);
   return order;
 }
 
@@ -114,5 +138,29 @@ void pva_table_order_free(PvaTableOrder *order) {
   pva_table_unref(order->table);
   g_free(order->rows);
   g_free(order->totals);
+  g_free(order->lowest);
+  g_free(order->highest);
   g_free(order);
+}
+
+guint pva_table_order_find(const PvaTableOrder *order, guint row) {
+  for (guint i = 0; row != PVA_NONE && i < order->n_rows; i++)
+    if (order->rows[i] == row)
+      return i;
+  return PVA_NONE;
+}
+
+guint8 *pva_table_first_folds(const PvaTable *table) {
+  guint8 *folded = g_new0(guint8, table->n_rows + 1);
+  for (guint row = 0; row < table->n_rows; row++)
+    folded[row] = table->rows[row].folded;
+  return folded;
+}
+
+void pva_table_unfold_to(const PvaTable *table, guint8 *folded, guint row) {
+  for (guint depth = row < table->n_rows ? table->rows[row].depth : 0; depth > 0 && row-- > 0;)
+    if (table->rows[row].depth < depth) {
+      depth = table->rows[row].depth;
+      folded[row] = FALSE;
+    }
 }

@@ -157,6 +157,7 @@ static GtkWidget *create(TsSession *session) {
   gtk_box_append(GTK_BOX(self), make_toolbar(self));
   gtk_box_append(GTK_BOX(self), split);
   ts_remember(split, "operations.split");
+  ts_table_view_remember(self->table, "operations.table");
   ts_remember(self->grouping, "operations.grouping");
   g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
   g_signal_connect_object(session, "reveal::operations", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);

@@ -86,6 +86,7 @@ TsTrees *ts_trees_new(TsSession *session) {
   for (guint side = 0; side < n_reports; side++) {
     TsTableView *view = self->views[side] = ts_table_view_new();
     ts_table_view_hide_filter(view);
+    ts_table_view_remember(view, n_reports == 1 ? "program.table" : side ? "program.table-b" : "program.table-a");
     g_signal_connect_swapped(view, "row-selected", G_CALLBACK(on_row_selected), self);
     g_signal_connect_swapped(view, "loaded", G_CALLBACK(on_loaded), self);
     if (n_reports == 2)

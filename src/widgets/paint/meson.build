@@ -11,6 +11,9 @@ paint_sources = files(
 subdir('graph')
 subdir('insights')
 subdir('memory')
+subdir('operations')
+subdir('program')
+subdir('table')
 subdir('trace')
 
 paint_deps = [pva_dep, dependency('pangocairo', include_type: 'system')]

@@ -5,6 +5,8 @@ void ts_table_request_clear(TsTableRequest *request) {
   pva_table_unref(request->table);
   g_free((char *)request->view.filter);
   g_free(request->folded);
+  g_free(request->sort_key);
+  pva_table_unref(request->ruler);
   *request = (TsTableRequest){.link = PVA_NO_LINK, .row = PVA_NONE};
 }
 
@@ -34,12 +36,16 @@ static guint find_link(const PvaTable *table, PvaLink link) {
   return PVA_NONE;
 }
 
-static void unfold_ancestors(const PvaTable *table, guint8 *folded, guint row) {
-  for (guint depth = table->rows[row].depth; depth > 0 && row-- > 0;)
-    if (table->rows[row].depth < depth) {
-      depth = table->rows[row].depth;
-      folded[row] = FALSE;
-    }
+static PvaTableOrder *make_order(TsTableRequest *request) {
+  const PvaTable *table = request->table;
+  const PvaTable *ruler = request->ruler && request->ruler->n_rows == table->n_rows ? request->ruler : table;
+  PvaTableView *view = &request->view;
+  view->sort_column = request->sort_key ? pva_table_find_column(ruler, request->sort_key) : PVA_NONE;
+  view->sorted = view->sort_column != PVA_NONE;
+  view->sort_by = ruler;
+  view->folded = request->folded;
+  view->only_marked &= table->is_comparison;
+  return pva_table_order_new(table, view);
 }
 
 gpointer ts_table_request_compute(gpointer data, GCancellable *cancellable, GError **error) {
@@ -47,20 +53,12 @@ gpointer ts_table_request_compute(gpointer data, GCancellable *cancellable, GErr
   if (!request->table && !(request->table = request->asker(request->question, request->func, cancellable, error)))
     return NULL;
   const PvaTable *table = request->table;
-  if (!request->folded) {
-    request->folded = g_new0(guint8, table->n_rows + 1);
-    for (guint row = 0; row < table->n_rows; row++)
-      request->folded[row] = table->rows[row].folded;
-  }
+  if (!request->folded)
+    request->folded = pva_table_first_folds(table);
   guint row = request->row != PVA_NONE ? request->row : find_link(table, request->link);
-  if (request->reveals && row < table->n_rows)
-    unfold_ancestors(table, request->folded, row);
-  request->view.folded = request->folded;
-  request->view.only_marked &= table->is_comparison;
-  PvaTableOrder *order = pva_table_order_new(table, &request->view);
-  request->position = PVA_NONE;
-  for (guint i = 0; row != PVA_NONE && request->position == PVA_NONE && i < order->n_rows; i++)
-    if (order->rows[i] == row)
-      request->position = i;
+  if (request->reveals)
+    pva_table_unfold_to(table, request->folded, row);
+  PvaTableOrder *order = make_order(request);
+  request->position = pva_table_order_find(order, row);
   return order;
 }

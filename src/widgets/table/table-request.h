@@ -16,6 +16,9 @@ typedef struct {
   guint8 *folded;    /* NULL to start as the table says */
   guint position;    /* the result: where the selected row is listed, or PVA_NONE */
   PvaTableAsker asker;
+  char *sort_key;
+  PvaTable *ruler;  /* a table with the same rows, to sort by instead; may be NULL */
+  gboolean rewinds; /* scrolls to the top */
 } TsTableRequest;
 
 /* Leaves it empty, selecting nothing. */

@@ -4,6 +4,7 @@
  * Signals:
  *   "row-selected" (guint row)   the user moved to a row of the table
  *   "loaded" ()                  a new table is on screen
+ * Actions: table.copy, table.copy-row, table.save, table.fold-all and table.unfold-all.
  * Property: "has-toolbar" (the filter, the column chooser and the table's note; on to begin with).
  */
 #pragma once
@@ -11,6 +12,7 @@
 #include <adwaita.h>
 
 #include "pva/analysis/query.h"
+#include "widgets/paint/table/row.h"
 
 #define TS_TYPE_TABLE_VIEW (ts_table_view_get_type())
 G_DECLARE_FINAL_TYPE(TsTableView, ts_table_view, TS, TABLE_VIEW, GtkWidget)
@@ -35,8 +37,16 @@ guint ts_table_view_get_selected_row(TsTableView *self);
 void ts_table_view_select_row(TsTableView *self, guint row);
 /* The same for the first row that stands for this thing, now or when the table has come. */
 void ts_table_view_select_link(TsTableView *self, PvaLink link);
-enum { TS_HIGHLIGHT_MATCH = 1, TS_HIGHLIGHT_RELATED };
-/* Tints the rows whose byte is one of these; NULL for none. A new table clears it. */
+/* Selects the row at a position of the list, as a click does. */
+void ts_table_view_move_to(TsTableView *self, guint position);
+/* By the column with this key; with NULL, in the table's own order. */
+void ts_table_view_sort(TsTableView *self, const char *key, gboolean descending);
+void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_shown);
+/* Keeps the chosen columns and "Only differences" from one start to the next, under a key as for ts_remember(). */
+void ts_table_view_remember(TsTableView *self, const char *key);
+/* As CSV, in the background. */
+void ts_table_view_save(TsTableView *self, GFile *file);
+/* Tints the rows by a TsHighlight, one byte each; NULL for none. A new table clears it. */
 void ts_table_view_set_highlights(TsTableView *self, GBytes *highlights);
 void ts_table_view_fold_all(TsTableView *self, gboolean folded);
 void ts_table_view_set_filter(TsTableView *self, const char *filter);

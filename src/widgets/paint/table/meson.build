@@ -1,0 +1,1 @@
+paint_sources += files('places.c', 'row.c', 'table-painter.c')

@@ -1,0 +1,41 @@
+/* Where the columns of a table lie: which show, and how wide each is. */
+#pragma once
+
+#include <pango/pango.h>
+
+#include "pva/base/table-order.h"
+
+#define TS_CELL_PADDING 6
+
+typedef struct {
+  char *key;
+  gboolean is_optional;
+  gboolean is_shown;
+  int natural; /* what its contents ask for */
+  int least;   /* a text gives way down to this, so that the figures stay in view */
+  int chosen;  /* by the user; or 0 */
+  int x;
+  int width;
+} TsPlace;
+
+/* An array of TsPlace, one for each column. */
+GArray *ts_places_new(void);
+static inline TsPlace *ts_place(const GArray *places, guint column) {
+  return &g_array_index(places, TsPlace, column);
+}
+
+/* Makes them those of `table`. A column that was there before keeps its state. Returns whether any changed. */
+gboolean ts_places_match(GArray *places, const PvaTable *table);
+/* Widens those that show to suit a sample of the rows, in the font of `layout`. `sorted`, a column or PVA_NONE, gets
+ * room for an arrow. */
+void ts_places_fit(GArray *places, const PvaTableOrder *order, guint sorted, PangoLayout *layout);
+/* Shares out `width`, and returns what they take, which may be more. */
+int ts_places_arrange(GArray *places, const PvaTable *table, int width);
+/* The column at `x`, or PVA_NONE. */
+guint ts_places_find(const GArray *places, double x);
+
+/* What goes under a column's title: its total, or "". NULL for a table without totals. */
+char *ts_column_total(const PvaTableOrder *order, guint column);
+static inline gboolean ts_column_is_right_aligned(const PvaTable *table, guint column) {
+  return column > 0 && table->columns[column].unit != PVA_UNIT_TEXT;
+}

@@ -1,0 +1,156 @@
+#include "widgets/paint/table/row.h"
+
+#include <math.h>
+
+#include "widgets/paint/table/places.h"
+
+#define INDENT 16
+#define SWATCH 10
+#define MAX_TEXT_BYTES 600
+
+/* Deep trees indent less and less, so that names stay in view. */
+int ts_row_arrow_end(const PvaTable *table, guint row) {
+  int depth = table->rows[row].depth;
+  return TS_CELL_PADDING + MIN(depth, 10) * INDENT + CLAMP(depth - 10, 0, 30) * 4 + (table->is_tree ? INDENT : 0);
+}
+
+int ts_row_text_start(const PvaTable *table, guint row) {
+  return ts_row_arrow_end(table, row) + (table->rows[row].ink == PVA_INK_NONE ? 0 : SWATCH + TS_CELL_PADDING);
+}
+
+gboolean ts_row_is_open(const PvaTableOrder *order, guint position) {
+  const PvaRow *rows = order->table->rows;
+  return position + 1 < order->n_rows && rows[order->rows[position + 1]].depth > rows[order->rows[position]].depth;
+}
+
+gboolean ts_cell_is_bold(const PvaTable *table, guint row, guint column) {
+  if (!table->rows[row].marked || column == 0)
+    return table->rows[row].marked;
+  const char *text = table->columns[column].unit == PVA_UNIT_TEXT ? pva_table_text(table, row, column) : NULL;
+  return text && strstr(text, " → ");
+}
+
+char *ts_text_shortened(const char *text) {
+  gsize length = strnlen(text, MAX_TEXT_BYTES);
+  while (length > 0 && (text[length] & 0xc0) == 0x80)
+    length--;
+  g_autofree char *valid = g_utf8_make_valid(text, length);
+  return g_strconcat(valid, text[length] ? "…" : "", NULL);
+}
+
+int ts_text_width(PangoLayout *layout, const char *text, gboolean is_bold) {
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  g_autofree char *shown = ts_text_shortened(text);
+  pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
+  if (is_bold)
+    pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+  pango_layout_set_attributes(layout, attributes);
+  pango_layout_set_single_paragraph_mode(layout, TRUE);
+  pango_layout_set_auto_dir(layout, FALSE);
+  pango_layout_set_width(layout, -1);
+  pango_layout_set_text(layout, shown, -1);
+  int width;
+  pango_layout_get_pixel_size(layout, &width, NULL);
+  return width;
+}
+
+void ts_pen_text(const TsPen *pen, const char *text, TsRect rect, guint flags, TsColor color) {
+  if (!*text || rect.width < 4)
+    return;
+  int width = ts_text_width(pen->layout, text, (flags & TS_TEXT_BOLD) != 0);
+  int height;
+  if (width > rect.width) {
+    pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_MIDDLE);
+    pango_layout_set_width(pen->layout, rect.width * PANGO_SCALE);
+  }
+  pango_layout_get_pixel_size(pen->layout, &width, &height);
+  pen->write(pen->target, pen->layout, rect.x + (flags & TS_TEXT_END ? rect.width - width : 0),
+             rect.y + floor((rect.height - height) / 2), color);
+}
+
+static void draw_arrow(const TsPen *pen, double x, double middle, gboolean is_open) {
+  TsColor color = pen->theme->dim_text;
+  cairo_t *cr = pen->open(pen->target, (TsRect){x, middle - 8, INDENT, 16});
+  cairo_save(cr);
+  cairo_translate(cr, x + 6, middle);
+  cairo_rotate(cr, is_open ? G_PI_2 : 0);
+  cairo_move_to(cr, -2, -4);
+  cairo_line_to(cr, 2, 0);
+  cairo_line_to(cr, -2, 4);
+  cairo_set_line_width(cr, 1.6);
+  cairo_set_source_rgb(cr, color.red, color.green, color.blue);
+  cairo_stroke(cr);
+  cairo_restore(cr);
+  cairo_destroy(cr);
+}
+
+static void draw_lead(const TsPen *pen, const TsRowState *state, TsRect cell) {
+  const PvaTable *table = state->order->table;
+  guint row = state->order->rows[state->position];
+  double middle = cell.y + floor(cell.height / 2);
+  double x = cell.x + ts_row_arrow_end(table, row);
+  if (ts_row_text_start(table, row) > cell.width)
+    return;
+  if (pva_table_has_children(table, row))
+    draw_arrow(pen, x - INDENT, middle, ts_row_is_open(state->order, state->position));
+  if (table->rows[row].ink != PVA_INK_NONE)
+    pen->fill(pen->target, (TsRect){x, middle - SWATCH / 2.0, SWATCH, SWATCH},
+              ts_theme_ink(pen->theme, table->rows[row].ink));
+}
+
+static TsColor text_color(const TsTheme *theme, const PvaColumn *column, gint64 value) {
+  if (column->unit == PVA_UNIT_TEXT)
+    return theme->text;
+  if (value == PVA_MISSING || (value == 0 && pva_unit_is_quantity(column->unit)))
+    return theme->dim_text;
+  return column->flags & PVA_COLUMN_DELTA ? ts_theme_text_ink(theme, value < 0 ? PVA_INK_BETTER : PVA_INK_WORSE)
+                                          : theme->text;
+}
+
+static void draw_cell(const TsPen *pen, const TsRowState *state, guint column, TsRect cell) {
+  const PvaTable *table = state->order->table;
+  const PvaColumn *spec = &table->columns[column];
+  guint row = state->order->rows[state->position];
+  gint64 value = pva_table_number(table, row, column);
+  if (spec->flags & PVA_COLUMN_BAR && value > 0) {
+    double length = MAX(round((cell.width - 4) * MIN((double)value / PVA_RATIO_ONE, 1)), 1);
+    pen->fill(pen->target, (TsRect){cell.x + 2, cell.y + 3, length, cell.height - 6},
+              ts_color_fade(pen->theme->accent, 0.28));
+  }
+  if (column == 0)
+    draw_lead(pen, state, cell);
+  int start = column == 0 ? ts_row_text_start(table, row) : TS_CELL_PADDING;
+  PvaText buffer;
+  ts_pen_text(pen, pva_table_format(table, row, column, &buffer),
+              (TsRect){cell.x + start, cell.y, cell.width - start - TS_CELL_PADDING, cell.height},
+              (ts_column_is_right_aligned(table, column) ? TS_TEXT_END : 0) |
+                  (ts_cell_is_bold(table, row, column) ? TS_TEXT_BOLD : 0),
+              text_color(pen->theme, spec, value));
+}
+
+static void draw_background(const TsPen *pen, const TsRowState *state, TsRect rect) {
+  static const PvaInk changes[] = {PVA_INK_NONE, PVA_INK_WORSE, PVA_INK_BETTER, PVA_INK_WARNING};
+  const TsTheme *theme = pen->theme;
+  PvaChange change = state->order->table->rows[state->order->rows[state->position]].change;
+  if (state->is_selected)
+    pen->fill(pen->target, rect, ts_color_fade(theme->accent, theme->is_high_contrast ? 0.4 : 0.28));
+  else if (state->highlight == TS_HIGHLIGHT_MATCH)
+    pen->fill(pen->target, rect, ts_color_fade(ts_theme_ink(theme, PVA_INK_SYNC), theme->is_dark ? 0.22 : 0.35));
+  else if (state->highlight == TS_HIGHLIGHT_RELATED)
+    pen->fill(pen->target, rect, ts_color_fade(theme->accent, 0.13));
+  else if (change)
+    pen->fill(pen->target, rect,
+              ts_color_fade(ts_theme_ink(theme, changes[change]), change == PVA_CHANGED ? 0.08 : 0.14));
+  if (change)
+    pen->fill(pen->target, (TsRect){rect.x, rect.y, 3, rect.height}, ts_theme_ink(theme, changes[change]));
+}
+
+void ts_row_draw(const TsPen *pen, const TsRowState *state, TsRect rect) {
+  draw_background(pen, state, rect);
+  for (guint c = 0; c < state->places->len; c++) {
+    const TsPlace *place = ts_place(state->places, c);
+    double x = place->x - state->scroll;
+    if (place->width > 0 && x < rect.width && x + place->width > 0)
+      draw_cell(pen, state, c, (TsRect){rect.x + x, rect.y, place->width, rect.height});
+  }
+}

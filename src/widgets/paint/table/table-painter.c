@@ -1,0 +1,103 @@
+#include "widgets/paint/table/table-painter.h"
+
+#include <math.h>
+
+#include "widgets/paint/table/places.h"
+#include "widgets/paint/table/row.h"
+
+#define ROW_EMS 1.75
+
+typedef struct {
+  TsPainter base;
+  PvaTableOrder *order; /* cut to the rows that show */
+  guint n_left_out;
+  guint selected;
+  guint n_heading_lines;
+} TablePainter;
+
+static void fill(gpointer canvas, TsRect rect, TsColor color) {
+  ts_canvas_fill(canvas, rect, color);
+}
+
+static void write_layout(gpointer target, PangoLayout *layout, double x, double y, TsColor color) {
+  TsCanvas *canvas = target;
+  ts_canvas_color(canvas, color);
+  cairo_move_to(canvas->cr, x, y);
+  pango_cairo_show_layout(canvas->cr, layout);
+  cairo_new_path(canvas->cr);
+}
+
+static cairo_t *open_context(gpointer canvas, TsRect rect) {
+  return cairo_reference(((TsCanvas *)canvas)->cr);
+}
+
+static void paint_heading(const TsPen *pen, const PvaTableOrder *order, const GArray *places, TsRect line) {
+  for (guint c = 0; c < places->len; c++) {
+    g_autofree char *total = ts_column_total(order, c);
+    guint flags = ts_column_is_right_aligned(order->table, c) ? TS_TEXT_END : 0;
+    TsRect cell = {line.x + ts_place(places, c)->x + TS_CELL_PADDING, line.y,
+                   ts_place(places, c)->width - 2 * TS_CELL_PADDING, line.height};
+    ts_pen_text(pen, order->table->columns[c].title, cell, flags | TS_TEXT_BOLD, pen->theme->text);
+    cell.y += line.height;
+    ts_pen_text(pen, total ? total : "", cell, flags, pen->theme->text);
+  }
+}
+
+static char *describe_rest(const TablePainter *self) {
+  const char *note = self->order->table->note ? self->order->table->note : "";
+  g_autofree char *rest =
+      g_strdup_printf(ngettext("%s more row is not shown.", "%s more rows are not shown.", self->n_left_out),
+                      pva_exact(PVA_UNIT_COUNT, self->n_left_out).text);
+  return self->n_left_out ? g_strjoin(" ", rest, note, NULL) : g_strdup(note);
+}
+
+/* A table that is too wide is scaled down, since a picture cannot scroll. */
+static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
+  TablePainter *self = (TablePainter *)painter;
+  TsPen pen = {frame->theme, canvas->layout, canvas, fill, write_layout, open_context};
+  g_autoptr(GArray) places = ts_places_new();
+  ts_places_match(places, self->order->table);
+  ts_places_fit(places, self->order, PVA_NONE, canvas->layout);
+  double width = MAX(ts_places_arrange(places, self->order->table, frame->area.width), frame->area.width);
+  cairo_save(canvas->cr);
+  cairo_translate(canvas->cr, frame->area.x, frame->area.y - frame->view.y0 * frame->theme->em);
+  cairo_scale(canvas->cr, frame->area.width / width, frame->area.width / width);
+  TsRect line = {0, 0, width, floor(ROW_EMS * frame->theme->em)};
+  paint_heading(&pen, self->order, places, line);
+  line.y += line.height * self->n_heading_lines;
+  ts_canvas_fill(canvas, (TsRect){0, line.y - 1, width, 1}, frame->theme->dim_text);
+  for (guint i = 0; i < self->order->n_rows; i++) {
+    ts_row_draw(&pen, &(TsRowState){self->order, places, i, .is_selected = self->order->rows[i] == self->selected},
+                line);
+    line.y += line.height;
+  }
+  g_autofree char *rest = describe_rest(self);
+  line.x += TS_CELL_PADDING;
+  ts_pen_text(&pen, rest, line, 0, frame->theme->dim_text);
+  cairo_restore(canvas->cr);
+}
+
+static void clear(TsPainter *painter) {
+  pva_table_order_free(((TablePainter *)painter)->order);
+}
+
+TsPainter *ts_table_painter_new(const char *title, const PvaTable *table, guint row, guint max_rows) {
+  static const TsPainterClass klass = {.paint = paint, .clear = clear};
+  TablePainter *self = ts_painter_new(&klass, sizeof *self, title);
+  g_autofree guint8 *folded = pva_table_first_folds(table);
+  pva_table_unfold_to(table, folded, row);
+  PvaTableOrder *order = self->order = pva_table_order_new(table, &(PvaTableView){.folded = folded});
+  guint position = pva_table_order_find(order, row);
+  guint n_shown = MIN(order->n_rows, max_rows);
+  guint first = position == PVA_NONE || position < max_rows ? 0 : MIN(position - max_rows / 3, order->n_rows - n_shown);
+  memmove(order->rows, order->rows + first, n_shown * sizeof *order->rows);
+  self->n_left_out = order->n_rows - n_shown;
+  order->n_rows = n_shown;
+  g_autofree char *total = ts_column_total(order, 0);
+  self->selected = row;
+  self->n_heading_lines = total ? 2 : 1;
+  self->base.y_mode = TS_Y_SCROLL;
+  self->base.margins = (TsMargins){0.6, 0, 0.6, 0};
+  self->base.extent = (TsView){0, 1, 0, (self->n_heading_lines + n_shown + 1) * ROW_EMS};
+  return &self->base;
+}

@@ -1,0 +1,146 @@
+/* A table's actions, and the menus that offer them. */
+#include "widgets/choosers.h"
+#include "widgets/links.h"
+#include "widgets/remember.h"
+#include "widgets/table/table-export.h"
+#include "widgets/table/table-view-private.h"
+
+static char *memory_key_of(TsTableView *self, const TsPlace *place) {
+  return g_strdup_printf("%s.column.%s", self->memory_key, place->key);
+}
+
+void ts_table_view_recall_columns(TsTableView *self) {
+  for (guint c = 1; self->memory_key && c < self->source.places->len; c++) {
+    TsPlace *place = ts_place(self->source.places, c);
+    g_autofree char *key = memory_key_of(self, place);
+    g_autoptr(GVariant) is_shown = ts_recall(key, G_VARIANT_TYPE_BOOLEAN);
+    if (is_shown)
+      place->is_shown = g_variant_get_boolean(is_shown);
+  }
+}
+
+void ts_table_view_remember(TsTableView *self, const char *key) {
+  g_autofree char *option = g_strconcat(key, ".only-differences", NULL);
+  g_free(self->memory_key);
+  self->memory_key = g_strdup(key);
+  ts_remember(self->only_changes, option);
+}
+
+void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_shown) {
+  guint column = self->source.order ? pva_table_find_column(self->source.order->table, key) : PVA_NONE;
+  if (column == PVA_NONE)
+    return;
+  TsPlace *place = ts_place(self->source.places, column);
+  g_autofree char *memory_key = self->memory_key ? memory_key_of(self, place) : NULL;
+  place->is_shown = is_shown;
+  if (memory_key)
+    ts_memorise(memory_key, g_variant_new_boolean(is_shown));
+  ts_table_list_update(self->list);
+}
+
+static void on_column_toggled(TsTableView *self, GtkCheckButton *check) {
+  ts_table_view_show_column(self, gtk_widget_get_name(GTK_WIDGET(check)), gtk_check_button_get_active(check));
+}
+
+/* Check buttons, since a menu would close after each. */
+static void make_chooser(GtkMenuButton *button, gpointer data) {
+  TsTableView *self = data;
+  GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  for (guint c = 1; c < self->source.places->len; c++) {
+    const TsPlace *place = ts_place(self->source.places, c);
+    GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", self->source.order->table->columns[c].title, "name",
+                                    place->key, "active", place->is_shown, NULL);
+    g_signal_connect_swapped(check, "toggled", G_CALLBACK(on_column_toggled), self);
+    gtk_box_append(box, check);
+  }
+  GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                     "propagate-natural-height", TRUE, "max-content-height", 480, "child", box, NULL);
+  gtk_menu_button_set_popover(button, g_object_new(GTK_TYPE_POPOVER, "child", scroller, NULL));
+}
+
+static GMenuModel *make_menu(TsTableView *self) {
+  GMenu *menu = g_menu_new();
+  g_autoptr(GMenu) folding = g_menu_new();
+  g_autoptr(GMenu) export = g_menu_new();
+  if (self->source.order && self->source.order->table->is_tree) {
+    g_menu_append(folding, _("_Unfold All"), "table.unfold-all");
+    g_menu_append(folding, _("_Fold All"), "table.fold-all");
+  }
+  if (self->source.selected != PVA_NONE)
+    g_menu_append(export, _("Copy _Row"), "table.copy-row");
+  g_menu_append(export, _("Copy _Table"), "table.copy");
+  g_menu_append(export, _("_Save as CSV…"), "table.save");
+  g_menu_append_section(menu, NULL, G_MENU_MODEL(folding));
+  g_menu_append_section(menu, NULL, G_MENU_MODEL(export));
+  return G_MENU_MODEL(menu);
+}
+
+static void make_more(GtkMenuButton *button, gpointer self) {
+  g_autoptr(GMenuModel) menu = make_menu(self);
+  gtk_menu_button_set_menu_model(button, menu);
+}
+
+void ts_table_view_popup(TsTableView *self, double x, double y) {
+  guint row = ts_table_view_get_selected_row(self);
+  g_autoptr(GMenuModel) menu = make_menu(self);
+  gtk_widget_translate_coordinates(GTK_WIDGET(self->list), GTK_WIDGET(self), x, y, &x, &y);
+  ts_link_popup(GTK_WIDGET(self), row == PVA_NONE ? PVA_NO_LINK : self->source.order->table->rows[row].link, menu, x,
+                y);
+}
+
+void ts_table_view_save(TsTableView *self, GFile *file) {
+  PvaTableView view = ts_table_view_read_controls(self);
+  if (self->source.order) {
+    view.only_marked &= self->source.order->table->is_comparison;
+    ts_table_save(GTK_WIDGET(self), self->source.order->table, &view, file);
+  }
+  g_free((char *)view.filter);
+}
+
+static void on_file_chosen(GtkWidget *self, GFile *file, gpointer unused) {
+  ts_table_view_save(TS_TABLE_VIEW(self), file);
+}
+
+static void act(GtkWidget *widget, const char *action, GVariant *parameter) {
+  TsTableView *self = TS_TABLE_VIEW(widget);
+  const PvaTable *table = ts_table_view_get_table(self);
+  if (!table || !table->n_columns || ts_pending_get_message(self->pending))
+    return;
+  g_autofree char *name = g_strconcat(*table->columns[0].title ? table->columns[0].title : _("Table"), ".csv", NULL);
+  if (g_str_has_suffix(action, "fold-all"))
+    ts_table_view_fold_all(self, g_str_equal(action, "table.fold-all"));
+  else if (g_str_equal(action, "table.save"))
+    ts_choose_output(widget, _("Save the Table as CSV"), name, on_file_chosen, NULL, NULL);
+  else if (g_str_equal(action, "table.copy"))
+    ts_table_copy(widget, &self->source);
+  else if (self->source.selected != PVA_NONE)
+    ts_table_copy_row(widget, &self->source, self->source.selected);
+}
+
+static const char *const actions[] = {"copy", "copy-row", "save", "fold-all", "unfold-all"};
+
+void ts_table_view_install_actions(GtkWidgetClass *klass) {
+  for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
+    g_autofree char *name = g_strconcat("table.", actions[i], NULL);
+    gtk_widget_class_install_action(klass, g_intern_string(name), NULL, act);
+  }
+  gtk_widget_class_add_binding_action(klass, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row", NULL);
+}
+
+static void forward(GAction *action, GVariant *parameter, GtkWidget *self) {
+  g_autofree char *name = g_strconcat("table.", g_action_get_name(action), NULL);
+  act(self, name, NULL);
+}
+
+void ts_table_view_add_menus(TsTableView *self) {
+  /* The toolbar may be moved out of the view, so it has actions of its own. */
+  g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
+  for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
+    g_autoptr(GSimpleAction) action = g_simple_action_new(actions[i], NULL);
+    g_signal_connect_object(action, "activate", G_CALLBACK(forward), self, 0);
+    g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(action));
+  }
+  gtk_widget_insert_action_group(self->more, "table", G_ACTION_GROUP(group));
+  gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->chooser), make_chooser, self, NULL);
+  gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->more), make_more, self, NULL);
+}
