@@ -24,7 +24,7 @@ with tempfile.TemporaryDirectory() as dump:
     square = jax.ShapeDtypeStruct((64, 64), "float32")
     compiled = jax.jit(step).lower(square, square).compile()
     out = pathlib.Path(__file__).with_name("loop")
-    for ending in (".txt", ".hlo.pb", ".dot", "-buffer-assignment.txt", "-live-range.txt"):
+    for ending in (".txt", ".hlo.pb", ".dot", "-buffer-assignment.txt", "-live-range.txt", "-memory-usage-report.txt"):
         (source,) = pathlib.Path(dump).glob(f"*jit_step.cpu_after_optimizations{ending}")
         shutil.copy(source, out / f"module_0001.step.cpu_after_optimizations{ending}")
     memory = compiled.memory_analysis()

@@ -32,7 +32,9 @@ static const char *assignment_text(const char *folder) {
 }
 
 static gint64 number_after(const char *text, const char *label) {
-  return g_ascii_strtoll(strstr(text, label) + strlen(label), NULL, 10);
+  assert_contains(text, label);
+  const char *rest = strstr(text, label);
+  return g_ascii_strtoll(rest + strcspn(rest, "0123456789"), NULL, 10);
 }
 
 static PvaReport *open_lone_protobuf(const char *folder) {
@@ -50,7 +52,7 @@ static void test_bytes(gconstpointer name) {
     g_assert_cmpint(category_bytes(reports[i], "parameter"), ==, expected(folder, "argument_size_in_bytes"));
     g_assert_cmpint(category_bytes(reports[i], "temporary"), ==, expected(folder, "temp_size_in_bytes"));
     g_assert_cmpint(pva_report_memory(reports[i], NULL)->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][0], ==,
-                    number_after(assignment_text(folder), "Total bytes used: "));
+                    number_after(dump_read(dump_file(folder, "-memory-usage-report.txt"), NULL), "Total bytes"));
   }
   g_assert_cmpuint(pva_report_target(reports[0])->n_ipus, ==, pva_report_target(reports[1])->n_ipus);
   g_assert_cmpint(pva_report_overview(reports[0])->runs->len, ==, expected(folder, "runs"));
@@ -211,14 +213,14 @@ static void add_sample(const char *name, const char *label) {
   }
 }
 
-/* The absolute path of another dump with an expected.json, as an argument, is checked in place of the samples. */
+/* The absolute paths of other dumps with an expected.json, as arguments, are checked in place of the samples. */
 int main(int argc, char **argv) {
   static const char *const names[] = {"cnn-4-devices", "mlp-passes", "rnn-loops", "transformer", "transformer-remat"};
   test_init(&argc, &argv);
-  if (argc > 1) {
-    add_sample(argv[1], "given");
+  for (int i = 1; i < argc; i++)
+    add_sample(argv[i], argv[i] + 1);
+  if (argc > 1)
     return g_test_run();
-  }
   for (guint i = 0; i < G_N_ELEMENTS(names); i++)
     add_sample(names[i], names[i]);
   add_sample(LOOP_DUMP, "loop");
