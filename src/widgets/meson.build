@@ -9,6 +9,7 @@ widgets_sources = files(
   'pending.c',
   'remember.c',
   'settings.c',
+  'stepper.c',
   'style.c',
   'chart/chart-export.c',
   'chart/chart.c',

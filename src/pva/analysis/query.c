@@ -46,6 +46,30 @@ void pva_question_free(PvaQuestion *question) {
   g_free(question);
 }
 
+PvaQuestion *pva_question_copy(const PvaQuestion *question) {
+  return pva_question_new(question->reports[0], &question->queries[0], question->reports[1], &question->queries[1]);
+}
+
+static gboolean same_ids(const PvaIdSet *a, const PvaIdSet *b) {
+  return a == b || (a && b && a->n_ranges == b->n_ranges &&
+                    (a->n_ranges == 0 || memcmp(a->ranges, b->ranges, a->n_ranges * sizeof(PvaRange)) == 0));
+}
+
+static gboolean same_query(const PvaQuery *a, const PvaQuery *b) {
+  return same_ids(a->tiles, b->tiles) && same_ids(a->ipus, b->ipus) && same_ids(a->ids, b->ids) &&
+         pva_link_equal(a->subject, b->subject) && a->from == b->from && a->to == b->to && a->mode == b->mode &&
+         a->flags == b->flags && g_strcmp0(a->text, b->text) == 0 && g_strcmp0(a->ipu_order, b->ipu_order) == 0;
+}
+
+gboolean pva_question_replace(PvaQuestion **held, PvaQuestion *question) {
+  g_autoptr(PvaQuestion) old = *held;
+  *held = question;
+  for (guint side = 0; old && side < 2; side++)
+    if (old->reports[side] != question->reports[side] || !same_query(&old->queries[side], &question->queries[side]))
+      return TRUE;
+  return !old;
+}
+
 /* Whether there is something to show. If so and one side failed, `note` gets why. */
 static gboolean settle(const GError *failure_a, const GError *failure_b, char **note, GError **error) {
   const GError *failure = failure_a ? failure_a : failure_b;

@@ -43,6 +43,9 @@ typedef struct {
 PvaQuestion *pva_question_new(PvaReport *a, const PvaQuery *query_a, PvaReport *b, const PvaQuery *query_b);
 void pva_question_free(PvaQuestion *question);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaQuestion, pva_question_free)
+PvaQuestion *pva_question_copy(const PvaQuestion *question);
+/* Puts `question` in place of `*held`, which may be NULL, and returns whether it asks something else. */
+gboolean pva_question_replace(PvaQuestion **held, PvaQuestion *question);
 
 /* Two answers are joined or overlaid. They fail only if no report answers; the other's reason is noted. */
 PvaTable *pva_question_table(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error);

@@ -7,11 +7,11 @@
 #include "reports/program/detail-tabs.h"
 #include "reports/program/layer-choice.h"
 #include "reports/program/marks.h"
-#include "reports/program/stepper.h"
 #include "reports/program/trees.h"
 #include "widgets/controls.h"
 #include "widgets/pending.h"
 #include "widgets/remember.h"
+#include "widgets/stepper.h"
 #include "widgets/style.h"
 
 enum { SIDE_BY_SIDE, STACKED, MERGED };
@@ -185,22 +185,12 @@ static void on_layout_changed(TsProgramView *self) {
   ask_tree(self);
 }
 
-static void step_on(TsRowStepper *stepper) {
-  ts_row_stepper_step(stepper, 1);
-}
-
-static void step_back(TsRowStepper *stepper) {
-  ts_row_stepper_step(stepper, -1);
-}
-
 static void add_search(TsProgramView *self, GtkBox *tools) {
   self->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Search"), NULL);
   self->match_stepper = ts_row_stepper_new(TS_STEP_MATCHES);
   ts_widget_set_accessible_name(GTK_WIDGET(self->search), _("Search the names and types of the programs"));
   g_signal_connect_swapped(self->search, "search-changed", G_CALLBACK(on_search_changed), self);
-  g_signal_connect_swapped(self->search, "activate", G_CALLBACK(step_on), self->match_stepper);
-  g_signal_connect_swapped(self->search, "next-match", G_CALLBACK(step_on), self->match_stepper);
-  g_signal_connect_swapped(self->search, "previous-match", G_CALLBACK(step_back), self->match_stepper);
+  ts_row_stepper_follow_keys(self->match_stepper, GTK_SEARCH_ENTRY(self->search));
   g_signal_connect_swapped(self->match_stepper, "stepped", G_CALLBACK(on_stepped), self);
   gtk_box_append(tools, GTK_WIDGET(self->search));
   gtk_box_append(tools, GTK_WIDGET(self->match_stepper));

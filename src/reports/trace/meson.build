@@ -1,1 +1,10 @@
-reports_sources += files('page.c')
+reports_sources += files(
+  'board.c',
+  'bsp-chart.c',
+  'by-name.c',
+  'details.c',
+  'page.c',
+  'pane.c',
+  'statistics.c',
+  'tools.c',
+)

@@ -71,29 +71,43 @@ static guint32 nearest_block(const PvaLaneLayout *lane, const PvaBlockRow *row, 
   return pva_row_block(row, after);
 }
 
+/* In the first row that has blocks, going from `row` of the nth of `lanes` down (1) or up (-1). */
+static PvaBlock search_rows(const PvaTraceLayout *layout, const GArray *lanes, gint64 nth, gint64 row, int direction,
+                            gint64 time) {
+  for (; nth >= 0 && nth < lanes->len; nth += direction) {
+    guint index = g_array_index(lanes, guint, nth);
+    const PvaLaneLayout *lane = &layout->lanes[index];
+    row = direction > 0 ? row : MIN(row, (gint64)lane->rows->len - 1);
+    for (; row >= 0 && row < lane->rows->len; row += direction)
+      if (pva_layout_row(lane, row)->blocks->len > 0)
+        return (PvaBlock){index, nearest_block(lane, pva_layout_row(lane, row), time)};
+    row = direction > 0 ? 0 : PVA_MAX_ROWS;
+  }
+  return PVA_NO_BLOCK;
+}
+
+PvaBlock pva_block_near(const PvaTraceLayout *layout, const GArray *lanes, gint64 time) {
+  return search_rows(layout, lanes, 0, 0, 1, time);
+}
+
 PvaBlock pva_block_neighbour(const PvaTraceLayout *layout, const GArray *lanes, PvaBlock block, int dx, int dy) {
   const PvaLaneLayout *lane = &layout->lanes[block.lane];
   guint32 position = 0;
   gint64 row = pva_block_find(lane, block.id, &position);
-  if (row != PVA_NONE && dy == 0) {
-    const PvaBlockRow *blocks = pva_layout_row(lane, row);
-    return (PvaBlock){block.lane, pva_row_block(blocks, CLAMP((gint64)position + dx, 0, blocks->blocks->len - 1))};
-  }
   gint64 middle = (pva_block_from(lane, block.id) + pva_block_to(lane, block.id)) / 2;
-  gint64 place = 0;
-  while (place < lanes->len && g_array_index(lanes, guint, place) != block.lane)
-    place++;
-  int direction = dy < 0 && row != PVA_NONE ? -1 : 1;
-  row = row == PVA_NONE ? 0 : row + direction;
-  for (; place >= 0 && place<lanes->len; place += direction, row = direction> 0 ? 0 : PVA_MAX_ROWS) {
-    guint index = g_array_index(lanes, guint, place);
-    lane = &layout->lanes[index];
-    row = direction > 0 ? row : MIN(row, (gint64)lane->rows->len - 1);
-    for (; row >= 0 && row < lane->rows->len; row += direction)
-      if (pva_layout_row(lane, row)->blocks->len > 0)
-        return (PvaBlock){index, nearest_block(lane, pva_layout_row(lane, row), middle)};
+  guint nth = 0;
+  while (nth < lanes->len && g_array_index(lanes, guint, nth) != block.lane)
+    nth++;
+  PvaBlock found;
+  if (nth == lanes->len || row == PVA_NONE) {
+    found = search_rows(layout, lanes, nth < lanes->len ? nth : 0, 0, 1, middle);
+  } else if (dy == 0) {
+    const PvaBlockRow *blocks = pva_layout_row(lane, row);
+    found = (PvaBlock){block.lane, pva_row_block(blocks, CLAMP((gint64)position + dx, 0, blocks->blocks->len - 1))};
+  } else {
+    found = search_rows(layout, lanes, nth, dy < 0 ? row - 1 : row + 1, dy < 0 ? -1 : 1, middle);
   }
-  return block;
+  return found.lane == PVA_NONE ? block : found;
 }
 
 typedef struct {

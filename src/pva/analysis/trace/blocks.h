@@ -19,6 +19,9 @@ guint pva_block_find(const PvaLaneLayout *lane, guint32 id, guint32 *position);
  * pva_trace_order_lanes()); the block itself where there is none. */
 PvaBlock pva_block_neighbour(const PvaTraceLayout *layout, const GArray *lanes, PvaBlock block, int dx, int dy);
 
+/* The nearest to a time in the topmost row of `lanes`, or PVA_NO_BLOCK. */
+PvaBlock pva_block_near(const PvaTraceLayout *layout, const GArray *lanes, gint64 time);
+
 /* The indices, as guint, of the lanes in a query's `ipus`, in its `ipu_order`. The host's come last. */
 GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const PvaQuery *query);
 /* The same work in another report: of the steps whose names differ only in their counters, the one that has as many

@@ -98,6 +98,8 @@ PvaTable *pva_step_members(PvaReport *report, const PvaQuery *query, GCancellabl
     add_member(table, &steps, pva_steps_event(&steps, i), 0);
   if (steps.trace->is_nested)
     add_inner_members(table, &steps);
+  for (guint row = 0; query->flags & PVA_TRACE_OF_COMPILER && row < table->n_rows; row++)
+    table->rows[row].link = PVA_NO_LINK;
   return table;
 }
 

@@ -14,6 +14,7 @@
 #define PVA_SCENE_DEFAULTS (PVA_SCENE_FOLDED_IF_IDLE | PVA_SCENE_BSP | PVA_SCENE_TILE_COUNTS)
 
 typedef struct {
+  guint side;
   PvaQuery query;
   PvaTraceLayout *layout;
   GArray *lanes;         /* see pva_trace_order_lanes() */

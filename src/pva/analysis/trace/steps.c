@@ -11,7 +11,7 @@ gboolean pva_steps_init(PvaSteps *steps, PvaReport *report, const PvaQuery *quer
   PvaBlock block =
       query->subject.kind == PVA_LINK_TRACE_STEP ? pva_trace_locate(report, trace, query->subject) : PVA_NO_BLOCK;
   if (block.lane == PVA_NONE) {
-    pva_fail(error, PVA_ERROR_NOT_RECORDED, _("Select a step or a group in the trace."));
+    pva_fail(error, PVA_ERROR_NOT_RECORDED, _("No step or group is selected."));
     return FALSE;
   }
   const PvaLane *lane = pva_trace_lane(trace, block.lane);

@@ -47,7 +47,8 @@ static void add_lane(Spending *spending, const PvaLane *lane) {
     gint64 time = pva_overlap(event->from, event->to, scope->from, scope->to);
     if (spent->count++ == 0 || time > spent->longest) {
       spent->longest = time;
-      spent->link = pva_event_link(lane, event, scope->tiles_per_ipu);
+      spent->link =
+          scope->query->flags & PVA_TRACE_OF_COMPILER ? PVA_NO_LINK : pva_event_link(lane, event, scope->tiles_per_ipu);
       spent->ink = pva_action_ink(action);
     }
     gint64 *covered_to = &spending->covered_to[action->name];
@@ -72,8 +73,9 @@ static gboolean is_below(const char *path, const char *parent, gsize length) {
 }
 
 static void add_row(PvaTable *table, const char *name, guint depth, const Spent *spent, gint64 all) {
-  PvaRow *row = PVA_TABLE_ADD(table, spent->link, depth, PVA_TEXT(name), PVA_NUMBER(spent->total),
-                              PVA_NUMBER(pva_ratio(spent->total, all)), PVA_NUMBER(spent->self), PVA_NUMBER(spent->count));
+  PvaRow *row =
+      PVA_TABLE_ADD(table, spent->link, depth, PVA_TEXT(name), PVA_NUMBER(spent->total),
+                    PVA_NUMBER(pva_ratio(spent->total, all)), PVA_NUMBER(spent->self), PVA_NUMBER(spent->count));
   row->ink = spent->ink;
   row->folded = TRUE;
 }

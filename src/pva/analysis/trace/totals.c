@@ -170,3 +170,12 @@ void pva_totals_free(PvaTotals *totals) {
   pva_strings_free(totals->strings);
   g_free(totals);
 }
+
+void pva_totals_search(const PvaTotals *totals, const char *text, GArray *nodes) {
+  for (guint depth = 0; text && *text && depth < totals->rows->len; depth++) {
+    const GArray *row = totals->rows->pdata[depth];
+    for (guint i = 0; i < row->len; i++)
+      if (pva_text_matches(pva_totals_node(totals, g_array_index(row, guint32, i))->name, text))
+        g_array_append_val(nodes, g_array_index(row, guint32, i));
+  }
+}

@@ -30,6 +30,9 @@ PvaTotals *pva_totals_new(const PvaQuestion *question, GCancellable *cancellable
 void pva_totals_free(PvaTotals *totals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTotals, pva_totals_free)
 
+/* Appends to `nodes`, as guint32, those that are drawn and whose names hold `text`, row by row. */
+void pva_totals_search(const PvaTotals *totals, const char *text, GArray *nodes);
+
 static inline PvaTotal *pva_totals_node(const PvaTotals *totals, guint32 n) {
   return &g_array_index(totals->nodes, PvaTotal, n);
 }

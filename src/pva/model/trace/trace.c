@@ -23,8 +23,8 @@ const PvaStepKindInfo pva_step_kinds[PVA_N_STEP_KINDS] = {
     {"block", N_("Block"), PVA_INK_GROUP},
     {"flush", N_("Buffer flush"), PVA_INK_GAPS},
     {"buffer_overflow", N_("Buffer overflow"), PVA_INK_WARNING},
-    {"host", N_("Host"), PVA_INK_SERIES},
-    {"other", N_("Other"), PVA_INK_CONTROL},
+    {"host", N_("Host"), PVA_INK_CONTROL},
+    {"other", N_("Other"), PVA_INK_SERIES},
 };
 
 PVA_DEFINE_READER_PART(PvaTrace, trace, PVA_HAS_TRACE, N_("Reading the execution trace"))

@@ -160,19 +160,42 @@ static TsRect rect_of(const PvaBsp *bsp, const PvaBspBand *band, const TsFrame *
   return (TsRect){round(left), round(top), round(right) - round(left), MAX(round(bottom) - round(top), 1)};
 }
 
+static gboolean is_folded(const TsBspPainter *painter, const TsFrame *frame, double from, double to) {
+  const PvaFolds *folds = painter->axis.folds;
+  guint n = folds ? pva_folds_find(folds, pva_folds_time(folds, ts_frame_data_x(frame, from))) : 0;
+  return folds && n < folds->folds->len && pva_folds_nth(folds, n)->place < ts_frame_data_x(frame, to);
+}
+
+static gboolean overlaps_any(const GArray *rects, TsRect rect) {
+  for (guint i = 0; i < rects->len; i++) {
+    const TsRect *other = &g_array_index(rects, TsRect, i);
+    if (other->x < rect.x + rect.width && rect.x < other->x + other->width && other->y < rect.y + rect.height &&
+        rect.y < other->y + other->height)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static void paint_tile_counts(const TsBspPainter *painter, TsCanvas *canvas, const TsFrame *frame,
                               const PvaBspBand *band) {
+  g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(TsRect));
+  double em = frame->theme->em;
   for (guint i = 0; i < band->steps->len; i++) {
     const PvaBspStep *step = &g_array_index(band->steps, PvaBspStep, i);
     const PvaEvent *event = pva_lane_event(pva_trace_lane(painter->trace, band->lane), step->event);
     TsRect rect = rect_of(painter->picture->bsp, band, frame, step->from, step->to, step->rows);
     guint32 n_tiles = pva_event_n_tiles(painter->trace, event);
-    if (n_tiles == PVA_NONE || rect.height < frame->theme->em)
+    if (n_tiles == PVA_NONE || rect.height < em)
       continue;
-    g_autofree char *words =
-        g_strdup_printf(ngettext("%s tile", "%s tiles", n_tiles), pva_exact(PVA_UNIT_COUNT, n_tiles).text);
-    ts_canvas_text(canvas, rect.width > frame->theme->em * 6.5 ? words : pva_exact(PVA_UNIT_COUNT, n_tiles).text,
-                   rect.x + rect.width / 2, rect.y + rect.height / 2, rect.width, TS_TEXT_CENTER,
+    PvaText count = pva_exact(PVA_UNIT_COUNT, n_tiles);
+    g_autofree char *words = g_strdup_printf(ngettext("%s tile", "%s tiles", n_tiles), count.text);
+    const char *text = rect.width > em * 6.5 ? words : count.text;
+    double width = strlen(text) * em * 0.62;
+    TsRect label = {rect.x + (rect.width - width) / 2, rect.y + (rect.height - em) / 2, width, em};
+    if (width > rect.width || is_folded(painter, frame, label.x, label.x + width) || overlaps_any(taken, label))
+      continue;
+    g_array_append_val(taken, label);
+    ts_canvas_text(canvas, text, label.x + width / 2, label.y + em / 2, 0, TS_TEXT_CENTER,
                    ts_color_on(ts_theme_ink(frame->theme, pva_action_ink(pva_event_action(painter->trace, event)))));
   }
 }
@@ -288,15 +311,14 @@ static void paint(TsPainter *base, TsCanvas *canvas, const TsFrame *frame) {
   TsBspPainter *painter = (TsBspPainter *)base;
   if (painter->makes_pictures && !painter->problem)
     make_picture(painter, frame);
-  if (painter->problem) {
-    ts_canvas_message(canvas, frame->area, painter->problem);
+  if (painter->problem || !painter->picture) {
+    ts_canvas_message(canvas, frame->area, painter->problem ? painter->problem : _("Drawing the tiles’ timelines…"));
     return;
   }
   ts_canvas_push_clip(canvas, frame->area);
   if (painter->whole && painter->whole != painter->picture && !covers(painter->picture, frame->view))
     paint_picture(painter, painter->whole, canvas, frame);
-  if (painter->picture)
-    paint_picture(painter, painter->picture, canvas, frame);
+  paint_picture(painter, painter->picture, canvas, frame);
   paint_marks(painter, canvas, frame);
   cairo_restore(canvas->cr);
   double free_from = 0;
@@ -315,7 +337,7 @@ static void describe_pixel(const TsBspPainter *painter, const PvaBspBand *band, 
   g_autofree char *name = g_strdelimit(g_strdup(pva_action_name(trace, pva_event_action(trace, event))), "\t\n", ' ');
   g_autofree char *slowest = g_strdup_printf(_("Slowest of %u tiles"), per_row);
   hit->index = ts_hit_index((PvaBlock){band->lane, pixel->event});
-  hit->link = PVA_LINK_ON(TRACE_STEP, event->step, tile);
+  hit->link = (PvaLink){PVA_LINK_TRACE_STEP, painter->side, event->step, tile};
   ts_hit_add(hit, name, NULL);
   ts_hit_add(hit, per_row > 1 ? slowest : _("Tile"), pva_exact(PVA_UNIT_ID, tile).text);
   ts_hit_add(hit, _("Step"), pva_exact(PVA_UNIT_ID, event->step).text);
@@ -366,6 +388,7 @@ TsBspPainter *ts_bsp_painter_new(const PvaScene *scene) {
   static const TsPainterClass klass = {paint, NULL, hit_pixel, clear};
   TsBspPainter *painter = ts_painter_new(&klass, sizeof *painter, _("Each tile’s timeline (BSP)"));
   painter->report = pva_report_ref(scene->layout->report);
+  painter->side = scene->side;
   painter->trace = scene->layout->trace;
   painter->lanes = g_array_new(FALSE, FALSE, sizeof(guint));
   painter->axis = ts_time_axis_of(scene);

@@ -17,6 +17,7 @@ typedef struct TsBspPicture TsBspPicture;
 
 typedef struct {
   TsPainter base;
+  guint side;
   PvaReport *report;
   const PvaTrace *trace;
   GArray *lanes; /* guint: those of the lanes given that have tiles */

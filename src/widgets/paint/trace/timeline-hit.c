@@ -22,7 +22,7 @@ static gboolean hit_run(const TsTimeline *timeline, const TsFrame *frame, double
   if (!run || run->from > time_at(timeline, frame, x + 1))
     return FALSE;
   hit->index = TS_HIT_RUN(n);
-  hit->link = PVA_LINK(RUN, run->id);
+  hit->link = (PvaLink){PVA_LINK_RUN, timeline->side, run->id, PVA_NONE};
   hit->rect = ts_time_rect(&timeline->axis, frame, run->from, run->to, ts_timeline_runs_rect(frame));
   ts_hit_add(hit, run->name, NULL);
   add_span(timeline, hit, run->from, run->to);
@@ -75,6 +75,7 @@ static gboolean hit_block(const TsTimeline *timeline, const TsFrame *frame, guin
     return FALSE;
   hit->index = ts_hit_index(block);
   hit->link = timeline->layout->flags & PVA_TRACE_OF_COMPILER ? PVA_NO_LINK : pva_block_link(timeline->layout, block);
+  hit->link.side = timeline->side;
   hit->rect = ts_time_rect(&timeline->axis, frame, pva_block_from(lane, block.id), pva_block_to(lane, block.id),
                            ts_timeline_row_rect(timeline, frame, nth, row));
   describe_block(timeline, block, hit);

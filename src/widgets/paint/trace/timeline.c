@@ -311,6 +311,7 @@ TsTimeline *ts_timeline_new(const PvaScene *scene) {
       ts_painter_new(&klass, sizeof *timeline,
                      layout->flags & PVA_TRACE_OF_COMPILER ? _("The compiler’s timings") : _("Execution trace"));
   timeline->layout = pva_trace_layout_ref(layout);
+  timeline->side = scene->side;
   timeline->lanes = g_array_ref(lanes);
   timeline->axis = ts_time_axis_of(scene);
   timeline->matches = scene->matches ? pva_matches_ref(scene->matches) : NULL;

@@ -5,6 +5,7 @@
 
 typedef struct {
   TsPainter base;
+  guint side;
   PvaTraceLayout *layout;
   GArray *lanes; /* guint; see pva_trace_order_lanes() */
   TsTimeAxis axis;

@@ -1,4 +1,4 @@
-#include "reports/program/stepper.h"
+#include "widgets/stepper.h"
 
 #include "pva/base/units.h"
 #include "widgets/style.h"
@@ -9,28 +9,33 @@ struct _TsRowStepper {
   GtkBox parent_instance;
   TsStepKind kind;
   GtkLabel *label;
-  GArray *rows;
+  GArray *rows; /* NULL when they are all the numbers below `n_rows` */
+  guint n_rows;
   guint current;
 };
 
 G_DEFINE_FINAL_TYPE(TsRowStepper, ts_row_stepper, GTK_TYPE_BOX)
 
+static guint32 row_at(TsRowStepper *self, guint index) {
+  return self->rows ? g_array_index(self->rows, guint32, index) : index;
+}
+
 static guint count_before_current(TsRowStepper *self, gboolean *is_among) {
   guint low = 0;
-  for (guint high = self->rows->len; low < high;) {
+  for (guint high = self->n_rows; low < high;) {
     guint middle = low + (high - low) / 2;
-    if (g_array_index(self->rows, guint32, middle) < self->current)
+    if (row_at(self, middle) < self->current)
       low = middle + 1;
     else
       high = middle;
   }
-  *is_among = low < self->rows->len && g_array_index(self->rows, guint32, low) == self->current;
+  *is_among = low < self->n_rows && row_at(self, low) == self->current;
   return low;
 }
 
 static char *describe(TsRowStepper *self) {
   gboolean is_among;
-  guint n = self->rows->len;
+  guint n = self->n_rows;
   PvaText place = pva_exact(PVA_UNIT_COUNT, count_before_current(self, &is_among) + 1);
   PvaText count = pva_exact(PVA_UNIT_COUNT, n);
   if (self->kind == TS_STEP_CHANGES)
@@ -41,15 +46,24 @@ static char *describe(TsRowStepper *self) {
 }
 
 static void update(TsRowStepper *self) {
-  g_autofree char *text = self->rows ? describe(self) : NULL;
-  gtk_label_set_label(self->label, text ? text : "");
-  g_object_set(self, "visible", self->rows != NULL, "sensitive", self->rows && self->rows->len > 0, NULL);
+  g_autofree char *text = describe(self);
+  gtk_label_set_label(self->label, text);
+}
+
+static void replace_rows(TsRowStepper *self, GArray *rows, guint n_rows) {
+  g_autoptr(GArray) old = self->rows;
+  self->rows = rows ? g_array_ref(rows) : NULL;
+  self->n_rows = n_rows == PVA_NONE ? 0 : n_rows;
+  g_object_set(self, "visible", n_rows != PVA_NONE, "sensitive", self->n_rows > 0, NULL);
+  update(self);
 }
 
 void ts_row_stepper_set_rows(TsRowStepper *self, GArray *rows) {
-  g_autoptr(GArray) old = self->rows;
-  self->rows = rows ? g_array_ref(rows) : NULL;
-  update(self);
+  replace_rows(self, rows, rows ? rows->len : PVA_NONE);
+}
+
+void ts_row_stepper_set_count(TsRowStepper *self, guint n_rows) {
+  replace_rows(self, NULL, n_rows);
 }
 
 void ts_row_stepper_set_current(TsRowStepper *self, guint row) {
@@ -58,13 +72,31 @@ void ts_row_stepper_set_current(TsRowStepper *self, guint row) {
 }
 
 void ts_row_stepper_step(TsRowStepper *self, int steps) {
-  if (!self->rows || self->rows->len == 0)
+  if (self->n_rows == 0)
     return;
   gboolean is_among;
-  gint64 n = self->rows->len;
+  gint64 n = self->n_rows;
   gint64 index = (gint64)count_before_current(self, &is_among) + steps;
   index -= steps > 0 && !is_among;
-  g_signal_emit_by_name(self, "stepped", g_array_index(self->rows, guint32, (index % n + n) % n));
+  g_signal_emit_by_name(self, "stepped", row_at(self, (index % n + n) % n));
+}
+
+static void step_on(TsRowStepper *self) {
+  ts_row_stepper_step(self, 1);
+}
+
+static void step_back(TsRowStepper *self) {
+  ts_row_stepper_step(self, -1);
+}
+
+static void clear_search(GtkEditable *entry) {
+  gtk_editable_set_text(entry, "");
+}
+
+void ts_row_stepper_follow_keys(TsRowStepper *self, GtkSearchEntry *entry) {
+  g_object_connect(entry, "swapped-object-signal::activate", step_on, self, "swapped-object-signal::next-match",
+                   step_on, self, "swapped-object-signal::previous-match", step_back, self, "signal::stop-search",
+                   clear_search, NULL, NULL);
 }
 
 static void on_clicked(TsRowStepper *self, GObject *button) {
