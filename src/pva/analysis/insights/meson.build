@@ -1,0 +1,17 @@
+pva_sources += files(
+  'advice-overheads.c',
+  'advice-tensors.c',
+  'advice.c',
+  'changes.c',
+  'idle.c',
+  'largest.c',
+  'ledger-memory.c',
+  'ledger-options.c',
+  'ledger-time.c',
+  'ledger.c',
+  'pace-balance.c',
+  'pace.c',
+  'peak.c',
+  'story.c',
+  'verdict.c',
+)

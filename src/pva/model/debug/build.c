@@ -1,70 +1,61 @@
 /* Fills the columns of a PvaDebug, and makes it keep its promises. */
 #include "pva/model/debug/debug.h"
 
-#define N_RECENT 1024
-#define MAX_LAYERS 64
+#include "pva/base/index-file.h"
 
-/* Keeps one of each record of 32-bit words in an array. Most look-ups end in `recent`, which needs no allocation. */
-typedef struct {
-  GArray *records;
-  GHashTable *indices;
-  guint32 recent[N_RECENT];
-} Interner;
+#define MAX_LAYERS 64
 
 struct PvaDebugBuilder {
   guint32 capacity;
-  Interner kinds;
-  Interner source_lines;
+  guint32 *slots; /* an open-addressed set of indices in `kinds`, never more than half full */
+  gsize n_slots;  /* a power of two */
 };
 
-/* Index 0 is taken by a record of zeros. */
-static GArray *start_interner(Interner *interner, guint record_size) {
-  interner->records = g_array_set_size(g_array_new(FALSE, TRUE, record_size), 1);
-  interner->indices = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-  return interner->records;
+static guint32 *find_slot(const PvaDebug *debug, const PvaContextKind *kind) {
+  guint32 words[sizeof *kind / sizeof(guint32)];
+  memcpy(words, kind, sizeof words);
+  guint64 hash = 0;
+  for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
+    hash = (hash + words[i]) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+  for (gsize at = hash >> 32;; at++) {
+    guint32 *slot = &debug->builder->slots[at & (debug->builder->n_slots - 1)];
+    if (!*slot || memcmp(&g_array_index(debug->kinds, PvaContextKind, *slot), kind, sizeof *kind) == 0)
+      return slot;
+  }
 }
 
-static inline guint32 intern(Interner *interner, gconstpointer record, gsize size) {
-  guint32 hash = 0;
-  for (gsize i = 0; i < size / sizeof(guint32); i++)
-    hash = (hash + ((const guint32 *)record)[i]) * 0x9E3779B1U;
-  guint32 *recent = &interner->recent[(hash >> 16) % N_RECENT];
-  if (*recent && memcmp(interner->records->data + *recent * size, record, size) == 0)
-    return *recent;
-  g_autoptr(GBytes) key = g_bytes_new(record, size);
-  *recent = GPOINTER_TO_UINT(g_hash_table_lookup(interner->indices, key));
-  if (!*recent) {
-    *recent = interner->records->len;
-    g_array_append_vals(interner->records, record, 1);
-    g_hash_table_insert(interner->indices, g_steal_pointer(&key), GUINT_TO_POINTER(*recent));
+static guint32 intern(PvaDebug *debug, const PvaContextKind *kind) {
+  struct PvaDebugBuilder *builder = debug->builder;
+  if (debug->kinds->len > builder->n_slots / 2) {
+    builder->n_slots = MAX(builder->n_slots * 2, 1024);
+    g_free(builder->slots);
+    builder->slots = g_new0(guint32, builder->n_slots);
+    for (guint i = 1; i < debug->kinds->len; i++)
+      *find_slot(debug, &g_array_index(debug->kinds, PvaContextKind, i)) = i;
   }
-  return *recent;
+  guint32 *slot = find_slot(debug, kind);
+  if (!*slot)
+    *slot = g_array_append_vals(debug->kinds, kind, 1)->len - 1;
+  return *slot;
 }
 
 static void set_capacity(PvaDebug *debug, guint32 capacity) {
-  guint32 **columns[] = {&debug->kind, &debug->source_line, &debug->parent, &debug->origin,
-                         &debug->name, &debug->op_name,     &debug->shape};
+  guint32 **columns[] = {&debug->kind, &debug->parent, &debug->name, &debug->offset_low};
   for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
     *columns[i] = g_renew(guint32, *columns[i], capacity);
-  debug->offset = g_renew(gint64, debug->offset, capacity);
 }
 
-static void set_row(PvaDebug *debug, guint32 id, guint32 kind, guint32 source_line, const PvaPackedContext *context) {
+static void set_row(PvaDebug *debug, guint32 id, guint32 kind, const PvaPackedContext *context) {
   debug->kind[id] = kind;
-  debug->source_line[id] = source_line;
   debug->parent[id] = context->parent;
-  debug->origin[id] = context->origin;
   debug->name[id] = context->name;
-  debug->op_name[id] = context->op_name;
-  debug->shape[id] = context->shape;
-  debug->offset[id] = context->offset;
+  debug->offset_low[id] = (guint32)context->offset;
 }
 
 PvaDebug *pva_debug_new(void) {
   PvaDebug *debug = g_new0(PvaDebug, 1);
   debug->builder = g_new0(struct PvaDebugBuilder, 1);
-  debug->kinds = start_interner(&debug->builder->kinds, sizeof(PvaContextKind));
-  debug->source_lines = start_interner(&debug->builder->source_lines, sizeof(PvaSourceLine));
+  debug->kinds = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(PvaContextKind)), 1);
   debug->layers = g_array_new(FALSE, FALSE, sizeof(PvaLayer));
   debug->late_texts = g_array_new(FALSE, FALSE, sizeof(guint32));
   debug->strings = pva_strings_new();
@@ -79,25 +70,27 @@ void pva_debug_add_packed(PvaDebug *debug, guint32 id, const PvaPackedContext *c
     set_capacity(debug, builder->capacity);
   }
   while (debug->n_contexts <= id)
-    set_row(debug, debug->n_contexts++, 0, 0, &(PvaPackedContext){0});
-  set_row(debug, id, intern(&builder->kinds, &context->kind, sizeof context->kind),
-          intern(&builder->source_lines, &context->source_line, sizeof context->source_line), context);
+    set_row(debug, debug->n_contexts++, 0, &(PvaPackedContext){0});
+  PvaContextKind kind = context->kind;
+  kind.offset_high = (guint64)context->offset >> 32;
+  set_row(debug, id, intern(debug, &kind), context);
 }
 
 void pva_debug_add(PvaDebug *debug, guint32 id, const PvaContext *context) {
   PvaStrings *strings = debug->strings;
-  PvaPackedContext packed = {.parent = context->parent, .origin = context->origin, .offset = context->offset};
+  PvaPackedContext packed = {.parent = context->parent, .offset = context->offset};
+  packed.name = pva_strings_add(strings, context->name);
   packed.kind.layer = pva_strings_add(strings, context->layer);
   packed.kind.category = pva_strings_add(strings, context->category);
   packed.kind.op_type = pva_strings_add(strings, context->op_type);
+  packed.kind.op_name = pva_strings_add(strings, context->op_name);
   packed.kind.element_type = pva_strings_add(strings, context->element_type);
+  packed.kind.shape = pva_strings_add(strings, context->shape);
+  packed.kind.file = pva_strings_add(strings, context->file);
+  packed.kind.function = pva_strings_add(strings, context->function);
+  packed.kind.line = context->line;
+  packed.kind.origin = context->origin;
   packed.kind.is_discarded = context->is_discarded != FALSE;
-  packed.source_line.file = pva_strings_add(strings, context->file);
-  packed.source_line.function = pva_strings_add(strings, context->function);
-  packed.source_line.line = context->line;
-  packed.name = pva_strings_add(strings, context->name);
-  packed.op_name = pva_strings_add(strings, context->op_name);
-  packed.shape = pva_strings_add(strings, context->shape);
   pva_debug_add_packed(debug, id, &packed);
 }
 
@@ -112,7 +105,7 @@ static void resolve(const PvaDebug *debug, guint32 *text) {
 static guint32 layer_index(PvaDebug *debug, guint32 text) {
   PvaLayer layer = {pva_strings_get(debug->strings, text), 0};
   if (pva_debug_find_layer(debug, layer.name) == PVA_NONE && (!text || debug->layers->len >= MAX_LAYERS))
-    layer.name = "unknown";
+    layer.name = pva_strings_keep(debug->strings, "unknown");
   if (pva_debug_find_layer(debug, layer.name) == PVA_NONE)
     g_array_append_val(debug->layers, layer);
   return pva_debug_find_layer(debug, layer.name);
@@ -143,8 +136,7 @@ static gboolean cut_cycles(PvaDebug *debug) {
 }
 
 static void free_builder(struct PvaDebugBuilder *builder) {
-  g_hash_table_unref(builder->kinds.indices);
-  g_hash_table_unref(builder->source_lines.indices);
+  g_free(builder->slots);
   g_free(builder);
 }
 
@@ -154,10 +146,10 @@ gboolean pva_debug_finish(PvaDebug *debug) {
   for (guint i = 1; i < debug->kinds->len; i++) {
     PvaContextKind *kind = &g_array_index(debug->kinds, PvaContextKind, i);
     kind->layer = layer_index(debug, kind->layer);
-  }
-  for (guint i = 1; i < debug->source_lines->len; i++) {
-    resolve(debug, &g_array_index(debug->source_lines, PvaSourceLine, i).file);
-    resolve(debug, &g_array_index(debug->source_lines, PvaSourceLine, i).function);
+    resolve(debug, &kind->file);
+    resolve(debug, &kind->function);
+    if (!pva_debug_has(debug, kind->origin))
+      kind->origin = 0;
   }
   for (guint32 id = 1; id < debug->n_contexts; id++) {
     if (!pva_debug_has(debug, id))
@@ -166,10 +158,26 @@ gboolean pva_debug_finish(PvaDebug *debug) {
     resolve(debug, &debug->name[id]);
     if (!pva_debug_has(debug, debug->parent[id]))
       debug->parent[id] = 0;
-    if (!pva_debug_has(debug, debug->origin[id]) || debug->origin[id] == id)
-      debug->origin[id] = 0;
   }
   return cut_cycles(debug);
+}
+
+gpointer pva_debug_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaDebug *debug = part ? part : pva_debug_new();
+  if (!part)
+    g_clear_pointer(&debug->builder, free_builder);
+  pva_index_strings(index, debug->strings);
+  PVA_INDEX_VALUE(index, debug->n_contexts);
+  PVA_INDEX_COLUMN(index, debug->kind, debug->n_contexts);
+  PVA_INDEX_COLUMN(index, debug->parent, debug->n_contexts);
+  PVA_INDEX_COLUMN(index, debug->name, debug->n_contexts);
+  PVA_INDEX_COLUMN(index, debug->offset_low, debug->n_contexts);
+  pva_index_array(index, debug->kinds);
+  pva_index_array(index, debug->late_texts);
+  pva_index_array(index, debug->layers);
+  for (guint i = 0; i < debug->layers->len; i++)
+    pva_index_text(index, debug->strings, &g_array_index(debug->layers, PvaLayer, i).name);
+  return debug;
 }
 
 void pva_debug_free(PvaDebug *debug) {
@@ -178,7 +186,7 @@ void pva_debug_free(PvaDebug *debug) {
   g_clear_pointer(&debug->builder, free_builder);
   set_capacity(debug, 0);
   g_array_unref(debug->kinds);
-  g_array_unref(debug->source_lines);
+
   g_array_unref(debug->layers);
   g_array_unref(debug->late_texts);
   pva_strings_free(debug->strings);

@@ -22,22 +22,22 @@ PvaContext pva_debug_get(const PvaDebug *debug, guint32 context) {
   if (!pva_debug_has(debug, context))
     return (PvaContext){0};
   const PvaContextKind *kind = &g_array_index(debug->kinds, PvaContextKind, debug->kind[context]);
-  const PvaSourceLine *source = &g_array_index(debug->source_lines, PvaSourceLine, debug->source_line[context]);
+
   return (PvaContext){
       .parent = debug->parent[context],
-      .origin = debug->origin[context],
+      .origin = kind->origin == context ? 0 : kind->origin,
       .layer = g_array_index(debug->layers, PvaLayer, kind->layer).name,
       .category = text_of(debug, kind->category),
       .name = text_of(debug, debug->name[context]),
-      .op_name = text_of(debug, debug->op_name[context]),
+      .op_name = text_of(debug, kind->op_name),
       .op_type = text_of(debug, kind->op_type),
       .element_type = text_of(debug, kind->element_type),
-      .shape = text_of(debug, debug->shape[context]),
-      .file = text_of(debug, source->file),
-      .function = text_of(debug, source->function),
-      .line = source->line,
+      .shape = text_of(debug, kind->shape),
+      .file = text_of(debug, kind->file),
+      .function = text_of(debug, kind->function),
+      .line = kind->line,
       .is_discarded = kind->is_discarded != 0,
-      .offset = debug->offset[context],
+      .offset = (gint64)kind->offset_high << 32 | debug->offset_low[context],
   };
 }
 

@@ -9,6 +9,7 @@
 #include "pva/model/report.h"
 
 struct json_object;
+struct PvaIndex;
 
 /* One context, unpacked. A text that was not recorded, or is empty, is NULL. */
 typedef struct {
@@ -33,37 +34,33 @@ typedef struct {
   guint32 n_contexts;
 } PvaLayer;
 
-/* What many contexts share is kept once. Texts are ids in `strings`. */
+/* What many contexts share is kept once, which leaves 16 bytes for each. Texts are ids in `strings`. */
 typedef struct {
   guint32 layer; /* a text while building; an index in `layers` once finished */
   guint32 category;
   guint32 op_type;
+  guint32 op_name;
   guint32 element_type;
-  guint32 is_discarded;
-} PvaContextKind;
-
-typedef struct {
+  guint32 shape;
   guint32 file;
   guint32 function;
   guint32 line;
-} PvaSourceLine;
+  guint32 origin;
+  guint32 is_discarded;
+  guint32 offset_high; /* the upper half of the offset */
+} PvaContextKind;
 
 typedef struct PvaDebug {
   guint32 n_contexts;
   /* By context id: */
   guint32 *kind; /* in `kinds`; 0 for a hole */
-  guint32 *source_line;
   guint32 *parent;
-  guint32 *origin;
   guint32 *name;
-  guint32 *op_name;
-  guint32 *shape;
-  gint64 *offset;
+  guint32 *offset_low;
 
-  GArray *kinds;        /* PvaContextKind */
-  GArray *source_lines; /* PvaSourceLine */
-  GArray *layers;       /* PvaLayer: those present, in the order in which they were first added */
-  GArray *late_texts;   /* guint32: the id in `strings` of each PVA_LATE_TEXT */
+  GArray *kinds;      /* PvaContextKind */
+  GArray *layers;     /* PvaLayer: those present, in the order in which they were first added */
+  GArray *late_texts; /* guint32: the id in `strings` of each PVA_LATE_TEXT */
   PvaStrings *strings;
   gboolean is_cut_off; /* the file ended early, so contexts and names are missing */
   struct PvaDebugBuilder *builder;
@@ -104,12 +101,8 @@ void pva_debug_add(PvaDebug *debug, guint32 id, const PvaContext *context);
  * PVA_LATE_TEXT(n), and becomes the nth of `late_texts` on finishing. */
 typedef struct {
   PvaContextKind kind;
-  PvaSourceLine source_line;
   guint32 parent;
-  guint32 origin;
   guint32 name;
-  guint32 op_name;
-  guint32 shape;
   gint64 offset;
 } PvaPackedContext;
 
@@ -118,5 +111,7 @@ void pva_debug_add_packed(PvaDebug *debug, guint32 id, const PvaPackedContext *c
 
 /* Cuts whatever breaks the promise at the top, and returns FALSE if that was a cycle or too deep a nesting. */
 gboolean pva_debug_finish(PvaDebug *debug);
+/* For a PvaIndexedPart. */
+gpointer pva_debug_transfer(struct PvaIndex *index, PvaReport *report, gpointer part);
 void pva_debug_free(PvaDebug *debug);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaDebug, pva_debug_free)

@@ -11,6 +11,8 @@
 #define MK2_BASE_ADDRESS 0x4c000
 #define MK2_BYTES_PER_TILE (624 << 10)
 #define MK2_TILES 1472
+/* The first section need not lie at the very start. */
+#define MAX_RESERVED_BYTES 4096
 
 static PvaMemory *load_memory(PvaReport *report, GError **error) {
   const PopImages *images = pva_report_state(report);
@@ -20,7 +22,8 @@ static PvaMemory *load_memory(PvaReport *report, GError **error) {
     if (!image->header_offset)
       continue;
     memory->bytes[PVA_MEMORY_TOTAL][tile] = image->covered_bytes;
-    memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile] = image->end_address ? image->end_address - images->low_address : 0;
+    memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile] =
+        image->end_address ? image->end_address - pva_report_target(report)->base_address : 0;
   }
   pva_memory_finish(memory);
   return memory;
@@ -31,7 +34,7 @@ static gboolean read_variables(PvaReport *report, PvaVariables *variables, GErro
   if (!pop_images_read_sections(images, variables, error))
     return FALSE;
   for (guint i = 0; i < variables->variables->len; i++)
-    g_array_index(variables->variables, PvaVariable, i).offset -= images->low_address;
+    g_array_index(variables->variables, PvaVariable, i).offset -= pva_report_target(report)->base_address;
   return TRUE;
 }
 
@@ -43,12 +46,13 @@ static const PvaReader reader = {
 
 static void infer_target(PvaReport *report, const PopImages *images) {
   PvaTarget *target = &pva_report_edit_overview(report)->target;
-  gboolean is_mk2 = images->low_address == MK2_BASE_ADDRESS;
+  gboolean is_mk2 =
+      images->low_address >= MK2_BASE_ADDRESS && images->low_address < MK2_BASE_ADDRESS + MAX_RESERVED_BYTES;
   gboolean is_whole_chips = is_mk2 && images->images->len % MK2_TILES == 0;
   target->n_tiles = images->images->len;
   target->tiles_per_ipu = is_whole_chips ? MK2_TILES : target->n_tiles;
   target->n_ipus = target->n_tiles / target->tiles_per_ipu;
-  target->base_address = images->low_address;
+  target->base_address = is_mk2 ? MK2_BASE_ADDRESS : images->low_address;
   if (is_mk2) {
     target->architecture = "Mk2";
     target->bytes_per_tile = MK2_BYTES_PER_TILE;

@@ -83,6 +83,7 @@ static gboolean scan(PopImages *images, GError **error) {
     return pva_fail(error, PVA_ERROR_DAMAGED, _("“%s” is not an ar archive. Copy it again, or compile again."), name);
   gint64 reached = SARMAG;
   guint32 n_images = 0;
+  gboolean is_last_damaged = FALSE;
   for (Elf_Cmd command = ELF_C_READ; command != ELF_C_NULL;) {
     g_autoptr(Elf) member = elf_begin(images->fd, command, archive);
     const Elf_Arhdr *header = member ? elf_getarhdr(member) : NULL;
@@ -93,14 +94,16 @@ static gboolean scan(PopImages *images, GError **error) {
     if (tile == MAX_TILES)
       return pva_fail(error, PVA_ERROR_LIMIT, _("“%s” has a tile beyond the %d IPUs that Tilescope can open."), name,
                       PVA_MAX_IPUS);
+    guint32 n_damaged = images->n_damaged;
     if (tile != PVA_NONE) {
       add_image(images, member, tile);
       n_images++;
     }
+    is_last_damaged = images->n_damaged > n_damaged;
     command = elf_next(member);
   }
-  /* Members are padded to an even length. */
-  images->is_cut_off = ABS(reached - pva_file_size(images->file)) > 1;
+  /* Members are padded to an even length, and libelf shortens the last to what is left of the file. */
+  images->is_cut_off = is_last_damaged || ABS(reached - pva_file_size(images->file)) > 1;
   if (n_images > images->n_damaged)
     return pva_file_check(images->file, error);
   if (n_images > 0 || images->is_cut_off)

@@ -191,21 +191,29 @@ static void read_map(Scan *scan, guint32 *values) {
 /* `type` is the element type of something with a shape, and otherwise the class of a program. */
 static PvaPackedContext pack(const guint32 *values, gint64 offset) {
   PvaPackedContext context = {
-      .kind = {values[FIELD_LAYER], values[FIELD_CATEGORY], values[FIELD_OP_TYPE], values[FIELD_ELEMENT_TYPE],
-               values[FIELD_DISCARD] != 0},
-      .source_line = {values[FIELD_FILE], values[FIELD_FUNCTION], values[FIELD_LINE]},
+      .kind = {.layer = values[FIELD_LAYER],
+               .category = values[FIELD_CATEGORY],
+               .op_type = values[FIELD_OP_TYPE],
+               .op_name = values[FIELD_OP_NAME],
+               .element_type = values[FIELD_ELEMENT_TYPE],
+               .shape = values[FIELD_SHAPE],
+               .file = values[FIELD_FILE],
+               .function = values[FIELD_FUNCTION],
+               .line = values[FIELD_LINE],
+               .origin = values[FIELD_ORIGIN],
+               .is_discarded = values[FIELD_DISCARD] != 0},
       .parent = values[FIELD_PARENT],
-      .origin = values[FIELD_ORIGIN],
       .name = values[FIELD_NAME],
-      .op_name = values[FIELD_OP_NAME],
-      .shape = values[FIELD_SHAPE],
       .offset = offset,
   };
-  guint32 *type = context.shape ? &context.kind.element_type : &context.kind.op_type;
+  guint32 *type = context.kind.shape ? &context.kind.element_type : &context.kind.op_type;
   if (!*type)
     *type = values[FIELD_TYPE];
-  if (values[FIELD_USER_FILE])
-    context.source_line = (PvaSourceLine){values[FIELD_USER_FILE], 0, values[FIELD_USER_LINE]};
+  if (values[FIELD_USER_FILE]) {
+    context.kind.file = values[FIELD_USER_FILE];
+    context.kind.function = 0;
+    context.kind.line = values[FIELD_USER_LINE];
+  }
   return context;
 }
 

@@ -1,6 +1,7 @@
 #include "pva/poplar/debug/debug.h"
 
 #include "pva/base/json-file.h"
+#include "pva/model/index.h"
 #include "pva/poplar/debug/contexts.h"
 #include "pva/poplar/profile.h"
 
@@ -58,7 +59,7 @@ static void warn_of_losses(PvaReport *report, PopCbor *cbor, PopContextCounts co
                     name, PVA_MAX_NESTING);
 }
 
-static PvaDebug *load(PvaReport *report, GError **error) {
+static gpointer build(PvaReport *report, GError **error) {
   PvaFile *file = pop_profile(report)->debug_file;
   g_autoptr(PvaDebug) debug = pva_debug_new();
   g_autoptr(PopCbor) cbor = pop_cbor_new(file, 0, SCAN_BUFFER_BYTES, pva_report_cancellable(report));
@@ -76,8 +77,9 @@ static PvaDebug *load(PvaReport *report, GError **error) {
 
 /* Most callers go on without debug information and drop the error, so it is a warning too. */
 PvaDebug *pop_load_debug(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"debug", build, pva_debug_transfer, (GDestroyNotify)pva_debug_free};
   GError *failure = NULL;
-  PvaDebug *debug = load(report, &failure);
+  PvaDebug *debug = pva_report_load_indexed(report, &part, &failure);
   if (debug)
     return debug;
   if (failure->domain == PVA_ERROR)

@@ -1,0 +1,189 @@
+/* Advice about the user's tensors. One that is large gets advice of its own, so that the cause is named; the many
+ * small ones that the same change would help are taken together. */
+#include "pva/analysis/insights/adviser.h"
+#include "pva/analysis/insights/idle.h"
+
+/* Shares of the peak. */
+#define LARGE_PERCENT 10
+#define DOMINANT_PERCENT 25
+/* Only the largest tensors at the peak are looked at, as each costs a pass over the tile's holdings. */
+#define MAX_CANDIDATES 2000
+#define MAX_SPREAD_CANDIDATES 16
+
+static const char *name_of(const PvaAdviser *adviser, guint32 tensor) {
+  return pva_tensors_title(adviser->peak->tensors, tensor);
+}
+
+static guint32 context_of(const PvaAdviser *adviser, guint32 tensor) {
+  return pva_tensors_get(adviser->peak->tensors, tensor)->context;
+}
+
+static PvaLink link_to(const PvaAdviser *adviser, guint32 tensor) {
+  return PVA_LINK_ON(TENSOR, tensor, adviser->peak->tile);
+}
+
+static gboolean holds(const PvaAdviser *adviser, guint32 tensor, int percent) {
+  return pva_ratio(adviser->peak->by_tensor[tensor], adviser->peak->bytes) >= percent * (PVA_RATIO_ONE / 100);
+}
+
+static gint64 freed_by_shrinking(const PvaAdviser *adviser, const guint32 *tensors, guint n, double fraction_kept) {
+  g_autofree double *kept = pva_peak_keep_all(adviser->peak);
+  for (guint i = 0; i < n; i++)
+    kept[tensors[i]] = fraction_kept;
+  return pva_peak_freed(adviser->peak, kept);
+}
+
+/* What they all hold at the peak. */
+static gint64 sum_group(const PvaAdviser *adviser, const GArray *group) {
+  gint64 bytes = 0;
+  for (guint i = 0; i < group->len; i++)
+    bytes = pva_add(bytes, adviser->peak->by_tensor[g_array_index(group, guint32, i)]);
+  return bytes;
+}
+
+static void advise_halving_one(const PvaAdviser *adviser, guint32 tensor) {
+  pva_adviser_add(adviser, PVA_ADVICE_HALVE, freed_by_shrinking(adviser, &tensor, 1, 0.5), link_to(adviser, tensor),
+                  g_strdup_printf(_("Store %s in 16 bits"), name_of(adviser, tensor)),
+                  g_strdup_printf(_("It is float32 and holds %s at the peak. Half precision halves that, if the "
+                                    "model’s accuracy allows it."),
+                                  PVA_SIZE(adviser->peak->by_tensor[tensor])));
+}
+
+static void advise_halving(const PvaAdviser *adviser, const GArray *candidates) {
+  g_autoptr(GArray) group = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+  for (guint i = 0; i < candidates->len; i++) {
+    guint32 tensor = g_array_index(candidates, guint32, i);
+    if (!pva_type_is_float32(pva_debug_type(adviser->debug, context_of(adviser, tensor))))
+      continue;
+    if (holds(adviser, tensor, LARGE_PERCENT))
+      advise_halving_one(adviser, tensor);
+    else
+      g_array_append_val(group, tensor);
+  }
+  const guint32 *tensors = (const guint32 *)group->data;
+  if (group->len == 1)
+    advise_halving_one(adviser, tensors[0]);
+  if (group->len < 2)
+    return;
+  guint n_others = group->len - 1;
+  pva_adviser_add(adviser, PVA_ADVICE_HALVE, freed_by_shrinking(adviser, tensors, group->len, 0.5),
+                  link_to(adviser, tensors[0]),
+                  g_strdup_printf(ngettext("Store %s and %u more tensor in 16 bits",
+                                           "Store %s and %u more tensors in 16 bits", n_others),
+                                  name_of(adviser, tensors[0]), n_others),
+                  g_strdup_printf(_("They are float32 and hold %s at the peak. Half precision halves that, where the "
+                                    "model’s accuracy allows it."),
+                                  PVA_SIZE(sum_group(adviser, group))));
+}
+
+/* Gradients and an optimiser's state wait as long as activations do, but cannot be made again from the layer's input.
+ */
+static gboolean is_of_backward_pass(const PvaAdviser *adviser, guint32 tensor) {
+  static const char *const marks[] = {"grad", "accl", "accum", "momentum", "transpose("};
+  const char *scope = pva_debug_scope(adviser->debug, context_of(adviser, tensor));
+  for (guint i = 0; i < G_N_ELEMENTS(marks); i++)
+    if (pva_text_matches(name_of(adviser, tensor), marks[i]) || pva_text_matches(scope, marks[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static void advise_recomputing_one(const PvaAdviser *adviser, PvaIdle *idle, guint32 tensor, PvaRange steps) {
+  pva_adviser_add(adviser, PVA_ADVICE_RECOMPUTE, pva_idle_freed(idle, &tensor, 1), link_to(adviser, tensor),
+                  g_strdup_printf(_("Recompute %s instead of keeping it"), name_of(adviser, tensor)),
+                  g_strdup_printf(_("Its %s stay live from step %u to step %u, and the peak does not use them. Drop it "
+                                    "and compute it again where it is next needed, at the cost of time."),
+                                  PVA_SIZE(adviser->peak->by_tensor[tensor]), steps.first, steps.end - 1));
+}
+
+/* A tensor that is needed at the peak and is most of it can only be made smaller. */
+static void advise_splitting(const PvaAdviser *adviser, guint32 tensor) {
+  const PvaPeak *peak = adviser->peak;
+  gboolean is_permanent = FALSE;
+  for (guint i = 0; i < peak->n_holdings; i++)
+    is_permanent |=
+        peak->holdings[i].tensor == tensor && pva_liveness_is_always_live(peak->liveness, peak->holdings[i].live_class);
+  const char *title = is_permanent ? _("Shard or offload %s") : _("Compute %s in pieces");
+  const char *reason = is_permanent
+                           ? _("It is always live and holds %s of the peak. The estimate is for moving half of it to "
+                               "another processor or to the host.")
+                           : _("It holds %s of the peak. The estimate is for half at a time, as with half the "
+                               "micro-batch or an operation serialised in two.");
+  pva_adviser_add(
+      adviser, PVA_ADVICE_SPLIT, freed_by_shrinking(adviser, &tensor, 1, 0.5), link_to(adviser, tensor),
+      g_strdup_printf(title, name_of(adviser, tensor)),
+      g_strdup_printf(reason, pva_short(PVA_UNIT_RATIO, pva_ratio(peak->by_tensor[tensor], peak->bytes)).text));
+}
+
+static void advise_on_lifetimes(const PvaAdviser *adviser, const GArray *candidates) {
+  g_autoptr(PvaIdle) idle = pva_idle_new(adviser->report, adviser->peak);
+  g_autoptr(GArray) group = g_array_new(FALSE, FALSE, sizeof(guint32));
+  PvaRange last_in_group = {0};
+  for (guint i = 0; i < candidates->len; i++) {
+    guint32 tensor = g_array_index(candidates, guint32, i);
+    PvaRange steps;
+    if (!idle || is_of_backward_pass(adviser, tensor) || !pva_idle_is_recomputable(idle, tensor, &steps)) {
+      if (holds(adviser, tensor, DOMINANT_PERCENT))
+        advise_splitting(adviser, tensor);
+    } else if (holds(adviser, tensor, LARGE_PERCENT)) {
+      advise_recomputing_one(adviser, idle, tensor, steps);
+    } else {
+      g_array_append_val(group, tensor);
+      last_in_group = steps;
+    }
+  }
+  const guint32 *tensors = (const guint32 *)group->data;
+  if (group->len == 1)
+    advise_recomputing_one(adviser, idle, tensors[0], last_in_group);
+  if (group->len < 2)
+    return;
+  guint n_others = group->len - 1;
+  pva_adviser_add(
+      adviser, PVA_ADVICE_RECOMPUTE, pva_idle_freed(idle, tensors, group->len), link_to(adviser, tensors[0]),
+      g_strdup_printf(ngettext("Recompute %s and %u more activation", "Recompute %s and %u more activations", n_others),
+                      name_of(adviser, tensors[0]), n_others),
+      g_strdup_printf(_("They hold %s across the peak, which does not use them. Recomputation costs time, and the "
+                        "checkpoints that it keeps take back part of this saving."),
+                      PVA_SIZE(sum_group(adviser, group))));
+}
+
+/* Uneven is at least twice what the tile would hold if every tile of its IPU held the same. */
+static void advise_spreading(const PvaAdviser *adviser, guint32 tensor) {
+  const PvaPeak *peak = adviser->peak;
+  guint32 n_tiles = pva_report_target(adviser->report)->tiles_per_ipu;
+  guint32 first = peak->tile - peak->tile % n_tiles;
+  guint32 n_used = 0;
+  gint64 on_ipu = 0;
+  gint64 here = 0;
+  for (guint32 tile = first; tile < first + n_tiles; tile++) {
+    guint n;
+    const PvaHolding *holdings = pva_tensors_holdings(peak->tensors, tile, &n);
+    gint64 bytes = 0;
+    for (guint i = 0; i < n; i++)
+      bytes = pva_add(bytes, holdings[i].tensor == tensor ? holdings[i].bytes : 0);
+    n_used += bytes > 0;
+    on_ipu = pva_add(on_ipu, bytes);
+    here = tile == peak->tile ? bytes : here;
+  }
+  gint64 even = on_ipu / n_tiles + (on_ipu % n_tiles != 0);
+  if (here / 2 < even)
+    return;
+  pva_adviser_add(adviser, PVA_ADVICE_SPREAD, freed_by_shrinking(adviser, &tensor, 1, (double)even / (double)here),
+                  link_to(adviser, tensor), g_strdup_printf(_("Spread %s over more tiles"), name_of(adviser, tensor)),
+                  g_strdup_printf(_("It lies on %s of the IPU’s %s tiles, with %s on this one. Mapped evenly, it would "
+                                    "take %s on each."),
+                                  pva_exact(PVA_UNIT_COUNT, n_used).text, pva_exact(PVA_UNIT_COUNT, n_tiles).text,
+                                  PVA_SIZE(here), PVA_SIZE(even)));
+}
+
+void pva_advise_on_tensors(const PvaAdviser *adviser) {
+  const PvaPeak *peak = adviser->peak;
+  g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(guint32));
+  for (guint i = 0; i < peak->largest->len && candidates->len < MAX_CANDIDATES; i++)
+    if (pva_tensor_is_users(adviser->report, peak->tensors, g_array_index(peak->largest, guint32, i)))
+      g_array_append_val(candidates, g_array_index(peak->largest, guint32, i));
+  for (guint i = 0; i < MIN(candidates->len, MAX_SPREAD_CANDIDATES); i++)
+    advise_spreading(adviser, g_array_index(candidates, guint32, i));
+  advise_halving(adviser, candidates);
+  advise_on_lifetimes(adviser, candidates);
+}

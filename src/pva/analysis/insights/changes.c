@@ -1,0 +1,197 @@
+#include "pva/analysis/insights/ledger.h"
+#include "pva/model/memory.h"
+
+#define N_OPTIONS_NAMED 3
+
+/* Texts are marked with N_(). The first two take an amount and a percentage. */
+typedef struct {
+  const char *more, *less, *same, *unknown;
+  const char *remainder;
+  void (*fill)(PvaLedger *ledger);
+} Wording;
+
+static const Wording wordings[PVA_N_ACCOUNTS] = {
+    {N_("The fullest tile needs %s more (%s)"), N_("The fullest tile needs %s less (%s)"),
+     N_("The fullest tile needs the same"), N_("The fullest tiles cannot be compared"),
+     N_("Remainder: gaps and placement"), pva_ledger_add_worst_tiles},
+    {N_("Total memory grew by %s (%s)"), N_("Total memory shrank by %s (%s)"), N_("Total memory is the same"),
+     N_("Memory cannot be compared"), N_("Remainder: placement"), pva_ledger_add_memory},
+    {N_("The run is longer by %s (%s)"), N_("The run is shorter by %s (%s)"), N_("The run is just as long"),
+     N_("The runs cannot be compared"), N_("Remainder: waiting and overlap"), pva_ledger_add_time},
+};
+
+const char *pva_account_key(const PvaChanges *changes, PvaAccountKind kind) {
+  static const char *const keys[] = {"worst_tile", "bytes", "cycles"};
+  return changes->accounts[kind].story.unit == PVA_UNIT_NANOSECONDS ? "nanoseconds" : keys[kind];
+}
+
+const char *pva_account_title(const PvaChanges *changes, PvaAccountKind kind) {
+  static const char *const titles[] = {N_("Fullest Tile"), N_("Total Memory"), N_("Cycles")};
+  return changes->accounts[kind].story.unit == PVA_UNIT_NANOSECONDS ? _("Time") : _(titles[kind]);
+}
+
+static gint64 measure(PvaReport *report, PvaAccountKind kind, GError **error) {
+  if (kind == PVA_ACCOUNT_TIME)
+    return pva_report_require(report, PVA_HAS_TRACE, error) ? pva_report_overview(report)->duration : PVA_MISSING;
+  const PvaMemory *memory = pva_report_memory(report, error);
+  if (!memory || memory->worst_tile >= memory->n_tiles)
+    return PVA_MISSING;
+  return kind == PVA_ACCOUNT_MEMORY ? memory->totals[PVA_MEMORY_TOTAL]
+                                    : memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile];
+}
+
+static void say_figures(PvaAccount *account, PvaAccountKind kind, PvaReport *const *reports) {
+  PvaStory *story = &account->story;
+  PvaText a = pva_exact(story->unit, account->a);
+  PvaText b = pva_exact(story->unit, account->b);
+  guint n_runs[] = {pva_report_overview(reports[0])->runs->len, pva_report_overview(reports[1])->runs->len};
+  if (kind == PVA_ACCOUNT_WORST_TILE) {
+    PvaLink link = PVA_LINK(TILE, pva_report_memory(reports[1], NULL)->worst_tile);
+    link.side = 1;
+    pva_story_say(story, link, _("Tile %u of A needs %s and tile %u of B needs %s, gaps included."),
+                  pva_report_memory(reports[0], NULL)->worst_tile, a.text, link.id, b.text);
+  } else if (kind == PVA_ACCOUNT_MEMORY) {
+    pva_story_say(story, PVA_NO_LINK, _("A needs %s and B needs %s, without gaps."), a.text, b.text);
+  } else {
+    pva_story_say(story, PVA_NO_LINK,
+                  story->unit == PVA_UNIT_CYCLES ? _("A takes %s cycles and B takes %s.")
+                                                 : _("A takes %s and B takes %s."),
+                  pva_full(story->unit, account->a).text, pva_full(story->unit, account->b).text);
+    if (n_runs[0] != n_runs[1])
+      pva_story_say(story, PVA_NO_LINK, _("They do not hold as many runs: %u in A and %u in B."), n_runs[0], n_runs[1]);
+  }
+}
+
+static void settle(PvaAccount *account, PvaAccountKind kind, PvaReport *const *reports) {
+  const Wording *wording = &wordings[kind];
+  PvaStory *story = &account->story;
+  for (guint side = 0; side < 2; side++) {
+    g_autoptr(GError) error = NULL;
+    *(side ? &account->b : &account->a) = measure(reports[side], kind, &error);
+    if (error && story->findings->len == 0)
+      pva_story_say(story, PVA_NO_LINK, "%s: %s", side ? _("B") : _("A"), error->message);
+  }
+  account->delta = pva_subtract(account->b, account->a);
+  if (account->delta == PVA_MISSING) {
+    story->headline = _(wording->unknown);
+    return;
+  }
+  if (account->delta == 0) {
+    story->headline = _(wording->same);
+  } else {
+    story->tone = account->delta > 0 ? PVA_TONE_BAD : PVA_TONE_GOOD;
+    g_autofree char *percent =
+        g_strconcat(account->delta > 0 ? "+" : "−", PVA_PERCENT(ABS(account->delta), account->a), NULL);
+    story->headline = pva_story_text(story, _(account->delta > 0 ? wording->more : wording->less),
+                                     pva_amount(story->unit, ABS(account->delta)).text, percent);
+  }
+  story->caption = _("What accounts for it");
+  story->is_change = TRUE;
+  say_figures(account, kind, reports);
+  g_auto(PvaLedger) ledger = {0};
+  pva_ledger_init(&ledger, reports[0], reports[1]);
+  wording->fill(&ledger);
+  pva_ledger_settle(&ledger, account, _(wording->remainder));
+}
+
+/* Returns FALSE unless a report is known not to fit. */
+static gboolean tell_fit(PvaStory *story, PvaReport *const *reports) {
+  const PvaMemory *a = pva_report_memory(reports[0], NULL);
+  const PvaMemory *b = pva_report_memory(reports[1], NULL);
+  if (!a || !b || a->capacity == PVA_MISSING || b->capacity == PVA_MISSING || (!a->n_tiles_over && !b->n_tiles_over))
+    return FALSE;
+  story->tone = b->n_tiles_over ? PVA_TONE_BAD : PVA_TONE_GOOD;
+  story->headline = !b->n_tiles_over   ? _("B fits, where A did not")
+                    : !a->n_tiles_over ? _("B no longer fits")
+                                       : _("Neither report fits");
+  PvaLink link = PVA_LINK(TILE, (b->n_tiles_over ? b : a)->worst_tile);
+  link.side = b->n_tiles_over > 0;
+  pva_story_say(story, link, _("Tiles over capacity: %s in A and %s in B."),
+                pva_exact(PVA_UNIT_COUNT, a->n_tiles_over).text, pva_exact(PVA_UNIT_COUNT, b->n_tiles_over).text);
+  return TRUE;
+}
+
+static void tell_options(PvaStory *story, const PvaTable *options) {
+  for (guint row = 0; row < MIN(options->n_rows, N_OPTIONS_NAMED); row++) {
+    const char *a = pva_table_text(options, row, pva_table_find_column(options, "a"));
+    const char *b = pva_table_text(options, row, pva_table_find_column(options, "b"));
+    pva_story_say(story, PVA_NO_LINK, _("%s went from “%.80s” to “%.80s”."), pva_table_text(options, row, 0),
+                  a ? a : "", b ? b : "");
+  }
+  guint n_more = options->n_rows - MIN(options->n_rows, N_OPTIONS_NAMED);
+  if (n_more > 0)
+    pva_story_say(story, PVA_NO_LINK, ngettext("%u more option differs.", "%u more options differ.", n_more), n_more);
+  if (options->n_rows == 0)
+    pva_story_say(story, PVA_NO_LINK, "%s", options->note);
+}
+
+/* -1, 0 or 1; what is not known counts as 0. */
+static int direction(const PvaAccount *account) {
+  return account->table ? PVA_COMPARE(account->delta, 0) : 0;
+}
+
+static void tell_overall(PvaChanges *changes, PvaReport *const *reports) {
+  static const char *const headlines[3][3] = {
+      {N_("B needs less memory and runs faster"), N_("B needs less memory"),
+       N_("B needs less memory, but runs slower")},
+      {N_("B runs faster"), N_("The totals are the same, but their parts differ"), N_("B runs slower")},
+      {N_("B runs faster, but needs more memory"), N_("B needs more memory"),
+       N_("B needs more memory and runs slower")},
+  };
+  PvaStory *story = &changes->overall;
+  const PvaAccount *accounts = changes->accounts;
+  guint n_rows = 0;
+  guint n_compared = 0;
+  for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
+    n_rows += accounts[kind].table ? accounts[kind].table->n_rows : 0;
+    n_compared += accounts[kind].table != NULL;
+  }
+  int memory = direction(&accounts[PVA_ACCOUNT_WORST_TILE]);
+  memory = memory ? memory : direction(&accounts[PVA_ACCOUNT_MEMORY]);
+  int time = direction(&accounts[PVA_ACCOUNT_TIME]);
+  if (n_compared == 0) {
+    story->headline = _("These reports have no figures in common");
+  } else if (n_rows == 0) {
+    story->headline = changes->options->n_rows ? _("Only options changed") : _("Nothing changed");
+  } else if (!tell_fit(story, reports)) {
+    story->headline = _(headlines[memory + 1][time + 1]);
+    story->tone = memory + time > 0 ? PVA_TONE_BAD : memory + time < 0 ? PVA_TONE_GOOD : PVA_TONE_NEUTRAL;
+  }
+  tell_options(story, changes->options);
+}
+
+PvaChanges *pva_changes_new(PvaReport *a, PvaReport *b, GCancellable *cancellable, GError **error) {
+  PvaReport *reports[] = {a, b};
+  PvaUnit time_unit = pva_report_target(a)->time_unit;
+  if (time_unit != pva_report_target(b)->time_unit) {
+    pva_fail(error, PVA_ERROR_USAGE, _("A Poplar report cannot be compared with an XLA dump. Choose two of one kind."));
+    return NULL;
+  }
+  g_autoptr(PvaChanges) changes = g_new0(PvaChanges, 1);
+  changes->options = pva_changed_options(a, b);
+  pva_story_init(&changes->overall, PVA_UNIT_BYTES);
+  for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
+    PvaAccount *account = &changes->accounts[kind];
+    *account = (PvaAccount){kind != PVA_ACCOUNT_WORST_TILE || pva_report_has(a, PVA_HAS_TILES), PVA_MISSING,
+                            PVA_MISSING, PVA_MISSING};
+    pva_story_init(&account->story, kind == PVA_ACCOUNT_TIME ? time_unit : PVA_UNIT_BYTES);
+    if (account->applies && !g_cancellable_is_cancelled(cancellable))
+      settle(account, kind, reports);
+  }
+  if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+      g_cancellable_set_error_if_cancelled(pva_report_cancellable(a), error) ||
+      g_cancellable_set_error_if_cancelled(pva_report_cancellable(b), error))
+    return NULL;
+  tell_overall(changes, reports);
+  return g_steal_pointer(&changes);
+}
+
+void pva_changes_free(PvaChanges *changes) {
+  for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
+    g_clear_pointer(&changes->accounts[kind].table, pva_table_unref);
+    pva_story_clear(&changes->accounts[kind].story);
+  }
+  pva_table_unref(changes->options);
+  pva_story_clear(&changes->overall);
+  g_free(changes);
+}

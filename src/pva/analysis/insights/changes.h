@@ -1,0 +1,38 @@
+/* What changed from report A to report B, and what accounts for it. Every change is B less A. */
+#pragma once
+
+#include "pva/analysis/insights/story.h"
+#include "pva/base/table.h"
+
+typedef enum {
+  PVA_ACCOUNT_WORST_TILE, /* the bytes with gaps of each report's own fullest tile */
+  PVA_ACCOUNT_MEMORY,     /* the bytes without gaps of all tiles */
+  PVA_ACCOUNT_TIME,
+  PVA_N_ACCOUNTS,
+} PvaAccountKind;
+
+typedef struct {
+  gboolean applies;   /* a device has no fullest tile */
+  gint64 a, b, delta; /* missing where a report does not say */
+  /* What differs, the largest change first and the remainder last, so that the changes add up to `delta`. The user's
+   * variables and operations are marked. Keys: name, kind, status, a, b, delta, source. NULL when `delta` is missing.
+   */
+  PvaTable *table;
+  PvaStory story;
+} PvaAccount;
+
+typedef struct {
+  PvaAccount accounts[PVA_N_ACCOUNTS];
+  PvaTable *options; /* those that differ, and the target. Keys: name, kind, a, b */
+  PvaStory overall;  /* a headline, and findings on the fit and the options */
+} PvaChanges;
+
+/* Blocks. It refers to both reports, which must outlive it. Fails for reports of different kinds. */
+PvaChanges *pva_changes_new(PvaReport *a, PvaReport *b, GCancellable *cancellable, GError **error);
+void pva_changes_free(PvaChanges *changes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaChanges, pva_changes_free)
+
+/* "worst_tile", "bytes", and "cycles" or "nanoseconds"; never translated. */
+const char *pva_account_key(const PvaChanges *changes, PvaAccountKind kind);
+/* Translated. */
+const char *pva_account_title(const PvaChanges *changes, PvaAccountKind kind);

@@ -1,0 +1,203 @@
+#include <glib/gstdio.h>
+
+#include "pva/analysis/insights/largest.h"
+#include "pva/analysis/insights/pace.h"
+#include "pva/analysis/insights/peak.h"
+#include "pva/analysis/insights/verdict.h"
+#include "support/support.h"
+
+#define MK2_BYTES_PER_TILE 638976
+#define OF_WORST_TILE "SELECT %s FROM memory_by_tile ORDER BY total_including_gaps DESC, rowid"
+
+static const char *words_of(const PvaStory *story) {
+  GString *words = g_string_new(story->headline);
+  for (guint i = 0; i < story->findings->len; i++)
+    g_string_append_printf(words, "\n%s", pva_story_finding(story, i)->text);
+  g_test_queue_free(words->str);
+  return g_string_free(words, FALSE);
+}
+
+static PvaTable *rank(PvaReport *report, const char *key, guint32 tile) {
+  g_autoptr(PvaIdSet) tiles = tile == PVA_NONE ? NULL : pva_id_set_new_one(tile);
+  g_autoptr(GError) error = NULL;
+  PvaTable *table = pva_ranking_find(key)->func(report, PVA_QUERY(.tiles = tiles), NULL, &error);
+  g_assert_no_error(error);
+  g_test_queue_destroy((GDestroyNotify)pva_table_unref, table);
+  return table;
+}
+
+static gint64 sum_column(const PvaTable *table, const char *key) {
+  gint64 sum = 0;
+  for (guint row = 0; row < table->n_rows; row++)
+    sum += test_table_number(table, row, key);
+  return sum;
+}
+
+static void test_samples_fit_and_their_peak_is_the_profilers(void) {
+  static const char *const samples[] = {"ipu/integrals", "ipu/pi", "ipu/qr"};
+  for (guint i = 0; i < G_N_ELEMENTS(samples); i++) {
+    const char *path = test_sample(samples[i]);
+    if (!path)
+      return;
+    PvaReport *report = test_open(path);
+    const PvaVerdict *verdict = pva_report_verdict(report, NULL);
+    g_assert_cmpint(verdict->fit, ==, PVA_FIT_YES);
+    g_assert_cmpint(
+        verdict->bytes_with_gaps, ==,
+        test_sql_number(test_path(path, "profile.pop"), "SELECT max(total_including_gaps) FROM memory_by_tile"));
+    assert_contains(words_of(&verdict->story), "the profiler’s own buffer");
+    g_assert_cmpuint(pva_report_advice(report, NULL)->items->len, ==, 0);
+  }
+}
+
+static void assert_top_finding(const char *settings, PvaAdviceKind kind, const char *tensor) {
+  PvaReport *report = test_open(test_synthetic(settings));
+  const PvaAdvice *top = pva_advice_nth(pva_report_advice(report, NULL), 0);
+  assert_contains(top->title, tensor);
+  g_assert_cmpint(top->kind, ==, kind);
+  g_assert_true(top->is_enough);
+  assert_contains(top->origin.source, "model.py:");
+  assert_contains(words_of(&pva_report_verdict(report, NULL)->story), tensor);
+}
+
+static void test_oversized_tensor_is_the_top_finding(void) {
+  assert_top_finding("execution=0 plant=oversized", PVA_ADVICE_HALVE, "layer_1/attention/scores");
+  assert_top_finding("execution=0 plant=oversized ipus=4 layers=8 seed=5", PVA_ADVICE_HALVE,
+                     "layer_1/attention/scores");
+}
+
+static void test_uneven_mapping_is_the_top_finding(void) {
+  assert_top_finding("execution=0 plant=uneven", PVA_ADVICE_SPREAD, "embedding/table");
+  assert_top_finding("execution=0 plant=uneven ipus=1 framework=popart", PVA_ADVICE_SPREAD, "embedding/table");
+}
+
+static void test_long_lived_activation_is_the_top_finding(void) {
+  assert_top_finding("execution=0 plant=long-lived", PVA_ADVICE_RECOMPUTE, "layer_0/feed_forward/hidden");
+  assert_top_finding("execution=0 plant=long-lived ipus=1 seed=3", PVA_ADVICE_RECOMPUTE, "layer_0/feed_forward/hidden");
+}
+
+static void test_report_that_fits_invents_no_trouble(void) {
+  const char *folder = test_synthetic("execution=0");
+  PvaReport *report = test_open(folder);
+  gint64 fullest =
+      test_sql_number(test_path(folder, "profile.pop"), "SELECT max(total_including_gaps) FROM memory_by_tile");
+  assert_contains(pva_report_verdict(report, NULL)->story.headline, PVA_SIZE(MK2_BYTES_PER_TILE - fullest));
+  g_assert_cmpuint(pva_report_advice(report, NULL)->items->len, ==, 0);
+}
+
+static void test_verdict_counts_tiles_and_its_shares_add_up(void) {
+  const char *folder = test_synthetic("execution=0 oom=1");
+  const char *profile = test_path(folder, "profile.pop");
+  const PvaVerdict *verdict = pva_report_verdict(test_open(folder), NULL);
+  g_assert_cmpint(verdict->n_tiles_over, ==,
+                  test_sql_number(profile, "SELECT count(*) FROM memory_by_tile WHERE total_including_gaps > %d",
+                                  MK2_BYTES_PER_TILE));
+  g_assert_cmpint(pva_story_total(&verdict->story), ==,
+                  test_sql_number(profile, "SELECT max(total_including_gaps) FROM memory_by_tile"));
+  assert_contains(verdict->story.headline, "Does not fit");
+}
+
+/* Tensor 0 takes 100 bytes at step 0, and tensor 1 takes 80 at step 1. */
+static void test_saving_stops_at_the_next_highest_step(void) {
+  g_autoptr(PvaLiveness) liveness = pva_liveness_new(2, 2);
+  g_array_append_vals(liveness->ranges, (PvaLiveRange[]){{0, {0, 1}}, {1, {1, 2}}}, 2);
+  pva_liveness_finish(liveness);
+  g_autoptr(PvaTensors) tensors = pva_tensors_new(2, 1);
+  PvaPeak peak = {tensors, liveness, 0, (PvaHolding[]){{0, 0, 100}, {1, 1, 80}}, 2, (gint64[]){100, 80}, .bytes = 100};
+  g_assert_cmpint(pva_peak_freed(&peak, (double[]){0.5, 1}), ==, 20);
+  g_assert_cmpint(pva_peak_freed(&peak, (double[]){0.5, 0.5}), ==, 50);
+  g_assert_cmpint(pva_peak_freed(&peak, (double[]){1, 0}), ==, 0);
+}
+
+static void test_live_variables_add_up_to_what_the_report_states(void) {
+  const char *paths[] = {test_synthetic("execution=0 oom=1"), test_sample("ipu/integrals"), test_sample("ipu/qr")};
+  for (guint i = 0; i < G_N_ELEMENTS(paths) && paths[i]; i++) {
+    PvaReport *report = test_open(paths[i]);
+    const char *profile = test_path(paths[i], "profile.pop");
+    guint32 tile = test_table_number(rank(report, "worst_tiles", PVA_NONE), 0, "tile");
+    g_assert_cmpint(sum_column(rank(report, "always_live", tile), "bytes"), ==,
+                    test_sql_number(profile, OF_WORST_TILE, "always_live_bytes"));
+    g_assert_cmpint(sum_column(rank(report, "at_peak", tile), "bytes"), ==,
+                    test_sql_number(profile, OF_WORST_TILE, "not_always_live_max_bytes"));
+    g_assert_cmpint(sum_column(rank(report, "always_live", PVA_NONE), "bytes"), ==,
+                    test_sql_number(profile, "SELECT sum(always_live_bytes) FROM memory_by_tile"));
+  }
+}
+
+static void test_vertices_and_exchanges_are_ranked(void) {
+  static const char *const keys[][2] = {{"vertices", "bytes"}, {"exchanges", "code_bytes"}};
+  PvaReport *report = test_open(test_synthetic("execution=0"));
+  for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+    const PvaTable *table = rank(report, keys[i][0], PVA_NONE);
+    g_assert_cmpuint(table->n_rows, >, 2);
+    for (guint row = 1; row < table->n_rows; row++)
+      g_assert_cmpint(test_table_number(table, row, keys[i][1]), <=, test_table_number(table, row - 1, keys[i][1]));
+    g_assert_cmpint(sum_column(rank(report, keys[i][0], 3), keys[i][1]), <, sum_column(table, keys[i][1]));
+  }
+}
+
+static void test_float32_list_has_the_plant_on_five_tiles(void) {
+  const PvaTable *table = rank(test_open(test_synthetic("execution=0 plant=oversized")), "float32", PVA_NONE);
+  for (guint row = 0; row < table->n_rows; row++) {
+    g_assert_cmpstr(test_table_text(table, row, "type"), ==, "float");
+    g_assert_cmpint(g_str_equal(test_table_text(table, row, "name"), "layer_1/attention/scores"), ==, row < 5);
+  }
+  g_assert_cmpuint(table->n_rows, >=, 5);
+}
+
+static void test_cause_is_named_without_debug_information(void) {
+  const char *folder = test_synthetic("execution=0 plant=oversized");
+  g_assert_cmpint(g_remove(test_path(folder, "debug.cbor")), ==, 0);
+  const PvaAdviceList *advice = pva_report_advice(test_open(folder), NULL);
+  assert_contains(pva_advice_nth(advice, 0)->title, "layer_1/attention/scores");
+  assert_contains(advice->note, "Without debug information");
+}
+
+static void test_archive_alone_gets_a_verdict(void) {
+  const char *folder = test_synthetic("execution=0 oom=1 archive=1");
+  PvaReport *report = test_open(test_copy(test_path(folder, "archive.a"), test_folder(), "archive.a"));
+  g_assert_cmpint(pva_report_verdict(report, NULL)->fit, ==, PVA_FIT_NO);
+  g_assert_cmpint(pva_report_verdict(report, NULL)->peak_step, ==, PVA_NONE);
+}
+
+static void test_slow_tile_is_the_top_cause(void) {
+  static const char *const settings[] = {"plant=slow-tile", "plant=slow-tile ipus=1 seed=4 slow-tile-percent=250"};
+  for (guint i = 0; i < G_N_ELEMENTS(settings); i++) {
+    const PvaPace *pace = pva_report_pace(test_open(test_synthetic(settings[i])), NULL);
+    g_assert_cmpuint(pva_advice_nth(&pace->advice, 0)->link.tile, ==, 37);
+    assert_contains(words_of(&pace->story), "The top cause is tile 37");
+    assert_contains(words_of(&pace->story), "above all in layer_2/feed_forward");
+    g_assert_cmpint(pace->balance_saving, >=, pva_advice_nth(&pace->advice, 0)->saving);
+  }
+}
+
+static void test_real_run_is_spent_waiting_for_the_host(void) {
+  const char *path = test_sample("ipu/integrals");
+  if (!path)
+    return;
+  const PvaPace *pace = pva_report_pace(test_open(path), NULL);
+  assert_contains(pace->story.headline, "waiting for the host");
+  g_assert_cmpint(pva_story_total(&pace->story), ==, 17661972);
+}
+
+int main(int argc, char **argv) {
+  test_init(&argc, &argv);
+  g_test_add_func("/insights/samples-fit-and-their-peak-is-the-profilers",
+                  test_samples_fit_and_their_peak_is_the_profilers);
+  g_test_add_func("/insights/oversized-tensor-is-the-top-finding", test_oversized_tensor_is_the_top_finding);
+  g_test_add_func("/insights/uneven-mapping-is-the-top-finding", test_uneven_mapping_is_the_top_finding);
+  g_test_add_func("/insights/long-lived-activation-is-the-top-finding", test_long_lived_activation_is_the_top_finding);
+  g_test_add_func("/insights/report-that-fits-invents-no-trouble", test_report_that_fits_invents_no_trouble);
+  g_test_add_func("/insights/verdict-counts-tiles-and-its-shares-add-up",
+                  test_verdict_counts_tiles_and_its_shares_add_up);
+  g_test_add_func("/insights/saving-stops-at-the-next-highest-step", test_saving_stops_at_the_next_highest_step);
+  g_test_add_func("/insights/live-variables-add-up-to-what-the-report-states",
+                  test_live_variables_add_up_to_what_the_report_states);
+  g_test_add_func("/insights/vertices-and-exchanges-are-ranked", test_vertices_and_exchanges_are_ranked);
+  g_test_add_func("/insights/float32-list-has-the-plant-on-five-tiles", test_float32_list_has_the_plant_on_five_tiles);
+  g_test_add_func("/insights/cause-is-named-without-debug-information", test_cause_is_named_without_debug_information);
+  g_test_add_func("/insights/archive-alone-gets-a-verdict", test_archive_alone_gets_a_verdict);
+  g_test_add_func("/insights/slow-tile-is-the-top-cause", test_slow_tile_is_the_top_cause);
+  g_test_add_func("/insights/real-run-is-spent-waiting-for-the-host", test_real_run_is_spent_waiting_for_the_host);
+  return g_test_run();
+}
