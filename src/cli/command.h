@@ -25,6 +25,7 @@ typedef enum {
   TS_TAKES_FORMATS = 1 << 1, /* --json, --csv and --rows */
   TS_TAKES_OTHER = 1 << 2,   /* a second report */
   TS_NEEDS_OTHER = 1 << 3,
+  TS_IS_BRIEF = 1 << 4, /* its plain tables are short unless --rows says otherwise */
 } TsCommandFlags;
 
 typedef struct {
@@ -39,6 +40,9 @@ typedef struct {
 extern const TsCommand ts_summary_command, ts_insights_command, ts_memory_command, ts_liveness_command,
     ts_program_command, ts_trace_command, ts_operations_command, ts_verify_command, ts_diff_command, ts_check_command,
     ts_export_command;
+
+/* Opens a report that is named on the command line. */
+PvaReport *ts_open_report(const char *path, GError **error);
 
 /* Each of these writes to the formats that it suits and leaves the others alone, so a command calls them all. */
 

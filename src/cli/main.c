@@ -9,6 +9,7 @@
 enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };
 
 #define DEFAULT_ROWS 50
+#define BRIEF_ROWS 8
 
 static const TsCommand *const commands[] = {
     &ts_summary_command, &ts_insights_command, &ts_memory_command,     &ts_liveness_command,
@@ -60,7 +61,7 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
   const GOptionEntry formats[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->json, N_("Print JSON")},
       {"csv", 0, 0, G_OPTION_ARG_NONE, &arguments->csv, N_("Print the main table as CSV")},
-      {"rows", 0, 0, G_OPTION_ARG_INT, &arguments->rows, N_("Rows of each plain table: 50, or 0 for all"), "N"},
+      {"rows", 0, 0, G_OPTION_ARG_INT, &arguments->rows, N_("Rows of each plain table, or 0 for all"), "N"},
       {NULL}};
   const GOptionEntry places[] = {
       {"tile", 0, 0, G_OPTION_ARG_STRING, &arguments->tiles, N_("Only these tiles, such as 0-3,17"), "N"},
@@ -112,7 +113,7 @@ static gboolean narrow(TsRun *run, const Arguments *arguments, GError **error) {
   return TRUE;
 }
 
-static PvaReport *open_report(const char *path, GError **error) {
+PvaReport *ts_open_report(const char *path, GError **error) {
   gboolean was_chosen;
   PvaReport *report = pva_report_open(path, &was_chosen, error);
   if (report && was_chosen) {
@@ -151,9 +152,9 @@ static gboolean print(TsRun *run, GError **error) {
 }
 
 static gboolean run_command(const TsCommand *command, GStrv *argv, TsRun *run, GError **error) {
-  g_auto(Arguments) arguments = {.rows = DEFAULT_ROWS};
-  if (!parse(command, argv, &arguments, error) || !(run->report = open_report(arguments.paths[0], error)) ||
-      (arguments.paths[1] && !(run->other = open_report(arguments.paths[1], error))) ||
+  g_auto(Arguments) arguments = {.rows = command->flags & TS_IS_BRIEF ? BRIEF_ROWS : DEFAULT_ROWS};
+  if (!parse(command, argv, &arguments, error) || !(run->report = ts_open_report(arguments.paths[0], error)) ||
+      (arguments.paths[1] && !(run->other = ts_open_report(arguments.paths[1], error))) ||
       (run->other && !pva_reports_comparable(run->report, run->other, error)) || !narrow(run, &arguments, error))
     return FALSE;
   run->format = arguments.json ? TS_FORMAT_JSON : arguments.csv ? TS_FORMAT_CSV : TS_FORMAT_PLAIN;

@@ -1,8 +1,94 @@
-#include "cli/command.h"
+#include "cli/insights/telling.h"
+#include "pva/analysis/insights/largest.h"
+#include "pva/analysis/insights/pace.h"
+#include "pva/analysis/insights/verdict.h"
+
+static json_object *json_id(guint32 id) {
+  return pva_json_number(id == PVA_NONE ? PVA_MISSING : id);
+}
+
+static json_object *describe_worst_tile(PvaReport *report, const PvaVerdict *verdict) {
+  if (verdict->worst_tile == PVA_NONE)
+    return NULL;
+  json_object *tile = json_object_new_object();
+  json_object_object_add(tile, "tile", json_id(verdict->worst_tile));
+  json_object_object_add(tile, "ipu", json_id(verdict->worst_tile / pva_report_target(report)->tiles_per_ipu));
+  json_object_object_add(tile, "bytes", pva_json_number(verdict->bytes));
+  json_object_object_add(tile, "bytes_with_gaps", pva_json_number(verdict->bytes_with_gaps));
+  json_object_object_add(tile, "peak_step", json_id(verdict->peak_step));
+  json_object_object_add(tile, "peak_bytes", pva_json_number(verdict->peak_bytes));
+  json_object_object_add(tile, "peak_is_profiler",
+                         verdict->peak_step == PVA_NONE ? NULL : json_object_new_boolean(verdict->peak_is_profiler));
+  return tile;
+}
+
+static void add_verdict(TsRun *run, const PvaVerdict *verdict, const PvaAdviceList *advice) {
+  gboolean is_known = verdict->fit != PVA_FIT_UNKNOWN;
+  g_autoptr(PvaTable) table = ts_advice_to_table(advice);
+  ts_run_json(run, "fits", is_known ? json_object_new_boolean(verdict->fit == PVA_FIT_YES) : NULL);
+  ts_run_number(run, "tiles_over", is_known ? verdict->n_tiles_over : PVA_MISSING);
+  ts_run_number(run, "bytes_per_tile", verdict->capacity);
+  ts_run_json(run, "worst_tile", describe_worst_tile(run->report, verdict));
+  ts_story_to_json(&verdict->story, "holders", run->json);
+  ts_run_table(run, "advice", NULL, table);
+  ts_run_story(run, &verdict->story, G_MAXUINT);
+  if (verdict->worst_tile != PVA_NONE)
+    ts_run_advice(run, advice);
+}
+
+/* A part that is absent or damaged costs only its own section. Damage is a warning. */
+static void go_without(TsRun *run, const char *key, const GError *error) {
+  if (error && !g_error_matches(error, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
+    pva_report_warn(run->report, "%s", error->message);
+  ts_run_json(run, key, NULL);
+}
+
+static void add_pace(TsRun *run) {
+  g_autoptr(GError) error = NULL;
+  const PvaPace *pace = pva_report_pace(run->report, &error);
+  if (!pace) {
+    go_without(run, "time", error);
+    return;
+  }
+  gboolean counts_cycles = pace->story.unit == PVA_UNIT_CYCLES;
+  g_autoptr(PvaTable) tiles = ts_advice_to_table(&pace->advice);
+  json_object *time = json_object_new_object();
+  json_object_object_add(time, "cycles", pva_json_number(counts_cycles ? pace->duration : PVA_MISSING));
+  json_object_object_add(time, "nanoseconds", pva_json_number(counts_cycles ? PVA_MISSING : pace->duration));
+  json_object_object_add(time, "balance_saving_cycles", pva_json_number(pace->balance_saving));
+  ts_story_to_json(&pace->story, "shares", time);
+  json_object_object_add(time, "slow_tiles", pace->balance_saving == PVA_MISSING ? NULL : pva_table_to_json(tiles));
+  ts_run_json(run, "time", time);
+  ts_run_story(run, &pace->story, G_MAXUINT);
+  ts_run_advice(run, &pace->advice);
+}
+
+static void add_ranking(TsRun *run, const PvaRanking *ranking) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(PvaTable) table =
+      pva_ranking_applies(ranking, run->report) ? ranking->func(run->report, &run->query, NULL, &error) : NULL;
+  if (!table) {
+    go_without(run, ranking->key, error);
+    return;
+  }
+  g_autofree char *scope = ranking->is_scoped ? pva_ranking_scope_title(run->report, run->query.tiles) : NULL;
+  g_autofree char *title = g_strjoin(": ", _(ranking->title), scope, NULL);
+  ts_run_table(run, ranking->key, title, table);
+}
 
 static gboolean run_insights(TsRun *run, GError **error) {
-  return pva_fail(error, PVA_ERROR_USAGE, "This command is not built yet.");
+  const PvaVerdict *verdict = pva_report_verdict(run->report, error);
+  const PvaAdviceList *advice = verdict ? pva_report_advice(run->report, error) : NULL;
+  if (!advice)
+    return FALSE;
+  add_verdict(run, verdict, advice);
+  if (run->format == TS_FORMAT_CSV)
+    return TRUE;
+  add_pace(run);
+  for (guint i = 0; i < PVA_N_RANKINGS; i++)
+    add_ranking(run, &pva_rankings[i]);
+  return TRUE;
 }
 
 const TsCommand ts_insights_command = {"insights", N_("Whether the model fits, why not, and what would help"),
-                                       TS_TAKES_TILES | TS_TAKES_FORMATS, NULL, run_insights};
+                                       TS_TAKES_TILES | TS_TAKES_FORMATS | TS_IS_BRIEF, NULL, run_insights};

@@ -1,3 +1,1 @@
-cli_sources += files('insights.c')
-cli_sources += files('diff.c')
-cli_sources += files('check.c')
+cli_sources += files('check.c', 'diff.c', 'insights.c', 'telling.c')

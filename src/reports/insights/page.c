@@ -1,7 +1,87 @@
-#include "reports/pages.h"
+/* Insights: the verdict, what to change, where the time goes, and what is largest. With two reports it opens on what
+ * changed, and each report's own insights are a choice away. */
+#include "pva/analysis/insights/pace.h"
+#include "pva/analysis/insights/verdict.h"
+#include "reports/insights/views.h"
+#include "widgets/controls.h"
+
+static PvaReport *report_of(gpointer question) {
+  return ((PvaQuestion *)question)->reports[0];
+}
+
+static gpointer find_verdict(gpointer question, GCancellable *cancellable, GError **error) {
+  return (gpointer)pva_report_verdict(report_of(question), error);
+}
+
+static void fill_verdict(GtkBox *box, TsSubject subject, gconstpointer verdict) {
+  gtk_box_append(box, ts_story_view_new(subject, &((const PvaVerdict *)verdict)->story, TRUE));
+}
+
+static gpointer find_advice(gpointer question, GCancellable *cancellable, GError **error) {
+  return (gpointer)pva_report_advice(report_of(question), error);
+}
+
+static void fill_advice(GtkBox *box, TsSubject subject, gconstpointer list) {
+  gtk_box_append(box, ts_advice_view_new(subject, list));
+}
+
+static gpointer find_pace(gpointer question, GCancellable *cancellable, GError **error) {
+  return (gpointer)pva_report_pace(report_of(question), error);
+}
+
+static void fill_pace(GtkBox *box, TsSubject subject, gconstpointer answer) {
+  const PvaPace *pace = answer;
+  gtk_box_append(box, ts_story_view_new(subject, &pace->story, FALSE));
+  if (pace->advice.note)
+    gtk_box_append(box, ts_advice_view_new(subject, &pace->advice));
+}
+
+static void append_section(GtkBox *column, const TsSectionClass *klass, TsSubject subject) {
+  gtk_box_append(column, ts_section_new(klass, subject, ts_session_ask_side(subject.session, subject.side, NULL)));
+}
+
+static void append_insights(GtkBox *column, TsSubject subject) {
+  static const TsSectionClass verdict = {find_verdict, NULL, fill_verdict};
+  static const TsSectionClass advice = {find_advice, NULL, fill_advice};
+  static const TsSectionClass pace = {find_pace, NULL, fill_pace};
+  PvaReport *report = ts_session_get_report(subject.session, subject.side);
+  append_section(column, &verdict, subject);
+  if (pva_report_has(report, PVA_HAS_MEMORY))
+    append_section(column, &advice, subject);
+  gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+  append_section(column, &pace, subject);
+  GtkWidget *rankings = ts_rankings_view_new(subject);
+  if (rankings) {
+    gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+    gtk_box_append(column, rankings);
+  }
+}
+
+static GtkWidget *make_sheet(GtkBox **column) {
+  *column = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 16, "margin-start", 20,
+                         "margin-end", 20, "margin-top", 16, "margin-bottom", 20, NULL);
+  GtkWidget *viewport = g_object_new(GTK_TYPE_VIEWPORT, "child", *column, "vscroll-policy", GTK_SCROLL_NATURAL,
+                                     "scroll-to-focus", TRUE, NULL);
+  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vexpand", TRUE, "hscrollbar-policy",
+                      GTK_POLICY_NEVER, NULL);
+}
 
 static GtkWidget *create(TsSession *session) {
-  return adw_bin_new();
+  static const char *const titles[] = {N_("Insights on A"), N_("Insights on B")};
+  GtkBox *column;
+  GtkWidget *sheet = make_sheet(&column);
+  if (ts_session_count_reports(session) == 1) {
+    append_insights(column, (TsSubject){session, 0});
+    return sheet;
+  }
+  GtkNotebook *tabs = ts_tabs_new();
+  ts_changes_view_append(column, session);
+  ts_tabs_add(tabs, _("From A to B"), sheet);
+  for (guint side = 0; side < 2; side++) {
+    ts_tabs_add(tabs, _(titles[side]), make_sheet(&column));
+    append_insights(column, (TsSubject){session, side});
+  }
+  return GTK_WIDGET(tabs);
 }
 
 const TsPage ts_insights_page = {"insights", N_("Insights"), 0, {PVA_LINK_NONE}, create};

@@ -23,7 +23,7 @@ static PvaLink link_to(const PvaAdviser *adviser, guint32 tensor) {
 }
 
 static gboolean holds(const PvaAdviser *adviser, guint32 tensor, int percent) {
-  return pva_ratio(adviser->peak->by_tensor[tensor], adviser->peak->bytes) >= percent * (PVA_RATIO_ONE / 100);
+  return pva_ratio(adviser->peak->by_tensor[tensor], adviser->peak->bytes) >= pva_ratio(percent, 100);
 }
 
 static gint64 freed_by_shrinking(const PvaAdviser *adviser, const guint32 *tensors, guint n, double fraction_kept) {

@@ -1,4 +1,5 @@
 #include "pva/analysis/insights/ledger.h"
+#include "pva/analysis/query.h"
 #include "pva/model/memory.h"
 
 #define N_OPTIONS_NAMED 3
@@ -25,9 +26,22 @@ const char *pva_account_key(const PvaChanges *changes, PvaAccountKind kind) {
   return changes->accounts[kind].story.unit == PVA_UNIT_NANOSECONDS ? "nanoseconds" : keys[kind];
 }
 
-const char *pva_account_title(const PvaChanges *changes, PvaAccountKind kind) {
-  static const char *const titles[] = {N_("Fullest Tile"), N_("Total Memory"), N_("Cycles")};
-  return changes->accounts[kind].story.unit == PVA_UNIT_NANOSECONDS ? _("Time") : _(titles[kind]);
+PvaTable *pva_changes_list(const PvaChanges *changes) {
+  static const PvaAccountKind order[] = {PVA_ACCOUNT_MEMORY, PVA_ACCOUNT_WORST_TILE, PVA_ACCOUNT_TIME};
+  PvaTable *list = pva_ledger_new_table(PVA_UNIT_COUNT);
+  guint measure = pva_table_add_column(list, (PvaColumn){"measure", _("Measure"), PVA_UNIT_TEXT});
+  for (guint i = 0; i < G_N_ELEMENTS(order); i++) {
+    const PvaTable *table = changes->accounts[order[i]].table;
+    for (guint row = 0; table && row < table->n_rows; row++) {
+      PVA_TABLE_ADD(list, table->rows[row].link, 0, PVA_TEXT(NULL));
+      for (guint column = 0; column < table->n_columns; column++)
+        pva_table_set(list, list->n_rows - 1, column,
+                      table->columns[column].unit == PVA_UNIT_TEXT ? PVA_TEXT(pva_table_text(table, row, column))
+                                                                   : PVA_NUMBER(pva_table_number(table, row, column)));
+      pva_table_set(list, list->n_rows - 1, measure, PVA_TEXT(pva_account_key(changes, order[i])));
+    }
+  }
+  return list;
 }
 
 static gint64 measure(PvaReport *report, PvaAccountKind kind, GError **error) {
@@ -163,10 +177,8 @@ static void tell_overall(PvaChanges *changes, PvaReport *const *reports) {
 PvaChanges *pva_changes_new(PvaReport *a, PvaReport *b, GCancellable *cancellable, GError **error) {
   PvaReport *reports[] = {a, b};
   PvaUnit time_unit = pva_report_target(a)->time_unit;
-  if (time_unit != pva_report_target(b)->time_unit) {
-    pva_fail(error, PVA_ERROR_USAGE, _("A Poplar report cannot be compared with an XLA dump. Choose two of one kind."));
+  if (!pva_reports_comparable(a, b, error))
     return NULL;
-  }
   g_autoptr(PvaChanges) changes = g_new0(PvaChanges, 1);
   changes->options = pva_changed_options(a, b);
   pva_story_init(&changes->overall, PVA_UNIT_BYTES);

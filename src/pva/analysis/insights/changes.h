@@ -34,5 +34,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaChanges, pva_changes_free)
 
 /* "worst_tile", "bytes", and "cycles" or "nanoseconds"; never translated. */
 const char *pva_account_key(const PvaChanges *changes, PvaAccountKind kind);
-/* Translated. */
-const char *pva_account_title(const PvaChanges *changes, PvaAccountKind kind);
+/* The rows of all accounts in one table, each account's in its own order. `measure` holds the account's key. */
+PvaTable *pva_changes_list(const PvaChanges *changes);

@@ -223,3 +223,35 @@ const PvaRanking *pva_ranking_find(const char *key) {
       return &pva_rankings[i];
   return NULL;
 }
+
+GPtrArray *pva_ranking_scopes(PvaReport *report, GError **error) {
+  const PvaMemory *memory = pva_report_memory(report, error);
+  if (!memory)
+    return NULL;
+  const PvaTarget *target = pva_report_target(report);
+  gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
+  GPtrArray *scopes = g_ptr_array_new_with_free_func((GDestroyNotify)pva_id_set_unref);
+  guint32 tiles[PVA_N_WORST_TILES];
+  guint n_tiles = pva_memory_worst_tiles(memory, tiles, has_tiles ? PVA_N_WORST_TILES : 1);
+  for (guint i = 0; i < n_tiles; i++)
+    g_ptr_array_add(scopes, pva_id_set_new_one(tiles[i]));
+  if (has_tiles || n_tiles == 0)
+    g_ptr_array_add(scopes, NULL);
+  for (guint32 ipu = 0; has_tiles && target->n_ipus > 1 && ipu < target->n_ipus; ipu++) {
+    g_autoptr(PvaIdSet) one = pva_id_set_new_one(ipu);
+    g_ptr_array_add(scopes, pva_target_tiles_of(target, one));
+  }
+  return scopes;
+}
+
+char *pva_ranking_scope_title(PvaReport *report, const PvaIdSet *tiles) {
+  if (!tiles)
+    return g_strdup(_("Whole model"));
+  guint32 per_ipu = pva_report_target(report)->tiles_per_ipu;
+  g_autofree char *list = pva_id_set_to_string(tiles);
+  if (!pva_report_has(report, PVA_HAS_TILES))
+    return g_strdup_printf(ngettext("Device %s", "Devices %s", tiles->n_ids), list);
+  if (tiles->n_ranges == 1 && tiles->n_ids == per_ipu && tiles->ranges[0].first % per_ipu == 0)
+    return g_strdup_printf(_("IPU %u"), tiles->ranges[0].first / per_ipu);
+  return g_strdup_printf(ngettext("Tile %s", "Tiles %s", tiles->n_ids), list);
+}

@@ -20,3 +20,9 @@ extern const PvaRanking pva_rankings[PVA_N_RANKINGS];
 gboolean pva_ranking_applies(const PvaRanking *ranking, PvaReport *report);
 /* The row of `pva_rankings` with this key, or NULL. */
 const PvaRanking *pva_ranking_find(const char *key);
+
+/* The tiles to offer a scoped ranking for, each a PvaIdSet: the worst tiles, each IPU, and NULL for the whole model.
+ * Blocks. */
+GPtrArray *pva_ranking_scopes(PvaReport *report, GError **error);
+/* "Tile 18", "IPU 2", "Whole model". */
+char *pva_ranking_scope_title(PvaReport *report, const PvaIdSet *tiles);

@@ -155,18 +155,22 @@ static void add_shares(const PvaLedger *ledger, PvaStory *story, const GPtrArray
             rest, PVA_NO_LINK, (PvaOrigin){0});
 }
 
-void pva_ledger_settle(const PvaLedger *ledger, PvaAccount *account, const char *remainder_name) {
-  PvaStory *story = &account->story;
+PvaTable *pva_ledger_new_table(PvaUnit unit) {
   const PvaColumn columns[] = {
       {"name", N_("Name"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
       {"kind", N_("Kind"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL},
       {"status", N_("Status"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL},
-      {"a", N_("A"), story->unit},
-      {"b", N_("B"), story->unit},
-      {"delta", N_("Change"), story->unit, PVA_COLUMN_SUM | PVA_COLUMN_DELTA},
+      {"a", N_("A"), unit},
+      {"b", N_("B"), unit},
+      {"delta", N_("Change"), unit, PVA_COLUMN_SUM | PVA_COLUMN_DELTA},
       {"source", N_("Source line"), PVA_UNIT_TEXT},
   };
-  account->table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  return pva_table_new(columns, G_N_ELEMENTS(columns));
+}
+
+void pva_ledger_settle(const PvaLedger *ledger, PvaAccount *account, const char *remainder_name) {
+  PvaStory *story = &account->story;
+  account->table = pva_ledger_new_table(story->unit);
   gboolean is_broken_down = g_hash_table_size(ledger->entries) > 0;
   Entry remainder = {PVA_ENTRY_REMAINDER,
                      {TRUE, TRUE},

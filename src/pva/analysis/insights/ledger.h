@@ -25,6 +25,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PvaLedger, pva_ledger_clear)
 /* Adds to the entry that has this name but for its counters. A `value` of 0 records that the report has the thing. */
 void pva_ledger_add(PvaLedger *ledger, guint side, PvaEntryKind kind, const char *name, gint64 value, PvaLink link,
                     guint32 context);
+/* An empty table with the columns of an account. */
+PvaTable *pva_ledger_new_table(PvaUnit unit);
 /* Makes the table of an account whose figures are set, and adds the findings and the shares of its story. */
 void pva_ledger_settle(const PvaLedger *ledger, PvaAccount *account, const char *remainder_name);
 

@@ -2,6 +2,7 @@ pva_sources += files(
   'advice-overheads.c',
   'advice-tensors.c',
   'advice.c',
+  'budget.c',
   'changes.c',
   'idle.c',
   'largest.c',

@@ -40,7 +40,7 @@ static char *find_scope(const Culprit *culprit, const PvaCause *worst) {
   g_autofree char *path = g_strdup(name_of(culprit, worst));
   gint64 n_syncs;
   while (pva_ratio(cost_within(culprit, path, strlen(path), &n_syncs), culprit->imbalance->by_tile[culprit->tile]) <
-         MOST_PERCENT * (PVA_RATIO_ONE / 100)) {
+         pva_ratio(MOST_PERCENT, 100)) {
     char *slash = strrchr(path, '/');
     if (!slash || slash == path)
       return NULL;

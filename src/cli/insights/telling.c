@@ -1,0 +1,95 @@
+#include "cli/insights/telling.h"
+
+static const char *key_of(PvaUnit unit) {
+  return unit == PVA_UNIT_BYTES ? "bytes" : unit == PVA_UNIT_CYCLES ? "cycles" : "nanoseconds";
+}
+
+static void start_paragraph(TsRun *run) {
+  if (run->out->len)
+    ts_run_line(run, "%s", "");
+}
+
+static void print_share(TsRun *run, const PvaStory *story, const PvaShare *share) {
+  PvaText figure =
+      story->is_change ? pva_short_signed(story->unit, share->value) : pva_short(story->unit, share->value);
+  g_autoptr(GString) line = g_string_new(NULL);
+  for (glong width = g_utf8_strlen(figure.text, -1); width < 12; width++)
+    g_string_append_c(line, ' ');
+  g_string_append_printf(line, "%s  %s", figure.text, share->name);
+  if (share->origin.form)
+    g_string_append_printf(line, "  %s", share->origin.form);
+  if (share->origin.source)
+    g_string_append_printf(line, "  %s", share->origin.source);
+  ts_run_line(run, "%s", line->str);
+}
+
+void ts_run_story(TsRun *run, const PvaStory *story, guint max_shares) {
+  start_paragraph(run);
+  ts_run_line(run, "%s", story->headline);
+  for (guint i = 0; i < story->findings->len; i++)
+    ts_run_line(run, "  %s", pva_story_finding(story, i)->text);
+  if (MIN(story->shares->len, max_shares) == 0)
+    return;
+  start_paragraph(run);
+  ts_run_line(run, "  %s", story->caption);
+  for (guint i = 0; i < MIN(story->shares->len, max_shares); i++)
+    print_share(run, story, pva_story_share(story, i));
+}
+
+void ts_run_advice(TsRun *run, const PvaAdviceList *list) {
+  if (!list->note)
+    return;
+  start_paragraph(run);
+  if (list->items->len > 0)
+    ts_run_line(run, "%s", list->title);
+  for (guint i = 0; i < list->items->len; i++) {
+    const PvaAdvice *advice = pva_advice_nth(list, i);
+    ts_run_line(run, "  %u. %s", i + 1, advice->title);
+    ts_run_line(run, "     ≈ %s · %s%s%s", pva_amount(list->unit, advice->saving).text, advice->outcome,
+                advice->origin.source ? " · " : "", advice->origin.source ? advice->origin.source : "");
+    ts_run_line(run, "     %s", advice->reason);
+  }
+  ts_run_line(run, "%s%s", list->items->len ? "  " : "", list->note);
+}
+
+void ts_story_to_json(const PvaStory *story, const char *shares_key, json_object *object) {
+  json_object *findings = json_object_new_array();
+  for (guint i = 0; i < story->findings->len; i++)
+    json_object_array_add(findings, pva_json_text(pva_story_finding(story, i)->text));
+  json_object_object_add(object, "headline", pva_json_text(story->headline));
+  json_object_object_add(object, "findings", findings);
+  if (!shares_key)
+    return;
+  const PvaColumn columns[] = {
+      {"name", N_("Name"), PVA_UNIT_TEXT},
+      {key_of(story->unit), N_("Size"), story->unit},
+      {"source", N_("Source line"), PVA_UNIT_TEXT},
+  };
+  g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < story->shares->len; i++) {
+    const PvaShare *share = pva_story_share(story, i);
+    PVA_TABLE_ADD(table, share->link, 0, PVA_TEXT(share->name), PVA_NUMBER(share->value),
+                  PVA_TEXT(share->origin.source));
+  }
+  json_object_object_add(object, shares_key, pva_table_to_json(table));
+}
+
+PvaTable *ts_advice_to_table(const PvaAdviceList *list) {
+  g_autofree char *saving = g_strconcat("estimated_", key_of(list->unit), NULL);
+  const PvaColumn columns[] = {
+      {"kind", N_("Kind"), PVA_UNIT_TEXT},       {"title", N_("Advice"), PVA_UNIT_TEXT},
+      {saving, N_("Saving"), list->unit},        {"tile", N_("Tile"), PVA_UNIT_ID},
+      {"tensor", N_("Variable"), PVA_UNIT_TEXT}, {"source", N_("Source line"), PVA_UNIT_TEXT},
+      {"outcome", N_("Outcome"), PVA_UNIT_TEXT}, {"reason", N_("Reason"), PVA_UNIT_TEXT},
+  };
+  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < list->items->len; i++) {
+    const PvaAdvice *advice = pva_advice_nth(list, i);
+    guint32 tile = advice->link.kind == PVA_LINK_TILE ? advice->link.id : advice->link.tile;
+    PVA_TABLE_ADD(table, advice->link, 0, PVA_TEXT(pva_advice_kind_key(advice->kind)), PVA_TEXT(advice->title),
+                  PVA_NUMBER(advice->saving), PVA_NUMBER(tile == PVA_NONE ? PVA_MISSING : tile),
+                  PVA_TEXT(advice->tensor), PVA_TEXT(advice->origin.source), PVA_TEXT(advice->outcome),
+                  PVA_TEXT(advice->reason));
+  }
+  return table;
+}

@@ -1,0 +1,134 @@
+#include "pva/analysis/insights/budget.h"
+
+#include "pva/model/memory.h"
+
+static void G_GNUC_PRINTF(3, 4) add(PvaChecks *checks, PvaCheck check, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  g_autofree char *message = g_strdup_vprintf(format, args);
+  va_end(args);
+  check.message = pva_strings_keep(checks->strings, message);
+  g_array_append_val(checks->items, check);
+}
+
+static PvaCheck measure(const char *key, gint64 value, gint64 limit) {
+  PvaCheckOutcome outcome = value == PVA_MISSING || limit == PVA_MISSING ? PVA_CHECK_SKIPPED
+                            : value > limit                              ? PVA_CHECK_FAILED
+                                                                         : PVA_CHECK_PASSED;
+  return (PvaCheck){key, outcome, value, limit};
+}
+
+static void check_fit(PvaChecks *checks, const PvaMemory *memory, gint64 fullest) {
+  PvaCheck check = measure("fits", fullest, memory->capacity);
+  check.is_of_fullest_tile = TRUE;
+  if (memory->n_tiles_over > 0) {
+    check.outcome = PVA_CHECK_FAILED;
+    add(checks, check,
+        ngettext("Does not fit: %s tile is over. Tile %u needs %s and has %s.",
+                 "Does not fit: %s tiles are over. Tile %u needs %s and has %s.", memory->n_tiles_over),
+        pva_exact(PVA_UNIT_COUNT, memory->n_tiles_over).text, memory->worst_tile,
+        pva_exact(PVA_UNIT_BYTES, fullest).text, pva_exact(PVA_UNIT_BYTES, memory->capacity).text);
+  } else if (check.outcome == PVA_CHECK_SKIPPED) {
+    add(checks, check, _("The report states no capacity to fit in. Give one with --max-tile-bytes."));
+  } else {
+    add(checks, check, _("Fits, with %s to spare on the fullest tile."), PVA_SIZE(memory->capacity - fullest));
+  }
+}
+
+static gboolean check_memory(PvaChecks *checks, PvaReport *report, const PvaBudget *budget, GError **error) {
+  g_autoptr(GError) absence = NULL;
+  const PvaMemory *memory = pva_report_memory(report, &absence);
+  gboolean has_other_checks = budget->max_cycles != PVA_MISSING || budget->baseline;
+  if (g_error_matches(absence, PVA_ERROR, PVA_ERROR_NOT_RECORDED) && has_other_checks &&
+      budget->max_tile_bytes == PVA_MISSING) {
+    add(checks, measure("fits", PVA_MISSING, PVA_MISSING), "%s", absence->message);
+    return TRUE;
+  }
+  if (!memory) {
+    g_propagate_error(error, g_steal_pointer(&absence));
+    return FALSE;
+  }
+  const gint64 *needs = memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS];
+  for (guint32 tile = 0; tile < memory->n_tiles && memory->n_tiles_over == 0; tile++)
+    if (needs[tile] == PVA_MISSING)
+      return pva_fail(error, PVA_ERROR_DAMAGED, _("The report does not say what tile %u needs. Compile again."), tile);
+  if (memory->worst_tile >= memory->n_tiles)
+    return pva_fail(error, PVA_ERROR_DAMAGED, _("The report has no memory totals. Compile again."));
+  gint64 fullest = needs[memory->worst_tile];
+  if (memory->capacity != PVA_MISSING || budget->max_tile_bytes == PVA_MISSING)
+    check_fit(checks, memory, fullest);
+  if (budget->max_tile_bytes == PVA_MISSING)
+    return TRUE;
+  PvaCheck check = measure("max_tile_bytes", fullest, budget->max_tile_bytes);
+  check.is_of_fullest_tile = TRUE;
+  add(checks, check,
+      pva_report_has(report, PVA_HAS_TILES) ? _("Tile %u needs %s, against a budget of %s.")
+                                            : _("Device %u needs %s, against a budget of %s."),
+      memory->worst_tile, pva_exact(PVA_UNIT_BYTES, fullest).text, pva_exact(PVA_UNIT_BYTES, check.limit).text);
+  return TRUE;
+}
+
+static gboolean check_cycles(PvaChecks *checks, PvaReport *report, gint64 limit, GError **error) {
+  if (limit == PVA_MISSING)
+    return TRUE;
+  if (pva_report_target(report)->time_unit != PVA_UNIT_CYCLES)
+    return pva_fail(error, PVA_ERROR_USAGE, _("This report does not count cycles, so --max-cycles does not apply."));
+  if (!pva_report_require(report, PVA_HAS_TRACE, error))
+    return FALSE;
+  PvaCheck check = measure("max_cycles", pva_report_overview(report)->duration, limit);
+  if (check.outcome == PVA_CHECK_SKIPPED)
+    return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not say how many cycles its trace takes."));
+  add(checks, check, _("The trace takes %s cycles, against a budget of %s."),
+      pva_exact(PVA_UNIT_CYCLES, check.value).text, pva_exact(PVA_UNIT_CYCLES, limit).text);
+  return TRUE;
+}
+
+/* In millionths of the baseline, so that growth of exactly the limit passes whatever the rounding of a decimal. */
+static gint64 allow(gint64 baseline, double percent) {
+  if (baseline == PVA_MISSING)
+    return PVA_MISSING;
+  gint64 millionths = (gint64)(MIN(percent, 1e12) * (PVA_RATIO_ONE / 100.0) + 0.5);
+  return pva_add(pva_add(baseline, pva_multiply(baseline / PVA_RATIO_ONE, millionths)),
+                 pva_multiply(baseline % PVA_RATIO_ONE, millionths) / PVA_RATIO_ONE);
+}
+
+static gboolean check_growth(PvaChecks *checks, PvaReport *report, const PvaBudget *budget, GError **error) {
+  static const char *const keys[] = {"worst_tile_growth", "bytes_growth", "cycles_growth"};
+  if (!budget->baseline)
+    return TRUE;
+  if (!(checks->changes = pva_changes_new(budget->baseline, report, NULL, error)))
+    return FALSE;
+  guint n_compared = 0;
+  for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
+    const PvaAccount *account = &checks->changes->accounts[kind];
+    /* Time by the clock differs between two runs of the same program. */
+    if (!account->applies || account->story.unit == PVA_UNIT_NANOSECONDS)
+      continue;
+    PvaCheck check = measure(keys[kind], account->b, allow(account->a, budget->max_growth_percent));
+    check.account = account;
+    n_compared += check.outcome != PVA_CHECK_SKIPPED;
+    if (check.outcome == PVA_CHECK_SKIPPED)
+      add(checks, check, "%s. %s", account->story.headline,
+          account->story.findings->len ? pva_story_finding(&account->story, 0)->text : "");
+    else
+      add(checks, check, _("%s; %g%% of growth is allowed."), account->story.headline, budget->max_growth_percent);
+  }
+  return n_compared > 0 ||
+         pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report and its baseline have no figures in common."));
+}
+
+PvaChecks *pva_checks_new(PvaReport *report, const PvaBudget *budget, GError **error) {
+  g_autoptr(PvaChecks) checks = g_new(PvaChecks, 1);
+  *checks = (PvaChecks){g_array_new(FALSE, FALSE, sizeof(PvaCheck)), NULL, pva_strings_new()};
+  if (!check_memory(checks, report, budget, error) || !check_cycles(checks, report, budget->max_cycles, error) ||
+      !check_growth(checks, report, budget, error))
+    return NULL;
+  return g_steal_pointer(&checks);
+}
+
+void pva_checks_free(PvaChecks *checks) {
+  g_array_unref(checks->items);
+  g_clear_pointer(&checks->changes, pva_changes_free);
+  pva_strings_free(checks->strings);
+  g_free(checks);
+}

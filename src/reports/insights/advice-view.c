@@ -1,0 +1,81 @@
+/* Advice, best first: what it would save, what to do, and the line of source to do it in. */
+#include "pva/model/debug/describe.h"
+#include "reports/insights/views.h"
+#include "widgets/facts-view.h"
+
+typedef struct {
+  TsSubject subject;
+  guint32 context;
+} Source;
+
+static PvaFacts *list_calls(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  return pva_debug_details(report, query->subject.id);
+}
+
+static void make_popover(GtkMenuButton *button, gpointer data) {
+  const Source *source = data;
+  if (gtk_menu_button_get_popover(button))
+    return;
+  TsFactsView *facts = ts_facts_view_new();
+  gtk_widget_set_size_request(GTK_WIDGET(facts), 460, 340);
+  gtk_menu_button_set_popover(button, g_object_new(GTK_TYPE_POPOVER, "child", facts, NULL));
+  ts_facts_view_ask(facts, list_calls,
+                    ts_session_ask_side(source->subject.session, source->subject.side,
+                                        PVA_QUERY(.subject = PVA_LINK(CONTEXT, source->context))));
+}
+
+static GtkWidget *make_source_button(TsSubject subject, const PvaOrigin *origin) {
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", origin->source ? origin->source : _("Origin"), "ellipsize",
+                                  PANGO_ELLIPSIZE_START, "max-width-chars", 28, "css-classes",
+                                  (const char *[]){"caption-heading", NULL}, NULL);
+  GtkMenuButton *button = g_object_new(GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE, "valign",
+                                       GTK_ALIGN_CENTER, "tooltip-text", _("The calls that made it"), NULL);
+  gtk_menu_button_set_create_popup_func(button, make_popover,
+                                        g_memdup2(&(Source){subject, origin->context}, sizeof(Source)), g_free);
+  return GTK_WIDGET(button);
+}
+
+static GtkWidget *make_saving(const PvaAdvice *advice, PvaUnit unit) {
+  g_autofree char *saving = g_strconcat("≈ ", pva_amount(unit, advice->saving).text, NULL);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
+  GtkWidget *outcome = ts_prose_new(advice->outcome, "caption", advice->is_enough ? "success" : "dim-label");
+  g_object_set(outcome, "wrap", FALSE, NULL);
+  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", saving, "xalign", 0.0, "css-classes",
+                                            (const char *[]){"heading", "numeric", NULL}, NULL));
+  gtk_box_append(GTK_BOX(box), outcome);
+  return box;
+}
+
+static GtkWidget *make_row(TsSubject subject, const PvaAdvice *advice, GtkWidget *saving) {
+  GtkWidget *row = g_object_new(GTK_TYPE_BOX, "spacing", 14, "margin-start", 12, "margin-end", 12, "margin-top", 8,
+                                "margin-bottom", 8, NULL);
+  GtkWidget *words =
+      g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, "hexpand", TRUE, NULL);
+  gtk_box_append(GTK_BOX(words), ts_prose_new(advice->title, "heading", NULL));
+  gtk_box_append(GTK_BOX(words), ts_linked_prose_new(subject, advice->reason, advice->link));
+  gtk_box_append(GTK_BOX(row), saving);
+  gtk_box_append(GTK_BOX(row), words);
+  if (advice->origin.context)
+    gtk_box_append(GTK_BOX(row), make_source_button(subject, &advice->origin));
+  return row;
+}
+
+GtkWidget *ts_advice_view_new(TsSubject subject, const PvaAdviceList *list) {
+  if (list->items->len == 0)
+    return ts_prose_new(list->note, "dim-label", NULL);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+  GtkWidget *rows = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
+                                 (const char *[]){"card", NULL}, NULL);
+  g_autoptr(GtkSizeGroup) savings = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+  for (guint i = 0; i < list->items->len; i++) {
+    GtkWidget *saving = make_saving(pva_advice_nth(list, i), list->unit);
+    gtk_size_group_add_widget(savings, saving);
+    if (i > 0)
+      gtk_box_append(GTK_BOX(rows), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+    gtk_box_append(GTK_BOX(rows), make_row(subject, pva_advice_nth(list, i), saving));
+  }
+  gtk_box_append(GTK_BOX(box), ts_prose_new(list->title, "title-4", NULL));
+  gtk_box_append(GTK_BOX(box), ts_prose_new(list->note, "dim-label", NULL));
+  gtk_box_append(GTK_BOX(box), rows);
+  return box;
+}

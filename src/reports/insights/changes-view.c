@@ -1,0 +1,102 @@
+/* What Changed: an account of each figure, the options that differ, and the differential flame graph. */
+#include "pva/analysis/insights/changes.h"
+#include "reports/insights/views.h"
+#include "widgets/chart/chart.h"
+#include "widgets/paint/trace/totals-painter.h"
+#include "widgets/table/table-view.h"
+
+#define MAX_TABLE_PIXELS 380
+#define FLAME_HEIGHT 300
+
+static GtkWidget *make_table(const PvaTable *table) {
+  TsTableView *view = ts_table_view_new();
+  ts_table_view_fit_height(view, MAX_TABLE_PIXELS);
+  ts_table_view_show(view, table);
+  return GTK_WIDGET(view);
+}
+
+static void on_expanded(GtkExpander *expander, GParamSpec *spec, const PvaTable *table) {
+  if (!gtk_expander_get_child(expander))
+    gtk_expander_set_child(expander, make_table(table));
+}
+
+static void add_table(GtkBox *box, const char *title, const PvaTable *table) {
+  GtkWidget *expander = g_object_new(GTK_TYPE_EXPANDER, "label", title, "vexpand", FALSE, NULL);
+  g_signal_connect(expander, "notify::expanded", G_CALLBACK(on_expanded), (gpointer)table);
+  gtk_box_append(box, expander);
+}
+
+static void fill_accounts(GtkBox *box, TsSubject subject, gconstpointer answer) {
+  const PvaChanges *changes = answer;
+  guint n_options = changes->options->n_rows;
+  gtk_box_append(box, ts_story_view_new(subject, &changes->overall, TRUE));
+  if (n_options > 0) {
+    g_autofree char *title =
+        g_strdup_printf(ngettext("%u option that differs", "All %u options that differ", n_options), n_options);
+    add_table(box, title, changes->options);
+  }
+  for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
+    const PvaAccount *account = &changes->accounts[kind];
+    if (!account->applies)
+      continue;
+    gtk_box_append(box, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+    gtk_box_append(box, ts_story_view_new(subject, &account->story, FALSE));
+    if (!account->table || account->table->n_rows == 0)
+      continue;
+    guint n_rows = account->table->n_rows;
+    g_autofree char *title = g_strdup_printf(ngettext("%s change, exactly", "All %s changes, exactly", n_rows),
+                                             pva_exact(PVA_UNIT_COUNT, n_rows).text);
+    add_table(box, title, account->table);
+  }
+}
+
+static gpointer find_changes(gpointer data, GCancellable *cancellable, GError **error) {
+  const PvaQuestion *question = data;
+  return pva_changes_new(question->reports[0], question->reports[1], cancellable, error);
+}
+
+static void select_node(TsViewport *viewport, guint32 node) {
+  ((TsTotalsPainter *)ts_viewport_get_painter(viewport))->selection = node;
+  ts_viewport_redraw(viewport, FALSE);
+}
+
+static void on_flame_picked(TsViewport *viewport, const TsHit *hit, guint flags) {
+  select_node(viewport, hit ? hit->index : PVA_NONE);
+  if (hit && flags & TS_PICK_DOUBLE)
+    ts_viewport_set_view(viewport,
+                         ts_totals_painter_place((TsTotalsPainter *)ts_viewport_get_painter(viewport), hit->index));
+}
+
+static void on_flame_stepped(TsViewport *viewport, int dx, int dy, guint flags) {
+  select_node(viewport, ts_totals_painter_neighbour((TsTotalsPainter *)ts_viewport_get_painter(viewport), dx, dy));
+}
+
+/* The answer is a holder, since the chart takes the painter out of it. */
+static gpointer make_flame(gpointer question, GCancellable *cancellable, GError **error) {
+  PvaTotals *totals = pva_totals_new(question, cancellable, error);
+  if (!totals)
+    return NULL;
+  GPtrArray *holder = g_ptr_array_new_with_free_func((GDestroyNotify)ts_painter_free);
+  g_ptr_array_add(holder, ts_totals_painter_new(totals));
+  return holder;
+}
+
+static void fill_flame(GtkBox *box, TsSubject subject, gconstpointer holder) {
+  TsChart *chart = ts_chart_new();
+  ts_chart_set_painter(chart, g_ptr_array_steal_index((GPtrArray *)holder, 0));
+  gtk_widget_set_size_request(GTK_WIDGET(chart), -1, FLAME_HEIGHT);
+  g_signal_connect(ts_chart_get_viewport(chart), "picked", G_CALLBACK(on_flame_picked), NULL);
+  g_signal_connect(ts_chart_get_viewport(chart), "stepped", G_CALLBACK(on_flame_stepped), NULL);
+  gtk_box_append(box, ts_prose_new(_("Time by name, coloured by its change"), "title-4", NULL));
+  gtk_box_append(box, GTK_WIDGET(chart));
+}
+
+void ts_changes_view_append(GtkBox *column, TsSession *session) {
+  static const TsSectionClass accounts = {find_changes, (GDestroyNotify)pva_changes_free, fill_accounts};
+  static const TsSectionClass flame = {make_flame, (GDestroyNotify)g_ptr_array_unref, fill_flame};
+  TsSubject both = {session, 0};
+  gtk_box_append(column, ts_section_new(&accounts, both, ts_session_ask(session, NULL)));
+  if (pva_report_has(ts_session_get_report(session, 0), PVA_HAS_TRACE) &&
+      pva_report_has(ts_session_get_report(session, 1), PVA_HAS_TRACE))
+    gtk_box_append(column, ts_section_new(&flame, both, ts_session_ask(session, NULL)));
+}

@@ -1,0 +1,91 @@
+/* The tables of what takes the most memory, for one of the worst tiles, an IPU or the whole model. */
+#include "pva/analysis/insights/largest.h"
+#include "reports/insights/views.h"
+#include "widgets/controls.h"
+#include "widgets/table/table-view.h"
+
+#define TABS_HEIGHT 400
+
+typedef struct {
+  TsSubject subject;
+  GPtrArray *scopes; /* PvaIdSet */
+  GtkDropDown *scope;
+  TsTableView *tables[PVA_N_RANKINGS];
+} Rankings;
+
+static void free_rankings(gpointer data) {
+  g_ptr_array_unref(((Rankings *)data)->scopes);
+  g_free(data);
+}
+
+static PvaTable *ask_report_b(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
+                              GError **error) {
+  PvaTable *table = pva_question_table(question, func, cancellable, error);
+  for (guint row = 0; table && row < table->n_rows; row++)
+    table->rows[row].link.side = 1;
+  return table;
+}
+
+static void ask(Rankings *self, guint n) {
+  const PvaQuery *query = PVA_QUERY(.tiles = self->scopes->pdata[gtk_drop_down_get_selected(self->scope)]);
+  ts_table_view_ask(self->tables[n], pva_rankings[n].func,
+                    ts_session_ask_side(self->subject.session, self->subject.side, query));
+}
+
+static void on_scope_changed(Rankings *self) {
+  for (guint n = 0; n < PVA_N_RANKINGS; n++)
+    if (self->tables[n] && pva_rankings[n].is_scoped)
+      ask(self, n);
+}
+
+static void on_switched(GtkNotebook *tabs, GtkWidget *table, guint position, GtkWidget *scope) {
+  const PvaRanking *ranking = g_object_get_data(G_OBJECT(table), "ts-ranking");
+  gtk_widget_set_sensitive(scope, ranking->is_scoped);
+}
+
+static GtkDropDown *make_scope_choice(Rankings *self, PvaReport *report) {
+  g_autoptr(GPtrArray) titles = g_ptr_array_new_null_terminated(self->scopes->len, g_free, TRUE);
+  for (guint i = 0; i < self->scopes->len; i++)
+    g_ptr_array_add(titles, pva_ranking_scope_title(report, self->scopes->pdata[i]));
+  GtkDropDown *choice =
+      ts_choice_new(_("Where to look"), (const char *const *)titles->pdata, G_CALLBACK(on_scope_changed), self);
+  gtk_widget_set_visible(GTK_WIDGET(choice), self->scopes->len > 1);
+  return choice;
+}
+
+static void fill(GtkBox *box, TsSubject subject, gconstpointer scopes) {
+  PvaReport *report = ts_session_get_report(subject.session, subject.side);
+  Rankings *self = g_new(Rankings, 1);
+  *self = (Rankings){subject, g_ptr_array_ref((GPtrArray *)scopes)};
+  self->scope = make_scope_choice(self, report);
+  GtkNotebook *tabs = ts_tabs_new();
+  GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
+  g_object_set_data_full(G_OBJECT(tabs), "ts-rankings", self, free_rankings);
+  g_object_set(tabs, "show-border", TRUE, "height-request", TABS_HEIGHT, NULL);
+  g_signal_connect_object(tabs, "switch-page", G_CALLBACK(on_switched), self->scope, 0);
+  for (guint n = 0; n < PVA_N_RANKINGS; n++) {
+    if (!pva_ranking_applies(&pva_rankings[n], report))
+      continue;
+    self->tables[n] = ts_table_view_new();
+    g_object_set_data(G_OBJECT(self->tables[n]), "ts-ranking", (gpointer)&pva_rankings[n]);
+    ts_table_view_set_asker(self->tables[n], subject.side ? ask_report_b : NULL);
+    ts_tabs_add(tabs, _(pva_rankings[n].title), self->tables[n]);
+    ask(self, n);
+  }
+  gtk_box_append(GTK_BOX(heading), ts_prose_new(_("What takes the most memory"), "title-3", NULL));
+  gtk_box_append(GTK_BOX(heading), GTK_WIDGET(self->scope));
+  gtk_box_append(box, heading);
+  gtk_box_append(box, GTK_WIDGET(tabs));
+}
+
+static gpointer list_scopes(gpointer question, GCancellable *cancellable, GError **error) {
+  return pva_ranking_scopes(((PvaQuestion *)question)->reports[0], error);
+}
+
+GtkWidget *ts_rankings_view_new(TsSubject subject) {
+  static const TsSectionClass klass = {list_scopes, (GDestroyNotify)g_ptr_array_unref, fill};
+  for (guint n = 0; n < PVA_N_RANKINGS; n++)
+    if (pva_ranking_applies(&pva_rankings[n], ts_session_get_report(subject.session, subject.side)))
+      return ts_section_new(&klass, subject, ts_session_ask_side(subject.session, subject.side, NULL));
+  return NULL;
+}

@@ -1,0 +1,85 @@
+/* The text and the sections that the page is made of. */
+#include "reports/insights/views.h"
+#include "widgets/links.h"
+#include "widgets/pending.h"
+
+#define WAITING_HEIGHT 72
+
+GtkWidget *ts_prose_new(const char *text, const char *css_class, const char *second_class) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  return g_object_new(GTK_TYPE_LABEL, "label", valid, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                      "css-classes", (const char *[]){css_class, second_class, NULL}, NULL);
+}
+
+static gboolean follow(GtkWidget *label, const char *uri, const PvaLink *link) {
+  ts_link_follow(label, *link);
+  return TRUE;
+}
+
+static void free_link(gpointer link, GClosure *closure) {
+  g_free(link);
+}
+
+GtkWidget *ts_linked_prose_new(TsSubject subject, const char *text, PvaLink link) {
+  GtkWidget *label = ts_prose_new(text, NULL, NULL);
+  link.side |= subject.side;
+  const TsPage *page = link.kind == PVA_LINK_NONE ? NULL : ts_page_for_link(subject.session, link);
+  if (!page)
+    return label;
+  g_autofree char *markup =
+      g_markup_printf_escaped("%s <a href=\"%s\">%s\u00a0›</a>", gtk_label_get_text(GTK_LABEL(label)), page->name,
+                              ts_page_title(page, subject.session));
+  gtk_label_set_markup(GTK_LABEL(label), markup);
+  g_signal_connect_data(label, "activate-link", G_CALLBACK(follow), g_memdup2(&link, sizeof link), free_link, 0);
+  return label;
+}
+
+typedef struct {
+  const TsSectionClass *klass;
+  TsSubject subject;
+  GtkBox *box;
+} Section;
+
+/* Travels with the question, which holds the reports that the answer refers to. */
+typedef struct {
+  const TsSectionClass *klass;
+  PvaQuestion *question;
+  gpointer answer;
+} Request;
+
+static void free_request(gpointer data) {
+  Request *request = data;
+  if (request->answer && request->klass->free_answer)
+    request->klass->free_answer(request->answer);
+  g_clear_pointer(&request->question, pva_question_free);
+  g_free(request);
+}
+
+static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
+  Request *request = data;
+  return request->answer = request->klass->compute(request->question, cancellable, error);
+}
+
+static void deliver(gpointer receiver, gpointer data, gpointer answer, const GError *error) {
+  const Section *section = receiver;
+  Request *request = data;
+  g_object_set_data_full(G_OBJECT(section->box), "ts-answer", g_memdup2(request, sizeof *request), free_request);
+  *request = (Request){0};
+  gtk_widget_set_size_request(GTK_WIDGET(section->box), -1, -1);
+  section->klass->fill(section->box, section->subject, answer);
+}
+
+GtkWidget *ts_section_new(const TsSectionClass *klass, TsSubject subject, PvaQuestion *question) {
+  static const PvaJob job = {compute, deliver, free_request, NULL};
+  GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 14, "height-request",
+                             WAITING_HEIGHT, NULL);
+  TsPending *pending = ts_pending_new(GTK_WIDGET(box));
+  Section *section = g_new(Section, 1);
+  Request *request = g_new(Request, 1);
+  *section = (Section){klass, subject, box};
+  *request = (Request){klass, question};
+  g_object_set_data_full(G_OBJECT(pending), "ts-section", section, g_free);
+  gtk_widget_set_vexpand(GTK_WIDGET(pending), FALSE);
+  ts_pending_ask(pending, &job, request, section);
+  return GTK_WIDGET(pending);
+}

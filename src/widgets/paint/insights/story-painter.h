@@ -1,0 +1,22 @@
+/* Paints a story's shares, or a list of advice, as labelled rows with bars. It is `extent.y1` ems tall, and keeps
+ * copies of what it shows. A hit's `index` is the row. */
+#pragma once
+
+#include "pva/analysis/insights/advice.h"
+#include "widgets/paint/painter.h"
+
+typedef enum {
+  TS_BARS_STACKED, /* parts of a whole, in one bar above the rows */
+  TS_BARS_BESIDE,  /* one in each row, to either side of zero */
+} TsBarStyle;
+
+typedef struct {
+  TsPainter base;
+  PvaStory story;
+  TsBarStyle style;
+  guint selection; /* a row, or PVA_NONE */
+} TsStoryPainter;
+
+/* `side` goes into its links. With `has_words`, the headline and the findings are painted too, for a file. */
+TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean has_words);
+TsStoryPainter *ts_advice_painter_new(const PvaAdviceList *list);
