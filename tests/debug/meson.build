@@ -1,5 +1,7 @@
 core_tests += {
   'archive': files('test-archive.c'),
+  'changes': files('test-changes.c'),
   'debug': files('debug-file.c', 'test-debug.c'),
   'insights': files('test-insights.c'),
 }
+gui_tests += {'insights-page': files('test-page.c')}

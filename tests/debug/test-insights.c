@@ -1,4 +1,5 @@
 #include <glib/gstdio.h>
+#include <json.h>
 
 #include "pva/analysis/insights/largest.h"
 #include "pva/analysis/insights/pace.h"
@@ -180,6 +181,52 @@ static void test_real_run_is_spent_waiting_for_the_host(void) {
   g_assert_cmpint(pva_story_total(&pace->story), ==, 17661972);
 }
 
+static void test_xla_peak_is_told_by_scope_and_line(void) {
+  const char *path = test_sample("xla/transformer");
+  if (!path)
+    return;
+  PvaReport *report = test_open(path);
+  const PvaVerdict *verdict = pva_report_verdict(report, NULL);
+  g_assert_cmpint(verdict->fit, ==, PVA_FIT_UNKNOWN);
+  g_assert_cmpint(pva_story_total(&verdict->story), ==, verdict->bytes_with_gaps);
+  assert_contains(pva_story_share(&verdict->story, 0)->name, "layer_");
+  const PvaTable *lines = rank(report, "by_source", 0);
+  assert_contains(test_table_text(lines, 0, "source"), "make-xla-report.py:");
+  g_assert_cmpint(sum_column(lines, "bytes"), ==,
+                  sum_column(rank(report, "at_peak", 0), "bytes") +
+                      sum_column(rank(report, "always_live", 0), "bytes"));
+  const char *words = test_cli("insights", path, NULL).out;
+  assert_contains(words, "Recompute");
+  g_assert_false(pva_text_matches(words, "tile") || pva_text_matches(words, "cycle"));
+}
+
+static void test_command_gives_the_promised_keys(void) {
+  const char *folder = test_synthetic("oom=1");
+  const char *profile = test_path(folder, "profile.pop");
+  json_object *root = test_cli_json("insights", folder, NULL);
+  g_assert_cmpstr(json_object_get_string(json_object_object_get(root, "fits")), ==, "false");
+  g_assert_cmpint(test_json_number(root, "/worst_tile/tile"), ==, test_sql_number(profile, OF_WORST_TILE, "tile"));
+  g_assert_cmpint(test_json_number(root, "/worst_tile/bytes_with_gaps"), ==,
+                  test_sql_number(profile, OF_WORST_TILE, "total_including_gaps"));
+  g_assert_cmpint(test_json_number(root, "/worst_tile/peak_bytes"), ==,
+                  test_sql_number(profile, OF_WORST_TILE, "always_live_bytes + not_always_live_max_bytes"));
+  g_assert_cmpint(test_json_number(root, "/worst_tile/peak_step"), >, 0);
+  g_assert_cmpint(test_json_number(root, "/advice/0/estimated_bytes"), >=,
+                  test_json_number(root, "/advice/1/estimated_bytes"));
+  g_assert_true(g_str_has_prefix(test_cli("insights", folder, NULL).out, "Does not fit"));
+  g_assert_true(g_str_has_prefix(test_cli("insights", folder, "--csv", NULL).out, "kind,title,estimated_bytes"));
+}
+
+static void test_trace_alone_has_no_verdict_but_a_pace(void) {
+  const char *path = test_sample("ipu/mnist-pipeline");
+  if (!path)
+    return;
+  json_object *root = test_cli_json("insights", path, NULL);
+  g_assert_cmpint(test_json_number(root, "/fits"), ==, PVA_MISSING);
+  g_assert_cmpint(test_json_number(root, "/worst_tile"), ==, PVA_MISSING);
+  g_assert_cmpint(test_json_number(root, "/time/cycles"), ==, 2540750);
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/insights/samples-fit-and-their-peak-is-the-profilers",
@@ -199,5 +246,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/insights/archive-alone-gets-a-verdict", test_archive_alone_gets_a_verdict);
   g_test_add_func("/insights/slow-tile-is-the-top-cause", test_slow_tile_is_the_top_cause);
   g_test_add_func("/insights/real-run-is-spent-waiting-for-the-host", test_real_run_is_spent_waiting_for_the_host);
+  g_test_add_func("/insights/xla-peak-is-told-by-scope-and-line", test_xla_peak_is_told_by_scope_and_line);
+  g_test_add_func("/insights/command-gives-the-promised-keys", test_command_gives_the_promised_keys);
+  g_test_add_func("/insights/trace-alone-has-no-verdict-but-a-pace", test_trace_alone_has_no_verdict_but_a_pace);
   return g_test_run();
 }

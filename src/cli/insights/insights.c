@@ -85,6 +85,9 @@ static gboolean run_insights(TsRun *run, GError **error) {
   if (run->format == TS_FORMAT_CSV)
     return TRUE;
   add_pace(run);
+  /* Devices all hold the same, so their sum would say nothing more. */
+  if (!run->query.tiles && !pva_report_has(run->report, PVA_HAS_TILES) && verdict->worst_tile != PVA_NONE)
+    run->query.tiles = pva_id_set_new_one(verdict->worst_tile);
   for (guint i = 0; i < PVA_N_RANKINGS; i++)
     add_ranking(run, &pva_rankings[i]);
   return TRUE;

@@ -3,10 +3,11 @@
 #include "reports/insights/views.h"
 #include "widgets/chart/chart.h"
 #include "widgets/paint/trace/totals-painter.h"
+#include "widgets/style.h"
 #include "widgets/table/table-view.h"
 
 #define MAX_TABLE_PIXELS 380
-#define FLAME_HEIGHT 300
+#define MAX_FLAME_EMS 22
 
 static GtkWidget *make_table(const PvaTable *table) {
   TsTableView *view = ts_table_view_new();
@@ -44,7 +45,7 @@ static void fill_accounts(GtkBox *box, TsSubject subject, gconstpointer answer) 
     if (!account->table || account->table->n_rows == 0)
       continue;
     guint n_rows = account->table->n_rows;
-    g_autofree char *title = g_strdup_printf(ngettext("%s change, exactly", "All %s changes, exactly", n_rows),
+    g_autofree char *title = g_strdup_printf(ngettext("%s change, as a table", "All %s changes, as a table", n_rows),
                                              pva_exact(PVA_UNIT_COUNT, n_rows).text);
     add_table(box, title, account->table);
   }
@@ -83,8 +84,11 @@ static gpointer make_flame(gpointer question, GCancellable *cancellable, GError 
 
 static void fill_flame(GtkBox *box, TsSubject subject, gconstpointer holder) {
   TsChart *chart = ts_chart_new();
-  ts_chart_set_painter(chart, g_ptr_array_steal_index((GPtrArray *)holder, 0));
-  gtk_widget_set_size_request(GTK_WIDGET(chart), -1, FLAME_HEIGHT);
+  TsPainter *painter = g_ptr_array_steal_index((GPtrArray *)holder, 0);
+  double ems = painter->extent.y1 + painter->margins.top + painter->margins.bottom + 1;
+  ts_chart_set_painter(chart, painter);
+  gtk_widget_set_size_request(GTK_WIDGET(ts_chart_get_viewport(chart)), -1,
+                              MIN(ems, MAX_FLAME_EMS) * ts_widget_theme(GTK_WIDGET(box)).em);
   g_signal_connect(ts_chart_get_viewport(chart), "picked", G_CALLBACK(on_flame_picked), NULL);
   g_signal_connect(ts_chart_get_viewport(chart), "stepped", G_CALLBACK(on_flame_stepped), NULL);
   gtk_box_append(box, ts_prose_new(_("Time by name, coloured by its change"), "title-4", NULL));

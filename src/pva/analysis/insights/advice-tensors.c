@@ -1,5 +1,5 @@
-/* Advice about the user's tensors. One that is large gets advice of its own, so that the cause is named; the many
- * small ones that the same change would help are taken together. */
+/* Advice about the user's tensors. The largest get advice of their own, so that the cause is named; and all
+ * that the same change would help are taken together, under the name of the largest. */
 #include "pva/analysis/insights/adviser.h"
 #include "pva/analysis/insights/idle.h"
 
@@ -9,6 +9,7 @@
 /* Only the largest tensors at the peak are looked at, as each costs a pass over the tile's holdings. */
 #define MAX_CANDIDATES 2000
 #define MAX_SPREAD_CANDIDATES 16
+#define MAX_NAMED_ALONE 2
 
 static const char *name_of(const PvaAdviser *adviser, guint32 tensor) {
   return pva_tensors_title(adviser->peak->tensors, tensor);
@@ -41,6 +42,16 @@ static gint64 sum_group(const PvaAdviser *adviser, const GArray *group) {
   return bytes;
 }
 
+static gboolean deserves_own_advice(const PvaAdviser *adviser, const GArray *group, guint n) {
+  return n < MIN(group->len, MAX_NAMED_ALONE) &&
+         (group->len == 1 || holds(adviser, g_array_index(group, guint32, n), LARGE_PERCENT));
+}
+
+/* Changing them all is worth telling only if it frees clearly more than changing the largest. */
+static gboolean is_worth_more(const PvaAdviser *adviser, const GArray *group, gint64 all, gint64 first) {
+  return !deserves_own_advice(adviser, group, 0) || all > pva_add(first, first / 5);
+}
+
 static void advise_halving_one(const PvaAdviser *adviser, guint32 tensor) {
   pva_adviser_add(adviser, PVA_ADVICE_HALVE, freed_by_shrinking(adviser, &tensor, 1, 0.5), link_to(adviser, tensor),
                   g_strdup_printf(_("Store %s in 16 bits"), name_of(adviser, tensor)),
@@ -54,21 +65,19 @@ static void advise_halving(const PvaAdviser *adviser, const GArray *candidates) 
 
   for (guint i = 0; i < candidates->len; i++) {
     guint32 tensor = g_array_index(candidates, guint32, i);
-    if (!pva_type_is_float32(pva_debug_type(adviser->debug, context_of(adviser, tensor))))
-      continue;
-    if (holds(adviser, tensor, LARGE_PERCENT))
-      advise_halving_one(adviser, tensor);
-    else
+    if (pva_type_is_float32(pva_debug_type(adviser->debug, context_of(adviser, tensor))))
       g_array_append_val(group, tensor);
   }
   const guint32 *tensors = (const guint32 *)group->data;
-  if (group->len == 1)
-    advise_halving_one(adviser, tensors[0]);
+  for (guint n = 0; deserves_own_advice(adviser, group, n); n++)
+    advise_halving_one(adviser, tensors[n]);
   if (group->len < 2)
     return;
+  gint64 freed = freed_by_shrinking(adviser, tensors, group->len, 0.5);
+  if (!is_worth_more(adviser, group, freed, freed_by_shrinking(adviser, tensors, 1, 0.5)))
+    return;
   guint n_others = group->len - 1;
-  pva_adviser_add(adviser, PVA_ADVICE_HALVE, freed_by_shrinking(adviser, tensors, group->len, 0.5),
-                  link_to(adviser, tensors[0]),
+  pva_adviser_add(adviser, PVA_ADVICE_HALVE, freed, link_to(adviser, tensors[0]),
                   g_strdup_printf(ngettext("Store %s and %u more tensor in 16 bits",
                                            "Store %s and %u more tensors in 16 bits", n_others),
                                   name_of(adviser, tensors[0]), n_others),
@@ -88,7 +97,9 @@ static gboolean is_of_backward_pass(const PvaAdviser *adviser, guint32 tensor) {
   return FALSE;
 }
 
-static void advise_recomputing_one(const PvaAdviser *adviser, PvaIdle *idle, guint32 tensor, PvaRange steps) {
+static void advise_recomputing_one(const PvaAdviser *adviser, PvaIdle *idle, guint32 tensor) {
+  PvaRange steps = {0};
+  pva_idle_is_recomputable(idle, tensor, &steps);
   pva_adviser_add(adviser, PVA_ADVICE_RECOMPUTE, pva_idle_freed(idle, &tensor, 1), link_to(adviser, tensor),
                   g_strdup_printf(_("Recompute %s instead of keeping it"), name_of(adviser, tensor)),
                   g_strdup_printf(_("Its %s stay live from step %u to step %u, and the peak does not use them. Drop it "
@@ -118,28 +129,25 @@ static void advise_splitting(const PvaAdviser *adviser, guint32 tensor) {
 static void advise_on_lifetimes(const PvaAdviser *adviser, const GArray *candidates) {
   g_autoptr(PvaIdle) idle = pva_idle_new(adviser->report, adviser->peak);
   g_autoptr(GArray) group = g_array_new(FALSE, FALSE, sizeof(guint32));
-  PvaRange last_in_group = {0};
   for (guint i = 0; i < candidates->len; i++) {
     guint32 tensor = g_array_index(candidates, guint32, i);
     PvaRange steps;
-    if (!idle || is_of_backward_pass(adviser, tensor) || !pva_idle_is_recomputable(idle, tensor, &steps)) {
-      if (holds(adviser, tensor, DOMINANT_PERCENT))
-        advise_splitting(adviser, tensor);
-    } else if (holds(adviser, tensor, LARGE_PERCENT)) {
-      advise_recomputing_one(adviser, idle, tensor, steps);
-    } else {
+    if (idle && !is_of_backward_pass(adviser, tensor) && pva_idle_is_recomputable(idle, tensor, &steps))
       g_array_append_val(group, tensor);
-      last_in_group = steps;
-    }
+    else if (holds(adviser, tensor, DOMINANT_PERCENT))
+      advise_splitting(adviser, tensor);
   }
   const guint32 *tensors = (const guint32 *)group->data;
-  if (group->len == 1)
-    advise_recomputing_one(adviser, idle, tensors[0], last_in_group);
+  for (guint n = 0; deserves_own_advice(adviser, group, n); n++)
+    advise_recomputing_one(adviser, idle, tensors[n]);
   if (group->len < 2)
+    return;
+  gint64 freed = pva_idle_freed(idle, tensors, group->len);
+  if (!is_worth_more(adviser, group, freed, pva_idle_freed(idle, tensors, 1)))
     return;
   guint n_others = group->len - 1;
   pva_adviser_add(
-      adviser, PVA_ADVICE_RECOMPUTE, pva_idle_freed(idle, tensors, group->len), link_to(adviser, tensors[0]),
+      adviser, PVA_ADVICE_RECOMPUTE, freed, link_to(adviser, tensors[0]),
       g_strdup_printf(ngettext("Recompute %s and %u more activation", "Recompute %s and %u more activations", n_others),
                       name_of(adviser, tensors[0]), n_others),
       g_strdup_printf(_("They hold %s across the peak, which does not use them. Recomputation costs time, and the "

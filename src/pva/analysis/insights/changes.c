@@ -3,6 +3,7 @@
 #include "pva/model/memory.h"
 
 #define N_OPTIONS_NAMED 3
+#define MAX_VALUE_LENGTH 60
 
 /* Texts are marked with N_(). The first two take an amount and a percentage. */
 typedef struct {
@@ -71,6 +72,8 @@ static void say_figures(PvaAccount *account, PvaAccountKind kind, PvaReport *con
                   story->unit == PVA_UNIT_CYCLES ? _("A takes %s cycles and B takes %s.")
                                                  : _("A takes %s and B takes %s."),
                   pva_full(story->unit, account->a).text, pva_full(story->unit, account->b).text);
+    if (story->unit == PVA_UNIT_NANOSECONDS && account->delta != 0)
+      pva_story_say(story, PVA_NO_LINK, _("These are times by the clock, which differ between any two runs."));
     if (n_runs[0] != n_runs[1])
       pva_story_say(story, PVA_NO_LINK, _("They do not hold as many runs: %u in A and %u in B."), n_runs[0], n_runs[1]);
   }
@@ -125,18 +128,35 @@ static gboolean tell_fit(PvaStory *story, PvaReport *const *reports) {
   return TRUE;
 }
 
+static char *shorten(const char *value) {
+  if (!value || !*value)
+    return g_strdup(_("(not set)"));
+  g_autofree char *valid = g_utf8_make_valid(value, -1);
+  g_autofree char *start = g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), MAX_VALUE_LENGTH));
+  return g_strconcat(start, strlen(start) < strlen(valid) ? "…" : NULL, NULL);
+}
+
+/* Two reports of one model always differ in where they were written, which explains nothing. */
+static gboolean is_destination(const char *option) {
+  return g_strv_contains((const char *[]){"autoReport.directory", "xla_dump_to", NULL}, option);
+}
+
 static void tell_options(PvaStory *story, const PvaTable *options) {
-  for (guint row = 0; row < MIN(options->n_rows, N_OPTIONS_NAMED); row++) {
-    const char *a = pva_table_text(options, row, pva_table_find_column(options, "a"));
-    const char *b = pva_table_text(options, row, pva_table_find_column(options, "b"));
-    pva_story_say(story, PVA_NO_LINK, _("%s went from “%.80s” to “%.80s”."), pva_table_text(options, row, 0),
-                  a ? a : "", b ? b : "");
+  guint n_options = 0;
+  for (guint row = 0; row < options->n_rows; row++) {
+    const char *name = pva_table_text(options, row, 0);
+    if (!name || is_destination(name) || n_options++ >= N_OPTIONS_NAMED)
+      continue;
+    g_autofree char *a = shorten(pva_table_text(options, row, pva_table_find_column(options, "a")));
+    g_autofree char *b = shorten(pva_table_text(options, row, pva_table_find_column(options, "b")));
+    pva_story_say(story, PVA_NO_LINK, _("%s went from %s to %s."), name, a, b);
   }
-  guint n_more = options->n_rows - MIN(options->n_rows, N_OPTIONS_NAMED);
+  guint n_more = n_options - MIN(n_options, N_OPTIONS_NAMED);
   if (n_more > 0)
     pva_story_say(story, PVA_NO_LINK, ngettext("%u more option differs.", "%u more options differ.", n_more), n_more);
-  if (options->n_rows == 0)
-    pva_story_say(story, PVA_NO_LINK, "%s", options->note);
+  if (n_options == 0)
+    pva_story_say(story, PVA_NO_LINK, "%s",
+                  options->n_rows ? _("No option differs, but for where the report was written.") : options->note);
 }
 
 /* -1, 0 or 1; what is not known counts as 0. */

@@ -1,6 +1,7 @@
 #include "pva/analysis/insights/idle.h"
 
 #include "pva/model/figures.h"
+#include "pva/model/graph/graph.h"
 #include "pva/model/programs.h"
 #include "pva/model/variables.h"
 
@@ -14,6 +15,7 @@ struct PvaIdle {
   PvaReport *report;
   const PvaPeak *peak;
   const PvaPrograms *programs;
+  const PvaGraph *graph; /* of a device, whose steps are its nodes; else NULL */
   PvaVariables *variables;
   GHashTable *by_id; /* the tile's PvaVariable */
   PvaRange ids;      /* within which they all lie */
@@ -36,7 +38,10 @@ PvaIdle *pva_idle_new(PvaReport *report, const PvaPeak *peak) {
   if (!variables)
     return NULL;
   PvaIdle *idle = g_new(PvaIdle, 1);
-  *idle = (PvaIdle){report, peak, programs, variables, g_hash_table_new(NULL, NULL), {PVA_NONE, 0}};
+  *idle = (PvaIdle){report,       peak,
+                    programs,     pva_report_has(report, PVA_HAS_TILES) ? NULL : pva_report_graph(report, NULL),
+                    variables,    g_hash_table_new(NULL, NULL),
+                    {PVA_NONE, 0}};
   idle->uses = g_hash_table_new_full(NULL, NULL, NULL, free_uses);
   for (guint i = 0; i < variables->variables->len; i++) {
     const PvaVariable *variable = pva_variables_nth(variables, i);
@@ -72,7 +77,37 @@ static gboolean add_uses(const PvaIdle *idle, PvaIdList list, guint32 id, GPtrAr
   return ids && (ids->len > 0 || list != PVA_IDS_COMPUTE_SET_VARIABLES);
 }
 
+/* A node uses its operands' buffers, and those behind an operand that only gives them another name. Inside a loop or a
+ * call the buffers from outside cannot be told apart, so there nothing is known. */
+static GPtrArray *find_operands(const PvaIdle *idle, guint32 program) {
+  const PvaGraph *graph = idle->graph;
+  const PvaNode *node = pva_graph_find_program(graph, program);
+  if (!node || node->computation != graph->entry)
+    return NULL;
+  g_autoptr(GHashTable) contexts = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+  for (g_ptr_array_add(waiting, (gpointer)node); waiting->len > 0;) {
+    node = g_ptr_array_steal_index(waiting, waiting->len - 1);
+    for (guint32 edge = node->inputs.first; edge < node->inputs.end; edge++) {
+      PvaNode *operand = pva_graph_node(graph, pva_graph_edge(graph, edge)->from);
+      const PvaProgram *source = pva_programs_get(idle->programs, operand->program);
+      if (g_hash_table_add(contexts, GUINT_TO_POINTER(operand->context)) && source &&
+          source->type == PVA_PROGRAM_UNKNOWN)
+        g_ptr_array_add(waiting, operand);
+    }
+  }
+  GPtrArray *uses = g_ptr_array_new();
+  for (guint i = 0; i < idle->variables->variables->len; i++) {
+    const PvaVariable *variable = pva_variables_nth(idle->variables, i);
+    if (g_hash_table_contains(contexts, GUINT_TO_POINTER(pva_tensor_context(idle->peak->tensors, variable->tensor))))
+      g_ptr_array_add(uses, (gpointer)variable);
+  }
+  return uses;
+}
+
 static GPtrArray *read_uses(const PvaIdle *idle, guint32 id) {
+  if (idle->graph)
+    return find_operands(idle, id);
   const PvaProgram *program = pva_programs_get(idle->programs, id);
   g_autoptr(GPtrArray) uses = g_ptr_array_new();
   gboolean is_known = program != NULL;
@@ -130,6 +165,9 @@ gboolean pva_idle_is_recomputable(PvaIdle *idle, guint32 tensor, PvaRange *steps
   const PvaPeak *peak = idle->peak;
   guint32 n_steps = peak->liveness->n_steps;
   gboolean is_found = FALSE;
+  const PvaNode *node = pva_graph_find_context(idle->graph, pva_tensor_context(peak->tensors, tensor));
+  if (node && (node->direction == PVA_DIRECTION_BACKWARD || node->kind != PVA_NODE_OPERATION))
+    return FALSE;
   for (guint i = 0; i < peak->n_holdings; i++) {
     const PvaHolding *holding = &peak->holdings[i];
     if (holding->tensor != tensor || !pva_liveness_is_live(peak->liveness, holding->live_class, peak->step))

@@ -1,5 +1,5 @@
 /* Tensors that lie idle across a tile's peak, and what dropping them between their uses would free. The report says
- * when a variable is live; when it is used has to be read from each step's compute set or exchange. */
+ * when a variable is live; when it is used has to be read from each step's compute set, exchange or operands. */
 #pragma once
 
 #include "pva/analysis/insights/peak.h"

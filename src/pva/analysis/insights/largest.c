@@ -1,6 +1,6 @@
 #include "pva/analysis/insights/largest.h"
 
-#include "pva/analysis/insights/peak.h"
+#include "pva/analysis/insights/scopes.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/figures.h"
 #include "pva/model/memory.h"
@@ -143,24 +143,73 @@ static void add_variable(PvaTable *table, const PvaTensors *tensors, const PvaDe
                 PVA_TEXT(pva_debug_source(debug, context, &buffer)));
 }
 
-static PvaTable *list_live(PvaReport *report, const PvaQuery *query, PvaLiveKind kind, GError **error) {
-  const PvaLiveness *liveness = pva_report_liveness(report, error);
-  const PvaTensors *tensors = liveness ? pva_report_tensors(report, error) : NULL;
-  if (!tensors)
-    return NULL;
-  const PvaDebug *debug = pva_report_debug(report, NULL);
+typedef struct {
+  const PvaTensors *tensors;
+  const PvaDebug *debug;
+  guint32 step;
   gint64 always_live;
-  g_autofree gint64 *curve = pva_tensors_curve(tensors, liveness, query->tiles, PVA_NONE, &always_live);
-  guint32 step = liveness->n_steps ? pva_peak_of(curve, liveness->n_steps) : 0;
-  gint64 peak_bytes = pva_add(curve[step], always_live);
-  g_autofree gint64 *bytes = pva_tensors_live_bytes(tensors, liveness, query->tiles, step, kind);
-  PvaTable *table = new_variable_table(report);
-  for (guint32 id = 0; id < tensors->tensors->len; id++)
-    if (bytes[id] > 0)
-      add_variable(table, tensors, debug, PVA_LINK_ON(TENSOR, id, only_tile(query)), bytes[id], peak_bytes);
-  pva_table_sort(table, VARIABLE_BYTES, TRUE);
+  gint64 bytes;
+} Summit;
+
+/* The bytes of each tensor at the peak of some tiles together. */
+static gint64 *find_summit(PvaReport *report, const PvaIdSet *tiles, PvaLiveKind kind, Summit *summit, GError **error) {
+  const PvaLiveness *liveness = pva_report_liveness(report, error);
+  summit->tensors = liveness ? pva_report_tensors(report, error) : NULL;
+  if (!summit->tensors)
+    return NULL;
+  summit->debug = pva_report_debug(report, NULL);
+  g_autofree gint64 *curve = pva_tensors_curve(summit->tensors, liveness, tiles, PVA_NONE, &summit->always_live);
+  summit->step = liveness->n_steps ? pva_peak_of(curve, liveness->n_steps) : 0;
+  summit->bytes = pva_add(curve[summit->step], summit->always_live);
+  return pva_tensors_live_bytes(summit->tensors, liveness, tiles, summit->step, kind);
+}
+
+static void note_summit(PvaTable *table, const Summit *summit) {
   pva_table_set_note(table, _("The peak is %s at step %u, of which %s is always live."),
-                     pva_short(PVA_UNIT_BYTES, peak_bytes).text, step, pva_short(PVA_UNIT_BYTES, always_live).text);
+                     pva_short(PVA_UNIT_BYTES, summit->bytes).text, summit->step,
+                     pva_short(PVA_UNIT_BYTES, summit->always_live).text);
+}
+
+static PvaTable *list_live(PvaReport *report, const PvaQuery *query, PvaLiveKind kind, GError **error) {
+  Summit summit;
+  g_autofree gint64 *bytes = find_summit(report, query->tiles, kind, &summit, error);
+  if (!bytes)
+    return NULL;
+  PvaTable *table = new_variable_table(report);
+  for (guint32 id = 0; id < summit.tensors->tensors->len; id++)
+    if (bytes[id] > 0)
+      add_variable(table, summit.tensors, summit.debug, PVA_LINK_ON(TENSOR, id, only_tile(query)), bytes[id],
+                   summit.bytes);
+  pva_table_sort(table, VARIABLE_BYTES, TRUE);
+  note_summit(table, &summit);
+  return table;
+}
+
+static PvaTable *list_sources(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  static const PvaColumn columns[] = {
+      {"scope", N_("Scope"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
+      {"source", N_("Source line"), PVA_UNIT_TEXT},
+      {"bytes", N_("Size"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
+      {"share", N_("Of the peak"), PVA_UNIT_RATIO, PVA_COLUMN_BAR},
+      {"variables", N_("Variables"), PVA_UNIT_COUNT, PVA_COLUMN_SUM},
+      {"largest", N_("Largest at the peak"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
+  };
+  Summit summit;
+  g_autofree gint64 *bytes =
+      pva_report_debug(report, error) ? find_summit(report, query->tiles, PVA_ANY_LIVE, &summit, error) : NULL;
+  if (!bytes)
+    return NULL;
+  g_autoptr(GArray) sums = pva_sum_scopes(summit.tensors, summit.debug, bytes, TRUE);
+  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < sums->len; i++) {
+    const PvaScopeSum *sum = &g_array_index(sums, PvaScopeSum, i);
+    PvaText buffer;
+    PVA_TABLE_ADD(table, PVA_LINK_ON(TENSOR, sum->largest, only_tile(query)), 0, PVA_TEXT(sum->name),
+                  PVA_TEXT(pva_debug_source(summit.debug, pva_tensor_context(summit.tensors, sum->largest), &buffer)),
+                  PVA_NUMBER(sum->bytes), PVA_NUMBER(pva_ratio(sum->bytes, summit.bytes)), PVA_NUMBER(sum->n_tensors),
+                  PVA_TEXT(pva_tensors_title(summit.tensors, sum->largest)));
+  }
+  note_summit(table, &summit);
   return table;
 }
 
@@ -208,6 +257,7 @@ const PvaRanking pva_rankings[PVA_N_RANKINGS] = {
     {"worst_tiles", N_("Worst Tiles"), list_tiles, PVA_HAS_TILES, FALSE},
     {"at_peak", N_("Live at the Peak"), list_at_peak, PVA_HAS_LIVENESS, TRUE},
     {"always_live", N_("Always Live"), list_always_live, PVA_HAS_LIVENESS, TRUE},
+    {"by_source", N_("By Source Line"), list_sources, PVA_HAS_LIVENESS, TRUE},
     {"float32", N_("Float32"), list_float32, PVA_HAS_LIVENESS, FALSE},
     {"vertices", N_("Vertices"), list_vertices, PVA_HAS_TILES, TRUE},
     {"exchanges", N_("Exchanges"), list_exchanges, PVA_HAS_TILES, TRUE},

@@ -14,7 +14,7 @@ typedef struct {
   gboolean is_scoped; /* it reads `tiles`; the others read nothing */
 } PvaRanking;
 
-#define PVA_N_RANKINGS 6
+#define PVA_N_RANKINGS 7
 extern const PvaRanking pva_rankings[PVA_N_RANKINGS];
 
 gboolean pva_ranking_applies(const PvaRanking *ranking, PvaReport *report);

@@ -9,7 +9,8 @@
 typedef struct {
   PvaEntryKind kind;
   gboolean is_in[2];
-  gint64 values[2];
+    gint64 values[2];
+  gboolean is_gathered; /* from several things of one report */
   /* Of its largest part, in either report: */
   gint64 largest;
   PvaLink link;
@@ -40,6 +41,7 @@ void pva_ledger_add(PvaLedger *ledger, guint side, PvaEntryKind kind, const char
     g_hash_table_insert(ledger->entries, (gpointer)entry->name, entry);
   }
   entry->kind = MIN(entry->kind, kind);
+  entry->is_gathered |= entry->is_in[side];
   entry->is_in[side] = TRUE;
   entry->values[side] = pva_add(entry->values[side], value);
   if (value > entry->largest) {
@@ -103,8 +105,9 @@ static gboolean is_in_one_only(const Entry *entry) {
   return entry && entry->is_in[0] != entry->is_in[1];
 }
 
-/* Names the outermost scopes that one report lacks, such as an inserted layer. Returns how many it named. */
-static guint say_scopes(const PvaLedger *ledger, PvaStory *story) {
+/* Names the outermost scopes that one report lacks, such as an inserted layer, unless they change less than `least`.
+ * Returns how many it named. */
+static guint say_scopes(const PvaLedger *ledger, PvaStory *story, gint64 least) {
   g_autoptr(GHashTable) scopes = sum_scopes(ledger);
   g_autoptr(GPtrArray) ranked = rank(scopes);
   guint n_named = 0;
@@ -112,7 +115,8 @@ static guint say_scopes(const PvaLedger *ledger, PvaStory *story) {
     const Entry *scope = ranked->pdata[i];
     const char *slash = strrchr(scope->name, '/');
     g_autofree char *parent = slash ? g_strndup(scope->name, slash - scope->name) : NULL;
-    if (!is_in_one_only(scope) || (parent && is_in_one_only(g_hash_table_lookup(scopes, parent))))
+    if (!is_in_one_only(scope) || ABS(change_of(scope)) < least ||
+        (parent && is_in_one_only(g_hash_table_lookup(scopes, parent))))
       continue;
     pva_story_say(story, scope->link,
                   scope->is_in[1] ? _("%s is only in B, and adds %s.") : _("%s is only in A; without it B saves %s."),
@@ -142,11 +146,14 @@ static void add_shares(const PvaLedger *ledger, PvaStory *story, const GPtrArray
   gint64 rest = 0;
   for (guint i = 0; i < ranked->len; i++) {
     const Entry *entry = ranked->pdata[i];
-    if (i < n_named)
-      add_share(story, entry->name, change_of(entry), entry->link,
-                pva_origin_of(ledger->debug[entry->link.side], entry->context, story->strings));
-    else
+    if (i >= n_named) {
       rest = pva_add(rest, change_of(entry));
+      continue;
+    }
+    PvaOrigin origin = pva_origin_of(ledger->debug[entry->link.side], entry->context, story->strings);
+    if (entry->is_gathered || entry->kind != PVA_ENTRY_VARIABLE)
+      origin.form = NULL;
+    add_share(story, entry->name, change_of(entry), entry->link, origin);
   }
   guint n_others = ranked->len - n_named;
   add_share(story,
@@ -194,7 +201,7 @@ void pva_ledger_settle(const PvaLedger *ledger, PvaAccount *account, const char 
   add_shares(ledger, story, ranked);
   add_share(story, remainder.name, change_of(&remainder), PVA_NO_LINK, (PvaOrigin){0});
   entry = ranked->len ? ranked->pdata[0] : NULL;
-  if (entry && (say_scopes(ledger, story) == 0 || !is_in_one_only(entry)))
+  if (entry && (say_scopes(ledger, story, ABS(change_of(entry)) / 5) == 0 || !is_in_one_only(entry)))
     pva_story_say(story, entry->link, _("The largest single change is %s, from %s to %s."), entry->name,
                   pva_short(story->unit, entry->values[0]).text, pva_amount(story->unit, entry->values[1]).text);
   if (!is_broken_down && account->delta != 0)

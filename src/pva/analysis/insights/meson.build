@@ -13,6 +13,7 @@ pva_sources += files(
   'pace-balance.c',
   'pace.c',
   'peak.c',
+  'scopes.c',
   'story.c',
   'verdict.c',
 )

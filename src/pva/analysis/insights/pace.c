@@ -116,7 +116,7 @@ static void tell_steps(PvaReport *report, PvaPace *pace, const Tally *tally) {
   }
   PvaShare first = *pva_story_share(story, 0);
   pva_story_say(story, first.link, _("%s takes the most: %s of the time in which something runs."),
-                first.origin.scope && !g_str_equal(first.origin.scope, first.name)
+                first.origin.scope && !strstr(first.name, first.origin.scope)
                     ? pva_story_text(story, "%s (%s)", first.name, first.origin.scope)
                     : first.name,
                 PVA_PERCENT(first.value, tally->all));

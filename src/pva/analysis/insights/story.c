@@ -2,6 +2,9 @@
 
 #include "pva/model/debug/describe.h"
 
+/* A longer one is a tuple of many parts, which the details show. */
+#define MAX_FORM_LENGTH 48
+
 void pva_story_init(PvaStory *story, PvaUnit unit) {
   *story = (PvaStory){.findings = g_array_new(FALSE, FALSE, sizeof(PvaFinding)),
                       .unit = unit,
@@ -58,7 +61,7 @@ PvaOrigin pva_origin_of(const PvaDebug *debug, guint32 context, PvaStrings *stri
   const char *shape = pva_debug_shape(debug, context);
   g_autofree char *form = type && shape ? g_strjoin(" ", type, shape, NULL) : g_strdup(shape);
   PvaText buffer;
-  return (PvaOrigin){pva_strings_keep(strings, form),
+  return (PvaOrigin){form && strlen(form) <= MAX_FORM_LENGTH ? pva_strings_keep(strings, form) : NULL,
                      pva_strings_keep(strings, pva_debug_source(debug, context, &buffer)),
                      pva_debug_scope(debug, context), context};
 }

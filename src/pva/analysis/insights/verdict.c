@@ -1,10 +1,11 @@
 #include "pva/analysis/insights/verdict.h"
 
-#include "pva/analysis/insights/peak.h"
+#include "pva/analysis/insights/scopes.h"
 #include "pva/model/memory.h"
 
 #define MAX_IPUS_NAMED 6
 #define N_HOLDERS 5
+#define N_SCOPES 6
 
 static void G_GNUC_PRINTF(3, 4) conclude(PvaVerdict *verdict, PvaFit fit, const char *format, ...) {
   static const PvaTone tones[] = {
@@ -82,7 +83,43 @@ static void say_fit(PvaReport *report, PvaVerdict *verdict, const PvaMemory *mem
     pva_story_say(&verdict->story, tile, _("Tile %u is the fullest: it needs %s of its %s (%s), gaps included."),
                   verdict->worst_tile, PVA_SIZE(needed), PVA_SIZE(verdict->capacity),
                   PVA_PERCENT(needed, verdict->capacity));
+    if (pva_subtract(needed, verdict->bytes) > needed / 2)
+      pva_story_say(&verdict->story, tile, _("Most of that is gaps: its variables and code take only %s."),
+                    PVA_SIZE(verdict->bytes));
   }
+}
+
+/* A device's buffers are many, alike and called after instructions, so unless one stands out their scopes say more. */
+static gboolean add_scopes(PvaReport *report, PvaVerdict *verdict, const PvaPeak *peak) {
+  if (pva_report_has(report, PVA_HAS_TILES) || peak->largest->len == 0 ||
+      peak->by_tensor[g_array_index(peak->largest, guint32, 0)] > peak->bytes / 5)
+    return FALSE;
+  PvaStory *story = &verdict->story;
+  const PvaDebug *debug = pva_report_debug(report, NULL);
+  g_autoptr(GArray) sums = pva_sum_scopes(peak->tensors, debug, peak->by_tensor, FALSE);
+  if (sums->len < 3)
+    return FALSE;
+  gint64 left = peak->bytes;
+  for (guint i = 0; i < MIN(N_SCOPES, sums->len); i++) {
+    const PvaScopeSum *sum = &g_array_index(sums, PvaScopeSum, i);
+    PvaShare share = {sum->name ? sum->name : _("Outside any scope"), MIN(sum->bytes, left), PVA_INK_NTH(i),
+                      PVA_LINK_ON(TENSOR, sum->largest, peak->tile),
+                      pva_origin_of(debug, pva_tensor_context(peak->tensors, sum->largest), story->strings)};
+    share.origin.form = pva_story_text(story, ngettext("%u buffer", "%u buffers", sum->n_tensors), sum->n_tensors);
+    pva_story_add_share(story, share);
+    left -= share.value;
+    if (i == 0 && sum->name)
+      pva_story_say(story, share.link, _("The scope %s holds the most, with %s of that."), sum->name,
+                    PVA_PERCENT(share.value, peak->bytes));
+  }
+  guint n_others = sums->len - MIN(N_SCOPES, sums->len);
+  pva_story_add_share(
+      story, (PvaShare){pva_story_text(story, ngettext("%u other scope", "%u other scopes", n_others), n_others), left,
+                        PVA_INK_NTH(13), PVA_LINK_ON(LIVENESS_STEP, peak->step, peak->tile)});
+  pva_story_say(story, PVA_LINK_ON(LIVENESS_STEP, peak->step, peak->tile),
+                _("%s of the peak is always live, such as the arguments; the rest comes and goes."),
+                PVA_SIZE(peak->always_live));
+  return TRUE;
 }
 
 static void add_holders(PvaReport *report, PvaVerdict *verdict, const PvaPeak *peak) {
@@ -160,7 +197,8 @@ static void say_peak(PvaReport *report, PvaVerdict *verdict) {
                   peak->step, place);
   else
     pva_story_say(&verdict->story, step, _("Live memory peaks at %s at step %u."), PVA_SIZE(peak->bytes), peak->step);
-  add_holders(report, verdict, peak);
+  if (!add_scopes(report, verdict, peak))
+    add_holders(report, verdict, peak);
   say_profiler(verdict, peak);
 }
 

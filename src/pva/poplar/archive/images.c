@@ -8,7 +8,7 @@
 
 #include "pva/base/file.h"
 
-#define MAX_TILES (PVA_MAX_IPUS * 1472)
+#define MAX_TILES ((guint64)PVA_MAX_IPUS * 1472)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 

@@ -1,0 +1,195 @@
+#include <json.h>
+
+#include "pva/analysis/insights/changes.h"
+#include "support/support.h"
+#include "widgets/paint/insights/pictures.h"
+
+#define SMALL "tiles=64 width=32"
+
+static PvaChanges *compare(const char *a, const char *b) {
+  g_autoptr(GError) error = NULL;
+  PvaChanges *changes = pva_changes_new(test_open(a), test_open(b), NULL, &error);
+  g_assert_no_error(error);
+  g_test_queue_destroy((GDestroyNotify)pva_changes_free, changes);
+  return changes;
+}
+
+static void assert_sound(const char *a, const char *b) {
+  const PvaChanges *same = compare(a, a);
+  const PvaChanges *forth = compare(a, b);
+  const PvaChanges *back = compare(b, a);
+  g_autoptr(PvaTable) none = pva_changes_list(same);
+  g_assert_cmpuint(none->n_rows + same->options->n_rows, ==, 0);
+  g_assert_cmpstr(same->overall.headline, ==, "Nothing changed");
+  for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
+    const PvaAccount *account = &forth->accounts[kind];
+    const PvaTable *table = account->table;
+    const PvaTable *swapped = back->accounts[kind].table;
+    if (!account->applies)
+      continue;
+    g_assert_cmpuint(table->n_rows, >, 1);
+    g_assert_cmpuint(table->n_rows, ==, swapped->n_rows);
+    gint64 sum = 0;
+    for (guint row = 0; row < table->n_rows; row++) {
+      gint64 delta = test_table_number(table, row, "delta");
+      sum += delta;
+      g_assert_cmpstr(test_table_text(table, row, "name"), ==, test_table_text(swapped, row, "name"));
+      g_assert_cmpint(delta, ==, -test_table_number(swapped, row, "delta"));
+      if (row > 0 && !g_str_equal(test_table_text(table, row, "kind"), "remainder"))
+        g_assert_cmpint(ABS(delta), <=, ABS(test_table_number(table, row - 1, "delta")));
+    }
+    g_assert_cmpint(sum, ==, account->delta);
+    g_assert_cmpint(pva_story_total(&account->story), ==, account->delta);
+    g_assert_cmpint(back->accounts[kind].delta, ==, -account->delta);
+  }
+}
+
+static void test_changes_are_ranked_add_up_and_negate(void) {
+  assert_sound(test_synthetic(SMALL), test_synthetic(SMALL " batch=8 ipus=4 layers=5"));
+}
+
+static void test_changes_between_real_reports_add_up_and_negate(void) {
+  if (!test_sample("ipu/pi"))
+    return;
+  assert_sound(test_sample("ipu/pi-earlier"), test_sample("ipu/pi"));
+  assert_sound(test_sample("xla/transformer"), test_sample("xla/transformer-remat"));
+}
+
+static void test_inserted_layer_is_all_that_is_marked(void) {
+  const PvaChanges *changes = compare(test_synthetic("width=128"), test_synthetic("width=128 insert-layer=1"));
+  for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
+    const PvaTable *table = changes->accounts[kind].table;
+    guint n_added = 0;
+    for (guint row = 0; row < table->n_rows; row++) {
+      const char *name = test_table_text(table, row, "name");
+      /* The copy of all weights from the host has the new layer's to carry too. */
+      if (!table->rows[row].marked || g_str_equal(name, "load_weights"))
+        continue;
+      g_assert_true(g_str_has_prefix(name, "adapter/"));
+      g_assert_cmpstr(test_table_text(table, row, "status"), ==, "added");
+      n_added++;
+    }
+    g_assert_cmpuint(n_added, >, 3);
+    assert_contains(pva_story_finding(&changes->accounts[kind].story, 1)->text, "adapter is only in B");
+  }
+}
+
+static gint64 total_bytes(const char *folder) {
+  return test_sql_number(test_path(folder, "profile.pop"), "SELECT sum(total) FROM memory_by_tile");
+}
+
+static gint64 fullest_tile(const char *folder) {
+  return test_sql_number(test_path(folder, "profile.pop"), "SELECT max(total_including_gaps) FROM memory_by_tile");
+}
+
+static void test_diff_gives_null_for_what_one_report_lacks(void) {
+  const char *a = test_synthetic(SMALL);
+  const char *b = test_synthetic(SMALL " batch=8 execution=0");
+  json_object *root = test_cli_json("diff", a, b, NULL);
+  g_assert_cmpint(test_json_number(root, "/bytes/a"), ==, total_bytes(a));
+  g_assert_cmpint(test_json_number(root, "/bytes/delta"), ==, total_bytes(b) - total_bytes(a));
+  g_assert_cmpint(test_json_number(root, "/worst_tile/b"), ==, fullest_tile(b));
+  g_assert_cmpint(test_json_number(root, "/cycles/a"), >, 0);
+  g_assert_cmpint(test_json_number(root, "/cycles/b"), ==, PVA_MISSING);
+  g_assert_cmpint(test_json_number(root, "/cycles/delta"), ==, PVA_MISSING);
+  g_assert_cmpint(test_json_number(root, "/changes/0/delta"), >, 0);
+}
+
+static void test_diff_names_the_settings_that_differ(void) {
+  TestRun run =
+      test_cli("diff", test_synthetic(SMALL " execution=0"), test_synthetic(SMALL " execution=0 ipus=1"), NULL);
+  assert_contains(run.out, "ipus went from 2 to 1");
+}
+
+static const char *figure(gint64 number) {
+  char *text = g_strdup_printf("%" G_GINT64_FORMAT, number);
+  g_test_queue_free(text);
+  return text;
+}
+
+static void test_check_fails_a_report_that_does_not_fit(void) {
+  TestRun run = test_cli("check", test_synthetic("execution=0 plant=oversized"), NULL);
+  g_assert_cmpint(run.status, ==, 1);
+  assert_contains(run.out, "layer_1/attention/scores");
+}
+
+static void test_check_passes_up_to_the_budget_and_no_further(void) {
+  const char *folder = test_synthetic(SMALL);
+  gint64 cycles = test_json_number(test_cli_json("summary", folder, NULL), "/cycles");
+  g_assert_cmpint(test_cli("check", folder, NULL).status, ==, 0);
+  for (int over = 0; over < 2; over++) {
+    g_assert_cmpint(test_cli("check", folder, "--max-tile-bytes", figure(fullest_tile(folder) - over), NULL).status, ==,
+                    over);
+    g_assert_cmpint(test_cli("check", folder, "--max-cycles", figure(cycles - over), NULL).status, ==, over);
+  }
+  g_assert_cmpint(
+      test_json_number(test_cli_json("check", folder, "--max-tile-bytes", "1.5MiB", NULL), "/checks/1/limit"), ==,
+      1572864);
+}
+
+static void test_check_says_what_grew(void) {
+  const char *before = test_synthetic(SMALL);
+  const char *after = test_synthetic(SMALL " insert-layer=1");
+  TestRun run = test_cli("check", after, "--baseline", before, "--max-growth", "0.5", NULL);
+  g_assert_cmpint(run.status, ==, 1);
+  assert_contains(run.out, "adapter is only in B");
+  g_assert_cmpint(test_cli("check", before, "--baseline", after, NULL).status, ==, 0);
+  g_assert_cmpint(test_cli("check", before, "--baseline", before, NULL).status, ==, 0);
+  json_object *root = test_cli_json("check", after, "--baseline", before, "--max-growth", "50%", NULL);
+  g_assert_cmpint(test_json_number(root, "/checks/2/limit"), ==, total_bytes(before) * 3 / 2);
+}
+
+static void test_check_never_passes_for_want_of_data(void) {
+  static const char *const cases[][3] = {
+      {"--max-cycles", "100", "autoReport"},
+      {"--max-cycles", "-1", "takes a number"},
+      {"--max-growth", "2", "--baseline"},
+      {"--max-growth", "nan", "takes a number"},
+      {"--max-tile-bytes", "6kb", "600KiB"},
+      {"--max-tile-bytes", "", "600KiB"},
+      {"--baseline", "no-such-report", "no-such-report"},
+  };
+  const char *folder = test_synthetic(SMALL " execution=0");
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    TestRun run = test_cli("check", folder, cases[i][0], cases[i][1], NULL);
+    g_assert_cmpint(run.status, ==, 2);
+    assert_contains(run.err, cases[i][2]);
+  }
+  test_sql_run(test_path(folder, "profile.pop"), "DROP TABLE memory_by_tile");
+  g_assert_cmpint(test_cli("check", folder, NULL).status, ==, 2);
+}
+
+static void test_pictures_tell_the_page(void) {
+  PvaReport *fitting = test_open(test_synthetic("execution=1"));
+  PvaReport *over = test_open(test_synthetic("plant=uneven"));
+  g_autoptr(PvaQuestion) one = pva_question_new(over, NULL, NULL, NULL);
+  g_autoptr(PvaQuestion) two = pva_question_new(fitting, NULL, over, NULL);
+  g_autoptr(GPtrArray) insights = ts_insights_pictures(one, NULL);
+  g_autoptr(GPtrArray) changes = ts_insights_pictures(two, NULL);
+  assert_contains(((TsPainter *)insights->pdata[0])->title, "Does not fit");
+  assert_contains(((TsPainter *)changes->pdata[0])->title, "B no longer fits");
+  TsTheme theme = ts_theme_make(FALSE, FALSE);
+  TsFrame frame = ts_painter_frame(insights->pdata[1], &theme, 800, 600, NULL);
+  g_auto(TsHit) hit = {0};
+  for (int y = 0; y < 600 && !ts_painter_hit(insights->pdata[1], &frame, 400, y, &hit); y++)
+    hit = (TsHit){0};
+  g_assert_nonnull(hit.tooltip);
+  assert_contains(hit.tooltip->str, "Spread embedding/table");
+}
+
+int main(int argc, char **argv) {
+  test_init(&argc, &argv);
+  g_test_add_func("/changes/changes-are-ranked-add-up-and-negate", test_changes_are_ranked_add_up_and_negate);
+  g_test_add_func("/changes/changes-between-real-reports-add-up-and-negate",
+                  test_changes_between_real_reports_add_up_and_negate);
+  g_test_add_func("/changes/inserted-layer-is-all-that-is-marked", test_inserted_layer_is_all_that_is_marked);
+  g_test_add_func("/changes/diff-gives-null-for-what-one-report-lacks", test_diff_gives_null_for_what_one_report_lacks);
+  g_test_add_func("/changes/diff-names-the-settings-that-differ", test_diff_names_the_settings_that_differ);
+  g_test_add_func("/changes/check-fails-a-report-that-does-not-fit", test_check_fails_a_report_that_does_not_fit);
+  g_test_add_func("/changes/check-passes-up-to-the-budget-and-no-further",
+                  test_check_passes_up_to_the_budget_and_no_further);
+  g_test_add_func("/changes/check-says-what-grew", test_check_says_what_grew);
+  g_test_add_func("/changes/check-never-passes-for-want-of-data", test_check_never_passes_for_want_of_data);
+  g_test_add_func("/changes/pictures-tell-the-page", test_pictures_tell_the_page);
+  return g_test_run();
+}
