@@ -1,8 +1,11 @@
 # The pages that are also the application's help, in the order that it lists them.
 help_topics = [
   'using',
+  'xla',
+  'python',
   'synthetic-reports',
   'formats/poplar',
+  'formats/xla',
 ]
 
 help_entries = ''
