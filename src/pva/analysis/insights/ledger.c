@@ -9,7 +9,7 @@
 typedef struct {
   PvaEntryKind kind;
   gboolean is_in[2];
-    gint64 values[2];
+  gint64 values[2];
   gboolean is_gathered; /* from several things of one report */
   /* Of its largest part, in either report: */
   gint64 largest;
