@@ -1,6 +1,8 @@
 # The pages that are also the application's help, in the order that it lists them.
 help_topics = [
   'using',
+  'insights',
+  'compare',
   'xla',
   'python',
   'synthetic-reports',
