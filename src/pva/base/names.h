@@ -13,6 +13,11 @@ guint64 pva_name_key(const char *name);
 /* A hash of the whole text, counters included. NULL is "". */
 guint64 pva_text_key(const char *text);
 
+/* Whether an operation's scope is part of what it is. A parameter only borrows that of its first user. */
+static inline gboolean pva_scope_identifies(const char *type) {
+  return g_strcmp0(type, "parameter") != 0;
+}
+
 /* Adds one more part, a key or a plain number, to a key. The order of the parts matters. */
 static inline guint64 pva_key_mix(guint64 key, guint64 part) {
   key = (key ^ (key >> 29)) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + part + 1;

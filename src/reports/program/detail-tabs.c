@@ -1,5 +1,6 @@
 #include "reports/program/detail-tabs.h"
 
+#include "pva/analysis/program/sheet.h"
 #include "widgets/chart/plot-view.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
@@ -47,8 +48,11 @@ static void show_tiles(TsPlotView *view, TsSession *session) {
 }
 
 static gpointer make_view(TsSession *session, const TsDetailTab *tab) {
-  if (tab->facts)
-    return ts_facts_view_new();
+  if (tab->facts) {
+    TsFactsView *facts = ts_facts_view_new();
+    ts_facts_view_set_asker(facts, pva_sheet_ask_facts);
+    return facts;
+  }
   if (!tab->plot) {
     TsTableView *table = ts_table_view_new();
     ts_table_view_set_asker(table, tab->table_asker);

@@ -94,7 +94,7 @@ TsTrees *ts_trees_new(TsSession *session) {
   }
   GtkWidget *first = GTK_WIDGET(self->views[0]);
   adw_bin_set_child(ADW_BIN(self),
-                    n_reports == 2 ? ts_split_new(GTK_ORIENTATION_HORIZONTAL, first, GTK_WIDGET(self->views[1]), 0.5)
+                    n_reports == 2 ? ts_split_new(GTK_ORIENTATION_HORIZONTAL, first, GTK_WIDGET(self->views[1]), 0.44)
                                    : first);
   return self;
 }

@@ -50,13 +50,15 @@ typedef struct {
 static void add_operation(Survey *survey, guint32 context, const char *name, const char *type, const char *scope,
                           PvaDirection direction) {
   PvaStrings *strings = survey->result->strings;
-  guint64 key = pva_key_mix(pva_key_mix(pva_name_key(name), pva_text_key(type)), pva_name_key(scope));
+  guint64 key = pva_key_mix(pva_name_key(name), pva_text_key(type));
+  if (pva_scope_identifies(type))
+    key = pva_key_mix(pva_key_mix(key, pva_name_key(scope)), direction);
   PvaOperation operation = {context,
                             PVA_NONE,
                             pva_strings_keep(strings, name),
                             pva_strings_keep(strings, type),
                             pva_strings_keep(strings, scope),
-                            pva_key_mix(key, direction),
+                            key,
                             unknown_cost};
   g_array_append_val(survey->found, operation);
 }
@@ -155,6 +157,7 @@ static void charge_programs(Survey *survey) {
     rest->code_bytes = pva_add(
         rest->code_bytes, pva_report_sum_figure(survey->report, PVA_FIGURE_VERTEX_CODE_BYTES, type, survey->tiles));
   result->n_overflows = ledger->n_overflows;
+  result->lacks_set_estimates = ledger->costs->lacks_set_estimates;
 }
 
 static void charge_nodes(Survey *survey) {
@@ -203,6 +206,32 @@ static void blank_loops(Survey *survey) {
   }
 }
 
+/* An operation whose compute sets have no estimate does not take 0 cycles. */
+static void blank_estimates(Survey *survey) {
+  for (guint32 id = 0; id < survey->result->n_programs; id++) {
+    PvaOperationCost *cost = &survey->result->operations[survey->result->of_program[id]].cost;
+    if (cost->estimated == 0 && survey->ledger->programs->programs[id].compute_set != PVA_NONE &&
+        survey->ledger->costs->programs[id].own.estimated == PVA_MISSING)
+      cost->estimated = PVA_MISSING;
+  }
+}
+
+/* Poplar's own contexts mostly have no name but their type. Such an operation goes by that of its first step. */
+static void name_by_steps(Survey *survey) {
+  const PvaPrograms *programs = survey->ledger->programs;
+  PvaOperations *result = survey->result;
+  for (int wants_set = TRUE; wants_set >= FALSE; wants_set--)
+    for (guint32 id = 0; id < result->n_programs; id++) {
+      PvaOperation *operation = &result->operations[result->of_program[id]];
+      if (!programs->programs[id].name || (wants_set && programs->programs[id].compute_set == PVA_NONE) ||
+          g_strcmp0(operation->name, operation->type) != 0)
+        continue;
+      g_autofree char *name = step_name(programs, id);
+      operation->name = pva_strings_keep(result->strings, name);
+      operation->key = pva_key_mix(operation->key, pva_name_key(name));
+    }
+}
+
 static PvaOperations *operations_new(PvaReport *report, const char *layer, const PvaIdSet *tiles, GError **error) {
   g_autoptr(PvaLedger) ledger = NULL;
   gboolean by_name = g_str_equal(layer, PVA_STEPS_LAYER);
@@ -224,6 +253,8 @@ static PvaOperations *operations_new(PvaReport *report, const char *layer, const
   result->operations = (PvaOperation *)g_array_free(survey.found, FALSE);
   if (ledger && !by_name)
     assign_by_context(&survey);
+  if (ledger && g_str_equal(layer, "poplar"))
+    name_by_steps(&survey);
   if (ledger)
     charge_programs(&survey);
   if (survey.graph)
@@ -231,6 +262,8 @@ static PvaOperations *operations_new(PvaReport *report, const char *layer, const
   if (!by_name)
     charge_tensors(&survey);
   settle(result);
+  if (ledger)
+    blank_estimates(&survey);
   if (ledger && survey.graph)
     blank_loops(&survey);
   return g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error) ? NULL : g_steal_pointer(&result);

@@ -2,6 +2,7 @@
 
 #include "pva/analysis/operations/operations.h"
 #include "pva/base/names.h"
+#include "pva/model/debug/describe.h"
 
 #define MAX_SCOPE_DEPTH 64
 
@@ -28,7 +29,7 @@ typedef struct {
   PvaUnit time_unit;
   guint primary;
   guint figures[N_FIGURES]; /* each a column or PVA_NONE, as are these: */
-  guint change, share, scope, layer;
+  guint change, share, scope, source, layer;
   PvaSheet *sheet;
 } Builder;
 
@@ -189,6 +190,9 @@ static void add_rows(Builder *builder, Item *group, guint depth) {
     guint index = table->n_rows - 1;
     gboolean is_rest = item->ids[side] == builder->sides[side]->n_operations;
     pva_table_set(table, index, builder->scope, PVA_TEXT(operation ? operation->scope : NULL));
+    PvaText buffer;
+    pva_table_set(table, index, builder->source,
+                  PVA_TEXT(operation ? pva_debug_source(builder->sides[side]->debug, operation->context, &buffer) : NULL));
     pva_table_set(table, index, builder->layer, PVA_TEXT(is_rest ? NULL : builder->sides[side]->layer));
     if (builder->change != PVA_NONE)
       pva_table_set(table, index, builder->change, PVA_TEXT(pva_change_title(change)));
@@ -209,6 +213,21 @@ static void add_rows(Builder *builder, Item *group, guint depth) {
 static gboolean names_lack_scopes(const PvaOperations *operations) {
   for (guint32 i = 0; i < operations->n_operations; i++)
     if (*operations->operations[i].scope && !strchr(operations->operations[i].name, '/'))
+      return TRUE;
+  return FALSE;
+}
+
+/* Calls that go by their function's name alone are told apart by their source lines. */
+static gboolean names_are_types(const PvaOperations *operations) {
+  guint32 n = 0;
+  for (guint32 i = 0; i < operations->n_operations; i++)
+    n += operations->operations[i].context && g_strcmp0(operations->operations[i].name, operations->operations[i].type) == 0;
+  return n > operations->n_operations / 2;
+}
+
+static gboolean has_types(const PvaOperations *operations) {
+  for (guint32 i = 0; i < operations->n_operations; i++)
+    if (operations->operations[i].type)
       return TRUE;
   return FALSE;
 }
@@ -238,6 +257,11 @@ static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
   gboolean shows_scope = grouping != PVA_GROUP_BY_SCOPE && names_lack_scopes(builder->sides[side]);
   builder->scope = pva_table_add_column(
       table, (PvaColumn){"scope", _("Scope"), PVA_UNIT_TEXT, shows_scope ? 0 : PVA_COLUMN_OPTIONAL});
+  gboolean shows_source = names_are_types(builder->sides[side]);
+  builder->source = pva_table_add_column(
+      table, (PvaColumn){"source", _("Source"), PVA_UNIT_TEXT, shows_source ? 0 : PVA_COLUMN_OPTIONAL});
+  if (shows_source || table->is_comparison || grouping == PVA_GROUP_BY_TYPE || !has_types(builder->sides[side]))
+    table->columns[pva_table_find_column(table, "type")].flags |= PVA_COLUMN_OPTIONAL;
   builder->layer = pva_table_add_column(table, (PvaColumn){"layer", _("Layer"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL});
   builder->change =
       table->is_comparison ? pva_table_add_column(table, (PvaColumn){"change", _("Change"), PVA_UNIT_TEXT}) : PVA_NONE;
@@ -261,6 +285,8 @@ static void add_note(const Builder *builder, const char *failure) {
     pva_table_set_note(table, "%s", failure);
   else if ((a && a->n_overflows) || (b && b->n_overflows))
     pva_table_set_note(table, _("A cycle counter overflowed. What it timed is left out of these figures."));
+  else if ((a && a->lacks_set_estimates) || (b && b->lacks_set_estimates))
+    pva_table_set_note(table, _("The estimates leave out compute sets, for which the report has none."));
   else if (builder->figures[TIME] != PVA_NONE && builder->figures[ESTIMATED] != PVA_NONE)
     pva_table_set_note(table, _("Measured over the whole trace; estimated for one pass through the program."));
   else if (builder->figures[TIME] != PVA_NONE)

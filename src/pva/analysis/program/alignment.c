@@ -20,7 +20,7 @@ static void make_keys(Keys *all, const PvaPrograms *programs, const PvaGraph *gr
   const PvaNode *node = pva_graph_find_program(graph, id);
   guint64 type = pva_text_key(pva_programs_type_name(programs, id));
   guint64 name = program->name ? pva_name_key(pva_programs_title(programs, id)) : 0;
-  if (node)
+  if (node && pva_scope_identifies(pva_programs_type_name(programs, id)))
     name = pva_key_mix(pva_key_mix(name, pva_text_key(pva_graph_text(graph, node->scope))), node->direction);
   keys->first_name = name;
   for (guint32 i = 0; i < pva_program_n_below(program) && !keys->first_name; i++) {

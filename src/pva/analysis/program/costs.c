@@ -97,6 +97,17 @@ static void count_passes(PvaCosts *costs, const PvaPrograms *programs) {
   }
 }
 
+static gboolean lacks_set_estimates(const PvaCosts *costs, const PvaPrograms *programs) {
+  gboolean has_some = FALSE;
+  gboolean lacks_one = FALSE;
+  for (guint32 id = 0; id < programs->n_programs; id++) {
+    gboolean is_missing = costs->programs[id].own.estimated == PVA_MISSING;
+    has_some |= !is_missing;
+    lacks_one |= is_missing && programs->programs[id].compute_set != PVA_NONE;
+  }
+  return has_some && lacks_one;
+}
+
 void pva_costs_free(PvaCosts *costs) {
   g_free(costs->programs);
   g_free(costs->order);
@@ -126,6 +137,7 @@ PvaCosts *pva_costs_new(PvaReport *report, const PvaIdSet *tiles, GError **error
     if (!seen[id])
       add_up(costs, programs, id, seen);
   count_passes(costs, programs);
+  costs->lacks_set_estimates = lacks_set_estimates(costs, programs);
   return costs;
 }
 
@@ -136,6 +148,7 @@ static gpointer build_costs(PvaReport *report, GError **error) {
 static gpointer transfer_costs(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaCosts *costs = part ? part : g_new0(PvaCosts, 1);
   PVA_INDEX_VALUE(index, costs->n_programs);
+  PVA_INDEX_VALUE(index, costs->lacks_set_estimates);
   PVA_INDEX_COLUMN(index, costs->programs, costs->n_programs);
   PVA_INDEX_COLUMN(index, costs->order, costs->n_programs);
   return costs;

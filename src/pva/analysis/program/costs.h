@@ -23,6 +23,7 @@ typedef struct {
   guint32 n_programs;
   PvaProgramCost *programs;
   guint32 *order; /* every program, after all that it holds or calls */
+  gboolean lacks_set_estimates; /* exchanges have estimates, but a compute set has none */
 } PvaCosts;
 
 /* Needs PVA_HAS_PROGRAMS, and does not read the trace. */

@@ -40,6 +40,26 @@ char *pva_sheet_describe_changes(const PvaSheet *sheet) {
                          pva_exact(PVA_UNIT_COUNT, n[PVA_CHANGED]).text);
 }
 
+static gboolean names_something(const PvaQuery *query) {
+  return query->subject.kind != PVA_LINK_NONE || pva_id_set_count(query->ids) > 0;
+}
+
+PvaFacts *pva_sheet_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable, GError **error) {
+  if (question->n_sides == 1 || names_something(&question->queries[0]) == names_something(&question->queries[1]))
+    return pva_question_facts(question, func, cancellable, error);
+  guint side = names_something(&question->queries[1]);
+  PvaFacts *facts = func(question->reports[side], &question->queries[side], cancellable, error);
+  for (guint i = 0; facts && i < facts->facts->len; i++) {
+    PvaFact *fact = &g_array_index(facts->facts, PvaFact, i);
+    fact->link.side = side;
+    if (i == 0 && fact->is_heading) {
+      g_autofree char *heading = g_strdup_printf(side ? _("%s (only in B)") : _("%s (only in A)"), fact->label);
+      fact->label = pva_strings_keep(facts->strings, heading);
+    }
+  }
+  return facts;
+}
+
 static void add_part(PvaTable *table, PvaColumn column, const char *key_suffix, const char *mark, guint flags) {
   g_autofree char *key = g_strconcat(column.key, key_suffix, NULL);
   g_autofree char *title = g_strconcat(_(column.title), mark, NULL);
@@ -56,8 +76,10 @@ guint pva_sheet_add_figure(PvaTable *table, PvaShow show, PvaColumn column, gboo
   }
   if (show == PVA_SHOW_B_AND_CHANGE)
     column.flags |= primary ? 0 : PVA_COLUMN_OPTIONAL;
+  if (show == PVA_SHOW_B_AND_CHANGE && primary)
+    column.title = "Δ"; /* it stands beside its figure, in half a window */
   if (show >= PVA_SHOW_B_AND_CHANGE)
-    add_part(table, column, "_delta", " Δ", PVA_COLUMN_DELTA);
+    add_part(table, column, "_delta", show == PVA_SHOW_B_AND_CHANGE && primary ? "" : " Δ", PVA_COLUMN_DELTA);
   return first;
 }
 

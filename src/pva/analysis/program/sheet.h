@@ -25,6 +25,9 @@ guint pva_sheet_find(const PvaSheet *sheet, guint side, guint32 id);
 /* How many rows were added, removed and changed, in words. */
 char *pva_sheet_describe_changes(const PvaSheet *sheet);
 
+/* A PvaFactsAsker for a row of a sheet. What only one report has is described alone, under a heading that says so. */
+PvaFacts *pva_sheet_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable, GError **error);
+
 /* Below, for those who fill a sheet. */
 
 /* Which reports a table's figures are of. */

@@ -15,7 +15,7 @@ GArray *pva_tree_search(const PvaSheet *tree, const char *text) {
     const gint64 *names = table->cells[pva_table_find_column(table, "name")];
     const gint64 *types = table->cells[pva_table_find_column(table, "type")];
     for (guint row = 0; row < n_rows; row++)
-      is_match[row] |= names[row] != PVA_MISSING && (matching[names[row]] || matching[types[row]]);
+      is_match[row] |= types[row] != PVA_MISSING && (matching[names[row]] || matching[types[row]]);
   }
   GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
   for (guint32 row = 0; row < n_rows; row++)

@@ -33,7 +33,8 @@ typedef struct {
   gboolean is_numbered;
   gboolean has_tiles;
   gboolean has[N_FIGURES];
-  gint64 highest_cost;
+  gint64 highest_cost; /* of the first row; or its change, if that row differs */
+  gboolean first_differs;
 } Builder;
 
 static gboolean open_side(Side *side, PvaReport *report, const PvaQuery *query, GError **error) {
@@ -94,7 +95,7 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
   table->is_comparison = is_split || show == PVA_SHOW_BOTH;
   pva_table_add_column(table, (PvaColumn){"type", _("Type"), PVA_UNIT_TEXT, spare});
   layout->change = add_column(table, table->is_comparison,
-                              (PvaColumn){"change", _("Change"), PVA_UNIT_TEXT, show == PVA_SHOW_A ? spare : 0});
+                              (PvaColumn){"change", _("Change"), PVA_UNIT_TEXT, spare});
   layout->repeats = add_column(table, !builder->is_labelled, (PvaColumn){"repeat_count", _("Repeats"), PVA_UNIT_COUNT});
   for (guint figure = 0; figure < N_FIGURES; figure++) {
     layout->figures[figure] =
@@ -194,8 +195,10 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
   for (guint figure = 0; figure < N_FIGURES; figure++)
     if (layout->figures[figure] != PVA_NONE)
       pva_sheet_set_figure(layout->table, layout->show, layout->figures[figure], figures[figure], change);
-  if (!nodes[own])
+  if (!nodes[own]) {
+    set_cell(layout, NAME, PVA_TEXT(own ? _("(only in A)") : _("(only in B)")));
     return;
+  }
   g_autofree char *label = builder->is_labelled ? label_of(&builder->sides[shown], node) : NULL;
   row->ink = pva_program_ink(program);
   set_cell(layout, NAME, PVA_TEXT(label ? label : pva_programs_title(ledger->programs, node->program)));
@@ -206,14 +209,25 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
   set_cell(layout, layout->id, PVA_NUMBER(node->program));
 }
 
-static void consider_as_first(Builder *builder, const PvaLedger *ledger, guint32 id, PvaChange change) {
-  const PvaProgramCost *cost = &ledger->costs->programs[id];
-  gint64 rank = builder->has[TIME]        ? ledger->times[id].self
-                : builder->has[ESTIMATED] ? pva_multiply(cost->own.estimated, cost->passes)
-                                          : cost->own.flops;
-  rank = change == PVA_CHANGED ? G_MAXINT64 - 1 : change ? G_MAXINT64 : MIN(rank, G_MAXINT64 - 2);
-  if (rank > builder->highest_cost || builder->sheet->first_row == PVA_NONE) {
+static gint64 own_cost(const Builder *builder, guint side, const PvaOutlineNode *node) {
+  if (!node)
+    return 0;
+  const PvaLedger *ledger = builder->sides[side].ledger;
+  const PvaProgramCost *cost = &ledger->costs->programs[node->program];
+  gint64 figure = builder->has[TIME]        ? ledger->times[node->program].self
+                  : builder->has[ESTIMATED] ? pva_multiply(cost->own.estimated, cost->passes)
+                                            : cost->own.flops;
+  return MAX(figure, 0);
+}
+
+static void consider_as_first(Builder *builder, const PvaOutlineNode *const nodes[2], PvaChange change) {
+  gint64 a = own_cost(builder, 0, nodes[0]);
+  gint64 b = own_cost(builder, 1, nodes[1]);
+  gint64 rank = change ? ABS(b - a) : MAX(a, b);
+  gboolean differs = change != PVA_UNCHANGED;
+  if (builder->sheet->first_row == PVA_NONE || (differs == builder->first_differs ? rank > builder->highest_cost : differs)) {
     builder->highest_cost = rank;
+    builder->first_differs = differs;
     builder->sheet->first_row = builder->sheet->tables[0]->n_rows;
   }
 }
@@ -242,7 +256,7 @@ static void add_row(Builder *builder, PvaPair pair) {
   g_assert(nodes[0] || nodes[1]);
   PvaChange change = change_of(builder, nodes);
   builder->sheet->n_changes[change]++;
-  consider_as_first(builder, builder->sides[!nodes[0]].ledger, nodes[!nodes[0]]->program, change);
+  consider_as_first(builder, nodes, change);
   for (guint i = 0; i < builder->sheet->n_tables; i++)
     fill_row(builder, &builder->layouts[i], nodes, figures, change);
 }
@@ -279,6 +293,8 @@ static void add_note(const Builder *builder, guint index, const char *failure) {
                        _("The tree is too large to follow every call: a program unfolds only where it first appears."));
   else if (table->n_rows == 0)
     pva_table_set_note(table, _("No program belongs to this."));
+  else if (side->ledger->costs->lacks_set_estimates && !table->is_comparison)
+    pva_table_set_note(table, _("The estimates leave out compute sets, for which the report has none."));
 }
 
 PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellable, GError **error) {

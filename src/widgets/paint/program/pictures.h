@@ -3,7 +3,7 @@
 
 #include "pva/analysis/query.h"
 
-/* An array of TsPainter: the tree around its costliest step or its first difference, then that step's cycles per tile
+/* An array of TsPainter: the tree around its costliest step or its largest difference, then that step's cycles per tile
  * where the report has them. Reads `tiles` and `ipu_order`. */
 GPtrArray *ts_program_pictures(const PvaQuestion *question, GError **error);
 
