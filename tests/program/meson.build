@@ -2,5 +2,10 @@ core_tests += {
   'program-align': files('test-align.c'),
   'program-compare': files('test-compare.c'),
   'program-operations': files('test-operations.c'),
+  'program-pictures': files('test-pictures.c'),
   'program-tree': files('test-tree.c'),
+}
+gui_tests += {
+  'program-pages': files('test-pages.c'),
+  'program-table': files('test-table.c'),
 }

@@ -39,8 +39,8 @@ typedef struct {
   PvaOperation *operations; /* and at index `n_operations` the rest: what belongs to no operation */
   PvaOperationCost total;
   guint32 n_programs;
-  guint32 *of_program; /* the index of each program's operation, or of the rest */
-  guint n_overflows;   /* executions that the times leave out */
+  guint32 *of_program;          /* the index of each program's operation, or of the rest */
+  guint n_overflows;            /* executions that the times leave out */
   gboolean lacks_set_estimates; /* see PvaCosts */
   const PvaDebug *debug;
   GHashTable *by_context;

@@ -191,8 +191,9 @@ static void add_rows(Builder *builder, Item *group, guint depth) {
     gboolean is_rest = item->ids[side] == builder->sides[side]->n_operations;
     pva_table_set(table, index, builder->scope, PVA_TEXT(operation ? operation->scope : NULL));
     PvaText buffer;
-    pva_table_set(table, index, builder->source,
-                  PVA_TEXT(operation ? pva_debug_source(builder->sides[side]->debug, operation->context, &buffer) : NULL));
+    pva_table_set(
+        table, index, builder->source,
+        PVA_TEXT(operation ? pva_debug_source(builder->sides[side]->debug, operation->context, &buffer) : NULL));
     pva_table_set(table, index, builder->layer, PVA_TEXT(is_rest ? NULL : builder->sides[side]->layer));
     if (builder->change != PVA_NONE)
       pva_table_set(table, index, builder->change, PVA_TEXT(pva_change_title(change)));
@@ -221,7 +222,8 @@ static gboolean names_lack_scopes(const PvaOperations *operations) {
 static gboolean names_are_types(const PvaOperations *operations) {
   guint32 n = 0;
   for (guint32 i = 0; i < operations->n_operations; i++)
-    n += operations->operations[i].context && g_strcmp0(operations->operations[i].name, operations->operations[i].type) == 0;
+    n += operations->operations[i].context &&
+         g_strcmp0(operations->operations[i].name, operations->operations[i].type) == 0;
   return n > operations->n_operations / 2;
 }
 

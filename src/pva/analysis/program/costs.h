@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
   guint32 n_programs;
   PvaProgramCost *programs;
-  guint32 *order; /* every program, after all that it holds or calls */
+  guint32 *order;               /* every program, after all that it holds or calls */
   gboolean lacks_set_estimates; /* exchanges have estimates, but a compute set has none */
 } PvaCosts;
 

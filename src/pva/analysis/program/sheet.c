@@ -44,7 +44,8 @@ static gboolean names_something(const PvaQuery *query) {
   return query->subject.kind != PVA_LINK_NONE || pva_id_set_count(query->ids) > 0;
 }
 
-PvaFacts *pva_sheet_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable, GError **error) {
+PvaFacts *pva_sheet_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable,
+                              GError **error) {
   if (question->n_sides == 1 || names_something(&question->queries[0]) == names_something(&question->queries[1]))
     return pva_question_facts(question, func, cancellable, error);
   guint side = names_something(&question->queries[1]);

@@ -26,7 +26,8 @@ guint pva_sheet_find(const PvaSheet *sheet, guint side, guint32 id);
 char *pva_sheet_describe_changes(const PvaSheet *sheet);
 
 /* A PvaFactsAsker for a row of a sheet. What only one report has is described alone, under a heading that says so. */
-PvaFacts *pva_sheet_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable, GError **error);
+PvaFacts *pva_sheet_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable,
+                              GError **error);
 
 /* Below, for those who fill a sheet. */
 

@@ -94,8 +94,7 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
   *layout = (Layout){table, show};
   table->is_comparison = is_split || show == PVA_SHOW_BOTH;
   pva_table_add_column(table, (PvaColumn){"type", _("Type"), PVA_UNIT_TEXT, spare});
-  layout->change = add_column(table, table->is_comparison,
-                              (PvaColumn){"change", _("Change"), PVA_UNIT_TEXT, spare});
+  layout->change = add_column(table, table->is_comparison, (PvaColumn){"change", _("Change"), PVA_UNIT_TEXT, spare});
   layout->repeats = add_column(table, !builder->is_labelled, (PvaColumn){"repeat_count", _("Repeats"), PVA_UNIT_COUNT});
   for (guint figure = 0; figure < N_FIGURES; figure++) {
     layout->figures[figure] =
@@ -225,7 +224,8 @@ static void consider_as_first(Builder *builder, const PvaOutlineNode *const node
   gint64 b = own_cost(builder, 1, nodes[1]);
   gint64 rank = change ? ABS(b - a) : MAX(a, b);
   gboolean differs = change != PVA_UNCHANGED;
-  if (builder->sheet->first_row == PVA_NONE || (differs == builder->first_differs ? rank > builder->highest_cost : differs)) {
+  if (builder->sheet->first_row == PVA_NONE ||
+      (differs == builder->first_differs ? rank > builder->highest_cost : differs)) {
     builder->highest_cost = rank;
     builder->first_differs = differs;
     builder->sheet->first_row = builder->sheet->tables[0]->n_rows;

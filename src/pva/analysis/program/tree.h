@@ -11,7 +11,8 @@ typedef enum {
 
 /* The ids are programs. Reads `flags`, `tiles` for the figures of those tiles alone, and `ids` for those programs
  * alone. A step counts as changed when its own code, estimate, FLOPs or repeat count differs, or the measured cycles of
- * one execution of a compute set or an exchange. The most telling row is the largest change, or else the costliest step.
+ * one execution of a compute set or an exchange. The most telling row is the largest change, or else the costliest
+ * step.
  */
 PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellable, GError **error);
 

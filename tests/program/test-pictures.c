@@ -1,0 +1,56 @@
+/* The two pages as pictures, and how a table's columns share its width. */
+#include "support/support.h"
+#include "widgets/paint/figure.h"
+#include "widgets/paint/operations/pictures.h"
+#include "widgets/paint/program/pictures.h"
+#include "widgets/paint/table/places.h"
+
+static void assert_vector_pictures(const char *a, const char *b, guint n_expected) {
+  GPtrArray *(*const funcs[])(const PvaQuestion *, GError **) = {ts_program_pictures, ts_operations_pictures};
+  g_autoptr(PvaQuestion) question = pva_question_new(test_open(a), NULL, b ? test_open(b) : NULL, NULL);
+  TsTheme theme = ts_theme_make(FALSE, FALSE);
+  for (guint i = 0; i < G_N_ELEMENTS(funcs); i++) {
+    g_autoptr(GPtrArray) pictures = funcs[i](question, NULL);
+    g_assert_cmpuint(pictures->len, ==, n_expected);
+    TsPanel panel = {pictures->pdata[0], NULL, ts_figure_natural_height(pictures->pdata[0], &theme, 1000, 300)};
+    g_autoptr(GBytes) svg = ts_figure_render(&(TsFigure){&theme, NULL, 1000, 1, &panel, 1}, TS_FIGURE_SVG, NULL);
+    g_autofree char *text = g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+    g_auto(GStrv) glyphs = g_strsplit(text, "<use ", -1);
+    g_assert_cmpuint(g_strv_length(glyphs), >, 200);
+    g_assert_null(strstr(text, "<image"));
+  }
+}
+
+static void test_pages_are_vector_pictures(void) {
+  const char *path = test_synthetic("tiles=8 layers=2 width=64");
+  assert_vector_pictures(path, NULL, 2);
+  assert_vector_pictures(path, test_synthetic("tiles=8 layers=3 width=64"), 2);
+  assert_vector_pictures(TESTS_DIR "/xla/loop", NULL, 1);
+}
+
+static void test_names_give_way_and_figures_do_not(void) {
+  static const PvaColumn columns[] = {{"name", "Name", PVA_UNIT_TEXT, PVA_COLUMN_WIDE}, {"n", "N", PVA_UNIT_COUNT}};
+  g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  g_autoptr(GArray) places = ts_places_new();
+  ts_places_match(places, table);
+  TsPlace *name = ts_place(places, 0);
+  TsPlace *figure = ts_place(places, 1);
+  name->natural = 400;
+  name->least = 150;
+  figure->natural = figure->least = 100;
+  static const int cases[][3] = {{900, 900, 800}, {300, 300, 200}, {100, 250, 150}};
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_assert_cmpint(ts_places_arrange(places, table, cases[i][0]), ==, cases[i][1]);
+    g_assert_cmpint(figure->x, ==, cases[i][2]);
+    g_assert_cmpint(figure->width, ==, 100);
+  }
+  name->chosen = 60;
+  g_assert_cmpint(ts_places_arrange(places, table, 900), ==, 160);
+}
+
+int main(int argc, char **argv) {
+  test_init(&argc, &argv);
+  g_test_add_func("/pictures/vector", test_pages_are_vector_pictures);
+  g_test_add_func("/pictures/widths", test_names_give_way_and_figures_do_not);
+  return g_test_run();
+}
