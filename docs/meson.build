@@ -5,6 +5,8 @@ help_topics = [
   'compare',
   'xla',
   'python',
+  'program',
+  'operations',
   'synthetic-reports',
   'formats/poplar',
   'formats/xla',

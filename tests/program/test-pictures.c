@@ -33,8 +33,8 @@ static void test_names_give_way_and_figures_do_not(void) {
   g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
   g_autoptr(GArray) places = ts_places_new();
   ts_places_match(places, table);
-  TsPlace *name = ts_place(places, 0);
-  TsPlace *figure = ts_place(places, 1);
+  TsColumnPlace *name = ts_column_place(places, 0);
+  TsColumnPlace *figure = ts_column_place(places, 1);
   name->natural = 400;
   name->least = 150;
   figure->natural = figure->least = 100;

@@ -92,7 +92,7 @@ static void fill_heading(const TsTableSource *source, Heading *heading, guint co
 void ts_table_header_update(TsTableHeader *self) {
   guint n = 0;
   for (guint column = 0; column < self->source->places->len; column++) {
-    if (!ts_place(self->source->places, column)->is_shown)
+    if (!ts_column_place(self->source->places, column)->is_shown)
       continue;
     if (n == self->headings->len)
       add_heading(self);
@@ -117,7 +117,7 @@ static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline) {
   TsTableHeader *self = TS_TABLE_HEADER(widget);
   for (guint i = 0; i < self->headings->len; i++) {
-    const TsPlace *place = ts_place(self->source->places, nth(self, i)->column);
+    const TsColumnPlace *place = ts_column_place(self->source->places, nth(self, i)->column);
     int least;
     gtk_widget_measure(nth(self, i)->button, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
     gtk_widget_size_allocate(nth(self, i)->button,
@@ -135,7 +135,7 @@ static gboolean focus(GtkWidget *widget, GtkDirectionType direction) {
 
 static guint edge_at(TsTableHeader *self, double x) {
   guint column = ts_places_find(self->source->places, x + self->source->scroll - GRIP);
-  const TsPlace *place = column == PVA_NONE ? NULL : ts_place(self->source->places, column);
+  const TsColumnPlace *place = column == PVA_NONE ? NULL : ts_column_place(self->source->places, column);
   return place && fabs(place->x + place->width - self->source->scroll - x) <= GRIP ? column : PVA_NONE;
 }
 
@@ -150,13 +150,13 @@ static void on_drag_begin(TsTableHeader *self, double x, double y, GtkGesture *d
   self->dragged = edge_at(self, x);
   gtk_gesture_set_state(drag, self->dragged == PVA_NONE ? GTK_EVENT_SEQUENCE_DENIED : GTK_EVENT_SEQUENCE_CLAIMED);
   for (guint c = 0; self->dragged != PVA_NONE && c <= self->dragged; c++)
-    self->dragged_from = ts_place(self->source->places, c)->chosen = ts_place(self->source->places, c)->width;
+    self->dragged_from = ts_column_place(self->source->places, c)->chosen = ts_column_place(self->source->places, c)->width;
 }
 
 static void on_drag_update(TsTableHeader *self, double dx, double dy) {
   if (self->dragged >= self->source->places->len)
     return;
-  ts_place(self->source->places, self->dragged)->chosen = MAX(self->dragged_from + dx, NARROWEST);
+  ts_column_place(self->source->places, self->dragged)->chosen = MAX(self->dragged_from + dx, NARROWEST);
   g_signal_emit_by_name(self, "resized");
 }
 

@@ -73,7 +73,7 @@ static void fit_columns(TsTableList *self) {
   pango_layout_get_pixel_size(layout, NULL, &height);
   self->row_height = height + MAX(height * 2 / 5, 4);
   for (guint c = 0; serial != self->font_serial && c < source->places->len; c++)
-    ts_place(source->places, c)->natural = ts_place(source->places, c)->least = 0;
+    ts_column_place(source->places, c)->natural = ts_column_place(source->places, c)->least = 0;
   self->font_serial = serial;
   if (source->order)
     ts_places_fit(source->places, source->order, ts_table_source_sorted(source), layout);

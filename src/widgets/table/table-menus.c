@@ -5,13 +5,13 @@
 #include "widgets/table/table-export.h"
 #include "widgets/table/table-view-private.h"
 
-static char *memory_key_of(TsTableView *self, const TsPlace *place) {
+static char *memory_key_of(TsTableView *self, const TsColumnPlace *place) {
   return g_strdup_printf("%s.column.%s", self->memory_key, place->key);
 }
 
 void ts_table_view_recall_columns(TsTableView *self) {
   for (guint c = 1; self->memory_key && c < self->source.places->len; c++) {
-    TsPlace *place = ts_place(self->source.places, c);
+    TsColumnPlace *place = ts_column_place(self->source.places, c);
     g_autofree char *key = memory_key_of(self, place);
     g_autoptr(GVariant) is_shown = ts_recall(key, G_VARIANT_TYPE_BOOLEAN);
     if (is_shown)
@@ -30,7 +30,7 @@ void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_s
   guint column = self->source.order ? pva_table_find_column(self->source.order->table, key) : PVA_NONE;
   if (column == PVA_NONE)
     return;
-  TsPlace *place = ts_place(self->source.places, column);
+  TsColumnPlace *place = ts_column_place(self->source.places, column);
   g_autofree char *memory_key = self->memory_key ? memory_key_of(self, place) : NULL;
   place->is_shown = is_shown;
   if (memory_key)
@@ -47,7 +47,7 @@ static void make_chooser(GtkMenuButton *button, gpointer data) {
   TsTableView *self = data;
   GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   for (guint c = 1; c < self->source.places->len; c++) {
-    const TsPlace *place = ts_place(self->source.places, c);
+    const TsColumnPlace *place = ts_column_place(self->source.places, c);
     GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", self->source.order->table->columns[c].title, "name",
                                     place->key, "active", place->is_shown, NULL);
     g_signal_connect_swapped(check, "toggled", G_CALLBACK(on_column_toggled), self);

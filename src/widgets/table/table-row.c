@@ -23,7 +23,7 @@ char *ts_table_row_describe(const TsTableSource *source, guint position) {
   GString *words = g_string_new("");
   for (guint c = 0; c < table->n_columns; c++) {
     PvaText buffer;
-    if (!ts_place(source->places, c)->is_shown || pva_table_number(table, row, c) == PVA_MISSING)
+    if (!ts_column_place(source->places, c)->is_shown || pva_table_number(table, row, c) == PVA_MISSING)
       continue;
     g_autofree char *text = ts_text_shortened(pva_table_format(table, row, c, &buffer));
     if (c > 0)
@@ -99,7 +99,7 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean from_key
   if (!is_listed(self) || column == PVA_NONE)
     return FALSE;
   const PvaTable *table = self->source->order->table;
-  const TsPlace *place = ts_place(self->source->places, column);
+  const TsColumnPlace *place = ts_column_place(self->source->places, column);
   guint row = self->source->order->rows[self->position];
   PvaUnit unit = table->columns[column].unit;
   gint64 value = pva_table_number(table, row, column);

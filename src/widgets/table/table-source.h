@@ -5,7 +5,7 @@
 
 typedef struct {
   PvaTableOrder *order; /* NULL until the first answer */
-  GArray *places;       /* TsPlace, per column */
+  GArray *places;       /* TsColumnPlace, per column */
   guint8 *folded;       /* per row */
   GBytes *highlights;   /* a TsHighlight per row; may be NULL */
   guint selected;       /* a position in `order`, or PVA_NONE */

@@ -11,11 +11,11 @@
 #define NARROWEST_TEXT 11
 
 static void clear_place(gpointer place) {
-  g_free(((TsPlace *)place)->key);
+  g_free(((TsColumnPlace *)place)->key);
 }
 
 GArray *ts_places_new(void) {
-  GArray *places = g_array_new(FALSE, TRUE, sizeof(TsPlace));
+  GArray *places = g_array_new(FALSE, TRUE, sizeof(TsColumnPlace));
   g_array_set_clear_func(places, clear_place);
   return places;
 }
@@ -26,12 +26,12 @@ gboolean ts_places_match(GArray *places, const PvaTable *table) {
   for (guint c = 0; c < table->n_columns; c++) {
     const PvaColumn *column = &table->columns[c];
     gboolean is_optional = (column->flags & PVA_COLUMN_OPTIONAL) != 0;
-    TsPlace place = {.is_shown = !is_optional};
-    guint old = c < n_old && g_str_equal(ts_place(places, c)->key, column->key) ? c : 0;
-    while (old < n_old && !g_str_equal(ts_place(places, old)->key, column->key))
+    TsColumnPlace place = {.is_shown = !is_optional};
+    guint old = c < n_old && g_str_equal(ts_column_place(places, c)->key, column->key) ? c : 0;
+    while (old < n_old && !g_str_equal(ts_column_place(places, old)->key, column->key))
       old++;
-    if (old < n_old && ts_place(places, old)->is_optional == is_optional)
-      place = *ts_place(places, old);
+    if (old < n_old && ts_column_place(places, old)->is_optional == is_optional)
+      place = *ts_column_place(places, old);
     else
       has_changed = TRUE;
     has_changed |= old != c;
@@ -87,7 +87,7 @@ static int measure_contents(const PvaTableOrder *order, guint column, PangoLayou
 void ts_places_fit(GArray *places, const PvaTableOrder *order, guint sorted, PangoLayout *layout) {
   int digit = ts_text_width(layout, "0", FALSE);
   for (guint c = 0; c < places->len; c++) {
-    TsPlace *place = ts_place(places, c);
+    TsColumnPlace *place = ts_column_place(places, c);
     if (!place->is_shown)
       continue;
     const PvaColumn *spec = &order->table->columns[c];
@@ -111,7 +111,7 @@ int ts_places_arrange(GArray *places, const PvaTable *table, int width) {
   int slack = 0;
   int n_wide = 0;
   for (guint c = 0; c < places->len; c++) {
-    TsPlace *place = ts_place(places, c);
+    TsColumnPlace *place = ts_column_place(places, c);
     place->width = !place->is_shown ? 0 : place->chosen ? place->chosen : place->natural;
     spare -= place->width;
     if (place->is_shown && !place->chosen) {
@@ -121,7 +121,7 @@ int ts_places_arrange(GArray *places, const PvaTable *table, int width) {
   }
   int x = 0;
   for (guint c = 0; c < places->len; c++) {
-    TsPlace *place = ts_place(places, c);
+    TsColumnPlace *place = ts_column_place(places, c);
     if (place->is_shown && !place->chosen) {
       int give = place->natural - place->least;
       if (spare > 0 && table->columns[c].flags & PVA_COLUMN_WIDE)
@@ -137,7 +137,7 @@ int ts_places_arrange(GArray *places, const PvaTable *table, int width) {
 
 guint ts_places_find(const GArray *places, double x) {
   for (guint c = 0; c < places->len; c++)
-    if (x >= ts_place(places, c)->x && x < ts_place(places, c)->x + ts_place(places, c)->width)
+    if (x >= ts_column_place(places, c)->x && x < ts_column_place(places, c)->x + ts_column_place(places, c)->width)
       return c;
   return PVA_NONE;
 }

@@ -16,12 +16,12 @@ typedef struct {
   int chosen;  /* by the user; or 0 */
   int x;
   int width;
-} TsPlace;
+} TsColumnPlace;
 
-/* An array of TsPlace, one for each column. */
+/* An array of TsColumnPlace, one for each column. */
 GArray *ts_places_new(void);
-static inline TsPlace *ts_place(const GArray *places, guint column) {
-  return &g_array_index(places, TsPlace, column);
+static inline TsColumnPlace *ts_column_place(const GArray *places, guint column) {
+  return &g_array_index(places, TsColumnPlace, column);
 }
 
 /* Makes them those of `table`. A column that was there before keeps its state. Returns whether any changed. */

@@ -148,7 +148,7 @@ static void draw_background(const TsPen *pen, const TsRowState *state, TsRect re
 void ts_row_draw(const TsPen *pen, const TsRowState *state, TsRect rect) {
   draw_background(pen, state, rect);
   for (guint c = 0; c < state->places->len; c++) {
-    const TsPlace *place = ts_place(state->places, c);
+    const TsColumnPlace *place = ts_column_place(state->places, c);
     double x = place->x - state->scroll;
     if (place->width > 0 && x < rect.width && x + place->width > 0)
       draw_cell(pen, state, c, (TsRect){rect.x + x, rect.y, place->width, rect.height});

@@ -35,8 +35,8 @@ static void paint_heading(const TsPen *pen, const PvaTableOrder *order, const GA
   for (guint c = 0; c < places->len; c++) {
     g_autofree char *total = ts_column_total(order, c);
     guint flags = ts_column_is_right_aligned(order->table, c) ? TS_TEXT_END : 0;
-    TsRect cell = {line.x + ts_place(places, c)->x + TS_CELL_PADDING, line.y,
-                   ts_place(places, c)->width - 2 * TS_CELL_PADDING, line.height};
+    TsRect cell = {line.x + ts_column_place(places, c)->x + TS_CELL_PADDING, line.y,
+                   ts_column_place(places, c)->width - 2 * TS_CELL_PADDING, line.height};
     ts_pen_text(pen, order->table->columns[c].title, cell, flags | TS_TEXT_BOLD, pen->theme->text);
     cell.y += line.height;
     ts_pen_text(pen, total ? total : "", cell, flags, pen->theme->text);
