@@ -196,6 +196,18 @@ static void test_scopes_and_lines(void) {
   g_assert_cmpuint(n_dots, >=, 4 * 4 * 3 - 1);
 }
 
+static void assert_no_memory(const char *path, const char *reason) {
+  g_autoptr(GError) error = NULL;
+  g_assert_null(pva_report_memory(test_open(path), &error));
+  assert_contains(error->message, reason);
+}
+
+static void test_reasons(void) {
+  assert_no_memory(dump_file(LOOP_DUMP, ".dot"), "A drawing has no buffer assignment");
+  assert_no_memory(test_write(test_folder(), "module_0001.step.before_optimizations.txt", small_module, -1),
+                   "Open its final graph");
+}
+
 static void add_sample(const char *name, const char *label) {
   static const struct {
     const char *behaviour;
@@ -229,6 +241,7 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/xla/transformer-24/the-stated-peak-has-the-listed-buffers", "transformer-24",
                        test_stated_peak);
   g_test_add_func("/xla/a-drawing-has-the-operations-of-its-text", test_drawing);
+  g_test_add_func("/xla/missing-memory-has-its-own-reason", test_reasons);
   g_test_add_func("/xla/a-loop-repeats-its-body", test_loops);
   g_test_add_func("/xla/large-products-have-a-scope-and-a-line", test_scopes_and_lines);
   return g_test_run();

@@ -8,6 +8,8 @@
 #define NAMED_SEARCH_BYTES ((gsize)64 << 20)
 #define FOLDER_SEARCH_BYTES ((gsize)256 << 10)
 
+#define MEMORY_FEATURES (PVA_HAS_MEMORY | PVA_HAS_CATEGORIES | PVA_HAS_VARIABLES | PVA_HAS_LIVENESS)
+
 typedef struct {
   const PvaPlace *place;
   const GPtrArray *catalog;
@@ -142,14 +144,29 @@ static void describe_choice(PvaReport *report, const Choice *choice) {
                     stage->module);
 }
 
+static void explain_absence(PvaReport *report, guint features, const char *reason) {
+  for (guint feature = 1; feature <= features; feature <<= 1)
+    if (features & feature && !pva_report_has(report, feature))
+      pva_overview_offer(pva_report_edit_overview(report), feature, FALSE, reason);
+}
+
 /* A companion that cannot be read costs only the features that need it. */
 static void note_failure(PvaReport *report, const GError *failure, guint features) {
   if (!failure)
     return;
   pva_report_warn(report, "%s", failure->message);
-  for (guint feature = 1; feature <= features; feature <<= 1)
-    if (features & feature && !pva_report_has(report, feature))
-      pva_overview_offer(pva_report_edit_overview(report), feature, FALSE, failure->message);
+  explain_absence(report, features, failure->message);
+}
+
+static void explain_choice(PvaReport *report, const Choice *choice) {
+  if (choice->stage->kind != XLA_FINAL && choice->stage->kind != XLA_LOOSE)
+    explain_absence(report, MEMORY_FEATURES | PVA_HAS_TRACE,
+                    _("This is an early stage of the module, before it has buffers or can run. Open its final graph, "
+                      "or the dump’s folder."));
+  else if (xla_format_of(choice->path) == XLA_DOT)
+    explain_absence(report, MEMORY_FEATURES,
+                    _("A drawing has no buffer assignment. Open the module’s text or protobuf; to record the text, add "
+                      "--xla_dump_hlo_as_text to XLA_FLAGS."));
 }
 
 static PvaReport *open_choice(Choice choice, GError **error) {
@@ -166,8 +183,9 @@ static PvaReport *open_choice(Choice choice, GError **error) {
   PvaReport *report = xla_report_new(module, assignment, trace ? xla_read_events(trace, &trace_failure) : NULL, error);
   if (!report)
     return NULL;
+  explain_choice(report, &choice);
   note_failure(report, passed_over, 0);
-  note_failure(report, assignment_failure, PVA_HAS_MEMORY | PVA_HAS_CATEGORIES | PVA_HAS_VARIABLES | PVA_HAS_LIVENESS);
+  note_failure(report, assignment_failure, MEMORY_FEATURES);
   note_failure(report, trace_failure, PVA_HAS_TRACE);
   describe_choice(report, &choice);
   PvaOverview *overview = pva_report_edit_overview(report);
