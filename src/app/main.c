@@ -8,11 +8,10 @@
 #include "pva/base/loader.h"
 #include "pva/base/table-text.h"
 #include "reports/pages.h"
+#include "widgets/paint/figure.h"
 #include "widgets/remember.h"
 
 #define STATUS_FAILED 2
-#define MIN_SIDE 200
-#define MAX_SIDE 16000
 
 static struct {
   GStrv paths;
@@ -33,19 +32,6 @@ static int fail(const char *message) {
   pva_append_printable(line, message);
   fprintf(stderr, "tilescope: %s\n", line->str);
   return launch.status = STATUS_FAILED;
-}
-
-static gboolean parse_size(GError **error) {
-  g_auto(GStrv) sides = g_strsplit(launch.size, "x", -1);
-  gint64 width;
-  gint64 height;
-  if (g_strv_length(sides) != 2 || !g_ascii_string_to_signed(sides[0], 10, MIN_SIDE, MAX_SIDE, &width, NULL) ||
-      !g_ascii_string_to_signed(sides[1], 10, MIN_SIDE, MAX_SIDE, &height, NULL))
-    return pva_fail(error, PVA_ERROR_USAGE, _("--size takes a width and a height from %d to %d, such as 1440x900."),
-                    MIN_SIDE, MAX_SIDE);
-  launch.width = width;
-  launch.height = height;
-  return TRUE;
 }
 
 static gboolean parse(GStrv *argv, GError **error) {
@@ -74,10 +60,8 @@ static gboolean parse(GStrv *argv, GError **error) {
     return pva_fail(error, PVA_ERROR_USAGE, _("Give one report, or two to compare, or --demo."));
   if (launch.page && !ts_page_find(launch.page))
     return pva_fail(error, PVA_ERROR_USAGE, _("There is no page “%s”. %s"), launch.page, help);
-  if (!(launch.scale >= TS_MIN_SCREENSHOT_SCALE && launch.scale <= TS_MAX_SCREENSHOT_SCALE))
-    return pva_fail(error, PVA_ERROR_USAGE, _("--scale takes a number from %g to %g."), TS_MIN_SCREENSHOT_SCALE,
-                    TS_MAX_SCREENSHOT_SCALE);
-  return !launch.size || parse_size(error);
+  return ts_figure_check_scale(launch.scale, error) &&
+         (!launch.size || ts_figure_parse_size(launch.size, &launch.width, &launch.height, error));
 }
 
 static void on_failed(GtkWindow *window, const char *message) {

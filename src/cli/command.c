@@ -44,3 +44,9 @@ void ts_run_json(TsRun *run, const char *key, json_object *value) {
 void ts_run_number(TsRun *run, const char *key, gint64 number) {
   ts_run_json(run, key, pva_json_number(number));
 }
+
+void ts_append_json(GString *out, json_object *value) {
+  int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+  g_string_append(out, json_object_to_json_string_ext(value, style));
+  g_string_append_c(out, '\n');
+}

@@ -56,3 +56,6 @@ void ts_run_table(TsRun *run, const char *key, const char *title, const PvaTable
 /* JSON. Takes `value`, for which NULL is null. */
 void ts_run_json(TsRun *run, const char *key, json_object *value);
 void ts_run_number(TsRun *run, const char *key, gint64 number);
+
+/* Indented, and ending in a new line. */
+void ts_append_json(GString *out, json_object *value);

@@ -87,6 +87,8 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
     return pva_fail(error, PVA_ERROR_USAGE, _("Usage: tilescope-cli %s %s [OPTION…]"), command->name, operands);
   if (arguments->json && arguments->csv)
     return pva_fail(error, PVA_ERROR_USAGE, _("Choose either --json or --csv."));
+  if (arguments->json || arguments->csv)
+    pva_language_neutralise();
   return arguments->rows >= 0 || pva_fail(error, PVA_ERROR_USAGE, _("--rows takes 0 or more."));
 }
 
@@ -143,9 +145,7 @@ static void add_warnings(TsRun *run) {
 
 static gboolean print(TsRun *run, GError **error) {
   if (run->format == TS_FORMAT_JSON)
-    g_string_printf(run->out, "%s\n",
-                    json_object_to_json_string_ext(run->json, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-                                                                  JSON_C_TO_STRING_NOSLASHESCAPE));
+    ts_append_json(run->out, run->json);
   if (fwrite(run->out->str, 1, run->out->len, stdout) == run->out->len && fflush(stdout) == 0)
     return TRUE;
   return pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot write the output: %s."), g_strerror(errno));

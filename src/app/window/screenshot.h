@@ -3,9 +3,6 @@
 
 #include <adwaita.h>
 
-#define TS_MIN_SCREENSHOT_SCALE 0.25
-#define TS_MAX_SCREENSHOT_SCALE 8.0
-
 /* Calls back once, when the widget is on screen and nothing has been loading for a few frames. */
 void ts_when_settled(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpointer data), gpointer data);
 

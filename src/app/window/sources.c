@@ -1,5 +1,6 @@
 #include "app/window/sources.h"
 
+#include "widgets/paint/figure.h"
 #include "widgets/style.h"
 
 static const PvaOverview *overview_of(TsSession *session, guint side) {
@@ -9,13 +10,7 @@ static const PvaOverview *overview_of(TsSession *session, guint side) {
 char *ts_sources_describe(TsSession *session) {
   if (!session)
     return g_strdup("Tilescope");
-  g_autoptr(GString) text = g_string_new("");
-  for (guint side = 0; side < ts_session_count_reports(session); side++) {
-    g_string_append(text, side ? " → " : "");
-    g_string_append_printf(text, overview_of(session, side)->is_synthetic ? _("%s (synthetic)") : "%s",
-                           overview_of(session, side)->title);
-  }
-  return g_strdup(text->str);
+  return ts_figure_caption(ts_session_get_report(session, 0), ts_session_get_report(session, 1));
 }
 
 static void on_sibling_chosen(GtkWidget *list, GtkListBoxRow *row, gpointer side) {

@@ -22,6 +22,7 @@ struct _TsWindow {
   TsStatusBar *status;
   TsReportView *view;
   PvaSlot opening;
+  PvaSlot task;
   gboolean is_interactive;
 };
 
@@ -136,7 +137,18 @@ static void start_opening(TsWindow *self, TsOpening *opening) {
   pva_ask(&self->opening, &job, opening, self);
 }
 
+void ts_window_run_task(TsWindow *self, const char *name, const PvaJob *job, gpointer question) {
+  ts_status_bar_set_task(self->status, name);
+  pva_ask(&self->task, job, question, self);
+}
+
+void ts_window_end_task(TsWindow *self) {
+  if (!self->opening.open)
+    ts_status_bar_set_task(self->status, NULL);
+}
+
 static void on_task_cancelled(TsWindow *self) {
+  pva_slot_drop(&self->task);
   pva_slot_drop(&self->opening);
   show_start_page(self, NULL);
 }
@@ -181,6 +193,7 @@ static void unmap(GtkWidget *widget) {
 
 static void dispose(GObject *object) {
   TsWindow *self = TS_WINDOW(object);
+  pva_slot_drop(&self->task);
   pva_slot_drop(&self->opening);
   if (self->view)
     leave_session(self, NULL, NULL);

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "pva/base/loader.h"
 #include "reports/report-view.h"
 
 #define TS_TYPE_WINDOW (ts_window_get_type())
@@ -23,6 +24,11 @@ void ts_window_open_side(TsWindow *self, guint side, const char *location);
 void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page);
 /* Builds the pages again, for the same reports. */
 void ts_window_refresh(TsWindow *self);
+
+/* Runs a job under a name in the status bar, where it can be cancelled. Takes `question`; the receiver is the window. */
+void ts_window_run_task(TsWindow *self, const char *name, const PvaJob *job, gpointer question);
+/* A job of ts_window_run_task() calls this when it delivers. */
+void ts_window_end_task(TsWindow *self);
 
 /* Both are NULL on the start page. */
 TsSession *ts_window_get_session(TsWindow *self);

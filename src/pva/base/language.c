@@ -1,7 +1,5 @@
 #include "pva/base/language.h"
 
-#include <locale.h>
-
 char *pva_build_folder(const char *name) {
   g_autofree char *path = g_file_read_link("/proc/self/exe", NULL);
   for (int depth = 0; path && depth < 3; depth++) {
@@ -23,4 +21,25 @@ void pva_language_init(void) {
   bindtextdomain(GETTEXT_PACKAGE, built ? built : LOCALE_DIR);
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
   textdomain(GETTEXT_PACKAGE);
+}
+
+gboolean pva_language_is_translated(void) {
+  /* The empty message is a catalogue's header. */
+  return *dgettext(GETTEXT_PACKAGE, "") != '\0';
+}
+
+void pva_language_neutralise(void) {
+  setlocale(LC_ALL, "C");
+  setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+PvaNeutral pva_language_neutral_scope(void) {
+  locale_t neutral = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+  return (PvaNeutral){uselocale(neutral), neutral};
+}
+
+void pva_neutral_clear(PvaNeutral *scope) {
+  uselocale(scope->before);
+  if (scope->neutral)
+    freelocale(scope->neutral);
 }

@@ -7,6 +7,9 @@
 #define POINTS_PER_PIXEL 0.75
 #define MAX_PIXELS 400e6
 #define MAX_NATURAL_HEIGHT 6000
+#define MIN_PANEL_HEIGHT 60
+#define MIN_SIDE 200
+#define MAX_SIDE 16000
 
 gboolean ts_figure_format_of(const char *name, TsFigureFormat *format) {
   static const char *const endings[] = {[TS_FIGURE_PNG] = ".png", [TS_FIGURE_SVG] = ".svg", [TS_FIGURE_PDF] = ".pdf"};
@@ -89,6 +92,49 @@ static double measure(const TsFigure *figure) {
   cairo_destroy(cr);
   cairo_surface_destroy(scratch);
   return height;
+}
+
+void ts_figure_fit_height(const TsFigure *figure, TsPanel *panels, double height) {
+  double natural = 0;
+  for (guint i = 0; i < figure->n_panels; i++)
+    natural += panels[i].height;
+  double room = height - (measure(figure) - natural);
+  for (guint i = 0; i < figure->n_panels; i++) {
+    double share = MAX(round(room * panels[i].height / natural), MIN_PANEL_HEIGHT);
+    natural -= panels[i].height;
+    room -= share;
+    panels[i].height = share;
+  }
+}
+
+char *ts_figure_caption(PvaReport *a, PvaReport *b) {
+  g_autoptr(GString) text = g_string_new("");
+  PvaReport *reports[] = {a, b};
+  for (guint side = 0; side < 2 && reports[side]; side++) {
+    const PvaOverview *overview = pva_report_overview(reports[side]);
+    g_string_append(text, side ? " → " : "");
+    g_string_append_printf(text, overview->is_synthetic ? _("%s (synthetic)") : "%s", overview->title);
+  }
+  return g_strdup(text->str);
+}
+
+gboolean ts_figure_parse_size(const char *text, int *width, int *height, GError **error) {
+  g_auto(GStrv) sides = g_strsplit(text, "x", -1);
+  gint64 across;
+  gint64 down;
+  if (g_strv_length(sides) != 2 || !g_ascii_string_to_signed(sides[0], 10, MIN_SIDE, MAX_SIDE, &across, NULL) ||
+      !g_ascii_string_to_signed(sides[1], 10, MIN_SIDE, MAX_SIDE, &down, NULL))
+    return pva_fail(error, PVA_ERROR_USAGE, _("--size takes a width and a height from %d to %d, such as 1440x900."),
+                    MIN_SIDE, MAX_SIDE);
+  *width = across;
+  *height = down;
+  return TRUE;
+}
+
+gboolean ts_figure_check_scale(double scale, GError **error) {
+  return (scale >= TS_MIN_PICTURE_SCALE && scale <= TS_MAX_PICTURE_SCALE) ||
+         pva_fail(error, PVA_ERROR_USAGE, _("--scale takes a number from %g to %g."), TS_MIN_PICTURE_SCALE,
+                  TS_MAX_PICTURE_SCALE);
 }
 
 static cairo_status_t append(void *contents, const unsigned char *data, unsigned int length) {

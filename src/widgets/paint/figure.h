@@ -1,7 +1,11 @@
 /* Charts as a file: each with its title and legend, one under another, and a caption that names the report. */
 #pragma once
 
+#include "pva/model/report.h"
 #include "widgets/paint/painter.h"
+
+#define TS_MIN_PICTURE_SCALE 0.25
+#define TS_MAX_PICTURE_SCALE 8.0
 
 typedef enum { TS_FIGURE_PNG, TS_FIGURE_SVG, TS_FIGURE_PDF } TsFigureFormat;
 
@@ -26,3 +30,11 @@ gboolean ts_figure_format_of(const char *name, TsFigureFormat *format);
 GBytes *ts_figure_render(const TsFigure *figure, TsFigureFormat format, GError **error);
 /* The height that shows all the rows of a chart that scrolls, or the shape of a picture; otherwise `usual`. */
 double ts_figure_natural_height(const TsPainter *painter, const TsTheme *theme, double width, double usual);
+/* Stretches the figure's `panels` alike until it is `height` high, as far as they stay readable. */
+void ts_figure_fit_height(const TsFigure *figure, TsPanel *panels, double height);
+/* Names one report or two, and says which is synthetic. `b` may be NULL. */
+char *ts_figure_caption(PvaReport *a, PvaReport *b);
+
+/* The values of --size and --scale. */
+gboolean ts_figure_parse_size(const char *text, int *width, int *height, GError **error);
+gboolean ts_figure_check_scale(double scale, GError **error);

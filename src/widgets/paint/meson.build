@@ -4,6 +4,7 @@ paint_sources = files(
   'figure.c',
   'painter.c',
   'series-painter.c',
+  'table-painter.c',
   'theme.c',
   'tooltip.c',
 )

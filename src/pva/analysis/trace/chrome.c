@@ -1,5 +1,6 @@
 #include "pva/analysis/trace/chrome.h"
 
+#include "pva/base/output.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/analysis/trace/stats.h"
 #include "pva/base/table-text.h"
@@ -180,4 +181,13 @@ gboolean pva_trace_write_chrome(PvaReport *a, PvaReport *b, GOutputStream *strea
   }
   g_string_append(text, "\n]}\n");
   return flush(&writer, error);
+}
+
+static gboolean write_question(GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error) {
+  const PvaQuestion *question = data;
+  return pva_trace_write_chrome(question->reports[0], question->reports[1], stream, cancellable, error);
+}
+
+gboolean pva_trace_save_chrome(const PvaQuestion *question, GFile *file, GCancellable *cancellable, GError **error) {
+  return pva_write_file(file, write_question, (gpointer)question, cancellable, error);
 }
