@@ -104,7 +104,8 @@ static GtkWidget *make_scale_control(void) {
 }
 
 void ts_window_add_export_actions(TsWindow *window, GtkPopoverMenu *menu) {
-  static const GActionEntry entries[] = {{"copy-screenshot", copy_screenshot}, {"save-screenshot", save_screenshot}, {"save-trace", save_trace}};
+  static const GActionEntry entries[] = {
+      {"copy-screenshot", copy_screenshot}, {"save-screenshot", save_screenshot}, {"save-trace", save_trace}};
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
   gtk_popover_menu_add_child(menu, make_scale_control(), "scale");
   g_signal_connect(window, "session-changed", G_CALLBACK(on_session_changed), NULL);

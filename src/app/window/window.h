@@ -25,7 +25,8 @@ void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page
 /* Builds the pages again, for the same reports. */
 void ts_window_refresh(TsWindow *self);
 
-/* Runs a job under a name in the status bar, where it can be cancelled. Takes `question`; the receiver is the window. */
+/* Runs a job under a name in the status bar, where it can be cancelled. Takes `question`; the receiver is the window.
+ */
 void ts_window_run_task(TsWindow *self, const char *name, const PvaJob *job, gpointer question);
 /* A job of ts_window_run_task() calls this when it delivers. */
 void ts_window_end_task(TsWindow *self);

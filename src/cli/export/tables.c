@@ -47,7 +47,8 @@ static PvaTable *tabulate(const PvaQuestion *question, PvaFactsFunc func, GCance
   g_autoptr(PvaFacts) facts = pva_question_facts(question, func, cancellable, error);
   if (!facts)
     return NULL;
-  PvaTable *table = facts->is_comparison ? pva_table_new(two, G_N_ELEMENTS(two)) : pva_table_new(one, G_N_ELEMENTS(one));
+  PvaTable *table =
+      facts->is_comparison ? pva_table_new(two, G_N_ELEMENTS(two)) : pva_table_new(one, G_N_ELEMENTS(one));
   for (guint i = 0; i < facts->facts->len; i++)
     add_fact(table, pva_facts_nth(facts, i), facts->is_comparison);
   return table;
@@ -107,14 +108,30 @@ typedef struct {
 static const Entry entries[] = {
     {"summary", "overview", N_("Overview"), ask_overview},
     {"summary", "runs", N_("Runs"), pva_question_table, pva_summary_runs},
-    {"summary", "compilation-options", N_("Compilation Options"), pva_summary_join_options, pva_summary_options,
+    {"summary",
+     "compilation-options",
+     N_("Compilation Options"),
+     pva_summary_join_options,
+     pva_summary_options,
      {.mode = PVA_OPTION_COMPILATION}},
-    {"summary", "target-options", N_("Target Options"), pva_summary_join_options, pva_summary_options,
+    {"summary",
+     "target-options",
+     N_("Target Options"),
+     pva_summary_join_options,
+     pva_summary_options,
      {.mode = PVA_OPTION_TARGET}},
-    {"summary", "execution-options", N_("Execution Options"), pva_summary_join_options, pva_summary_options,
+    {"summary",
+     "execution-options",
+     N_("Execution Options"),
+     pva_summary_join_options,
+     pva_summary_options,
      {.mode = PVA_OPTION_EXECUTION}},
     {"summary", "properties", N_("Target Properties"), pva_question_table, pva_summary_properties},
-    {"summary", "framework", N_("Framework (framework.json)"), pva_question_table, pva_summary_json,
+    {"summary",
+     "framework",
+     N_("Framework (framework.json)"),
+     pva_question_table,
+     pva_summary_json,
      {.text = "framework.json"}},
     {"summary", "app", N_("Application (app.json)"), pva_question_table, pva_summary_json, {.text = "app.json"}},
     {"insights", "findings", N_("Insights"), ask_findings},
@@ -127,9 +144,18 @@ static const Entry entries[] = {
     {"memory", "exchanges", N_("Exchanges"), pva_ask_matched_table, pva_exchange_memory},
     {"tile-map", "tiles", N_("Memory"), pva_question_table, pva_usage_table},
     {"liveness", "steps", N_("Steps"), pva_question_table, pva_live_steps_table},
-    {"liveness", "not-always-live", N_("Not always live"), pva_ask_matched_table, pva_live_variables,
+    {"liveness",
+     "not-always-live",
+     N_("Not always live"),
+     pva_ask_matched_table,
+     pva_live_variables,
      {.mode = PVA_NOT_ALWAYS_LIVE}},
-    {"liveness", "always-live", N_("Always live"), pva_ask_matched_table, pva_live_variables, {.mode = PVA_ALWAYS_LIVE}},
+    {"liveness",
+     "always-live",
+     N_("Always live"),
+     pva_ask_matched_table,
+     pva_live_variables,
+     {.mode = PVA_ALWAYS_LIVE}},
     {"program", "programs", N_("Program tree"), ask_programs, NULL, {.flags = PVA_TREE_LABELLED}},
     {"operations", "operations", N_("Operations"), ask_operations},
     {"operations", "scopes", N_("Operations"), ask_operations, NULL, {.mode = PVA_GROUP_BY_SCOPE}},

@@ -43,7 +43,8 @@ static Cell make_cell(const TablePainter *self, const TsTheme *theme, int line, 
     gint64 total = self->order->totals[index];
     *buffer = pva_column_format(column, total);
     const char *text = total != PVA_MISSING ? buffer->text : index == 0 ? _("Total") : "";
-    return (Cell){text, 0, side | TS_TEXT_BOLD, total == PVA_MISSING ? theme->text : figure_color(theme, column, total)};
+    return (Cell){text, 0, side | TS_TEXT_BOLD,
+                  total == PVA_MISSING ? theme->text : figure_color(theme, column, total)};
   }
   guint row = self->order->rows[line];
   const PvaRow *style = &table->rows[row];

@@ -1,8 +1,8 @@
 #include "pva/analysis/trace/chrome.h"
 
-#include "pva/base/output.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/analysis/trace/stats.h"
+#include "pva/base/output.h"
 #include "pva/base/table-text.h"
 
 #define BUFFER_BYTES (256 << 10)
