@@ -1,16 +1,34 @@
 # The pages that are also the application's help, in the order that it lists them.
-help_topics = [
+all_topics = [
   'using',
+  'capture',
+  'summary',
   'insights',
-  'compare',
-  'xla',
-  'python',
+  'memory',
+  'liveness',
   'program',
   'operations',
+  'graph',
+  'trace',
+  'compare',
+  'export',
+  'xla',
+  'remote',
+  'command-line',
+  'python',
+  'engine-options',
+  'install',
+  'performance',
   'synthetic-reports',
+  'architecture',
   'formats/poplar',
+  'formats/debug-and-archive',
   'formats/xla',
 ]
+help_topics = []
+foreach topic : all_topics
+  help_topics += import('fs').exists(topic + '.md') ? [topic] : []
+endforeach
 
 help_entries = ''
 foreach topic : help_topics

@@ -23,6 +23,8 @@ endif
 # Each folder adds its tests: 'name': [source, ...]. Those in gui_tests get a display and the window's code.
 core_tests = {}
 gui_tests = {}
+# These move the pointer, and so get a display of their own.
+pointer_tests = {}
 
 subdir('app')
 subdir('core')
@@ -46,5 +48,11 @@ if get_option('gui')
   foreach name, sources : gui_tests
     test(name, executable('test-' + name, sources, link_with: gui_lib, dependencies: [support_dep, app_dep]),
          protocol: 'tap', args: '--tap', timeout: 600, depends: [app_exe, cli_exe, schemas], suite: 'gui')
+  endforeach
+  xvfb_run = find_program('xvfb-run', required: false, disabler: true)
+  foreach name, sources : pointer_tests
+    exe = executable('test-' + name, sources, link_with: gui_lib, dependencies: [support_dep, app_dep])
+    test(name, xvfb_run, args: ['-a', '-s', '-screen 0 1920x1080x24 -nolisten tcp -noreset', exe, '--tap'],
+         env: {'GDK_BACKEND': 'x11'}, protocol: 'tap', timeout: 600, depends: schemas, suite: 'gui')
   endforeach
 endif

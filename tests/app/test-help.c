@@ -1,6 +1,6 @@
 /* The manual: its links, its glossary, its search, and F1. */
 #include "app/help/help-window.h"
-#include "pva/model/memory.h"
+#include "pva/model/categories.h"
 #include "reports/pages.h"
 #include "support/gui.h"
 
@@ -38,11 +38,11 @@ static void test_real_categories_are_explained(void) {
   const char *report = test_sample("ipu/qr");
   if (!report)
     return;
-  const PvaMemory *memory = pva_report_memory(test_open(report), NULL);
-  g_assert_cmpuint(memory->n_categories, >, 10);
-  for (guint i = 0; i < memory->n_categories; i++)
-    if (!ts_manual_explain(memory->categories[i].name))
-      g_test_fail_printf("%s is not in the glossary", memory->categories[i].name);
+  const PvaCategories *all = pva_report_categories(test_open(report), NULL);
+  g_assert_cmpuint(all->n_categories, >, 10);
+  for (guint i = 0; i < all->n_categories; i++)
+    if (*all->categories[i].name && !ts_manual_explain(all->categories[i].name))
+      g_test_fail_printf("%s is not in the glossary", all->categories[i].name);
 }
 
 static void test_options_are_explained(void) {
