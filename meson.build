@@ -50,6 +50,8 @@ if is_wheel
   subdir_done()
 endif
 
+i18n = import('i18n')
+subdir('po')
 subdir('src/synth')
 subdir('src/widgets/paint')
 subdir('src/cli')

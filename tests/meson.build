@@ -40,7 +40,7 @@ subdir('xla')
 
 foreach name, sources : core_tests
   test(name, executable('test-' + name, sources, dependencies: [support_dep, paint_dep]), protocol: 'tap', args: '--tap',
-       timeout: 600, depends: cli_exe)
+       timeout: 600, depends: [cli_exe, catalogues])
 endforeach
 
 if get_option('gui')

@@ -24,8 +24,8 @@ void pva_language_init(void) {
 }
 
 gboolean pva_language_is_translated(void) {
-  /* The empty message is a catalogue's header. */
-  return *dgettext(GETTEXT_PACKAGE, "") != '\0';
+  const char *header = ""; /* the message under which a catalogue describes itself */
+  return *dgettext(GETTEXT_PACKAGE, header) != '\0';
 }
 
 void pva_language_neutralise(void) {
