@@ -8,7 +8,9 @@
 #include "widgets/paint/graph/pictures.h"
 #include "widgets/paint/insights/pictures.h"
 #include "widgets/paint/memory/pictures.h"
-#include "widgets/paint/table-painter.h"
+#include "widgets/paint/operations/pictures.h"
+#include "widgets/paint/program/pictures.h"
+#include "widgets/paint/table/table-painter.h"
 #include "widgets/paint/trace/pictures.h"
 
 #define USUAL_WIDTH 1200
@@ -26,8 +28,8 @@ static const Page pages[] = {
     {"memory", ts_memory_pictures},
     {"tile-map", ts_tile_map_pictures},
     {"liveness", ts_liveness_pictures},
-    {"program"},
-    {"operations"},
+    {"program", ts_program_pictures},
+    {"operations", ts_operations_pictures},
     {"graph", ts_graph_pictures},
     {"trace", ts_trace_pictures},
 };
@@ -75,7 +77,7 @@ static GPtrArray *make_pictures(const Page *page, const PvaQuestion *question, G
   if (!table)
     return NULL;
   GPtrArray *pictures = g_ptr_array_new_with_free_func((GDestroyNotify)ts_painter_free);
-  g_ptr_array_add(pictures, ts_table_painter_new(table, title, MAX_PICTURED_ROWS));
+  g_ptr_array_add(pictures, ts_table_painter_new(title, table, PVA_NONE, MAX_PICTURED_ROWS));
   return pictures;
 }
 

@@ -14,7 +14,7 @@ static gboolean is_listening(const TsGraphPage *page) {
 static void read_options(TsGraphPage *page) {
   const TsGraphTools *tools = &page->tools;
   PvaDrawingOptions *options = &page->request.options;
-  PvaGrouping grouping = gtk_drop_down_get_selected(tools->grouping);
+  PvaNestingRule grouping = gtk_drop_down_get_selected(tools->grouping);
   page->request.is_new_choice |= grouping != page->request.choice.grouping;
   page->request.choice.grouping = grouping;
   options->is_horizontal = gtk_drop_down_get_selected(tools->direction) == 1;

@@ -4,7 +4,6 @@ paint_sources = files(
   'figure.c',
   'painter.c',
   'series-painter.c',
-  'table-painter.c',
   'theme.c',
   'tooltip.c',
 )

@@ -31,7 +31,7 @@ static void sum_own(PvaDiagram *diagram, guint32 id) {
     }
 }
 
-PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaGrouping grouping) {
+PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaNestingRule grouping) {
   PvaDiagram *diagram = g_atomic_rc_box_new0(PvaDiagram);
   diagram->merge = pva_merge_new(a, b, match);
   diagram->nesting = pva_nesting_new(diagram->merge, grouping);

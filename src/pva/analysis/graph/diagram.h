@@ -43,7 +43,7 @@ typedef struct {
 #define PVA_NOT_ASKED 2
 
 /* `b` and `match` are NULL for one graph. The graphs must outlive it. All costs are missing. */
-PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaGrouping grouping);
+PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaNestingRule grouping);
 PvaDiagram *pva_diagram_ref(const PvaDiagram *diagram);
 void pva_diagram_unref(PvaDiagram *diagram);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaDiagram, pva_diagram_unref)

@@ -14,7 +14,7 @@
 
 typedef struct {
   const PvaGraph *graph;
-  PvaGrouping grouping;
+  PvaNestingRule grouping;
   PvaNesting *nesting;
   guint8 *directions;   /* by node */
   guint8 *has_appeared; /* by computation */
@@ -105,7 +105,7 @@ static void add_node(Builder *b, Level level, guint32 node_id) {
 }
 
 static void add_loose(Builder *b, Level level, const Member *members, guint count) {
-  guint size = count <= MAX_LOOSE || b->grouping == PVA_GROUP_BY_NOTHING ? count : MAX(MAX_LOOSE / 4, count / 40 + 1);
+  guint size = count <= MAX_LOOSE || b->grouping == PVA_NEST_BY_NOTHING ? count : MAX(MAX_LOOSE / 4, count / 40 + 1);
   for (guint i = 0; size == count && i < count; i++)
     add_node(b, level, members[i].node);
   for (guint first = 0; size < count && first < count; first += size) {
@@ -193,7 +193,7 @@ static void fill_instance(Builder *b, guint32 parent, guint32 instance, gboolean
   const PvaComputation *computation =
       pva_graph_computation(b->graph, pva_nesting_instance(b->nesting, instance)->computation);
   guint count = computation->members.end - computation->members.first;
-  Level level = {parent, instance, 0, b->grouping == PVA_GROUP_BY_SCOPE_AND_DIRECTION};
+  Level level = {parent, instance, 0, b->grouping == PVA_NEST_BY_SCOPE_AND_DIRECTION};
   if (count == 0)
     return;
   if (in_own_box)
@@ -204,7 +204,7 @@ static void fill_instance(Builder *b, guint32 parent, guint32 instance, gboolean
     guint32 node = b->graph->members[computation->members.first + i];
     members[i] = (Member){node, pva_graph_text(b->graph, pva_graph_node(b->graph, node)->scope)};
   }
-  if (computation->is_inner || b->grouping == PVA_GROUP_BY_NOTHING) {
+  if (computation->is_inner || b->grouping == PVA_NEST_BY_NOTHING) {
     add_loose(b, level, members, count);
   } else {
     g_free(take_shared_path(members, count));
@@ -214,7 +214,7 @@ static void fill_instance(Builder *b, guint32 parent, guint32 instance, gboolean
     close_item(b, level.parent);
 }
 
-PvaNesting *pva_nesting_new(const PvaMerge *merge, PvaGrouping grouping) {
+PvaNesting *pva_nesting_new(const PvaMerge *merge, PvaNestingRule grouping) {
   const PvaGraph *graph = merge->whole;
   PvaNesting *nesting = g_new(PvaNesting, 1);
   *nesting = (PvaNesting){g_array_new(FALSE, FALSE, sizeof(PvaItem)), g_array_new(FALSE, FALSE, sizeof(PvaInstance)),

@@ -5,10 +5,10 @@
 #include "pva/analysis/graph/merge.h"
 
 typedef enum {
-  PVA_GROUP_BY_SCOPE_AND_DIRECTION,
-  PVA_GROUP_BY_SCOPE,
-  PVA_GROUP_BY_NOTHING,
-} PvaGrouping;
+  PVA_NEST_BY_SCOPE_AND_DIRECTION,
+  PVA_NEST_BY_SCOPE,
+  PVA_NEST_BY_NOTHING,
+} PvaNestingRule;
 
 typedef enum {
   PVA_ITEM_NODE,
@@ -48,7 +48,7 @@ typedef struct {
   PvaStrings *strings;
 } PvaNesting;
 
-PvaNesting *pva_nesting_new(const PvaMerge *merge, PvaGrouping grouping);
+PvaNesting *pva_nesting_new(const PvaMerge *merge, PvaNestingRule grouping);
 void pva_nesting_free(PvaNesting *nesting);
 
 static inline PvaItem *pva_nesting_item(const PvaNesting *nesting, guint32 id) {

@@ -6,7 +6,7 @@
 
 typedef struct {
   PvaGraphSource source; /* where a report lacks it, the first that there is */
-  PvaGrouping grouping;
+  PvaNestingRule grouping;
   /* For one report. 0 is its own graph; n is the nth of its graph's stages, beside the one before. */
   guint pass;
 } PvaGraphChoice;
