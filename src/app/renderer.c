@@ -2,6 +2,7 @@
 
 #include <glob.h>
 #include <gtk/gtk.h>
+#include <malloc.h>
 
 #ifdef GDK_WINDOWING_X11
 #include <X11/Xlib.h>
@@ -39,7 +40,17 @@ static void choose_settings_store(void) {
     g_setenv("GSETTINGS_BACKEND", "keyfile", FALSE);
 }
 
+/* Each frame takes and frees a few images the size of the window. Left to itself, glibc returns them to the kernel, and
+ * faulting them in again costs a third of the frame. */
+static void keep_frame_memory(void) {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 gboolean ts_open_display(void) {
+  keep_frame_memory();
   choose_settings_store();
   if (!g_getenv("GSK_RENDERER") && (g_getenv("LIBGL_ALWAYS_SOFTWARE") || !has_gpu() || !display_reaches_gpu())) {
     g_setenv("GSK_RENDERER", "cairo", TRUE);

@@ -3,6 +3,9 @@
 #include <math.h>
 
 #define FAR 30000.0
+/* The time that cairo takes to fill a path grows with the square of the rectangles that lie side by side in it. */
+#define RECTS_PER_FILL 48
+#define MAX_PLAIN_DIGITS 12
 
 TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme) {
   TsCanvas canvas = {cr, theme, pango_cairo_create_layout(cr)};
@@ -18,6 +21,7 @@ TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme) {
 
 void ts_canvas_clear(TsCanvas *canvas) {
   g_clear_object(&canvas->layout);
+  g_clear_object(&canvas->digits);
 }
 
 void ts_canvas_color(TsCanvas *canvas, TsColor color) {
@@ -35,6 +39,15 @@ void ts_canvas_fill(TsCanvas *canvas, TsRect rect, TsColor color) {
   ts_canvas_color(canvas, color);
   ts_canvas_add_rect(canvas, rect);
   cairo_fill(canvas->cr);
+}
+
+void ts_canvas_fill_all(TsCanvas *canvas, const TsRect *rects, guint n_rects, TsColor color) {
+  ts_canvas_color(canvas, color);
+  for (guint i = 0; i < n_rects; i++) {
+    ts_canvas_add_rect(canvas, rects[i]);
+    if ((i + 1) % RECTS_PER_FILL == 0 || i + 1 == n_rects)
+      cairo_fill(canvas->cr);
+  }
 }
 
 static TsRect inset(TsRect rect, double by) {
@@ -78,10 +91,48 @@ static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_wi
   return extents;
 }
 
+/* The ten digits, shaped once; NULL in a font that joins them. */
+static const PangoGlyphItem *shape_digits(TsCanvas *canvas) {
+  if (!canvas->digits) {
+    set_text(canvas, "0123456789", 0, 0);
+    canvas->digits = pango_layout_copy(canvas->layout);
+  }
+  const GSList *runs = pango_layout_get_line_readonly(canvas->digits, 0)->runs;
+  const PangoGlyphItem *run = runs ? runs->data : NULL;
+  return run && run->glyphs->num_glyphs == 10 ? run : NULL;
+}
+
+/* A chart can hold a thousand whole numbers, and a layout for each would take longer than a frame. */
+static gboolean show_number(TsCanvas *canvas, const char *text, double x, double y, guint flags, double *width) {
+  int length = strspn(text, "0123456789");
+  const PangoGlyphItem *digits =
+      length > 0 && length <= MAX_PLAIN_DIGITS && !text[length] ? shape_digits(canvas) : NULL;
+  if (!digits)
+    return FALSE;
+  PangoGlyphInfo glyphs[MAX_PLAIN_DIGITS];
+  int clusters[MAX_PLAIN_DIGITS];
+  for (int i = 0; i < length; i++) {
+    glyphs[i] = digits->glyphs->glyphs[text[i] - '0'];
+    clusters[i] = i;
+  }
+  PangoGlyphString number = {length, glyphs, clusters};
+  int height;
+  pango_layout_get_pixel_size(canvas->digits, NULL, &height);
+  *width = PANGO_PIXELS_CEIL(pango_glyph_string_get_width(&number));
+  cairo_move_to(canvas->cr, round(x - *width * (flags & 3) / 2),
+                round(y - height / 2.0) + pango_units_to_double(pango_layout_get_baseline(canvas->digits)));
+  pango_cairo_show_glyph_string(canvas->cr, digits->item->analysis.font, &number);
+  cairo_new_path(canvas->cr);
+  return TRUE;
+}
+
 double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, double max_width, guint flags,
                       TsColor color) {
-  PangoRectangle extents = set_text(canvas, text, max_width, flags);
+  double width;
   ts_canvas_color(canvas, color);
+  if (max_width <= 0 && !(flags & TS_TEXT_BOLD) && show_number(canvas, text, x, y, flags, &width))
+    return width;
+  PangoRectangle extents = set_text(canvas, text, max_width, flags);
   cairo_move_to(canvas->cr, round(x - extents.width * (flags & 3) / 2.0), round(y - extents.height / 2.0));
   pango_cairo_show_layout(canvas->cr, canvas->layout);
   cairo_new_path(canvas->cr);

@@ -13,6 +13,7 @@ typedef struct {
   cairo_t *cr;
   const TsTheme *theme;
   PangoLayout *layout;
+  PangoLayout *digits; /* private */
 } TsCanvas;
 
 TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme);
@@ -27,6 +28,8 @@ void ts_canvas_color(TsCanvas *canvas, TsColor color);
 /* Rectangles may reach far outside the surface, further than cairo's own coordinates do. */
 void ts_canvas_add_rect(TsCanvas *canvas, TsRect rect);
 void ts_canvas_fill(TsCanvas *canvas, TsRect rect, TsColor color);
+/* For many that hardly overlap. */
+void ts_canvas_fill_all(TsCanvas *canvas, const TsRect *rects, guint n_rects, TsColor color);
 /* The line lies just inside the rectangle. */
 void ts_canvas_outline(TsCanvas *canvas, TsRect rect, TsColor color, double line_width);
 /* The one way that a selected thing is marked. It shows on any fill. */

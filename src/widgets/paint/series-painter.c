@@ -72,11 +72,12 @@ static TsFrame fit_values(const TsSeriesPainter *self, const TsFrame *frame, gbo
 typedef struct {
   TsCanvas *canvas;
   TsRect open;
+  GArray *rects;
 } Strip;
 
 static void strip_flush(Strip *strip) {
   if (strip->open.width > 0 && strip->open.height > 0)
-    ts_canvas_add_rect(strip->canvas, strip->open);
+    g_array_append_val(strip->rects, strip->open);
   strip->open.width = 0;
 }
 
@@ -92,8 +93,8 @@ static void strip_add(Strip *strip, const Column *column, double y_a, double y_b
 
 static void strip_fill(Strip *strip, TsColor color) {
   strip_flush(strip);
-  ts_canvas_color(strip->canvas, color);
-  cairo_fill(strip->canvas->cr);
+  ts_canvas_fill_all(strip->canvas, (TsRect *)strip->rects->data, strip->rects->len, color);
+  g_array_set_size(strip->rects, 0);
 }
 
 static double pixel_y(const TsFrame *frame, double value) {
@@ -119,8 +120,8 @@ static void paint_line(Strip *strip, const Sweep *sweep, const gint64 *totals, T
                         ? pixel_y(sweep->frame, totals[column->first - 1])
                         : top;
     if (before < top || before > bottom)
-      ts_canvas_add_rect(strip->canvas,
-                         (TsRect){column->left, MIN(before, top), 1, MAX(before, bottom) - MIN(before, top)});
+      g_array_append_vals(strip->rects,
+                          &(TsRect){column->left, MIN(before, top), 1, MAX(before, bottom) - MIN(before, top)}, 1);
   }
   strip_fill(strip, color);
 }
@@ -177,7 +178,8 @@ static void paint_stacks(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
   for (guint s = 0; s < self->shape->stacks->len; s++) {
     const PvaStack *stack = stack_at(self, s);
     const PvaSeries *series = member_of(self, stack, stack->members->len - 1);
-    Strip strip = {canvas};
+    g_autoptr(GArray) rects = g_array_new(FALSE, FALSE, sizeof(TsRect));
+    Strip strip = {canvas, .rects = rects};
     for (guint c = 0; c < columns->len; c++)
       summaries[c] = pva_stack_summarise(stack, sweep.columns[c].first, sweep.columns[c].end);
     if (series->style == PVA_SERIES_AREA)
