@@ -17,7 +17,8 @@ if get_option('b_sanitize') == 'thread'
                   'thread_pool_new', 'thread_pool_push', 'idle_add_full']
     wraps += '-Wl,--wrap=g_' + name
   endforeach
-  support_dep = declare_dependency(sources: files('support/thread-sanitizer.c'), link_args: wraps, dependencies: support_dep)
+  wraps_lib = static_library('wraps', 'support/thread-sanitizer.c', dependencies: gio_dep)
+  support_dep = declare_dependency(link_with: wraps_lib, link_args: wraps, dependencies: support_dep)
 endif
 
 # Each folder adds its tests: 'name': [source, ...]. Those in gui_tests get a display and the window's code.

@@ -1,6 +1,11 @@
 #include "core/questions.h"
 
 #include "pva/analysis/links.h"
+#include "pva/analysis/memory/code.h"
+#include "pva/analysis/memory/live-curves.h"
+#include "pva/analysis/memory/live-step.h"
+#include "pva/analysis/memory/spread.h"
+#include "pva/analysis/memory/subject.h"
 #include "pva/analysis/operations/summary.h"
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/program/tree.h"
@@ -12,6 +17,10 @@
 #include "pva/analysis/trace/time-table.h"
 #include "pva/analysis/verify/verify.h"
 #include "pva/base/table-text.h"
+#include "widgets/paint/graph/pictures.h"
+#include "widgets/paint/memory/pictures.h"
+#include "widgets/paint/operations/pictures.h"
+#include "widgets/paint/program/pictures.h"
 #include "widgets/paint/series-painter.h"
 #include "widgets/paint/trace/pictures.h"
 
@@ -30,6 +39,12 @@ static const struct {
      {pva_summary_runs, pva_summary_options, pva_summary_properties, pva_verify, pva_trace_time_table,
       pva_trace_stats_table, pva_imbalance_table},
      {pva_imbalance_plot}},
+    {PVA_LINK_TENSOR,
+     {pva_subject_facts, pva_live_step_facts},
+     {pva_compute_set_memory, pva_vertex_memory, pva_exchange_memory, pva_spread_candidates, pva_live_steps_table,
+      pva_live_variables},
+     {pva_live_plot}},
+    {PVA_LINK_VARIABLE, {pva_subject_facts}},
     {PVA_LINK_PROGRAM,
      {pva_program_facts},
      {pva_program_vertices, pva_program_transfers},
@@ -114,7 +129,9 @@ guint tour_questions(PvaReport *report, PvaReport *other, guint turn) {
 }
 
 guint tour_pictures(PvaReport *report, PvaReport *other) {
-  static GPtrArray *(*const pages[])(const PvaQuestion *, GError **) = {ts_trace_pictures};
+  static GPtrArray *(*const pages[])(const PvaQuestion *, GError **) = {
+      ts_memory_pictures,     ts_tile_map_pictures, ts_liveness_pictures, ts_program_pictures,
+      ts_operations_pictures, ts_graph_pictures,    ts_trace_pictures};
   g_autoptr(PvaQuestion) question = pva_question_new(report, NULL, other, NULL);
   guint n_painted = 0;
   for (guint page = 0; page < G_N_ELEMENTS(pages); page++) {

@@ -55,9 +55,10 @@ gboolean fuzz_visit(const char *folder, const char *name, guint features) {
     return FALSE;
   Tour tour = tour_parts(report);
   tour_details(report);
-  /* The input picks what is selected, and whether the report is compared or painted, which take longer. */
-  tour_questions(report, written_hash % 5 == 0 ? report : NULL, written_hash / 5);
-  if (written_hash % 7 == 0)
+  /* These take far longer than parsing, so the input decides whether they happen, and what is selected. */
+  if (written_hash % 4 == 0)
+    tour_questions(report, written_hash % 5 == 0 ? report : NULL, written_hash / 20);
+  if (written_hash % 23 == 0)
     tour_pictures(report, NULL);
   return (tour.loaded & features) == features;
 }

@@ -1,6 +1,6 @@
 /* GLib locks with futexes and is not instrumented, so ThreadSanitizer cannot see the order that it imposes. The linker
  * sends our calls through these wrappers, which state that order and no more. meson.build lists their names. */
-#include <glib.h>
+#include <glib-object.h>
 #include <sanitizer/tsan_interface.h>
 
 #define WRAP(type, name, ...)                                                                                          \
