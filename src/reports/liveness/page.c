@@ -63,6 +63,7 @@ static void update_marks(TsLivenessView *self) {
 static void update_chart(TsLivenessView *self) {
   PvaCompareMode comparison = gtk_drop_down_get_selected(self->comparison);
   PvaQuery query = scope_query(self);
+  query.ipu_order = ts_session_get_ipu_order(self->session);
   gboolean is_alone = ts_step_tabs_plots_alone(self->tabs);
   query.flags |= gtk_check_button_get_active(self->stacked) ? PVA_LIVE_STACKED : 0;
   query.flags |= gtk_check_button_get_active(self->with_always) ? 0 : PVA_LIVE_WITHOUT_ALWAYS;
@@ -105,9 +106,9 @@ static gpointer seek(gpointer question, GCancellable *cancellable, GError **erro
 static void show_focus(gpointer receiver, gpointer data, gpointer answer, const GError *error) {
   TsLivenessView *self = receiver;
   g_autoptr(PvaLiveFocus) focus = answer;
-  PvaLink subject = ((PvaQuestion *)data)->queries[0].subject;
   if (!focus)
     return;
+  PvaLink subject = focus->subject;
   pva_line_up_free(self->line_up);
   self->line_up = g_steal_pointer(&focus->line_up);
   for (guint side = 0; side < 2; side++) {
@@ -304,6 +305,7 @@ static GtkWidget *create(TsSession *session) {
   g_signal_connect_swapped(self->tabs, "step-chosen", G_CALLBACK(on_step_chosen), self);
   g_signal_connect_swapped(self->tabs, "variable-changed", G_CALLBACK(on_variable_changed), self);
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(on_tiles_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_chart), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
   ts_remember(split, "liveness.split");
   ts_remember(self->stacked, "liveness.stacked");
@@ -314,8 +316,9 @@ static GtkWidget *create(TsSession *session) {
   return GTK_WIDGET(self);
 }
 
-const TsPage ts_liveness_page = {NAME,
-                                 N_("Liveness"),
-                                 PVA_HAS_LIVENESS,
-                                 {PVA_LINK_TENSOR, PVA_LINK_LIVENESS_STEP, PVA_LINK_TILE, PVA_LINK_IPU},
-                                 create};
+const TsPage ts_liveness_page = {
+    NAME,
+    N_("Liveness"),
+    PVA_HAS_LIVENESS,
+    {PVA_LINK_TENSOR, PVA_LINK_VARIABLE, PVA_LINK_LIVENESS_STEP, PVA_LINK_TILE, PVA_LINK_IPU},
+    create};

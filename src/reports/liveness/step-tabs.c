@@ -82,7 +82,7 @@ void ts_step_tabs_set_steps(TsStepTabs *self, PvaIdSet *const steps[2]) {
   ts_facts_view_ask(self->step_facts, pva_live_step_facts, ask_about(self, steps, 0, FALSE));
   ts_table_view_ask(self->always_live, pva_live_variables, ask_about(self, steps, PVA_ALWAYS_LIVE, FALSE));
   ts_table_view_ask(self->not_always_live, pva_live_variables, ask_about(self, steps, PVA_NOT_ALWAYS_LIVE, FALSE));
-  gtk_notebook_set_current_page(self->side, STEP_SIDE);
+  ts_tabs_open(self->side, STEP_SIDE);
 }
 
 void ts_step_tabs_reveal(TsStepTabs *self, PvaLink tensor, gboolean is_always_live) {
@@ -90,8 +90,8 @@ void ts_step_tabs_reveal(TsStepTabs *self, PvaLink tensor, gboolean is_always_li
   set_variable(self, tensor);
   if (tensor.kind == PVA_LINK_NONE)
     return;
-  gtk_notebook_set_current_page(self->notebook, gtk_notebook_page_num(self->notebook, GTK_WIDGET(table)));
-  gtk_notebook_set_current_page(self->side, VARIABLE_SIDE);
+  ts_tabs_open(self->notebook, gtk_notebook_page_num(self->notebook, GTK_WIDGET(table)));
+  ts_tabs_open(self->side, VARIABLE_SIDE);
   ts_table_view_select_link(table, tensor);
 }
 
@@ -105,7 +105,7 @@ static void on_row_selected(TsStepTabs *self, guint row, TsTableView *table) {
     g_signal_emit_by_name(self, "step-chosen", &link);
   } else if (link.kind == PVA_LINK_TENSOR) {
     set_variable(self, link);
-    gtk_notebook_set_current_page(self->side, VARIABLE_SIDE);
+    ts_tabs_open(self->side, VARIABLE_SIDE);
     tell_variable(self);
   }
 }

@@ -105,9 +105,12 @@ static void on_selected(TsMemoryView *self, const PvaIdSet *ids) {
   (is_by_ipu(self) ? ts_session_select_ipus : ts_session_set_tiles)(self->session, ids);
 }
 
-static void on_immersion_changed(TsMemoryView *self) {
-  gtk_widget_set_visible(self->toolbar, !ts_session_is_immersive(self->session));
-  gtk_widget_set_visible(GTK_WIDGET(self->plot), !ts_session_is_immersive(self->session));
+/* A chart of one device would be one bar, so there the tabs have the page to themselves. */
+static void update_layout(TsMemoryView *self) {
+  gboolean has_chart = !ts_session_is_immersive(self->session) && (ts_session_concerns(self->session, PVA_HAS_TILES) ||
+                                                                   ts_session_wider_target(self->session)->n_tiles > 1);
+  gtk_widget_set_visible(self->toolbar, has_chart);
+  gtk_widget_set_visible(GTK_WIDGET(self->plot), has_chart);
 }
 
 static void set_by_ipu(TsMemoryView *self, gboolean by_ipu) {
@@ -215,9 +218,10 @@ static GtkWidget *create(TsSession *session) {
   g_signal_connect_swapped(self->tabs, "spread-changed", G_CALLBACK(on_spread_changed), self);
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(update_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_chart), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(session, "immersion-changed", G_CALLBACK(update_layout), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
   remember(self, split);
+  update_layout(self);
   update_view(self);
   return GTK_WIDGET(self);
 }

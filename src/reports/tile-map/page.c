@@ -23,7 +23,8 @@ G_DECLARE_FINAL_TYPE(TsTileMapView, ts_tile_map_view, TS, TILE_MAP_VIEW, GtkBox)
 struct _TsTileMapView {
   GtkBox parent_instance;
   TsSession *session;
-  GtkDropDown *figure; /* its position is the query's mode; the categories follow once they are read */
+  GtkDropDown *figure; /* its position is the query's mode; the categories follow, and last `subject` */
+  PvaLink subject;     /* what a link from another page asked to see, or no link */
   GtkDropDown *scale, *comparison;
   GtkCheckButton *physical_ids;
   TsPending *pending;
@@ -78,11 +79,17 @@ static void deliver(gpointer receiver, gpointer request, gpointer answer, const 
   update_painter(self);
 }
 
+static guint count_figures(TsTileMapView *self) {
+  return g_list_model_get_n_items(gtk_drop_down_get_model(self->figure));
+}
+
 static void update_map(TsTileMapView *self) {
   static const PvaJob job = {compute, deliver, free_request, (GDestroyNotify)ts_painter_free};
   guint figure = gtk_drop_down_get_selected(self->figure);
+  gboolean is_subject = self->subject.kind != PVA_LINK_NONE && figure == count_figures(self) - 1;
   PvaQuery query = {
-      .mode = MIN(figure, PVA_TILE_MAP_CATEGORY),
+      .subject = is_subject ? self->subject : PVA_NO_LINK,
+      .mode = is_subject ? PVA_TILE_MAP_SUBJECT : MIN(figure, PVA_TILE_MAP_CATEGORY),
       .flags = gtk_drop_down_get_selected(self->scale),
       .text = (char *)gtk_string_list_get_string(GTK_STRING_LIST(gtk_drop_down_get_model(self->figure)), figure),
       .ipu_order = ts_session_get_ipu_order(self->session)};
@@ -93,7 +100,7 @@ static void update_map(TsTileMapView *self) {
 }
 
 static void on_figure_changed(TsTileMapView *self) {
-  gtk_notebook_set_current_page(self->tabs, gtk_drop_down_get_selected(self->figure) == PVA_TILE_MAP_IMBALANCE);
+  ts_tabs_open(self->tabs, gtk_drop_down_get_selected(self->figure) == PVA_TILE_MAP_IMBALANCE);
   update_map(self);
 }
 
@@ -136,14 +143,16 @@ static void on_stepped(TsTileMapView *self, int dx, int dy, guint flags) {
     choose(self, tile, flags & TS_PICK_EXTEND);
 }
 
-/* The names of the categories, and the place among them of the one that was asked for. */
+/* The names of the categories, and the place among them of the one that was asked for, or else its title. */
 typedef struct {
   GStrv names;
   guint wanted;
+  char *title;
 } Naming;
 
 static void free_naming(gpointer naming) {
   g_strfreev(((Naming *)naming)->names);
+  g_free(((Naming *)naming)->title);
   g_free(naming);
 }
 
@@ -154,7 +163,18 @@ static gpointer name_categories(gpointer data, GCancellable *cancellable, GError
   g_autofree char *name = link.kind == PVA_LINK_CATEGORY ? pva_subject_name(question->reports[link.side], link) : NULL;
   for (guint i = 0; name && naming.names[i]; i++)
     naming.wanted = g_str_equal(naming.names[i], name) ? i : naming.wanted;
+  if (link.kind != PVA_LINK_NONE && link.kind != PVA_LINK_CATEGORY)
+    g_free(pva_subject_spread(question->reports[link.side], link, &naming.title, NULL));
   return g_memdup2(&naming, sizeof naming);
+}
+
+static void show_subject(TsTileMapView *self, PvaLink subject, const char *title) {
+  guint n_replaced = self->subject.kind != PVA_LINK_NONE;
+  self->subject = subject;
+  gtk_string_list_splice(GTK_STRING_LIST(gtk_drop_down_get_model(self->figure)), count_figures(self) - n_replaced,
+                         n_replaced, (const char *[]){title, NULL});
+  gtk_drop_down_set_selected(self->figure, count_figures(self) - 1);
+  update_map(self);
 }
 
 static void list_categories(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
@@ -168,6 +188,8 @@ static void list_categories(gpointer receiver, gpointer question, gpointer answe
   self->has_categories |= naming->names[0] != NULL;
   if (naming->wanted != PVA_NONE)
     gtk_drop_down_set_selected(self->figure, PVA_TILE_MAP_CATEGORY + naming->wanted);
+  else if (naming->title)
+    show_subject(self, ((PvaQuestion *)question)->queries[0].subject, naming->title);
   free_naming(naming);
 }
 
@@ -178,10 +200,10 @@ static void ask_for_categories(TsTileMapView *self, PvaLink wanted) {
 
 static void on_reveal(TsTileMapView *self, const PvaLink *link) {
   ts_session_select_place(self->session, *link);
-  if (link->kind == PVA_LINK_CATEGORY)
-    ask_for_categories(self, *link);
-  else if (link->kind == PVA_LINK_TRACE_STEP)
+  if (link->kind == PVA_LINK_TRACE_STEP)
     gtk_drop_down_set_selected(self->figure, PVA_TILE_MAP_IMBALANCE);
+  else if (link->kind != PVA_LINK_TILE && link->kind != PVA_LINK_IPU)
+    ask_for_categories(self, *link);
 }
 
 static void on_detail_selected(TsTileMapView *self, guint row) {
@@ -223,6 +245,7 @@ static void ts_tile_map_view_class_init(TsTileMapViewClass *klass) {
 static void ts_tile_map_view_init(TsTileMapView *self) {
   gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
   self->cursor = PVA_NONE;
+  self->subject = PVA_NO_LINK;
   self->chart = ts_chart_new();
   self->pending = ts_pending_new(GTK_WIDGET(self->chart));
   self->tabs = ts_tabs_new();
@@ -257,5 +280,10 @@ static GtkWidget *create(TsSession *session) {
   return GTK_WIDGET(self);
 }
 
-const TsPage ts_tile_map_page = {
-    NAME, N_("Tile Map"), PVA_HAS_TILES | PVA_HAS_MEMORY, {PVA_LINK_TILE, PVA_LINK_IPU, PVA_LINK_CATEGORY}, create};
+const TsPage ts_tile_map_page = {NAME,
+                                 N_("Tile Map"),
+                                 PVA_HAS_TILES | PVA_HAS_MEMORY,
+                                 {PVA_LINK_TILE, PVA_LINK_IPU, PVA_LINK_CATEGORY, PVA_LINK_TENSOR, PVA_LINK_PROGRAM,
+                                  PVA_LINK_COMPUTE_SET, PVA_LINK_VERTEX_TYPE, PVA_LINK_LIVENESS_STEP,
+                                  PVA_LINK_TRACE_STEP},
+                                 create};

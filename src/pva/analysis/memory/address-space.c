@@ -141,3 +141,25 @@ guint8 *pva_find_pieces(PvaReport *report, const PvaVariables *variables, guint3
       find_holding(report, variables, &holdings[i], pva_tensors_title(tensors, tensor), pieces);
   return pieces;
 }
+
+guint32 pva_tensor_holding(PvaReport *report, PvaLink link) {
+  const PvaTensors *tensors = pva_report_tensors(report, NULL);
+  g_autoptr(PvaVariables) variables = tensors ? pva_report_read_variables(report, link.tile, NULL) : NULL;
+  const PvaVariable *variable = variables ? pva_variables_find(variables, link.id) : NULL;
+  if (!variable)
+    return PVA_NONE;
+  guint n_holdings;
+  const PvaHolding *holdings = pva_tensors_holdings(tensors, link.tile, &n_holdings);
+  g_autofree guint8 *pieces = g_new0(guint8, variables->variables->len);
+  for (guint i = 0; i < n_holdings; i++)
+    if (holdings[i].live_class == variable->live_class && holdings[i].tensor == variable->tensor)
+      return variable->tensor;
+  for (guint i = 0; i < n_holdings; i++) {
+    if (holdings[i].live_class != variable->live_class)
+      continue;
+    find_holding(report, variables, &holdings[i], pva_tensors_title(tensors, holdings[i].tensor), pieces);
+    if (pieces[variable - pva_variables_nth(variables, 0)])
+      return holdings[i].tensor;
+  }
+  return PVA_NONE;
+}

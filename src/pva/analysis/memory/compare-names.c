@@ -1,6 +1,7 @@
 /* Finds the same variable, compute set or program in two reports. */
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/compare.h"
+#include "pva/analysis/memory/line-up.h"
 #include "pva/base/names.h"
 #include "pva/base/table-join.h"
 #include "pva/model/debug/describe.h"
@@ -87,9 +88,18 @@ static guint32 find_likest(const Kin *kin, const Traits *wanted, guint64 scope) 
   return best;
 }
 
+static PvaLink step_alike(PvaReport *from, PvaLink step, PvaReport *to) {
+  g_autoptr(PvaLineUp) line_up = pva_line_up_new(from, to, NULL);
+  if (!line_up || step.id >= line_up->n_steps[0])
+    return PVA_NO_LINK;
+  return (PvaLink){step.kind, !step.side, pva_line_up_step(line_up, 1, line_up->places[0][step.id]), step.tile};
+}
+
 PvaLink pva_counterpart(PvaReport *from, PvaLink link, PvaReport *to) {
   if (link.kind == PVA_LINK_NONE || link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_IPU)
     return link;
+  if (link.kind == PVA_LINK_LIVENESS_STEP)
+    return step_alike(from, link, to);
   Kin own = kin_of(from, link);
   Kin other = kin_of(to, link);
   guint32 id = PVA_NONE;

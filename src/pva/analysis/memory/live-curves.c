@@ -1,5 +1,6 @@
 #include "pva/analysis/memory/live-curves.h"
 
+#include "pva/analysis/memory/usage.h"
 #include "pva/model/memory.h"
 #include "pva/model/tensors.h"
 
@@ -42,6 +43,30 @@ gint64 *pva_live_curve(PvaReport *report, const PvaIdSet *tiles, guint32 tensor,
   return tensors ? pva_tensors_curve(tensors, liveness, tiles, tensor, always_live) : NULL;
 }
 
+gint64 *pva_live_bytes_by_tile(PvaReport *report, guint32 step, GError **error) {
+  const PvaLiveness *liveness = pva_report_liveness(report, error);
+  const PvaTensors *tensors = liveness ? pva_report_tensors(report, error) : NULL;
+  if (!tensors)
+    return NULL;
+  if (step >= liveness->n_steps) {
+    pva_fail(error, PVA_ERROR_NOT_RECORDED, _("This report has nothing like it."));
+    return NULL;
+  }
+  g_autofree guint8 *is_live = g_new(guint8, liveness->n_classes + 1);
+  for (guint32 c = 0; c < liveness->n_classes; c++)
+    is_live[c] = pva_liveness_is_live(liveness, c, step);
+  gint64 *bytes = g_new0(gint64, tensors->n_tiles + 1);
+  for (guint32 tile = 0; tile < tensors->n_tiles; tile++) {
+    guint n_holdings;
+    const PvaHolding *holdings = pva_tensors_holdings(tensors, tile, &n_holdings);
+    bytes[tile] = tensors->shared_bytes ? -tensors->shared_bytes[step] : 0;
+    for (guint i = 0; i < n_holdings; i++)
+      if (holdings[i].live_class < liveness->n_classes && is_live[holdings[i].live_class])
+        bytes[tile] = pva_add(bytes[tile], holdings[i].bytes);
+  }
+  return bytes;
+}
+
 const char *pva_live_step_title(const PvaPrograms *programs, const PvaLiveness *liveness, guint32 step) {
   guint32 program = liveness->steps[step].program;
   return pva_programs_get(programs, program) ? pva_programs_title(programs, program) : "";
@@ -58,27 +83,61 @@ static void add_curve(PvaPlot *plot, PvaSeries like, const gint64 *curve, gint64
     values[step] = pva_add(curve ? curve[step] : 0, constant);
 }
 
-/* Adds the series of column `n` of the places. */
-static gboolean add_place(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaPlaces *places, guint n,
+static gboolean add_whole(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaIdSet *tiles,
                           GError **error) {
   gint64 always_live;
-  g_autofree gint64 *curve = pva_live_curve(report, places->columns[n].tiles, tensor_of(query), &always_live, error);
+  g_autofree gint64 *curve = pva_live_curve(report, tiles, tensor_of(query), &always_live, error);
   if (!curve)
     return FALSE;
   gboolean with_always = !(query->flags & PVA_LIVE_WITHOUT_ALWAYS);
-  gboolean is_stacked = (query->flags & PVA_LIVE_STACKED) != 0;
-  always_live = with_always ? always_live : 0;
-  if (n > 0) {
-    PvaSeries like = {places->columns[n].title, PVA_INK_NTH(n - 1), is_stacked ? PVA_SERIES_AREA : PVA_SERIES_LINE,
-                      is_stacked};
-    add_curve(plot, like, curve, always_live);
-  } else if (query->flags & PVA_LIVE_ONE_SERIES) {
-    add_curve(plot, (PvaSeries){with_always ? _("Live") : _("Not always live"), PVA_INK_NTH(0)}, curve, always_live);
-  } else {
-    if (with_always)
-      add_curve(plot, (PvaSeries){_("Always live"), PVA_INK_NTH(0), PVA_SERIES_AREA, 1}, NULL, always_live);
-    add_curve(plot, (PvaSeries){_("Not always live"), PVA_INK_NTH(1), PVA_SERIES_AREA, 1}, curve, 0);
+  if (query->flags & PVA_LIVE_ONE_SERIES) {
+    add_curve(plot, (PvaSeries){with_always ? _("Live") : _("Not always live"), PVA_INK_NTH(0)}, curve,
+              with_always ? always_live : 0);
+    return TRUE;
   }
+  if (with_always)
+    add_curve(plot, (PvaSeries){_("Always live"), PVA_INK_NTH(0), PVA_SERIES_AREA, 1}, NULL, always_live);
+  add_curve(plot, (PvaSeries){_("Not always live"), PVA_INK_NTH(1), PVA_SERIES_AREA, 1}, curve, 0);
+  return TRUE;
+}
+
+static gboolean add_each(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaPlaces *places,
+                         GCancellable *cancellable, GError **error) {
+  gboolean is_stacked = (query->flags & PVA_LIVE_STACKED) != 0;
+  g_autofree guint32 *ipus = places->are_ipus ? pva_query_ipu_order(report, query) : NULL;
+  for (guint32 i = 0; i < (ipus ? pva_report_target(report)->n_ipus : places->n_places); i++) {
+    guint32 id = ipus ? ipus[i] : pva_id_set_nth(places->ids, i);
+    if (!pva_id_set_contains(places->ids, id))
+      continue;
+    g_autoptr(PvaIdSet) tiles = pva_places_tiles_of(places, report, id);
+    gint64 always_live;
+    g_autofree gint64 *curve = pva_live_curve(report, tiles, tensor_of(query), &always_live, error);
+    if (!curve || g_cancellable_set_error_if_cancelled(cancellable, error))
+      return FALSE;
+    PvaText name = pva_place_title(report, places->are_ipus, id);
+    PvaSeries like = {name.text, PVA_INK_NTH(plot->series->len), is_stacked ? PVA_SERIES_AREA : PVA_SERIES_LINE,
+                      is_stacked};
+    add_curve(plot, like, curve, query->flags & PVA_LIVE_WITHOUT_ALWAYS ? 0 : always_live);
+  }
+  return TRUE;
+}
+
+static gboolean add_places(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaPlaces *places,
+                           GCancellable *cancellable, GError **error) {
+  const PvaTarget *target = pva_report_target(report);
+  const PvaIdSet *tiles = places->columns[0].tiles;
+  gboolean wants_each = places->n_places > 1 && !(query->flags & PVA_LIVE_ONE_SERIES);
+  gboolean is_split = wants_each && places->n_places <= PVA_MAX_LIVE_CURVES;
+  if (!(is_split ? add_each(plot, report, query, places, cancellable, error)
+                 : add_whole(plot, report, query, tiles, error)))
+    return FALSE;
+  if (wants_each && !is_split)
+    plot->note = _("Too many for a curve each: this is their sum");
+  guint32 n_tiles = tiles ? tiles->n_ids : target->n_tiles;
+  if (is_split && !(query->flags & PVA_LIVE_STACKED))
+    n_tiles /= places->n_places;
+  if (tensor_of(query) == PVA_NONE && !(query->flags & PVA_LIVE_WITHOUT_ALWAYS))
+    pva_plot_add_limit(plot, _("Capacity"), pva_multiply(target->bytes_per_tile, n_tiles));
   return TRUE;
 }
 
@@ -136,15 +195,8 @@ PvaPlot *pva_live_plot(PvaReport *report, const PvaQuery *query, GCancellable *c
   g_autoptr(PvaPlot) plot = pva_plot_new(title, _("Step"), PVA_UNIT_BYTES, liveness->n_steps);
   plot->point_kind = PVA_LINK_LIVENESS_STEP;
   plot->x_title = _("Program step");
-  gboolean is_split = places.n_columns > 1 && !(query->flags & PVA_LIVE_ONE_SERIES);
-  for (guint n = is_split; n < (is_split ? places.n_columns : 1); n++)
-    if (g_cancellable_set_error_if_cancelled(cancellable, error) || !add_place(plot, report, query, &places, n, error))
-      return NULL;
-  const PvaTarget *target = pva_report_target(report);
-  const PvaIdSet *measured = places.columns[is_split && !(query->flags & PVA_LIVE_STACKED)].tiles;
-  if (tensor == PVA_NONE && !(query->flags & PVA_LIVE_WITHOUT_ALWAYS))
-    pva_plot_add_limit(plot, _("Capacity"),
-                       pva_multiply(target->bytes_per_tile, measured ? measured->n_ids : target->n_tiles));
+  if (!add_places(plot, report, query, &places, cancellable, error))
+    return NULL;
   if (marks && query->subject.kind == PVA_LINK_TENSOR && query->subject.id != PVA_NONE)
     mark_lifetime(plot, report, places.columns[0].tiles, query->subject.id);
   label_steps(plot, pva_report_programs(report, NULL), liveness, query->text);

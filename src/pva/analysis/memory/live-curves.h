@@ -16,14 +16,18 @@ typedef enum {
 } PvaLiveFlags;
 
 #define PVA_N_WORST_TILES 5
+/* More places than this are plotted as their sum. */
+#define PVA_MAX_LIVE_CURVES 64
 
 /* pva_places_init() with PVA_LIVE_WORST_TILES heeded. */
 gboolean pva_live_places_init(PvaPlaces *places, PvaReport *report, const PvaQuery *query, GError **error);
 /* The not-always-live bytes per step of some tiles (NULL for all), and of one tensor or of all (PVA_NONE). */
 gint64 *pva_live_curve(PvaReport *report, const PvaIdSet *tiles, guint32 tensor, gint64 *always_live, GError **error);
+/* All that is live at one step, per tile. */
+gint64 *pva_live_bytes_by_tile(PvaReport *report, guint32 step, GError **error);
 
-/* Also reads `flags`; `subject`, which may be the one tensor to plot; and `text`, which leaves the steps whose name
- * does not contain it missing. */
+/* Also reads `flags` and `ipu_order`; `subject`, which may be the one tensor to plot; and `text`, which leaves the
+ * steps whose name does not contain it missing. */
 PvaPlot *pva_live_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* A row for each step; reads the same. Keys: step, name, kind, live_bytes, not_always_live, change. */
 PvaTable *pva_live_steps_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

@@ -1,5 +1,7 @@
 #include "pva/analysis/memory/live-focus.h"
 
+#include "pva/analysis/links.h"
+#include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/live-step.h"
 
@@ -9,30 +11,39 @@ static gboolean is_always_live(PvaReport *report, guint32 tensor) {
   return curve && always_live > curve[pva_peak_of(curve, pva_report_liveness(report, NULL)->n_steps)];
 }
 
-static guint32 find_step(PvaReport *report, PvaQuery query, guint side, guint32 *n_steps, GError **error) {
+static guint32 find_step(PvaReport *report, PvaQuery query, PvaLink subject, guint32 *n_steps, GError **error) {
   const PvaLiveness *liveness = pva_report_liveness(report, error);
   if (!liveness)
     return PVA_NONE;
   *n_steps = liveness->n_steps;
-  if (query.subject.side != side)
-    query.subject = PVA_NO_LINK;
+  query.subject = subject;
   return query.subject.kind == PVA_LINK_LIVENESS_STEP && query.subject.id < liveness->n_steps
              ? query.subject.id
              : pva_live_peak_step(report, &query, error);
 }
 
+static PvaLink resolve(PvaReport *report, PvaLink link) {
+  if (link.kind != PVA_LINK_VARIABLE)
+    return link;
+  guint32 tensor = pva_tensor_holding(report, link);
+  if (tensor != PVA_NONE)
+    return (PvaLink){PVA_LINK_TENSOR, link.side, tensor, link.tile};
+  return pva_link_convert(report, &link, PVA_LINK_LIVENESS_STEP, NULL) ? link : PVA_NO_LINK;
+}
+
 PvaLiveFocus *pva_live_focus_new(const PvaQuestion *question, GError **error) {
-  PvaLink subject = question->queries[0].subject;
-  PvaLiveFocus focus = {{PVA_NONE, PVA_NONE}};
+  guint home = question->queries[0].subject.side && question->n_sides == 2;
+  PvaLink subject = resolve(question->reports[home], question->queries[0].subject);
+  PvaLiveFocus focus = {{PVA_NONE, PVA_NONE}, .subject = subject};
   g_autoptr(GError) failure = NULL;
   for (guint side = 0; side < MIN(question->n_sides, 2); side++)
-    focus.steps[side] = find_step(question->reports[side], question->queries[side], side, &focus.n_steps[side],
-                                  failure ? NULL : &failure);
+    focus.steps[side] =
+        find_step(question->reports[side], question->queries[side], side == home ? subject : PVA_NO_LINK,
+                  &focus.n_steps[side], failure ? NULL : &failure);
   if (focus.steps[0] == PVA_NONE && focus.steps[1] == PVA_NONE) {
     g_propagate_error(error, g_steal_pointer(&failure));
     return NULL;
   }
-  guint home = subject.side && question->n_sides == 2;
   if (focus.steps[0] != PVA_NONE && focus.steps[1] != PVA_NONE)
     focus.line_up = pva_line_up_new(question->reports[0], question->reports[1], NULL);
   if (focus.line_up && subject.kind != PVA_LINK_NONE)

@@ -6,12 +6,13 @@
 typedef struct {
   guint32 steps[2]; /* PVA_NONE for a report that cannot answer */
   guint32 n_steps[2];
+  PvaLink subject;         /* a variable has become its tensor, or else the step at which it becomes live */
   gboolean is_always_live; /* of a subject that is a tensor */
   PvaLineUp *line_up;      /* NULL unless two reports have steps */
 } PvaLiveFocus;
 
-/* Reads what pva_live_peak_step() reads. Without a `subject`, each report's own peak. With a step or a tensor, the step
- * that shows it in its own report, and the one that lines up with that in the other. */
+/* Reads what pva_live_peak_step() reads. Without a `subject`, each report's own peak. With a step, a tensor or a
+ * variable, the step that shows it in its own report, and the one that lines up with that in the other. */
 PvaLiveFocus *pva_live_focus_new(const PvaQuestion *question, GError **error);
 void pva_live_focus_free(PvaLiveFocus *focus);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaLiveFocus, pva_live_focus_free)

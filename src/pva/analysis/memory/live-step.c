@@ -148,27 +148,52 @@ static void add_place_in_program(PvaFacts *facts, PvaReport *report, guint32 ste
   }
 }
 
+/* Room in the sum of many tiles says nothing about any one of them. */
+static void add_fullest_tile(PvaFacts *facts, PvaReport *report, const PvaIdSet *tiles, guint32 step) {
+  const PvaTarget *target = pva_report_target(report);
+  g_autofree gint64 *bytes = pva_live_bytes_by_tile(report, step, NULL);
+  guint32 fullest = PVA_NONE;
+  guint32 n_over = 0;
+  for (guint32 tile = 0; bytes && tile < target->n_tiles; tile++) {
+    if (tiles && !pva_id_set_contains(tiles, tile))
+      continue;
+    fullest = fullest == PVA_NONE || bytes[tile] > bytes[fullest] ? tile : fullest;
+    n_over += target->bytes_per_tile != PVA_MISSING && bytes[tile] > target->bytes_per_tile;
+  }
+  if (fullest == PVA_NONE)
+    return;
+  pva_facts_text(facts, _("Fullest at this step"), pva_place_title(report, FALSE, fullest).text)->link =
+      PVA_LINK_ON(LIVENESS_STEP, step, fullest);
+  pva_facts_number(facts, _("Live on it"), PVA_UNIT_BYTES, bytes[fullest]);
+  if (n_over)
+    pva_facts_number(facts, _("Tiles over capacity"), PVA_UNIT_COUNT, n_over)->ink = PVA_INK_WORSE;
+}
+
+static void add_room(PvaFacts *facts, gint64 room) {
+  if (room != PVA_MISSING)
+    pva_facts_number(facts, room < 0 ? _("Over capacity by") : _("Below capacity by"), PVA_UNIT_BYTES, ABS(room))->ink =
+        room < 0 ? PVA_INK_WORSE : PVA_INK_NONE;
+}
+
 PvaFacts *pva_live_step_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   g_autoptr(PvaIdSet) steps = steps_of(report, query, error);
   g_auto(PvaPlaces) places = {0};
   if (!steps || !pva_live_places_init(&places, report, query, error))
     return NULL;
-  const PvaTarget *target = pva_report_target(report);
   PvaIdSet *tiles = places.columns[0].tiles;
   guint32 step = pva_id_set_nth(steps, 0);
   gint64 always_live;
   gint64 rest = live_bytes_at(report, tiles, step, &always_live);
-  gint64 room = pva_subtract(pva_multiply(target->bytes_per_tile, tiles ? tiles->n_ids : target->n_tiles),
-                             pva_add(always_live, rest));
   PvaFacts *facts = pva_facts_new();
   pva_facts_heading(facts, "%s", _("Live memory"));
   pva_facts_number(facts, _("Step"), PVA_UNIT_ID, step);
   pva_facts_number(facts, _("Live"), PVA_UNIT_BYTES, pva_add(always_live, rest));
   pva_facts_number(facts, _("Always live"), PVA_UNIT_BYTES, always_live);
   pva_facts_number(facts, _("Not always live"), PVA_UNIT_BYTES, rest);
-  if (room != PVA_MISSING)
-    pva_facts_number(facts, room < 0 ? _("Over capacity by") : _("Below capacity by"), PVA_UNIT_BYTES, ABS(room))->ink =
-        room < 0 ? PVA_INK_WORSE : PVA_INK_NONE;
+  if (pva_places_only_tile(&places, report) != PVA_NONE)
+    add_room(facts, pva_subtract(pva_report_target(report)->bytes_per_tile, pva_add(always_live, rest)));
+  else if (pva_report_has(report, PVA_HAS_TILES))
+    add_fullest_tile(facts, report, tiles, step);
   add_place_in_program(facts, report, step);
   g_autoptr(PvaFacts) details =
       pva_program_facts(report, PVA_QUERY(.tiles = tiles, .subject = PVA_LINK(LIVENESS_STEP, step)), cancellable, NULL);

@@ -13,6 +13,7 @@ pva_sources += files(
   'subject.c',
   'tile-map.c',
   'usage-details.c',
+  'usage-facts.c',
   'usage.c',
   'variable-tables.c',
 )

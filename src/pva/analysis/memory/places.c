@@ -20,8 +20,9 @@ static PvaIdSet *cut_to(const PvaIdSet *ids, guint32 count) {
   return pva_id_set_new(ranges, ids->n_ranges);
 }
 
-static PvaIdSet *tiles_of(PvaReport *report, const PvaIdSet *ids, gboolean is_ipu) {
-  return is_ipu ? pva_target_tiles_of(pva_report_target(report), ids) : pva_id_set_ref(ids);
+PvaIdSet *pva_places_tiles_of(const PvaPlaces *places, PvaReport *report, guint32 id) {
+  guint32 size = places->are_ipus ? pva_report_target(report)->tiles_per_ipu : 1;
+  return pva_id_set_new(&(PvaRange){id * size, (id + 1) * size}, 1);
 }
 
 static char *total_title(PvaReport *report, const PvaIdSet *ids, gboolean is_ipu) {
@@ -47,14 +48,15 @@ gboolean pva_places_init(PvaPlaces *places, PvaReport *report, const PvaQuery *q
     return pva_fail(error, PVA_ERROR_USAGE, _("%s is not in this report: they run from 0 to %u."),
                     pva_place_title(report, is_ipu, pva_id_set_nth(wanted, 0)).text, MAX(count, 1) - 1);
   places->n_places = ids->n_ids;
+  places->ids = pva_id_set_ref(ids);
+  places->are_ipus = is_ipu;
   places->columns[0].title = total_title(report, ids, is_ipu);
-  places->columns[0].tiles = tiles_of(report, ids, is_ipu);
+  places->columns[0].tiles = is_ipu ? pva_target_tiles_of(target, ids) : pva_id_set_ref(ids);
   for (guint32 i = 0; ids->n_ids > 1 && ids->n_ids <= PVA_MAX_PLACE_COLUMNS && i < ids->n_ids; i++) {
     guint32 id = pva_id_set_nth(ids, i);
-    g_autoptr(PvaIdSet) one = pva_id_set_new_one(id);
     places->columns[places->n_columns++] =
         (PvaPlaceColumn){g_strdup_printf("%s_%u", is_ipu ? "ipu" : "tile", id),
-                         g_strdup(pva_place_title(report, is_ipu, id).text), tiles_of(report, one, is_ipu)};
+                         g_strdup(pva_place_title(report, is_ipu, id).text), pva_places_tiles_of(places, report, id)};
   }
   return TRUE;
 }
@@ -66,6 +68,7 @@ void pva_places_clear(PvaPlaces *places) {
     pva_id_set_unref(places->columns[i].tiles);
   }
   places->n_columns = 0;
+  g_clear_pointer(&places->ids, pva_id_set_unref);
 }
 
 guint pva_places_add_columns(const PvaPlaces *places, PvaTable *table, guint flags) {

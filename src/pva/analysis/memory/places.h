@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
   guint n_columns;
   PvaPlaceColumn columns[PVA_MAX_PLACE_COLUMNS + 1];
+  PvaIdSet *ids; /* the tiles or IPUs; NULL when nothing is selected */
+  gboolean are_ipus;
   guint32 n_places; /* 0 when nothing is selected, which stands for everything */
 } PvaPlaces;
 
@@ -24,6 +26,8 @@ gboolean pva_places_init(PvaPlaces *places, PvaReport *report, const PvaQuery *q
 void pva_places_clear(PvaPlaces *places);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PvaPlaces, pva_places_clear)
 
+/* A new set of the tiles of one of `ids`. */
+PvaIdSet *pva_places_tiles_of(const PvaPlaces *places, PvaReport *report, guint32 id);
 /* Appends a column of bytes for each, and returns the index of the first. */
 guint pva_places_add_columns(const PvaPlaces *places, PvaTable *table, guint flags);
 /* Fills those columns of the last row. */

@@ -2,11 +2,10 @@
 
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/code.h"
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "pva/model/debug/describe.h"
-#include "pva/model/memory.h"
 #include "pva/model/programs.h"
 
 #define MAX_LISTED_VERTEX_TYPES 12
@@ -102,6 +101,21 @@ static void lower_program(PvaReport *report, PvaLink *link) {
   }
 }
 
+gint64 *pva_subject_spread(PvaReport *report, PvaLink subject, char **title, GError **error) {
+  if (subject.kind == PVA_LINK_LIVENESS_STEP) {
+    gint64 *bytes = pva_live_bytes_by_tile(report, subject.id, error);
+    *title = bytes ? g_strdup_printf(_("Live at step %u"), subject.id) : NULL;
+    return bytes;
+  }
+  if (subject.kind == PVA_LINK_PROGRAM)
+    lower_program(report, &subject);
+  g_autofree char *name = pva_subject_name(report, subject);
+  *title = name ? g_strdup_printf(_("Bytes of %s"), *name ? name : _("(unnamed)")) : NULL;
+  if (!name)
+    pva_fail(error, PVA_ERROR_NOT_RECORDED, _("This report has nothing like it."));
+  return name ? bytes_by_tile(report, subject) : NULL;
+}
+
 gboolean pva_subject_home(PvaReport *report, PvaLink *link, GError **error) {
   guint32 n_tiles = pva_report_target(report)->n_tiles;
   if (link->kind == PVA_LINK_PROGRAM)
@@ -149,36 +163,6 @@ static void add_spread(const Subject *subject) {
     return;
   pva_facts_number(subject->facts, _("Most on one tile"), PVA_UNIT_BYTES, bytes[most]);
   add_place(subject, _("Most is on"), most);
-}
-
-static gboolean describe_places(const Subject *subject, const PvaQuery *query, GError **error) {
-  const PvaTarget *target = pva_report_target(subject->report);
-  const PvaMemory *memory = pva_report_memory(subject->report, error);
-
-  g_auto(PvaPlaces) places = {0};
-  if (!memory || !pva_places_init(&places, subject->report, query, error))
-    return FALSE;
-  const PvaIdSet *tiles = places.columns[0].tiles;
-  gint64 used = pva_memory_sum(memory, PVA_MEMORY_TOTAL_WITH_GAPS, tiles);
-  gint64 capacity = pva_multiply(memory->capacity, tiles ? tiles->n_ids : target->n_tiles);
-  guint32 tile = pva_places_only_tile(&places, subject->report);
-  guint32 physical = tile == PVA_NONE ? PVA_NONE : pva_target_physical_id(target, tile);
-  pva_facts_heading(subject->facts, "%s", places.columns[0].title);
-  if (tile != PVA_NONE && pva_report_has(subject->report, PVA_HAS_TILES))
-    pva_facts_number(subject->facts, _("IPU"), PVA_UNIT_ID, tile / target->tiles_per_ipu);
-  if (physical != PVA_NONE)
-    pva_facts_number(subject->facts, _("Physical id"), PVA_UNIT_ID, physical);
-  pva_facts_number(subject->facts, _("Without gaps"), PVA_UNIT_BYTES, pva_memory_sum(memory, PVA_MEMORY_TOTAL, tiles));
-  pva_facts_number(subject->facts, _("With gaps"), PVA_UNIT_BYTES, used);
-  if (capacity != PVA_MISSING) {
-    pva_facts_number(subject->facts, _("Capacity"), PVA_UNIT_BYTES, capacity);
-    pva_facts_number(subject->facts, _("Full to"), PVA_UNIT_RATIO, pva_ratio(used, capacity));
-    if (used > capacity)
-      pva_facts_number(subject->facts, _("Over by"), PVA_UNIT_BYTES, used - capacity)->ink = PVA_INK_WORSE;
-  }
-  if (tile == PVA_NONE)
-    add_place(subject, _("Fullest"), pva_worst_tile_of(subject->report, tiles, NULL));
-  return TRUE;
 }
 
 static void add_lifetime(const Subject *subject, const PvaLiveness *liveness, guint32 live_class) {
@@ -336,10 +320,11 @@ static const char *noun_of(PvaReport *report, PvaLinkKind kind) {
 static gboolean describe(const Subject *subject, const PvaQuery *query, GError **error) {
   PvaLinkKind kind = subject->link.kind;
   if (kind == PVA_LINK_NONE)
-    return describe_places(subject, query, error);
+    return pva_usage_describe(subject->report, query, subject->facts, error);
   if (kind == PVA_LINK_TILE || kind == PVA_LINK_IPU) {
     g_autoptr(PvaIdSet) one = pva_id_set_new_one(subject->link.id);
-    return describe_places(subject, kind == PVA_LINK_IPU ? PVA_QUERY(.ipus = one) : PVA_QUERY(.tiles = one), error);
+    return pva_usage_describe(subject->report, kind == PVA_LINK_IPU ? PVA_QUERY(.ipus = one) : PVA_QUERY(.tiles = one),
+                              subject->facts, error);
   }
   g_autofree char *name = pva_subject_name(subject->report, subject->link);
   if (!name)

@@ -2,12 +2,18 @@
 
 #include <math.h>
 
+#include "pva/analysis/memory/compare.h"
+#include "pva/analysis/memory/subject.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/trace/imbalance.h"
 #include "pva/model/categories.h"
 
 static gint64 *read_values(PvaReport *report, const PvaQuery *query, GError **error) {
   guint32 n_tiles = pva_report_target(report)->n_tiles;
+  if (query->mode == PVA_TILE_MAP_SUBJECT) {
+    g_autofree char *title = NULL;
+    return pva_subject_spread(report, query->subject, &title, error);
+  }
   if (query->mode == PVA_TILE_MAP_IMBALANCE) {
     const PvaImbalance *imbalance = pva_report_imbalance(report, error);
     return imbalance ? g_memdup2(imbalance->by_tile, n_tiles * sizeof(gint64)) : NULL;
@@ -117,10 +123,11 @@ static void set_scale(PvaTileMap *map) {
 static const char *title_of(const PvaQuery *query) {
   if (query->mode == PVA_TILE_MAP_IMBALANCE)
     return _("Cycles lost waiting for the tile");
-  return query->mode == PVA_TILE_MAP_CATEGORY ? query->text : _(pva_memory_measures[query->mode].title);
+  return query->mode >= PVA_TILE_MAP_CATEGORY ? query->text : _(pva_memory_measures[query->mode].title);
 }
 
-PvaTileMap *pva_tile_map_new(const PvaQuestion *question, gboolean as_difference, GError **error) {
+PvaTileMap *pva_tile_map_new(const PvaQuestion *plain, gboolean as_difference, GError **error) {
+  g_autoptr(PvaQuestion) question = pva_question_matched(plain, FALSE);
   const PvaQuery *query = &question->queries[0];
   g_autoptr(PvaTileMap) map = g_new0(PvaTileMap, 1);
   g_autoptr(GError) failure = NULL;
@@ -129,10 +136,11 @@ PvaTileMap *pva_tile_map_new(const PvaQuestion *question, gboolean as_difference
   map->scale = query->flags;
   for (guint side = 0; side < question->n_sides; side++) {
     PvaReport *report = question->reports[side];
-    gint64 *values = read_values(report, query, failure ? NULL : &failure);
+    gint64 *values = read_values(report, &question->queries[side], failure ? NULL : &failure);
     if (values)
-      map->layers[map->n_layers++] = (PvaTileLayer){
-          pva_report_ref(report), values, NULL, pva_query_ipu_order(report, query), pva_report_memory(report, NULL)};
+      map->layers[map->n_layers++] =
+          (PvaTileLayer){pva_report_ref(report), values, NULL, pva_query_ipu_order(report, query),
+                         query->mode == PVA_TILE_MAP_SUBJECT ? NULL : pva_report_memory(report, NULL)};
     else if (!map->note && failure)
       map->note = g_strdup_printf(_("Only %c is shown. %c: %s"), 'B' - side, 'A' + side, failure->message);
   }

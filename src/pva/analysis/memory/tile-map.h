@@ -8,6 +8,7 @@
 enum {
   PVA_TILE_MAP_IMBALANCE = PVA_N_MEMORY_MEASURES, /* see analysis/trace/imbalance.h */
   PVA_TILE_MAP_CATEGORY,                          /* the one that `text` names */
+  PVA_TILE_MAP_SUBJECT,                           /* see pva_subject_spread(); `text` is its title */
 };
 
 /* A query's `flags`. */
@@ -36,7 +37,7 @@ typedef struct {
   gint64 low, middle, high; /* the figures at the ends and in the middle of the scale */
 } PvaTileMap;
 
-/* Two reports share one scale. Reads `mode`, `flags`, `text` and `ipu_order`. */
+/* Two reports share one scale. Reads `mode`, `flags`, `text`, `subject` and `ipu_order`. */
 PvaTileMap *pva_tile_map_new(const PvaQuestion *question, gboolean as_difference, GError **error);
 void pva_tile_map_free(PvaTileMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTileMap, pva_tile_map_free)

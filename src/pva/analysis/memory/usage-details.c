@@ -78,7 +78,10 @@ static void add_regions(Details *details) {
 static void add_liveness(Details *details) {
   Figures always = measure(details, PVA_MEMORY_ALWAYS_LIVE);
   Figures peak = measure(details, PVA_MEMORY_NOT_ALWAYS_LIVE_PEAK);
-  if (!add(details, _("Live at the peak"), 0, combine(always, peak, pva_add)))
+  gboolean is_one = pva_places_only_tile(&details->places, details->report) != PVA_NONE ||
+                    !pva_report_has(details->report, PVA_HAS_TILES);
+  if (!add(details, is_one ? _("Live at the peak") : _("Live at each tile’s own peak"), 0,
+           combine(always, peak, pva_add)))
     return;
   add(details, _("Always live"), 1, always);
   add(details, _("Not always live"), 1, peak);

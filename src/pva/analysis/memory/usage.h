@@ -28,6 +28,8 @@ PvaTable *pva_usage_table(PvaReport *report, const PvaQuery *query, GCancellable
 /* A tree of the selection's bytes: by region, by liveness, by category and overlap. Reads `tiles` and `ipus`.
  * Keys: name, and those of places.h. */
 PvaTable *pva_usage_details(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
+/* Appends the selection's totals against its capacity. Reads `tiles` and `ipus`. */
+gboolean pva_usage_describe(PvaReport *report, const PvaQuery *query, PvaFacts *facts, GError **error);
 
 /* For plots along the tiles. Make one, fill its series by tile, then arrange it as `flags` and `ipu_order` say, which
  * takes it. Summing by IPU adds the values and multiplies the limits. */

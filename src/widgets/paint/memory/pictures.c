@@ -42,11 +42,16 @@ GPtrArray *ts_memory_pictures(const PvaQuestion *question, GError **error) {
   g_autoptr(PvaQuestion) asked = question_with(question, by_category ? PVA_BREAKDOWN_CATEGORY : PVA_BREAKDOWN_NONE,
                                                is_pair ? PVA_USAGE_ONE_SERIES : 0);
   GPtrArray *pictures = plot_pictures(asked, pva_usage_plot, pva_ask_overlaid, pva_ask_difference, error);
-  for (guint side = 0; pictures && pva_id_set_count(asked->queries[0].tiles) == 1 && side < asked->n_sides; side++) {
+  gboolean has_tiles = pva_report_has(question->reports[0], PVA_HAS_TILES);
+  gboolean has_map = pictures && (!has_tiles || pva_id_set_count(asked->queries[0].tiles) == 1);
+  guint n_charts = pictures ? pictures->len : 0;
+  for (guint side = 0; has_map && side < asked->n_sides; side++) {
     PvaAddressSpace *space = pva_address_space_new(asked->reports[side], &asked->queries[side], NULL);
     if (space)
       g_ptr_array_add(pictures, ts_address_painter_new(space, is_pair ? side : PVA_NONE));
   }
+  if (has_map && !has_tiles && pictures->len > n_charts && pva_report_target(question->reports[0])->n_tiles == 1)
+    g_ptr_array_remove_range(pictures, 0, n_charts);
   return pictures;
 }
 

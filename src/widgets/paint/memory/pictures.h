@@ -4,7 +4,7 @@
 
 #include "pva/analysis/query.h"
 
-/* With one tile selected, its address map follows the chart. */
+/* With one tile selected, or for devices, the address map follows the chart. One device has the map alone. */
 GPtrArray *ts_memory_pictures(const PvaQuestion *question, GError **error);
 GPtrArray *ts_tile_map_pictures(const PvaQuestion *question, GError **error);
 GPtrArray *ts_liveness_pictures(const PvaQuestion *question, GError **error);
