@@ -189,8 +189,7 @@ static void test_two_archives(void) {
   g_autoptr(PvaTable) sections = compare_tables(pva_variable_table, a, b);
   g_assert_cmpint(column_sum(sections, "bytes_delta"), >, 0);
 
-  g_autoptr(PvaPlot) live =
-      pva_ask_lined_up(question_of(a, test_open(folders[1]), NULL), pva_live_plot, NULL, NULL);
+  g_autoptr(PvaPlot) live = pva_ask_lined_up(question_of(a, test_open(folders[1]), NULL), pva_live_plot, NULL, NULL);
   assert_contains(live->note, "autoReport.all");
 }
 

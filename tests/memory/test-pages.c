@@ -167,8 +167,8 @@ static void test_selecting_steps(void) {
 }
 
 static void test_comparison(void) {
-  TsWindow *window = test_window(test_synthetic("tiles=16 width=128"),
-                                 test_synthetic("tiles=16 width=128 insert-layer=0"), "memory");
+  TsWindow *window =
+      test_window(test_synthetic("tiles=16 width=128"), test_synthetic("tiles=16 width=128 insert-layer=0"), "memory");
   static const char *const tabs[] = {"Details", "Variables", "Compute Sets", "Vertices", "Exchanges", "Totals"};
   for (guint i = 0; i < G_N_ELEMENTS(tabs); i++) {
     test_open_tab(window, tabs[i]);
