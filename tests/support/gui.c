@@ -21,6 +21,7 @@ void test_gui_init(int *argc, char ***argv) {
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
   g_content_type_set_mime_dirs(NULL); /* by which an icon is known to be SVG */
   ts_settings();
+  g_content_type_set_mime_dirs(NULL);
   test_init(argc, argv);
 }
 
