@@ -173,7 +173,7 @@ static void test_origin_of_a_real_variable(void) {
   PvaReport *report = test_open(folder);
   const PvaTable *table = table_of(pva_tensor_table, report, PVA_QUERY(0));
   guint row = test_table_row(table, "Consumption Tensor 0 of Set 0");
-  g_assert_cmpint(test_table_number(table, row, "bytes"), ==, 3 * 3 * sizeof(float));
+  g_assert_cmpint(test_table_number(table, row, "bytes"), ==, sizeof(float[3][3]));
   g_assert_cmpstr(test_table_text(table, row, "type"), ==, "float");
   g_assert_cmpstr(test_table_text(table, row, "shape"), ==, "[3, 3]");
   g_assert_cmpstr(test_table_text(table, row, "source"), ==, "firehose_ipu.cpp:92");

@@ -164,7 +164,8 @@ TsStepTabs *ts_step_tabs_new(TsSession *session) {
   gtk_widget_set_visible(GTK_WIDGET(self->flops), has_tiles);
   ts_tabs_add(self->side, _("Step"), self->step_facts);
   ts_tabs_add(self->side, pva_variable_noun(ts_session_get_report(session, 0)), self->variable_facts);
-  GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->notebook), GTK_WIDGET(self->side), 0.68);
+  GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->notebook), GTK_WIDGET(self->side),
+                                  ts_session_count_reports(session) == 2 ? 0.63 : 0.68);
   adw_bin_set_child(ADW_BIN(self), split);
   ts_remember(split, "liveness.details-split");
   return self;

@@ -71,6 +71,8 @@ static void ts_address_map_init(TsAddressMap *self) {
 TsAddressMap *ts_address_map_new(TsSession *session) {
   TsAddressMap *self = g_object_new(TS_TYPE_ADDRESS_MAP, NULL);
   self->session = session;
+  if (!ts_session_concerns(session, PVA_HAS_TILES))
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
   for (guint side = 0; side < ts_session_count_reports(session); side++) {
     self->charts[side] = ts_chart_new();
     self->pendings[side] = ts_pending_new(GTK_WIDGET(self->charts[side]));

@@ -17,18 +17,18 @@ enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGE
 static const struct {
   const char *title;
   guint needs; /* PvaFeature */
-  PvaTableFunc func;
   PvaLinkKind lists;
+  PvaTableFunc func;
 } kinds[N_TABS] = {
-    [DETAILS] = {N_("Details"), 0, pva_usage_details, PVA_LINK_CATEGORY},
-    [VARIABLES] = {N_("Variables"), 0, pva_variable_table, PVA_LINK_VARIABLE},
+    [DETAILS] = {N_("Details"), 0, PVA_LINK_CATEGORY, pva_usage_details},
+    [VARIABLES] = {N_("Variables"), 0, PVA_LINK_VARIABLE, pva_variable_table},
     [ADDRESS_MAP] = {N_("Address Map")},
     [SPREAD] = {N_("Across Tiles"), PVA_HAS_TILES},
-    [COMPUTE_SETS] = {N_("Compute Sets"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, pva_compute_set_memory,
-                      PVA_LINK_COMPUTE_SET},
-    [VERTICES] = {N_("Vertices"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, pva_vertex_memory, PVA_LINK_VERTEX_TYPE},
-    [EXCHANGES] = {N_("Exchanges"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, pva_exchange_memory, PVA_LINK_PROGRAM},
-    [PLACES] = {N_("Totals"), PVA_HAS_TILES, pva_usage_table},
+    [COMPUTE_SETS] = {N_("Compute Sets"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_COMPUTE_SET,
+                      pva_compute_set_memory},
+    [VERTICES] = {N_("Vertices"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_VERTEX_TYPE, pva_vertex_memory},
+    [EXCHANGES] = {N_("Exchanges"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_PROGRAM, pva_exchange_memory},
+    [PLACES] = {N_("Totals"), PVA_HAS_TILES, PVA_LINK_NONE, pva_usage_table},
 };
 
 struct _TsMemoryTabs {
@@ -199,7 +199,8 @@ TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
   for (guint tab = 0; tab < N_TABS; tab++)
     if (ts_session_has(session, kinds[tab].needs))
       ts_tabs_add(self->notebook, title_of(session, tab), self->children[tab] = make_tab(self, tab));
-  GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->notebook), make_side(self), 0.7);
+  GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->notebook), make_side(self),
+                                  ts_session_count_reports(session) == 2 ? 0.65 : 0.7);
   adw_bin_set_child(ADW_BIN(self), split);
   g_signal_connect_swapped(self->notebook, "notify::page", G_CALLBACK(on_tab_changed), self);
   g_signal_connect_object(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self, G_CONNECT_SWAPPED);

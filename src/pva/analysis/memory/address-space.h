@@ -45,7 +45,7 @@ gint64 pva_address_of(PvaReport *report, gint64 offset);
 guint32 pva_bank_of(PvaReport *report, gint64 offset);
 /* The debug context of the tensor that a variable came from, or 0. */
 guint32 pva_variable_context(const PvaTensors *tensors, const PvaVariable *variable);
-/* The tensor under which liveness lists a variable, such as `vertexCode` for a piece of code; or PVA_NONE. */
-guint32 pva_tensor_holding(PvaReport *report, PvaLink variable);
+/* The tensor under which liveness lists a linked variable, such as `vertexCode` for a piece of code; or PVA_NONE. */
+guint32 pva_tensor_holding(PvaReport *report, PvaLink link);
 /* Marks, per variable of the tile, those that make up a tensor there. */
 guint8 *pva_find_pieces(PvaReport *report, const PvaVariables *variables, guint32 tensor);

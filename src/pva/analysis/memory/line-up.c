@@ -57,7 +57,8 @@ PvaIdSet *pva_line_up_places(const PvaLineUp *line_up, PvaIdSet *const steps[2])
   return pva_id_set_new(places, n_places);
 }
 
-static PvaPlot *stretch(const PvaPlot *steps, const PvaLineUp *line_up, guint side) {
+/* Where the report has no step, its curve is missing, or with `stays_level` goes on as it was. */
+static PvaPlot *stretch(const PvaPlot *steps, const PvaLineUp *line_up, guint side, gboolean stays_level) {
   PvaPlot *plot = pva_plot_new(steps->title, _("Place"), steps->unit, line_up->pairs->len);
   plot->x_title = _("The steps of both programs, lined up");
   plot->note = pva_strings_keep(plot->strings, steps->note);
@@ -66,7 +67,9 @@ static PvaPlot *stretch(const PvaPlot *steps, const PvaLineUp *line_up, guint si
     gint64 *values = pva_plot_add(plot, source->name, source->ink, source->style, source->stack)->values;
     for (guint32 place = 0; place < plot->n_points; place++) {
       guint32 step = step_at(line_up, side, place);
-      values[place] = step < steps->n_points ? source->values[step] : PVA_MISSING;
+      values[place] = step < steps->n_points ? source->values[step]
+                      : stays_level && place ? values[place - 1]
+                                             : PVA_MISSING;
     }
   }
   for (guint i = 0; i < steps->limits->len; i++)
@@ -115,9 +118,11 @@ static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_diff
   g_autoptr(PvaLineUp) line_up = pva_line_up_new(question->reports[0], question->reports[1], error);
   if (!line_up)
     return NULL;
-  g_autoptr(PvaPlot) lined_a = stretch(a, line_up, 0);
-  g_autoptr(PvaPlot) lined_b = stretch(b, line_up, 1);
+  g_autoptr(PvaPlot) lined_a = stretch(a, line_up, 0, !as_difference);
+  g_autoptr(PvaPlot) lined_b = stretch(b, line_up, 1, !as_difference);
   PvaPlot *plot = as_difference ? pva_plots_difference(lined_a, lined_b) : pva_plots_overlaid(lined_a, lined_b);
+  if (!as_difference && !plot->note && MIN(a->n_points, b->n_points) < plot->n_points)
+    plot->note = _("Where only one report has a step, the other’s curve stays level");
   label_places(plot, line_up, (const PvaPlot *[]){a, b});
   mark_unpaired(plot, line_up, 0);
   mark_unpaired(plot, line_up, 1);

@@ -71,7 +71,7 @@ static gint64 *bytes_by_tile(PvaReport *report, PvaLink link) {
   guint32 n_tiles = pva_report_target(report)->n_tiles;
   gint64 *bytes = g_new0(gint64, n_tiles + 1);
   const PvaCategories *categories = link.kind == PVA_LINK_CATEGORY ? pva_report_categories(report, NULL) : NULL;
-  if (pva_categories_name(categories, link.id))
+  if (categories && link.id < categories->n_categories)
     pva_category_add_to(&categories->categories[link.id], bytes, n_tiles);
   else if (link.kind == PVA_LINK_COMPUTE_SET || link.kind == PVA_LINK_VERTEX_TYPE)
     add_code_parts(&(Subject){report, link}, bytes);

@@ -126,8 +126,8 @@ static const char *title_of(const PvaQuery *query) {
   return query->mode >= PVA_TILE_MAP_CATEGORY ? query->text : _(pva_memory_measures[query->mode].title);
 }
 
-PvaTileMap *pva_tile_map_new(const PvaQuestion *plain, gboolean as_difference, GError **error) {
-  g_autoptr(PvaQuestion) question = pva_question_matched(plain, FALSE);
+PvaTileMap *pva_tile_map_new(const PvaQuestion *question, gboolean as_difference, GError **error) {
+  g_autoptr(PvaQuestion) matched = pva_question_matched(question, FALSE);
   const PvaQuery *query = &question->queries[0];
   g_autoptr(PvaTileMap) map = g_new0(PvaTileMap, 1);
   g_autoptr(GError) failure = NULL;
@@ -136,7 +136,7 @@ PvaTileMap *pva_tile_map_new(const PvaQuestion *plain, gboolean as_difference, G
   map->scale = query->flags;
   for (guint side = 0; side < question->n_sides; side++) {
     PvaReport *report = question->reports[side];
-    gint64 *values = read_values(report, &question->queries[side], failure ? NULL : &failure);
+    gint64 *values = read_values(report, &matched->queries[side], failure ? NULL : &failure);
     if (values)
       map->layers[map->n_layers++] =
           (PvaTileLayer){pva_report_ref(report), values, NULL, pva_query_ipu_order(report, query),

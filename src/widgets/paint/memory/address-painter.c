@@ -107,6 +107,23 @@ static void fill_blocks(const TsAddressPainter *self, TsCanvas *canvas, const Ts
   ts_raster_end(&raster);
 }
 
+/* Down a block that is too narrow to write across. */
+static void paint_label(const TsAddressPainter *self, TsCanvas *canvas, const Block *block, gboolean is_upright) {
+  TsRect rect = block->rect;
+  double em = canvas->theme->em;
+  const char *title = pva_variable_title(pva_variables_nth(self->space->variables, block->variable));
+  TsColor color = ts_color_on(color_of(self, canvas->theme, block->variable));
+  if (!is_upright) {
+    ts_canvas_text(canvas, title, rect.x + 4, rect.y + MIN(rect.height / 2, em), rect.width - 8, 0, color);
+    return;
+  }
+  cairo_save(canvas->cr);
+  cairo_translate(canvas->cr, round(rect.x + rect.width / 2), rect.y);
+  cairo_rotate(canvas->cr, G_PI_2);
+  ts_canvas_text(canvas, title, 4, 0, rect.height - 8, 0, color);
+  cairo_restore(canvas->cr);
+}
+
 static void paint_details(const TsAddressPainter *self, TsCanvas *canvas, const TsFrame *frame, const GArray *blocks) {
   const TsTheme *theme = frame->theme;
   guint n_labels = 0;
@@ -114,10 +131,9 @@ static void paint_details(const TsAddressPainter *self, TsCanvas *canvas, const 
   for (guint i = 0; i < blocks->len; i++) {
     const Block *block = &g_array_index(blocks, Block, i);
     TsRect rect = block->rect;
-    if (rect.width > theme->em * 4 && rect.height > theme->em * 1.3 && n_labels++ < MAX_LABELS)
-      ts_canvas_text(canvas, pva_variable_title(pva_variables_nth(self->space->variables, block->variable)), rect.x + 4,
-                     rect.y + MIN(rect.height / 2, theme->em), rect.width - 8, 0,
-                     ts_color_on(color_of(self, theme, block->variable)));
+    if (MAX(rect.width, rect.height) > theme->em * 5 && MIN(rect.width, rect.height) > theme->em * 1.3 &&
+        n_labels++ < MAX_LABELS)
+      paint_label(self, canvas, block, rect.height > rect.width && rect.width < theme->em * 12);
     if (self->space->relations[block->variable] & (PVA_RELATION_BANK | PVA_RELATION_REGION) &&
         n_outlines++ < MAX_OUTLINES)
       ts_canvas_outline(canvas, (TsRect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2},

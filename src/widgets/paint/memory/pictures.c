@@ -22,14 +22,16 @@ static PvaQuestion *question_with(const PvaQuestion *question, guint mode, guint
 }
 
 /* The plot, and below it the difference when there are two reports. */
-static GPtrArray *plot_pictures(const PvaQuestion *question, PvaPlotFunc func, PvaPlotAsker both,
+static GPtrArray *plot_pictures(const PvaQuestion *question, PvaFeature needs, PvaPlotFunc func, PvaPlotAsker both,
                                 PvaPlotAsker difference, GError **error) {
   g_autoptr(PvaPlot) plot = both(question, func, NULL, error);
   if (!plot)
     return NULL;
   GPtrArray *pictures = new_pictures();
   g_ptr_array_add(pictures, ts_series_painter_new(plot, NULL));
-  g_autoptr(PvaPlot) change = question->n_sides == 2 && !plot->note ? difference(question, func, NULL, NULL) : NULL;
+  gboolean both_answer = question->n_sides == 2 && pva_report_has(question->reports[0], needs) &&
+                         pva_report_has(question->reports[1], needs);
+  g_autoptr(PvaPlot) change = both_answer ? difference(question, func, NULL, NULL) : NULL;
   if (change)
     g_ptr_array_add(pictures, ts_series_painter_new(change, NULL));
   return pictures;
@@ -41,7 +43,8 @@ GPtrArray *ts_memory_pictures(const PvaQuestion *question, GError **error) {
                          pva_report_has(question->reports[0], PVA_HAS_CATEGORIES);
   g_autoptr(PvaQuestion) asked = question_with(question, by_category ? PVA_BREAKDOWN_CATEGORY : PVA_BREAKDOWN_NONE,
                                                is_pair ? PVA_USAGE_ONE_SERIES : 0);
-  GPtrArray *pictures = plot_pictures(asked, pva_usage_plot, pva_ask_overlaid, pva_ask_difference, error);
+  GPtrArray *pictures =
+      plot_pictures(asked, PVA_HAS_MEMORY, pva_usage_plot, pva_ask_overlaid, pva_ask_difference, error);
   gboolean has_tiles = pva_report_has(question->reports[0], PVA_HAS_TILES);
   gboolean has_map = pictures && (!has_tiles || pva_id_set_count(asked->queries[0].tiles) == 1);
   guint n_charts = pictures ? pictures->len : 0;
@@ -78,5 +81,5 @@ GPtrArray *ts_tile_map_pictures(const PvaQuestion *question, GError **error) {
 
 GPtrArray *ts_liveness_pictures(const PvaQuestion *question, GError **error) {
   g_autoptr(PvaQuestion) asked = question_with(question, 0, question->n_sides == 2 ? PVA_LIVE_ONE_SERIES : 0);
-  return plot_pictures(asked, pva_live_plot, pva_ask_lined_up, pva_ask_lined_up_difference, error);
+  return plot_pictures(asked, PVA_HAS_LIVENESS, pva_live_plot, pva_ask_lined_up, pva_ask_lined_up_difference, error);
 }

@@ -267,13 +267,14 @@ static void clear(TsPainter *painter) {
   pva_id_set_unref(self->selection);
 }
 
-/* Chooses the number of panels in a row that makes them largest. */
+/* Chooses the number of panels in a row that makes them largest. A stays beside B, unless they are the only two. */
 static void arrange(TsTileMapPainter *self, double aspect) {
+  guint group = self->n_per_ipu == 2 && self->n_panels > 2 ? 2 : 1;
   double best = 0;
-  for (guint across = self->n_per_ipu; across <= self->n_panels; across += self->n_per_ipu) {
+  for (guint across = group; across <= self->n_panels; across += group) {
     guint down = (self->n_panels + across - 1) / across;
     double scale = MIN(aspect / (across * self->panel_width), 1 / (down * self->panel_height));
-    if (across == self->n_per_ipu || scale > best) {
+    if (across == group || scale > best) {
       best = scale;
       self->n_across = across;
       self->base.extent = (TsView){0, across * self->panel_width, 0, down * self->panel_height};
@@ -339,7 +340,7 @@ guint32 ts_tile_map_painter_step(const TsTileMapPainter *painter, guint32 tile, 
   if (next != own)
     return panel.first_tile + next;
   /* Over the edge, to the facing tile of the next IPU. */
-  guint slot = painter->slots[panel.layer][panel.ipu] + dx + dy * (int)(painter->n_across / painter->n_per_ipu);
+  guint slot = painter->slots[panel.layer][panel.ipu] + dx + dy * (int)MAX(painter->n_across / painter->n_per_ipu, 1);
   if (!get_panel(painter, slot, panel.layer, &panel))
     return tile;
   return panel.first_tile +
