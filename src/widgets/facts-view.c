@@ -49,12 +49,15 @@ static const char *class_of_ink(PvaInk ink) {
   return ink == PVA_INK_WARNING ? "warning" : ink == PVA_INK_WORSE ? "error" : ink == PVA_INK_BETTER ? "success" : NULL;
 }
 
-static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side) {
+static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side, gboolean is_beside_other) {
   PvaText buffer;
   gboolean is_missing = !cell.text && cell.number == PVA_MISSING;
   GtkWidget *label = make_label(pva_fact_format(fact, cell, &buffer), is_missing ? "dim-label"
                                                                       : side     ? NULL
                                                                                  : class_of_ink(fact->ink));
+  /* Beside the other report's figure and the change, there is room for the digits alone, and they stay on one line. */
+  if (!cell.text && !is_missing && is_beside_other)
+    g_object_set(label, "label", pva_exact(fact->unit, cell.number).text, "wrap", FALSE, NULL);
   gtk_widget_set_hexpand(label, TRUE);
   if (fact->link.kind != PVA_LINK_NONE && fact->link.side == side && !is_missing) {
     make_link(label, fact->link);
@@ -80,7 +83,7 @@ static GtkWidget *make_name(const PvaFact *fact) {
 
 static void add_comparison(GtkGrid *grid, int row, const PvaFact *fact) {
   gint64 delta = pva_unit_is_quantity(fact->unit) ? pva_subtract(fact->other.number, fact->value.number) : PVA_MISSING;
-  GtkWidget *other = make_value(fact, fact->other, 1);
+  GtkWidget *other = make_value(fact, fact->other, 1, TRUE);
   gtk_widget_add_css_class(other, "differs");
   gtk_grid_attach(grid, other, 2, row, delta == PVA_MISSING ? 2 : 1, 1);
   if (delta != PVA_MISSING)
@@ -97,11 +100,11 @@ static void add_fact(GtkGrid *grid, int row, const PvaFact *fact, gboolean is_co
             ? g_strdup_printf("%s%s%sB: %s", fact->value.text ? "A: " : "", fact->value.text ? fact->value.text : "",
                               fact->value.text ? "\n" : "", fact->other.text)
             : NULL;
-    gtk_grid_attach(grid, make_value(fact, both ? PVA_TEXT(both) : fact->value, 0), 0, row, 4, 1);
+    gtk_grid_attach(grid, make_value(fact, both ? PVA_TEXT(both) : fact->value, 0, FALSE), 0, row, 4, 1);
     return;
   }
   gtk_grid_attach(grid, make_name(fact), 0, row, 1, 1);
-  gtk_grid_attach(grid, make_value(fact, fact->value, 0), 1, row, differs ? 1 : 3, 1);
+  gtk_grid_attach(grid, make_value(fact, fact->value, 0, differs), 1, row, differs ? 1 : 3, 1);
   if (differs)
     add_comparison(grid, row, fact);
 }
