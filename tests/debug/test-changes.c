@@ -1,6 +1,8 @@
 #include <json.h>
 
 #include "pva/analysis/insights/changes.h"
+#include "pva/analysis/insights/pace.h"
+#include "pva/model/index.h"
 #include "support/support.h"
 #include "widgets/paint/insights/pictures.h"
 
@@ -52,6 +54,8 @@ static void test_changes_between_real_reports_add_up_and_negate(void) {
   if (!test_sample("ipu/pi"))
     return;
   assert_sound(test_sample("ipu/pi-earlier"), test_sample("ipu/pi"));
+  assert_contains(test_cli("diff", test_sample("ipu/pi-earlier"), test_sample("ipu/pi"), NULL).out,
+                  "depends on the host");
   assert_sound(test_sample("xla/transformer"), test_sample("xla/transformer-remat"));
 }
 
@@ -99,6 +103,24 @@ static void test_diff_names_the_settings_that_differ(void) {
   TestRun run =
       test_cli("diff", test_synthetic(SMALL " execution=0"), test_synthetic(SMALL " execution=0 ipus=1"), NULL);
   assert_contains(run.out, "ipus went from 2 to 1");
+}
+
+static void test_second_open_tells_the_same_from_the_index(void) {
+  const char *a = test_synthetic(SMALL);
+  const char *b = test_synthetic(SMALL " batch=8");
+  const PvaPace *paces[2];
+  const PvaTable *tables[2];
+  pva_index_set_threshold(0);
+  for (guint i = 0; i < 2; i++) {
+    paces[i] = pva_report_pace(test_open(a), NULL);
+    tables[i] = compare(a, b)->accounts[PVA_ACCOUNT_MEMORY].table;
+  }
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
+  g_assert_cmpstr(paces[0]->story.headline, ==, paces[1]->story.headline);
+  g_assert_cmpstr(pva_story_finding(&paces[0]->story, 0)->text, ==, pva_story_finding(&paces[1]->story, 0)->text);
+  g_assert_cmpuint(tables[0]->n_rows, ==, tables[1]->n_rows);
+  for (guint row = 0; row < tables[0]->n_rows; row++)
+    g_assert_cmpint(test_table_number(tables[0], row, "delta"), ==, test_table_number(tables[1], row, "delta"));
 }
 
 static const char *figure(gint64 number) {
@@ -191,5 +213,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/changes/check-says-what-grew", test_check_says_what_grew);
   g_test_add_func("/changes/check-never-passes-for-want-of-data", test_check_never_passes_for_want_of_data);
   g_test_add_func("/changes/pictures-tell-the-page", test_pictures_tell_the_page);
+  g_test_add_func("/changes/second-open-tells-the-same-from-the-index", test_second_open_tells_the_same_from_the_index);
   return g_test_run();
 }

@@ -3,6 +3,8 @@
 #include "reports/insights/views.h"
 #include "widgets/facts-view.h"
 
+#define MAX_SOURCE_CHARS 26
+
 typedef struct {
   TsSubject subject;
   guint32 context;
@@ -25,9 +27,12 @@ static void make_popover(GtkMenuButton *button, gpointer data) {
 }
 
 static GtkWidget *make_source_button(TsSubject subject, const PvaOrigin *origin) {
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", origin->source ? origin->source : _("Origin"), "ellipsize",
-                                  PANGO_ELLIPSIZE_START, "max-width-chars", 28, "css-classes",
-                                  (const char *[]){"caption-heading", NULL}, NULL);
+  const char *text = origin->source ? origin->source : _("Origin");
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "label", text, "css-classes", (const char *[]){"caption-heading", NULL}, NULL);
+  if (g_utf8_strlen(text, -1) > MAX_SOURCE_CHARS)
+    g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_START, "width-chars", MAX_SOURCE_CHARS, "max-width-chars",
+                 MAX_SOURCE_CHARS, NULL);
   GtkMenuButton *button = g_object_new(GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE, "valign",
                                        GTK_ALIGN_CENTER, "tooltip-text", _("The calls that made it"), NULL);
   gtk_menu_button_set_create_popup_func(button, make_popover,

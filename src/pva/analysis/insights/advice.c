@@ -68,6 +68,15 @@ static char *write_note(const PvaAdviser *adviser) {
                            _("These are estimates for tile %u, each for that change alone, with the peak worked out "
                              "again. Other tiles may gain less."),
                            adviser->verdict->worst_tile);
+  gboolean is_for_cpu = g_strcmp0(pva_report_target(adviser->report)->type, "CPU") == 0 &&
+                        !pva_report_has(adviser->report, PVA_HAS_TILES);
+  for (guint i = 0; is_for_cpu && i < adviser->list->items->len; i++) {
+    if (pva_advice_nth(adviser->list, i)->kind == PVA_ADVICE_RECOMPUTE) {
+      g_string_append_printf(note, " %s",
+                             _("This dump is for the CPU, whose compiler may undo recomputation and so save nothing."));
+      break;
+    }
+  }
   if (adviser->peak && !adviser->debug)
     g_string_append_printf(note, " %s", _("Without debug information, float32 tensors cannot be told from others."));
   return g_strdup(note->str);

@@ -164,6 +164,16 @@ static int direction(const PvaAccount *account) {
   return account->table ? PVA_COMPARE(account->delta, 0) : 0;
 }
 
+/* A real run is mostly spent waiting for the host, so a change in its length may say nothing about the model. */
+static void tell_waiting(PvaStory *story, const PvaAccount *time) {
+  const PvaShare *first = direction(time) && time->story.shares->len ? pva_story_share(&time->story, 0) : NULL;
+  if (first && g_str_equal(first->name, _(PVA_WAITING_ENTRY)) && PVA_COMPARE(first->value, 0) == direction(time) &&
+      ABS(first->value) > ABS(time->delta) / 2)
+    pva_story_say(story, first->link,
+                  _("The change in time is mostly waiting for stream copies, which depends on the host and may differ "
+                    "between any two runs."));
+}
+
 static void tell_overall(PvaChanges *changes, PvaReport *const *reports) {
   static const char *const headlines[3][3] = {
       {N_("B needs less memory and runs faster"), N_("B needs less memory"),
@@ -191,6 +201,7 @@ static void tell_overall(PvaChanges *changes, PvaReport *const *reports) {
     story->headline = _(headlines[memory + 1][time + 1]);
     story->tone = memory + time > 0 ? PVA_TONE_BAD : memory + time < 0 ? PVA_TONE_GOOD : PVA_TONE_NEUTRAL;
   }
+  tell_waiting(story, &accounts[PVA_ACCOUNT_TIME]);
   tell_options(story, changes->options);
 }
 

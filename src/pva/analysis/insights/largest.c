@@ -121,7 +121,7 @@ enum { VARIABLE_BYTES = 1, N_VARIABLE_COLUMNS = 7 };
 /* On an IPU a variable's name is its scope already. */
 static PvaTable *new_variable_table(PvaReport *report) {
   const PvaColumn columns[N_VARIABLE_COLUMNS] = {
-      {"name", N_("Variable"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
+      {"name", pva_report_has(report, PVA_HAS_TILES) ? N_("Variable") : N_("Buffer"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
       {"bytes", N_("Size"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"share", N_("Of the peak"), PVA_UNIT_RATIO, PVA_COLUMN_BAR},
       {"type", N_("Type"), PVA_UNIT_TEXT},
@@ -186,12 +186,12 @@ static PvaTable *list_live(PvaReport *report, const PvaQuery *query, PvaLiveKind
 }
 
 static PvaTable *list_sources(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
-  static const PvaColumn columns[] = {
-      {"scope", N_("Scope"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
+  gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
+  const PvaColumn columns[] = {
       {"source", N_("Source line"), PVA_UNIT_TEXT},
       {"bytes", N_("Size"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"share", N_("Of the peak"), PVA_UNIT_RATIO, PVA_COLUMN_BAR},
-      {"variables", N_("Variables"), PVA_UNIT_COUNT, PVA_COLUMN_SUM},
+      {"variables", has_tiles ? N_("Variables") : N_("Buffers"), PVA_UNIT_COUNT, PVA_COLUMN_SUM},
       {"largest", N_("Largest at the peak"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
   };
   Summit summit;
@@ -199,15 +199,20 @@ static PvaTable *list_sources(PvaReport *report, const PvaQuery *query, GCancell
       pva_report_debug(report, error) ? find_summit(report, query->tiles, PVA_ANY_LIVE, &summit, error) : NULL;
   if (!bytes)
     return NULL;
-  g_autoptr(GArray) sums = pva_sum_scopes(summit.tensors, summit.debug, bytes, TRUE);
+  g_autoptr(GArray) sums =
+      pva_sum_scopes(summit.tensors, summit.debug, bytes, has_tiles ? PVA_BY_LINE : PVA_BY_SCOPE_AND_LINE);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  if (!has_tiles)
+    pva_table_add_column(table, (PvaColumn){"scope", _("Scope"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE});
   for (guint i = 0; i < sums->len; i++) {
     const PvaScopeSum *sum = &g_array_index(sums, PvaScopeSum, i);
     PvaText buffer;
-    PVA_TABLE_ADD(table, PVA_LINK_ON(TENSOR, sum->largest, only_tile(query)), 0, PVA_TEXT(sum->name),
+    PVA_TABLE_ADD(table, PVA_LINK_ON(TENSOR, sum->largest, only_tile(query)), 0,
                   PVA_TEXT(pva_debug_source(summit.debug, pva_tensor_context(summit.tensors, sum->largest), &buffer)),
                   PVA_NUMBER(sum->bytes), PVA_NUMBER(pva_ratio(sum->bytes, summit.bytes)), PVA_NUMBER(sum->n_tensors),
                   PVA_TEXT(pva_tensors_title(summit.tensors, sum->largest)));
+    if (!has_tiles)
+      pva_table_set(table, i, G_N_ELEMENTS(columns), PVA_TEXT(sum->name));
   }
   note_summit(table, &summit);
   return table;

@@ -2,6 +2,7 @@
 #include "pva/analysis/insights/ledger.h"
 #include "pva/analysis/insights/peak.h"
 #include "pva/model/debug/describe.h"
+#include "pva/model/index.h"
 #include "pva/model/memory.h"
 
 typedef struct {
@@ -39,11 +40,9 @@ static guint32 find_peak_step(const PvaLiveness *liveness, const PvaHolding *hol
 }
 
 /* By tensor, the bytes that are live at each tile's peak, summed over the tiles. */
-static gpointer load_peak_bytes(PvaReport *report, GError **error) {
-  const PvaLiveness *liveness = pva_report_liveness(report, error);
-  const PvaTensors *tensors = liveness ? pva_report_tensors(report, error) : NULL;
-  if (!tensors)
-    return NULL;
+static gpointer build_peak_bytes(PvaReport *report, GError **error) {
+  const PvaLiveness *liveness = pva_report_liveness(report, NULL);
+  const PvaTensors *tensors = pva_report_tensors(report, NULL);
   g_autofree gint64 *bytes = g_new0(gint64, tensors->tensors->len + 1);
   g_autoptr(GArray) turns = g_array_new(FALSE, FALSE, sizeof(Turn));
   for (guint32 tile = 0; tile < tensors->n_tiles; tile++) {
@@ -58,6 +57,19 @@ static gpointer load_peak_bytes(PvaReport *report, GError **error) {
         bytes[holdings[i].tensor] = pva_add(bytes[holdings[i].tensor], holdings[i].bytes);
   }
   return g_steal_pointer(&bytes);
+}
+
+static gpointer transfer_peak_bytes(PvaIndex *index, PvaReport *report, gpointer part) {
+  gint64 *bytes = part;
+  PVA_INDEX_COLUMN(index, bytes, pva_report_tensors(report, NULL)->tensors->len + 1);
+  return bytes;
+}
+
+static gpointer load_peak_bytes(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"peak-bytes", build_peak_bytes, transfer_peak_bytes, g_free};
+  return pva_report_liveness(report, error) && pva_report_tensors(report, error)
+             ? pva_report_load_indexed(report, &part, error)
+             : NULL;
 }
 
 /* A device's buffers are called after instructions, such as fusion.41, so only their scopes tell them apart. */

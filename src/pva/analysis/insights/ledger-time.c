@@ -42,8 +42,7 @@ static void add_trace(PvaLedger *ledger, guint side, const PvaTrace *trace) {
     const char *scope = ledger->has_scopes ? pva_debug_scope(ledger->debug[side], context) : NULL;
     PvaLink link = PVA_LINK(TRACE_STEP, time.first_step);
     if (action->kind == PVA_STEP_STREAM_COPY_BEGIN)
-      pva_ledger_add(ledger, side, PVA_ENTRY_OVERHEAD, _("Waiting for stream copies to begin"), time.self_time, link,
-                     0);
+      pva_ledger_add(ledger, side, PVA_ENTRY_OVERHEAD, _(PVA_WAITING_ENTRY), time.self_time, link, 0);
     else
       pva_ledger_add(ledger, side, PVA_ENTRY_OPERATION, scope ? scope : pva_action_name(trace, action), time.self_time,
                      link, context);

@@ -202,7 +202,7 @@ void pva_ledger_settle(const PvaLedger *ledger, PvaAccount *account, const char 
   add_share(story, remainder.name, change_of(&remainder), PVA_NO_LINK, (PvaOrigin){0});
   entry = ranked->len ? ranked->pdata[0] : NULL;
   if (entry && (say_scopes(ledger, story, ABS(change_of(entry)) / 5) == 0 || !is_in_one_only(entry)))
-    pva_story_say(story, entry->link, _("The largest single change is %s, from %s to %s."), entry->name,
+    pva_story_say(story, entry->link, _("The largest single change is in “%s”, from %s to %s."), entry->name,
                   pva_short(story->unit, entry->values[0]).text, pva_amount(story->unit, entry->values[1]).text);
   if (!is_broken_down && account->delta != 0)
     pva_story_say(story, PVA_NO_LINK, _("The change cannot be broken down, since a report lacks the details."));

@@ -10,6 +10,8 @@ typedef enum {
   PVA_ENTRY_REMAINDER,
 } PvaEntryKind;
 
+#define PVA_WAITING_ENTRY N_("Waiting for stream copies")
+
 typedef struct {
   PvaReport *reports[2];
   const PvaDebug *debug[2]; /* may be NULL */

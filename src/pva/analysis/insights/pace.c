@@ -2,6 +2,7 @@
 #include "pva/analysis/trace/scope.h"
 #include "pva/analysis/trace/stats.h"
 #include "pva/analysis/trace/sweep.h"
+#include "pva/model/index.h"
 #include "pva/model/programs.h"
 
 #define N_LONGEST 6
@@ -131,35 +132,63 @@ static void free_pace(gpointer data) {
   g_free(pace);
 }
 
-static gpointer load_pace(PvaReport *report, GError **error) {
-  const PvaTrace *trace = pva_report_trace(report, error);
-  if (!trace)
-    return NULL;
-  g_autofree Spent *by_action = g_new0(Spent, trace->actions->len);
-  Tally tally = {report, trace, .tiles_per_ipu = pva_report_target(report)->tiles_per_ipu, .by_action = by_action};
+static void free_tally(Tally *tally) {
+  g_free(tally->by_action);
+  g_free(tally);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, free_tally)
+
+static Tally *new_tally(PvaReport *report) {
+  const PvaTrace *trace = pva_report_trace(report, NULL);
+  Tally *tally = g_new(Tally, 1);
+  *tally = (Tally){report, trace, .tiles_per_ipu = pva_report_target(report)->tiles_per_ipu,
+                   .by_action = g_new0(Spent, trace->actions->len + 1)};
+  return tally;
+}
+
+static gpointer build_tally(PvaReport *report, GError **error) {
+  g_autoptr(Tally) tally = new_tally(report);
+  const PvaTrace *trace = tally->trace;
   for (guint i = 0; i < trace->lanes->len; i++) {
     if (g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))
       return NULL;
     pva_report_set_progress(report, (double)i / trace->lanes->len);
-    tally.lane = pva_trace_lane(trace, i);
-    if (tally.lane->ipu == PVA_NONE)
+    tally->lane = pva_trace_lane(trace, i);
+    if (tally->lane->ipu == PVA_NONE)
       continue;
-    pva_lane_sweep(trace, tally.lane, 0, trace->duration, add_stretch, &tally);
-    tally.n_lanes++;
+    pva_lane_sweep(trace, tally->lane, 0, trace->duration, add_stretch, tally);
+    tally->n_lanes++;
   }
-  g_qsort_with_data(by_action, (int)trace->actions->len, sizeof(Spent), longest_first, NULL);
+  g_qsort_with_data(tally->by_action, (int)trace->actions->len, sizeof(Spent), longest_first, NULL);
+  return g_steal_pointer(&tally);
+}
 
+static gpointer transfer_tally(PvaIndex *index, PvaReport *report, gpointer part) {
+  Tally *tally = part ? part : new_tally(report);
+  PVA_INDEX_COLUMN(index, tally->by_action, tally->trace->actions->len);
+  PVA_INDEX_VALUE(index, tally->by_kind);
+  PVA_INDEX_VALUE(index, tally->all);
+  PVA_INDEX_VALUE(index, tally->n_lanes);
+  return tally;
+}
+
+static gpointer load_pace(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"pace", build_tally, transfer_tally, (GDestroyNotify)free_tally};
+  const PvaTrace *trace = pva_report_trace(report, error);
+  g_autoptr(Tally) tally = trace ? pva_report_load_indexed(report, &part, error) : NULL;
+  if (!tally)
+    return NULL;
   PvaPace *pace = g_new(PvaPace, 1);
   *pace = (PvaPace){.duration = trace->duration, .balance_saving = PVA_MISSING};
   pva_story_init(&pace->story, trace->unit);
   pace->advice = (PvaAdviceList){g_array_new(FALSE, FALSE, sizeof(PvaAdvice)), _("Tiles that the others wait for"),
                                  .unit = trace->unit};
-  if (tally.all == 0)
+  if (tally->all == 0)
     pace->story.headline = _("No step of the model ran in this trace");
   else if (trace->is_nested)
-    tell_steps(report, pace, &tally);
+    tell_steps(report, pace, tally);
   else
-    tell_kinds(report, pace, &tally);
+    tell_kinds(report, pace, tally);
   if (trace->has_tiles)
     pva_pace_add_balance(report, pace);
   if (trace->note)

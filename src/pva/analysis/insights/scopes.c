@@ -6,7 +6,7 @@ static int largest_first(gconstpointer a, gconstpointer b) {
   return PVA_COMPARE(((const PvaScopeSum *)b)->bytes, ((const PvaScopeSum *)a)->bytes);
 }
 
-GArray *pva_sum_scopes(const PvaTensors *tensors, const PvaDebug *debug, const gint64 *bytes, gboolean by_line) {
+GArray *pva_sum_scopes(const PvaTensors *tensors, const PvaDebug *debug, const gint64 *bytes, PvaGathering by) {
   GArray *sums = g_array_new(FALSE, FALSE, sizeof(PvaScopeSum));
   g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (guint32 tensor = 0; tensor < tensors->tensors->len; tensor++) {
@@ -14,8 +14,9 @@ GArray *pva_sum_scopes(const PvaTensors *tensors, const PvaDebug *debug, const g
       continue;
     PvaText buffer;
     guint32 context = pva_tensor_context(tensors, tensor);
-    const char *scope = pva_debug_scope(debug, context);
-    char *key = g_strconcat(scope ? scope : "", "\n", by_line ? pva_debug_source(debug, context, &buffer) : NULL, NULL);
+    const char *scope = by & PVA_BY_SCOPE ? pva_debug_scope(debug, context) : NULL;
+    char *key = g_strconcat(scope ? scope : "", "\n",
+                            by & PVA_BY_LINE ? pva_debug_source(debug, context, &buffer) : NULL, NULL);
     guint end = GPOINTER_TO_UINT(g_hash_table_lookup(positions, key));
     if (end == 0)
       end = g_array_append_vals(sums, &(PvaScopeSum){scope, .largest = tensor}, 1)->len;

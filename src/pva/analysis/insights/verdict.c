@@ -96,7 +96,7 @@ static gboolean add_scopes(PvaReport *report, PvaVerdict *verdict, const PvaPeak
     return FALSE;
   PvaStory *story = &verdict->story;
   const PvaDebug *debug = pva_report_debug(report, NULL);
-  g_autoptr(GArray) sums = pva_sum_scopes(peak->tensors, debug, peak->by_tensor, FALSE);
+  g_autoptr(GArray) sums = pva_sum_scopes(peak->tensors, debug, peak->by_tensor, PVA_BY_SCOPE);
   if (sums->len < 3)
     return FALSE;
   gint64 left = peak->bytes;
@@ -110,7 +110,7 @@ static gboolean add_scopes(PvaReport *report, PvaVerdict *verdict, const PvaPeak
     left -= share.value;
     if (i == 0 && sum->name)
       pva_story_say(story, share.link, _("The scope %s holds the most, with %s of that."), sum->name,
-                    PVA_PERCENT(share.value, peak->bytes));
+                    PVA_SIZE(share.value));
   }
   guint n_others = sums->len - MIN(N_SCOPES, sums->len);
   pva_story_add_share(
@@ -152,10 +152,9 @@ static void add_holders(PvaReport *report, PvaVerdict *verdict, const PvaPeak *p
         n_holders, PVA_PERCENT(peak->bytes - left, peak->bytes));
   else if (first->origin.source)
     pva_story_say(story, first->link, _("%s, made at %s, alone holds %s of that."), first->name, first->origin.source,
-                  PVA_PERCENT(first->value, peak->bytes));
+                  PVA_SIZE(first->value));
   else
-    pva_story_say(story, first->link, _("%s alone holds %s of that."), first->name,
-                  PVA_PERCENT(first->value, peak->bytes));
+    pva_story_say(story, first->link, _("%s alone holds %s of that."), first->name, PVA_SIZE(first->value));
 }
 
 /* What the tile needs beyond its live variables, or all of it in a report without liveness. */

@@ -195,6 +195,10 @@ static void add_calls(PvaReport *report, Writer *writer, guint32 id) {
     }
     PvaContext call = pva_debug_get(writer->debug, id);
     const char *title = pva_debug_title(writer->debug, id);
+    if (g_str_equal(call.layer, "scope") && !call.op_type && !call.file && !call.parent) {
+      add_link(writer, _("Scope"), id);
+      return;
+    }
     /* Translators: the number of a call in a chain, the function or operation, and the layer of software. */
     pva_facts_heading(writer->facts, _("Caller %u: %s (%s)"), n, call.op_type ? call.op_type : title, call.layer);
     add_link(writer, _("Name"), id);

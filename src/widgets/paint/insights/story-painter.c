@@ -97,12 +97,12 @@ static void paint_bar_beside(const TsStoryPainter *self, TsCanvas *canvas, TsRec
   double scale = room.width / (most - least);
   double zero = round(room.x - least * scale);
   double length = MAX(round(fabs(share->value * scale)), 1);
-  ts_canvas_fill(canvas, (TsRect){share->value < 0 ? zero - length : zero, room.y + 4, length, room.height - 8},
+  ts_canvas_fill(canvas, (TsRect){share->value < 0 ? zero - length : zero + 1, room.y + 4, length, room.height - 8},
                  ts_theme_ink(canvas->theme, share->ink));
   ts_canvas_fill(canvas, (TsRect){zero, room.y, 1, room.height}, canvas->theme->dim_text);
 }
 
-/* The source line keeps its room, since it is what people come for. The scope or the shape has what is left. */
+/* The source line keeps its room, since it is what people come for. The scope or the shape shows if it fits. */
 static void paint_name(TsCanvas *canvas, const PvaShare *share, double x, double right, double y) {
   const TsTheme *theme = canvas->theme;
   const PvaOrigin *origin = &share->origin;
@@ -113,8 +113,8 @@ static void paint_name(TsCanvas *canvas, const PvaShare *share, double x, double
   const char *more = origin->form                                           ? origin->form
                      : origin->scope && !strstr(share->name, origin->scope) ? origin->scope
                                                                             : NULL;
-  if (more && right - x > theme->em * 4)
-    ts_canvas_text(canvas, more, x, y, right - x, TS_TEXT_START, theme->dim_text);
+  if (more && right - x >= ts_canvas_text_width(canvas, more, 0))
+    ts_canvas_text(canvas, more, x, y, 0, TS_TEXT_START, theme->dim_text);
 }
 
 static void paint_row(const TsStoryPainter *self, TsCanvas *canvas, const TsFrame *frame, guint row) {
