@@ -1,0 +1,6 @@
+core_tests += {
+  'trace-compare': files('test-compare.c'),
+  'trace-layout': files('oracle.c', 'test-layout.c'),
+  'trace-statistics': files('oracle.c', 'test-statistics.c'),
+}
+gui_tests += {'trace-page': files('test-page.c')}

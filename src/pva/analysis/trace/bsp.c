@@ -23,9 +23,12 @@ typedef struct {
   float back;
 } Weights;
 
+/* In columns: where any tile of a row runs a step, and where the slowest does. Outside that it is drawn paler. */
 typedef struct {
-  float from; /* columns */
+  float from;
   float to;
+  float slowest_from;
+  float slowest_to;
   float density;
 } Envelope;
 
@@ -112,6 +115,11 @@ static void draw_narrow(const Drawing *drawing, const Stroke *stroke, double fro
   }
 }
 
+static float column_in_view(const Drawing *drawing, gint64 time) {
+  double column = column_of(drawing, time);
+  return CLAMP(column, 0, drawing->bsp->view.n_columns);
+}
+
 static Envelope find_envelope(const Drawing *drawing, guint row, const gint64 *starts, const gint64 *cycles,
                               Peak peak) {
   if (peak.cycles == 0)
@@ -123,10 +131,9 @@ static Envelope find_envelope(const Drawing *drawing, guint row, const gint64 *s
     from = cycles[tile] ? MIN(from, starts[tile]) : from;
     to = cycles[tile] ? MAX(to, starts[tile] + cycles[tile]) : to;
   }
-  double left = column_of(drawing, from);
-  double right = column_of(drawing, to);
-  guint n_columns = drawing->bsp->view.n_columns;
-  return (Envelope){CLAMP(left, 0, n_columns), CLAMP(right, 0, n_columns), (double)cycles[peak.tile] / (to - from)};
+  return (Envelope){
+      column_in_view(drawing, from), column_in_view(drawing, to), column_in_view(drawing, starts[peak.tile]),
+      column_in_view(drawing, starts[peak.tile] + cycles[peak.tile]), (double)cycles[peak.tile] / (to - from)};
 }
 
 static gboolean draw_wide(const Drawing *drawing, const Stroke *stroke, PvaWalker *walker, GError **error) {
@@ -148,8 +155,10 @@ static gboolean draw_wide(const Drawing *drawing, const Stroke *stroke, PvaWalke
     float left = column;
     for (guint row = all.rows.first; row < all.rows.end; row++) {
       float share = MIN(envelopes[row].to, left + 1) - MAX(envelopes[row].from, left);
-      if (share > 0)
-        deposit(drawing, stroke, column, row, share * envelopes[row].density);
+      if (share <= 0)
+        continue;
+      float slowest = MIN(envelopes[row].slowest_to, left + 1) - MAX(envelopes[row].slowest_from, left);
+      deposit(drawing, stroke, column, row, MAX(slowest, share * envelopes[row].density));
     }
   }
   const Envelope *middle = &envelopes[MIN((all.rows.first + all.rows.end) / 2, drawing->band->n_rows - 1)];

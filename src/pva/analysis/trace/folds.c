@@ -43,7 +43,13 @@ static GArray *find_work(const PvaTrace *trace) {
   return work;
 }
 
-static gpointer load_folds(PvaReport *report, GError **error) {
+static PvaFolds *new_folds(void) {
+  PvaFolds *folds = g_new0(PvaFolds, 1);
+  folds->folds = g_array_new(FALSE, FALSE, sizeof(PvaFold));
+  return folds;
+}
+
+static gpointer build(PvaReport *report, GError **error) {
   const PvaTrace *trace = pva_report_trace(report, error);
   if (!trace)
     return NULL;
@@ -52,8 +58,7 @@ static gpointer load_folds(PvaReport *report, GError **error) {
   for (guint i = 0; i < work->len; i++)
     working += g_array_index(work, Stretch, i).to - g_array_index(work, Stretch, i).from;
   double long_wait = MAX(working * LONG_WAIT_SHARE / MAX(trace->runs->len, 1), SHORTEST_WAIT);
-  PvaFolds *folds = g_new0(PvaFolds, 1);
-  folds->folds = g_array_new(FALSE, FALSE, sizeof(PvaFold));
+  PvaFolds *folds = new_folds();
   for (guint i = 0; working > 0 && i <= work->len; i++) {
     PvaFold fold = {i > 0 ? g_array_index(work, Stretch, i - 1).to : 0,
                     i < work->len ? g_array_index(work, Stretch, i).from : trace->duration};
@@ -72,6 +77,19 @@ static gpointer load_folds(PvaReport *report, GError **error) {
 static void free_folds(gpointer data) {
   g_array_unref(((PvaFolds *)data)->folds);
   g_free(data);
+}
+
+static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaFolds *folds = part ? part : new_folds();
+  pva_index_array(index, folds->folds);
+  PVA_INDEX_VALUE(index, folds->width);
+  PVA_INDEX_VALUE(index, folds->waiting);
+  return folds;
+}
+
+static gpointer load_folds(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"folds", build, transfer, free_folds};
+  return pva_report_trace(report, error) ? pva_report_load_indexed(report, &part, error) : NULL;
 }
 
 const PvaFolds *pva_report_folds(PvaReport *report, GError **error) {

@@ -24,7 +24,8 @@ static gboolean can_be_spread(PvaStepKind kind) {
 }
 
 static gboolean start_judge(Judge *judge, PvaReport *report, GError **error) {
-  *judge = (Judge){.store = pva_report_cycles_store(report, error), .n_tiles = pva_report_target(report)->tiles_per_ipu};
+  *judge =
+      (Judge){.store = pva_report_cycles_store(report, error), .n_tiles = pva_report_target(report)->tiles_per_ipu};
   if (!judge->store)
     return FALSE;
   judge->trace = pva_report_peek(report, &pva_trace_part);
@@ -205,7 +206,7 @@ static int largest_first(gconstpointer a, gconstpointer b) {
   return PVA_COMPARE(((const PvaCause *)b)->saving, ((const PvaCause *)a)->saving);
 }
 
-static gpointer load_imbalance(PvaReport *report, GError **error) {
+static gpointer build(PvaReport *report, GError **error) {
   g_auto(Judge) judge = {0};
   if (!start_judge(&judge, report, error))
     return NULL;
@@ -226,6 +227,22 @@ static gpointer load_imbalance(PvaReport *report, GError **error) {
   }
   g_array_sort(imbalance->causes, largest_first);
   return imbalance;
+}
+
+static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaImbalance *imbalance = part ? part : g_new0(PvaImbalance, 1);
+  imbalance->causes = part ? imbalance->causes : g_array_new(FALSE, FALSE, sizeof(PvaCause));
+  pva_index_array(index, imbalance->causes);
+  PVA_INDEX_COLUMN(index, imbalance->by_tile, pva_report_target(report)->n_tiles);
+  PVA_INDEX_VALUE(index, imbalance->worst_ipu);
+  PVA_INDEX_VALUE(index, imbalance->saving);
+  return imbalance;
+}
+
+/* Whoever has the causes may peek at the trace, whose actions they name. */
+static gpointer load_imbalance(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"imbalance", build, transfer, free_imbalance};
+  return pva_report_trace(report, error) ? pva_report_load_indexed(report, &part, error) : NULL;
 }
 
 const PvaImbalance *pva_report_imbalance(PvaReport *report, GError **error) {
@@ -252,10 +269,10 @@ PvaTable *pva_imbalance_table(PvaReport *report, const PvaQuery *query, GCancell
     if ((query->tiles && !pva_id_set_contains(query->tiles, cause->tile)) ||
         (query->ipus && !pva_id_set_contains(query->ipus, cause->tile / pva_report_target(report)->tiles_per_ipu)))
       continue;
-    PvaRow *row = PVA_TABLE_ADD(table, PVA_LINK_ON(TRACE_STEP, cause->worst_step, cause->tile), 0,
-                                PVA_TEXT(pva_action_name(trace, action)), PVA_NUMBER(cause->tile),
-                                PVA_NUMBER(cause->n_syncs), PVA_NUMBER(cause->saving),
-                                PVA_NUMBER(pva_ratio(cause->saving, trace->duration)));
+    PvaRow *row =
+        PVA_TABLE_ADD(table, PVA_LINK_ON(TRACE_STEP, cause->worst_step, cause->tile), 0,
+                      PVA_TEXT(pva_action_name(trace, action)), PVA_NUMBER(cause->tile), PVA_NUMBER(cause->n_syncs),
+                      PVA_NUMBER(cause->saving), PVA_NUMBER(pva_ratio(cause->saving, trace->duration)));
     row->ink = pva_action_ink(action);
   }
   if (table->n_rows == 0)
@@ -273,7 +290,8 @@ PvaPlot *pva_imbalance_plot(PvaReport *report, const PvaQuery *query, GCancellab
   if (!imbalance)
     return NULL;
   const PvaTarget *target = pva_report_target(report);
-  PvaPlot *plot = pva_plot_new(_("Cycles that others waited for each tile"), _("Tile"), PVA_UNIT_CYCLES, target->n_tiles);
+  PvaPlot *plot =
+      pva_plot_new(_("Cycles that others waited for each tile"), _("Tile"), PVA_UNIT_CYCLES, target->n_tiles);
   plot->group_size = target->tiles_per_ipu;
   memcpy(pva_plot_add(plot, _("Cycles to save"), PVA_INK_SYNC, PVA_SERIES_AREA, 0)->values, imbalance->by_tile,
          target->n_tiles * sizeof(gint64));

@@ -102,7 +102,7 @@ static void free_measured(gpointer data) {
   g_free(data);
 }
 
-static gpointer load_measured(PvaReport *report, GError **error) {
+static gpointer build(PvaReport *report, GError **error) {
   const PvaTrace *trace = pva_report_trace(report, error);
   const PvaPrograms *programs = trace ? pva_report_programs(report, error) : NULL;
   if (!programs)
@@ -115,6 +115,18 @@ static gpointer load_measured(PvaReport *report, GError **error) {
   if (trace->source.count_programs && !count_the_rest(measured, report, trace, error))
     g_clear_pointer(&measured, free_measured);
   return measured;
+}
+
+static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaMeasured *measured = part ? part : g_new0(PvaMeasured, 1);
+  PVA_INDEX_VALUE(index, measured->n_programs);
+  PVA_INDEX_COLUMN(index, measured->programs, measured->n_programs);
+  return measured;
+}
+
+static gpointer load_measured(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"measured", build, transfer, free_measured};
+  return pva_report_load_indexed(report, &part, error);
 }
 
 const PvaPart pva_measured_part = {N_("Summing the time of each program"), load_measured, free_measured};

@@ -24,7 +24,8 @@ const PvaStepKindInfo pva_step_kinds[PVA_N_STEP_KINDS] = {
     {"flush", N_("Buffer flush"), PVA_INK_GAPS},
     {"buffer_overflow", N_("Buffer overflow"), PVA_INK_WARNING},
     {"host", N_("Host"), PVA_INK_CONTROL},
-    {"other", N_("Other"), PVA_INK_SERIES},
+    {"compiler_phase", N_("Compiler phase"), PVA_INK_SERIES},
+    {"other", N_("Other"), PVA_INK_RUN},
 };
 
 PVA_DEFINE_READER_PART(PvaTrace, trace, PVA_HAS_TRACE, N_("Reading the execution trace"))
@@ -229,6 +230,43 @@ void pva_trace_finish(PvaTrace *trace) {
   for (guint i = 0; i < trace->lanes->len; i++)
     finish_lane(trace, &g_array_index(trace->lanes, PvaLane, i));
   g_hash_table_remove_all(trace->action_ids);
+}
+
+static void transfer_lanes(PvaIndex *index, PvaTrace *trace) {
+  guint n_lanes = trace->lanes->len;
+  PVA_INDEX_VALUE(index, n_lanes);
+  for (guint i = 0; i < n_lanes; i++) {
+    if (pva_index_is_loading(index))
+      pva_trace_add_lane(trace, NULL, 0, 0);
+    PvaLane *lane = &g_array_index(trace->lanes, PvaLane, i);
+    pva_index_text(index, trace->strings, &lane->title);
+    PVA_INDEX_VALUE(index, lane->ipu);
+    PVA_INDEX_VALUE(index, lane->tile);
+    PVA_INDEX_VALUE(index, lane->has_tiles);
+    pva_index_array(index, lane->events);
+    pva_index_array(index, lane->chunks);
+  }
+}
+
+gpointer pva_trace_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaTrace *trace = part ? part : pva_trace_new(PVA_UNIT_CYCLES, FALSE);
+  PVA_INDEX_VALUE(index, trace->unit);
+  PVA_INDEX_VALUE(index, trace->is_nested);
+  PVA_INDEX_VALUE(index, trace->duration);
+  PVA_INDEX_VALUE(index, trace->stated_tile_cycles);
+  PVA_INDEX_VALUE(index, trace->kinds);
+  PVA_INDEX_VALUE(index, trace->has_tiles);
+  PVA_INDEX_VALUE(index, trace->n_events);
+  pva_index_strings(index, trace->strings);
+  pva_index_text(index, trace->strings, &trace->note);
+  pva_index_array(index, trace->actions);
+  pva_index_array(index, trace->steps);
+  pva_index_array(index, trace->extents);
+  pva_index_array(index, trace->runs);
+  for (guint i = 0; i < trace->runs->len; i++)
+    pva_index_text(index, trace->strings, &g_array_index(trace->runs, PvaRunSpan, i).name);
+  transfer_lanes(index, trace);
+  return trace;
 }
 
 void pva_trace_free(PvaTrace *trace) {

@@ -5,7 +5,7 @@
  * an event that lies within another is part of it, and each is a step of its own. */
 #pragma once
 
-#include "pva/model/report.h"
+#include "pva/model/index.h"
 
 /* The first PVA_N_CYCLE_CLASSES are also the classes into which cycles are summed; see pva_step_class(). */
 typedef enum {
@@ -22,6 +22,7 @@ typedef enum {
   PVA_STEP_FLUSH, /* of the profiler's buffer */
   PVA_STEP_BUFFER_OVERFLOW,
   PVA_STEP_HOST,
+  PVA_STEP_COMPILER_PHASE,
   PVA_STEP_OTHER,
   PVA_N_STEP_KINDS,
 } PvaStepKind;
@@ -186,5 +187,7 @@ void pva_trace_set_step(PvaTrace *trace, guint32 step, guint32 action);
 void pva_trace_add_run(PvaTrace *trace, guint32 id, const char *name, gint64 from, gint64 to);
 /* Orders the lanes by IPU and tile, drops the empty ones, and orders the events. */
 void pva_trace_finish(PvaTrace *trace);
+/* For a PvaIndexedPart. A loaded trace has no `source` yet. */
+gpointer pva_trace_transfer(PvaIndex *index, PvaReport *report, gpointer part);
 void pva_trace_free(PvaTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTrace, pva_trace_free)

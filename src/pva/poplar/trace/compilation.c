@@ -15,7 +15,7 @@ PvaTrace *pop_load_compilation(PvaReport *report, GError **error) {
     origin = origin == PVA_MISSING ? pop_rows_number(rows, 0) : origin;
     gint64 from = pva_multiply(pva_subtract(pop_rows_number(rows, 0), origin), NANOSECONDS_PER_MICROSECOND);
     gint64 length = pva_multiply(pop_rows_size(rows, 1), NANOSECONDS_PER_MICROSECOND);
-    guint32 action = pva_trace_add_action(trace, PVA_STEP_HOST, pop_rows_text(rows, 2), PVA_NONE, 0);
+    guint32 action = pva_trace_add_action(trace, PVA_STEP_COMPILER_PHASE, pop_rows_text(rows, 2), PVA_NONE, 0);
     is_sound &= length != PVA_MISSING && pva_trace_add_nested(trace, lane, action, from, pva_add(from, length));
   }
   if (!pop_rows_finish(rows, error))

@@ -123,7 +123,8 @@ static gboolean read_events(PvaReport *report, PvaTrace *trace, GError **error) 
     PvaEvent event = {base + from, base + to, pop_rows_id(rows, STEP), pop_rows_id(rows, TILE_CYCLES)};
     gint64 longest = pop_rows_size(rows, LONGEST);
     if (event.tile_cycles < trace->extents->len) {
-      g_array_index(trace->extents, PvaExtent, event.tile_cycles) = (PvaExtent){longest == PVA_MISSING ? MAX(to - from, 0) : longest, pop_rows_id(rows, ACTIVE_TILES)};
+      g_array_index(trace->extents, PvaExtent, event.tile_cycles) =
+          (PvaExtent){longest == PVA_MISSING ? MAX(to - from, 0) : longest, pop_rows_id(rows, ACTIVE_TILES)};
     } else {
       is_sound &= event.tile_cycles == PVA_NONE;
       event.tile_cycles = PVA_NONE;
@@ -177,7 +178,12 @@ static void place_runs(const PvaOverview *overview, PvaTrace *trace) {
   }
 }
 
-PvaTrace *pop_load_trace(PvaReport *report, GError **error) {
+static PvaTraceSource source_of(PopDb *db) {
+  return (PvaTraceSource){read_tile_cycles, pop_db_has_rows(db, "program_trace") ? count_programs : NULL,
+                          pop_check_timelines};
+}
+
+static gpointer build(PvaReport *report, GError **error) {
   PopDb *db = pop_profile_db(report);
   gboolean is_lightweight = !pop_db_has_rows(db, "steps_by_ipu");
   g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_CYCLES, is_lightweight);
@@ -186,8 +192,7 @@ PvaTrace *pop_load_trace(PvaReport *report, GError **error) {
                            !read_totals(report, trace, error))
     return NULL;
   if (!is_lightweight)
-    trace->source = (PvaTraceSource){read_tile_cycles, pop_db_has_rows(db, "program_trace") ? count_programs : NULL,
-                                     pop_check_timelines};
+    trace->source = source_of(db);
   pva_trace_finish(trace);
   if (trace->n_events == 0) {
     pop_db_fail_damaged(db, is_lightweight ? "blocks" : "steps_by_ipu", error);
@@ -196,4 +201,12 @@ PvaTrace *pop_load_trace(PvaReport *report, GError **error) {
   if (!is_lightweight)
     place_runs(pva_report_overview(report), trace);
   return g_steal_pointer(&trace);
+}
+
+PvaTrace *pop_load_trace(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"trace", build, pva_trace_transfer, (GDestroyNotify)pva_trace_free};
+  PvaTrace *trace = pva_report_load_indexed(report, &part, error);
+  if (trace && !trace->is_nested)
+    trace->source = source_of(pop_profile_db(report));
+  return trace;
 }

@@ -1,0 +1,196 @@
+/* The Trace page in the real window. */
+#include "pva/analysis/trace/blocks.h"
+#include "reports/trace/bsp-chart.h"
+#include "support/gui.h"
+#include "widgets/facts-view.h"
+#include "widgets/paint/trace/timeline.h"
+#include "widgets/table/table-view.h"
+
+#define PIPELINE "ipus=2 tiles=64 layers=4 runs=2 iterations=1"
+
+static TsViewport *viewport_of(TsWindow *window, guint nth) {
+  return test_find(window, TS_TYPE_VIEWPORT, nth);
+}
+
+static TsTimeline *timeline_of(TsWindow *window, guint nth) {
+  return (TsTimeline *)ts_viewport_get_painter(viewport_of(window, nth));
+}
+
+static TsView view_of(TsWindow *window, guint nth) {
+  TsFrame frame;
+  g_assert_true(ts_viewport_get_frame(viewport_of(window, nth), &frame));
+  return frame.view;
+}
+
+static PvaCell fact(TsWindow *window, const char *tab, const char *label) {
+  const PvaFacts *facts = ts_facts_view_get_facts(test_find(test_open_tab(window, tab), TS_TYPE_FACTS_VIEW, 0));
+  g_assert_nonnull(pva_facts_find(facts, label));
+  return pva_facts_find(facts, label)->value;
+}
+
+static void set_option(TsWindow *window, const char *label, gboolean active) {
+  gtk_check_button_set_active(test_find_named(window, GTK_TYPE_CHECK_BUTTON, label), active);
+  test_settle(window);
+}
+
+static void press(TsWindow *window, const char *name) {
+  g_signal_emit_by_name(test_find_named(window, GTK_TYPE_BUTTON, name), "clicked");
+  test_settle(window);
+}
+
+static void test_zooming_and_marking_choose_the_statistics(void) {
+  const char *folder = test_sample("ipu/integrals");
+  if (!folder)
+    return;
+  TsWindow *window = test_window(folder, NULL, "trace");
+  g_assert_cmpstr(fact(window, "Selection", "Name").text, ==, "loopBody");
+  g_assert_cmpint(fact(window, "Statistics", "Cycles").number, ==, 17661972);
+  g_assert_nonnull(timeline_of(window, 0)->axis.folds);
+  set_option(window, "Fold waits", FALSE);
+  g_assert_cmpfloat(view_of(window, 0).x1, ==, 17661972);
+
+  /* Every tile computes throughout these cycles. */
+  ts_viewport_set_view(viewport_of(window, 1), (TsView){17000000, 17001000, 10, 14});
+  test_settle(window);
+  g_assert_cmpint(fact(window, "Statistics", "Compute").number, ==, 4000);
+  set_option(window, "Fold waits", TRUE);
+  g_assert_cmpint(fact(window, "Statistics", "From").number, ==, 17000000);
+
+  double left = view_of(window, 0).x0;
+  g_signal_emit_by_name(viewport_of(window, 1), "range-picked", &(TsView){left + 100, left + 150, 11, 13});
+  test_settle(window);
+  g_assert_cmpint(fact(window, "Statistics", "Compute").number, ==, 100);
+  press(window, "Drop the Marked Range");
+  g_assert_cmpint(fact(window, "Statistics", "Compute").number, ==, 4000);
+
+  test_go(window, "summary", PVA_NO_LINK);
+  test_go(window, "trace", PVA_NO_LINK);
+  g_assert_cmpfloat(view_of(window, 0).x0, ==, left);
+}
+
+static void test_both_views_share_the_selection(void) {
+  TsWindow *window = test_window(test_synthetic(PIPELINE " plant=slow-tile"), NULL, "trace");
+  test_select_row(test_open_tab(window, "Waited For"), 0);
+  PvaLink cause = ts_session_get_noted(ts_window_get_session(window));
+  g_assert_cmpuint(cause.tile, ==, 37);
+  test_go(window, "trace", cause);
+  assert_contains(fact(window, "Selection", "Name").text, "layer_2/feed_forward");
+  g_assert_cmpint(fact(window, "Selection", "Slowest tile").number, ==, 37);
+
+  /* Late in that step, the other tiles wait for it. */
+  TsView place = ts_timeline_place(timeline_of(window, 0), timeline_of(window, 0)->selection);
+  ts_viewport_set_view(viewport_of(window, 1), (TsView){place.x0, place.x1, 30, 40});
+  test_settle(window);
+  test_click(viewport_of(window, 1), place.x0 * 0.1 + place.x1 * 0.9, 36.5, 0);
+  g_assert_cmpint(fact(window, "Selection", "Tile").number, ==, 37);
+  PvaBlock block = timeline_of(window, 0)->selection;
+  g_autofree char *name = pva_block_name(&timeline_of(window, 0)->layout->lanes[block.lane], block.id);
+  assert_contains(name, "ync");
+  g_assert_true(pva_id_set_contains(ts_session_get_tiles(ts_window_get_session(window)), 36));
+}
+
+static void test_runs_lanes_and_arrow_keys(void) {
+  TsWindow *window = test_window(test_synthetic(PIPELINE), NULL, "trace");
+  TsTimeline *timeline = timeline_of(window, 0);
+  const PvaRunSpan *run = &g_array_index(timeline->layout->trace->runs, PvaRunSpan, 0);
+  double end = pva_folds_place(timeline->axis.folds, run->to);
+  test_click(viewport_of(window, 0), end / 2, view_of(window, 0).y0 - 1, TS_PICK_DOUBLE);
+  g_assert_cmpstr(fact(window, "Selection", "Name").text, ==, "load_weights");
+  g_assert_cmpfloat_with_epsilon(view_of(window, 0).x1, end, end / 10);
+  g_signal_emit_by_name(viewport_of(window, 0), "stepped", 1, 0, 0);
+  g_assert_cmpstr(fact(window, "Selection", "Name").text, ==, "train_1");
+  g_signal_emit_by_name(viewport_of(window, 0), "stepped", 0, 1, 0);
+  g_assert_cmpstr(fact(window, "Selection", "Lane").text, ==, "IPU 0");
+
+  double height = timeline->base.extent.y1;
+  TsView view = view_of(window, 0);
+  test_click(viewport_of(window, 0), view.x0 - (view.x1 - view.x0) / 50, view.y0 + 1, 0);
+  g_assert_cmpfloat(timeline->base.extent.y1, <, height);
+  test_choose(window, "IPU", "IPU 1");
+  g_assert_cmpuint(timeline_of(window, 0)->lanes->len, ==, 1);
+  g_assert_cmpint(fact(window, "Statistics", "Tiles").number, ==, 64);
+  test_choose(window, "View", "Flat");
+  g_assert_null(timeline_of(window, 0)->layout->lanes[1].groups);
+}
+
+static void test_search_steps_through_the_matches(void) {
+  TsWindow *window = test_window(test_synthetic(PIPELINE), NULL, "trace");
+  gtk_editable_set_text(test_find_named(window, GTK_TYPE_SEARCH_ENTRY, "Search"), "attention");
+  test_settle(window);
+  g_assert_true(test_shows(window, " matches"));
+  press(window, "Next match");
+  press(window, "Ten matches on");
+  g_assert_true(test_shows(window, "11 of "));
+  assert_contains(fact(window, "Selection", "Name").text, "attention");
+  g_assert_cmpuint(timeline_of(window, 0)->selection.id, ==,
+                   g_array_index(timeline_of(window, 0)->matches->steps, PvaBlock, 10).id);
+}
+
+static void test_the_legend_hides_a_kind(void) {
+  TsWindow *window = test_window(test_synthetic(PIPELINE), NULL, "trace");
+  guint n_rows = timeline_of(window, 0)->layout->lanes[0].rows->len;
+  ts_legend_set_hidden(test_find(window, TS_TYPE_LEGEND, 0), "SyncAns", TRUE);
+  test_settle(window);
+  g_assert_cmpuint(timeline_of(window, 0)->layout->lanes[0].rows->len, <, n_rows);
+  g_assert_cmpuint(ts_bsp_chart_get_painter(test_find(window, TS_TYPE_CHART, 1))->hidden_inks, ==,
+                   1U << PVA_INK_SYNC_ANS);
+}
+
+static void test_a_report_that_never_ran_has_the_compilers_timings(void) {
+  const char *folder = test_sample("ipu/qr");
+  if (!folder)
+    return;
+  TsWindow *window = test_window(folder, NULL, "trace");
+  g_assert_true(test_shows(window, "autoReport.outputExecutionProfile"));
+  test_choose(window, "View", "Compiler");
+  g_assert_cmpint(fact(window, "Statistics", "Steps").number, ==,
+                  test_sql_number(test_path(folder, "profile.pop"), "SELECT count(*) FROM compilation_trace"));
+}
+
+static void test_two_reports_zoom_together_or_apart(void) {
+  TsWindow *window = test_window(test_synthetic(PIPELINE), test_synthetic(PIPELINE " plant=slow-tile"), "trace");
+  g_assert_cmpuint(timeline_of(window, 2)->selection.id, ==, timeline_of(window, 0)->selection.id);
+  ts_viewport_zoom_by(viewport_of(window, 0), 4, 1);
+  g_assert_cmpfloat(view_of(window, 3).x0, >, 0);
+  g_assert_cmpfloat(view_of(window, 3).x0, ==, view_of(window, 0).x0);
+  set_option(window, "Lock zoom", FALSE);
+  ts_viewport_reset(viewport_of(window, 0));
+  g_assert_cmpfloat(view_of(window, 1).x0, ==, 0);
+  g_assert_cmpfloat(view_of(window, 3).x0, >, 0);
+  test_choose(window, "View", "Change by Name");
+  g_assert_cmpstr(ts_viewport_get_painter(viewport_of(window, 0))->title, ==, "Change in time by name");
+}
+
+static void test_one_of_two_may_lack_an_execution(void) {
+  TsWindow *window = test_window(test_synthetic(PIPELINE " execution=0"), test_synthetic(PIPELINE), "trace");
+  g_assert_true(test_shows(window, "autoReport.outputExecutionProfile"));
+  g_assert_cmpuint(ts_session_get_noted(ts_window_get_session(window)).side, ==, 1);
+  g_assert_cmpint(fact(window, "Statistics", "Cycles").number, ==, PVA_MISSING);
+}
+
+static void test_a_dump_has_no_tiles_or_cycles(void) {
+  const char *folder = test_sample("xla/cnn-4-devices");
+  if (!folder)
+    return;
+  TsWindow *window = test_window(folder, NULL, "trace");
+  test_choose(window, "Device", "Device 2");
+  for (const char *const *tab = (const char *[]){"Selection", "Statistics", NULL}; *tab; tab++) {
+    g_assert_cmpint(fact(window, *tab, "Time").number, >, 0);
+    for (const char *const *word = (const char *[]){"Tile", "Cycles", "IPU", "BSP", NULL}; *word; word++)
+      g_assert_false(test_shows(ts_report_view_get_page(ts_window_get_view(window), "trace"), *word));
+  }
+}
+
+int main(int argc, char **argv) {
+  test_gui_init(&argc, &argv);
+  g_test_add_func("/page/statistics", test_zooming_and_marking_choose_the_statistics);
+  g_test_add_func("/page/selection", test_both_views_share_the_selection);
+  g_test_add_func("/page/runs-and-lanes", test_runs_lanes_and_arrow_keys);
+  g_test_add_func("/page/search", test_search_steps_through_the_matches);
+  g_test_add_func("/page/legend", test_the_legend_hides_a_kind);
+  g_test_add_func("/page/compiler", test_a_report_that_never_ran_has_the_compilers_timings);
+  g_test_add_func("/page/comparison", test_two_reports_zoom_together_or_apart);
+  g_test_add_func("/page/half-a-comparison", test_one_of_two_may_lack_an_execution);
+  g_test_add_func("/page/xla", test_a_dump_has_no_tiles_or_cycles);
+  return g_test_run();
+}
