@@ -7,6 +7,8 @@
 #include "pva/model/trace/walker.h"
 
 #define NARROW_COLUMNS 1.5
+/* Tiles that start a step, or end it, closer together than this are drawn as doing so at once. */
+#define UNSEEN_COLUMNS 0.4
 #define LABELLED_COLUMNS 40
 #define PEAK_CACHE_BYTES (8 << 20)
 /* So that a tile at work shows before one that waits for the host. */
@@ -42,6 +44,7 @@ typedef struct {
   PvaBspBand *band;
   Weights *weights;
   Envelope *envelopes; /* per row */
+  gint64 *starts;      /* per tile */
   guint n_slots;
   guint32 *slot_ids; /* one more than the id of the cycles whose peaks each slot holds */
   Peak *peaks;       /* per slot, per row */
@@ -68,9 +71,14 @@ static const Peak *find_peaks(Drawing *drawing, guint32 id, GError **error) {
   for (guint row = 0; row < drawing->band->n_rows; row++) {
     PvaRange tiles = tiles_of_row(drawing, row);
     guint32 slowest = tiles.first;
-    for (guint32 tile = tiles.first + 1; tile < tiles.end; tile++)
-      slowest = step->cycles[tile] > step->cycles[slowest] ? tile : slowest;
-    peaks[row] = (Peak){MIN(step->cycles[slowest], G_MAXUINT32), slowest};
+    gint64 most = 0;
+    for (guint32 tile = tiles.first; tile < tiles.end; tile++) {
+      if (step->cycles[tile] > most) {
+        most = step->cycles[tile];
+        slowest = tile;
+      }
+    }
+    peaks[row] = (Peak){MIN(most, G_MAXUINT32), slowest};
   }
   drawing->slot_ids[slot] = id + 1;
   return peaks;
@@ -136,12 +144,23 @@ static Envelope find_envelope(const Drawing *drawing, guint row, const gint64 *s
       column_in_view(drawing, starts[peak.tile] + cycles[peak.tile]), (double)cycles[peak.tile] / (to - from)};
 }
 
+/* Walking there takes all the steps in between, so it is avoided where the difference could not be seen. */
+static const gint64 *find_starts(const Drawing *drawing, guint32 index, const gint64 *cycles, PvaWalker *walker,
+                                 GError **error) {
+  const PvaEvent *event = pva_lane_event(drawing->lane, index);
+  guint32 spread = MIN(event->start_spread, event->end_spread);
+  if (spread == G_MAXUINT32 || spread * drawing->columns_per_place > UNSEEN_COLUMNS)
+    return pva_walker_seek(walker, index, error);
+  for (guint32 tile = drawing->band->tiles.first; tile < drawing->band->tiles.end; tile++)
+    drawing->starts[tile] = spread == event->start_spread ? event->from : event->to - cycles[tile];
+  return drawing->starts;
+}
+
 static gboolean draw_wide(const Drawing *drawing, const Stroke *stroke, PvaWalker *walker, GError **error) {
-  const gint64 *starts = pva_walker_seek(walker, stroke->event, error);
   g_autoptr(PvaTileCycles) step =
-      starts ? pva_cycles_store_read(drawing->store, pva_lane_event(drawing->lane, stroke->event)->tile_cycles, error)
-             : NULL;
-  if (!step)
+      pva_cycles_store_read(drawing->store, pva_lane_event(drawing->lane, stroke->event)->tile_cycles, error);
+  const gint64 *starts = step ? find_starts(drawing, stroke->event, step->cycles, walker, error) : NULL;
+  if (!starts)
     return FALSE;
   Envelope *envelopes = drawing->envelopes;
   PvaBspStep all = {stroke->event, {drawing->band->n_rows, 0}, drawing->bsp->view.n_columns, 0};
@@ -209,6 +228,7 @@ static gboolean draw_band(Drawing *drawing, PvaReport *report, GCancellable *can
   drawing->n_slots = CLAMP(PEAK_CACHE_BYTES / sizeof(Peak) / band->n_rows, 1, drawing->trace->extents->len);
   g_autofree Weights *weights = drawing->weights = g_new0(Weights, n_pixels);
   g_autofree Envelope *envelopes = drawing->envelopes = g_new0(Envelope, band->n_rows);
+  g_autofree gint64 *starts = drawing->starts = g_new0(gint64, band->tiles.end);
   g_autofree guint32 *slot_ids = drawing->slot_ids = g_new0(guint32, drawing->n_slots);
   g_autofree Peak *peaks = drawing->peaks = g_new(Peak, (gsize)drawing->n_slots * band->n_rows);
   g_autoptr(PvaWalker) walker = pva_walker_new(report, band->lane, cancellable, error);

@@ -1,6 +1,6 @@
 #include "pva/model/trace/tile-cycles.h"
 
-#define CACHE_BYTES ((gsize)64 << 20)
+#define CACHE_BYTES ((gsize)24 << 20)
 
 struct PvaCyclesStore {
   PvaReport *report;

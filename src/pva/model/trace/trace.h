@@ -67,6 +67,9 @@ typedef struct {
   gint64 to;
   guint32 step;
   guint32 tile_cycles; /* see tile-cycles.h; or PVA_NONE */
+  /* With `tile_cycles`: how far apart its tiles start, and end. G_MAXUINT32 for further, or when not recorded. */
+  guint32 start_spread;
+  guint32 end_spread;
 } PvaEvent;
 
 /* What is known of an array of cycles without reading it. */

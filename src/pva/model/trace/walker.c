@@ -1,6 +1,6 @@
 #include "pva/model/trace/walker.h"
 
-#define CHECKPOINT_BYTES ((gsize)32 << 20)
+#define CHECKPOINT_BYTES ((gsize)12 << 20)
 #define MIN_EVENTS_PER_CHECKPOINT 256
 /* No sound position comes near this. Capping there keeps the sums of damaged cycles from overflowing. */
 #define MAX_POSITION ((gint64)1 << 52)

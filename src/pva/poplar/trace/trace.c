@@ -96,15 +96,21 @@ static gboolean read_steps(PvaReport *report, PvaTrace *trace, GError **error) {
   return pop_rows_finish(rows, error);
 }
 
+static guint32 spread(gint64 first, gint64 last) {
+  gint64 cycles = pva_subtract(last, first);
+  return cycles < 0 ? G_MAXUINT32 : MIN(cycles, G_MAXUINT32);
+}
+
 static gboolean read_events(PvaReport *report, PvaTrace *trace, GError **error) {
-  enum { ACTIVE_TILES, STEP, IPU, BASE, FROM, TO, LONGEST, TILE_CYCLES };
+  enum { ACTIVE_TILES, STEP, IPU, BASE, FROM, TO, LONGEST, TILE_CYCLES, LAST_FROM, FIRST_TO };
   PopDb *db = pop_profile_db(report);
   g_array_set_size(trace->extents, pop_db_id_limit(db, "cycles_by_tile", "rowid"));
   pop_add_ipu_lanes(trace, pva_report_target(report)->n_ipus);
   g_autoptr(PopRows) rows = pop_db_scan(
       db, report, "steps_by_ipu",
-      "active_tiles,step_id,ipu,cycles_base,active_cycles_from_min,active_cycles_to_max,cycles,tile_cycles_id", NULL,
-      error);
+      "active_tiles,step_id,ipu,cycles_base,active_cycles_from_min,active_cycles_to_max,cycles,tile_cycles_id,"
+      "active_cycles_from_max,active_cycles_to_min",
+      NULL, error);
   if (!rows)
     return FALSE;
   gboolean is_sound = TRUE;
@@ -120,7 +126,12 @@ static gboolean read_events(PvaReport *report, PvaTrace *trace, GError **error) 
       is_sound = FALSE;
       continue;
     }
-    PvaEvent event = {base + from, base + to, pop_rows_id(rows, STEP), pop_rows_id(rows, TILE_CYCLES)};
+    PvaEvent event = {base + from,
+                      base + to,
+                      pop_rows_id(rows, STEP),
+                      pop_rows_id(rows, TILE_CYCLES),
+                      spread(from, pop_rows_size(rows, LAST_FROM)),
+                      spread(pop_rows_size(rows, FIRST_TO), to)};
     gint64 longest = pop_rows_size(rows, LONGEST);
     if (event.tile_cycles < trace->extents->len) {
       g_array_index(trace->extents, PvaExtent, event.tile_cycles) =
