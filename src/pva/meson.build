@@ -2,6 +2,7 @@ pva_sources = []
 pva_deps = [gio_dep, sqlite_dep, cbor_dep, json_dep, elf_dep, math_dep]
 
 subdir('base')
+subdir('remote')
 subdir('model')
 subdir('poplar')
 subdir('xla')

@@ -55,7 +55,9 @@ static GArray *list_entries(gint64 *total) {
     GStatBuf status;
     if (!strstr(name, SUFFIX) || g_lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
       continue;
-    Entry entry = {g_steal_pointer(&path), status.st_size, status.st_mtim.tv_sec + status.st_mtim.tv_nsec * 1e-9};
+    /* The copy of a remote file is sparse. */
+    gint64 bytes = MIN(status.st_size, (gint64)status.st_blocks * 512);
+    Entry entry = {g_steal_pointer(&path), bytes, status.st_mtim.tv_sec + status.st_mtim.tv_nsec * 1e-9};
     g_array_append_val(entries, entry);
     *total += entry.bytes;
   }

@@ -1,5 +1,5 @@
-/* A report's file, read at offsets from any thread. It is never written, locked or mapped, because a rerun may
- * rewrite it at any time; pva_file_check() tells whether that has happened. */
+/* A report's file, local or remote (see path.h), read at offsets from any thread. It is never written, locked or
+ * mapped, because a rerun may rewrite it at any time; pva_file_check() tells whether that has happened. */
 #pragma once
 
 #include "pva/base/basics.h"
@@ -24,3 +24,13 @@ gssize pva_file_read(PvaFile *file, gint64 offset, void *buffer, gsize length, G
 char *pva_file_read_all(PvaFile *file, gsize *length, GError **error);
 /* Fails with PVA_ERROR_CHANGED unless the file is as it was when opened. Call it after reading. */
 gboolean pva_file_check(PvaFile *file, GError **error);
+/* For a library that reads with pread(). It belongs to the file. A remote file is first fetched whole. -1 on failure.
+ */
+int pva_file_descriptor(PvaFile *file, GError **error);
+
+/* Explains an errno from reading the file, and returns FALSE. */
+gboolean pva_file_fail(const PvaFile *file, int code, GError **error);
+/* The errno of the last read that failed, or 0. */
+int pva_file_last_failure(const PvaFile *file);
+/* NULL for a local file. */
+struct RemoteFile *pva_file_remote(PvaFile *file);

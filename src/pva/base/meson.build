@@ -7,6 +7,7 @@ pva_sources += files(
   'index-file.c',
   'json-file.c',
   'loader.c',
+  'path.c',
   'per-tile.c',
   'plot-shape.c',
   'plot.c',

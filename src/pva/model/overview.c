@@ -1,7 +1,8 @@
 #include "pva/model/overview.h"
 
-#include <glib/gstdio.h>
 #include <json.h>
+
+#include "pva/base/path.h"
 
 static void clear_file(gpointer file) {
   json_object_put(((PvaSourceFile *)file)->json);
@@ -60,9 +61,9 @@ gboolean pva_overview_concerns(const PvaOverview *overview, PvaFeature feature) 
 }
 
 PvaSourceFile *pva_overview_add_file(PvaOverview *overview, const char *role, const char *path) {
-  GStatBuf status;
+  PvaStatus status;
   PvaSourceFile file = {pva_strings_keep(overview->strings, role), pva_strings_keep_path(overview->strings, path),
-                        path && g_stat(path, &status) == 0 ? status.st_size : PVA_MISSING};
+                        path && pva_path_status(path, &status) == 0 ? status.bytes : PVA_MISSING};
   g_array_append_val(overview->files, file);
   return &g_array_index(overview->files, PvaSourceFile, overview->files->len - 1);
 }

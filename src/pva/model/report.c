@@ -1,3 +1,4 @@
+#include "pva/base/path.h"
 #include "pva/model/index.h"
 #include "pva/model/reader.h"
 
@@ -132,6 +133,7 @@ gconstpointer pva_report_get(PvaReport *report, const PvaPart *part, GError **er
     entry->fraction = 0;
     g_mutex_unlock(&report->lock);
     g_autoptr(GError) failure = NULL;
+    guint n_outages = pva_path_count_outages(report->overview.path);
     gpointer value = part->load(report, &failure);
     g_mutex_lock(&report->lock);
     entry->loader = NULL;
@@ -140,6 +142,10 @@ gconstpointer pva_report_get(PvaReport *report, const PvaPart *part, GError **er
     if (g_cancellable_is_cancelled(cancellable)) {
       g_clear_pointer(&value, part->free);
       continue;
+    }
+    if (!pva_path_check_outages(report->overview.path, n_outages, error)) {
+      g_clear_pointer(&value, part->free);
+      return NULL;
     }
     g_return_val_if_fail(value || failure, NULL);
     entry->value = value;
@@ -212,5 +218,5 @@ GStrv pva_report_warnings(PvaReport *report) {
 
 guint pva_report_count_troubles(PvaReport *report) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
-  return report->n_troubles;
+  return report->n_troubles + pva_path_count_outages(report->overview.path);
 }

@@ -1,4 +1,6 @@
 pva_sources += files(
+  'complete.c',
   'open.c',
   'place.c',
+  'rerun.c',
 )

@@ -1,9 +1,8 @@
 #include "pva/open/open.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
-
+#include "pva/base/path.h"
 #include "pva/model/reader.h"
+#include "pva/open/rerun.h"
 #include "pva/poplar/archive/archive.h"
 #include "pva/poplar/find.h"
 #include "pva/poplar/trace/trace.h"
@@ -36,17 +35,16 @@ static PvaReport *find(const PvaPlace *place, GError **error) {
   return NULL;
 }
 
-PvaReport *pva_report_open(const char *path, gboolean *chosen_for_user, GError **error) {
-  g_autofree char *full = g_canonicalize_filename(path, NULL);
-  GStatBuf status;
-  if (g_stat(full, &status) != 0) {
-    int code = errno;
+static PvaReport *open_path(const char *full, gboolean *chosen_for_user, GError **error) {
+  PvaStatus status;
+  int code = pva_path_status(full, &status);
+  if (code != 0) {
     g_autofree char *name = g_filename_display_name(full);
     pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot open “%s”: %s. Check the path and its permissions."), name,
              g_strerror(code));
     return NULL;
   }
-  g_autoptr(PvaPlace) place = pva_place_new(full, S_ISDIR(status.st_mode), error);
+  g_autoptr(PvaPlace) place = pva_place_new(full, status.kind == PVA_FILE_FOLDER, error);
   PvaReport *report = place ? find(place, error) : NULL;
   if (!report)
     return NULL;
@@ -54,12 +52,27 @@ PvaReport *pva_report_open(const char *path, gboolean *chosen_for_user, GError *
   if (!overview->path)
     overview->path = pva_strings_keep_path(overview->strings, full);
   g_autofree char *folder =
-      g_file_test(overview->path, G_FILE_TEST_IS_DIR) ? g_strdup(overview->path) : g_path_get_dirname(overview->path);
+      pva_path_kind(overview->path) == PVA_FILE_FOLDER ? g_strdup(overview->path) : g_path_get_dirname(overview->path);
   if (!overview->title) {
     g_autofree char *title = g_filename_display_basename(folder);
     overview->title = pva_strings_keep(overview->strings, title);
   }
   if (chosen_for_user)
     *chosen_for_user = overview->siblings->len > 1 && !g_str_equal(folder, place->folder);
+  pva_rerun_prepare(report);
   return report;
+}
+
+PvaReport *pva_report_open(const char *path, gboolean *chosen_for_user, GError **error) {
+  g_autofree char *full = pva_path_resolve(path, error);
+  if (!full)
+    return NULL;
+  guint n_outages = pva_path_count_outages(full);
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(PvaReport) report = open_path(full, chosen_for_user, &failure);
+  if (!pva_path_check_outages(full, n_outages, error))
+    return NULL;
+  if (failure)
+    g_propagate_error(error, g_steal_pointer(&failure));
+  return g_steal_pointer(&report);
 }

@@ -1,8 +1,7 @@
 #include "pva/open/place.h"
 
-#include <glib/gstdio.h>
-
 #include "pva/base/file.h"
+#include "pva/base/path.h"
 #include "pva/base/string-pool.h"
 
 static int compare_names(gconstpointer a, gconstpointer b) {
@@ -13,16 +12,16 @@ PvaPlace *pva_place_new(const char *absolute_path, gboolean is_folder, GError **
   g_autoptr(PvaPlace) place = g_new0(PvaPlace, 1);
   place->folder = is_folder ? g_strdup(absolute_path) : g_path_get_dirname(absolute_path);
   place->file = is_folder ? NULL : g_strdup(absolute_path);
-  g_autoptr(GError) failure = NULL;
-  g_autoptr(GDir) dir = g_dir_open(place->folder, 0, &failure);
-  if (!dir && is_folder) {
-    pva_fail(error, PVA_ERROR_UNREADABLE, _("%s. Ask its owner for read permission."), failure->message);
+  GPtrArray *names = g_ptr_array_new();
+  int code = pva_path_list(place->folder, names);
+  if (code != 0 && is_folder) {
+    g_autofree char *name = g_filename_display_name(place->folder);
+    pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot list the folder “%s”: %s. Ask its owner for read permission."),
+             name, g_strerror(code));
+    g_ptr_array_unref(names);
     return NULL;
   }
-  GPtrArray *names = g_ptr_array_new();
-  for (const char *name; dir && (name = g_dir_read_name(dir));)
-    g_ptr_array_add(names, g_strdup(name));
-  if (!dir)
+  if (code != 0)
     g_ptr_array_add(names, g_path_get_basename(absolute_path));
   g_ptr_array_sort(names, compare_names);
   g_ptr_array_add(names, NULL);
@@ -49,7 +48,7 @@ gboolean pva_path_starts_with(const char *path, const char *magic) {
 }
 
 gint64 pva_path_modified(const char *path) {
-  GStatBuf status;
-  return g_stat(path, &status) == 0 ? pva_add(pva_multiply(status.st_mtim.tv_sec, 1000000000), status.st_mtim.tv_nsec)
-                                    : 0;
+  PvaStatus status;
+  pva_path_status(path, &status);
+  return status.modified;
 }

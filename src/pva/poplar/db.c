@@ -31,6 +31,8 @@ static void free_connection(gpointer data) {
 static gboolean fail_with_result(PopDb *db, int result, const char *table, GError **error) {
   if (!pva_file_check(db->file, error))
     return FALSE;
+  if (result == SQLITE_IOERR && pva_file_last_failure(db->file))
+    return pva_file_fail(db->file, pva_file_last_failure(db->file), error);
   if (result == SQLITE_TOOBIG || result == SQLITE_NOMEM)
     return pva_fail(error, PVA_ERROR_LIMIT,
                     _("“%s” holds a value in table %s that is too large (the limit is 256 MB)."),

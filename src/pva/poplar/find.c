@@ -1,5 +1,6 @@
 #include "pva/poplar/find.h"
 
+#include "pva/base/path.h"
 #include "pva/poplar/profile.h"
 
 static gboolean is_temporary(const char *name) {
@@ -15,7 +16,7 @@ static GPtrArray *list_profiles(const PvaPlace *place) {
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   for (GStrv name = place->names; *name; name++) {
     g_autofree char *path = g_build_filename(place->folder, *name, NULL);
-    if (g_str_has_suffix(*name, ".pop") && !g_str_equal(*name, "profile.pop") && !g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (g_str_has_suffix(*name, ".pop") && !g_str_equal(*name, "profile.pop") && pva_path_kind(path) != PVA_FILE_FOLDER)
       g_ptr_array_add(paths, g_steal_pointer(&path));
   }
   g_ptr_array_sort(paths, newest_first);

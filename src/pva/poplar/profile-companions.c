@@ -1,5 +1,6 @@
 /* The files that lie beside profile.pop. */
 #include "pva/base/json-file.h"
+#include "pva/base/path.h"
 #include "pva/poplar/profile.h"
 
 /* With several engines, the files that they share are in the parent folder. */
@@ -8,7 +9,7 @@ static char *find_file(const char *folder, const char *name, gboolean try_parent
   const char *folders[] = {folder, parent};
   for (int i = 0; i <= try_parent; i++) {
     g_autofree char *path = g_build_filename(folders[i], name, NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
+    if (pva_path_kind(path) != PVA_FILE_ABSENT)
       return g_steal_pointer(&path);
   }
   return NULL;

@@ -1,5 +1,6 @@
 #include "pva/poplar/profile.h"
 
+#include "pva/base/path.h"
 #include "pva/model/index.h"
 #include "pva/poplar/debug/debug.h"
 #include "pva/poplar/trace/trace.h"
@@ -77,9 +78,10 @@ static void warn_of_journal(PvaReport *report, const char *path) {
 static char *companion_folder(const char *path) {
   g_autofree char *folder = g_path_get_dirname(path);
   g_autofree char *debug = g_build_filename(folder, "debug.cbor", NULL);
-  gboolean follows = g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !g_file_test(debug, G_FILE_TEST_EXISTS);
-  g_autofree char *target = follows ? realpath(path, NULL) : NULL;
-  return target ? g_path_get_dirname(target) : g_steal_pointer(&folder);
+  g_autofree char *target = pva_path_kind(debug) == PVA_FILE_ABSENT ? pva_path_follow(path) : NULL;
+  g_autofree char *target_folder = target ? g_path_get_dirname(target) : NULL;
+  g_autofree char *real_folder = target ? pva_path_follow(folder) : NULL;
+  return g_strcmp0(target_folder, real_folder) != 0 ? g_steal_pointer(&target_folder) : g_steal_pointer(&folder);
 }
 
 PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **error) {

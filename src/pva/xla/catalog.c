@@ -1,7 +1,6 @@
 #include "pva/xla/catalog.h"
 
-#include <glib/gstdio.h>
-
+#include "pva/base/path.h"
 #include "pva/base/string-pool.h"
 
 #define EXTENSIONS "hlo\\.txt|hlo\\.pb\\.gz|hlo\\.pb|xla_pb|hlo"
@@ -94,7 +93,7 @@ GPtrArray *xla_catalog_new(const PvaPlace *place) {
     g_autofree char *path = g_build_filename(place->folder, *name, NULL);
     gboolean is_stage = match_stage(*name, &match);
     if (!is_stage) {
-      if (names_loose_module(*name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      if (names_loose_module(*name) && pva_path_kind(path) == PVA_FILE_REGULAR)
         xla_catalog_add_loose(catalog, path);
       continue;
     }
@@ -145,10 +144,10 @@ const XlaStage *xla_catalog_pick(const GPtrArray *catalog) {
   gint64 most = 0;
   for (guint n = 0; n < catalog->len; n++) {
     const XlaStage *stage = catalog->pdata[n];
-    GStatBuf status;
+    PvaStatus status;
     if (!xla_catalog_is_last(catalog, n))
       continue;
-    gint64 bytes = g_stat(xla_stage_path(stage), &status) == 0 ? status.st_size : 0;
+    gint64 bytes = pva_path_status(xla_stage_path(stage), &status) == 0 ? status.bytes : 0;
     gboolean is_loose = stage->kind == XLA_LOOSE;
     if (!best || (is_loose == (best->kind == XLA_LOOSE) ? bytes >= most : !is_loose)) {
       best = stage;

@@ -218,7 +218,8 @@ PvaReport *xla_find_file(const PvaPlace *place, GError **error) {
 /* The dump whose plugins/profile/DATE is this folder, or NULL. */
 static PvaPlace *find_dump_above(const PvaPlace *place) {
   g_autofree char *parent = g_path_get_dirname(place->folder);
-  g_autofree char *above = g_canonicalize_filename("../..", parent);
+  g_autofree char *plugins = g_path_get_dirname(parent);
+  g_autofree char *above = g_path_get_dirname(plugins);
   return g_str_has_suffix(parent, "/plugins/profile") ? pva_place_new(above, TRUE, NULL) : NULL;
 }
 

@@ -1,10 +1,7 @@
 #include "pva/poplar/archive/images.h"
 
 #include <ar.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <libelf.h>
-#include <unistd.h>
 
 #include "pva/base/file.h"
 
@@ -122,23 +119,16 @@ PopImages *pop_images_open(const char *path, GError **error) {
     g_once_init_leave(&is_ready, 1);
   }
   g_autoptr(PopImages) images = g_new0(PopImages, 1);
-  images->fd = -1;
   images->images = g_array_new(FALSE, TRUE, sizeof(PopImage));
   images->low_address = PVA_MISSING;
   if (!(images->file = pva_file_open(path, error)))
     return NULL;
-  images->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (images->fd < 0) {
-    pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot read “%s”: %s. Try again."), pva_file_name(images->file),
-             g_strerror(errno));
+  if ((images->fd = pva_file_descriptor(images->file, error)) < 0)
     return NULL;
-  }
   return scan(images, error) ? g_steal_pointer(&images) : NULL;
 }
 
 void pop_images_free(PopImages *images) {
-  if (images->fd >= 0)
-    close(images->fd);
   pva_file_unref(images->file);
   g_array_unref(images->images);
   g_free(images);

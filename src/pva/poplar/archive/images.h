@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
   struct PvaFile *file;
-  int fd;             /* libelf's own, which it reads with pread */
+  int fd;             /* the file's, which libelf reads with pread */
   GArray *images;     /* PopImage, by tile */
   gint64 low_address; /* the lowest that any tile uses; missing when none uses any */
   gint64 n_sections;

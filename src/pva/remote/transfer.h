@@ -1,0 +1,20 @@
+/* Fetches the rest of a remote report on a thread of its own, giving way to reads that somebody is waiting for. */
+#pragma once
+
+#include "pva/model/report.h"
+
+typedef struct PvaTransfer PvaTransfer;
+
+typedef struct {
+  gint64 bytes_held; /* on this machine, whether by this transfer, on demand or from an earlier day */
+  gint64 bytes;
+  gboolean is_running;
+  const GError *error; /* why it ended early, if it did; it belongs to the transfer */
+} PvaTransferState;
+
+/* Starts at once. For a local report there is nothing to do. */
+PvaTransfer *pva_transfer_start(PvaReport *report);
+/* Stops it, without waiting. */
+void pva_transfer_stop(PvaTransfer *transfer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTransfer, pva_transfer_stop)
+PvaTransferState pva_transfer_state(PvaTransfer *transfer);
