@@ -4,6 +4,7 @@
 #include "app/preferences/dialog.h"
 #include "app/preferences/effects.h"
 #include "pva/base/loader.h"
+#include "pva/remote/host.h"
 #include "reports/pages.h"
 #include "widgets/explain.h"
 
@@ -64,6 +65,7 @@ static void add_shortcuts(GtkApplication *application) {
       {"win.open-folder", "<Control><Shift>o"},
       {"win.open-location", "<Control>l"},
       {"win.compare", "<Control>d"},
+      {"win.reload", "F5", "<Control>r"},
       {"win.copy-screenshot", "<Control><Shift>c"},
       {"win.save-screenshot", "<Control><Shift>s"},
       {"report.back", "<Alt>Left", "Back"},
@@ -92,6 +94,7 @@ static void startup(GApplication *application) {
 
 static void shutdown(GApplication *application) {
   close_windows(NULL, NULL, application);
+  pva_hosts_disconnect();
   pva_loader_drain();
   g_settings_sync();
   G_APPLICATION_CLASS(ts_application_parent_class)->shutdown(application);

@@ -2,11 +2,13 @@
 #include <stdio.h>
 
 #include "app/application.h"
+#include "app/remote/prompt.h"
 #include "app/renderer.h"
 #include "app/window/screenshot.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
 #include "pva/base/table-text.h"
+#include "pva/remote/askpass.h"
 #include "reports/pages.h"
 #include "widgets/paint/figure.h"
 #include "widgets/remember.h"
@@ -88,6 +90,8 @@ static void activate(TsApplication *application) {
   TsWindow *window = ts_window_new(GTK_APPLICATION(application), !launch.screenshot);
   if (launch.screenshot)
     ts_remember_nothing();
+  else
+    ts_prompt_in_dialogs();
   if (launch.dark)
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_FORCE_DARK);
   if (launch.size)
@@ -106,6 +110,7 @@ static void activate(TsApplication *application) {
 }
 
 int main(int argc, char **argv) {
+  pva_askpass_intercept(argc, argv);
   pva_language_init();
   g_set_prgname("tilescope");
   g_auto(GStrv) arguments = g_strdupv(argv);

@@ -117,6 +117,21 @@ static void arrive(TsSession *self, gboolean always_reveals) {
     g_signal_emit(self, reveal_signal, g_quark_from_static_string(place.page->name), &place.link);
 }
 
+PvaLink ts_session_get_noted_on(TsSession *self, const char *page) {
+  return self->noted[ts_page_index(ts_page_find(page))];
+}
+
+void ts_session_reselect(TsSession *self, PvaLink link) {
+  Place *here = current(self);
+  if (link.kind == PVA_LINK_NONE || pva_link_equal(link, here->link) ||
+      ts_page_kind_for(here->page, link.kind) != link.kind)
+    return;
+  here->link = link;
+  gboolean was_immersive = self->is_immersive;
+  arrive(self, TRUE);
+  ts_session_set_immersive(self, was_immersive);
+}
+
 static void push(TsSession *self, Place place) {
   Place *here = current(self);
   if (here->page != place.page || (place.link.kind != PVA_LINK_NONE && !pva_link_equal(here->link, place.link))) {

@@ -50,6 +50,9 @@ void ts_session_go(TsSession *self, const char *page, PvaLink link);
 void ts_session_note(TsSession *self, const char *page, PvaLink link);
 const char *ts_session_get_page(TsSession *self);
 PvaLink ts_session_get_noted(TsSession *self);
+PvaLink ts_session_get_noted_on(TsSession *self, const char *page);
+/* Has the page in view select something that it once noted. It adds nothing to the history. */
+void ts_session_reselect(TsSession *self, PvaLink link);
 /* `direction` is -1 for Back and 1 for Forward. */
 gboolean ts_session_can_travel(TsSession *self, int direction);
 void ts_session_travel(TsSession *self, int direction);

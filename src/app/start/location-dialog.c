@@ -1,7 +1,6 @@
 #include "app/start/location-dialog.h"
 
-#include "widgets/choosers.h"
-#include "widgets/style.h"
+#include "app/start/location-entry.h"
 
 typedef struct {
   TsWindow *window;
@@ -26,37 +25,10 @@ static void on_open(Asking *asking) {
     ts_window_open(asking->window, first, second, NULL);
 }
 
-static void fill_in(GtkWidget *entry, GFile *file, gpointer unused) {
-  g_autofree char *location = ts_location_of(file);
-  g_autofree char *text = g_utf8_validate(location, -1, NULL) ? g_strdup(location) : g_file_get_uri(file);
-  gtk_editable_set_text(GTK_EDITABLE(entry), text);
-  gtk_editable_set_position(GTK_EDITABLE(entry), -1);
-}
-
-static void browse_files(GtkWidget *entry) {
-  ts_choose_report(entry, FALSE, fill_in, NULL);
-}
-
-static void browse_folders(GtkWidget *entry) {
-  ts_choose_report(entry, TRUE, fill_in, NULL);
-}
-
-static void add_browser(GtkBox *row, GtkWidget *entry, const char *icon, const char *label, GCallback browse) {
-  GtkWidget *button = ts_icon_button_new(icon, label);
-  g_signal_connect_swapped(button, "clicked", browse, entry);
-  gtk_box_append(row, button);
-}
-
 static GtkWidget *make_row(Asking *asking, guint side, const char *name) {
-  GtkBox *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
-  GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "hexpand", TRUE, "width-chars", 48, "activates-default", TRUE,
-                                  "placeholder-text", name, NULL);
-  ts_widget_set_accessible_name(entry, name);
-  asking->entries[side] = GTK_EDITABLE(entry);
-  gtk_box_append(row, entry);
-  add_browser(row, entry, "text-x-generic-symbolic", _("Choose a File"), G_CALLBACK(browse_files));
-  add_browser(row, entry, "folder-symbolic", _("Choose a Folder"), G_CALLBACK(browse_folders));
-  g_signal_connect_swapped(entry, "changed", G_CALLBACK(on_changed), asking);
+  TsLocationEntry *row = ts_location_entry_new(name);
+  asking->entries[side] = ts_location_entry_get_editable(row);
+  g_signal_connect_swapped(asking->entries[side], "changed", G_CALLBACK(on_changed), asking);
   return GTK_WIDGET(row);
 }
 
@@ -64,7 +36,8 @@ void ts_location_dialog_show(TsWindow *window, guint n_reports) {
   gboolean is_pair = n_reports == 2;
   GtkWidget *dialog =
       adw_message_dialog_new(GTK_WINDOW(window), is_pair ? _("Compare Two Reports") : _("Open Location"),
-                             _("A report is its folder or any file in it."));
+                             _("A report is its folder or any file in it. On another machine, write host:path or "
+                               "sftp://host/path. Tab completes."));
   Asking *asking = g_memdup2(&(Asking){window, ADW_MESSAGE_DIALOG(dialog)}, sizeof(Asking));
   GtkWidget *rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   TsSession *session = ts_window_get_session(window);

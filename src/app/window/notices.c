@@ -36,13 +36,17 @@ static GtkWidget *add_strip(TsNotices *self, const char *text, const char *icon,
   return GTK_WIDGET(strip);
 }
 
-void ts_notices_offer(TsNotices *self, const char *text, GtkWidget *control) {
+void ts_notices_withdraw(TsNotices *self, const char *text) {
   for (GtkWidget *strip = gtk_widget_get_first_child(GTK_WIDGET(self)); strip;
        strip = gtk_widget_get_next_sibling(strip))
     if (g_str_equal(gtk_widget_get_name(strip), text)) {
       remove_strip(strip);
       break;
     }
+}
+
+void ts_notices_offer(TsNotices *self, const char *text, GtkWidget *control) {
+  ts_notices_withdraw(self, text);
   gtk_widget_add_css_class(add_strip(self, text, "dialog-information-symbolic", control), "information");
 }
 

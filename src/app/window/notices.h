@@ -10,3 +10,5 @@ G_DECLARE_FINAL_TYPE(TsNotices, ts_notices, TS, NOTICES, GtkBox)
 void ts_notices_follow(TsNotices *self, TsSession *session);
 /* Adds a strip with a control, which may be NULL. One with the same text is replaced. */
 void ts_notices_offer(TsNotices *self, const char *text, GtkWidget *control);
+/* Removes the strip with this text, if it is there. */
+void ts_notices_withdraw(TsNotices *self, const char *text);

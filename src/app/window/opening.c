@@ -5,15 +5,8 @@
 #include "pva/base/loader.h"
 #include "pva/open/open.h"
 
-static char *resolve(const char *location) {
-  if (location && g_str_has_prefix(location, "~/"))
-    return g_build_filename(g_get_home_dir(), location + 1, NULL);
-  char *path = location && g_str_has_prefix(location, "file:") ? g_filename_from_uri(location, NULL, NULL) : NULL;
-  return path ? path : g_strdup(location);
-}
-
 TsOpening *ts_opening_new(const char *location, const char *other, const char *page) {
-  return g_memdup2(&(TsOpening){{resolve(location), resolve(other)}, g_strdup(page)}, sizeof(TsOpening));
+  return g_memdup2(&(TsOpening){{g_strdup(location), g_strdup(other)}, g_strdup(page)}, sizeof(TsOpening));
 }
 
 void ts_opening_free(TsOpening *opening) {
@@ -21,6 +14,7 @@ void ts_opening_free(TsOpening *opening) {
     g_free(opening->locations[side]);
     pva_report_unref(opening->reports[side]);
   }
+  g_clear_pointer(&opening->view, ts_view_state_free);
   g_free(opening->page);
   g_free(opening);
 }
@@ -29,10 +23,17 @@ gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error
   TsOpening *opening = data;
   if (opening->is_demo && !(opening->locations[0] = ts_demo_prepare(cancellable, error)))
     return NULL;
-  for (guint side = 0; side < 2; side++)
-    if (opening->locations[side] &&
-        !(opening->reports[side] = pva_report_open(opening->locations[side], &opening->was_chosen[side], error)))
-      return NULL;
+  gboolean has_worked = TRUE;
+  g_cancellable_push_current(cancellable);
+  for (guint side = 0; side < 2 && has_worked; side++)
+    if (opening->locations[side])
+      has_worked = (opening->reports[side] =
+                        pva_report_open(opening->locations[side], &opening->was_chosen[side], error)) != NULL;
+  g_cancellable_pop_current(cancellable);
+  if (!has_worked)
+    return NULL;
+  if (opening->view)
+    ts_view_state_detach(opening->view);
   return !opening->reports[1] || pva_reports_comparable(opening->reports[0], opening->reports[1], error) ? data : NULL;
 }
 

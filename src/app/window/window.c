@@ -1,5 +1,7 @@
 #include "app/window/window.h"
 
+#include "app/reload/watch.h"
+#include "app/remote/transfer-bar.h"
 #include "app/start/recent.h"
 #include "app/start/start-page.h"
 #include "app/window/actions.h"
@@ -20,6 +22,8 @@ struct _TsWindow {
   AdwToastOverlay *toasts;
   TsNotices *notices;
   TsStatusBar *status;
+  TsTransferBar *transfer;
+  TsWatch *watch;
   TsReportView *view;
   PvaSlot opening;
   PvaSlot task;
@@ -63,6 +67,7 @@ static void make_show_in_menu(GtkMenuButton *button, gpointer data) {
 static void leave_session(TsWindow *self, PvaReport *kept_a, PvaReport *kept_b) {
   TsSession *session = ts_window_get_session(self);
   ts_status_bar_follow(self->status, NULL, FALSE);
+  ts_transfer_bar_follow(self->transfer, NULL);
   ts_notices_follow(self->notices, NULL);
   for (guint side = 0; session && side < ts_session_count_reports(session); side++) {
     PvaReport *report = ts_session_get_report(session, side);
@@ -95,13 +100,17 @@ void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page
   on_navigated(self);
   ts_notices_follow(self->notices, session);
   ts_status_bar_follow(self->status, session, self->is_interactive);
+  ts_transfer_bar_follow(self->transfer, self->is_interactive ? session : NULL);
 }
 
 void ts_window_refresh(TsWindow *self) {
   TsSession *session = ts_window_get_session(self);
-  if (session)
-    ts_window_show(self, ts_session_get_report(session, 0), ts_session_get_report(session, 1),
-                   ts_session_get_page(session));
+  if (!session)
+    return;
+  TsViewState *state = ts_view_state_take(self->view);
+  ts_window_show(self, ts_session_get_report(session, 0), ts_session_get_report(session, 1),
+                 ts_session_get_page(session));
+  ts_view_state_restore(state, self->view);
 }
 
 static void show_start_page(TsWindow *self, const char *problem) {
@@ -114,7 +123,12 @@ static void show_start_page(TsWindow *self, const char *problem) {
 static void opened(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsWindow *self = receiver;
   TsOpening *opening = question;
+  gboolean is_rerun = opening->view != NULL;
   ts_status_bar_set_task(self->status, NULL);
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    show_start_page(self, NULL);
+    return;
+  }
   if (error) {
     show_start_page(self, error->message);
     if (self->view)
@@ -123,11 +137,15 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     return;
   }
   ts_window_show(self, opening->reports[0], opening->reports[1], opening->page);
+  if (opening->view)
+    ts_view_state_restore(g_steal_pointer(&opening->view), self->view);
+  if (opening->notice)
+    ts_notices_offer(self->notices, opening->notice, NULL);
   for (guint side = 0; side < 2; side++)
     if (opening->was_chosen[side])
       ts_notices_offer(self->notices, _("There are several reports in this folder. This is the newest."),
                        ts_sources_make_picker(ts_window_get_session(self), side, _("Choose Another")));
-  if (self->is_interactive && !opening->is_demo)
+  if (self->is_interactive && !opening->is_demo && !is_rerun)
     ts_recent_add(opening->reports[0], opening->reports[1]);
 }
 
@@ -155,6 +173,12 @@ static void on_task_cancelled(TsWindow *self) {
 
 void ts_window_open(TsWindow *self, const char *location, const char *other, const char *page) {
   start_opening(self, ts_opening_new(location, other, page));
+}
+
+void ts_window_reopen(TsWindow *self, TsOpening *opening) {
+  opening->page = g_strdup(ts_session_get_page(ts_window_get_session(self)));
+  opening->view = ts_view_state_take(self->view);
+  start_opening(self, opening);
 }
 
 void ts_window_open_demo(TsWindow *self, const char *page) {
@@ -195,6 +219,7 @@ static void dispose(GObject *object) {
   TsWindow *self = TS_WINDOW(object);
   pva_slot_drop(&self->task);
   pva_slot_drop(&self->opening);
+  g_clear_pointer(&self->watch, ts_watch_free);
   if (self->view)
     leave_session(self, NULL, NULL);
   G_OBJECT_CLASS(ts_window_parent_class)->dispose(object);
@@ -209,6 +234,7 @@ static void ts_window_class_init(TsWindowClass *klass) {
   g_signal_new("session-changed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_type_ensure(TS_TYPE_NOTICES);
   g_type_ensure(TS_TYPE_STATUS_BAR);
+  g_type_ensure(TS_TYPE_TRANSFER_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/window/window.ui");
   gtk_widget_class_bind_template_child(widget_class, TsWindow, title);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, sources);
@@ -219,6 +245,7 @@ static void ts_window_class_init(TsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, TsWindow, toasts);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, notices);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, status);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, transfer);
 }
 
 static void ts_window_init(TsWindow *self) {
@@ -236,6 +263,7 @@ TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive) {
   int width;
   int height;
   self->is_interactive = is_interactive;
+  self->watch = is_interactive ? ts_watch_new(self, self->notices) : NULL;
   g_variant_get(size, "(ii)", &width, &height);
   g_object_set(self, "default-width", MAX(width, 1), "default-height", MAX(height, 1), "maximized",
                is_interactive && g_settings_get_boolean(ts_settings(), "window-maximized"), NULL);

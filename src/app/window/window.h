@@ -22,8 +22,11 @@ void ts_window_open_demo(TsWindow *self, const char *page);
 void ts_window_open_side(TsWindow *self, guint side, const char *location);
 /* Shows reports that are open already. With a NULL `a`, the start page. */
 void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page);
-/* Builds the pages again, for the same reports. */
+/* Builds the pages again, for the same reports, and keeps the view. */
 void ts_window_refresh(TsWindow *self);
+/* Opens new runs of the reports on screen, and keeps the view. Takes `opening`. */
+struct TsOpening;
+void ts_window_reopen(TsWindow *self, struct TsOpening *opening);
 
 /* Runs a job under a name in the status bar, where it can be cancelled. Takes `question`; the receiver is the window.
  */

@@ -10,8 +10,8 @@
 
 typedef struct RemoteFile RemoteFile;
 
-/* `file` stays NULL for anything but a regular file. */
-int remote_file_open(const char *path, PvaStatus *status, RemoteFile **file);
+/* `opened` stays NULL for anything but a regular file. */
+int remote_file_open(const char *path, PvaStatus *status, RemoteFile **opened);
 void remote_file_free(RemoteFile *file);
 RemoteBlocks *remote_file_blocks(RemoteFile *file);
 

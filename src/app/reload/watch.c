@@ -1,0 +1,216 @@
+#include "app/reload/watch.h"
+
+#include "app/window/opening.h"
+#include "pva/base/path.h"
+#include "pva/open/rerun.h"
+#include "pva/remote/host.h"
+
+/* File monitors hear nothing from another host, nor of what other machines write to a network file system. */
+#define IDLE_MILLISECONDS 5000
+#define BUSY_MILLISECONDS 500
+/* A folder that is slow to list is looked at this many times less often than it could be. */
+#define RESTRAINT 20
+
+typedef struct {
+  PvaReport *reports[2]; /* NULL for a side that is not watched */
+  PvaRerun reruns[2];
+  gint64 milliseconds; /* that it took */
+} Look;
+
+struct TsWatch {
+  TsWindow *window;
+  TsNotices *notices;
+  Look last;
+  PvaReport *earlier_run; /* kept beside its rerun, so it is meant to be out of date; never dereferenced */
+  const char *said;
+  GPtrArray *monitors;
+  GCancellable *looking;
+  guint timer;
+  gboolean is_hurrying;
+};
+
+static void clear_look(gpointer data) {
+  Look *look = data;
+  pva_report_unref(look->reports[0]);
+  pva_report_unref(look->reports[1]);
+  *look = (Look){0};
+}
+
+static void free_look(gpointer look) {
+  clear_look(look);
+  g_free(look);
+}
+
+static void look_at_files(GTask *task, gpointer unused, gpointer data, GCancellable *cancellable) {
+  Look *look = data;
+  gint64 started = g_get_monotonic_time();
+  for (guint side = 0; side < 2; side++) {
+    const char *path = look->reports[side] ? pva_report_overview(look->reports[side])->path : NULL;
+    if (path && (!pva_path_is_remote(path) || pva_host_is_connected(path)))
+      pva_rerun_look(&look->reruns[side], look->reports[side]);
+  }
+  look->milliseconds = (g_get_monotonic_time() - started) / 1000;
+  g_task_return_boolean(task, TRUE);
+}
+
+static gboolean has_state(const TsWatch *watch, PvaRerunState state) {
+  return watch->last.reruns[0].state == state || watch->last.reruns[1].state == state;
+}
+
+static GtkWidget *make_offers(void) {
+  GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_CENTER, NULL);
+  gtk_box_append(
+      box, g_object_new(GTK_TYPE_BUTTON, "label", _("Compare New with Old"), "action-name", "win.compare-rerun", NULL));
+  GtkWidget *reload = g_object_new(GTK_TYPE_BUTTON, "label", _("Reload"), "action-name", "win.reload", NULL);
+  gtk_widget_add_css_class(reload, "suggested-action");
+  gtk_box_append(box, reload);
+  return GTK_WIDGET(box);
+}
+
+static void announce(TsWatch *watch) {
+  gboolean is_writing = has_state(watch, PVA_RERUN_WRITING);
+  gboolean is_ready = !is_writing && has_state(watch, PVA_RERUN_FINISHED);
+  const char *text = is_writing ? _("The report’s files are being rewritten, or are gone. What is loaded stays.")
+                     : is_ready ? _("A new run has replaced the report’s files.")
+                                : NULL;
+  ts_window_enable(watch->window, "compare-rerun", is_ready);
+  if (text == watch->said)
+    return;
+  if (watch->said)
+    ts_notices_withdraw(watch->notices, watch->said);
+  if (text)
+    ts_notices_offer(watch->notices, text, is_ready ? make_offers() : NULL);
+  watch->said = text;
+}
+
+static void schedule(TsWatch *watch, gboolean hurries);
+
+static void on_looked(GObject *unused, GAsyncResult *result, gpointer data) {
+  if (!g_task_propagate_boolean(G_TASK(result), NULL))
+    return;
+  TsWatch *watch = data;
+  const Look *look = g_task_get_task_data(G_TASK(result));
+  g_clear_object(&watch->looking);
+  memcpy(watch->last.reruns, look->reruns, sizeof look->reruns);
+  watch->last.milliseconds = look->milliseconds;
+  announce(watch);
+  schedule(watch, watch->is_hurrying || has_state(watch, PVA_RERUN_WRITING));
+}
+
+/* Not on the loader, whose business the status bar and screenshots wait for. */
+static gboolean start_look(gpointer data) {
+  TsWatch *watch = data;
+  Look *look = g_memdup2(&watch->last, sizeof *look);
+  pva_report_ref(look->reports[0]);
+  pva_report_ref(look->reports[1]);
+  watch->timer = 0;
+  watch->is_hurrying = FALSE;
+  watch->looking = g_cancellable_new();
+  g_autoptr(GTask) task = g_task_new(NULL, watch->looking, on_looked, watch);
+  g_task_set_task_data(task, look, free_look);
+  g_task_run_in_thread(task, look_at_files);
+  return G_SOURCE_REMOVE;
+}
+
+static void schedule(TsWatch *watch, gboolean hurries) {
+  gint64 least = hurries ? BUSY_MILLISECONDS : IDLE_MILLISECONDS;
+  watch->is_hurrying = hurries;
+  g_clear_handle_id(&watch->timer, g_source_remove);
+  if (!watch->looking)
+    watch->timer =
+        g_timeout_add(CLAMP(watch->last.milliseconds * RESTRAINT, least, least * RESTRAINT), start_look, watch);
+}
+
+static void on_folder_changed(TsWatch *watch) {
+  if (!watch->is_hurrying)
+    schedule(watch, TRUE);
+}
+
+static void end_monitor(gpointer monitor) {
+  g_file_monitor_cancel(monitor);
+  g_object_unref(monitor);
+}
+
+static void monitor_folders(TsWatch *watch, PvaReport *report) {
+  g_auto(GStrv) folders = pva_rerun_folders(report);
+  for (GStrv path = folders; *path && !pva_path_is_remote(*path); path++) {
+    g_autoptr(GFile) folder = g_file_new_for_path(*path);
+    GFileMonitor *monitor = g_file_monitor_directory(folder, G_FILE_MONITOR_NONE, NULL, NULL);
+    if (!monitor)
+      continue;
+    g_signal_connect_swapped(monitor, "changed", G_CALLBACK(on_folder_changed), watch);
+    g_ptr_array_add(watch->monitors, monitor);
+  }
+}
+
+static void stop(TsWatch *watch) {
+  g_cancellable_cancel(watch->looking);
+  g_clear_object(&watch->looking);
+  g_clear_handle_id(&watch->timer, g_source_remove);
+  g_ptr_array_set_size(watch->monitors, 0);
+  clear_look(&watch->last);
+  watch->said = NULL;
+}
+
+static void on_session_changed(TsWatch *watch) {
+  TsSession *session = ts_window_get_session(watch->window);
+  guint n_reports = session ? ts_session_count_reports(session) : 0;
+  gboolean has_earlier_run = FALSE;
+  stop(watch);
+  for (guint side = 0; side < n_reports; side++) {
+    PvaReport *report = ts_session_get_report(session, side);
+    if (n_reports == 2 && report == watch->earlier_run) {
+      has_earlier_run = TRUE;
+      continue;
+    }
+    watch->last.reports[side] = pva_report_ref(report);
+    monitor_folders(watch, report);
+  }
+  if (!has_earlier_run)
+    watch->earlier_run = NULL;
+  ts_window_enable(watch->window, "reload", session != NULL);
+  ts_window_enable(watch->window, "compare-rerun", FALSE);
+  if (session)
+    schedule(watch, TRUE);
+}
+
+/* Of two reports, one that has not changed stays as it is loaded. */
+static void reload(GSimpleAction *action, GVariant *unused, gpointer data) {
+  TsWatch *watch = data;
+  TsSession *session = ts_window_get_session(watch->window);
+  TsOpening *opening = ts_opening_new(NULL, NULL, NULL);
+  gboolean any_changed = has_state(watch, PVA_RERUN_FINISHED) || has_state(watch, PVA_RERUN_WRITING);
+  for (guint side = 0; side < 2; side++)
+    if (watch->last.reports[side] && (!any_changed || watch->last.reruns[side].state != PVA_RERUN_NONE))
+      opening->locations[side] = pva_rerun_location(watch->last.reports[side]);
+    else
+      opening->reports[side] = pva_report_ref(ts_session_get_report(session, side));
+  ts_window_reopen(watch->window, opening);
+}
+
+static void compare_rerun(GSimpleAction *action, GVariant *unused, gpointer data) {
+  TsWatch *watch = data;
+  TsOpening *opening = ts_opening_new(NULL, NULL, NULL);
+  watch->earlier_run = watch->last.reports[watch->last.reruns[1].state == PVA_RERUN_FINISHED];
+  opening->reports[0] = pva_report_ref(watch->earlier_run);
+  opening->locations[1] = pva_rerun_location(watch->earlier_run);
+  opening->notice = _("A is the earlier run, as far as it had been loaded. B is the new one.");
+  ts_window_reopen(watch->window, opening);
+}
+
+void ts_watch_free(TsWatch *watch) {
+  g_signal_handlers_disconnect_by_data(watch->window, watch);
+  stop(watch);
+  g_ptr_array_unref(watch->monitors);
+  g_free(watch);
+}
+
+TsWatch *ts_watch_new(TsWindow *window, TsNotices *notices) {
+  static const GActionEntry entries[] = {{"reload", reload}, {"compare-rerun", compare_rerun}};
+  TsWatch *watch = g_new(TsWatch, 1);
+  *watch = (TsWatch){window, notices, .monitors = g_ptr_array_new_with_free_func(end_monitor)};
+  g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), watch);
+  g_signal_connect_swapped(window, "session-changed", G_CALLBACK(on_session_changed), watch);
+  on_session_changed(watch);
+  return watch;
+}

@@ -1,0 +1,11 @@
+/* Fetches the rest of a window's remote reports once the page in view has what it needs, and shows how far that is.
+ * When a connection is lost it says so, and offers to retry. It is hidden while there is nothing to tell. */
+#pragma once
+
+#include "reports/session.h"
+
+#define TS_TYPE_TRANSFER_BAR (ts_transfer_bar_get_type())
+G_DECLARE_FINAL_TYPE(TsTransferBar, ts_transfer_bar, TS, TRANSFER_BAR, GtkBox)
+
+/* `session` may be NULL. */
+void ts_transfer_bar_follow(TsTransferBar *self, TsSession *session);

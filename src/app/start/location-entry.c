@@ -1,0 +1,165 @@
+#include "app/start/location-entry.h"
+
+#include "pva/base/loader.h"
+#include "pva/open/complete.h"
+#include "pva/remote/host.h"
+#include "widgets/choosers.h"
+#include "widgets/style.h"
+
+#define MAX_LISTED 200
+#define LIST_PIXELS 140
+
+struct _TsLocationEntry {
+  GtkBox parent_instance;
+  GtkEditable *entry;
+  GtkWidget *scroller;
+  GtkListBox *list;
+  GtkLabel *hint;
+  PvaSlot completing;
+  gboolean extends;   /* the open question was asked with Tab */
+  gboolean tab_helps; /* until it is known that Tab could add nothing, and so should move the focus */
+};
+
+G_DEFINE_FINAL_TYPE(TsLocationEntry, ts_location_entry, GTK_TYPE_BOX)
+
+GtkEditable *ts_location_entry_get_editable(TsLocationEntry *self) {
+  return self->entry;
+}
+
+static void set_text(TsLocationEntry *self, const char *text) {
+  gtk_entry_grab_focus_without_selecting(GTK_ENTRY(self->entry));
+  gtk_editable_set_text(self->entry, text);
+  gtk_editable_set_position(self->entry, -1);
+}
+
+static void on_row_activated(TsLocationEntry *self, GtkListBoxRow *row) {
+  g_autofree char *text = g_strdup(gtk_widget_get_name(GTK_WIDGET(row)));
+  set_text(self, text);
+}
+
+/* Either may be NULL. */
+static void show(TsLocationEntry *self, GStrv completions, const char *hint) {
+  g_autofree char *valid = g_utf8_make_valid(hint ? hint : "", -1);
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
+    gtk_list_box_remove(self->list, GTK_WIDGET(row));
+  for (guint i = 0; completions && completions[i] && i < MAX_LISTED; i++) {
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", completions[i], "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_START,
+                     "max-width-chars", 1, "margin-start", 6, "margin-end", 6, NULL);
+    gtk_list_box_append(self->list, g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, "name", completions[i], NULL));
+  }
+  gtk_widget_set_visible(self->scroller, completions && completions[0]);
+  gtk_label_set_label(self->hint, valid);
+  gtk_widget_set_visible(GTK_WIDGET(self->hint), hint != NULL);
+}
+
+static gpointer complete(gpointer typed, GCancellable *cancellable, GError **error) {
+  g_cancellable_push_current(cancellable);
+  GStrv completions = pva_complete(typed, error);
+  g_cancellable_pop_current(cancellable);
+  return completions;
+}
+
+static void completed(gpointer receiver, gpointer typed, gpointer answer, const GError *error) {
+  TsLocationEntry *self = receiver;
+  g_auto(GStrv) completions = answer;
+  g_autofree char *common = completions ? pva_complete_common((const char *const *)completions) : NULL;
+  self->tab_helps = common && !g_str_equal(common, typed);
+  if (self->tab_helps && self->extends)
+    set_text(self, common);
+  else
+    show(self, common && !self->tab_helps && !completions[1] ? NULL : completions, error ? error->message : NULL);
+}
+
+static void ask(TsLocationEntry *self, gboolean extends) {
+  static const PvaJob job = {complete, completed, g_free, (GDestroyNotify)g_strfreev};
+  const char *typed = gtk_editable_get_text(self->entry);
+  g_autofree char *host = pva_complete_needs_host(typed) && !pva_host_is_connected(typed) ? pva_host_name(typed) : NULL;
+  g_autofree char *hint =
+      host ? g_strdup_printf(extends ? _("Connecting to %s…") : _("Press Tab to list the files on %s."), host) : NULL;
+  pva_slot_drop(&self->completing);
+  self->extends = extends;
+  self->tab_helps = *typed != '\0';
+  if (host || !*typed)
+    show(self, NULL, hint);
+  if (*typed && (!host || extends))
+    pva_ask(&self->completing, &job, g_strdup(typed), self);
+}
+
+static void on_changed(TsLocationEntry *self) {
+  if (gtk_widget_get_focus_child(GTK_WIDGET(self)))
+    ask(self, FALSE);
+}
+
+static gboolean on_key(TsLocationEntry *self, guint key, guint code, GdkModifierType modifiers) {
+  if (modifiers & gtk_accelerator_get_default_mod_mask())
+    return FALSE;
+  if (key == GDK_KEY_Down && gtk_widget_get_visible(self->scroller))
+    return gtk_widget_grab_focus(GTK_WIDGET(gtk_list_box_get_row_at_index(self->list, 0)));
+  if (key != GDK_KEY_Tab)
+    return FALSE;
+  if (!self->tab_helps)
+    show(self, NULL, NULL);
+  else if (!self->extends || !self->completing.open)
+    ask(self, TRUE);
+  return self->tab_helps;
+}
+
+static void fill_in(GtkWidget *self, GFile *file, gpointer unused) {
+  g_autofree char *location = ts_location_of(file);
+  g_autofree char *text = g_utf8_validate(location, -1, NULL) ? g_strdup(location) : g_file_get_uri(file);
+  set_text(TS_LOCATION_ENTRY(self), text);
+}
+
+static void browse_files(GtkWidget *self) {
+  ts_choose_report(self, FALSE, fill_in, NULL);
+}
+
+static void browse_folders(GtkWidget *self) {
+  ts_choose_report(self, TRUE, fill_in, NULL);
+}
+
+static void add_browser(TsLocationEntry *self, GtkBox *row, const char *icon, const char *label, GCallback browse) {
+  GtkWidget *button = ts_icon_button_new(icon, label);
+  g_signal_connect_swapped(button, "clicked", browse, self);
+  gtk_box_append(row, button);
+}
+
+static void unmap(GtkWidget *widget) {
+  pva_slot_drop(&TS_LOCATION_ENTRY(widget)->completing);
+  GTK_WIDGET_CLASS(ts_location_entry_parent_class)->unmap(widget);
+}
+
+static void ts_location_entry_class_init(TsLocationEntryClass *klass) {
+  GTK_WIDGET_CLASS(klass)->unmap = unmap;
+}
+
+static void ts_location_entry_init(TsLocationEntry *self) {
+  GtkBox *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
+  GtkEventController *keys = g_object_new(GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+  self->entry = g_object_new(GTK_TYPE_ENTRY, "hexpand", TRUE, "width-chars", 48, "activates-default", TRUE, NULL);
+  self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                "height-request", LIST_PIXELS, "has-frame", TRUE, "visible", FALSE, NULL);
+  self->hint = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 48,
+                            "xalign", 0.0, "visible", FALSE, "css-classes", (const char *[]){"dim-label", NULL}, NULL);
+  ts_widget_set_accessible_name(GTK_WIDGET(self->list), _("Completions"));
+  gtk_box_append(row, GTK_WIDGET(self->entry));
+  add_browser(self, row, "text-x-generic-symbolic", _("Choose a File"), G_CALLBACK(browse_files));
+  add_browser(self, row, "folder-symbolic", _("Choose a Folder"), G_CALLBACK(browse_folders));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(row));
+  gtk_box_append(GTK_BOX(self), self->scroller);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->hint));
+  gtk_widget_add_controller(GTK_WIDGET(self->entry), keys);
+  g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
+  g_signal_connect_swapped(self->entry, "changed", G_CALLBACK(on_changed), self);
+  g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_row_activated), self);
+}
+
+TsLocationEntry *ts_location_entry_new(const char *name) {
+  TsLocationEntry *self =
+      g_object_new(TS_TYPE_LOCATION_ENTRY, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
+  gtk_entry_set_placeholder_text(GTK_ENTRY(self->entry), name);
+  ts_widget_set_accessible_name(GTK_WIDGET(self->entry), name);
+  return self;
+}
