@@ -95,6 +95,8 @@ static void test_a_bookmark_finds_itself(gconstpointer name) {
                                       PVA_LINK_TRACE_STEP};
   for (guint i = 0; report && i < G_N_ELEMENTS(kinds); i++) {
     PvaLink link = {kinds[i], 0, 1, PVA_NONE};
+    if (link.kind == PVA_LINK_CONTEXT && !pva_report_has(report, PVA_HAS_DEBUG))
+      continue;
     g_assert_true(pva_link_equal(carry(link, report, report), link));
     link.id = 1 << 30;
     g_assert_cmpint(carry(link, report, report).kind, ==, PVA_LINK_NONE);
