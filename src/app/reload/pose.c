@@ -2,7 +2,7 @@
 
 #include "widgets/chart/legend.h"
 #include "widgets/chart/viewport.h"
-#include "widgets/table/table-columns.h"
+#include "widgets/table/table-view.h"
 
 typedef struct {
   GType (*get_type)(void);
@@ -64,24 +64,17 @@ static void write_legend(gpointer legend, GVariant *value) {
     ts_legend_set_hidden(legend, *name, TRUE);
 }
 
-static GVariant *read_order(gpointer view) {
-  PvaTableView sort = {0};
-  ts_table_columns_read_sort(view, &sort);
-  g_autoptr(GtkColumnViewColumn) column =
-      sort.sorted ? g_list_model_get_item(gtk_column_view_get_columns(view), sort.sort_column) : NULL;
-  return g_variant_new("(msb)", column ? gtk_column_view_column_get_title(column) : NULL, sort.descending);
+static GVariant *read_order(gpointer table) {
+  gboolean is_descending;
+  const char *key = ts_table_view_get_sort(table, &is_descending);
+  return g_variant_new("(msb)", key, is_descending);
 }
 
-static void write_order(gpointer view, GVariant *value) {
-  GListModel *columns = gtk_column_view_get_columns(view);
-  const char *title;
+static void write_order(gpointer table, GVariant *value) {
+  const char *key;
   gboolean is_descending;
-  g_variant_get(value, "(m&sb)", &title, &is_descending);
-  for (guint i = 0; title && i < g_list_model_get_n_items(columns); i++) {
-    g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
-    if (g_strcmp0(gtk_column_view_column_get_title(column), title) == 0)
-      gtk_column_view_sort_by_column(view, column, is_descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
-  }
+  g_variant_get(value, "(m&sb)", &key, &is_descending);
+  ts_table_view_sort(table, key, is_descending);
 }
 
 static GVariant *read_range(gpointer viewport) {
@@ -126,7 +119,7 @@ static const Kind kinds[] = {
     {gtk_search_entry_get_type, TS_POSE_CONTROLS, NULL, read_search, write_search},
     {gtk_paned_get_type, TS_POSE_CONTROLS, NULL, read_splitter, write_splitter},
     {ts_legend_get_type, TS_POSE_CONTROLS, NULL, read_legend, write_legend},
-    {gtk_column_view_get_type, TS_POSE_CONTROLS, NULL, read_order, write_order},
+    {ts_table_view_get_type, TS_POSE_CONTROLS, NULL, read_order, write_order},
     {ts_viewport_get_type, TS_POSE_RANGES, NULL, read_range, write_range},
     {gtk_scrolled_window_get_type, TS_POSE_RANGES, NULL, read_scroll, write_scroll},
 };
@@ -181,7 +174,7 @@ static void collect(GtkWidget *widget, GHashTable *found, GPtrArray *order) {
   if (GTK_IS_MENU_BUTTON(widget))
     widget = GTK_WIDGET(gtk_menu_button_get_popover(GTK_MENU_BUTTON(widget)));
   /* What is inside these is theirs to set. */
-  if (!widget || GTK_IS_DROP_DOWN(widget) || GTK_IS_COLUMN_VIEW(widget) || GTK_IS_LIST_VIEW(widget) ||
+  if (!widget || GTK_IS_DROP_DOWN(widget) || GTK_IS_LIST_VIEW(widget) ||
       GTK_IS_POPOVER_MENU(widget) || TS_IS_LEGEND(widget))
     return;
   for (GtkWidget *child = gtk_widget_get_first_child(widget); child; child = gtk_widget_get_next_sibling(child))

@@ -99,10 +99,14 @@ static void select_found(gpointer receiver, gpointer question, gpointer answer, 
   const Search *wanted = question;
   TsSession *session = ts_report_view_get_session(state->view);
   PageState *page = &state->pages[ts_page_index(wanted->page)];
+  g_autoptr(PvaIdSet) tiles = pva_id_set_ref(ts_session_get_tiles(session));
   if (!g_str_equal(ts_session_get_page(session), wanted->page->name))
     page->step = FIND_SELECTION;
   else if (!page->is_superseded)
     ts_session_reselect(session, wanted->bookmark.link);
+  /* All pages share the tiles, so they are newer than what one page noted. */
+  if (tiles)
+    ts_session_set_tiles(session, tiles);
   page->is_superseded = FALSE;
 }
 

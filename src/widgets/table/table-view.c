@@ -214,6 +214,11 @@ static void rewind_and_refresh(TsTableView *self) {
   ts_table_view_refresh(self);
 }
 
+const char *ts_table_view_get_sort(TsTableView *self, gboolean *descending) {
+  *descending = self->source.is_descending;
+  return self->source.sort_key;
+}
+
 void ts_table_view_sort(TsTableView *self, const char *key, gboolean descending) {
   g_autofree char *old = self->source.sort_key;
   self->source.sort_key = g_strdup(key);

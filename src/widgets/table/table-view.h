@@ -41,6 +41,7 @@ void ts_table_view_select_link(TsTableView *self, PvaLink link);
 void ts_table_view_move_to(TsTableView *self, guint position);
 /* By the column with this key; with NULL, in the table's own order. */
 void ts_table_view_sort(TsTableView *self, const char *key, gboolean descending);
+const char *ts_table_view_get_sort(TsTableView *self, gboolean *descending);
 void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_shown);
 /* Keeps the chosen columns and "Only differences" from one start to the next, under a key as for ts_remember(). */
 void ts_table_view_remember(TsTableView *self, const char *key);
