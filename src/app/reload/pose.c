@@ -174,8 +174,8 @@ static void collect(GtkWidget *widget, GHashTable *found, GPtrArray *order) {
   if (GTK_IS_MENU_BUTTON(widget))
     widget = GTK_WIDGET(gtk_menu_button_get_popover(GTK_MENU_BUTTON(widget)));
   /* What is inside these is theirs to set. */
-  if (!widget || GTK_IS_DROP_DOWN(widget) || GTK_IS_LIST_VIEW(widget) ||
-      GTK_IS_POPOVER_MENU(widget) || TS_IS_LEGEND(widget))
+  if (!widget || GTK_IS_DROP_DOWN(widget) || GTK_IS_LIST_VIEW(widget) || GTK_IS_POPOVER_MENU(widget) ||
+      TS_IS_LEGEND(widget))
     return;
   for (GtkWidget *child = gtk_widget_get_first_child(widget); child; child = gtk_widget_get_next_sibling(child))
     collect(child, found, order);

@@ -20,6 +20,7 @@ typedef struct {
 static void on_response(AdwMessageDialog *dialog, const char *response, Prompt *prompt) {
   g_autoptr(GAsyncQueue) done = g_async_queue_ref(prompt->done);
   g_signal_handlers_disconnect_by_data(dialog, prompt);
+  gtk_window_set_focus(GTK_WINDOW(dialog), NULL); /* GTK 4.8 crashes on a password entry that dies with the focus */
   g_source_destroy(prompt->cancellation);
   g_source_unref(prompt->cancellation);
   if (g_str_equal(response, "connect"))
