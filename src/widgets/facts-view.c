@@ -8,6 +8,7 @@
 
 #define MAX_FACTS 400
 #define MAX_VALUE_BYTES 2000
+#define SIDE_CHARS 10
 
 struct _TsFactsView {
   AdwBin parent_instance;
@@ -16,6 +17,7 @@ struct _TsFactsView {
   GtkWidget *sections;
   PvaFacts *facts;
   gboolean only_differences;
+  gboolean is_pane; /* it scrolls, and may be too narrow to set two reports side by side */
 };
 
 G_DEFINE_FINAL_TYPE(TsFactsView, ts_facts_view, ADW_TYPE_BIN)
@@ -31,6 +33,21 @@ static GtkWidget *make_label(const char *text, const char *css_class) {
   if (css_class)
     gtk_widget_add_css_class(label, css_class);
   return label;
+}
+
+/* A figure breaks only before the part in brackets. */
+static void keep_whole(GtkWidget *label) {
+  const char *text = gtk_label_get_text(GTK_LABEL(label));
+  const char *bracket = strchrnul(text, '(');
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  const guint bounds[] = {0, bracket - text, strlen(text)};
+  for (guint i = 0; i < 2; i++) {
+    PangoAttribute *attribute = pango_attr_allow_breaks_new(FALSE);
+    attribute->start_index = bounds[i];
+    attribute->end_index = bounds[i + 1] - (i == 0 && *bracket && bracket > text);
+    pango_attr_list_insert(attributes, attribute);
+  }
+  g_object_set(label, "attributes", attributes, "wrap-mode", PANGO_WRAP_WORD, NULL);
 }
 
 static gboolean on_link(GtkWidget *label, const char *uri, const PvaLink *link) {
@@ -49,16 +66,15 @@ static const char *class_of_ink(PvaInk ink) {
   return ink == PVA_INK_WARNING ? "warning" : ink == PVA_INK_WORSE ? "error" : ink == PVA_INK_BETTER ? "success" : NULL;
 }
 
-static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side, gboolean is_beside_other) {
+static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side) {
   PvaText buffer;
   gboolean is_missing = !cell.text && cell.number == PVA_MISSING;
   GtkWidget *label = make_label(pva_fact_format(fact, cell, &buffer), is_missing ? "dim-label"
                                                                       : side     ? NULL
                                                                                  : class_of_ink(fact->ink));
-  /* Beside the other report's figure and the change, there is room for the digits alone, and they stay on one line. */
-  if (!cell.text && !is_missing && is_beside_other)
-    g_object_set(label, "label", pva_exact(fact->unit, cell.number).text, "wrap", FALSE, NULL);
   gtk_widget_set_hexpand(label, TRUE);
+  if (!cell.text && !is_missing)
+    keep_whole(label);
   if (fact->link.kind != PVA_LINK_NONE && fact->link.side == side && !is_missing) {
     make_link(label, fact->link);
   } else {
@@ -81,42 +97,75 @@ static GtkWidget *make_name(const PvaFact *fact) {
   return box;
 }
 
-static void add_comparison(GtkGrid *grid, int row, const PvaFact *fact) {
+/* NULL where the two cannot be subtracted. */
+static GtkWidget *make_change(const PvaFact *fact) {
   gint64 delta = pva_unit_is_quantity(fact->unit) ? pva_subtract(fact->other.number, fact->value.number) : PVA_MISSING;
-  GtkWidget *other = make_value(fact, fact->other, 1, TRUE);
-  gtk_widget_add_css_class(other, "differs");
-  gtk_grid_attach(grid, other, 2, row, delta == PVA_MISSING ? 2 : 1, 1);
-  if (delta != PVA_MISSING)
-    gtk_grid_attach(grid, make_label(pva_signed(fact->unit, delta).text, delta < 0 ? "success" : "error"), 3, row, 1,
-                    1);
+  if (delta == PVA_MISSING)
+    return NULL;
+  GtkWidget *label = make_label(pva_signed(fact->unit, delta).text, delta < 0 ? "success" : "error");
+  keep_whole(label);
+  return label;
 }
 
-/* What is equal in a comparison stands once; what differs stands as A, B and the change. */
-static void add_fact(GtkGrid *grid, int row, const PvaFact *fact, gboolean is_comparison) {
-  gboolean differs = is_comparison && pva_fact_differs(fact);
+/* A, B and the change, each in a column. */
+static void add_side_by_side(GtkGrid *grid, int row, const PvaFact *fact, gboolean differs) {
+  GtkWidget *change = differs ? make_change(fact) : NULL;
+  for (guint side = 0; side < 2; side++) {
+    GtkWidget *value = make_value(fact, side ? fact->other : fact->value, side);
+    g_object_set(value, "width-chars", SIDE_CHARS, "max-width-chars", SIDE_CHARS, NULL);
+    if (side && differs)
+      gtk_widget_add_css_class(value, "differs");
+    gtk_grid_attach(grid, value, 1 + side, row, 1, 1);
+  }
+  if (change)
+    gtk_grid_attach(grid, change, 3, row, 1, 1);
+}
+
+/* The same, each on a line. */
+static void add_stacked(GtkGrid *grid, int row, const PvaFact *fact) {
+  GtkGrid *lines = g_object_new(GTK_TYPE_GRID, "column-spacing", 6, "margin-bottom", 3, NULL);
+  GtkWidget *change = make_change(fact);
+  for (guint side = 0; side < 2; side++) {
+    gtk_grid_attach(lines, make_label(side ? _("B") : _("A"), "dim-label"), 0, side, 1, 1);
+    gtk_grid_attach(lines, make_value(fact, side ? fact->other : fact->value, side), 1, side, 1, 1);
+  }
+  if (change)
+    gtk_grid_attach(lines, change, 1, 2, 1, 1);
+  gtk_grid_attach(grid, GTK_WIDGET(lines), 1, row, 3, 1);
+}
+
+/* In a pane, what is equal in a comparison stands once. */
+static void add_fact(TsFactsView *self, GtkGrid *grid, int row, const PvaFact *fact) {
+  gboolean differs = self->facts->is_comparison && pva_fact_differs(fact);
   if (!fact->label) {
     g_autofree char *both =
         differs && fact->other.text
             ? g_strdup_printf("%s%s%sB: %s", fact->value.text ? "A: " : "", fact->value.text ? fact->value.text : "",
                               fact->value.text ? "\n" : "", fact->other.text)
             : NULL;
-    gtk_grid_attach(grid, make_value(fact, both ? PVA_TEXT(both) : fact->value, 0, FALSE), 0, row, 4, 1);
+    gtk_grid_attach(grid, make_value(fact, both ? PVA_TEXT(both) : fact->value, 0), 0, row, 4, 1);
     return;
   }
   gtk_grid_attach(grid, make_name(fact), 0, row, 1, 1);
-  gtk_grid_attach(grid, make_value(fact, fact->value, 0, differs), 1, row, differs ? 1 : 3, 1);
-  if (differs)
-    add_comparison(grid, row, fact);
+  if (self->facts->is_comparison && !self->is_pane)
+    add_side_by_side(grid, row, fact, differs);
+  else if (differs)
+    add_stacked(grid, row, fact);
+  else
+    gtk_grid_attach(grid, make_value(fact, fact->value, 0), 1, row, 3, 1);
 }
 
 static GtkGrid *add_section(TsFactsView *self, const PvaFact *heading) {
+  gboolean has_sides = self->facts->is_comparison && !self->is_pane;
   GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, NULL);
   if (heading) {
     GtkWidget *title = make_label(heading->label, "heading");
     if (heading->link.kind != PVA_LINK_NONE)
       make_link(title, heading->link);
-    gtk_grid_attach(grid, title, 0, 0, 4, 1);
+    gtk_grid_attach(grid, title, 0, 0, has_sides ? 1 : 4, 1);
   }
+  for (int side = 0; has_sides && side < 2; side++)
+    gtk_grid_attach(grid, make_label(side ? _("B") : _("A"), "heading"), side + 1, 0, 1, 1);
   gtk_widget_set_parent(GTK_WIDGET(grid), self->sections);
   return grid;
 }
@@ -125,22 +174,17 @@ static void rebuild(TsFactsView *self) {
   const PvaFacts *facts = self->facts;
   const PvaFact *heading = NULL;
   GtkGrid *grid = NULL;
-  gboolean has_sides = FALSE;
   ts_widget_unparent_children(self->sections);
-  ts_columns_set_width(TS_COLUMNS(self->sections), facts->is_comparison ? 40 : 27);
+  ts_columns_set_width(TS_COLUMNS(self->sections), facts->is_comparison && !self->is_pane ? 40 : 27);
   for (guint i = 0; i < MIN(facts->facts->len, MAX_FACTS); i++) {
     const PvaFact *fact = pva_facts_nth(facts, i);
     gboolean differs = facts->is_comparison && pva_fact_differs(fact);
     if (fact->is_heading) {
       heading = fact;
       grid = NULL;
-      has_sides = FALSE;
     } else if (differs || !facts->is_comparison || !self->only_differences) {
       grid = grid ? grid : add_section(self, heading);
-      add_fact(grid, i + 2, fact, facts->is_comparison);
-      for (int side = 0; differs && fact->label && !has_sides && side < 2; side++)
-        gtk_grid_attach(grid, make_label(side ? "B" : "A", "caption-heading"), side + 1, 1, 1, 1);
-      has_sides |= differs && fact->label;
+      add_fact(self, grid, i + 1, fact);
     }
   }
 }
@@ -201,6 +245,7 @@ void ts_facts_view_set_only_differences(TsFactsView *self, gboolean only) {
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
   TsFactsView *self = TS_FACTS_VIEW(object);
   gboolean scrolls = g_value_get_boolean(value);
+  self->is_pane = scrolls;
   self->sections = g_object_new(TS_TYPE_COLUMNS, NULL);
   self->pending = ts_pending_new(scrolls ? g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                                         "child", self->sections, NULL)

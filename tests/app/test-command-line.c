@@ -48,7 +48,7 @@ static TestRun run_in(const char *locale, const char *command, const char *repor
 
 static void test_people_get_their_language(void) {
   const char *text = run_in("de_DE.UTF-8", "summary", test_synthetic(""), NULL).out;
-  assert_contains(text, "1,33 GHz");
+  assert_contains(text, "638.976");
   assert_contains(text, "Architektur");
 }
 

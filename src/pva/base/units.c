@@ -116,7 +116,8 @@ PvaText pva_full(PvaUnit unit, gint64 value) {
 }
 
 PvaText pva_signed(PvaUnit unit, gint64 value) {
-  return print("%s%s", value > 0 ? "+" : "", pva_exact(unit, value).text);
+  return print("%s%s", value > 0 ? "+" : "",
+               (unit == PVA_UNIT_NANOSECONDS || unit == PVA_UNIT_HERTZ ? pva_short : pva_exact)(unit, value).text);
 }
 
 /* An axis has no room for seven digits, even where bytes are to be exact. */

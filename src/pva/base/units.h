@@ -43,7 +43,7 @@ PvaText pva_exact(PvaUnit unit, gint64 value);
 PvaText pva_short(PvaUnit unit, gint64 value);
 /* "32,772 B (32.0 KiB)" where the short form helps; otherwise as pva_exact(). */
 PvaText pva_full(PvaUnit unit, gint64 value);
-/* As pva_exact(), with a sign unless it is zero. */
+/* As pva_exact(), or for a time or a frequency pva_short(), with a sign unless it is zero. */
 PvaText pva_signed(PvaUnit unit, gint64 value);
 /* A label on an axis whose ticks are `step` apart: short, yet distinct from its neighbours. */
 PvaText pva_tick(PvaUnit unit, double value, double step);

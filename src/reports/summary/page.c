@@ -71,6 +71,13 @@ static GtkExpander *add_expander(GtkWidget *column, const char *title, gboolean 
   return expander;
 }
 
+static gboolean has_options(const PvaOverview *overview, PvaOptionKind kind) {
+  for (guint i = 0; i < overview->options->len; i++)
+    if (g_array_index(overview->options, PvaOption, i).kind == kind)
+      return TRUE;
+  return FALSE;
+}
+
 /* A section is listed if a report has something for it. Files that are absent are named among the facts. */
 static gboolean has_content(TsSession *session, guint index) {
   for (guint side = 0; side < ts_session_count_reports(session); side++) {
@@ -78,7 +85,7 @@ static gboolean has_content(TsSession *session, guint index) {
     const PvaOverview *overview = pva_report_overview(report);
     const PvaSourceFile *file =
         sections[index].query.text ? pva_summary_file(report, sections[index].query.text) : NULL;
-    if (sections[index].func == pva_summary_options ? overview->options->len > 0
+    if (sections[index].func == pva_summary_options ? has_options(overview, sections[index].query.mode)
         : sections[index].func == pva_summary_runs  ? overview->runs->len > 0
         : sections[index].func == pva_summary_json  ? file && file->json
                                                     : overview->target_properties->len > 0)
