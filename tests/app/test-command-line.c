@@ -38,10 +38,9 @@ static void test_bad_usage(void) {
 }
 
 static TestRun run_in(const char *locale, const char *command, const char *report, const char *format) {
-  g_unsetenv("LANGUAGE");
-  g_setenv("LC_ALL", locale, TRUE);
+  test_cli_set_locale(locale);
   TestRun run = test_cli(command, report, format, NULL);
-  g_setenv("LC_ALL", "C.UTF-8", TRUE);
+  test_cli_set_locale(NULL);
   g_assert_cmpint(run.status, ==, 0);
   return run;
 }

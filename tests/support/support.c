@@ -136,6 +136,12 @@ gboolean test_has_warning(PvaReport *report, const char *text) {
   return FALSE;
 }
 
+static const char *cli_locale;
+
+void test_cli_set_locale(const char *locale) {
+  cli_locale = locale;
+}
+
 static TestRun run_cli(const char *first, va_list args, const char *last) {
   g_autoptr(GPtrArray) argv = g_ptr_array_new_null_terminated(8, NULL, TRUE);
   g_ptr_array_add(argv, CLI_PATH);
@@ -143,7 +149,8 @@ static TestRun run_cli(const char *first, va_list args, const char *last) {
     g_ptr_array_add(argv, (gpointer)argument);
   g_ptr_array_add(argv, (gpointer)last);
   g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "XDG_CACHE_HOME", g_get_user_cache_dir(), TRUE);
-  environment = g_environ_setenv(environment, "LC_ALL", "C.UTF-8", TRUE);
+  environment = g_environ_setenv(environment, "LC_ALL", cli_locale ? cli_locale : "C.UTF-8", TRUE);
+  environment = g_environ_unsetenv(environment, "LANGUAGE");
   char *out;
   char *err;
   int status;

@@ -39,6 +39,8 @@ typedef struct {
   const char *err;
 } TestRun;
 
+/* The locale of the runs that follow; NULL for the usual one, which is neutral. */
+void test_cli_set_locale(const char *locale);
 /* Runs tilescope-cli with these arguments, which end with NULL. */
 TestRun test_cli(const char *first, ...) G_GNUC_NULL_TERMINATED;
 /* Runs it with --json added, expects exit status 0, and parses the output. The result lives until the test ends. */
