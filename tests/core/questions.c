@@ -1,5 +1,6 @@
 #include "core/questions.h"
 
+#include "pva/analysis/insights/largest.h"
 #include "pva/analysis/links.h"
 #include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/live-curves.h"
@@ -18,6 +19,7 @@
 #include "pva/analysis/verify/verify.h"
 #include "pva/base/table-text.h"
 #include "widgets/paint/graph/pictures.h"
+#include "widgets/paint/insights/pictures.h"
 #include "widgets/paint/memory/pictures.h"
 #include "widgets/paint/operations/pictures.h"
 #include "widgets/paint/program/pictures.h"
@@ -124,14 +126,18 @@ guint tour_questions(PvaReport *report, PvaReport *other, guint turn) {
   n_answers += count(operations, &error);
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
   n_answers += pva_trace_write_chrome(report, other, stream, NULL, NULL);
+  for (guint i = 0; i < PVA_N_RANKINGS; i++) {
+    g_autoptr(PvaTable) table = pva_rankings[i].func(report, &question->queries[0], NULL, &error);
+    n_answers += count(table, &error);
+  }
   follow_links(report, id);
   return n_answers;
 }
 
 guint tour_pictures(PvaReport *report, PvaReport *other) {
   static GPtrArray *(*const pages[])(const PvaQuestion *, GError **) = {
-      ts_memory_pictures,     ts_tile_map_pictures, ts_liveness_pictures, ts_program_pictures,
-      ts_operations_pictures, ts_graph_pictures,    ts_trace_pictures};
+      ts_insights_pictures, ts_memory_pictures,     ts_tile_map_pictures, ts_liveness_pictures,
+      ts_program_pictures,  ts_operations_pictures, ts_graph_pictures,    ts_trace_pictures};
   g_autoptr(PvaQuestion) question = pva_question_new(report, NULL, other, NULL);
   guint n_painted = 0;
   for (guint page = 0; page < G_N_ELEMENTS(pages); page++) {

@@ -17,11 +17,13 @@ static GtkWidget *find_label(GtkWidget *widget, const char *text) {
   return found;
 }
 
-static void click_link(TsWindow *window, const char *sentence) {
+static void click_link(TsWindow *window, const char *sentence, const char *page) {
+  g_autofree char *anchor = g_strdup_printf("href=\"%s\"", page);
   gboolean is_handled = FALSE;
   GtkWidget *label = find_label(GTK_WIDGET(window), sentence);
   g_assert_nonnull(label);
-  g_signal_emit_by_name(label, "activate-link", "", &is_handled);
+  assert_contains(gtk_label_get_label(GTK_LABEL(label)), anchor);
+  g_signal_emit_by_name(label, "activate-link", page, &is_handled);
   g_assert_true(is_handled);
   test_settle(window);
 }
@@ -39,11 +41,13 @@ static void test_source_line_is_one_click_away_and_its_calls_two(void) {
 }
 
 static void test_findings_lead_to_their_pages(void) {
-  static const char *const ways[][2] = {
-      {"The worst, tile", "memory"}, {"Live memory peaks", "liveness"}, {"The top cause is tile 37", "trace"}};
+  static const char *const ways[][2] = {{"The worst, tile", "memory"},
+                                        {"Live memory peaks", "liveness"},
+                                        {"The top cause is tile 37", "trace"},
+                                        {"Mapped evenly", "tile-map"}};
   TsWindow *window = test_window(test_synthetic("plant=uneven plant=slow-tile"), NULL, "insights");
   for (guint i = 0; i < G_N_ELEMENTS(ways); i++) {
-    click_link(window, ways[i][0]);
+    click_link(window, ways[i][0], ways[i][1]);
     g_assert_cmpstr(page_of(window), ==, ways[i][1]);
     test_go(window, "insights", PVA_NO_LINK);
   }

@@ -57,7 +57,9 @@ static GtkWidget *make_row(TsSubject subject, const PvaAdvice *advice, GtkWidget
   GtkWidget *words =
       g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, "hexpand", TRUE, NULL);
   gtk_box_append(GTK_BOX(words), ts_prose_new(advice->title, "heading", NULL));
-  gtk_box_append(GTK_BOX(words), ts_linked_prose_new(subject, advice->reason, advice->link));
+  gboolean is_uneven = advice->kind == PVA_ADVICE_SPREAD || advice->kind == PVA_ADVICE_BALANCE;
+  const TsPage *also = is_uneven ? &ts_tile_map_page : advice->kind == PVA_ADVICE_RECOMPUTE ? &ts_liveness_page : NULL;
+  gtk_box_append(GTK_BOX(words), ts_linked_prose_new(subject, advice->reason, advice->link, also));
   gtk_box_append(GTK_BOX(row), saving);
   gtk_box_append(GTK_BOX(row), words);
   if (advice->origin.context)

@@ -1,6 +1,5 @@
 /* The text and the sections that the page is made of. */
 #include "reports/insights/views.h"
-#include "widgets/links.h"
 #include "widgets/pending.h"
 
 #define WAITING_HEIGHT 72
@@ -11,26 +10,39 @@ GtkWidget *ts_prose_new(const char *text, const char *css_class, const char *sec
                       "css-classes", (const char *[]){css_class, second_class, NULL}, NULL);
 }
 
-static gboolean follow(GtkWidget *label, const char *uri, const PvaLink *link) {
-  ts_link_follow(label, *link);
+typedef struct {
+  TsSession *session;
+  PvaLink link;
+} Destination;
+
+static gboolean follow(GtkWidget *label, const char *page, const Destination *destination) {
+  ts_session_go(destination->session, page, destination->link);
   return TRUE;
 }
 
-static void free_link(gpointer link, GClosure *closure) {
-  g_free(link);
+static void free_destination(gpointer destination, GClosure *closure) {
+  g_free(destination);
 }
 
-GtkWidget *ts_linked_prose_new(TsSubject subject, const char *text, PvaLink link) {
+GtkWidget *ts_linked_prose_new(TsSubject subject, const char *text, PvaLink link, const TsPage *also) {
   GtkWidget *label = ts_prose_new(text, NULL, NULL);
-  link.side |= subject.side;
-  const TsPage *page = link.kind == PVA_LINK_NONE ? NULL : ts_page_for_link(subject.session, link);
-  if (!page)
+  if (link.kind == PVA_LINK_NONE)
     return label;
-  g_autofree char *markup =
-      g_markup_printf_escaped("%s <a href=\"%s\">%s\u00a0›</a>", gtk_label_get_text(GTK_LABEL(label)), page->name,
-                              ts_page_title(page, subject.session));
-  gtk_label_set_markup(GTK_LABEL(label), markup);
-  g_signal_connect_data(label, "activate-link", G_CALLBACK(follow), g_memdup2(&link, sizeof link), free_link, 0);
+  link.side |= subject.side;
+  const TsPage *pages[] = {ts_page_for_link(subject.session, link), also};
+  g_autoptr(GString) markup = g_string_new(NULL);
+  g_autofree char *escaped = g_markup_escape_text(gtk_label_get_text(GTK_LABEL(label)), -1);
+  g_string_append(markup, escaped);
+  for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
+    if (!pages[i] || (i > 0 && pages[i] == pages[0]) || !ts_page_offers(pages[i], subject.session, link))
+      continue;
+    g_autofree char *anchor = g_markup_printf_escaped(" <a href=\"%s\">%s\u00a0›</a>", pages[i]->name,
+                                                      ts_page_title(pages[i], subject.session));
+    g_string_append(markup, anchor);
+  }
+  gtk_label_set_markup(GTK_LABEL(label), markup->str);
+  g_signal_connect_data(label, "activate-link", G_CALLBACK(follow),
+                        g_memdup2(&(Destination){subject.session, link}, sizeof(Destination)), free_destination, 0);
   return label;
 }
 

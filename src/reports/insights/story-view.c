@@ -91,7 +91,7 @@ GtkWidget *ts_story_view_new(TsSubject subject, const PvaStory *story, gboolean 
   ts_columns_set_width(TS_COLUMNS(columns), COLUMN_EMS);
   for (guint i = 0; i < story->findings->len; i++) {
     const PvaFinding *finding = pva_story_finding(story, i);
-    gtk_box_append(GTK_BOX(findings), ts_linked_prose_new(subject, finding->text, finding->link));
+    gtk_box_append(GTK_BOX(findings), ts_linked_prose_new(subject, finding->text, finding->link, NULL));
   }
   gtk_widget_set_parent(findings, columns);
   if (story->shares->len > 0)

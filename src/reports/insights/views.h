@@ -12,8 +12,8 @@ typedef struct {
 
 /* Wraps, and is never markup. Either class may be NULL. */
 GtkWidget *ts_prose_new(const char *text, const char *css_class, const char *second_class);
-/* The same, followed by a link to the page that shows `link`, if there is one. */
-GtkWidget *ts_linked_prose_new(TsSubject subject, const char *text, PvaLink link);
+/* The same, followed by a link to the page that shows `link`, if there is one, and one to `also`, which may be NULL. */
+GtkWidget *ts_linked_prose_new(TsSubject subject, const char *text, PvaLink link, const TsPage *also);
 
 /* Fills `box` from an answer, which lives as long as the section. */
 typedef void (*TsSectionFill)(GtkBox *box, TsSubject subject, gconstpointer answer);

@@ -74,7 +74,7 @@ static void say_figures(PvaAccount *account, PvaAccountKind kind, PvaReport *con
                   pva_full(story->unit, account->a).text, pva_full(story->unit, account->b).text);
     if (story->unit == PVA_UNIT_NANOSECONDS && account->delta != 0)
       pva_story_say(story, PVA_NO_LINK, _("These are times by the clock, which differ between any two runs."));
-    if (n_runs[0] != n_runs[1])
+    if (n_runs[0] != n_runs[1] && n_runs[0] && n_runs[1])
       pva_story_say(story, PVA_NO_LINK, _("They do not hold as many runs: %u in A and %u in B."), n_runs[0], n_runs[1]);
   }
 }

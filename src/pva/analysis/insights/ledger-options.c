@@ -50,7 +50,8 @@ static void add_report(GTree *settings, guint side, PvaReport *report, PvaReport
   gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
   add(settings, side, KIND_TARGET, "architecture", overview->target.architecture);
   add(settings, side, KIND_TARGET, "compiler_version", overview->compiler_version);
-  add_number(settings, side, has_tiles ? "ipus" : "devices", overview->target.n_ipus);
+  add_number(settings, side, pva_overview_concerns(overview, PVA_HAS_TILES) ? "ipus" : "devices",
+             overview->target.n_ipus);
   add_number(settings, side, "tiles_per_ipu", has_tiles ? overview->target.tiles_per_ipu : PVA_MISSING);
   add_number(settings, side, "replicas", overview->target.n_replicas);
   gboolean is_in_other[G_N_ELEMENTS(kinds)] = {0};
@@ -78,7 +79,8 @@ static gboolean add_row(gpointer key, gpointer value, gpointer table) {
   const Setting *setting = value;
   g_autofree char *a = join_values(setting->values[0]);
   g_autofree char *b = join_values(setting->values[1]);
-  if (g_strcmp0(a, b) != 0)
+  /* Every target has these settings, so one that is absent was not recorded. */
+  if (g_strcmp0(a, b) != 0 && (setting->kind != KIND_TARGET || (a && b)))
     PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(setting->name), PVA_TEXT(kinds[setting->kind]), PVA_TEXT(a),
                   PVA_TEXT(b));
   return FALSE;

@@ -3,8 +3,7 @@
 #include <math.h>
 
 /* In ems. */
-#define MARGIN 0.6
-#define HEADLINE_HEIGHT 2.4
+#define MARGIN 1.0
 #define LINE_HEIGHT 1.6
 #define STACK_HEIGHT 3.5
 #define FIGURE_WIDTH 6.0
@@ -17,7 +16,7 @@ static gboolean has_rows(const TsStoryPainter *self) {
 /* Where the caption starts, in ems. */
 static double words_height(const TsStoryPainter *self) {
   const PvaStory *story = &self->story;
-  return story->headline ? HEADLINE_HEIGHT + (story->findings->len + 0.5) * LINE_HEIGHT : 0;
+  return story->findings->len ? (story->findings->len + 0.5) * LINE_HEIGHT : 0;
 }
 
 static double rows_top(const TsStoryPainter *self) {
@@ -128,6 +127,8 @@ static void paint_row(const TsStoryPainter *self, TsCanvas *canvas, const TsFram
   double right = rect.x + rect.width;
   if (row == self->selection)
     ts_canvas_fill(canvas, rect, ts_color_fade(theme->accent, 0.2));
+  else if (row % 2)
+    ts_canvas_fill(canvas, rect, ts_color_fade(theme->text, 0.035));
   if (self->style == TS_BARS_STACKED) {
     ts_canvas_fill(canvas, (TsRect){left, round(y - em * 0.4), round(em * 0.8), round(em * 0.8)},
                    ts_theme_ink(theme, share->ink));
@@ -148,23 +149,16 @@ static void paint_row(const TsStoryPainter *self, TsCanvas *canvas, const TsFram
   paint_name(canvas, share, left, right - FIGURE_WIDTH * em, y);
 }
 
-static void paint_words(const PvaStory *story, TsCanvas *canvas, const TsFrame *frame) {
-  const TsTheme *theme = frame->theme;
-  TsColor color = story->tone == PVA_TONE_NEUTRAL
-                      ? theme->text
-                      : ts_theme_text_ink(theme, story->tone == PVA_TONE_BAD ? PVA_INK_WORSE : PVA_INK_BETTER);
-  ts_canvas_text(canvas, story->headline, frame->area.x, middle(band(frame, 0, HEADLINE_HEIGHT)), frame->area.width,
-                 TS_TEXT_BOLD, color);
+static void paint_findings(const PvaStory *story, TsCanvas *canvas, const TsFrame *frame) {
   for (guint i = 0; i < story->findings->len; i++)
     ts_canvas_text(canvas, pva_story_finding(story, i)->text, frame->area.x,
-                   middle(band(frame, HEADLINE_HEIGHT + i * LINE_HEIGHT, LINE_HEIGHT)), frame->area.width,
-                   TS_TEXT_START, theme->text);
+                   middle(band(frame, i * LINE_HEIGHT, LINE_HEIGHT)), frame->area.width, TS_TEXT_START,
+                   frame->theme->text);
 }
 
 static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   const TsStoryPainter *self = (TsStoryPainter *)painter;
-  if (self->story.headline)
-    paint_words(&self->story, canvas, frame);
+  paint_findings(&self->story, canvas, frame);
   if (!has_rows(self))
     return;
   ts_canvas_text(canvas, self->story.caption, frame->area.x, middle(band(frame, words_height(self), LINE_HEIGHT)),
@@ -239,10 +233,10 @@ static TsStoryPainter *finish(TsStoryPainter *self) {
 TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean has_words) {
   TsStoryPainter *self =
       start(story->headline, story->caption, story->unit, story->is_change ? TS_BARS_BESIDE : TS_BARS_STACKED);
-  self->story.tone = story->tone;
+
   self->story.is_change = story->is_change;
   self->story.limit = story->limit;
-  self->story.headline = has_words ? pva_strings_keep(self->story.strings, story->headline) : NULL;
+
   for (guint i = 0; has_words && i < story->findings->len; i++)
     pva_story_say(&self->story, PVA_NO_LINK, "%s", pva_story_finding(story, i)->text);
   for (guint i = 0; i < story->shares->len; i++) {
@@ -255,7 +249,7 @@ TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean
 
 TsStoryPainter *ts_advice_painter_new(const PvaAdviceList *list) {
   TsStoryPainter *self = start(list->title, _("Estimated savings"), list->unit, TS_BARS_BESIDE);
-  self->story.headline = pva_strings_keep(self->story.strings, list->title);
+
   pva_story_say(&self->story, PVA_NO_LINK, "%s", list->note);
   for (guint i = 0; i < list->items->len; i++) {
     const PvaAdvice *advice = pva_advice_nth(list, i);

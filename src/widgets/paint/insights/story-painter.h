@@ -17,6 +17,6 @@ typedef struct {
   guint selection; /* a row, or PVA_NONE */
 } TsStoryPainter;
 
-/* `side` goes into its links. With `has_words`, the headline and the findings are painted too, for a file. */
+/* `side` goes into its links. Its title is the headline. With `has_words`, the findings are painted too, for a file. */
 TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean has_words);
 TsStoryPainter *ts_advice_painter_new(const PvaAdviceList *list);
