@@ -80,6 +80,14 @@ static void add_shortcuts(GtkApplication *application) {
   }
 }
 
+/* Without a compositor, as under VNC, whatever should be transparent around a popover is black. */
+static void drop_shadows(GdkDisplay *display) {
+  g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
+  gtk_css_provider_load_from_data(provider, "popover > contents, tooltip { box-shadow: none; border-radius: 0; }", -1);
+  gtk_style_context_add_provider_for_display(display, GTK_STYLE_PROVIDER(provider),
+                                             GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
+
 static void startup(GApplication *application) {
   static const GActionEntry entries[] = {{"new-window", new_window}, {"preferences", preferences},
                                          {"shortcuts", shortcuts},   {"help", help},
@@ -90,6 +98,8 @@ static void startup(GApplication *application) {
   ts_preferences_apply(GTK_APPLICATION(application));
   ts_explain_set_glossary(ts_manual_explain);
   gtk_window_set_default_icon_name(APP_ID);
+  if (!gdk_display_is_composited(gdk_display_get_default()))
+    drop_shadows(gdk_display_get_default());
 }
 
 static void shutdown(GApplication *application) {
