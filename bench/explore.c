@@ -4,7 +4,7 @@
 
 #include "widgets/table/table-view.h"
 
-#define N_FRAMES 200
+#define N_FRAMES 100
 #define MAX_CHOICES 5
 #define PAN_PIXELS 40
 
