@@ -5,6 +5,10 @@ static int by_offset(gconstpointer a, gconstpointer b) {
 }
 
 PvaVariables *pva_report_read_variables(PvaReport *report, guint32 tile, GError **error) {
+  return pva_report_read_variables_of(report, tile, NULL, error);
+}
+
+PvaVariables *pva_report_read_variables_of(PvaReport *report, guint32 tile, const PvaIdSet *classes, GError **error) {
   if (!pva_report_require(report, PVA_HAS_VARIABLES, error))
     return NULL;
   guint32 n_tiles = pva_report_target(report)->n_tiles;
@@ -13,9 +17,10 @@ PvaVariables *pva_report_read_variables(PvaReport *report, guint32 tile, GError 
     return NULL;
   }
   g_autoptr(PvaVariables) variables = g_atomic_rc_box_new0(PvaVariables);
-  *variables = (PvaVariables){tile, g_array_new(FALSE, FALSE, sizeof(PvaVariable)), pva_strings_new()};
+  *variables = (PvaVariables){tile, g_array_new(FALSE, FALSE, sizeof(PvaVariable)), pva_strings_new(), classes};
   if (!pva_report_reader(report)->read_variables(report, variables, error))
     return NULL;
+  variables->wanted_classes = NULL;
   g_array_sort(variables->variables, by_offset);
   return g_steal_pointer(&variables);
 }

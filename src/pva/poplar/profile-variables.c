@@ -76,7 +76,8 @@ gboolean pop_read_variables(PvaReport *report, PvaVariables *variables, GError *
     is_damaged |= tile < previous || tile >= pva_report_target(report)->n_tiles;
     previous = tile;
     n_after = tile > variables->tile ? n_after + 1 : 0;
-    if (tile != variables->tile || !(pop_rows_id(rows, BITS) & ALLOCATED))
+    if (tile != variables->tile || !(pop_rows_id(rows, BITS) & ALLOCATED) ||
+        (variables->wanted_classes && !pva_id_set_contains(variables->wanted_classes, pop_rows_id(rows, CLASS))))
       continue;
     PvaVariable variable;
     if (read_row(base_names, rows, variables->strings, &variable))

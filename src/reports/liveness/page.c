@@ -4,6 +4,7 @@
 #include "pva/analysis/memory/live-focus.h"
 #include "pva/base/loader.h"
 #include "reports/liveness/step-tabs.h"
+#include "reports/memory/absence.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/id-entry.h"
 #include "reports/memory/tile-chooser.h"
@@ -294,6 +295,9 @@ static void ts_liveness_view_init(TsLivenessView *self) {
 }
 
 static GtkWidget *create(TsSession *session) {
+  GtkWidget *absence = ts_absence_new(session, PVA_HAS_LIVENESS);
+  if (absence)
+    return absence;
   TsLivenessView *self = g_object_new(TS_TYPE_LIVENESS_VIEW, NULL);
   self->session = session;
   self->plot = ts_compared_plot_new(pva_ask_lined_up, pva_ask_lined_up_difference, FALSE);

@@ -1,4 +1,5 @@
 reports_sources += files(
+  'absence.c',
   'address-map.c',
   'compared-plot.c',
   'id-entry.c',

@@ -4,6 +4,7 @@
 #include "pva/analysis/memory/usage.h"
 #include "pva/base/loader.h"
 #include "reports/ipu-order.h"
+#include "reports/memory/absence.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/tabs.h"
 #include "reports/memory/tile-chooser.h"
@@ -204,6 +205,9 @@ static void ts_memory_view_init(TsMemoryView *self) {
 }
 
 static GtkWidget *create(TsSession *session) {
+  GtkWidget *absence = ts_absence_new(session, PVA_HAS_MEMORY);
+  if (absence)
+    return absence;
   TsMemoryView *self = g_object_new(TS_TYPE_MEMORY_VIEW, NULL);
   self->session = session;
   self->plot = ts_compared_plot_new(pva_ask_overlaid, pva_ask_difference, TRUE);

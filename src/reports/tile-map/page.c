@@ -4,6 +4,7 @@
 #include "pva/analysis/trace/imbalance.h"
 #include "pva/model/categories.h"
 #include "reports/ipu-order.h"
+#include "reports/memory/absence.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/tile-chooser.h"
 #include "reports/pages.h"
@@ -259,6 +260,9 @@ static void ts_tile_map_view_init(TsTileMapView *self) {
 }
 
 static GtkWidget *create(TsSession *session) {
+  GtkWidget *absence = ts_absence_new(session, PVA_HAS_MEMORY);
+  if (absence)
+    return absence;
   TsTileMapView *self = g_object_new(TS_TYPE_TILE_MAP_VIEW, NULL);
   gboolean is_pair = ts_session_count_reports(session) == 2;
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->tabs),

@@ -35,6 +35,22 @@ static void measure_on_tile(PvaReport *report, const PvaVariables *variables, co
   }
 }
 
+/* The live classes in which a tile holds the items; NULL if one is known only by its name. */
+static PvaIdSet *list_classes(PvaReport *report, const GArray *items, guint32 tile) {
+  g_autoptr(GArray) classes = g_array_new(FALSE, FALSE, sizeof(PvaRange));
+  for (guint i = 0; i < items->len; i++) {
+    guint32 tensor = g_array_index(items, Item, i).tensor;
+    if (tensor == PVA_NONE)
+      return NULL;
+    guint n_holdings;
+    const PvaHolding *holdings = pva_tensors_holdings(pva_report_tensors(report, NULL), tile, &n_holdings);
+    for (guint h = 0; h < n_holdings; h++)
+      if (holdings[h].tensor == tensor && holdings[h].live_class != PVA_NONE)
+        g_array_append_vals(classes, &(PvaRange){holdings[h].live_class, holdings[h].live_class + 1}, 1);
+  }
+  return pva_id_set_new((const PvaRange *)classes->data, classes->len);
+}
+
 /* Reads the variables of only those tiles where the sizes do not tell enough. */
 static gboolean measure(PvaPlot *plot, PvaReport *report, GArray *items, GCancellable *cancellable, GError **error) {
   for (guint32 tile = 0; tile < plot->n_points; tile++) {
@@ -45,8 +61,10 @@ static gboolean measure(PvaPlot *plot, PvaReport *report, GArray *items, GCancel
       series->values[tile] = series->bases ? PVA_MISSING : item->sizes ? item->sizes[tile] : 0;
       if (item->sizes && (!series->bases || item->sizes[tile] == 0))
         continue;
-      if (!variables && !g_cancellable_set_error_if_cancelled(cancellable, error))
-        variables = pva_report_read_variables(report, tile, error);
+      if (!variables && !g_cancellable_set_error_if_cancelled(cancellable, error)) {
+        g_autoptr(PvaIdSet) classes = list_classes(report, items, tile);
+        variables = pva_report_read_variables_of(report, tile, classes, error);
+      }
       if (!variables)
         return FALSE;
       measure_on_tile(report, variables, item, series);
