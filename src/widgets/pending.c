@@ -56,8 +56,8 @@ static void show(TsPending *self, const char *message) {
     g_autofree char *valid = g_utf8_make_valid(message, -1);
     self->message =
         g_object_new(GTK_TYPE_LABEL, "label", valid, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "justify",
-                     GTK_JUSTIFY_CENTER, "max-width-chars", 70, "halign", GTK_ALIGN_CENTER, "lines", 6, "ellipsize",
-                     PANGO_ELLIPSIZE_END, "css-classes", (const char *[]){"dim-label", "explanation", NULL}, NULL);
+                     GTK_JUSTIFY_CENTER, "max-width-chars", 70, "lines", 6, "ellipsize", PANGO_ELLIPSIZE_END,
+                     "css-classes", (const char *[]){"dim-label", "explanation", NULL}, NULL);
     gtk_widget_set_parent(self->message, GTK_WIDGET(self));
   }
   if (self->child)

@@ -110,9 +110,10 @@ static void on_row_selected(TsStepTabs *self, guint row, TsTableView *table) {
   }
 }
 
-static TsTableView *add_table(TsStepTabs *self, const char *title, PvaTableAsker asker) {
+static TsTableView *add_table(TsStepTabs *self, const char *title, const char *key, PvaTableAsker asker) {
   TsTableView *table = ts_table_view_new();
   ts_table_view_set_asker(table, asker);
+  ts_table_view_remember(table, key);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
   ts_tabs_add(self->notebook, title, table);
   return table;
@@ -152,11 +153,12 @@ TsStepTabs *ts_step_tabs_new(TsSession *session) {
   TsStepTabs *self = g_object_new(TS_TYPE_STEP_TABS, NULL);
   gboolean has_tiles = ts_session_concerns(session, PVA_HAS_TILES);
   self->session = session;
-  self->not_always_live = add_table(self, _("Not Always Live"), pva_ask_matched_table);
-  self->always_live = add_table(self, _("Always Live"), pva_ask_matched_table);
-  self->all = add_table(self, has_tiles ? _("All Variables") : _("All Buffers"), pva_ask_matched_table);
-  self->steps = add_table(self, _("Steps"), pva_ask_lined_up_steps);
-  self->vertices = add_table(self, _("Vertices"), NULL);
+  self->not_always_live = add_table(self, _("Not Always Live"), "liveness.not-always-live", pva_ask_matched_table);
+  self->always_live = add_table(self, _("Always Live"), "liveness.always-live-table", pva_ask_matched_table);
+  self->all =
+      add_table(self, has_tiles ? _("All Variables") : _("All Buffers"), "liveness.variables", pva_ask_matched_table);
+  self->steps = add_table(self, _("Steps"), "liveness.steps", pva_ask_lined_up_steps);
+  self->vertices = add_table(self, _("Vertices"), "liveness.vertices", NULL);
   self->cycles = add_plot(self, _("Cycles"));
   self->flops = add_plot(self, _("FLOPs"));
   gtk_widget_set_visible(GTK_WIDGET(self->vertices), has_tiles);

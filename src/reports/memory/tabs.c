@@ -16,19 +16,22 @@ enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGE
 
 static const struct {
   const char *title;
-  guint needs; /* PvaFeature */
+  const char *key; /* under which its table is remembered */
+  guint needs;     /* PvaFeature */
   PvaLinkKind lists;
   PvaTableFunc func;
 } kinds[N_TABS] = {
-    [DETAILS] = {N_("Details"), 0, PVA_LINK_CATEGORY, pva_usage_details},
-    [VARIABLES] = {N_("Variables"), 0, PVA_LINK_VARIABLE, pva_variable_table},
+    [DETAILS] = {N_("Details"), "memory.details", 0, PVA_LINK_CATEGORY, pva_usage_details},
+    [VARIABLES] = {N_("Variables"), "memory.variables", 0, PVA_LINK_VARIABLE, pva_variable_table},
     [ADDRESS_MAP] = {N_("Address Map")},
-    [SPREAD] = {N_("Across Tiles"), PVA_HAS_TILES},
-    [COMPUTE_SETS] = {N_("Compute Sets"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_COMPUTE_SET,
+    [SPREAD] = {N_("Across Tiles"), "memory.across-tiles", PVA_HAS_TILES},
+    [COMPUTE_SETS] = {N_("Compute Sets"), "memory.compute-sets", PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_COMPUTE_SET,
                       pva_compute_set_memory},
-    [VERTICES] = {N_("Vertices"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_VERTEX_TYPE, pva_vertex_memory},
-    [EXCHANGES] = {N_("Exchanges"), PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_PROGRAM, pva_exchange_memory},
-    [PLACES] = {N_("Totals"), PVA_HAS_TILES, PVA_LINK_NONE, pva_usage_table},
+    [VERTICES] = {N_("Vertices"), "memory.vertices", PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_VERTEX_TYPE,
+                  pva_vertex_memory},
+    [EXCHANGES] = {N_("Exchanges"), "memory.exchanges", PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_PROGRAM,
+                   pva_exchange_memory},
+    [PLACES] = {N_("Totals"), "memory.totals", PVA_HAS_TILES, PVA_LINK_NONE, pva_usage_table},
 };
 
 struct _TsMemoryTabs {
@@ -147,6 +150,7 @@ static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
     g_signal_connect_swapped(picker, "changed", G_CALLBACK(on_spread_changed), self);
   else if (tab != DETAILS && tab != PLACES)
     ts_table_view_set_asker(table, pva_ask_matched_table);
+  ts_table_view_remember(table, kinds[tab].key);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
   return picker ? GTK_WIDGET(picker) : GTK_WIDGET(table);
 }
