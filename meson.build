@@ -67,5 +67,6 @@ if get_option('gui')
   subdir('src/reports')
   subdir('src/app')
 endif
+subdir('packaging')
 subdir('tests')
 subdir('bench')

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "pva/base/language.h"
+#include "pva/base/path.h"
 #include "pva/open/open.h"
 
 enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };
@@ -151,6 +152,11 @@ static gboolean print(TsRun *run, GError **error) {
   return pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot write the output: %s."), g_strerror(errno));
 }
 
+/* A command goes on without what it cannot read, but an answer that a lost connection cut short is no answer. */
+static gboolean is_whole(PvaReport *report, GError **error) {
+  return !report || pva_path_check_outages(pva_report_overview(report)->path, 0, error);
+}
+
 static gboolean run_command(const TsCommand *command, GStrv *argv, TsRun *run, GError **error) {
   g_auto(Arguments) arguments = {.rows = command->flags & TS_IS_BRIEF ? BRIEF_ROWS : DEFAULT_ROWS};
   if (!parse(command, argv, &arguments, error) || !(run->report = ts_open_report(arguments.paths[0], error)) ||
@@ -163,7 +169,7 @@ static gboolean run_command(const TsCommand *command, GStrv *argv, TsRun *run, G
     complain("", _("This report is synthetic: its figures were generated, not measured."));
   gboolean has_run = command->run(run, error);
   add_warnings(run);
-  return has_run && print(run, error);
+  return has_run && is_whole(run->report, error) && is_whole(run->other, error) && print(run, error);
 }
 
 int main(int argc, char **argv) {

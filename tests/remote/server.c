@@ -21,6 +21,7 @@ static struct {
   GThread *acceptor;
   guint16 port;
   atomic_int link;
+  atomic_int failure;
   atomic_uint n_connections;
   _Atomic gint64 bytes_sent;
   _Atomic gint64 byte_limit;
@@ -155,7 +156,7 @@ static gboolean pass_on(int from, int to, gboolean counts) {
   char buffer[1 << 16];
   gssize length = recv(from, buffer, sizeof buffer, 0);
   if (counts && length > 0 && atomic_fetch_add(&server.bytes_sent, length) + length > atomic_load(&server.byte_limit))
-    atomic_compare_exchange_strong(&server.link, &(int){TEST_LINK_UP}, TEST_LINK_SILENT);
+    atomic_compare_exchange_strong(&server.link, &(int){TEST_LINK_UP}, atomic_load(&server.failure));
   return length > 0 && send(to, buffer, length, MSG_NOSIGNAL) == length;
 }
 
@@ -263,7 +264,8 @@ void test_server_set_link(TestLink link) {
   server.link = link;
 }
 
-void test_server_silence_after(gint64 bytes) {
+void test_server_fail_after(TestLink failure, gint64 bytes) {
+  server.failure = failure;
   server.byte_limit = server.bytes_sent + bytes;
 }
 

@@ -35,8 +35,8 @@ const char *test_server_password(void);
 const char *test_server_known_hosts(void);
 
 void test_server_set_link(TestLink link);
-/* The link falls silent once this many more bytes have come from the server. */
-void test_server_silence_after(gint64 bytes);
+/* The link fails like this once that many more bytes have come from the server. */
+void test_server_fail_after(TestLink failure, gint64 bytes);
 /* These two count from the start of the test, on the wire. */
 gint64 test_server_bytes_sent(void);
 guint test_server_count_connections(void);

@@ -100,6 +100,23 @@ static void test_a_lost_connection_keeps_what_is_loaded(void) {
   g_assert_false(test_has_warning(report, "lost"));
 }
 
+static void test_a_command_that_loses_its_host_prints_nothing(void) {
+  if (!test_server_start())
+    return;
+  const char *location = test_remote("box", test_synthetic("tiles=64"));
+  g_assert_cmpint(test_cli("operations", location, NULL).status, ==, 0);
+  gint64 needed = test_server_bytes_sent();
+  for (int fifths = 1; fifths < 5; fifths++) {
+    pva_cache_clear();
+    test_server_set_link(TEST_LINK_UP);
+    test_server_fail_after(TEST_LINK_DOWN, needed * fifths / 5);
+    TestRun run = test_cli("operations", location, NULL);
+    g_assert_cmpint(run.status, ==, 2);
+    g_assert_cmpstr(run.out, ==, "");
+    assert_contains(run.err, "The connection to box was lost");
+  }
+}
+
 static void restore_patience(gpointer unused) {
   sftp_set_patience((gint64)30 * G_USEC_PER_SEC);
 }
@@ -108,7 +125,7 @@ static void test_a_transfer_notices_silence_and_resumes(void) {
   if (!test_server_start())
     return;
   PvaReport *report = test_open(test_remote("box", large_report()));
-  test_server_silence_after(MIB);
+  test_server_fail_after(TEST_LINK_SILENT, MIB);
   g_autoptr(PvaTransfer) first = pva_transfer_start(report);
   sftp_set_patience(G_USEC_PER_SEC);
   g_test_queue_destroy(restore_patience, NULL);
@@ -224,6 +241,7 @@ int main(int argc, char **argv) {
                   test_the_summary_comes_first_and_the_rest_is_kept);
   g_test_add_func("/reading/a-lost-connection-keeps-what-is-loaded", test_a_lost_connection_keeps_what_is_loaded);
   g_test_add_func("/reading/a-transfer-notices-silence-and-resumes", test_a_transfer_notices_silence_and_resumes);
+  g_test_add_func("/reading/a-command-that-loses-its-host-prints-nothing", test_a_command_that_loses_its_host_prints_nothing);
   g_test_add_func("/reading/two-versions-are-never-mixed", test_two_versions_are_never_mixed);
   g_test_add_func("/reading/a-damaged-copy-is-fetched-again", test_a_damaged_copy_is_fetched_again);
   g_test_add_func("/reading/reads-without-a-cache", test_reads_without_a_cache);

@@ -97,7 +97,8 @@ static void test_a_lost_connection_offers_to_retry(void) {
   test_press(await_dialog("Cannot connect to box"), "_Close");
   test_server_set_link(TEST_LINK_UP);
   test_press(window, "Retry");
-  WAIT_UNTIL(!test_shows(window, "was lost"));
+  test_settle(window);
+  g_assert_false(test_shows(window, "was lost"));
   g_assert_nonnull(pva_report_peek(report, &pva_memory_part));
 }
 
@@ -108,7 +109,7 @@ static void test_the_rest_is_fetched_with_progress(void) {
   TsWindow *window = test_window(NULL, NULL, NULL);
   PvaReport *report = test_open(test_remote("box", folder));
   pva_report_cancel(report); /* so that nothing but the transfer reads */
-  test_server_silence_after(1 << 20);
+  test_server_fail_after(TEST_LINK_SILENT, 1 << 20);
   ts_window_show(window, report, NULL, NULL);
   WAIT_UNTIL(test_shows(window, "Fetching the rest"));
   test_press(window, "Pause");

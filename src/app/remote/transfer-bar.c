@@ -5,7 +5,6 @@
 #include "pva/remote/host.h"
 #include "pva/remote/transfer.h"
 #include "widgets/messages.h"
-#include "widgets/pending.h"
 
 #define POLL_MILLISECONDS 300
 
@@ -78,8 +77,9 @@ static gboolean update(gpointer data) {
   const char *lost = find_lost(self);
   /* Another window may have connected again. */
   if (self->was_lost && !lost) {
-    stop_transfers(self);
-    ts_pending_retry_all(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))));
+    self->was_lost = FALSE;
+    g_signal_emit_by_name(self, "reconnected");
+    return G_SOURCE_CONTINUE;
   }
   self->was_lost = lost != NULL;
   if (!self->is_paused)
@@ -149,6 +149,7 @@ static void dispose(GObject *object) {
 
 static void ts_transfer_bar_class_init(TsTransferBarClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = dispose;
+  g_signal_new("reconnected", TS_TYPE_TRANSFER_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void ts_transfer_bar_init(TsTransferBar *self) {

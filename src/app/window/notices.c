@@ -1,6 +1,7 @@
 #include "app/window/notices.h"
 
 #include "pva/base/loader.h"
+#include "pva/remote/host.h"
 #include "widgets/style.h"
 
 struct _TsNotices {
@@ -77,6 +78,10 @@ static void collect_warnings(gpointer data) {
   for (guint side = 0; side < n_sides; side++) {
     g_auto(GStrv) warnings = pva_report_warnings(ts_session_get_report(self->session, side));
     for (; warnings[self->n_seen[side]]; self->n_seen[side]++) {
+      /* The transfer bar tells of that, for as long as it is true. */
+      if (pva_host_is_loss_message(pva_report_overview(ts_session_get_report(self->session, side))->path,
+                                   warnings[self->n_seen[side]]))
+        continue;
       g_autofree char *valid = g_utf8_make_valid(warnings[self->n_seen[side]], -1);
       g_string_append_printf(self->warnings, "%s%s%s", self->warnings->len ? "\n" : "",
                              n_sides == 1 ? ""

@@ -252,6 +252,7 @@ static void ts_window_init(TsWindow *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   gtk_menu_button_set_create_popup_func(self->show_in, make_show_in_menu, self, NULL);
   g_signal_connect_swapped(self->status, "task-cancelled", G_CALLBACK(on_task_cancelled), self);
+  g_signal_connect_swapped(self->transfer, "reconnected", G_CALLBACK(ts_window_refresh), self);
   ts_window_add_actions(self);
   ts_window_add_export_actions(self, GTK_POPOVER_MENU(adw_split_button_get_popover(ADW_SPLIT_BUTTON(self->camera))));
 }

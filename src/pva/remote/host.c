@@ -64,6 +64,11 @@ gboolean remote_fail_lost(const char *path, GError **error) {
                   name);
 }
 
+gboolean pva_host_is_loss_message(const char *location, const char *message) {
+  g_autoptr(GError) loss = NULL;
+  return pva_path_is_remote(location) && !remote_fail_lost(location, &loss) && g_str_equal(loss->message, message);
+}
+
 gboolean pva_host_connect(const char *location, GCancellable *cancellable, GError **error) {
   g_autoptr(RemoteAddress) address = remote_address_parse(location, error);
   if (!address)
