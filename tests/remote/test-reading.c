@@ -241,7 +241,8 @@ int main(int argc, char **argv) {
                   test_the_summary_comes_first_and_the_rest_is_kept);
   g_test_add_func("/reading/a-lost-connection-keeps-what-is-loaded", test_a_lost_connection_keeps_what_is_loaded);
   g_test_add_func("/reading/a-transfer-notices-silence-and-resumes", test_a_transfer_notices_silence_and_resumes);
-  g_test_add_func("/reading/a-command-that-loses-its-host-prints-nothing", test_a_command_that_loses_its_host_prints_nothing);
+  g_test_add_func("/reading/a-command-that-loses-its-host-prints-nothing",
+                  test_a_command_that_loses_its_host_prints_nothing);
   g_test_add_func("/reading/two-versions-are-never-mixed", test_two_versions_are_never_mixed);
   g_test_add_func("/reading/a-damaged-copy-is-fetched-again", test_a_damaged_copy_is_fetched_again);
   g_test_add_func("/reading/reads-without-a-cache", test_reads_without_a_cache);
