@@ -19,7 +19,7 @@ static void add_known_text(PvaFacts *facts, const char *label, const char *text)
 }
 
 static const char *on_or_off(gint64 flag) {
-  return flag == PVA_MISSING ? NULL : flag ? _("On") : _("Off");
+  return flag == PVA_MISSING ? NULL : flag ? C_("setting", "On") : _("Off");
 }
 
 static void add_target(PvaFacts *facts, PvaReport *report) {
