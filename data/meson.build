@@ -1,6 +1,7 @@
 datadir = get_option('datadir')
 
-configure_file(input: app_id + '.desktop.in', output: app_id + '.desktop', copy: true, install_dir: datadir / 'applications')
+desktop_file = i18n.merge_file(type: 'desktop', input: app_id + '.desktop.in', output: app_id + '.desktop', po_dir: '../po',
+                               install: true, install_dir: datadir / 'applications')
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime' / 'packages')
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons' / 'hicolor' / 'scalable' / 'apps')
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0' / 'schemas')

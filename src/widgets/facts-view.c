@@ -87,11 +87,11 @@ static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side) {
 static GtkWidget *make_name(const PvaFact *fact) {
   GtkWidget *label = make_label(fact->label, "dim-label");
   int length = g_utf8_strlen(fact->label, -1);
-  g_object_set(label, "width-chars", MIN(length, 14), "max-width-chars", 26, NULL);
+  g_object_set(label, "width-chars", MIN(length, 14), "max-width-chars", 26, "wrap-mode", length > 26 ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD, NULL);
   ts_explain(label, fact->label);
   if (fact->ink == PVA_INK_NONE || class_of_ink(fact->ink))
     return label;
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_START, NULL);
   gtk_box_append(GTK_BOX(box), ts_swatch_new(fact->ink));
   gtk_box_append(GTK_BOX(box), label);
   return box;

@@ -39,10 +39,10 @@ static void add_fact(PvaTable *table, const PvaFact *fact, gboolean is_compariso
 }
 
 static PvaTable *tabulate(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable, GError **error) {
-  static const PvaColumn one[] = {{"name", N_("Name"), PVA_UNIT_TEXT}, {"value", N_("Value"), PVA_UNIT_TEXT}};
+  static const PvaColumn one[] = {{"name", N_("Name"), PVA_UNIT_TEXT}, {"value", N_("Value"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE}};
   static const PvaColumn two[] = {{"name", N_("Name"), PVA_UNIT_TEXT},
-                                  {"a", N_("A"), PVA_UNIT_TEXT},
-                                  {"b", N_("B"), PVA_UNIT_TEXT},
+                                  {"a", N_("A"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
+                                  {"b", N_("B"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
                                   {"delta", N_("Change"), PVA_UNIT_TEXT}};
   g_autoptr(PvaFacts) facts = pva_question_facts(question, func, cancellable, error);
   if (!facts)
