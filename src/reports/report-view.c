@@ -146,12 +146,17 @@ static void ts_report_view_class_init(TsReportViewClass *klass) {
   GTK_WIDGET_CLASS(klass)->root = root;
   gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(klass), GTK_TYPE_BOX_LAYOUT);
   gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "reportview");
-  gtk_widget_class_add_binding(GTK_WIDGET_CLASS(klass), GDK_KEY_Escape, 0, end_immersion, NULL);
   g_signal_new("page-built", TS_TYPE_REPORT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                G_TYPE_STRING);
 }
 
 static void ts_report_view_init(TsReportView *self) {
+  /* On its way down, as a search entry keeps Escape for itself. */
+  GtkShortcutController *keys =
+      g_object_new(GTK_TYPE_SHORTCUT_CONTROLLER, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+  gtk_shortcut_controller_add_shortcut(keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
+                                                              gtk_callback_action_new(end_immersion, NULL, NULL)));
+  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
   self->actions = g_simple_action_group_new();
   self->stack = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous",
                              FALSE, NULL);

@@ -148,6 +148,14 @@ static void test_one_tensor_on_every_page(void) {
   assert_tiles(window, "5");
 }
 
+static void test_slow_tile(void) {
+  TsWindow *window = test_window(test_synthetic("plant=slow-tile"), NULL, "tile-map");
+  type_list(window, "Tiles", "63");
+  test_select_row(test_open_tab(window, "Imbalance"), 0);
+  assert_tiles(window, "37");
+  g_assert_cmpuint(((TsTileMapPainter *)ts_viewport_get_painter(chart_of(window)))->map->unit, ==, PVA_UNIT_CYCLES);
+}
+
 static void test_selecting_steps(void) {
   TsWindow *window = test_window(test_synthetic("tiles=16"), NULL, "liveness");
   gint64 peak = shown_fact(window, "Step")->value.number;
@@ -214,6 +222,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/memory-pages/selecting-tiles", test_selecting_tiles);
   g_test_add_func("/memory-pages/two-clicks-to-the-source-line", test_two_clicks_to_the_source_line);
   g_test_add_func("/memory-pages/one-tensor-on-every-page", test_one_tensor_on_every_page);
+  g_test_add_func("/memory-pages/slow-tile", test_slow_tile);
   g_test_add_func("/memory-pages/selecting-steps", test_selecting_steps);
   g_test_add_func("/memory-pages/comparison", test_comparison);
   g_test_add_func("/memory-pages/archive", test_archive);

@@ -158,7 +158,7 @@ static void test_bank_constraints(void) {
   gint64 bank = fact_named(facts_of(pva_subject_facts, report, PVA_QUERY(.subject = link)), "Bank")->value.number;
   guint n_apart = 0;
   for (guint row = 0; row < table->n_rows; row++) {
-    if (!g_str_equal(test_table_text(table, row, "relation"), "Not in the same bank"))
+    if (!g_str_equal(test_table_text(table, row, "relation"), "Other bank"))
       continue;
     g_assert_cmpint(test_table_number(table, row, "bank"), !=, bank);
     n_apart++;

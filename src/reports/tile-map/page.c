@@ -1,7 +1,6 @@
 /* The Tile Map page: one figure for every tile, laid out as on the chip, beside the selection's details. */
 #include "pva/analysis/memory/subject.h"
 #include "pva/analysis/memory/usage.h"
-#include "pva/analysis/trace/imbalance.h"
 #include "pva/model/categories.h"
 #include "reports/ipu-order.h"
 #include "reports/memory/absence.h"
@@ -116,7 +115,7 @@ static void update_selection(TsTileMapView *self) {
   if (get_painter(self) && ts_tile_map_painter_locate(get_painter(self), self->cursor, &rect))
     ts_viewport_reveal(ts_chart_get_viewport(self->chart), rect.x + rect.width / 2, rect.y + rect.height / 2);
   ts_table_view_ask(self->details, pva_usage_details, ts_session_ask(self->session, PVA_QUERY(.tiles = tiles)));
-  ts_table_view_ask(self->waits, pva_imbalance_table, ts_session_ask(self->session, PVA_QUERY(.tiles = tiles)));
+  ts_table_view_ask(self->waits, pva_tile_map_waits, ts_session_ask(self->session, PVA_QUERY(.tiles = tiles)));
   ts_session_note(self->session, NAME, tiles->n_ids == 1 ? PVA_LINK(TILE, self->cursor) : PVA_NO_LINK);
 }
 
@@ -213,6 +212,13 @@ static void on_detail_selected(TsTileMapView *self, guint row) {
     ask_for_categories(self, link);
 }
 
+static void on_wait_selected(TsTileMapView *self, guint row) {
+  PvaLink link = ts_table_view_get_table(self->waits)->rows[row].link;
+  gtk_drop_down_set_selected(self->figure, PVA_TILE_MAP_IMBALANCE);
+  if (!pva_id_set_contains(ts_session_get_tiles(self->session), link.tile))
+    ts_session_select_place(self->session, link);
+}
+
 static GtkWidget *make_toolbar(TsTileMapView *self) {
   const char *figures[PVA_TILE_MAP_CATEGORY + 1] = {[PVA_TILE_MAP_IMBALANCE] = _("Imbalance")};
   for (guint m = 0; m < PVA_N_MEMORY_MEASURES; m++)
@@ -254,6 +260,7 @@ static void ts_tile_map_view_init(TsTileMapView *self) {
   self->waits = ts_table_view_new();
   ts_tabs_add(self->tabs, _("Details"), self->details);
   ts_tabs_add(self->tabs, _("Imbalance"), self->waits);
+  g_signal_connect_swapped(self->waits, "row-selected", G_CALLBACK(on_wait_selected), self);
   g_signal_connect_swapped(self->details, "row-selected", G_CALLBACK(on_detail_selected), self);
   g_signal_connect_swapped(ts_chart_get_viewport(self->chart), "picked", G_CALLBACK(on_picked), self);
   g_signal_connect_swapped(ts_chart_get_viewport(self->chart), "stepped", G_CALLBACK(on_stepped), self);

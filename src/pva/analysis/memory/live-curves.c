@@ -148,7 +148,7 @@ static void mark_lifetime(PvaPlot *plot, PvaReport *report, const PvaIdSet *tile
     return;
   g_autofree char *name =
       g_strdup_printf(_("Lifetime of %s"), pva_tensors_title(pva_report_tensors(report, NULL), tensor));
-  gint64 *values = pva_plot_add(plot, name, PVA_INK_SYNC, PVA_SERIES_MARKS, 0)->values;
+  gint64 *values = pva_plot_add(plot, name, PVA_INK_RUN, PVA_SERIES_MARKS, 0)->values;
   for (guint32 step = 0; step < plot->n_points; step++)
     values[step] = curve[step] > 0 || always_live > 0 ? 0 : PVA_MISSING;
 }

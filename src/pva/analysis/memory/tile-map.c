@@ -164,6 +164,17 @@ void pva_tile_map_free(PvaTileMap *map) {
   g_free(map);
 }
 
+PvaTable *pva_tile_map_waits(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  PvaTable *table = pva_imbalance_table(report, query, cancellable, error);
+  if (!table || table->n_rows > 0)
+    return table;
+  pva_table_unref(table);
+  table = pva_imbalance_table(report, PVA_QUERY(0), cancellable, error);
+  if (table && table->n_rows > 0)
+    pva_table_set_note(table, "%s", _("Of all tiles, as no sync waited for the selected ones."));
+  return table;
+}
+
 static int by_name(gconstpointer a, gconstpointer b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

@@ -42,5 +42,7 @@ PvaTileMap *pva_tile_map_new(const PvaQuestion *question, gboolean as_difference
 void pva_tile_map_free(PvaTileMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTileMap, pva_tile_map_free)
 
+/* pva_imbalance_table() of `tiles`; of all tiles, with a note, if nothing waited for those. */
+PvaTable *pva_tile_map_waits(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* The sorted names of the categories that take memory in any of the reports. */
 GStrv pva_tile_map_categories(const PvaQuestion *question);

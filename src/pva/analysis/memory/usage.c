@@ -141,7 +141,7 @@ static gboolean add_breakdown(PvaPlot *plot, PvaReport *report, const PvaMemory 
     if (!categories)
       return FALSE;
     add_categories(plot, report, categories);
-    add_rest(plot, totals, _("Overlapped"), PVA_INK_GROUP);
+    add_rest(plot, totals, _("Overlapped"), PVA_INK_STREAM_BEGIN);
   } else if (mode == PVA_BREAKDOWN_REGION) {
     if (memory->totals[PVA_MEMORY_NON_INTERLEAVED] == PVA_MISSING)
       return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("This report does not divide its memory into regions."));

@@ -150,8 +150,8 @@ PvaTable *pva_tensor_table(PvaReport *report, const PvaQuery *query, GCancellabl
 
 static const char *relation_text(guint relation) {
   if (relation & PVA_RELATION_REGION)
-    return _("Not in the same region");
-  return relation & PVA_RELATION_BANK ? _("Not in the same bank") : _("Live at the same time");
+    return _("Other region");
+  return relation & PVA_RELATION_BANK ? _("Other bank") : _("Live together");
 }
 
 PvaTable *pva_interference_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
@@ -167,12 +167,14 @@ PvaTable *pva_interference_table(PvaReport *report, const PvaQuery *query, GCanc
   guint bytes = pva_table_add_column(table, (PvaColumn){"bytes", _("Size"), PVA_UNIT_BYTES, PVA_COLUMN_SUM});
   guint relation = pva_table_add_column(table, (PvaColumn){"relation", _("Constraint"), PVA_UNIT_TEXT});
   Whereabouts columns = add_whereabouts(table, report, TRUE);
+  PvaOrigin origin = pva_origin_add_columns(table, report, TRUE);
   for (guint i = 0; i < space->variables->variables->len; i++) {
     if (!space->relations[i] || i == space->subject)
       continue;
     add_variable(table, columns, space, i)->marked = space->relations[i] != PVA_RELATION_INTERFERES;
     set_if(table, bytes, PVA_NUMBER(pva_variables_nth(space->variables, i)->bytes));
     set_if(table, relation, PVA_TEXT(relation_text(space->relations[i])));
+    pva_origin_fill_row(&origin, pva_variable_context(space->tensors, pva_variables_nth(space->variables, i)));
   }
   if (table->n_rows == 0)
     pva_table_set_note(table, "%s", _("Nothing constrains its placement."));
