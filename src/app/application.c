@@ -83,7 +83,10 @@ static void add_shortcuts(GtkApplication *application) {
 /* Without a compositor, as under VNC, whatever should be transparent around a popover is black. */
 static void drop_shadows(GdkDisplay *display) {
   g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
-  gtk_css_provider_load_from_data(provider, "popover.background { background: @popover_bg_color; }" "popover > contents, tooltip { box-shadow: none; border-radius: 0; }", -1);
+  gtk_css_provider_load_from_data(provider,
+                                  "popover.background { background: @popover_bg_color; }"
+                                  "popover > contents, tooltip { box-shadow: none; border-radius: 0; }",
+                                  -1);
   gtk_style_context_add_provider_for_display(display, GTK_STYLE_PROVIDER(provider),
                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }

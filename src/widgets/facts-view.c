@@ -87,7 +87,8 @@ static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side) {
 static GtkWidget *make_name(const PvaFact *fact) {
   GtkWidget *label = make_label(fact->label, "dim-label");
   int length = g_utf8_strlen(fact->label, -1);
-  g_object_set(label, "width-chars", MIN(length, 14), "max-width-chars", 26, "wrap-mode", length > 26 ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD, NULL);
+  g_object_set(label, "width-chars", MIN(length, 14), "max-width-chars", 26, "wrap-mode",
+               length > 26 ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD, NULL);
   ts_explain(label, fact->label);
   if (fact->ink == PVA_INK_NONE || class_of_ink(fact->ink))
     return label;

@@ -39,7 +39,8 @@ static void add_fact(PvaTable *table, const PvaFact *fact, gboolean is_compariso
 }
 
 static PvaTable *tabulate(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable, GError **error) {
-  static const PvaColumn one[] = {{"name", N_("Name"), PVA_UNIT_TEXT}, {"value", N_("Value"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE}};
+  static const PvaColumn one[] = {{"name", N_("Name"), PVA_UNIT_TEXT},
+                                  {"value", N_("Value"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE}};
   static const PvaColumn two[] = {{"name", N_("Name"), PVA_UNIT_TEXT},
                                   {"a", N_("A"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
                                   {"b", N_("B"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
