@@ -97,7 +97,10 @@ const char *pva_table_text(const PvaTable *table, guint row, guint column) {
 }
 
 PvaText pva_column_format(const PvaColumn *column, gint64 value) {
-  return column->flags & PVA_COLUMN_DELTA ? pva_signed(column->unit, value) : pva_exact(column->unit, value);
+  PvaText figure;
+  gboolean has_plus = column->flags & PVA_COLUMN_DELTA && value > 0;
+  g_snprintf(figure.text, sizeof figure.text, "%s%s", has_plus ? "+" : "", pva_exact(column->unit, value).text);
+  return figure;
 }
 
 const char *pva_table_format(const PvaTable *table, guint row, guint column, PvaText *buffer) {
