@@ -24,12 +24,17 @@ static void free_track(gpointer data) {
   g_free(data);
 }
 
-/* A pool's threads are all named "pool/NUMBER", with a number too long to read. */
+#define POOL_PREFIX "tf_XLA"
+
+/* A pool's threads are all named "pool/NUMBER", with a number too long to read. XLA's own pools also share a prefix,
+ * which would push what tells them apart out of a lane's label. */
 static char *thread_title(const XlaThread *thread, guint32 id) {
   const char *name = thread->name && *thread->name ? thread->name : _("thread");
   const char *slash = strrchr(name, '/');
-  if (slash && slash[1 + strspn(slash + 1, "-0123456789")] == 0)
-    return g_strdup_printf("%.*s %u", (int)(slash - name), name, id);
+  if (slash && slash[1 + strspn(slash + 1, "-0123456789")] == 0) {
+    const char *pool = g_str_has_prefix(name, POOL_PREFIX) ? name + strlen(POOL_PREFIX) : name;
+    return g_strdup_printf("%.*s %u", (int)(slash - pool), pool, id);
+  }
   return name == thread->name ? g_strdup(name) : g_strdup_printf("%s %u", name, id);
 }
 
