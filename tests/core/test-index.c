@@ -218,9 +218,12 @@ static void test_indexed_tensors_equal_those_read(void) {
   g_assert_cmpuint(loaded->tensors->len, ==, read->tensors->len);
   for (guint32 id = 0; id < read->tensors->len; id++)
     g_assert_cmpstr(pva_tensors_title(loaded, id), ==, pva_tensors_title(read, id));
-  for (guint32 tile = 0; tile <= read->n_tiles; tile++)
-    g_assert_cmpmem(loaded->holdings[tile]->data, loaded->holdings[tile]->len * sizeof(PvaHolding),
-                    read->holdings[tile]->data, read->holdings[tile]->len * sizeof(PvaHolding));
+  for (guint32 tile = 0; tile <= read->n_tiles; tile++) {
+    guint n[2];
+    const PvaHolding *a = pva_tensors_holdings(loaded, tile < read->n_tiles ? tile : PVA_NONE, &n[0]);
+    const PvaHolding *b = pva_tensors_holdings(read, tile < read->n_tiles ? tile : PVA_NONE, &n[1]);
+    g_assert_cmpmem(a, n[0] * sizeof *a, b, n[1] * sizeof *b);
+  }
 }
 
 int main(int argc, char **argv) {

@@ -11,6 +11,9 @@
 
 #define POLL_MILLISECONDS 200
 
+/* Parts that do not need each other are loaded side by side. */
+#define N_STRANDS 2
+
 struct _TsStatusBar {
   GtkBox parent_instance;
   GtkLabel *label;
@@ -20,7 +23,7 @@ struct _TsStatusBar {
   const char *task;
   gboolean wants_ahead;
   gboolean is_cancelled;
-  PvaSlot ahead;
+  PvaSlot ahead[N_STRANDS];
   guint poll;
 };
 
@@ -28,17 +31,22 @@ G_DEFINE_FINAL_TYPE(TsStatusBar, ts_status_bar, GTK_TYPE_BOX)
 
 /* A part that fails here is reported by the page that needs it. */
 static gpointer load_ahead(gpointer data, GCancellable *cancellable, GError **error) {
-  static const PvaPart *const parts[] = {&pva_memory_part,  &pva_categories_part, &pva_liveness_part,
-                                         &pva_tensors_part, &pva_programs_part,   &pva_debug_part,
-                                         &pva_trace_part};
+  static const PvaPart *const strands[N_STRANDS][6] = {
+      {&pva_memory_part, &pva_categories_part, &pva_liveness_part, &pva_programs_part, &pva_trace_part},
+      {&pva_tensors_part, &pva_debug_part}};
   const PvaQuestion *question = data;
-  for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
+  for (const PvaPart *const *part = strands[question->queries[0].mode]; *part; part++)
     for (guint side = 0; side < question->n_sides && !g_cancellable_is_cancelled(cancellable); side++)
-      pva_report_get(question->reports[side], parts[i], NULL);
+      pva_report_get(question->reports[side], *part, NULL);
   return data;
 }
 
 static void loaded_ahead(gpointer self, gpointer question, gpointer answer, const GError *error) {
+}
+
+static void stop_loading_ahead(TsStatusBar *self) {
+  for (guint n = 0; n < N_STRANDS; n++)
+    pva_slot_drop(&self->ahead[n]);
 }
 
 static const char *find_activity(TsStatusBar *self, double *fraction) {
@@ -69,7 +77,8 @@ static gboolean poll_progress(gpointer data) {
   TsStatusBar *self = data;
   if (self->wants_ahead && !self->is_cancelled && !pva_loader_is_busy()) {
     self->wants_ahead = FALSE;
-    pva_ask(&self->ahead, &job, ts_session_ask(self->session, NULL), self);
+    for (guint n = 0; n < N_STRANDS; n++)
+      pva_ask(&self->ahead[n], &job, ts_session_ask(self->session, PVA_QUERY(.mode = n)), self);
   }
   update(self);
   if (!pva_loader_is_busy())
@@ -92,7 +101,7 @@ static void set_cancelled(TsStatusBar *self, gboolean is_cancelled) {
 void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean loads_ahead) {
   if (self->is_cancelled)
     set_cancelled(self, FALSE);
-  pva_slot_drop(&self->ahead);
+  stop_loading_ahead(self);
   self->session = session;
   self->task = NULL;
   self->wants_ahead = session && loads_ahead;
@@ -116,7 +125,7 @@ static void on_clicked(TsStatusBar *self) {
     start_polling(self);
     ts_pending_retry_all(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))));
   } else {
-    pva_slot_drop(&self->ahead);
+    stop_loading_ahead(self);
     set_cancelled(self, TRUE);
   }
   update(self);
@@ -125,7 +134,7 @@ static void on_clicked(TsStatusBar *self) {
 static void finalize(GObject *object) {
   TsStatusBar *self = TS_STATUS_BAR(object);
   pva_loader_unwatch(start_polling, self);
-  pva_slot_drop(&self->ahead);
+  stop_loading_ahead(self);
   g_clear_handle_id(&self->poll, g_source_remove);
   G_OBJECT_CLASS(ts_status_bar_parent_class)->finalize(object);
 }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,8 @@
 
 /* Small enough to be summed while it is still in the processor's cache. */
 #define PIECE_BYTES ((gsize)256 << 10)
+#define HUGE_PAGE_BYTES ((gsize)2 << 20)
+#define BUFFER_BYTES ((gsize)64 << 10)
 
 struct PvaIndex {
   FILE *stream;
@@ -17,6 +20,7 @@ struct PvaIndex {
   guint64 room;         /* bytes left in the file, or under the cache's limit */
   guint64 checksum;     /* of all so far, so that blocks cannot change places */
   gboolean has_failed;
+  char *buffer;
 };
 
 static inline guint64 mix(guint64 sum, guint64 word) {
@@ -56,6 +60,15 @@ static gboolean move(PvaIndex *index, gpointer data, gsize length) {
   return !index->has_failed;
 }
 
+/* Faulting it in 4 KiB at a time would take longer than reading it. */
+gpointer pva_index_allocate(gsize n, gsize element_bytes) {
+  guint8 *data = g_malloc0_n(n, element_bytes);
+  gsize skipped = -(guintptr)data % HUGE_PAGE_BYTES;
+  if (n * element_bytes >= skipped + HUGE_PAGE_BYTES)
+    madvise(data + skipped, (n * element_bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+  return data;
+}
+
 void pva_index_bytes(PvaIndex *index, gpointer data, gsize length) {
   guint8 *bytes = data;
   index->has_failed |= length > index->room;
@@ -73,7 +86,7 @@ void pva_index_column(PvaIndex *index, gpointer column_address, gsize n, gsize e
   PVA_INDEX_VALUE(index, is_present);
   if (pva_index_is_loading(index)) {
     g_free(*column);
-    *column = is_present || index->has_failed ? g_malloc0_n(n + 1, element_bytes) : NULL;
+    *column = is_present || index->has_failed ? pva_index_allocate(n + 1, element_bytes) : NULL;
   }
   if (is_present)
     pva_index_bytes(index, *column, n * element_bytes);
@@ -110,7 +123,8 @@ void pva_index_text(PvaIndex *index, PvaStrings *strings, const char **text) {
 static PvaIndex *start(PvaIndex fields, const char *stamp) {
   PvaIndex *index = g_memdup2(&fields, sizeof fields);
   g_autofree char *found = g_strdup(stamp);
-  index->has_failed = !index->stream;
+  index->buffer = g_malloc(BUFFER_BYTES);
+  index->has_failed = !index->stream || setvbuf(index->stream, index->buffer, _IOFBF, BUFFER_BYTES) != 0;
   pva_index_bytes(index, found, strlen(stamp));
   if (g_str_equal(found, stamp) && !index->has_failed)
     return index;
@@ -147,6 +161,7 @@ gboolean pva_index_close(PvaIndex *index) {
       g_unlink(index->temporary_path);
     pva_cache_trim();
   }
+  g_free(index->buffer);
   g_free(index->path);
   g_free(index->temporary_path);
   g_free(index);

@@ -11,6 +11,8 @@ typedef struct PvaIndex PvaIndex;
 
 gboolean pva_index_is_loading(const PvaIndex *index);
 
+/* As g_malloc0_n(), for an array that is about to be filled from end to end. */
+gpointer pva_index_allocate(gsize n, gsize element_bytes);
 /* Bytes in place. */
 void pva_index_bytes(PvaIndex *index, gpointer data, gsize length);
 #define PVA_INDEX_VALUE(index, lvalue) pva_index_bytes(index, &(lvalue), sizeof(lvalue))

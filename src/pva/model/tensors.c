@@ -17,6 +17,8 @@ void pva_tensors_free(PvaTensors *tensors) {
     g_clear_pointer(&tensors->holdings[tile], g_array_unref);
   g_free(tensors->holdings);
   g_free(tensors->shared_bytes);
+  g_free(tensors->joined);
+  g_free(tensors->firsts);
   g_array_unref(tensors->tensors);
   pva_strings_free(tensors->strings);
   g_free(tensors);
@@ -42,6 +44,22 @@ void pva_tensors_finish(PvaTensors *tensors) {
   }
 }
 
+static void transfer_holdings(PvaIndex *index, PvaTensors *tensors) {
+  guint32 n_lists = tensors->n_tiles + 1;
+  g_autofree gsize *firsts = g_new0(gsize, n_lists + 1);
+  for (guint32 n = 0; n < n_lists; n++)
+    firsts[n + 1] = firsts[n] + (tensors->holdings[n] ? tensors->holdings[n]->len : 0);
+  pva_index_bytes(index, firsts, (n_lists + 1) * sizeof *firsts);
+  if (pva_index_is_loading(index))
+    tensors->joined = pva_index_allocate(firsts[n_lists] + 1, sizeof(PvaHolding));
+  for (guint32 n = 0; n < n_lists; n++)
+    if (firsts[n + 1] > firsts[n])
+      pva_index_bytes(index, tensors->joined ? tensors->joined + firsts[n] : (PvaHolding *)tensors->holdings[n]->data,
+                      (firsts[n + 1] - firsts[n]) * sizeof(PvaHolding));
+  if (tensors->joined)
+    tensors->firsts = g_steal_pointer(&firsts);
+}
+
 gpointer pva_tensors_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaTensors *tensors = part ? part : pva_tensors_new(0, pva_report_target(report)->n_tiles);
   g_return_val_if_fail(!tensors->shared_bytes, tensors);
@@ -50,14 +68,7 @@ gpointer pva_tensors_transfer(PvaIndex *index, PvaReport *report, gpointer part)
   for (guint id = 0; id < tensors->tensors->len; id++)
     pva_index_text(index, tensors->strings, &g_array_index(tensors->tensors, PvaTensor, id).name);
   PVA_INDEX_VALUE(index, tensors->profiler_buffer);
-  for (guint32 tile = 0; tile <= tensors->n_tiles; tile++) {
-    gboolean has_holdings = tensors->holdings[tile] != NULL;
-    PVA_INDEX_VALUE(index, has_holdings);
-    if (has_holdings && !part)
-      tensors->holdings[tile] = g_array_new(FALSE, FALSE, sizeof(PvaHolding));
-    if (has_holdings)
-      pva_index_array(index, tensors->holdings[tile]);
-  }
+  transfer_holdings(index, tensors);
   return tensors;
 }
 
@@ -73,8 +84,13 @@ const char *pva_tensors_title(const PvaTensors *tensors, guint32 id) {
 }
 
 const PvaHolding *pva_tensors_holdings(const PvaTensors *tensors, guint32 tile, guint *n_holdings) {
-  const GArray *holdings =
-      tile < tensors->n_tiles || tile == PVA_NONE ? tensors->holdings[MIN(tile, tensors->n_tiles)] : NULL;
+  gboolean exists = tile < tensors->n_tiles || tile == PVA_NONE;
+  guint32 n = MIN(tile, tensors->n_tiles);
+  if (exists && tensors->joined) {
+    *n_holdings = tensors->firsts[n + 1] - tensors->firsts[n];
+    return tensors->joined + tensors->firsts[n];
+  }
+  const GArray *holdings = exists ? tensors->holdings[n] : NULL;
   *n_holdings = holdings ? holdings->len : 0;
   return holdings ? (const PvaHolding *)holdings->data : NULL;
 }

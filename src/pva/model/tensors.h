@@ -20,12 +20,15 @@ typedef struct {
 typedef struct PvaTensors {
   GArray *tensors; /* PvaTensor, by id */
   guint32 n_tiles;
-  GArray **holdings; /* PvaHolding, per tile, and at index `n_tiles` for the whole model; NULL when there are none */
+  GArray **holdings; /* for readers: PvaHolding, per tile, and at index `n_tiles` for the whole model; may be NULL */
   guint32 profiler_buffer; /* the tensor that is PVA_PROFILER_BUFFER, or PVA_NONE */
   PvaStrings *strings;
   /* Per step, the bytes of each tile that two live tensors both hold, as when a result overwrites its operand. Both are
    * listed in full, and the curve of all tensors counts the bytes once. NULL where that cannot happen. */
   gint64 *shared_bytes;
+  /* private: in place of `holdings` when they come from an index, as one allocation is far quicker than thousands */
+  PvaHolding *joined;
+  gsize *firsts;
 } PvaTensors;
 
 extern const PvaPart pva_tensors_part;
