@@ -4,6 +4,7 @@
 #include "widgets/links.h"
 
 /* In pixels for each unit of the drawing. */
+#define LEGIBLE_SCALE 0.25 /* for the names of groups */
 #define READABLE_SCALE 0.7
 #define COMFORTABLE_SCALE 0.9
 /* Kept free around a box that is brought into view. */
@@ -96,6 +97,24 @@ static PvaPoint shift_of_selection(const TsGraphPage *page, const PvaDrawing *ol
   return (PvaPoint){to.x + to.width / 2 - from.x - from.width / 2, to.y - from.y};
 }
 
+/* A graph that is too large to read as a whole opens on the part around the selection. */
+static void start_legibly(TsGraphPage *page) {
+  gboolean has_box = page->target.part == TS_GRAPH_BOX;
+  PvaArea area = pva_drawing_box(page->drawing, has_box ? page->target.id : 0)->area;
+  for (guint side = 0; side < count_sides(page); side++) {
+    TsFrame frame;
+    if (!ts_viewport_get_whole_frame(viewport_of(page, side), &frame) || scale_of(&frame) >= LEGIBLE_SCALE)
+      continue;
+    gboolean is_group = pva_diagram_node(page->drawing->diagram, side, has_box ? page->request.selected : 0) == NULL;
+    double scale = is_group ? 2 * LEGIBLE_SCALE : READABLE_SCALE;
+    double x = area.x + area.width / 2;
+    double width = frame.area.width / scale;
+    double height = frame.area.height / scale;
+    ts_viewport_set_view(viewport_of(page, side),
+                         (TsView){x - width / 2, x + width / 2, area.y - height / 2, area.y + height / 2});
+  }
+}
+
 void ts_graph_charts_show(TsGraphPage *page, const PvaDrawing *old) {
   gboolean is_same = old && old->diagram == page->drawing->diagram;
   PvaPoint by = is_same ? shift_of_selection(page, old) : (PvaPoint){0};
@@ -119,6 +138,8 @@ void ts_graph_charts_show(TsGraphPage *page, const PvaDrawing *old) {
   page->charts.is_following = FALSE;
   if (page->aim == TS_AIM_REVEAL && has_box)
     ts_graph_charts_reveal(page, page->target.id);
+  else if (!is_same)
+    start_legibly(page);
 }
 
 void ts_graph_charts_mark(TsGraphPage *page) {

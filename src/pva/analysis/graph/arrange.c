@@ -10,7 +10,7 @@
 #define LAYER_GAP 20
 #define PADDING 10
 /* A backward pass of fewer boxes than this is not worth folding. */
-#define FOLDS_FROM 8
+#define FOLDS_FROM 3
 
 /* The layout within one open box. */
 typedef struct {
@@ -196,6 +196,12 @@ static gboolean lay_out(Arrangement *a, GCancellable *cancellable, GError **erro
   return TRUE;
 }
 
+static PvaLeg leg_of(const Level *level, guint32 id) {
+  const PvaLayoutArrow *arrow = pva_layout_arrow(level->layout, id);
+  return (PvaLeg){arrow->trunk == PVA_NONE ? PVA_NONE : level->first_line + arrow->trunk,
+                  level->first_line + arrow->branch, arrow->joins};
+}
+
 static void add_lines(Arrangement *a, guint32 id) {
   Level *level = &a->levels[id];
   PvaArea area = pva_drawing_box(a->drawing, id)->area;
@@ -214,14 +220,13 @@ static void add_lines(Arrangement *a, guint32 id) {
   /* Lines reach through the padding to the border. */
   for (guint i = 0; i < level->ends->len; i++) {
     const Ends *ends = &g_array_index(level->ends, Ends, i);
-    const PvaLayoutArrow *arrow = pva_layout_arrow(level->layout, i);
-    PvaLine *branch = pva_drawing_line(a->drawing, level->first_line + arrow->branch);
-    PvaLine *first = arrow->trunk == PVA_NONE ? branch : pva_drawing_line(a->drawing, level->first_line + arrow->trunk);
+    PvaLine *first = pva_drawing_line(a->drawing, pva_leg_line(leg_of(level, i), FALSE));
+    PvaLine *last = pva_drawing_line(a->drawing, pva_leg_line(leg_of(level, i), TRUE));
     if (ends->box[0] == id)
       first->stroke.from.y = area.y;
     if (ends->box[1] == id)
-      branch->stroke.to.y = area.y + area.height;
-    branch->has_head = ends->port[1] == PVA_NONE;
+      last->stroke.to.y = area.y + area.height;
+    last->has_head = ends->port[1] == PVA_NONE;
   }
 }
 
@@ -229,9 +234,7 @@ static void add_legs(Arrangement *a, guint32 id) {
   const PvaDrawingEdge *edge = pva_drawing_edge(a->drawing, id);
   for (guint32 i = edge->route.first; i < edge->route.end; i++) {
     Step step = g_array_index(a->steps, Step, i);
-    guint32 first = a->levels[step.level].first_line;
-    const PvaLayoutArrow *arrow = pva_layout_arrow(a->levels[step.level].layout, step.arrow);
-    PvaLeg leg = {arrow->trunk == PVA_NONE ? PVA_NONE : first + arrow->trunk, first + arrow->branch};
+    PvaLeg leg = leg_of(&a->levels[step.level], step.arrow);
     g_array_append_val(a->drawing->legs, leg);
     for (guint part = leg.trunk == PVA_NONE; part < 2; part++) {
       PvaLine *line = pva_drawing_line(a->drawing, part ? leg.branch : leg.trunk);

@@ -109,13 +109,34 @@ static void add_change(PvaFacts *facts, const PvaDiagram *diagram, guint32 item)
   }
 }
 
+/* The panel is too narrow for a column of each side, so what differs reads "A → B (change)". */
+static void add_compared(PvaFacts *facts, const PvaFacts *a, const PvaFacts *b) {
+  g_autoptr(PvaFacts) both = pva_facts_join(a, b);
+  for (guint i = 0; i < both->facts->len; i++) {
+    PvaFact *fact = &g_array_index(both->facts, PvaFact, i);
+    if (fact->is_heading || !fact->label || !pva_fact_differs(fact))
+      continue;
+    gint64 change = pva_subtract(fact->other.number, fact->value.number);
+    PvaText before = pva_short(fact->unit, fact->value.number);
+    PvaText after = pva_short(fact->unit, fact->other.number);
+    g_autofree char *text = g_strdup_printf("%s → %s", fact->value.text ? fact->value.text : before.text,
+                                            fact->other.text ? fact->other.text : after.text);
+    g_autofree char *with_change = change == PVA_MISSING ? NULL
+                                                         : g_strdup_printf("%s (%s%s)", text, change < 0 ? "−" : "+",
+                                                                           pva_short(fact->unit, ABS(change)).text);
+    fact->value = PVA_TEXT(pva_strings_keep(both->strings, with_change ? with_change : text));
+    fact->unit = PVA_UNIT_TEXT;
+    fact->ink = !with_change ? PVA_INK_NONE : change < 0 ? PVA_INK_BETTER : PVA_INK_WORSE;
+  }
+  pva_facts_append(facts, both);
+}
+
 /* The links of a stage that is not the open report lead nowhere. */
 static void add_debug(PvaFacts *facts, const PvaDiagram *diagram, guint side, guint32 context) {
   guint first = facts->facts->len;
   pva_debug_describe(diagram->reports[side], context, facts);
   for (guint i = first; i < facts->facts->len; i++) {
     PvaFact *fact = &g_array_index(facts->facts, PvaFact, i);
-    fact->other = fact->value;
     fact->link.side = diagram->link_sides[side];
     if (diagram->link_sides[side] == PVA_NOT_ASKED)
       fact->link = PVA_NO_LINK;
@@ -130,11 +151,7 @@ PvaFacts *pva_item_facts(const PvaDiagram *diagram, guint32 item) {
   g_autoptr(PvaFacts) own = describe_side(diagram, last, item);
   if (diagram->sums[item].sides == 3) {
     g_autoptr(PvaFacts) first = describe_side(diagram, 0, item);
-    g_autoptr(PvaFacts) both = pva_facts_join(first, own);
-    for (guint i = 0; i < facts->facts->len; i++)
-      g_array_index(facts->facts, PvaFact, i).other = pva_facts_nth(facts, i)->value;
-    facts->is_comparison = TRUE;
-    pva_facts_append(facts, both);
+    add_compared(facts, first, own);
   } else {
     pva_facts_append(facts, own);
   }
@@ -180,5 +197,7 @@ PvaFacts *pva_edge_facts(const PvaDrawing *drawing, guint32 edge) {
     return describe_edge_side(drawing, own->n_tensors[0] == 0, own);
   g_autoptr(PvaFacts) a = describe_edge_side(drawing, 0, own);
   g_autoptr(PvaFacts) b = describe_edge_side(drawing, 1, own);
-  return pva_facts_join(a, b);
+  PvaFacts *facts = pva_facts_new();
+  add_compared(facts, a, b);
+  return facts;
 }

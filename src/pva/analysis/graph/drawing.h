@@ -56,7 +56,13 @@ typedef struct {
 /* A part of an edge's way. Where there is a trunk, the edge follows it as far as the start of the branch. */
 typedef struct {
   guint32 trunk, branch; /* lines */
+  gboolean joins;        /* the branch comes first, and the edge follows the trunk from where that ends */
 } PvaLeg;
+
+/* The line in which a leg starts, or ends. */
+static inline guint32 pva_leg_line(PvaLeg leg, gboolean is_last) {
+  return leg.trunk != PVA_NONE && leg.joins == is_last ? leg.trunk : leg.branch;
+}
 
 typedef struct {
   PvaStroke stroke; /* in a horizontal drawing, x and y are swapped */

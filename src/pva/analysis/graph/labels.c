@@ -60,11 +60,11 @@ static void add_label(PvaDrawing *drawing, guint32 box, guint32 id, guint first_
   gboolean leaves = edge->from == box;
   gboolean is_horizontal = drawing->options.is_horizontal;
   PvaLeg leg = g_array_index(drawing->legs, PvaLeg, leaves ? edge->route.first : edge->route.end - 1);
-  const PvaStroke *stroke =
-      &pva_drawing_line(drawing, leaves && leg.trunk != PVA_NONE ? leg.trunk : leg.branch)->stroke;
+  const PvaStroke *stroke = &pva_drawing_line(drawing, pva_leg_line(leg, !leaves))->stroke;
   PvaPoint at = leaves ? stroke->from : stroke->to;
   float width = label_width(drawing, id);
-  if (width == 0 || stroke->turn < at.y || (is_horizontal && width > pva_box_label_width(drawing, box)))
+  if (width == 0 || (leg.joins && !leaves) || stroke->turn < at.y ||
+      (is_horizontal && width > pva_box_label_width(drawing, box)))
     return;
   PvaArea area = {at.x - width / 2, at.y + (leaves ? 2 : 8), width, PVA_LABEL_HEIGHT - 2};
   if (is_horizontal)

@@ -2,6 +2,7 @@
 
 #include "pva/analysis/graph/debug-graph.h"
 #include "pva/model/debug/debug.h"
+#include "pva/model/reader.h"
 
 static const PvaDialect hlo = {"hloinstruction", "operands", .names_operands = TRUE};
 static const PvaDialect popart = {"popart", "inputs", "outputs"};
@@ -41,7 +42,7 @@ const char *pva_graph_source_layer(PvaGraphSource source) {
 }
 
 guint pva_graph_sources(PvaReport *report, GError **error) {
-  if (pva_report_has(report, PVA_HAS_GRAPH))
+  if (pva_report_reader(report)->load_graph)
     return 1U << PVA_GRAPH_OWN;
   const PvaDebug *debug = pva_report_debug(report, error);
   guint found = 0;

@@ -152,10 +152,11 @@ static const TsWord *shape_title(const TsGraphPass *pass, const PvaBox *box, dou
   PvaMark mark = mark_of(pass, box);
   g_autofree char *signed_title = NULL;
   const char *title = pva_diagram_label(diagram, pass->painter->side, box->item);
-  if (mark != PVA_MARK_SAME)
-    title = signed_title = g_strconcat(pva_mark_sign(mark), " ", title, NULL);
-  return ts_lettering_shape(pass->painter->lettering, title,
-                            pva_diagram_item(diagram, box->item)->kind != PVA_ITEM_NODE,
+  const PvaItem *item = pva_diagram_item(diagram, box->item);
+  gboolean is_backward = item->kind == PVA_ITEM_SCOPE && item->direction == PVA_DIRECTION_BACKWARD;
+  if (mark != PVA_MARK_SAME || is_backward)
+    title = signed_title = g_strconcat(pva_mark_sign(mark), mark ? " " : "", is_backward ? "∇" : "", title, NULL);
+  return ts_lettering_shape(pass->painter->lettering, title, item->kind != PVA_ITEM_NODE,
                             MIN(room / TITLE_SIZE + 1, 20));
 }
 

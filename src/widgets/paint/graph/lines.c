@@ -106,7 +106,10 @@ static void paint_edges(const TsGraphPass *pass, const guint32 *edges, guint n_e
       if (leg.trunk == PVA_NONE)
         continue;
       PvaLine trunk = *pva_drawing_line(drawing, leg.trunk);
-      trunk.stroke.to.y = pva_drawing_line(drawing, leg.branch)->stroke.from.y;
+      if (leg.joins)
+        trunk.stroke.from.y = pva_drawing_line(drawing, leg.branch)->stroke.to.y;
+      else
+        trunk.stroke.to.y = pva_drawing_line(drawing, leg.branch)->stroke.from.y;
       add_if_seen(pass, lines, &trunk);
     }
   }

@@ -1,7 +1,8 @@
 /* What the stages of the layout hand to each other.
  *
  * Gap g lies above layer g. An arrow's end lies in a gap: the one below or above its node. The arrows from one place
- * form a net, which has one straight trunk through all the layers between its ends. Nodes and trunks are both columns,
+ * form a net, which has one straight trunk through all the layers between its ends; the many arrows to a hub form one
+ * likewise. Nodes and trunks are both columns,
  * and a column has a cell in each of its layers. So positions are solved for columns, however long the lines are. */
 #pragma once
 
@@ -34,7 +35,7 @@ typedef struct {
   GCancellable *cancellable;
   guint32 n_layers;
   GArray *columns; /* PvaLayoutColumn; the nodes come first, in their order */
-  GArray *hops;    /* PvaLayoutHop; the last of each arrow come first, in their order, and then one into each trunk */
+  GArray *hops;    /* PvaLayoutHop; each arrow's own come first, in their order, and then one for each trunk */
   guint32 n_cells;
   guint32 *column_of; /* by cell */
   PvaBuckets cells;   /* by layer, from left to right */

@@ -3,6 +3,7 @@
 #include "pva/analysis/graph/layout/layers.h"
 
 #define MAX_CELLS 4000000
+#define HUB_LAYERS 4
 
 PvaLayout *pva_layout_new(float node_gap, float line_gap, float layer_gap) {
   PvaLayout *layout = g_new(PvaLayout, 1);
@@ -29,9 +30,16 @@ static PvaLayoutEnd make_end(const PvaLayers *layers, guint32 node, float x, gbo
                         is_free ? 0 : x - pva_layout_node(layers->layout, node)->width / 2};
 }
 
-static int compare_sources(gconstpointer a, gconstpointer b, gpointer layers) {
-  const PvaLayoutEnd *left = &pva_layers_hop(layers, *(const guint32 *)a)->ends[0];
-  const PvaLayoutEnd *right = &pva_layers_hop(layers, *(const guint32 *)b)->ends[0];
+/* Sorts arrows by one of their ends. */
+typedef struct {
+  PvaLayers *layers;
+  guint end;
+} Sorting;
+
+static int compare_ends(gconstpointer a, gconstpointer b, gpointer data) {
+  const Sorting *by = data;
+  const PvaLayoutEnd *left = &pva_layers_hop(by->layers, *(const guint32 *)a)->ends[by->end];
+  const PvaLayoutEnd *right = &pva_layers_hop(by->layers, *(const guint32 *)b)->ends[by->end];
   if (left->column != right->column)
     return PVA_COMPARE(left->column, right->column);
   if (left->gap != right->gap)
@@ -39,49 +47,75 @@ static int compare_sources(gconstpointer a, gconstpointer b, gpointer layers) {
   return left->is_free != right->is_free ? left->is_free - right->is_free : PVA_COMPARE(left->offset, right->offset);
 }
 
-/* Gives those arrows of a net that go one way past a layer their trunk. */
-static void add_trunk(PvaLayers *layers, PvaLayoutHop whole, const guint32 *arrows, guint n_arrows, gboolean down) {
-  guint32 gap = whole.ends[0].gap;
+/* Gives those arrows of a net that go one way past a layer their trunk. They all have the end `shared` of `whole`. */
+static void add_trunk(PvaLayers *layers, PvaLayoutHop whole, guint shared, const guint32 *arrows, guint n_arrows,
+                      gboolean down) {
+  guint32 gap = whole.ends[shared].gap;
   guint32 furthest = gap;
   guint32 id = layers->columns->len;
   for (guint i = 0; i < n_arrows; i++) {
     PvaLayoutHop *hop = pva_layers_hop(layers, arrows[i]);
-    guint32 last = hop->ends[1].gap;
+    guint32 last = hop->ends[!shared].gap;
     if (down ? last <= gap : last >= gap)
       continue;
     furthest = down ? MAX(furthest, last) : MIN(furthest, last);
-    hop->ends[0] = (PvaLayoutEnd){id, last, down};
+    hop->ends[shared] = (PvaLayoutEnd){id, last, down};
   }
   if (furthest == gap)
     return;
   PvaLayoutColumn trunk = {MIN(gap, furthest), down ? furthest - gap : gap - furthest, layers->n_cells};
   layers->n_cells = MIN(layers->n_cells + trunk.n_layers, MAX_CELLS + 1);
-  whole.ends[1] = (PvaLayoutEnd){id, gap, !down};
+  whole.ends[!shared] = (PvaLayoutEnd){id, gap, !down};
   g_array_append_val(layers->columns, trunk);
   g_array_append_val(layers->hops, whole);
 }
 
+/* Arrows that come to one node from many layers would otherwise fan out across the whole picture. */
+static gboolean lead_to_hub(const PvaLayers *layers, const guint32 *arrows, guint n_arrows) {
+  guint32 gaps[HUB_LAYERS];
+  guint count = 0;
+  for (guint i = 0; i < n_arrows && count < HUB_LAYERS; i++) {
+    gaps[count] = pva_layers_hop(layers, arrows[i])->ends[0].gap;
+    guint known = 0;
+    while (gaps[known] != gaps[count])
+      known++;
+    count += known == count;
+  }
+  return count == HUB_LAYERS;
+}
+
+/* Joins the arrows that have the end `shared` in common, and have no trunk yet. */
+static void add_nets_at(PvaLayers *layers, guint shared) {
+  g_autofree guint32 *sorted = g_new(guint32, layers->layout->arrows->len + 1);
+  Sorting by = {layers, shared};
+  guint count = 0;
+  for (guint32 i = 0; i < layers->layout->arrows->len; i++)
+    if (!pva_layers_is_trunk(layers, pva_layers_hop(layers, i)->ends[1].column))
+      sorted[count++] = i;
+  g_qsort_with_data(sorted, count, sizeof(guint32), compare_ends, &by);
+  for (guint first = 0, end = 0; first < count; first = end) {
+    while (end < count && compare_ends(&sorted[first], &sorted[end], &by) == 0)
+      pva_layers_hop(layers, sorted[end++])->net = sorted[first];
+    PvaLayoutHop whole = *pva_layers_hop(layers, sorted[first]);
+    if (shared == 1 && !lead_to_hub(layers, sorted + first, end - first))
+      continue;
+    add_trunk(layers, whole, shared, sorted + first, end - first, TRUE);
+    add_trunk(layers, whole, shared, sorted + first, end - first, FALSE);
+  }
+}
+
 static void add_nets(PvaLayers *layers) {
-  guint n_arrows = layers->layout->arrows->len;
-  g_autofree guint32 *sorted = g_new(guint32, n_arrows + 1);
-  for (guint32 i = 0; i < n_arrows; i++) {
+  for (guint32 i = 0; i < layers->layout->arrows->len; i++) {
     const PvaLayoutArrow *arrow = pva_layout_arrow(layers->layout, i);
     gboolean down =
         pva_layers_column(layers, arrow->from)->first_layer < pva_layers_column(layers, arrow->to)->first_layer;
     PvaLayoutHop hop = {{make_end(layers, arrow->from, arrow->from_x, TRUE, down),
                          make_end(layers, arrow->to, arrow->to_x, FALSE, down)}};
     g_array_append_val(layers->hops, hop);
-    sorted[i] = i;
   }
-  g_qsort_with_data(sorted, n_arrows, sizeof(guint32), compare_sources, layers);
   layers->n_cells = layers->columns->len;
-  for (guint first = 0, end = 0; first < n_arrows; first = end) {
-    while (end < n_arrows && compare_sources(&sorted[first], &sorted[end], layers) == 0)
-      pva_layers_hop(layers, sorted[end++])->net = first;
-    PvaLayoutHop whole = *pva_layers_hop(layers, sorted[first]);
-    add_trunk(layers, whole, sorted + first, end - first, TRUE);
-    add_trunk(layers, whole, sorted + first, end - first, FALSE);
-  }
+  add_nets_at(layers, 1);
+  add_nets_at(layers, 0);
 }
 
 static void add_cells(PvaLayers *layers) {

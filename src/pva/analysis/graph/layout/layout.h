@@ -24,7 +24,8 @@ typedef struct {
 /* Leaves it to the layout where an arrow meets a node: somewhere on the side that faces the other end. */
 #define PVA_ANYWHERE (-1.0F)
 
-/* Arrows that leave a node at the same place share one line for as long as they can. */
+/* Arrows that leave a node at the same place share one line for as long as they can. So do those that come from afar to
+ * a node that takes many. */
 typedef struct {
   guint32 from, to; /* not the same */
   float from_x;     /* on the bottom of `from`, measured from its left; or PVA_ANYWHERE */
@@ -34,6 +35,7 @@ typedef struct {
   /* The result, in `strokes`: the shared line from `from` (PVA_NONE for a short arrow), and the arrow's own, which
    * starts on that line and ends at `to`. */
   guint32 trunk, branch;
+  gboolean joins; /* the other way round: the branch starts at `from` and ends on a line that leads to `to` */
 } PvaLayoutArrow;
 
 /* A piece of line. It runs straight along y from `from` to `bend_from`, curves to `bend_to`, and runs straight on to

@@ -122,16 +122,18 @@ void pva_layers_route(PvaLayers *layers) {
                         ends[1].is_below ? gap.top : gap.bottom};
     if (ends[0].is_below == ends[1].is_below)
       stroke.turn = ends[0].is_below ? gap.bottom : gap.top;
-    if (pva_layers_is_trunk(layers, ends[1].column)) {
-      const PvaLayoutColumn *trunk = pva_layers_column(layers, ends[1].column);
-      stroke.to.y = ends[1].is_below ? gaps[trunk->first_layer].bottom : gaps[trunk->first_layer + trunk->n_layers].top;
+    guint on_trunk = pva_layers_is_trunk(layers, ends[1].column);
+    guint32 column = ends[on_trunk].column;
+    if (i < layout->arrows->len) {
+      PvaLayoutArrow *arrow = pva_layout_arrow(layout, i);
+      arrow->branch = i;
+      arrow->trunk = pva_layers_is_trunk(layers, column) ? layout->arrows->len + column - layout->nodes->len : PVA_NONE;
+      arrow->joins = on_trunk;
+    } else {
+      const PvaLayoutColumn *trunk = pva_layers_column(layers, column);
+      (on_trunk ? &stroke.to : &stroke.from)->y =
+          ends[on_trunk].is_below ? gaps[trunk->first_layer].bottom : gaps[trunk->first_layer + trunk->n_layers].top;
     }
     g_array_append_val(layout->strokes, stroke);
-    if (i < layout->arrows->len) {
-      gboolean is_long = pva_layers_is_trunk(layers, ends[0].column);
-      pva_layout_arrow(layout, i)->branch = i;
-      pva_layout_arrow(layout, i)->trunk =
-          is_long ? layout->arrows->len + ends[0].column - layout->nodes->len : PVA_NONE;
-    }
   }
 }
