@@ -4,6 +4,7 @@ bench_programs = [
   executable('bench-baseline', 'baseline.c', link_with: probe_lib, dependencies: [gio_dep, sqlite_dep, cbor_dep]),
   executable('bench-parts', 'parts.c', link_with: probe_lib, dependencies: pva_dep),
 ]
+executable('bench-graph', 'graph.c', dependencies: paint_dep)
 if get_option('gui')
   bench_programs += [
     executable('bench-empty-window', 'empty-window.c', link_with: probe_lib, dependencies: adwaita_dep),

@@ -164,7 +164,7 @@ static GtkWidget *create(TsSession *session) {
   g_object_set_data_full(G_OBJECT(widget), "ts-page", page, free_page);
   g_signal_connect_swapped(widget, "destroy", G_CALLBACK(ts_graph_panel_clear), &page->panel);
   GtkWidget *panel = ts_graph_panel_new(page);
-  GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, ts_graph_charts_new(page), panel, 0.7);
+  GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, ts_graph_charts_new(page), panel, 0.665);
   gtk_box_append(GTK_BOX(widget), ts_graph_tools_new(page));
   page->pending = ts_pending_new(split);
   gtk_box_append(GTK_BOX(widget), GTK_WIDGET(page->pending));

@@ -109,7 +109,7 @@ static void add_change(PvaFacts *facts, const PvaDiagram *diagram, guint32 item)
   }
 }
 
-/* The panel is too narrow for a column of each side, so what differs reads "A → B (change)". */
+/* The panel is too narrow for a column of each side, so what differs reads "A → B", above the change. */
 static void add_compared(PvaFacts *facts, const PvaFacts *a, const PvaFacts *b) {
   g_autoptr(PvaFacts) both = pva_facts_join(a, b);
   for (guint i = 0; i < both->facts->len; i++) {
@@ -122,7 +122,7 @@ static void add_compared(PvaFacts *facts, const PvaFacts *a, const PvaFacts *b) 
     g_autofree char *text = g_strdup_printf("%s → %s", fact->value.text ? fact->value.text : before.text,
                                             fact->other.text ? fact->other.text : after.text);
     g_autofree char *with_change = change == PVA_MISSING ? NULL
-                                                         : g_strdup_printf("%s (%s%s)", text, change < 0 ? "−" : "+",
+                                                         : g_strdup_printf("%s\n%s%s", text, change < 0 ? "−" : "+",
                                                                            pva_short(fact->unit, ABS(change)).text);
     fact->value = PVA_TEXT(pva_strings_keep(both->strings, with_change ? with_change : text));
     fact->unit = PVA_UNIT_TEXT;

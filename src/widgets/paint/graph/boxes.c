@@ -9,6 +9,7 @@
 #define MIN_TEXT 6.5
 #define FAR_TEXT 11
 #define MIN_RADIUS 3.5
+#define MIN_EMS 4
 /* From this scale on a box has two lines of text. */
 #define NEAR_SCALE 0.66
 
@@ -218,7 +219,11 @@ static gboolean paint_name(const TsGraphPass *pass, guint32 id, TsRect rect) {
   double indent = expander.width + MARGIN * pass->scale;
   double room = box->area.width - 2 * MARGIN -
                 (pva_nesting_can_open(pass->drawing->diagram->nesting, box->item) ? EXPANDER_SIZE : 0);
-  Words words = {shape_title(pass, box, room), shape_caption(pass, box, room, is_near)};
+  /* From afar a long name is shortened, since it cannot shrink further. */
+  double legible = is_near ? room : MIN(room, floor((rect.width - 4) / (MIN_TEXT + 0.5) - 1) * TITLE_SIZE);
+  if (!is_near && legible < MIN_EMS * TITLE_SIZE && legible < room)
+    return FALSE;
+  Words words = {shape_title(pass, box, legible), shape_caption(pass, box, room, is_near)};
   TsRect inside = {rect.x + indent, rect.y, rect.width - indent - MARGIN * pass->scale / 2, rect.height};
   if (expander.width > 0)
     paint_expander(pass, expander, box->is_open, ts_color_on(fill));

@@ -2,56 +2,49 @@
 #include "pva/analysis/graph/layout/layers.h"
 #include "pva/analysis/graph/layout/simplex.h"
 
-/* Takes nodes off the front and the back of a sequence in which few arrows, by weight, point backwards. */
+/* Takes nodes off the front and the back of a sequence in which only late arrows point backwards. */
 typedef struct {
   const PvaConstraint *edges;
   PvaBuckets by_end[2]; /* by head, by tail */
-  gint64 *weight[2];    /* by node: of the remaining edges into it, out of it */
+  guint32 *degree[2];   /* by node: the remaining edges into it, out of it */
   guint32 *place;
   guint32 next[2]; /* the first and the last free place */
   GArray *ready;   /* nodes that have become a source or a sink */
 } Peeling;
 
 static void peel(Peeling *p, guint32 node) {
-  gboolean is_last = p->weight[0][node] > 0 && p->weight[1][node] == 0;
+  gboolean is_last = p->degree[0][node] > 0 && p->degree[1][node] == 0;
   p->place[node] = is_last ? p->next[1]-- : p->next[0]++;
   for (guint out = 0; out < 2; out++)
     PVA_EACH_IN (edge, p->by_end[out], node) {
       guint32 other = out ? p->edges[*edge].head : p->edges[*edge].tail;
-      if ((p->weight[!out][other] -= p->edges[*edge].weight) == 0)
+      if (--p->degree[!out][other] == 0)
         g_array_append_val(p->ready, other);
     }
 }
 
-/* Within a cycle: the node that gives the most for what it takes. */
-static guint32 best_start(const Peeling *p, guint32 n_nodes) {
-  guint32 best = PVA_NONE;
-  for (guint32 node = 0; node < n_nodes; node++)
-    if (p->place[node] == PVA_NONE &&
-        (best == PVA_NONE || p->weight[1][node] * p->weight[0][best] > p->weight[1][best] * p->weight[0][node]))
-      best = node;
-  return best;
+static int compare_weights(gconstpointer a, gconstpointer b) {
+  return PVA_COMPARE(((const PvaConstraint *)a)->weight, ((const PvaConstraint *)b)->weight);
 }
 
-static gboolean break_cycles(GArray *constraints, guint32 n_nodes, GCancellable *cancellable) {
+/* The weights are times to begin with. A cycle is entered at the node whose result is needed first. */
+static void break_cycles(GArray *constraints, guint32 n_nodes) {
+  g_array_sort(constraints, compare_weights);
   g_auto(PvaBuckets) by_head = PVA_BUCKETS_BY(n_nodes, constraints, PvaConstraint, head);
   g_auto(PvaBuckets) by_tail = PVA_BUCKETS_BY(n_nodes, constraints, PvaConstraint, tail);
-  g_autofree gint64 *weights = g_new0(gint64, 2 * (gsize)n_nodes + 1);
+  g_autofree guint32 *degrees = g_new(guint32, 2 * (gsize)n_nodes);
   g_autofree guint32 *place = pva_nones_new(n_nodes);
   g_autoptr(GArray) ready = g_array_new(FALSE, FALSE, sizeof(guint32));
   PvaConstraint *edges = (PvaConstraint *)constraints->data;
-  Peeling p = {edges, {by_head, by_tail}, {weights, weights + n_nodes}, place, {0, n_nodes - 1}, ready};
-  for (guint i = 0; i < constraints->len; i++) {
-    p.weight[0][edges[i].head] += edges[i].weight;
-    p.weight[1][edges[i].tail] += edges[i].weight;
-  }
-  for (guint32 node = 0; node < n_nodes; node++)
-    if (p.weight[0][node] == 0 || p.weight[1][node] == 0)
+  Peeling p = {edges, {by_head, by_tail}, {degrees, degrees + n_nodes}, place, {0, n_nodes - 1}, ready};
+  for (guint32 node = 0; node < n_nodes; node++) {
+    p.degree[0][node] = pva_buckets_size(&by_head, node);
+    p.degree[1][node] = pva_buckets_size(&by_tail, node);
+    if (p.degree[0][node] == 0 || p.degree[1][node] == 0)
       g_array_append_val(ready, node);
-  for (guint i = 0; !g_cancellable_is_cancelled(cancellable);) {
-    guint32 node = i < ready->len ? g_array_index(ready, guint32, i++) : best_start(&p, n_nodes);
-    if (node == PVA_NONE)
-      break;
+  }
+  for (guint i = 0, earliest = 0; i < ready->len || earliest < constraints->len;) {
+    guint32 node = i < ready->len ? g_array_index(ready, guint32, i++) : edges[earliest++].tail;
     if (place[node] == PVA_NONE)
       peel(&p, node);
   }
@@ -60,7 +53,6 @@ static gboolean break_cycles(GArray *constraints, guint32 n_nodes, GCancellable 
       edges[i] = (PvaConstraint){edges[i].head, edges[i].tail, edges[i].length};
     edges[i].weight = 1;
   }
-  return !g_cancellable_is_cancelled(cancellable);
 }
 
 /* Two more nodes stand for the top and the bottom edge. Everything lies between them, and arrows from and to pinned
@@ -80,11 +72,10 @@ gboolean pva_layers_rank(PvaLayers *layers) {
     guint32 from = stand_in(layout, arrow->from);
     guint32 to = stand_in(layout, arrow->to);
     gboolean rises = arrow->rises && from < top && to < top;
-    PvaConstraint constraint = {rises ? to : from, rises ? from : to, 1, CLAMP(arrow->weight, 1, 1000)};
+    PvaConstraint constraint = {rises ? to : from, rises ? from : to, 1, MIN(arrow->time, G_MAXINT32)};
     g_array_append_val(constraints, constraint);
   }
-  if (!break_cycles(constraints, top + 2, layers->cancellable))
-    return FALSE;
+  break_cycles(constraints, top + 2);
   gboolean is_pinned[2] = {FALSE, FALSE};
   for (guint32 node = 0; node < top; node++)
     if (stand_in(layout, node) != node)
