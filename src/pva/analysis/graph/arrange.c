@@ -81,14 +81,16 @@ static void add_step(Arrangement *a, guint32 level, const PvaDrawingEdge *edge, 
       {from == edge->from ? PVA_NONE : port_of(a, from, edge->from, from == level ? PVA_PIN_FIRST : PVA_PIN_LAST),
        to == edge->to ? PVA_NONE : port_of(a, to, edge->from, to == level ? PVA_PIN_LAST : PVA_PIN_FIRST)}};
   PvaLayoutArrow arrow = {from == level ? ends.port[0] : a->node_of[from], to == level ? ends.port[1] : a->node_of[to],
-                          .time = edge->time,
+                          
                           .rises = a->folds && level == 0 && is_backward(a, from) && is_backward(a, to)};
   guint32 id = find_or_add(a, (Known){level, edge->from, arrow.to, layout->arrows->len});
   if (id == layout->arrows->len) {
     g_array_append_val(layout->arrows, arrow);
     g_array_append_val(a->levels[level].ends, ends);
   }
-  pva_layout_arrow(layout, id)->time = MIN(pva_layout_arrow(layout, id)->time, edge->time);
+  /* Whatever a backward pass hands to the forward pass, it comes after it. */
+  if (!is_backward(a, from) || is_backward(a, level))
+    pva_layout_arrow(layout, id)->urgency = MAX(pva_layout_arrow(layout, id)->urgency, edge->urgency);
   g_array_append_vals(a->steps, &(Step){level, id}, 1);
 }
 

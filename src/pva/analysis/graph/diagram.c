@@ -31,27 +31,27 @@ static void sum_own(PvaDiagram *diagram, guint32 id) {
     }
 }
 
-/* What lies on a cycle, or after one, keeps the depth that it had reached. */
-static guint32 *find_depths(const PvaGraph *graph) {
-  guint32 *depths = g_new0(guint32, graph->nodes->len + 1);
+/* What lies on a cycle, or before one, keeps the height that it had reached. */
+static guint32 *find_heights(const PvaGraph *graph) {
+  guint32 *heights = g_new0(guint32, graph->nodes->len + 1);
   g_autofree guint32 *n_waiting = g_new(guint32, graph->nodes->len + 1);
   g_autofree guint32 *queue = g_new(guint32, graph->nodes->len + 1);
   guint32 n_queued = 0;
   for (guint32 id = 0; id < graph->nodes->len; id++) {
-    n_waiting[id] = pva_graph_node(graph, id)->inputs.end - pva_graph_node(graph, id)->inputs.first;
+    n_waiting[id] = pva_graph_node(graph, id)->outputs.end - pva_graph_node(graph, id)->outputs.first;
     if (n_waiting[id] == 0)
       queue[n_queued++] = id;
   }
   for (guint32 next = 0; next < n_queued; next++) {
-    PvaRange outputs = pva_graph_node(graph, queue[next])->outputs;
-    for (guint32 i = outputs.first; i < outputs.end; i++) {
-      guint32 user = pva_graph_edge(graph, graph->outputs[i])->to;
-      depths[user] = MAX(depths[user], depths[queue[next]] + 1);
-      if (--n_waiting[user] == 0)
-        queue[n_queued++] = user;
+    PvaRange inputs = pva_graph_node(graph, queue[next])->inputs;
+    for (guint32 i = inputs.first; i < inputs.end; i++) {
+      guint32 producer = pva_graph_edge(graph, i)->from;
+      heights[producer] = MAX(heights[producer], heights[queue[next]] + 1);
+      if (--n_waiting[producer] == 0)
+        queue[n_queued++] = producer;
     }
   }
-  return depths;
+  return heights;
 }
 
 PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaGrouping grouping) {
@@ -60,8 +60,8 @@ PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraph
   diagram->nesting = pva_nesting_new(diagram->merge, grouping);
   diagram->sums = g_new0(PvaItemSums, pva_diagram_count(diagram));
   diagram->link_sides[1] = 1;
-  diagram->depths[0] = find_depths(a);
-  diagram->depths[1] = b ? find_depths(b) : NULL;
+  diagram->heights[0] = find_heights(a);
+  diagram->heights[1] = b ? find_heights(b) : NULL;
   for (guint32 id = pva_diagram_count(diagram); id-- > 0;) {
     PvaItemSums *sums = &diagram->sums[id];
     sum_own(diagram, id);
@@ -93,7 +93,7 @@ static void clear(gpointer data) {
   for (guint side = 0; side < 2; side++) {
     g_clear_pointer(&diagram->reports[side], pva_report_unref);
     g_free(diagram->titles[side]);
-    g_free(diagram->depths[side]);
+    g_free(diagram->heights[side]);
   }
   g_clear_pointer(&diagram->pass, pva_pass_diff_free);
   g_clear_pointer(&diagram->asked, pva_report_unref);

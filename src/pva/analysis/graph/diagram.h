@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
   PvaMerge *merge;
   PvaNesting *nesting;
-  PvaItemSums *sums;  /* by item */
-  guint32 *depths[2]; /* by side and its node: the most edges on any way to it */
+  PvaItemSums *sums;   /* by item */
+  guint32 *heights[2]; /* by side and its node: the most edges on any way from it */
   /* The rest is set by pva_diagram_open(). By side: */
   PvaReport *reports[2];
   guint8 link_sides[2]; /* the side of the question that its ids belong to, or PVA_NOT_ASKED */

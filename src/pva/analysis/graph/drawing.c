@@ -156,10 +156,10 @@ static void list_edges(Builder *b) {
   for (guint32 i = 0; i < drawing->flows->len; i++) {
     const PvaFlow *flow = pva_drawing_flow(drawing, i);
     if (i == 0 || flow[-1].from != flow->from || flow[-1].to != flow->to)
-      g_array_append_vals(drawing->edges, &(PvaDrawingEdge){flow->from, flow->to, {i}, .time = PVA_NONE}, 1);
+      g_array_append_vals(drawing->edges, &(PvaDrawingEdge){flow->from, flow->to, {i}}, 1);
     PvaDrawingEdge *edge = pva_drawing_edge(drawing, drawing->edges->len - 1);
     guint32 consumer = pva_graph_edge(b->merge->sides[flow->side], flow->edge)->to;
-    edge->time = MIN(edge->time, drawing->diagram->depths[flow->side][consumer]);
+    edge->urgency = MAX(edge->urgency, drawing->diagram->heights[flow->side][consumer]);
     edge->flows.end = i + 1;
     edge->n_tensors[flow->side] += i == 0 || compare_flows(flow - 1, flow) != 0;
   }

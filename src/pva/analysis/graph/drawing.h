@@ -51,7 +51,7 @@ typedef struct {
   PvaRange flows;       /* by side, then by producer */
   guint32 n_tensors[2]; /* by side */
   PvaRange route;
-  guint32 time; /* the least depth of its consumers */
+  guint32 urgency; /* the greatest height of its consumers */
 } PvaDrawingEdge;
 
 /* A part of an edge's way. Where there is a trunk, the edge follows it as far as the start of the branch. */

@@ -2,7 +2,7 @@
 #include "pva/analysis/graph/layout/layers.h"
 #include "pva/analysis/graph/layout/simplex.h"
 
-/* Takes nodes off the front and the back of a sequence in which only late arrows point backwards. */
+/* Takes nodes off the front and the back of a sequence in which only arrows of little urgency point backwards. */
 typedef struct {
   const PvaConstraint *edges;
   PvaBuckets by_end[2]; /* by head, by tail */
@@ -24,10 +24,10 @@ static void peel(Peeling *p, guint32 node) {
 }
 
 static int compare_weights(gconstpointer a, gconstpointer b) {
-  return PVA_COMPARE(((const PvaConstraint *)a)->weight, ((const PvaConstraint *)b)->weight);
+  return PVA_COMPARE(((const PvaConstraint *)b)->weight, ((const PvaConstraint *)a)->weight);
 }
 
-/* The weights are times to begin with. A cycle is entered at the node whose result is needed first. */
+/* The weights are urgencies to begin with. A cycle is entered at the node whose result is needed first. */
 static void break_cycles(GArray *constraints, guint32 n_nodes) {
   g_array_sort(constraints, compare_weights);
   g_auto(PvaBuckets) by_head = PVA_BUCKETS_BY(n_nodes, constraints, PvaConstraint, head);
@@ -72,7 +72,7 @@ gboolean pva_layers_rank(PvaLayers *layers) {
     guint32 from = stand_in(layout, arrow->from);
     guint32 to = stand_in(layout, arrow->to);
     gboolean rises = arrow->rises && from < top && to < top;
-    PvaConstraint constraint = {rises ? to : from, rises ? from : to, 1, MIN(arrow->time, G_MAXINT32)};
+    PvaConstraint constraint = {rises ? to : from, rises ? from : to, 1, MIN(arrow->urgency, G_MAXINT32)};
     g_array_append_val(constraints, constraint);
   }
   break_cycles(constraints, top + 2);
