@@ -13,14 +13,14 @@
 
 static const struct {
   const char *name;
-  PvaGrouping grouping;
+  PvaNestingRule grouping;
   PvaExpansion expansion;
 } cases[] = {
-    {"overview", PVA_GROUP_BY_SCOPE_AND_DIRECTION, PVA_EXPAND_OVERVIEW},
-    {"scopes", PVA_GROUP_BY_SCOPE_AND_DIRECTION, PVA_EXPAND_SCOPES},
-    {"everything", PVA_GROUP_BY_SCOPE_AND_DIRECTION, PVA_EXPAND_ALL},
-    {"ungrouped", PVA_GROUP_BY_NOTHING, PVA_EXPAND_NOTHING},
-    {"ungrouped-everything", PVA_GROUP_BY_NOTHING, PVA_EXPAND_ALL},
+    {"overview", PVA_NEST_BY_SCOPE_AND_DIRECTION, PVA_EXPAND_OVERVIEW},
+    {"scopes", PVA_NEST_BY_SCOPE_AND_DIRECTION, PVA_EXPAND_SCOPES},
+    {"everything", PVA_NEST_BY_SCOPE_AND_DIRECTION, PVA_EXPAND_ALL},
+    {"ungrouped", PVA_NEST_BY_NOTHING, PVA_EXPAND_NOTHING},
+    {"ungrouped-everything", PVA_NEST_BY_NOTHING, PVA_EXPAND_ALL},
 };
 
 static double lap(void) {

@@ -90,7 +90,7 @@ static void test_overview(void) {
 
 static void test_fully_expanded(void) {
   const char *path = test_sample("xla/transformer-24");
-  for (PvaGrouping grouping = 0; path && grouping <= PVA_GROUP_BY_NOTHING; grouping += PVA_GROUP_BY_NOTHING) {
+  for (PvaNestingRule grouping = 0; path && grouping <= PVA_NEST_BY_NOTHING; grouping += PVA_NEST_BY_NOTHING) {
     const PvaDiagram *diagram = graph_open(path, NULL, (PvaGraphChoice){.grouping = grouping});
     const PvaDrawing *drawing = graph_draw(diagram, PVA_EXPAND_ALL, (PvaDrawingOptions){.spacing = 1});
     guint n_outer = 0;

@@ -40,7 +40,8 @@ typedef struct {
 } Step;
 
 typedef struct {
-  guint32 level, source, target; /* the key; the target of an arrow is a node, and of a port its PvaPin, negated */
+  /* The key. The target of a port is its PvaPin, negated; of an arrow twice its node, and 1 more if it ends there. */
+  guint32 level, source, target;
   guint32 id;
 } Known;
 
@@ -83,7 +84,7 @@ static void add_step(Arrangement *a, guint32 level, const PvaDrawingEdge *edge, 
   PvaLayoutArrow arrow = {from == level ? ends.port[0] : a->node_of[from], to == level ? ends.port[1] : a->node_of[to],
                           
                           .rises = a->folds && level == 0 && is_backward(a, from) && is_backward(a, to)};
-  guint32 id = find_or_add(a, (Known){level, edge->from, arrow.to, layout->arrows->len});
+  guint32 id = find_or_add(a, (Known){level, edge->from, 2 * arrow.to + (to == edge->to), layout->arrows->len});
   if (id == layout->arrows->len) {
     g_array_append_val(layout->arrows, arrow);
     g_array_append_val(a->levels[level].ends, ends);

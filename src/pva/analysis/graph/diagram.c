@@ -54,7 +54,7 @@ static guint32 *find_heights(const PvaGraph *graph) {
   return heights;
 }
 
-PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaGrouping grouping) {
+PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaNestingRule grouping) {
   PvaDiagram *diagram = g_atomic_rc_box_new0(PvaDiagram);
   diagram->merge = pva_merge_new(a, b, match);
   diagram->nesting = pva_nesting_new(diagram->merge, grouping);
@@ -191,7 +191,7 @@ static const struct {
   PvaInk ink;
 } marks[PVA_N_MARKS] = {
     {N_("Unchanged"), "", PVA_INK_NONE},    {N_("Changed"), "~", PVA_INK_SERIES + 4},
-    {N_("Added"), "+", PVA_INK_SERIES},     {N_("Removed"), "−", PVA_INK_SERIES + 6},
+    {N_("Added"), "+", PVA_INK_WORSE},     {N_("Removed"), "−", PVA_INK_BETTER},
     {N_("Fused"), "»", PVA_INK_SERIES + 5},
 };
 

@@ -161,6 +161,17 @@ static void spread(Inference *inference, gboolean to_producers) {
   }
 }
 
+/* A weight belongs with the layer that reads it first, and not with the update that may be its nearest named user. */
+static void follow_first_user(Inference *inference, guint32 id) {
+  const PvaGraph *graph = inference->graph;
+  PvaRange outputs = pva_graph_node(graph, id)->outputs;
+  guint32 first = PVA_NONE;
+  for (guint32 i = outputs.first; i < outputs.end; i++)
+    first = MIN(first, pva_graph_edge(graph, graph->outputs[i])->to);
+  if (first != PVA_NONE && inference->is_placed[first])
+    adopt(inference, id, first);
+}
+
 static void take_from_caller(Inference *inference, guint32 id) {
   const PvaGraph *graph = inference->graph;
   guint32 caller = pva_graph_computation(graph, pva_graph_node(graph, id)->computation)->caller;
@@ -183,6 +194,9 @@ void pva_graph_infer_scopes(PvaGraph *graph, const guint8 *is_named) {
   spread(&inference, TRUE);
   spread(&inference, FALSE);
   spread(&inference, TRUE);
+  for (guint32 id = 0; id < graph->nodes->len; id++)
+    if (!is_named[id] && pva_graph_node(graph, id)->kind == PVA_NODE_PARAMETER)
+      follow_first_user(&inference, id);
   for (guint32 id = 0; id < graph->nodes->len; id++)
     take_from_caller(&inference, id);
 }

@@ -266,7 +266,7 @@ void ts_graph_paint_rings(const TsGraphPass *pass) {
     if (!role || !ts_graph_shows(pass, rect) || !is_present(pass, pva_drawing_box(pass->drawing, id)))
       continue;
     if (role & TS_BOX_MATCHES)
-      ts_canvas_outline(pass->canvas, grow(rect, 3), pass->theme->accent, 3);
+      ts_canvas_outline(pass->canvas, grow(rect, 3), ts_theme_ink(pass->theme, TS_MATCH_INK), 3);
     else
       ts_canvas_outline(pass->canvas, grow(rect, 2),
                         ts_theme_ink(pass->theme, role & TS_BOX_PRODUCES ? TS_PRODUCER_INK : TS_CONSUMER_INK), 2);

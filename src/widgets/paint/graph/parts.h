@@ -9,8 +9,9 @@
 /* How a box stands to the selection and the search. */
 enum { TS_BOX_PRODUCES = 1, TS_BOX_CONSUMES = 2, TS_BOX_MATCHES = 4 };
 
-#define TS_PRODUCER_INK PVA_INK_NTH(2)
+#define TS_PRODUCER_INK PVA_INK_NTH(0)
 #define TS_CONSUMER_INK PVA_INK_NTH(3)
+#define TS_MATCH_INK PVA_INK_NTH(6)
 
 struct TsGraphPainter {
   TsPainter base;

@@ -132,7 +132,7 @@ static void add_cells(PvaLayers *layers) {
 }
 
 static gboolean run_stages(PvaLayers *layers, GError **error) {
-  if (pva_layers_rank(layers)) {
+  if (!g_cancellable_is_cancelled(layers->cancellable) && pva_layers_rank(layers)) {
     add_nets(layers);
     if (layers->n_cells > MAX_CELLS)
       return pva_fail(error, PVA_ERROR_LIMIT,
