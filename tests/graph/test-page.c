@@ -98,7 +98,7 @@ static void test_search_and_links(void) {
 
 static void test_comparison(void) {
   TsWindow *window = test_window(test_synthetic("width=64"), test_synthetic("width=64 insert-layer=0"), "graph");
-  g_assert_true(test_shows(window, "Only in"));
+  g_assert_true(test_shows(window, "adapter"));
   ts_viewport_zoom_at(chart(window, 1), 2, 1, 50, 50);
   g_assert_cmpfloat_with_epsilon(view_of(window, 0).y1, view_of(window, 1).y1, 2);
   set_active(window, GTK_TYPE_CHECK_BUTTON, "Lock zoom", FALSE);

@@ -190,9 +190,8 @@ static const struct {
   const char *sign;
   PvaInk ink;
 } marks[PVA_N_MARKS] = {
-    {N_("Unchanged"), "", PVA_INK_NONE},    {N_("Changed"), "~", PVA_INK_SERIES + 4},
-    {N_("Added"), "+", PVA_INK_WORSE},     {N_("Removed"), "−", PVA_INK_BETTER},
-    {N_("Fused"), "»", PVA_INK_SERIES + 5},
+    {N_("Unchanged"), "", PVA_INK_NONE},  {N_("Changed"), "~", PVA_INK_SERIES + 4}, {N_("Added"), "+", PVA_INK_WORSE},
+    {N_("Removed"), "−", PVA_INK_BETTER}, {N_("Fused"), "»", PVA_INK_SERIES + 5},
 };
 
 const char *pva_mark_sign(PvaMark mark) {
