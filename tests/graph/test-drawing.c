@@ -88,6 +88,24 @@ static void test_overview(void) {
   g_assert_cmpfloat(pva_drawing_box(drawing, 0)->area.width, <, 1200);
 }
 
+/* The layers share an index tensor, which the compiler files under the second. */
+static void test_order(void) {
+  const char *path = test_sample("xla/rnn-loops");
+  if (!path)
+    return;
+  const PvaDrawing *drawing = graph_draw(graph_open(path, NULL, USUAL), PVA_EXPAND_NOTHING, PVA_USUAL_DRAWING);
+  float tops[4] = {0};
+  for (guint32 id = 1; id < drawing->boxes->len; id++) {
+    const PvaBox *box = pva_drawing_box(drawing, id);
+    const char *name = pva_diagram_name(drawing->diagram, 0, box->item);
+    gboolean is_backward = pva_diagram_item(drawing->diagram, box->item)->direction == PVA_DIRECTION_BACKWARD;
+    gboolean is_second = g_str_equal(name, "layer_1");
+    if (g_str_has_prefix(name, "layer_"))
+      tops[is_backward ? 3 - is_second : is_second] = box->area.y;
+  }
+  g_assert_true(tops[0] < tops[1] && tops[1] < tops[2] && tops[2] < tops[3]);
+}
+
 static void test_fully_expanded(void) {
   const char *path = test_sample("xla/transformer-24");
   for (PvaNestingRule grouping = 0; path && grouping <= PVA_NEST_BY_NOTHING; grouping += PVA_NEST_BY_NOTHING) {
@@ -222,6 +240,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/graph/drawing/focus-keeps-the-neighbourhood", test_focus);
   g_test_add_func("/graph/drawing/search-and-connections", test_search);
   g_test_add_func("/graph/drawing/24-layers-open-as-two-columns", test_overview);
+  g_test_add_func("/graph/drawing/layers-come-in-the-order-of-the-model", test_order);
   g_test_add_func("/graph/drawing/24-layers-expand-without-overlap", test_fully_expanded);
   g_test_add_func("/graph/drawing/samples-are-sound-with-any-options", test_samples);
   g_test_add_func("/graph/drawing/a-loop-is-sound-with-any-options", test_loop);

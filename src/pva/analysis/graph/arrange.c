@@ -90,7 +90,7 @@ static void add_step(Arrangement *a, guint32 level, const PvaDrawingEdge *edge, 
     g_array_append_val(a->levels[level].ends, ends);
   }
   /* Whatever a backward pass hands to the forward pass, it comes after it. */
-  if (!is_backward(a, from) || is_backward(a, level))
+  if (!is_backward(a, from) || is_backward(a, to))
     pva_layout_arrow(layout, id)->urgency = MAX(pva_layout_arrow(layout, id)->urgency, edge->urgency);
   g_array_append_vals(a->steps, &(Step){level, id}, 1);
 }

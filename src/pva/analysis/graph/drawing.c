@@ -146,6 +146,16 @@ static void list_flows(Builder *b, guint side) {
   }
 }
 
+/* What is made from constants alone says nothing of the order: the compiler shares it between any layers. */
+static guint32 urgency_of(const PvaDiagram *diagram, const PvaFlow *flow) {
+  const PvaGraph *graph = diagram->merge->sides[flow->side];
+  PvaRange inputs = pva_graph_node(graph, flow->producer)->inputs;
+  for (guint32 i = inputs.first; i < inputs.end; i++)
+    if (pva_graph_node(graph, pva_graph_edge(graph, i)->from)->kind != PVA_NODE_CONSTANT)
+      return diagram->heights[flow->side][pva_graph_edge(graph, flow->edge)->to];
+  return 0;
+}
+
 static void list_edges(Builder *b) {
   PvaDrawing *drawing = b->drawing;
   g_array_set_size(drawing->flows, 0);
@@ -158,8 +168,7 @@ static void list_edges(Builder *b) {
     if (i == 0 || flow[-1].from != flow->from || flow[-1].to != flow->to)
       g_array_append_vals(drawing->edges, &(PvaDrawingEdge){flow->from, flow->to, {i}}, 1);
     PvaDrawingEdge *edge = pva_drawing_edge(drawing, drawing->edges->len - 1);
-    guint32 consumer = pva_graph_edge(b->merge->sides[flow->side], flow->edge)->to;
-    edge->urgency = MAX(edge->urgency, drawing->diagram->heights[flow->side][consumer]);
+    edge->urgency = MAX(edge->urgency, urgency_of(drawing->diagram, flow));
     edge->flows.end = i + 1;
     edge->n_tensors[flow->side] += i == 0 || compare_flows(flow - 1, flow) != 0;
   }
