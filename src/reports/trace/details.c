@@ -6,6 +6,7 @@
 #include "pva/analysis/trace/time-table.h"
 #include "pva/base/loader.h"
 #include "reports/trace/statistics.h"
+#include "widgets/chart/chart-export.h"
 #include "widgets/chart/plot-view.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
@@ -38,6 +39,7 @@ struct _TsTraceDetails {
   GtkWidget *children[N_TABS];
   TsFactsView *facts;
   TsPlotView *cycles;
+  GtkWidget *cycles_frame;
   gboolean has_tiles;
   PvaQuestion *selection;
   PvaQuestion *range;
@@ -54,7 +56,7 @@ static void ask_tables(TsTraceDetails *self, guint first, guint end, const PvaQu
 
 static void show_cycles(TsTraceDetails *self) {
   gboolean is_run = self->selection && self->selection->queries[0].subject.kind == PVA_LINK_RUN;
-  gtk_widget_set_visible(GTK_WIDGET(self->cycles), self->has_tiles && !is_run);
+  gtk_widget_set_visible(self->cycles_frame, self->has_tiles && !is_run);
 }
 
 void ts_trace_details_ask_selection(TsTraceDetails *self, PvaQuestion *question) {
@@ -135,8 +137,10 @@ static void ts_trace_details_init(TsTraceDetails *self) {
   self->facts = ts_facts_view_new();
   self->cycles = ts_plot_view_new();
   ts_chart_set_decorations(ts_plot_view_get_chart(self->cycles), FALSE, TRUE);
+  self->cycles_frame =
+      ts_chart_export_corner_new(GTK_WIDGET(self->cycles), ts_chart_get_viewport(ts_plot_view_get_chart(self->cycles)));
   self->children[SELECTION] =
-      ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->facts), GTK_WIDGET(self->cycles), 0.58);
+      ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->facts), self->cycles_frame, 0.58);
   self->children[DATA] = GTK_WIDGET(ts_plot_view_new());
   self->children[STATISTICS] = ts_trace_statistics_new();
   for (guint tab = 0; tab < N_TABS; tab++) {
@@ -147,6 +151,8 @@ static void ts_trace_details_init(TsTraceDetails *self) {
   for (guint tab = TIME; tab <= WAITS; tab++)
     g_signal_connect_object(self->children[tab], "row-selected", G_CALLBACK(on_row_selected), self, G_CONNECT_SWAPPED);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->notebook));
+  ts_table_view_remember(TS_TABLE_VIEW(self->children[TIME]), "trace.time");
+  ts_table_view_remember(TS_TABLE_VIEW(self->children[VERTICES]), "trace.vertices");
   ts_remember(self->notebook, "trace.tab");
 }
 

@@ -4,6 +4,7 @@
 
 #include "pva/analysis/trace/blocks.h"
 #include "reports/trace/bsp-chart.h"
+#include "widgets/chart/chart-export.h"
 #include "widgets/controls.h"
 #include "widgets/paint/trace/timeline.h"
 #include "widgets/pending.h"
@@ -172,12 +173,18 @@ static gboolean place_selection(TsTracePane *self, TsView *place) {
   return TRUE;
 }
 
+/* The selected tile; without one, some of the selection's IPU. */
 static void reveal_tile(TsTracePane *self) {
   TsBspPainter *bsp = ts_bsp_chart_get_painter(self->bsp_chart);
-  guint32 position = bsp ? ts_bsp_painter_position(bsp, self->selection.tile) : PVA_NONE;
   TsFrame frame;
-  if (position != PVA_NONE && ts_viewport_get_frame(self->bsp_viewport, &frame))
-    ts_viewport_reveal(self->bsp_viewport, frame.view.x0, position + 0.5);
+  if (self->selection.block.lane == PVA_NONE || !ts_viewport_get_frame(self->bsp_viewport, &frame))
+    return;
+  gboolean has_tile = self->selection.tile != PVA_NONE;
+  guint32 first = ts_bsp_painter_position(
+      bsp, has_tile ? self->selection.tile : pva_block_link(self->scene->layout, self->selection.block).tile);
+  double end = first + (has_tile ? 1.0 : pva_report_target(bsp->report)->tiles_per_ipu);
+  if (first != PVA_NONE && (end <= frame.view.y0 || first >= frame.view.y1))
+    ts_viewport_reveal(self->bsp_viewport, frame.view.x0, (first + end) / 2);
 }
 
 /* As little as shows the place, with as much of its lane as fits. */
@@ -219,7 +226,8 @@ void ts_trace_pane_reveal(TsTracePane *self, TsReveal how) {
   }
   scroll_to(timeline_of(self), place, &view);
   ts_viewport_set_view(self->viewport, view);
-  reveal_tile(self);
+  if (how != TS_REVEAL_ROW)
+    reveal_tile(self);
 }
 
 /* The second tick comes after a layout. */
@@ -413,6 +421,7 @@ static void ts_trace_pane_init(TsTracePane *self) {
   self->viewport = ts_chart_get_viewport(self->chart);
   self->bsp_viewport = ts_chart_get_viewport(self->bsp_chart);
   ts_chart_set_decorations(self->chart, TRUE, FALSE);
+  ts_chart_export_with(self->viewport, self->bsp_viewport);
   ts_trace_pane_set_zoom(self, NULL);
   listen(self, self->viewport, G_CALLBACK(on_stepped));
   listen(self, self->bsp_viewport, G_CALLBACK(on_bsp_stepped));

@@ -1,5 +1,6 @@
 #include "reports/trace/statistics.h"
 
+#include "widgets/chart/chart-export.h"
 #include "widgets/chart/chart.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
@@ -55,9 +56,10 @@ void ts_trace_statistics_ask(GtkWidget *statistics, PvaQuestion *question) {
 GtkWidget *ts_trace_statistics_new(void) {
   TsFactsView *facts = ts_facts_view_new();
   TsChart *chart = ts_chart_new();
-  ts_chart_set_decorations(chart, FALSE, FALSE);
+  ts_chart_set_decorations(chart, FALSE, TRUE);
   TsPending *statistics =
-      ts_pending_new(ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(facts), GTK_WIDGET(chart), 0.6));
+      ts_pending_new(ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(facts),
+                                  ts_chart_export_corner_new(GTK_WIDGET(chart), ts_chart_get_viewport(chart)), 0.6));
   g_object_set_data(G_OBJECT(statistics), FACTS, facts);
   g_object_set_data(G_OBJECT(statistics), CHART, chart);
   return GTK_WIDGET(statistics);

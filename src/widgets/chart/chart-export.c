@@ -6,6 +6,7 @@
 #include "widgets/style.h"
 
 #define PNG_SCALE 2
+#define BELOW "ts-exported-below"
 
 GBytes *ts_chart_export(TsViewport *viewport, TsFigureFormat format, GError **error) {
   TsFrame frame;
@@ -14,8 +15,12 @@ GBytes *ts_chart_export(TsViewport *viewport, TsFigureFormat format, GError **er
     return NULL;
   }
   GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(viewport)));
-  TsPanel panel = {ts_viewport_get_painter(viewport), &frame.view, frame.height};
-  TsFigure figure = {frame.theme, gtk_window_get_title(window), frame.width, PNG_SCALE, &panel, 1};
+  TsViewport *below = g_object_get_data(G_OBJECT(viewport), BELOW);
+  TsFrame second;
+  TsPanel panels[2] = {{ts_viewport_get_painter(viewport), &frame.view, frame.height}};
+  TsFigure figure = {frame.theme, gtk_window_get_title(window), frame.width, PNG_SCALE, panels, 1};
+  if (below && ts_viewport_get_frame(below, &second))
+    panels[figure.n_panels++] = (TsPanel){ts_viewport_get_painter(below), &second.view, second.height};
   return ts_figure_render(&figure, format, error);
 }
 
@@ -71,4 +76,17 @@ GtkWidget *ts_chart_export_button_new(TsViewport *viewport) {
   ts_widget_set_accessible_name(button, _("Save or copy this chart"));
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), make_menu, viewport, NULL);
   return button;
+}
+
+void ts_chart_export_with(TsViewport *viewport, TsViewport *below) {
+  g_object_set_data(G_OBJECT(viewport), BELOW, below);
+}
+
+GtkWidget *ts_chart_export_corner_new(GtkWidget *child, TsViewport *viewport) {
+  GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", child, NULL);
+  GtkWidget *corner = g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_END, "margin-end", 6,
+                                   "css-classes", (const char *[]){"zoom-controls", NULL}, NULL);
+  gtk_box_append(GTK_BOX(corner), ts_chart_export_button_new(viewport));
+  gtk_overlay_add_overlay(GTK_OVERLAY(overlay), corner);
+  return overlay;
 }

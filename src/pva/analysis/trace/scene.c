@@ -38,6 +38,7 @@ PvaScene *pva_scene_new(const PvaQuestion *question, guint side, const PvaScene 
   const PvaQuery *query = &question->queries[side];
   g_autoptr(PvaScene) scene = g_atomic_rc_box_new0(PvaScene);
   scene->side = side;
+  scene->is_compared = question->n_sides > 1;
   pva_query_copy(&scene->query, query);
   previous = previous && same_layout(query, &previous->query) ? previous : NULL;
   scene->layout =

@@ -15,6 +15,7 @@
 
 typedef struct {
   guint side;
+  gboolean is_compared;
   PvaQuery query;
   PvaTraceLayout *layout;
   GArray *lanes;         /* see pva_trace_order_lanes() */

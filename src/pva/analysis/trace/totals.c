@@ -55,15 +55,21 @@ static void add_self(Summing *summing, guint32 id, const PvaEvent *event, gint64
   node->link.side = summing->side;
 }
 
-static void add_by_path(gpointer data, const PvaEvent *event, gint64 time) {
-  Summing *summing = data;
+static guint32 node_at_path(Summing *summing, const PvaEvent *event) {
   guint32 *node = &summing->path_nodes[pva_event_action_id(summing->scope.trace, event)];
-  if (!*node) {
-    g_auto(GStrv) parts = g_strsplit(name_of(summing, event), "/", MAX_PATH_PARTS);
-    for (char **part = parts; *part; part++)
-      *node = **part ? child_of(summing, *node, pva_strings_keep(summing->totals->strings, *part)) : *node;
-  }
-  add_self(summing, *node, event, time);
+  if (*node)
+    return *node;
+  PvaStrings *strings = summing->totals->strings;
+  g_auto(GStrv) parts = g_strsplit(name_of(summing, event), "/", MAX_PATH_PARTS);
+  if (pva_event_action(summing->scope.trace, event)->kind == PVA_STEP_HOST)
+    *node = child_of(summing, 0, pva_strings_keep(strings, _("Host")));
+  for (char **part = parts; *part; part++)
+    *node = **part ? child_of(summing, *node, pva_strings_keep(strings, *part)) : *node;
+  return *node;
+}
+
+static void add_by_path(gpointer summing, const PvaEvent *event, gint64 time) {
+  add_self(summing, node_at_path(summing, event), event, time);
 }
 
 static void add_by_nesting(Summing *summing) {
@@ -71,8 +77,10 @@ static void add_by_nesting(Summing *summing) {
   g_autofree guint32 *nodes = pva_lane_parents(lane);
   g_autofree gint64 *times = pva_lane_self_times(lane, nodes, summing->scope.from, summing->scope.to);
   for (guint32 i = 0; i < lane->events->len; i++) {
-    nodes[i] = child_of(summing, nodes[i] < i ? nodes[nodes[i]] : 0, name_of(summing, pva_lane_event(lane, i)));
-    add_self(summing, nodes[i], pva_lane_event(lane, i), times[i]);
+    const PvaEvent *event = pva_lane_event(lane, i);
+    nodes[i] =
+        nodes[i] < i ? child_of(summing, nodes[nodes[i]], name_of(summing, event)) : node_at_path(summing, event);
+    add_self(summing, nodes[i], event, times[i]);
   }
 }
 
@@ -156,6 +164,8 @@ PvaTotals *pva_totals_new(const PvaQuestion *question, GCancellable *cancellable
       return NULL;
     }
     totals->unit = summing.scope.trace->unit;
+    if (summing.scope.to - summing.scope.from < summing.scope.trace->duration || summing.scope.query->tiles)
+      pva_totals_node(totals, 0)->name = _("The range that is marked or in view in the flame graph");
   }
   sum_upwards(totals);
   arrange(totals);

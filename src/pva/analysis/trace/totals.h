@@ -1,5 +1,5 @@
 /* The time of one report or two, summed by name into a tree: a flame graph without an order in time. Names nest by
- * their paths, or in a nested trace as their steps do. Two reports are matched through the counters in their names. */
+ * their paths, and below that as their steps do. Two reports are matched through the counters in their names. */
 #pragma once
 
 #include "pva/analysis/trace/scope.h"

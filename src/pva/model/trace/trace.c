@@ -21,7 +21,7 @@ const PvaStepKindInfo pva_step_kinds[PVA_N_STEP_KINDS] = {
     {"external_sync", N_("External sync"), PVA_INK_SYNC_EXTERNAL},
     {"sync_ans", N_("SyncAns"), PVA_INK_SYNC_ANS},
     {"block", N_("Block"), PVA_INK_GROUP},
-    {"flush", N_("Buffer flush"), PVA_INK_GAPS},
+    {"flush", N_("Buffer flush"), PVA_INK_WORSE},
     {"buffer_overflow", N_("Buffer overflow"), PVA_INK_WARNING},
     {"host", N_("Host"), PVA_INK_CONTROL},
     {"compiler_phase", N_("Compiler phase"), PVA_INK_SERIES},

@@ -185,6 +185,9 @@ static void paint_tile_counts(const TsBspPainter *painter, TsCanvas *canvas, con
     const PvaEvent *event = pva_lane_event(pva_trace_lane(painter->trace, band->lane), step->event);
     TsRect rect = rect_of(painter->picture->bsp, band, frame, step->from, step->to, step->rows);
     guint32 n_tiles = pva_event_n_tiles(painter->trace, event);
+    double bottom = MIN(rect.y + rect.height, frame->area.y + frame->area.height);
+    rect.y = MAX(rect.y, frame->area.y);
+    rect.height = bottom - rect.y;
     if (n_tiles == PVA_NONE || rect.height < em)
       continue;
     PvaText count = pva_exact(PVA_UNIT_COUNT, n_tiles);
@@ -335,7 +338,7 @@ static void describe_pixel(const TsBspPainter *painter, const PvaBspBand *band, 
   guint32 tile = lane->ipu * tiles_per_ipu(painter) + pixel->tile;
   guint per_row = painter->picture->bsp->tiles_per_row;
   g_autofree char *name = g_strdelimit(g_strdup(pva_action_name(trace, pva_event_action(trace, event))), "\t\n", ' ');
-  g_autofree char *slowest = g_strdup_printf(_("Slowest of %u tiles"), per_row);
+  g_autofree char *slowest = g_strdup_printf(ngettext("Longest of %u tile", "Longest of %u tiles", per_row), per_row);
   hit->index = ts_hit_index((PvaBlock){band->lane, pixel->event});
   hit->link = (PvaLink){PVA_LINK_TRACE_STEP, painter->side, event->step, tile};
   ts_hit_add(hit, name, NULL);
@@ -386,7 +389,7 @@ static void clear(TsPainter *base) {
 TsBspPainter *ts_bsp_painter_new(const PvaScene *scene) {
   const GArray *lanes = scene->lanes;
   static const TsPainterClass klass = {paint, NULL, hit_pixel, clear};
-  TsBspPainter *painter = ts_painter_new(&klass, sizeof *painter, _("Each tile’s timeline (BSP)"));
+  TsBspPainter *painter = ts_scene_painter_new(scene, &klass, sizeof *painter, _("Each tile’s timeline (BSP)"));
   painter->report = pva_report_ref(scene->layout->report);
   painter->side = scene->side;
   painter->trace = scene->layout->trace;

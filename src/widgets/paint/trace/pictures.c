@@ -4,23 +4,15 @@
 #include "widgets/paint/trace/timeline.h"
 #include "widgets/paint/trace/totals-painter.h"
 
-static void add_picture(GPtrArray *pictures, TsPainter *painter, const PvaQuestion *question, guint side) {
-  if (question->n_sides == 2) {
-    g_autofree char *title = painter->title;
-    painter->title = g_strdup_printf("%s: %s", side ? "B" : "A", title);
-  }
-  g_ptr_array_add(pictures, painter);
-}
-
 static gboolean add_side(GPtrArray *pictures, const PvaQuestion *question, guint side, GError **error) {
   g_autoptr(PvaScene) scene = pva_scene_new(question, side, NULL, NULL, error);
   if (!scene)
     return FALSE;
-  add_picture(pictures, &ts_timeline_new(scene)->base, question, side);
+  g_ptr_array_add(pictures, ts_timeline_new(scene));
   if (pva_scene_has_bsp(scene)) {
     TsBspPainter *bsp = ts_bsp_painter_new(scene);
     bsp->makes_pictures = TRUE;
-    add_picture(pictures, &bsp->base, question, side);
+    g_ptr_array_add(pictures, bsp);
   }
   return TRUE;
 }

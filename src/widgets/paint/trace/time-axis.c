@@ -5,11 +5,19 @@
 #include "widgets/paint/axes.h"
 
 #define HATCH_PIXELS 7
+/* A narrower fold is one dashed line, and of folds closer together than this only the first is marked. */
+#define NARROW_FOLD_PIXELS 5
 #define MAX_HATCHED_PIXELS 120
+
+gpointer ts_scene_painter_new(const PvaScene *scene, const TsPainterClass *klass, gsize size, const char *title) {
+  g_autofree char *whole = g_strconcat(!scene->is_compared ? "" : scene->side ? "B: " : "A: ", title, NULL);
+  return ts_painter_new(klass, size, whole);
+}
 
 TsTimeAxis ts_time_axis_of(const PvaScene *scene) {
   gint64 hertz = pva_report_target(scene->layout->report)->clock_hertz;
-  return (TsTimeAxis){scene->layout->trace->unit, scene->folds, scene->query.flags & PVA_SCENE_IN_SECONDS ? hertz : 0};
+  return (TsTimeAxis){scene->layout->trace->unit, scene->folds, scene->query.flags & PVA_SCENE_IN_SECONDS ? hertz : 0,
+                      scene->layout->trace->duration};
 }
 
 TsRect ts_time_rect(const TsTimeAxis *axis, const TsFrame *frame, gint64 from, gint64 to, TsRect band) {
@@ -47,7 +55,7 @@ void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis
     double x = round(ts_time_x(axis, frame, value / scale));
     guint fold = axis->folds ? pva_folds_find(axis->folds, value / scale) : 0;
     left = MAX(x, left) + theme->em;
-    if (x > area.x + area.width ||
+    if (x > area.x + area.width || value / scale > axis->end ||
         (axis->folds && fold < axis->folds->folds->len && pva_folds_nth(axis->folds, fold)->from < value / scale))
       continue;
     PvaText label = pva_tick(unit, value == 0 ? 0 : value, step);
@@ -76,15 +84,14 @@ static void paint_fold(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis 
   const TsTheme *theme = frame->theme;
   TsRect rect = ts_time_rect(axis, frame, fold->from, fold->to, frame->area);
   ts_canvas_fill(canvas, rect, ts_color_fade(theme->background, 0.6));
-  if (rect.width < 5)
-    return;
   for (int y = 0; y < rect.height; y += 8) {
     ts_canvas_add_rect(canvas, (TsRect){rect.x, rect.y + y, 1, 5});
-    ts_canvas_add_rect(canvas, (TsRect){rect.x + rect.width - 1, rect.y + y, 1, 5});
+    if (rect.width >= NARROW_FOLD_PIXELS)
+      ts_canvas_add_rect(canvas, (TsRect){rect.x + rect.width - 1, rect.y + y, 1, 5});
   }
   ts_canvas_color(canvas, theme->dim_text);
   cairo_fill(canvas->cr);
-  if (rect.width <= MAX_HATCHED_PIXELS) {
+  if (rect.width >= NARROW_FOLD_PIXELS && rect.width <= MAX_HATCHED_PIXELS) {
     TsRect top = {rect.x, rect.y, rect.width, MIN(rect.height, round(theme->em * 1.5))};
     ts_canvas_push_clip(canvas, top);
     hatch(canvas, top);
@@ -108,7 +115,7 @@ void ts_paint_time_marks(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxi
   for (guint n = folds ? pva_folds_find(folds, pva_folds_time(folds, frame->view.x0)) : 0;
        folds && n < folds->folds->len && pva_folds_nth(folds, n)->place < frame->view.x1;) {
     paint_fold(canvas, frame, axis, pva_folds_nth(folds, n), with_labels);
-    double next = ts_frame_data_x(frame, ts_frame_x(frame, pva_folds_nth(folds, n)->place) + 3);
+    double next = ts_frame_data_x(frame, ts_frame_x(frame, pva_folds_nth(folds, n)->place) + NARROW_FOLD_PIXELS);
     n = MAX(n + 1, pva_folds_find(folds, pva_folds_time(folds, next)));
   }
   if (axis->marked_to > axis->marked_from) {

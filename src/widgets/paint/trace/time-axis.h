@@ -13,10 +13,13 @@ typedef struct {
   PvaUnit unit;          /* of the trace */
   const PvaFolds *folds; /* NULL when waits are not folded */
   gint64 hertz;          /* labels cycles as time, if above 0 */
+  gint64 end;            /* the view reaches past it beside a longer trace */
   gint64 marked_from;
   gint64 marked_to; /* equal to `marked_from` when no range is marked */
 } TsTimeAxis;
 
+/* As ts_painter_new(). In a comparison, the title says which report it shows. */
+gpointer ts_scene_painter_new(const PvaScene *scene, const TsPainterClass *klass, gsize size, const char *title);
 /* Without a marked range. */
 TsTimeAxis ts_time_axis_of(const PvaScene *scene);
 

@@ -238,6 +238,18 @@ static void paint_scroll_position(const TsPainter *painter, TsCanvas *canvas, co
                    ts_color_fade(frame->theme->text, 0.35));
 }
 
+static void paint_omission(gsize n_left_out, TsCanvas *canvas, const TsFrame *frame) {
+  const TsTheme *theme = frame->theme;
+  TsRect strip = {frame->area.x, frame->area.y + frame->area.height - theme->em * TS_TIMELINE_ROW, frame->area.width,
+                  theme->em * TS_TIMELINE_ROW};
+  g_autofree char *text = g_strdup_printf(
+      ngettext("%s step is nested too deeply to be drawn.", "%s steps are nested too deeply to be drawn.", n_left_out),
+      pva_exact(PVA_UNIT_COUNT, n_left_out).text);
+  ts_canvas_fill(canvas, strip, theme->background);
+  ts_canvas_text(canvas, text, strip.x, strip.y + strip.height / 2, strip.width, TS_TEXT_START,
+                 ts_theme_text_ink(theme, PVA_INK_WARNING));
+}
+
 static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsTimeline *timeline = (TsTimeline *)painter;
   g_auto(Brush) brush = make_brush(timeline, canvas, frame);
@@ -253,6 +265,8 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   if (timeline->selection.lane != PVA_NONE)
     paint_selection(timeline, canvas, frame);
   paint_scroll_position(painter, canvas, frame);
+  if (timeline->layout->n_left_out > 0)
+    paint_omission(timeline->layout->n_left_out, canvas, frame);
   if (timeline->lanes->len == 0)
     ts_canvas_message(canvas, frame->area, _("The trace does not cover this IPU or device."));
 }
@@ -308,8 +322,8 @@ TsTimeline *ts_timeline_new(const PvaScene *scene) {
   GArray *lanes = scene->lanes;
   static const TsPainterClass klass = {paint, paint_minimap, ts_timeline_hit, clear};
   TsTimeline *timeline =
-      ts_painter_new(&klass, sizeof *timeline,
-                     layout->flags & PVA_TRACE_OF_COMPILER ? _("The compiler’s timings") : _("Execution trace"));
+      ts_scene_painter_new(scene, &klass, sizeof *timeline,
+                           layout->flags & PVA_TRACE_OF_COMPILER ? _("The compiler’s timings") : _("Execution trace"));
   timeline->layout = pva_trace_layout_ref(layout);
   timeline->side = scene->side;
   timeline->lanes = g_array_ref(lanes);
