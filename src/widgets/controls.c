@@ -37,7 +37,8 @@ static GtkWidget *frame_asking(GtkWidget *child, GtkOrientation orientation, dou
 }
 
 GtkWidget *ts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second, double share) {
-  return g_object_new(GTK_TYPE_PANED, "orientation", orientation, "start-child",
+  /* A narrow handle takes the clicks on 14 pixels of the second child, which is half of a row of tabs. */
+  return g_object_new(GTK_TYPE_PANED, "wide-handle", TRUE, "orientation", orientation, "start-child",
                       frame_asking(first, orientation, share), "end-child",
                       frame_asking(second, orientation, 1 - share), "shrink-start-child", FALSE, "shrink-end-child",
                       FALSE, "hexpand", TRUE, "vexpand", TRUE, NULL);

@@ -53,6 +53,8 @@ static void paint_bar(const Shares *shares, TsCanvas *canvas, const TsFrame *fra
   for (PvaStepKind kind = 0; kind < PVA_N_STEP_KINDS; kind++) {
     TsRect rect = part_rect(frame, row, kind, bar);
     TsColor color = ts_theme_ink(theme, pva_step_kinds[kind].ink);
+    if (ts_ink_is_hidden(&shares->base, pva_step_kinds[kind].ink))
+      continue;
     ts_canvas_fill(canvas, rect, color);
     if (rect.width > theme->em * 4)
       ts_canvas_text(canvas, share_of(bar, kind).text, rect.x + rect.width / 2, middle, 0, TS_TEXT_CENTER,

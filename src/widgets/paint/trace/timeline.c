@@ -317,6 +317,13 @@ void ts_add_step_legend(TsPainter *painter, guint inks) {
       ts_painter_add_legend(painter, pva_ink_title(ink), ink);
 }
 
+gboolean ts_ink_is_hidden(const TsPainter *painter, PvaInk ink) {
+  for (guint i = 0; i < painter->legend->len; i++)
+    if (ts_painter_legend(painter, i)->ink == ink)
+      return ts_painter_legend(painter, i)->is_hidden;
+  return FALSE;
+}
+
 TsTimeline *ts_timeline_new(const PvaScene *scene) {
   const PvaTraceLayout *layout = scene->layout;
   GArray *lanes = scene->lanes;

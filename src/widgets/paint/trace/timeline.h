@@ -39,6 +39,8 @@ TsTimeline *ts_timeline_new(const PvaScene *scene);
 void ts_timeline_arrange(TsTimeline *timeline);
 /* Adds an entry for each bit of `inks`. */
 void ts_add_step_legend(TsPainter *painter, guint inks);
+/* Whether the entry of this ink is hidden. */
+gboolean ts_ink_is_hidden(const TsPainter *painter, PvaInk ink);
 /* Where a block is in the painter's coordinates. One that is hidden gets its lane's first row. */
 TsView ts_timeline_place(const TsTimeline *timeline, PvaBlock block);
 

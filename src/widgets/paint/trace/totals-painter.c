@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "widgets/paint/trace/strip.h"
+#include "widgets/paint/trace/timeline.h"
 
 #define ROW_EMS 1.7
 #define LABELLED_EMS 2.6
@@ -36,10 +37,7 @@ static gboolean is_hidden(const TsTotalsPainter *painter, const PvaTotal *node) 
   const TsPainter *base = &painter->base;
   if (painter->totals->n_sides > 1)
     return ts_painter_legend(base, SAME + PVA_COMPARE(node->totals[1], node->totals[0]))->is_hidden;
-  for (guint i = 0; i < base->legend->len; i++)
-    if (ts_painter_legend(base, i)->ink == node->ink)
-      return ts_painter_legend(base, i)->is_hidden;
-  return FALSE;
+  return ts_ink_is_hidden(base, node->ink);
 }
 
 static TsColor color_of(const TsTotalsPainter *painter, const TsTheme *theme, const PvaTotal *node) {
