@@ -60,7 +60,7 @@ static void test_tables_follow_the_chosen_ipu(void) {
   const char *folder = test_synthetic("execution=0 tiles=64 width=32");
   TsWindow *window = test_window(folder, NULL, "insights");
   g_assert_true(test_shows(window, "Nothing needs to change"));
-  TsTableView *view = TS_TABLE_VIEW(test_open_tab(window, "Always Live"));
+  TsTableView *view = test_find(test_open_tab(window, "Always Live"), TS_TYPE_TABLE_VIEW, 0);
   test_choose(window, "Where to look", "IPU 1");
   const PvaTable *table = ts_table_view_get_table(view);
   gint64 sum = 0;

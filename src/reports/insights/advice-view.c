@@ -43,8 +43,9 @@ static GtkWidget *make_source_button(TsSubject subject, const PvaOrigin *origin)
 static GtkWidget *make_saving(const PvaAdvice *advice, PvaUnit unit) {
   g_autofree char *saving = g_strconcat("≈ ", pva_amount(unit, advice->saving).text, NULL);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-  GtkWidget *outcome = ts_prose_new(advice->outcome, "caption", advice->is_enough ? "success" : "dim-label");
-  g_object_set(outcome, "wrap", FALSE, NULL);
+  GtkWidget *outcome =
+      g_object_new(GTK_TYPE_LABEL, "label", advice->outcome, "xalign", 0.0, "css-classes",
+                   (const char *[]){"caption", advice->is_enough ? "success" : "dim-label", NULL}, NULL);
   gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", saving, "xalign", 0.0, "css-classes",
                                             (const char *[]){"heading", "numeric", NULL}, NULL));
   gtk_box_append(GTK_BOX(box), outcome);

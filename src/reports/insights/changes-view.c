@@ -91,7 +91,8 @@ static void fill_flame(GtkBox *box, TsSubject subject, gconstpointer holder) {
                               MIN(ems, MAX_FLAME_EMS) * ts_widget_theme(GTK_WIDGET(box)).em);
   g_signal_connect(ts_chart_get_viewport(chart), "picked", G_CALLBACK(on_flame_picked), NULL);
   g_signal_connect(ts_chart_get_viewport(chart), "stepped", G_CALLBACK(on_flame_stepped), NULL);
-  gtk_box_append(box, ts_prose_new(_("Time by name, coloured by its change"), "title-4", NULL));
+  gtk_box_append(box,
+                 ts_prose_new(_("Time by name, summed over all lanes and coloured by its change"), "title-4", NULL));
   gtk_box_append(box, GTK_WIDGET(chart));
 }
 

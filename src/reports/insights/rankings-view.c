@@ -38,9 +38,16 @@ static void on_scope_changed(Rankings *self) {
       ask(self, n);
 }
 
-static void on_switched(GtkNotebook *tabs, GtkWidget *table, guint position, GtkWidget *scope) {
-  const PvaRanking *ranking = g_object_get_data(G_OBJECT(table), "ts-ranking");
-  gtk_widget_set_sensitive(scope, ranking->is_scoped);
+/* A tab's table is built when the tab is first shown. */
+static void on_tab_shown(AdwBin *tab, Rankings *self) {
+  guint n = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(tab), "ts-ranking"));
+  gtk_widget_set_sensitive(GTK_WIDGET(self->scope), pva_rankings[n].is_scoped);
+  if (self->tables[n])
+    return;
+  self->tables[n] = ts_table_view_new();
+  ts_table_view_set_asker(self->tables[n], self->subject.side ? ask_report_b : NULL);
+  adw_bin_set_child(tab, GTK_WIDGET(self->tables[n]));
+  ask(self, n);
 }
 
 static GtkDropDown *make_scope_choice(Rankings *self, PvaReport *report) {
@@ -62,17 +69,17 @@ static void fill(GtkBox *box, TsSubject subject, gconstpointer scopes) {
   GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
   g_object_set_data_full(G_OBJECT(tabs), "ts-rankings", self, free_rankings);
   g_object_set(tabs, "show-border", TRUE, "height-request", TABS_HEIGHT, NULL);
-  g_signal_connect_object(tabs, "switch-page", G_CALLBACK(on_switched), self->scope, 0);
+
   for (guint n = 0; n < PVA_N_RANKINGS; n++) {
     if (!pva_ranking_applies(&pva_rankings[n], report))
       continue;
-    self->tables[n] = ts_table_view_new();
-    g_object_set_data(G_OBJECT(self->tables[n]), "ts-ranking", (gpointer)&pva_rankings[n]);
-    ts_table_view_set_asker(self->tables[n], subject.side ? ask_report_b : NULL);
-    ts_tabs_add(tabs, _(pva_rankings[n].title), self->tables[n]);
-    ask(self, n);
+    GtkWidget *tab = adw_bin_new();
+    g_object_set_data(G_OBJECT(tab), "ts-ranking", GUINT_TO_POINTER(n));
+    g_signal_connect(tab, "map", G_CALLBACK(on_tab_shown), self);
+    ts_tabs_add(tabs, _(pva_rankings[n].title), tab);
   }
-  gtk_box_append(GTK_BOX(heading), ts_prose_new(_("What takes the most memory"), "title-3", NULL));
+  gtk_box_append(GTK_BOX(heading), g_object_new(GTK_TYPE_LABEL, "label", _("What takes the most memory"), "css-classes",
+                                                (const char *[]){"title-3", NULL}, NULL));
   gtk_box_append(GTK_BOX(heading), GTK_WIDGET(self->scope));
   gtk_box_append(box, heading);
   gtk_box_append(box, GTK_WIDGET(tabs));

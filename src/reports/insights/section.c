@@ -3,11 +3,14 @@
 #include "widgets/pending.h"
 
 #define WAITING_HEIGHT 72
+/* Without a least width, GTK finds it by laying a label out with one character to a line, which is slow. */
+#define LEAST_LINE_CHARS 30
 
 GtkWidget *ts_prose_new(const char *text, const char *css_class, const char *second_class) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
-  return g_object_new(GTK_TYPE_LABEL, "label", valid, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                      "css-classes", (const char *[]){css_class, second_class, NULL}, NULL);
+  return g_object_new(GTK_TYPE_LABEL, "label", valid, "xalign", 0.0, "width-chars",
+                      (int)MIN(g_utf8_strlen(valid, -1), LEAST_LINE_CHARS), "wrap", TRUE, "wrap-mode",
+                      PANGO_WRAP_WORD_CHAR, "css-classes", (const char *[]){css_class, second_class, NULL}, NULL);
 }
 
 typedef struct {
