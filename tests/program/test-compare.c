@@ -120,6 +120,22 @@ static void test_an_inserted_layer_is_all_that_the_operations_mark(void) {
   }
 }
 
+static void test_recomputed_operations_keep_their_partners(void) {
+  PvaReport *reports[2];
+  if (!open_pair((const char *[]){"xla/transformer", "xla/transformer-remat"}, reports))
+    return;
+  g_autoptr(PvaSheet) summary = compare(pva_operations_summary, reports[0], reports[1], NULL);
+  guint n_checked = 0;
+  for (guint row = 0; row < summary->tables[0]->n_rows; row++) {
+    const char *name = pva_table_text(summary->tables[0], row, 0);
+    if (g_str_has_prefix(name, "multiply_tanh_fusion") || g_str_has_prefix(name, "params_")) {
+      g_assert_cmpuint(summary->tables[0]->rows[row].change, !=, PVA_REMOVED);
+      n_checked++;
+    }
+  }
+  g_assert_cmpuint(n_checked, >=, 20);
+}
+
 static void test_a_report_that_never_ran_changes_no_cycles(void) {
   PvaReport *a = test_open(test_synthetic(MODEL));
   PvaReport *b = test_open(test_synthetic(MODEL " execution=0"));
@@ -158,6 +174,7 @@ int main(int argc, char **argv) {
   }
   g_test_add_func("/compare/inserted/tree", test_an_inserted_layer_is_all_that_the_tree_marks);
   g_test_add_func("/compare/inserted/operations", test_an_inserted_layer_is_all_that_the_operations_mark);
+  g_test_add_func("/compare/recomputed", test_recomputed_operations_keep_their_partners);
   g_test_add_func("/compare/never-ran", test_a_report_that_never_ran_changes_no_cycles);
   g_test_add_func("/compare/unlike", test_reports_of_other_machines_and_frameworks_compare);
   return g_test_run();

@@ -150,7 +150,8 @@ static void on_drag_begin(TsTableHeader *self, double x, double y, GtkGesture *d
   self->dragged = edge_at(self, x);
   gtk_gesture_set_state(drag, self->dragged == PVA_NONE ? GTK_EVENT_SEQUENCE_DENIED : GTK_EVENT_SEQUENCE_CLAIMED);
   for (guint c = 0; self->dragged != PVA_NONE && c <= self->dragged; c++)
-    self->dragged_from = ts_column_place(self->source->places, c)->chosen = ts_column_place(self->source->places, c)->width;
+    self->dragged_from = ts_column_place(self->source->places, c)->chosen =
+        ts_column_place(self->source->places, c)->width;
 }
 
 static void on_drag_update(TsTableHeader *self, double dx, double dy) {

@@ -51,13 +51,14 @@ static void add_operation(Survey *survey, guint32 context, const char *name, con
                           PvaDirection direction) {
   PvaStrings *strings = survey->result->strings;
   guint64 key = pva_key_mix(pva_name_key(name), pva_text_key(type));
-  if (pva_scope_identifies(type))
-    key = pva_key_mix(pva_key_mix(key, pva_name_key(scope)), direction);
+  gboolean is_scoped = pva_scope_identifies(type);
+  key = is_scoped ? pva_key_mix(key, pva_name_key(scope)) : key;
   PvaOperation operation = {context,
                             PVA_NONE,
                             pva_strings_keep(strings, name),
                             pva_strings_keep(strings, type),
                             pva_strings_keep(strings, scope),
+                            is_scoped ? pva_key_mix(key, direction) : key,
                             key,
                             unknown_cost};
   g_array_append_val(survey->found, operation);
@@ -228,7 +229,7 @@ static void name_by_steps(Survey *survey) {
         continue;
       g_autofree char *name = step_name(programs, id);
       operation->name = pva_strings_keep(result->strings, name);
-      operation->key = pva_key_mix(operation->key, pva_name_key(name));
+      operation->undirected_key = operation->key = pva_key_mix(operation->key, pva_name_key(name));
     }
 }
 

@@ -27,9 +27,10 @@ typedef struct {
   guint32 context; /* 0 in PVA_STEPS_LAYER, and for the rest */
   guint32 program; /* its first program, or PVA_NONE */
   const char *name;
-  const char *type;  /* may be NULL */
-  const char *scope; /* "layer_0/attention", or "" */
-  guint64 key;       /* alike in two reports although counters have shifted; not unique */
+  const char *type;       /* may be NULL */
+  const char *scope;      /* "layer_0/attention", or "" */
+  guint64 key;            /* alike in two reports although counters have shifted; not unique */
+  guint64 undirected_key; /* the same without forward or backward, which recomputation changes */
   PvaOperationCost cost;
 } PvaOperation;
 

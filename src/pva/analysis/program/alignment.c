@@ -20,8 +20,9 @@ static void make_keys(Keys *all, const PvaPrograms *programs, const PvaGraph *gr
   const PvaNode *node = pva_graph_find_program(graph, id);
   guint64 type = pva_text_key(pva_programs_type_name(programs, id));
   guint64 name = program->name ? pva_name_key(pva_programs_title(programs, id)) : 0;
-  if (node && pva_scope_identifies(pva_programs_type_name(programs, id)))
-    name = pva_key_mix(pva_key_mix(name, pva_text_key(pva_graph_text(graph, node->scope))), node->direction);
+  gboolean is_scoped = node && pva_scope_identifies(pva_programs_type_name(programs, id));
+  guint64 undirected = is_scoped ? pva_key_mix(name, pva_text_key(pva_graph_text(graph, node->scope))) : name;
+  name = is_scoped ? pva_key_mix(undirected, node->direction) : name;
   keys->first_name = name;
   for (guint32 i = 0; i < pva_program_n_below(program) && !keys->first_name; i++) {
     guint32 child = pva_program_below(programs, program, i);
@@ -31,7 +32,7 @@ static void make_keys(Keys *all, const PvaPrograms *programs, const PvaGraph *gr
   guint64 shape = node ? pva_text_key(pva_graph_text(graph, node->shape)) : 0;
   keys->at[BY_CONTENT] = pva_key_mix(pva_key_mix(type, keys->first_name), shape);
   keys->at[BY_NAME] = pva_key_mix(type, name) | 1;
-  keys->at[BY_TYPE] = keys->at[BY_NAME];
+  keys->at[BY_TYPE] = pva_key_mix(type, undirected); /* recomputation moves a step to the backward pass */
 }
 
 static gpointer load_keys(PvaReport *report, GError **error) {

@@ -13,6 +13,7 @@ typedef struct {
   PvaLedger *ledger; /* NULL for a report that cannot answer */
   const PvaOutline *outline;
   PvaOutline *excerpt;
+  gboolean has_tiles;
   /* Of the nodes on the way to the current one, by depth: */
   guint32 path[PVA_MAX_NESTING + 1];
   double shares[PVA_MAX_NESTING + 1];
@@ -31,13 +32,13 @@ typedef struct {
   PvaSheet *sheet;
   gboolean is_labelled;
   gboolean is_numbered;
-  gboolean has_tiles;
   gboolean has[N_FIGURES];
   gint64 highest_cost; /* of the first row; or its change, if that row differs */
   gboolean first_differs;
 } Builder;
 
 static gboolean open_side(Side *side, PvaReport *report, const PvaQuery *query, GError **error) {
+  side->has_tiles = pva_report_has(report, PVA_HAS_TILES);
   side->outline = pva_report_outline(report, error);
   side->ledger = side->outline ? pva_ledger_for(report, query->tiles, error) : NULL;
   if (side->ledger && query->ids)
@@ -110,6 +111,8 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
 }
 
 static char *role_of(const Side *side, const PvaOutlineNode *node) {
+  if (node->root != PVA_ROOT_NONE && node->root != PVA_ROOT_UNREACHED && !side->has_tiles)
+    return NULL; /* a computation goes by its name */
   if (node->root == PVA_ROOT_CONTROL)
     return g_strdup_printf(_("Control program %u"), node->place);
   if (node->root == PVA_ROOT_FUNCTION)
@@ -163,10 +166,11 @@ static PvaChange change_of(const Builder *builder, const PvaOutlineNode *const n
   const PvaCost *y = &b->costs->programs[in_b].own;
   gboolean is_step =
       pva_program_n_below(&a->programs->programs[in_a]) + pva_program_n_below(&b->programs->programs[in_b]) == 0;
-  gboolean changed = (is_step && differ(x->code_bytes, y->code_bytes)) || differ(x->estimated, y->estimated) ||
-                     differ(x->flops, y->flops) ||
-                     a->programs->programs[in_a].repeat_count != b->programs->programs[in_b].repeat_count ||
-                     (builder->has_tiles && differ(cycles_per_execution(a, in_a), cycles_per_execution(b, in_b)));
+  gboolean changed =
+      (is_step && differ(x->code_bytes, y->code_bytes)) || differ(x->estimated, y->estimated) ||
+      differ(x->flops, y->flops) ||
+      a->programs->programs[in_a].repeat_count != b->programs->programs[in_b].repeat_count ||
+      (builder->sides[0].has_tiles && differ(cycles_per_execution(a, in_a), cycles_per_execution(b, in_b)));
   return changed ? PVA_CHANGED : PVA_UNCHANGED;
 }
 
@@ -317,7 +321,6 @@ PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellabl
   PvaSheet *sheet = builder->sheet = pva_sheet_new();
   builder->is_labelled = (question->queries[0].flags & PVA_TREE_LABELLED) != 0;
   builder->is_numbered = (question->queries[0].flags & PVA_TREE_NUMBERED) != 0;
-  builder->has_tiles = pva_report_has(question->reports[!has_a], PVA_HAS_TILES);
   for (guint s = 0; s < 2; s++) {
     find_recorded_figures(builder, sides[s].ledger);
     sheet->ids[s] = sides[s].ledger ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
