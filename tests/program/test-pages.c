@@ -36,7 +36,7 @@ static void test_the_tree_opens_on_the_costliest_step(void) {
   g_assert_cmpint(ts_session_get_noted(ts_window_get_session(window)).id, ==,
                   test_sql_number(test_path(path, "profile.pop"),
                                   "select program from steps s join steps_by_ipu on step_id = s.id "
-                                  "where program is not null order by cycles desc"));
+                                  "where program is not null and type != 'StreamCopyBegin' order by cycles desc"));
   g_assert_true(test_shows(window, "Tile balance"));
 }
 
@@ -70,19 +70,19 @@ static void test_a_step_has_charts_vertices_and_an_operation(void) {
   TsWindow *window = test_window(test_synthetic(MODEL), NULL, "program");
   TsSession *session = ts_window_get_session(window);
   test_select_row(table_of(window, 0), 0);
-  search(window, "layer_1/attention/softmax");
-  while (!g_str_has_prefix(selected_name(table_of(window, 0)), "layer_1/attention/softmax"))
+  search(window, "layer_1/attention/qkv");
+  while (!g_str_has_prefix(selected_name(table_of(window, 0)), "layer_1/attention/qkv"))
     click(window, "Next match");
   g_assert_cmpuint(ts_plot_view_get_plot(TS_PLOT_VIEW(test_open_tab(window, "Cycles")))->n_points, ==, 16);
   g_assert_cmpuint(ts_table_view_get_table(TS_TABLE_VIEW(test_open_tab(window, "Vertices")))->n_rows, >, 0);
   test_open_tab(window, "Data");
   g_assert_true(test_shows(window, "No data moves here."));
   test_choose(window, "Highlight the steps", "PopLibs");
-  g_assert_true(test_shows(window, " steps"));
+  g_assert_true(test_shows(window, "2 steps"));
 
   PvaLink step = ts_session_get_noted(session);
   test_go(window, "operations", step);
-  g_assert_cmpstr(selected_name(table_of(window, 0)), ==, "layer_1/attention/softmax");
+  g_assert_cmpstr(selected_name(table_of(window, 0)), ==, "layer_1/attention/qkv");
   ts_session_travel(session, -1);
   test_settle(window);
   g_assert_cmpstr(ts_session_get_page(session), ==, "program");

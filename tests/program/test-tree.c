@@ -119,18 +119,18 @@ static void test_steps_of_one_call_are_marked_together(void) {
   const char *path = test_synthetic(SMALL);
   g_autoptr(PvaSheet) tree = tree_of(path, NULL);
   const PvaTable *table = tree->tables[0];
-  g_autoptr(GArray) matches = pva_tree_search(tree, "layer_1/attention/softmax");
+  g_autoptr(GArray) matches = pva_tree_search(tree, "layer_1/attention/qkv");
   g_autofree guint8 *marks = g_new0(guint8, table->n_rows);
   guint chosen = g_array_index(matches, guint32, 0);
   g_assert_cmpuint(pva_tree_mark_call(tree, test_open(path), 0, chosen, "poplibs", marks), !=, 0);
   g_assert_true(marks[chosen]);
   guint n_marked = 0;
   for (guint row = 0; row < table->n_rows; row++) {
-    n_marked += marks[row];
+    n_marked += marks[row] && pva_sheet_id(tree, 0, row) != pva_sheet_id(tree, 0, chosen);
     if (marks[row] && g_str_equal(test_table_text(table, row, "type"), "OnTileExecute"))
-      assert_contains(test_table_text(table, row, "name"), "layer_1/attention/softmax");
+      assert_contains(test_table_text(table, row, "name"), "layer_1/attention/qkv");
   }
-  g_assert_cmpuint(n_marked, >, 1);
+  g_assert_cmpuint(n_marked, >, 0);
 }
 
 static void test_details_of_real_steps_agree_with_the_profile(void) {

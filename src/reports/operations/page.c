@@ -48,7 +48,7 @@ typedef struct {
 
 static void free_request(gpointer data) {
   Request *request = data;
-  pva_question_free(request->question);
+  g_clear_pointer(&request->question, pva_question_free);
   pva_sheet_unref(request->summary);
   g_strfreev(request->layers);
   g_free(request);
@@ -92,6 +92,7 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
   if (!self->summary) {
     self->summary = pva_sheet_ref(request->summary);
     ts_table_view_show(self->table, self->summary->tables[0]);
+    ts_table_view_set_origin(self->table, pva_ask_summary, g_steal_pointer(&request->question));
     row = row == PVA_NONE ? self->summary->first_row : row;
   } else if (row == PVA_NONE) {
     ts_session_tell(self->session, _("The report does not say which operation made this."));

@@ -22,8 +22,13 @@ gpointer ts_marks_compute(gpointer data, GCancellable *cancellable, GError **err
     marks->matches = pva_tree_search(marks->tree, marks->text);
   for (guint side = 0; marks->layer && side < marks->reports->n_sides; side++)
     pva_tree_mark_call(marks->tree, marks->reports->reports[side], side, marks->rows[side], marks->layer, tints);
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   for (guint row = 0; row < n_rows; row++) {
-    marks->n_related += tints[row];
+    guint32 in_a = pva_sheet_id(marks->tree, 0, row);
+    guint side = in_a == PVA_NONE;
+    if (tints[row]) /* a function is listed under each call */
+      marks->n_related +=
+          g_hash_table_add(seen, GSIZE_TO_POINTER((gsize)pva_sheet_id(marks->tree, side, row) * 2 + side));
     tints[row] = tints[row] ? TS_HIGHLIGHT_RELATED : 0;
   }
   for (guint i = 0; marks->matches && i < marks->matches->len; i++)

@@ -154,7 +154,7 @@ static void show_tree(gpointer receiver, gpointer question, gpointer answer, con
   g_autoptr(PvaSheet) old = self->tree;
   const PvaSheet *tree = self->tree = answer;
   g_autofree char *changes = pva_sheet_describe_changes(tree);
-  ts_trees_show(self->trees, tree);
+  ts_trees_show(self->trees, tree, question);
   ts_row_stepper_set_rows(self->change_stepper, tree->changes);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->change_stepper), changes);
   guint row = self->wanted.kind != PVA_LINK_NONE ? pva_sheet_find(tree, self->wanted.side, self->wanted.id)

@@ -1,5 +1,6 @@
 #include "reports/program/trees.h"
 
+#include "pva/analysis/program/tree.h"
 #include "widgets/controls.h"
 
 struct _TsTrees {
@@ -24,10 +25,14 @@ static void update_lock(TsTrees *self) {
   ts_table_view_lock(self->views[0], self->n_shown == 2 && self->is_locked ? self->views[1] : NULL);
 }
 
-void ts_trees_show(TsTrees *self, const PvaSheet *sheet) {
+void ts_trees_show(TsTrees *self, const PvaSheet *sheet, const PvaQuestion *question) {
   self->n_shown = sheet->n_tables;
-  for (guint side = 0; side < sheet->n_tables; side++)
+  for (guint side = 0; side < sheet->n_tables; side++) {
+    const PvaQuery *query = PVA_QUERY(.flags = question->queries[0].flags, .mode = side);
     ts_table_view_show(self->views[side], sheet->tables[side]);
+    ts_table_view_set_origin(self->views[side], pva_ask_tree,
+                             pva_question_new(question->reports[0], query, question->reports[1], NULL));
+  }
   if (!self->views[1])
     return;
   gtk_widget_set_visible(GTK_WIDGET(self->views[1]), self->n_shown == 2);

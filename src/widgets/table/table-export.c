@@ -1,5 +1,6 @@
 #include "widgets/table/table-export.h"
 
+#include "pva/base/language.h"
 #include "pva/base/loader.h"
 #include "pva/base/output.h"
 #include "pva/base/table-text.h"
@@ -18,6 +19,7 @@ typedef struct {
   GString *text;
   /* To save: */
   PvaTableView view; /* owns its filter */
+  TsTableRequest *origin;
   GFile *file;
 } Export;
 
@@ -36,6 +38,7 @@ static void export_free(gpointer data) {
   if (export->text)
     g_string_free(export->text, TRUE);
   g_free((char *)export->view.filter);
+  g_clear_pointer(&export->origin, ts_table_request_free);
   g_clear_object(&export->file);
   g_free(export);
 }
@@ -110,13 +113,24 @@ void ts_table_copy_row(GtkWidget *owner, const TsTableSource *source, guint posi
   export_free(export);
 }
 
+/* The table that shows, if it cannot be had again. */
+static PvaTable *untranslated(const Export *export, GCancellable *cancellable) {
+  const TsTableRequest *origin = export->origin;
+  if (!origin)
+    return pva_table_ref(export->table);
+  g_auto(PvaNeutral) neutral = pva_language_neutral_scope();
+  g_autoptr(PvaTable) table = origin->asker(origin->question, origin->func, cancellable, NULL);
+  return pva_table_ref(table && table->n_rows == export->table->n_rows ? table : export->table);
+}
+
 static gboolean write_rows(GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error) {
   Export *export = data;
   g_autoptr(PvaTableOrder) order = pva_table_order_new(export->table, &export->view);
   g_autoptr(GString) text = g_string_new("");
+  g_autoptr(PvaTable) table = untranslated(export, cancellable);
   export->n_rows = order->n_rows;
   for (guint first = 0; first == 0 || first < order->n_rows; first += ROWS_PER_WRITE) {
-    PvaTableOrder some = {order->table, order->rows + first, MIN(order->n_rows - first, ROWS_PER_WRITE)};
+    PvaTableOrder some = {table, order->rows + first, MIN(order->n_rows - first, ROWS_PER_WRITE)};
     pva_table_write_delimited(&some, ',', first == 0, g_string_truncate(text, 0));
     if (!g_output_stream_write_all(stream, text->str, text->len, NULL, cancellable, error))
       return FALSE;
@@ -141,11 +155,13 @@ static void report_saved(gpointer waiter, gpointer question, gpointer answer, co
     ts_toast(owner, message);
 }
 
-void ts_table_save(GtkWidget *owner, const PvaTable *table, const PvaTableView *view, GFile *file) {
+void ts_table_save(GtkWidget *owner, const PvaTable *table, const PvaTableView *view, const TsTableRequest *origin,
+                   GFile *file) {
   static const PvaJob job = {write_file, report_saved, export_free, NULL};
   Export *export = g_new(Export, 1);
   *export = (Export){pva_table_ref(table), .view = *view, .file = g_object_ref(file)};
   export->view.filter = g_strdup(view->filter);
   export->view.folded = NULL;
+  export->origin = origin->question && pva_language_is_translated() ? ts_table_request_copy(origin) : NULL;
   start(owner, &job, export);
 }

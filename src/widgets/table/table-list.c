@@ -71,7 +71,9 @@ static void fit_columns(TsTableList *self) {
   guint serial = pango_context_get_serial(pango_layout_get_context(layout));
   int height;
   pango_layout_get_pixel_size(layout, NULL, &height);
-  self->row_height = height + MAX(height * 2 / 5, 4);
+  height += MAX(height * 2 / 5, 4);
+  self->wants_reveal |= height != self->row_height;
+  self->row_height = height;
   for (guint c = 0; serial != self->font_serial && c < source->places->len; c++)
     ts_column_place(source->places, c)->natural = ts_column_place(source->places, c)->least = 0;
   self->font_serial = serial;

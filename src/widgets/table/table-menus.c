@@ -92,7 +92,7 @@ void ts_table_view_save(TsTableView *self, GFile *file) {
   PvaTableView view = ts_table_view_read_controls(self);
   if (self->source.order) {
     view.only_marked &= self->source.order->table->is_comparison;
-    ts_table_save(GTK_WIDGET(self), self->source.order->table, &view, file);
+    ts_table_save(GTK_WIDGET(self), self->source.order->table, &view, &self->origin, file);
   }
   g_free((char *)view.filter);
 }

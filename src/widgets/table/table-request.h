@@ -27,4 +27,4 @@ void ts_table_request_clear(TsTableRequest *request);
 TsTableRequest *ts_table_request_copy(const TsTableRequest *request);
 void ts_table_request_free(TsTableRequest *request);
 /* A PvaJob's `compute`; the answer is a PvaTableOrder. */
-gpointer ts_table_request_compute(gpointer request, GCancellable *cancellable, GError **error);
+gpointer ts_table_request_compute(gpointer data, GCancellable *cancellable, GError **error);

@@ -14,6 +14,7 @@ struct _TsTableView {
   PvaTableAsker asker;
   TsTableSource source;
   TsTableRequest wanted; /* a new table that has not come yet, and the row to select */
+  TsTableRequest origin; /* the question that the table answers, if that is known */
   TsTableView *twin;     /* weak */
   GBinding *scroll_lock;
   char *memory_key; /* see ts_table_view_remember() */

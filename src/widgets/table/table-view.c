@@ -86,6 +86,10 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
   g_free(self->source.folded);
   self->source.order = answer;
   self->source.folded = g_steal_pointer(&request->folded);
+  if (request->question) {
+    ts_table_view_set_origin(self, request->asker, g_steal_pointer(&request->question));
+    self->origin.func = request->func;
+  }
   if (is_new)
     g_clear_pointer(&self->source.highlights, g_bytes_unref);
   self->is_refreshing = FALSE;
@@ -147,7 +151,14 @@ void ts_table_view_ask(TsTableView *self, PvaTableFunc func, PvaQuestion *questi
 }
 
 void ts_table_view_show(TsTableView *self, const PvaTable *table) {
+  ts_table_request_clear(&self->origin);
   want(self, NULL, NULL, table);
+}
+
+void ts_table_view_set_origin(TsTableView *self, PvaTableAsker asker, PvaQuestion *question) {
+  ts_table_request_clear(&self->origin);
+  self->origin.asker = asker;
+  self->origin.question = question;
 }
 
 void ts_table_view_set_asker(TsTableView *self, PvaTableAsker asker) {
@@ -255,6 +266,7 @@ static void dispose(GObject *object) {
   ts_table_view_lock(self, NULL);
   ts_widget_unparent_children(GTK_WIDGET(self));
   ts_table_request_clear(&self->wanted);
+  ts_table_request_clear(&self->origin);
   g_clear_pointer(&self->source.order, pva_table_order_free);
   g_clear_pointer(&self->source.folded, g_free);
   g_clear_pointer(&self->source.highlights, g_bytes_unref);

@@ -22,6 +22,9 @@ TsTableView *ts_table_view_new(void);
 void ts_table_view_ask(TsTableView *self, PvaTableFunc func, PvaQuestion *question);
 /* Shows a table that is at hand. */
 void ts_table_view_show(TsTableView *self, const PvaTable *table);
+/* After ts_table_view_show(): how to make that table again, which is done to save it without translations. Takes
+ * `question`. */
+void ts_table_view_set_origin(TsTableView *self, PvaTableAsker asker, PvaQuestion *question);
 /* How later questions are answered; NULL for pva_question_table(). */
 void ts_table_view_set_asker(TsTableView *self, PvaTableAsker asker);
 /* Shows a message in place of the table. */

@@ -52,8 +52,7 @@ PvaTable *pva_operations_ask_table(const PvaQuestion *question, PvaTableFunc fun
 PvaTable *pva_operations_ask_tree(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
                                   GError **error) {
   g_autoptr(PvaQuestion) programs = about_programs(question);
-  g_autoptr(PvaSheet) tree = pva_program_tree(programs, cancellable, error);
-  return tree ? pva_table_ref(tree->tables[0]) : NULL;
+  return pva_ask_tree(programs, func, cancellable, error);
 }
 
 guint32 pva_link_operation(PvaReport *report, const char *layer, PvaLink link) {

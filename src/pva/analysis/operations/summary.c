@@ -79,11 +79,11 @@ static void place(const Builder *builder, Item *root, PvaPair pair, PvaGrouping 
     if (id == PVA_NONE)
       continue;
     operation = &builder->sides[side]->operations[id];
+    item->name = id == builder->sides[side]->n_operations ? _("(no operation)") : operation->name;
     item->is_in[side] = TRUE;
     item->costs[side] = operation->cost;
   }
   g_assert(operation);
-  item->name = operation->name;
   Item *parent = root;
   if (grouping == PVA_GROUP_BY_TYPE)
     parent = enter_group(root, g_strdup(operation->type ? operation->type : _("(no type)")), item);
@@ -339,4 +339,9 @@ PvaSheet *pva_operations_summary(const PvaQuestion *question, GCancellable *canc
   if (sheet->first_row == PVA_NONE && sheet->tables[0]->n_rows > 0)
     sheet->first_row = 0;
   return sheet;
+}
+
+PvaTable *pva_ask_summary(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error) {
+  g_autoptr(PvaSheet) summary = pva_operations_summary(question, cancellable, error);
+  return summary ? pva_table_ref(summary->tables[0]) : NULL;
 }

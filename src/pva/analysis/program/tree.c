@@ -82,12 +82,13 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
   static const PvaColumn name = {"name", N_("Program"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE};
   gboolean in_cycles = time_unit == PVA_UNIT_CYCLES;
   guint spare = is_split ? PVA_COLUMN_OPTIONAL : 0;
+  guint extra = builder->is_numbered ? 0 : PVA_COLUMN_OPTIONAL; /* the window needs the room for names */
   guint primary = builder->has[TIME] ? TIME : builder->has[ESTIMATED] ? ESTIMATED : FLOPS;
   const PvaColumn figures[N_FIGURES] = {
       {"code_bytes", N_("Code"), PVA_UNIT_BYTES},
-      {"estimated_cycles", N_("Estimated cycles"), PVA_UNIT_CYCLES, primary == ESTIMATED ? 0 : spare},
+      {"estimated_cycles", N_("Estimated cycles"), PVA_UNIT_CYCLES, primary == ESTIMATED ? 0 : extra},
       {in_cycles ? "cycles" : "nanoseconds", in_cycles ? N_("Measured cycles") : N_("Measured time"), time_unit},
-      {"executions", N_("Executions"), PVA_UNIT_COUNT, spare},
+      {"executions", N_("Executions"), PVA_UNIT_COUNT, extra},
       {"flops", N_("FLOPs"), PVA_UNIT_FLOPS, primary == FLOPS ? 0 : spare},
   };
   Layout *layout = &builder->layouts[builder->sheet->n_tables];
@@ -226,7 +227,10 @@ static gint64 own_cost(const Builder *builder, guint side, const PvaOutlineNode 
 static void consider_as_first(Builder *builder, const PvaOutlineNode *const nodes[2], PvaChange change) {
   gint64 a = own_cost(builder, 0, nodes[0]);
   gint64 b = own_cost(builder, 1, nodes[1]);
-  gint64 rank = change ? ABS(b - a) : MAX(a, b);
+  guint side = !nodes[0];
+  PvaProgramType type = builder->sides[side].ledger->programs->programs[nodes[side]->program].type;
+  gboolean is_wait = type == PVA_PROGRAM_STREAM_COPY_BEGIN || type == PVA_PROGRAM_SYNC;
+  gint64 rank = change ? ABS(b - a) : is_wait ? 0 : MAX(a, b);
   gboolean differs = change != PVA_UNCHANGED;
   if (builder->sheet->first_row == PVA_NONE ||
       (differs == builder->first_differs ? rank > builder->highest_cost : differs)) {
@@ -345,4 +349,9 @@ PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellabl
   }
   sheet->changes = pairs ? find_changes(sheet->tables[0]) : NULL;
   return pva_sheet_ref(sheet);
+}
+
+PvaTable *pva_ask_tree(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error) {
+  g_autoptr(PvaSheet) tree = pva_program_tree(question, cancellable, error);
+  return tree ? pva_table_ref(tree->tables[MIN(question->queries[0].mode, tree->n_tables - 1)]) : NULL;
 }

@@ -6,15 +6,17 @@
 typedef enum {
   PVA_TREE_LABELLED = 1 << 4, /* names also say what a root is, which branch a child is, and the repeat count */
   PVA_TREE_SPLIT = 1 << 5,    /* two reports get a table each */
-  PVA_TREE_NUMBERED = 1 << 6, /* the ids of the programs are in view */
+  PVA_TREE_NUMBERED = 1 << 6, /* for a terminal: ids, estimates and executions are in view */
 } PvaTreeFlags;
 
 /* The ids are programs. Reads `flags`, `tiles` for the figures of those tiles alone, and `ids` for those programs
  * alone. A step counts as changed when its own code, estimate, FLOPs or repeat count differs, or the measured cycles of
- * one execution of a compute set or an exchange. The most telling row is the largest change, or else the costliest
- * step.
- */
+ * one execution of a compute set or an exchange. The most telling row is the largest change, or else the costliest step
+ * that is no wait. */
 PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellable, GError **error);
+
+/* A PvaTableAsker that ignores `func`: the tree's table number `mode`. */
+PvaTable *pva_ask_tree(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error);
 
 /* The rows (guint32) whose name or type contains `text`, in any of the tables. */
 GArray *pva_tree_search(const PvaSheet *tree, const char *text);

@@ -4,14 +4,15 @@
 
 #include "widgets/paint/table/places.h"
 
-#define INDENT 16
+#define INDENT 14
+#define ARROW 16
 #define SWATCH 10
 #define MAX_TEXT_BYTES 600
 
 /* Deep trees indent less and less, so that names stay in view. */
 int ts_row_arrow_end(const PvaTable *table, guint row) {
   int depth = table->rows[row].depth;
-  return TS_CELL_PADDING + MIN(depth, 10) * INDENT + CLAMP(depth - 10, 0, 30) * 4 + (table->is_tree ? INDENT : 0);
+  return TS_CELL_PADDING + MIN(depth, 10) * INDENT + CLAMP(depth - 10, 0, 30) * 6 + (table->is_tree ? ARROW : 0);
 }
 
 int ts_row_text_start(const PvaTable *table, guint row) {
@@ -70,7 +71,7 @@ void ts_pen_text(const TsPen *pen, const char *text, TsRect rect, guint flags, T
 
 static void draw_arrow(const TsPen *pen, double x, double middle, gboolean is_open) {
   TsColor color = pen->theme->dim_text;
-  cairo_t *cr = pen->open(pen->target, (TsRect){x, middle - 8, INDENT, 16});
+  cairo_t *cr = pen->open(pen->target, (TsRect){x, middle - 8, ARROW, ARROW});
   cairo_save(cr);
   cairo_translate(cr, x + 6, middle);
   cairo_rotate(cr, is_open ? G_PI_2 : 0);
@@ -92,7 +93,7 @@ static void draw_lead(const TsPen *pen, const TsRowState *state, TsRect cell) {
   if (ts_row_text_start(table, row) > cell.width)
     return;
   if (pva_table_has_children(table, row))
-    draw_arrow(pen, x - INDENT, middle, ts_row_is_open(state->order, state->position));
+    draw_arrow(pen, x - ARROW, middle, ts_row_is_open(state->order, state->position));
   if (table->rows[row].ink != PVA_INK_NONE)
     pen->fill(pen->target, (TsRect){x, middle - SWATCH / 2.0, SWATCH, SWATCH},
               ts_theme_ink(pen->theme, table->rows[row].ink));
