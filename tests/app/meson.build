@@ -3,6 +3,7 @@ core_tests += {
   'export': files('test-export.c'),
 }
 gui_tests += {
+  'accessibility': files('test-accessibility.c'),
   'help': files('test-help.c'),
   'preferences': files('test-preferences.c'),
   'window': files('test-window.c'),

@@ -11,7 +11,7 @@ static TsApplication *application;
 
 void test_gui_init(int *argc, char ***argv) {
   g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
-  g_setenv("GTK_A11Y", "none", TRUE);
+  g_setenv("GTK_A11Y", "test", TRUE);
   g_setenv("GIO_USE_VFS", "local", TRUE);
   g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
   /* Before the folders are isolated, so that GTK finds its schemas, icons and fonts. */
