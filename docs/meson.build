@@ -1,5 +1,5 @@
 # The pages that are also the application's help, in the order that it lists them.
-all_topics = [
+help_topics = [
   'using',
   'capture',
   'summary',
@@ -25,10 +25,6 @@ all_topics = [
   'formats/debug-and-archive',
   'formats/xla',
 ]
-help_topics = []
-foreach topic : all_topics
-  help_topics += import('fs').exists(topic + '.md') ? [topic] : []
-endforeach
 
 help_entries = ''
 foreach topic : help_topics

@@ -238,6 +238,15 @@ static void paint_selection(const TsSeriesPainter *self, TsCanvas *canvas, const
   }
 }
 
+/* Series that are stacked go by what comes before the colon in their names, such as "A" or "Measured". */
+static char *name_stack(const TsSeriesPainter *self, const PvaStack *stack) {
+  const char *name = member_of(self, stack, 0)->name;
+  const char *colon = strstr(name, ": ");
+  if (stack->members->len == 1)
+    return g_strdup(name);
+  return colon ? g_strndup(name, colon - name) : g_strdup(_("Total"));
+}
+
 /* Above the area: the statistics of what is in view on the left, and limits that are off the scale on the right. */
 static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame) {
   const PvaPlot *plot = self->shape->plot;
@@ -264,9 +273,10 @@ static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
     PvaSummary summary = pva_stack_summarise(stack, points.first, points.end);
     if (summary.count == 0)
       continue;
+    g_autofree char *name = n_stacks > 1 ? name_stack(self, stack) : g_strdup(_("In view"));
     g_string_append(text, s ? "      " : "");
     g_string_append_printf(text, _("%s — min %s · max %s · mean %s · deviation %s"),
-                           n_stacks > 1 ? member_of(self, stack, stack->members->len - 1)->name : _("In view"),
+                           name,
                            pva_short(plot->unit, summary.min).text, pva_short(plot->unit, summary.max).text,
                            pva_short(plot->unit, llround(pva_summary_mean(&summary))).text,
                            pva_short(plot->unit, llround(pva_summary_deviation(&summary))).text);
