@@ -113,6 +113,21 @@ static void test_runs_lanes_and_arrow_keys(void) {
   g_assert_null(timeline_of(window, 0)->layout->lanes[1].groups);
 }
 
+static void test_a_link_opens_the_page_at_its_step(void) {
+  const char *folder = test_synthetic("ipus=16 tiles=4 layers=15 runs=1 iterations=1");
+  guint32 step = test_sql_number(test_path(folder, "profile.pop"),
+                                 "SELECT max(step_id) FROM steps_by_ipu JOIN steps ON id = step_id "
+                                 "WHERE ipu = 14 AND active_tiles > 0 AND type = 'DoExchange'");
+  TsWindow *window = test_window(folder, NULL, "summary");
+  test_go(window, "trace", PVA_LINK_ON(TRACE_STEP, step, 14 * 4));
+  TsTimeline *timeline = timeline_of(window, 0);
+  TsView place = ts_timeline_place(timeline, timeline->selection);
+  TsView view = view_of(window, 0);
+  g_assert_cmpuint(timeline->selection.lane, ==, 14);
+  g_assert_true(view.x0 <= place.x0 && place.x1 <= view.x1 && view.y0 <= place.y0 && place.y1 <= view.y1 + 0.01);
+  g_assert_cmpfloat(place.x1 - place.x0, >, (view.x1 - view.x0) / 100);
+}
+
 static void test_search_steps_through_the_matches(void) {
   TsWindow *window = test_window(test_synthetic(PIPELINE), NULL, "trace");
   gtk_editable_set_text(test_find_named(window, GTK_TYPE_SEARCH_ENTRY, "Search"), "attention");
@@ -186,6 +201,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/page/statistics", test_zooming_and_marking_choose_the_statistics);
   g_test_add_func("/page/selection", test_both_views_share_the_selection);
   g_test_add_func("/page/runs-and-lanes", test_runs_lanes_and_arrow_keys);
+  g_test_add_func("/page/link", test_a_link_opens_the_page_at_its_step);
   g_test_add_func("/page/search", test_search_steps_through_the_matches);
   g_test_add_func("/page/legend", test_the_legend_hides_a_kind);
   g_test_add_func("/page/compiler", test_a_report_that_never_ran_has_the_compilers_timings);

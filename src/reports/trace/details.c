@@ -104,8 +104,12 @@ void ts_trace_details_fit(TsTraceDetails *self, gboolean has_tiles) {
 }
 
 void ts_trace_details_present(TsTraceDetails *self, gboolean range) {
-  if ((gtk_notebook_get_current_page(self->notebook) >= STATISTICS) != range)
-    gtk_notebook_set_current_page(self->notebook, range ? STATISTICS : SELECTION);
+  if ((gtk_notebook_get_current_page(self->notebook) >= STATISTICS) == range)
+    return;
+  /* GTK 4.8 would hand the focus to a label of the new tab, and fail an assertion on the way. */
+  if (gtk_widget_get_focus_child(GTK_WIDGET(self->notebook)))
+    gtk_widget_grab_focus(GTK_WIDGET(self->notebook));
+  gtk_notebook_set_current_page(self->notebook, range ? STATISTICS : SELECTION);
 }
 
 static void on_row_selected(TsTraceDetails *self, guint row, TsTableView *view) {

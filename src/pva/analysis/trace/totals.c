@@ -61,8 +61,7 @@ static guint32 node_at_path(Summing *summing, const PvaEvent *event) {
     return *node;
   PvaStrings *strings = summing->totals->strings;
   g_auto(GStrv) parts = g_strsplit(name_of(summing, event), "/", MAX_PATH_PARTS);
-  if (pva_event_action(summing->scope.trace, event)->kind == PVA_STEP_HOST)
-    *node = child_of(summing, 0, pva_strings_keep(strings, _("Host")));
+
   for (char **part = parts; *part; part++)
     *node = **part ? child_of(summing, *node, pva_strings_keep(strings, *part)) : *node;
   return *node;
@@ -92,7 +91,9 @@ static gboolean add_side(Summing *summing, GCancellable *cancellable, GError **e
     summing->lane = pva_trace_lane(scope->trace, i);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return FALSE;
-    if (pva_scope_count_tiles(scope, summing->lane) == 0)
+    /* Lanes are by device, the host last. Beside a device it mostly waits for it, which would count that time twice. */
+    if (pva_scope_count_tiles(scope, summing->lane) == 0 ||
+        (summing->lane->ipu == PVA_NONE && pva_trace_lane(scope->trace, 0)->ipu != PVA_NONE))
       continue;
     if (scope->trace->is_nested)
       add_by_nesting(summing);

@@ -12,6 +12,7 @@
 /* Of 255: how strong the sparsest column still is, and what does not match a search. */
 #define LEAST_STRENGTH 90
 #define DIMMED_STRENGTH 56
+#define MINIMAP_COLUMN_PIXELS 2
 
 typedef struct {
   TsTimeline *timeline;
@@ -26,9 +27,10 @@ typedef struct {
   guint32 shades[PVA_N_SHADES];
 } Brush;
 
-static Brush make_brush(TsTimeline *timeline, TsCanvas *canvas, const TsFrame *frame) {
+static Brush make_brush(TsTimeline *timeline, TsCanvas *canvas, const TsFrame *frame, double column_pixels) {
   const TsTheme *theme = frame->theme;
-  Brush brush = {timeline, canvas, frame, MAX(frame->area.width, 1), .background = ts_color_pixel(theme->background)};
+  Brush brush = {timeline, canvas, frame, MAX(frame->area.width / column_pixels, 1),
+                 .background = ts_color_pixel(theme->background)};
   brush.edges = pva_folds_edges(timeline->axis.folds, frame->view.x0, frame->view.x1, brush.n_columns);
   brush.pixels = g_new(guint32, brush.n_columns);
   brush.pieces = g_array_sized_new(FALSE, FALSE, sizeof(PvaPiece), brush.n_columns);
@@ -96,9 +98,11 @@ static void label_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow
 static void paint_rows(Brush *brush, const PvaLaneLayout *lane, PvaRange rows, TsRect rect, gboolean with_labels) {
   memset(brush->pixels, 0, brush->n_columns * sizeof(guint32));
   for (guint row = rows.end; row-- > rows.first;)
+
     load_row(brush, lane, pva_layout_row(lane, row), FALSE);
   for (guint row = rows.end; brush->timeline->matches && rows.end > rows.first + 1 && row-- > rows.first;)
-    load_row(brush, lane, pva_layout_row(lane, row), TRUE);
+    if (matches_of(brush, pva_layout_row(lane, row)))
+      load_row(brush, lane, pva_layout_row(lane, row), TRUE);
   ts_paint_strip(brush->canvas, brush->pixels, brush->n_columns, rect);
   if (with_labels && rows.end > rows.first)
     label_row(brush, lane, pva_layout_row(lane, rows.first), rect);
@@ -252,7 +256,7 @@ static void paint_omission(gsize n_left_out, TsCanvas *canvas, const TsFrame *fr
 
 static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsTimeline *timeline = (TsTimeline *)painter;
-  g_auto(Brush) brush = make_brush(timeline, canvas, frame);
+  g_auto(Brush) brush = make_brush(timeline, canvas, frame, 1);
   ts_paint_time_axis(canvas, frame, &timeline->axis);
   if (timeline->layout->trace->runs->len > 0)
     paint_runs(&brush);
@@ -274,7 +278,7 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
 /* A strip for each row where there is room for that; else one for each lane, or for some of them. */
 static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsTimeline *timeline = (TsTimeline *)painter;
-  g_auto(Brush) brush = make_brush(timeline, canvas, frame);
+  g_auto(Brush) brush = make_brush(timeline, canvas, frame, MINIMAP_COLUMN_PIXELS);
   TsRect area = frame->area;
   guint n_bands = MIN(timeline->lanes->len, (guint)(area.height / 1.5));
   for (guint band = 0; band < n_bands; band++) {
