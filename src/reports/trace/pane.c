@@ -34,6 +34,7 @@ struct _TsTracePane {
   gboolean is_awaited; /* a revelation, which needs the size */
   guint n_ticks;       /* since it came on screen, or got its first scene */
   TsReveal awaited;
+  gboolean is_ticking;
 };
 
 G_DEFINE_FINAL_TYPE(TsTracePane, ts_trace_pane, ADW_TYPE_BIN)
@@ -235,6 +236,7 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer unused
   TsTracePane *self = TS_TRACE_PANE(widget);
   if (self->n_ticks++ == 0)
     return G_SOURCE_CONTINUE;
+  self->is_ticking = FALSE;
   if (self->is_awaited)
     ts_trace_pane_reveal(self, self->awaited);
   return G_SOURCE_REMOVE;
@@ -242,7 +244,9 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer unused
 
 static void await_layout(TsTracePane *self) {
   self->n_ticks = 0;
-  gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
+  if (!self->is_ticking)
+    gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
+  self->is_ticking = TRUE;
 }
 
 static gint64 time_at(TsTracePane *self, double place) {
