@@ -275,8 +275,7 @@ static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
       continue;
     g_autofree char *name = n_stacks > 1 ? name_stack(self, stack) : g_strdup(_("In view"));
     g_string_append(text, s ? "      " : "");
-    g_string_append_printf(text, _("%s — min %s · max %s · mean %s · deviation %s"),
-                           name,
+    g_string_append_printf(text, _("%s — min %s · max %s · mean %s · deviation %s"), name,
                            pva_short(plot->unit, summary.min).text, pva_short(plot->unit, summary.max).text,
                            pva_short(plot->unit, llround(pva_summary_mean(&summary))).text,
                            pva_short(plot->unit, llround(pva_summary_deviation(&summary))).text);
