@@ -19,6 +19,10 @@ if get_option('b_sanitize') == 'thread'
   endforeach
   wraps_lib = static_library('wraps', 'support/thread-sanitizer.c', dependencies: gio_dep)
   support_dep = declare_dependency(link_with: wraps_lib, link_args: wraps, dependencies: support_dep)
+elif 'address' in get_option('b_sanitize')
+  wraps_lib = static_library('wraps', 'support/leak-sanitizer.c', dependencies: gio_dep)
+  support_dep = declare_dependency(link_with: wraps_lib, dependencies: support_dep,
+                                   link_args: ['-Wl,--wrap=g_test_add_func', '-Wl,--wrap=g_test_add_data_func'])
 endif
 
 # Each folder adds its tests: 'name': [source, ...]. Those in gui_tests get a display and the window's code.

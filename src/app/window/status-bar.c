@@ -88,6 +88,8 @@ static gboolean poll_progress(gpointer data) {
 
 static void start_polling(gpointer data) {
   TsStatusBar *self = data;
+  if (gtk_widget_get_visible(GTK_WIDGET(self)) && !pva_loader_is_busy())
+    update(self);
   if (!self->poll)
     self->poll = g_timeout_add(POLL_MILLISECONDS, poll_progress, self);
 }

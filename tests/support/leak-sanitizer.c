@@ -1,0 +1,44 @@
+/* GLib gives each test new folders, and leaks the names of the old ones on purpose. The linker sends the registration
+ * of tests through these wrappers, which tell LeakSanitizer about those names and no others. */
+#include <glib.h>
+#include <sanitizer/lsan_interface.h>
+
+void __wrap_g_test_add_data_func(const char *path, gconstpointer data, GTestDataFunc func);
+void __wrap_g_test_add_func(const char *path, GTestFunc func);
+
+/* What an ignored list points to is ignored too. */
+static void ignore_folders(void) {
+  const void *names[] = {g_get_home_dir(),         g_get_user_cache_dir(),    g_get_user_config_dir(),
+                         g_get_user_data_dir(),    g_get_user_state_dir(),    g_get_user_runtime_dir(),
+                         g_get_system_data_dirs(), g_get_system_config_dirs()};
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+    __lsan_ignore_object(names[i]);
+}
+
+typedef struct {
+  GTestFunc func;
+  GTestDataFunc data_func;
+  gconstpointer data;
+} Test;
+
+static void run(gconstpointer data) {
+  const Test *test = data;
+  ignore_folders();
+  if (test->func)
+    test->func();
+  else
+    test->data_func(test->data);
+}
+
+static void add(const char *path, Test test) {
+  ignore_folders();
+  g_test_add_data_func_full(path, g_memdup2(&test, sizeof test), run, g_free);
+}
+
+void __wrap_g_test_add_func(const char *path, GTestFunc func) {
+  add(path, (Test){func});
+}
+
+void __wrap_g_test_add_data_func(const char *path, gconstpointer data, GTestDataFunc func) {
+  add(path, (Test){NULL, func, data});
+}
