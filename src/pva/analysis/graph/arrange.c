@@ -82,7 +82,7 @@ static void add_step(Arrangement *a, guint32 level, const PvaDrawingEdge *edge, 
       {from == edge->from ? PVA_NONE : port_of(a, from, edge->from, from == level ? PVA_PIN_FIRST : PVA_PIN_LAST),
        to == edge->to ? PVA_NONE : port_of(a, to, edge->from, to == level ? PVA_PIN_LAST : PVA_PIN_FIRST)}};
   PvaLayoutArrow arrow = {from == level ? ends.port[0] : a->node_of[from], to == level ? ends.port[1] : a->node_of[to],
-                          
+
                           .rises = a->folds && level == 0 && is_backward(a, from) && is_backward(a, to)};
   guint32 id = find_or_add(a, (Known){level, edge->from, 2 * arrow.to + (to == edge->to), layout->arrows->len});
   if (id == layout->arrows->len) {

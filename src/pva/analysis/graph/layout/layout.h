@@ -30,7 +30,7 @@ typedef struct {
   guint32 from, to; /* not the same */
   float from_x;     /* on the bottom of `from`, measured from its left; or PVA_ANYWHERE */
   float to_x;       /* on the top of `to`, likewise */
-  guint32 urgency; /* where a cycle forces some arrow to point up, one with little is chosen */
+  guint32 urgency;  /* where a cycle forces some arrow to point up, one with little is chosen */
   gboolean rises;   /* `to` should lie above `from` */
   /* The result, in `strokes`: the shared line from `from` (PVA_NONE for a short arrow), and the arrow's own, which
    * starts on that line and ends at `to`. */
