@@ -32,8 +32,8 @@ static void sum_own(PvaDiagram *diagram, guint32 id) {
 }
 
 /* What lies on a cycle, or before one, keeps the height that it had reached. */
-static guint32 *find_heights(const PvaGraph *graph) {
-  guint32 *heights = g_new0(guint32, graph->nodes->len + 1);
+static PvaStanding *find_standings(const PvaGraph *graph) {
+  PvaStanding *standings = g_new0(PvaStanding, graph->nodes->len + 1);
   g_autofree guint32 *n_waiting = g_new(guint32, graph->nodes->len + 1);
   g_autofree guint32 *queue = g_new(guint32, graph->nodes->len + 1);
   guint32 n_queued = 0;
@@ -46,12 +46,18 @@ static guint32 *find_heights(const PvaGraph *graph) {
     PvaRange inputs = pva_graph_node(graph, queue[next])->inputs;
     for (guint32 i = inputs.first; i < inputs.end; i++) {
       guint32 producer = pva_graph_edge(graph, i)->from;
-      heights[producer] = MAX(heights[producer], heights[queue[next]] + 1);
+      standings[producer].height = MAX(standings[producer].height, standings[queue[next]].height + 1);
       if (--n_waiting[producer] == 0)
         queue[n_queued++] = producer;
     }
   }
-  return heights;
+  while (n_queued-- > 0) {
+    const PvaNode *node = pva_graph_node(graph, queue[n_queued]);
+    standings[queue[n_queued]].varies = node->kind == PVA_NODE_PARAMETER;
+    for (guint32 i = node->inputs.first; i < node->inputs.end; i++)
+      standings[queue[n_queued]].varies |= standings[pva_graph_edge(graph, i)->from].varies;
+  }
+  return standings;
 }
 
 PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaNestingRule grouping) {
@@ -60,8 +66,8 @@ PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraph
   diagram->nesting = pva_nesting_new(diagram->merge, grouping);
   diagram->sums = g_new0(PvaItemSums, pva_diagram_count(diagram));
   diagram->link_sides[1] = 1;
-  diagram->heights[0] = find_heights(a);
-  diagram->heights[1] = b ? find_heights(b) : NULL;
+  diagram->standings[0] = find_standings(a);
+  diagram->standings[1] = b ? find_standings(b) : NULL;
   for (guint32 id = pva_diagram_count(diagram); id-- > 0;) {
     PvaItemSums *sums = &diagram->sums[id];
     sum_own(diagram, id);
@@ -93,7 +99,7 @@ static void clear(gpointer data) {
   for (guint side = 0; side < 2; side++) {
     g_clear_pointer(&diagram->reports[side], pva_report_unref);
     g_free(diagram->titles[side]);
-    g_free(diagram->heights[side]);
+    g_free(diagram->standings[side]);
   }
   g_clear_pointer(&diagram->pass, pva_pass_diff_free);
   g_clear_pointer(&diagram->asked, pva_report_unref);

@@ -24,11 +24,17 @@ typedef struct {
   gint64 costs[2][PVA_N_METRICS]; /* by side: of it and all within it. May be missing */
 } PvaItemSums;
 
+/* Where a node stands in the flow of its computation. */
+typedef struct {
+  guint32 height;  /* the most edges on any way from it */
+  gboolean varies; /* it depends on a parameter */
+} PvaStanding;
+
 typedef struct {
   PvaMerge *merge;
   PvaNesting *nesting;
-  PvaItemSums *sums;   /* by item */
-  guint32 *heights[2]; /* by side and its node: the most edges on any way from it */
+  PvaItemSums *sums;         /* by item */
+  PvaStanding *standings[2]; /* by side and its node */
   /* The rest is set by pva_diagram_open(). By side: */
   PvaReport *reports[2];
   guint8 link_sides[2]; /* the side of the question that its ids belong to, or PVA_NOT_ASKED */

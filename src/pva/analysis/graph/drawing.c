@@ -148,12 +148,8 @@ static void list_flows(Builder *b, guint side) {
 
 /* What is made from constants alone says nothing of the order: the compiler shares it between any layers. */
 static guint32 urgency_of(const PvaDiagram *diagram, const PvaFlow *flow) {
-  const PvaGraph *graph = diagram->merge->sides[flow->side];
-  PvaRange inputs = pva_graph_node(graph, flow->producer)->inputs;
-  for (guint32 i = inputs.first; i < inputs.end; i++)
-    if (pva_graph_node(graph, pva_graph_edge(graph, i)->from)->kind != PVA_NODE_CONSTANT)
-      return diagram->heights[flow->side][pva_graph_edge(graph, flow->edge)->to];
-  return 0;
+  guint32 consumer = pva_graph_edge(diagram->merge->sides[flow->side], flow->edge)->to;
+  return diagram->standings[flow->side][flow->producer].varies ? diagram->standings[flow->side][consumer].height : 0;
 }
 
 static void list_edges(Builder *b) {

@@ -144,10 +144,15 @@ static PvaBuckets sort_into_scopes(Builder *b, Level level, const Member *member
   g_autofree guint32 *keys = g_new(guint32, count);
   for (guint i = 0; i < count; i++) {
     g_autofree char *name = g_strndup(members[i].path, strcspn(members[i].path, "/"));
-    guint32 scope = pva_strings_add(names, name);
-    keys[i] = 2 * scope + (scope && level.splits && b->directions[members[i].node] == PVA_DIRECTION_BACKWARD);
+    keys[i] = pva_strings_add(names, name);
   }
   guint32 n_buckets = 2 * pva_strings_count(names);
+  /* A scope that is not differentiated, such as the weight update, stays whole. */
+  g_autofree guint8 *splits = g_new0(guint8, pva_strings_count(names));
+  for (guint i = 0; level.splits && i < count; i++)
+    splits[keys[i]] |= keys[i] && pva_graph_node(b->graph, members[i].node)->direction == PVA_DIRECTION_BACKWARD;
+  for (guint i = 0; i < count; i++)
+    keys[i] = 2 * keys[i] + (splits[keys[i]] && b->directions[members[i].node] == PVA_DIRECTION_BACKWARD);
   g_autofree guint32 *sizes = g_new0(guint32, n_buckets);
   for (guint i = 0; i < count; i++)
     sizes[keys[i]]++;
