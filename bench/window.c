@@ -12,6 +12,11 @@ static gboolean shows_data(TsWindow *window) {
   for (guint i = 0; i < charts->len; i++)
     if (ts_viewport_get_painter(charts->pdata[i]))
       return TRUE;
+  /* The Summary has figures in place of a chart, and the loader goes on to other pages' parts. */
+  g_autoptr(GPtrArray) boxes = stage_find(window, GTK_TYPE_BOX);
+  for (guint i = 0; i < boxes->len; i++)
+    if (gtk_widget_has_css_class(boxes->pdata[i], "headline"))
+      return TRUE;
   return !pva_loader_is_busy();
 }
 
