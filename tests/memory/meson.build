@@ -1,5 +1,6 @@
 core_tests += {
   'memory-compare': files('checks.c', 'test-compare.c'),
+  'memory-damage': files('checks.c', 'test-damage.c'),
   'memory-liveness': files('checks.c', 'test-liveness.c'),
   'memory-painters': files('checks.c', 'test-painters.c'),
   'memory-usage': files('checks.c', 'test-usage.c'),

@@ -183,6 +183,9 @@ static void choose_steps(TsLivenessView *self, const PvaIdSet *ids, guint side) 
 
 static void on_selected(TsLivenessView *self, const PvaIdSet *ids, guint side) {
   if (!is_lined_up(self) || pva_id_set_count(ids) == 0) {
+    gboolean is_one_chart = gtk_drop_down_get_selected(self->comparison) != PVA_COMPARE_SIDE_BY_SIDE;
+    if (is_one_chart && self->steps[1])
+      set_step(self, 1, pva_id_set_nth(ids, 0));
     choose_steps(self, ids, side || (is_pair(self) && !self->steps[0]));
     return;
   }

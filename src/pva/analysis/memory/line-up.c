@@ -115,9 +115,12 @@ static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_diff
   g_autoptr(PvaPlot) b = a ? func(question->reports[1], &question->queries[1], cancellable, NULL) : NULL;
   if (!b)
     return pva_question_plot(question, func, cancellable, error);
-  g_autoptr(PvaLineUp) line_up = pva_line_up_new(question->reports[0], question->reports[1], error);
-  if (!line_up)
-    return NULL;
+  g_autoptr(PvaLineUp) line_up = pva_line_up_new(question->reports[0], question->reports[1], NULL);
+  if (!line_up) {
+    PvaPlot *plot = as_difference ? pva_plots_difference(a, b) : pva_plots_overlaid(a, b);
+    plot->note = _("The programs cannot be read, so the steps are paired by number");
+    return plot;
+  }
   g_autoptr(PvaPlot) lined_a = stretch(a, line_up, 0, !as_difference);
   g_autoptr(PvaPlot) lined_b = stretch(b, line_up, 1, !as_difference);
   PvaPlot *plot = as_difference ? pva_plots_difference(lined_a, lined_b) : pva_plots_overlaid(lined_a, lined_b);
@@ -177,9 +180,9 @@ PvaTable *pva_ask_lined_up_steps(const PvaQuestion *question, PvaTableFunc func,
   g_autoptr(PvaTable) b = a ? func(question->reports[1], &unfiltered, cancellable, NULL) : NULL;
   if (!b)
     return pva_question_table(question, func, cancellable, error);
-  g_autoptr(GArray) pairs = pva_align_liveness(question->reports[0], question->reports[1], error);
+  g_autoptr(GArray) pairs = pva_align_liveness(question->reports[0], question->reports[1], NULL);
   if (!pairs)
-    return NULL;
+    return pva_question_table(question, func, cancellable, error);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   table->is_comparison = TRUE;
   for (guint place = 0; place < pairs->len; place++)

@@ -20,7 +20,8 @@ guint32 pva_line_up_step(const PvaLineUp *line_up, guint side, guint32 place);
 PvaIdSet *pva_line_up_places(const PvaLineUp *line_up, PvaIdSet *const steps[2]);
 
 /* As pva_ask_overlaid() and pva_ask_difference(), for plots along the steps. The points are the places of the line-up,
- * and steps that only one report has are marked. If one report cannot answer, they are the other's steps. */
+ * and steps that only one report has are marked. If one report cannot answer, they are the other's steps, and without
+ * the programs they are paired by number. */
 PvaPlot *pva_ask_lined_up(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, GError **error);
 PvaPlot *pva_ask_lined_up_difference(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable,
                                      GError **error);
