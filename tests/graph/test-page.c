@@ -106,7 +106,7 @@ static void test_comparison(void) {
   g_assert_cmpfloat(view_of(window, 0).y1, >, view_of(window, 1).y1 + 100);
   int width = gtk_widget_get_width(GTK_WIDGET(chart(window, 0)));
   test_choose(window, "Arrangement", "Stacked");
-  g_assert_cmpint(gtk_widget_get_width(GTK_WIDGET(chart(window, 0))), >=, 2 * width);
+  g_assert_cmpint(gtk_widget_get_width(GTK_WIDGET(chart(window, 0))), >=, 2L * width);
 }
 
 static void test_passes(void) {

@@ -43,8 +43,8 @@ static void trace(TsPen *pen, double x, double y, double dx, double dy) {
   const double *last = ends[ends[0][major] <= ends[1][major]];
   gsize along = major ? pen->stride : 1;
   gsize across = major ? 1 : pen->stride;
-  int start = first[major] + 0.5;
-  int count = (int)(last[major] + 0.5) - start;
+  int start = lrint(first[major]);
+  int count = lrint(last[major]) - start;
   int position = first[!major] * 65536;
   int slope = count ? (last[!major] - first[!major]) * 65536 / count : 0;
   for (int i = 0; i <= count; i++, position += slope) {
