@@ -30,7 +30,7 @@ static PvaTable *rank(PvaReport *report, const char *key, guint32 tile) {
 static gint64 sum_column(const PvaTable *table, const char *key) {
   gint64 sum = 0;
   for (guint row = 0; row < table->n_rows; row++)
-    sum += test_table_number(table, row, key);
+    sum = pva_add(sum, test_table_number(table, row, key));
   return sum;
 }
 
