@@ -121,6 +121,27 @@ static void test_the_rest_is_fetched_with_progress(void) {
   WAIT_UNTIL(test_server_bytes_sent() > pages * page_bytes && !test_shows(window, "Fetching the rest"));
 }
 
+/* It takes a minute to generate, unless TILESCOPE_USUAL_REPORT names one that was. */
+static void test_the_summary_of_a_gigabyte_needs_under_two_percent(void) {
+  if (!test_server_start())
+    return;
+  const char *made = g_getenv("TILESCOPE_USUAL_REPORT");
+  const char *folder = made ? made : test_synthetic("preset=usual");
+  PvaStatus profile;
+  g_assert_cmpint(pva_path_status(test_path(folder, "profile.pop"), &profile), ==, 0);
+  g_assert_cmpint(profile.bytes, >, 1000000000);
+  TsWindow *window = ts_window_new(GTK_APPLICATION(g_application_get_default()), FALSE);
+  ts_window_open(window, test_remote("box", folder), NULL, "summary");
+  gtk_window_present(GTK_WINDOW(window));
+  test_settle(window);
+  g_assert_nonnull(ts_window_get_session(window));
+  g_test_message("the Summary took %" G_GINT64_FORMAT " bytes; profile.pop has %" G_GINT64_FORMAT,
+                 test_server_bytes_sent(), profile.bytes);
+  g_assert_cmpint(test_server_bytes_sent(), <, profile.bytes / 50);
+  gtk_window_destroy(GTK_WINDOW(window));
+  pva_loader_drain();
+}
+
 static gboolean press_key(GtkWidget *entry, guint key) {
   g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(entry);
   gboolean is_handled = FALSE;
@@ -171,5 +192,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/remote/a-lost-connection-offers-to-retry", test_a_lost_connection_offers_to_retry);
   g_test_add_func("/remote/the-rest-is-fetched-with-progress", test_the_rest_is_fetched_with_progress);
   g_test_add_func("/remote/tab-completes-on-a-host", test_tab_completes_on_a_host);
+  if (g_test_slow())
+    g_test_add_func("/remote/gigabyte", test_the_summary_of_a_gigabyte_needs_under_two_percent);
   return g_test_run();
 }
