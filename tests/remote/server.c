@@ -113,7 +113,7 @@ static void configure(void) {
   g_autofree char *host_key = read_own("host-key.pub");
   g_autofree char *other_key = read_own("key.pub");
   g_autofree char *known = g_strconcat("server ", host_key, "changed ", other_key, NULL);
-  g_autofree char *daemon = g_strdup_printf("HostKey @/host-key\n"
+  g_autofree char *daemon = g_strdup_printf("ListenAddress 127.0.0.1\nHostKey @/host-key\n"
                                             "AuthorizedKeysFile @/key.pub @/locked-key.pub\n"
                                             "StrictModes no\nUsePAM no\nPermitRootLogin yes\nPermitUserRC no\n"
                                             "KbdInteractiveAuthentication no\nAllowTcpForwarding local\n"
