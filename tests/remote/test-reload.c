@@ -67,6 +67,21 @@ static void test_a_refresh_keeps_every_page(void) {
   assert_view(window, steps);
 }
 
+static void test_f5_keeps_the_zoom_of_each_chart(void) {
+  static const char *const pages[] = {"tile-map", "graph", "trace"};
+  TsWindow *window = test_window(test_synthetic("tiles=64"), NULL, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
+    test_go(window, pages[i], PVA_NO_LINK);
+    TsView view = zoom_in(window);
+    g_autoptr(PvaReport) old = pva_report_ref(report_of(window, 0));
+    g_action_group_activate_action(G_ACTION_GROUP(window), "reload", NULL);
+    settle_view(window);
+    g_assert_true(report_of(window, 0) != old);
+    g_test_message("%s", pages[i]);
+    assert_view(window, view);
+  }
+}
+
 static void test_a_link_wins_over_the_old_view(void) {
   TsWindow *window = test_window(test_synthetic("tiles=8"), NULL, "liveness");
   test_go(window, "liveness", PVA_LINK(LIVENESS_STEP, 20));
@@ -136,6 +151,7 @@ int main(int argc, char **argv) {
   ts_remember_nothing(); /* so that it is the reload that keeps the view */
   pva_rerun_set_quiet(0);
   g_test_add_func("/reload/a-refresh-keeps-every-page", test_a_refresh_keeps_every_page);
+  g_test_add_func("/reload/keeps-the-zoom-of-each-chart", test_f5_keeps_the_zoom_of_each_chart);
   g_test_add_func("/reload/a-link-wins-over-the-old-view", test_a_link_wins_over_the_old_view);
   g_test_add_func("/reload/shows-the-new-run-in-the-old-view", test_reload_shows_the_new_run_in_the_old_view);
   g_test_add_func("/reload/one-click-compares-the-runs", test_one_click_compares_the_runs);

@@ -148,7 +148,7 @@ static void go_on(TsReportView *view) {
   if (state->is_waiting || !state->pages[ts_page_index(page)].pose)
     return;
   state->is_waiting = TRUE;
-  ts_when_settled(GTK_WIDGET(view), on_settled, NULL);
+  ts_when_shown(GTK_WIDGET(view), on_settled, NULL);
 }
 
 static void on_revealed(TsReportView *view) {

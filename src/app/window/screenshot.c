@@ -11,6 +11,7 @@
 typedef struct {
   void (*callback)(GtkWidget *widget, gpointer data);
   gpointer data;
+  gboolean (*is_busy)(void);
   guint n_quiet;
   GtkWidget *widget;
 } Wait;
@@ -24,7 +25,7 @@ static gboolean call_back(gpointer data) {
 
 static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data) {
   Wait *wait = data;
-  wait->n_quiet = pva_loader_is_busy() ? 0 : wait->n_quiet + 1;
+  wait->n_quiet = wait->is_busy() ? 0 : wait->n_quiet + 1;
   if (wait->n_quiet < QUIET_FRAMES)
     return G_SOURCE_CONTINUE;
   wait->widget = g_object_ref(widget);
@@ -33,7 +34,13 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data) 
 }
 
 void ts_when_settled(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpointer data), gpointer data) {
-  gtk_widget_add_tick_callback(widget, on_tick, g_memdup2(&(Wait){callback, data}, sizeof(Wait)), g_free);
+  gtk_widget_add_tick_callback(widget, on_tick, g_memdup2(&(Wait){callback, data, pva_loader_is_busy}, sizeof(Wait)),
+                               g_free);
+}
+
+void ts_when_shown(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpointer data), gpointer data) {
+  gtk_widget_add_tick_callback(widget, on_tick, g_memdup2(&(Wait){callback, data, pva_loader_is_awaited}, sizeof(Wait)),
+                               g_free);
 }
 
 static GskRenderNode *record(GtkWidget *content, double scale) {

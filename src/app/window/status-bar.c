@@ -147,6 +147,8 @@ static void ts_status_bar_class_init(TsStatusBarClass *klass) {
 }
 
 static void ts_status_bar_init(TsStatusBar *self) {
+  for (guint n = 0; n < N_STRANDS; n++)
+    self->ahead[n].is_ahead = TRUE;
   self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 28, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   self->button = g_object_new(GTK_TYPE_BUTTON, NULL);

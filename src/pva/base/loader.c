@@ -15,6 +15,7 @@ typedef struct {
 } Request;
 
 static guint n_open;
+static guint n_ahead;
 static guint n_running;
 static GHookList watchers;
 
@@ -48,6 +49,7 @@ static gboolean deliver(gpointer data) {
   if (!g_cancellable_is_cancelled(request->cancellable)) {
     g_clear_object(&request->slot->open);
     n_open--;
+    n_ahead -= request->slot->is_ahead;
     request->job->deliver(request->receiver, request->question, g_steal_pointer(&request->answer), request->error);
   }
   discard(request);
@@ -85,6 +87,7 @@ void pva_ask(PvaSlot *slot, const PvaJob *job, gpointer question, gpointer recei
   Request *request = g_new(Request, 1);
   *request = (Request){job, ++serial, slot, receiver, g_object_ref(slot->open), question};
   n_open++;
+  n_ahead += slot->is_ahead;
   n_running++;
   g_thread_pool_push(pool, request, NULL);
   tell_watchers();
@@ -96,10 +99,15 @@ void pva_slot_drop(PvaSlot *slot) {
   g_cancellable_cancel(slot->open);
   g_clear_object(&slot->open);
   n_open--;
+  n_ahead -= slot->is_ahead;
 }
 
 gboolean pva_loader_is_busy(void) {
   return n_open > 0;
+}
+
+gboolean pva_loader_is_awaited(void) {
+  return n_open > n_ahead;
 }
 
 void pva_loader_drain(void) {

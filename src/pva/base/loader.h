@@ -16,6 +16,7 @@ typedef struct {
 /* Where a receiver keeps its one open question of a kind. Start from {0}; use it from the main loop only. */
 typedef struct {
   GCancellable *open;
+  gboolean is_ahead; /* its questions prepare for later, and nothing on screen waits for them */
 } PvaSlot;
 
 /* Drops the slot's open question and asks this one. The newest question is answered first. Takes `question`. */
@@ -24,6 +25,8 @@ void pva_ask(PvaSlot *slot, const PvaJob *job, gpointer question, gpointer recei
 void pva_slot_drop(PvaSlot *slot);
 /* Whether any slot is waiting for an answer. */
 gboolean pva_loader_is_busy(void);
+/* The same, leaving out the slots that work ahead. */
+gboolean pva_loader_is_awaited(void);
 /* Calls `watcher` on the main loop after each question and each answer, so that nobody has to poll while idle. */
 void pva_loader_watch(GHookFunc watcher, gpointer data);
 void pva_loader_unwatch(GHookFunc watcher, gpointer data);
