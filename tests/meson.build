@@ -28,8 +28,6 @@ endif
 # Each folder adds its tests: 'name': [source, ...]. Those in gui_tests get a display and the window's code.
 core_tests = {}
 gui_tests = {}
-# These move the pointer, and so get a display of their own.
-pointer_tests = {}
 
 subdir('app')
 subdir('core')
@@ -52,14 +50,11 @@ endforeach
 
 if get_option('gui')
   gui_lib = static_library('test-gui', 'support/gui.c', dependencies: [support_dep, paint_dep, adwaita_dep])
-  foreach name, sources : gui_tests
-    test(name, executable('test-' + name, sources, link_with: gui_lib, dependencies: [support_dep, app_dep]),
-         protocol: 'tap', args: '--tap', timeout: 600, depends: [app_exe, cli_exe, schemas], suite: 'gui')
-  endforeach
+  # Each has a display of its own, since they move the pointer and take the focus and the clipboard.
   xvfb_run = find_program('xvfb-run', required: false, disabler: true)
-  foreach name, sources : pointer_tests
+  foreach name, sources : gui_tests
     exe = executable('test-' + name, sources, link_with: gui_lib, dependencies: [support_dep, app_dep])
     test(name, xvfb_run, args: ['-a', '-s', '-screen 0 1920x1080x24 -nolisten tcp -noreset', exe, '--tap'],
-         env: {'GDK_BACKEND': 'x11'}, protocol: 'tap', timeout: 600, depends: schemas, suite: 'gui')
+         env: {'GDK_BACKEND': 'x11'}, protocol: 'tap', timeout: 600, depends: [app_exe, cli_exe, schemas], suite: 'gui')
   endforeach
 endif

@@ -5,7 +5,7 @@ core_tests += {
 gui_tests += {
   'accessibility': files('test-accessibility.c'),
   'help': files('test-help.c'),
+  'pointer': files('test-pointer.c'),
   'preferences': files('test-preferences.c'),
   'window': files('test-window.c'),
 }
-pointer_tests += {'pointer': files('test-pointer.c')}

@@ -1,4 +1,4 @@
-/* For tests that drive the real window. They run under a display, which scripts/test provides. */
+/* For tests that drive the real window. Each program runs under an Xvfb of its own. */
 #pragma once
 
 #include "app/window/window.h"

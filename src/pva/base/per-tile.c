@@ -13,7 +13,7 @@ void pva_per_tile_append(PvaPerTile *values, guint32 first, guint32 count, gint6
     last->end += count;
     return;
   }
-  if (values->n_spans == values->capacity) {
+  if (!values->spans || values->n_spans == values->capacity) {
     values->capacity = MAX(64, values->capacity * 2);
     values->spans = g_renew(PvaSpan, values->spans, values->capacity);
   }

@@ -53,7 +53,7 @@ static void transfer_holdings(PvaIndex *index, PvaTensors *tensors) {
   if (pva_index_is_loading(index))
     tensors->joined = pva_index_allocate(firsts[n_lists] + 1, sizeof(PvaHolding));
   for (guint32 n = 0; n < n_lists; n++)
-    if (firsts[n + 1] > firsts[n])
+    if (firsts[n + 1] > firsts[n] && (tensors->joined || tensors->holdings[n]))
       pva_index_bytes(index, tensors->joined ? tensors->joined + firsts[n] : (PvaHolding *)tensors->holdings[n]->data,
                       (firsts[n + 1] - firsts[n]) * sizeof(PvaHolding));
   if (tensors->joined)

@@ -62,8 +62,14 @@ static guint32 find_or_add(Arrangement *a, Known key) {
   return found ? found->id : key.id;
 }
 
+/* Only a box that is open has one, and only such a box has anything inside. */
+static PvaLayout *layout_of(const Arrangement *a, guint32 box) {
+  g_assert(a->levels[box].layout);
+  return a->levels[box].layout;
+}
+
 static guint32 port_of(Arrangement *a, guint32 box, guint32 source, PvaPin pin) {
-  GArray *nodes = a->levels[box].layout->nodes;
+  GArray *nodes = layout_of(a, box)->nodes;
   guint32 id = find_or_add(a, (Known){box, source, -pin, nodes->len});
   if (id == nodes->len)
     g_array_append_vals(nodes, &(PvaLayoutNode){.pin = pin}, 1);
@@ -76,7 +82,7 @@ static gboolean is_backward(const Arrangement *a, guint32 box) {
 }
 
 static void add_step(Arrangement *a, guint32 level, const PvaDrawingEdge *edge, guint32 from, guint32 to) {
-  PvaLayout *layout = a->levels[level].layout;
+  PvaLayout *layout = layout_of(a, level);
   Ends ends = {
       {from, to},
       {from == edge->from ? PVA_NONE : port_of(a, from, edge->from, from == level ? PVA_PIN_FIRST : PVA_PIN_LAST),
@@ -133,7 +139,7 @@ static void add_levels(Arrangement *a) {
           (Level){pva_layout_new(NODE_GAP * spacing / stretch, LINE_GAP * spacing, LAYER_GAP * spacing * stretch),
                   g_array_new(FALSE, FALSE, sizeof(Ends))};
     if (id > 0)
-      a->node_of[id] = g_array_append_vals(a->levels[box->parent].layout->nodes, &(PvaLayoutNode){0}, 1)->len - 1;
+      a->node_of[id] = g_array_append_vals(layout_of(a, box->parent)->nodes, &(PvaLayoutNode){0}, 1)->len - 1;
     n_backward +=
         box->parent == 0 && pva_diagram_item(drawing->diagram, box->item)->kind == PVA_ITEM_SCOPE && is_backward(a, id);
   }

@@ -172,7 +172,7 @@ static void add_members(Builder *b, Level level, const Member *members, guint co
     return;
   }
   g_auto(PvaBuckets) scopes = sort_into_scopes(b, level, members, count, directions);
-  g_autofree Member *sorted = g_new(Member, count);
+  g_autofree Member *sorted = g_new0(Member, count);
   for (guint i = 0; i < count; i++)
     sorted[i] = members[scopes.members[i]];
   guint n_loose = pva_buckets_size(&scopes, 0);
@@ -204,7 +204,7 @@ static void fill_instance(Builder *b, guint32 parent, guint32 instance, gboolean
   if (in_own_box)
     level.parent =
         open_item(b, level, PVA_ITEM_COMPUTATION, pva_graph_text(b->graph, computation->name), PVA_DIRECTION_NONE);
-  g_autofree Member *members = g_new(Member, count);
+  g_autofree Member *members = g_new0(Member, count);
   for (guint i = 0; i < count; i++) {
     guint32 node = b->graph->members[computation->members.first + i];
     members[i] = (Member){node, pva_graph_text(b->graph, pva_graph_node(b->graph, node)->scope)};

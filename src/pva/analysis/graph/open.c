@@ -25,7 +25,7 @@ static PvaDiagram *open_sides(PvaReport *const reports[2], PvaGraphChoice choice
   g_autoptr(PvaDiagram) diagram = pva_diagram_new(graphs[0], graphs[1], match, choice.grouping);
   diagram->source = choice.source;
   diagram->pass = pass;
-  for (guint side = 0; side < diagram->merge->n_sides; side++)
+  for (guint side = 0; side < 2 && reports[side]; side++)
     diagram->reports[side] = pva_report_ref(reports[side]);
   for (guint side = 0; side < diagram->merge->n_sides; side++)
     if (!pva_diagram_add_costs(diagram, side, error))

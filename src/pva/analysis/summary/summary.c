@@ -1,5 +1,7 @@
 #include "pva/analysis/summary/summary.h"
 
+#include <math.h>
+
 #include "pva/base/json-file.h"
 #include "pva/base/table-join.h"
 #include "pva/model/memory.h"
@@ -138,7 +140,7 @@ PvaFacts *pva_summary_headlines(PvaReport *report, const PvaQuery *query, GCance
     pva_facts_number(facts, _("Cycles"), PVA_UNIT_CYCLES, overview->duration);
     double nanoseconds = target->clock_hertz > 0 ? 1e9 * overview->duration / target->clock_hertz : -1;
     if (overview->duration != PVA_MISSING && nanoseconds >= 0 && nanoseconds < 1e18)
-      pva_facts_number(facts, _("Time on the IPU"), PVA_UNIT_NANOSECONDS, nanoseconds + 0.5);
+      pva_facts_number(facts, _("Time on the IPU"), PVA_UNIT_NANOSECONDS, llround(nanoseconds));
   }
   return facts;
 }

@@ -79,7 +79,7 @@ static void sort_layer(Order *o, guint32 layer, guint side) {
   }
   sort_keyed(o->keyed, count);
   for (guint32 i = 0, next = 0; i < width; i++) {
-    if (pva_buckets_size(&o->towards[side], row[i]) > 0)
+    if (next < count && pva_buckets_size(&o->towards[side], row[i]) > 0)
       row[i] = o->keyed[next++].id;
     o->position[row[i]] = i;
   }
