@@ -121,6 +121,7 @@ static void add_loose(Builder *b, Level level, const Member *members, guint coun
 /* Takes the first parts that all the paths share off them, and returns those. */
 static char *take_shared_path(Member *members, guint count) {
   const char *first = members[0].path;
+  g_assert(first);
   gsize shared = strlen(first);
   for (guint i = 1; i < count; i++) {
     const char *path = members[i].path;
