@@ -106,7 +106,7 @@ static void activate(TsApplication *application) {
     g_object_set(window, "decorated", FALSE, "resizable", FALSE, NULL);
     ts_when_settled(GTK_WIDGET(window), take_screenshot, NULL);
   }
-  gtk_window_present(GTK_WINDOW(window));
+  ts_window_present_soon(window);
 }
 
 int main(int argc, char **argv) {

@@ -14,6 +14,8 @@
 #include "widgets/messages.h"
 #include "widgets/settings.h"
 
+#define PATIENCE_MILLISECONDS 80
+
 struct _TsWindow {
   AdwApplicationWindow parent_instance;
   AdwBin *title, *sources, *body;
@@ -27,6 +29,7 @@ struct _TsWindow {
   TsReportView *view;
   PvaSlot opening;
   PvaSlot task;
+  guint presenting;
   gboolean is_interactive;
 };
 
@@ -120,6 +123,19 @@ static void show_start_page(TsWindow *self, const char *problem) {
     ts_start_page_set_problem(TS_START_PAGE(adw_bin_get_child(self->body)), problem);
 }
 
+static void present(gpointer data) {
+  TsWindow *self = data;
+  g_clear_handle_id(&self->presenting, g_source_remove);
+  gtk_window_present(GTK_WINDOW(self));
+}
+
+void ts_window_present_soon(TsWindow *self) {
+  if (self->opening.open)
+    self->presenting = g_timeout_add_once(PATIENCE_MILLISECONDS, present, self);
+  else
+    present(self);
+}
+
 static void opened(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsWindow *self = receiver;
   TsOpening *opening = question;
@@ -137,6 +153,8 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     return;
   }
   ts_window_show(self, opening->reports[0], opening->reports[1], opening->page);
+  if (self->presenting)
+    present(self);
   if (opening->view)
     ts_view_state_restore(g_steal_pointer(&opening->view), self->view);
   if (opening->notice)
@@ -217,6 +235,7 @@ static void unmap(GtkWidget *widget) {
 
 static void dispose(GObject *object) {
   TsWindow *self = TS_WINDOW(object);
+  g_clear_handle_id(&self->presenting, g_source_remove);
   pva_slot_drop(&self->task);
   pva_slot_drop(&self->opening);
   g_clear_pointer(&self->watch, ts_watch_free);

@@ -15,6 +15,10 @@ G_DECLARE_FINAL_TYPE(TsWindow, ts_window, TS, WINDOW, AdwApplicationWindow)
 /* One that is not `is_interactive` loads only what its page needs, and neither reads nor stores what is remembered. */
 TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive);
 
+/* Presents a new window once its report is open, which saves laying it out and painting it twice; or after a moment, if
+ * that is sooner. */
+void ts_window_present_soon(TsWindow *self);
+
 /* Opens on the loader thread. What is on screen stays until that has worked. `other` and `page` may be NULL. */
 void ts_window_open(TsWindow *self, const char *location, const char *other, const char *page);
 void ts_window_open_demo(TsWindow *self, const char *page);
