@@ -19,7 +19,7 @@ if get_option('b_sanitize') == 'thread'
   endforeach
   wraps_lib = static_library('wraps', 'support/thread-sanitizer.c', dependencies: gio_dep)
   support_dep = declare_dependency(link_with: wraps_lib, link_args: wraps, dependencies: support_dep)
-elif 'address' in get_option('b_sanitize')
+elif get_option('b_sanitize').contains('address')
   wraps_lib = static_library('wraps', 'support/leak-sanitizer.c', dependencies: gio_dep)
   support_dep = declare_dependency(link_with: wraps_lib, dependencies: support_dep,
                                    link_args: ['-Wl,--wrap=g_test_add_func', '-Wl,--wrap=g_test_add_data_func'])

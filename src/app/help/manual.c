@@ -109,7 +109,7 @@ TsPlace ts_manual_find_term(const char *term) {
 
 const char *ts_manual_explain(const char *term) {
   TsPlace place = ts_manual_find_term(term);
-  return place.topic ? ts_block_cell(ts_place_block(place), 1)->plain->str : NULL;
+  return place.topic ? _(ts_block_cell(ts_place_block(place), 1)->plain->str) : NULL;
 }
 
 static gboolean holds_all(const TsBlock *block, guint n_cells, GStrv words) {

@@ -22,7 +22,7 @@ const GPtrArray *ts_manual_topics(void);
 TsPlace ts_manual_resolve(const TsTopic *from, const char *link);
 /* The row that explains a term, which is given in English or as translated, in any case. */
 TsPlace ts_manual_find_term(const char *term);
-/* A TsGlossary. */
+/* A TsGlossary. The meaning is translated: scripts/translate collects them. */
 const char *ts_manual_explain(const char *term);
 /* Of TsPlace: the blocks that hold every word, terms and headings first. */
 GArray *ts_manual_search(const char *words);

@@ -7,6 +7,8 @@
 #include "widgets/chart/minimap.h"
 #include "widgets/style.h"
 
+#define LEVEL_CHARS 7
+
 struct _TsChart {
   GtkWidget parent_instance;
   TsViewport *viewport;
@@ -39,10 +41,12 @@ static gboolean is_picture(TsChart *self) {
 static gboolean update_level(gpointer data) {
   TsChart *self = data;
   double factor = magnification(self);
-  g_autofree char *text = factor < 100 ? g_strdup_printf("%.0f%%", factor * 100)
-                                       : g_strdup_printf("%s×", pva_exact(PVA_UNIT_COUNT, llround(factor)).text);
+  g_autofree char *text = factor < 100 ? g_strdup_printf("%.0f%%", factor * 100) : g_strdup_printf("%.0f×", factor);
+  int n_chars = MAX(LEVEL_CHARS, g_utf8_strlen(text, -1) + 1);
   TsPainter *painter = ts_viewport_get_painter(self->viewport);
   self->level_update = 0;
+  gtk_editable_set_width_chars(GTK_EDITABLE(self->level), n_chars);
+  gtk_editable_set_max_width_chars(GTK_EDITABLE(self->level), n_chars);
   if (!g_str_equal(text, gtk_editable_get_text(GTK_EDITABLE(self->level))))
     gtk_editable_set_text(GTK_EDITABLE(self->level), text);
   gtk_widget_set_visible(self->thumbnail, is_picture(self) && painter->klass->paint_minimap && factor > 1.01);
@@ -133,8 +137,8 @@ static void add_control(TsChart *self, const char *icon_name, const char *label,
 static void make_controls(TsChart *self) {
   self->controls = g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, "css-classes",
                                 (const char *[]){"zoom-controls", NULL}, NULL);
-  self->level = g_object_new(GTK_TYPE_TEXT, "text", "100%", "width-chars", 7, "max-width-chars", 7, "xalign", 0.5,
-                             "tooltip-text", _("Zoom level: type 400% or 50x"), NULL);
+  self->level = g_object_new(GTK_TYPE_TEXT, "text", "100%", "width-chars", LEVEL_CHARS, "max-width-chars", LEVEL_CHARS,
+                             "xalign", 0.5, "tooltip-text", _("Zoom level: type 400% or 50x"), NULL);
   ts_widget_set_accessible_name(self->level, _("Zoom level"));
   g_signal_connect_swapped(self->level, "activate", G_CALLBACK(on_level_typed), self);
   add_control(self, "ts-minus-symbolic", _("Zoom out (S)"), zoom_out);
