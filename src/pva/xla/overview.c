@@ -27,7 +27,8 @@ static void offer_features(PvaOverview *overview, const XlaDump *dump) {
   pva_overview_offer(overview, PVA_HAS_CATEGORIES, dump->assignment != NULL, how);
   pva_overview_offer(overview, PVA_HAS_VARIABLES, dump->assignment != NULL, how);
   pva_overview_offer(overview, PVA_HAS_LIVENESS, dump->assignment && dump->assignment->steps->len,
-                     dump->assignment ? _("This buffer assignment has no live ranges. Add --xla_dump_hlo_as_proto to XLA_FLAGS, and keep all the files of the dump together.")
+                     dump->assignment ? _("This buffer assignment has no live ranges. Add --xla_dump_hlo_as_proto to "
+                                          "XLA_FLAGS, and keep all the files of the dump together.")
                                       : how);
   pva_overview_offer(overview, PVA_HAS_TRACE, dump->events && dump->events->devices->len,
                      dump->events

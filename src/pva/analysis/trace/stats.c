@@ -262,7 +262,8 @@ static void add_tally(PvaTally *total, const PvaTally *tally) {
     add_to(G_STRUCT_MEMBER_P(total, offset), G_STRUCT_MEMBER(gint64, tally, offset));
 }
 
-PvaTraceStats *pva_trace_stats_new(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+PvaTraceStats *pva_trace_stats_new(PvaReport *report, const PvaQuery *query, GCancellable *cancellable,
+                                   GError **error) {
   Counting counting = {report, cancellable};
   if (!pva_scope_init(&counting.scope, report, query, error))
     return NULL;

@@ -133,7 +133,8 @@ static gboolean lacks_buffers(const Parser *parser) {
   for (guint32 id = 0; id < module->instructions->len; id++) {
     const HloInstruction *instruction = hlo_instruction(module, id);
     gboolean is_argument = instruction->computation == module->entry && hlo_is(instruction, "parameter");
-    if (!has_buffer[id] && hlo_is_scheduled(module, id) && (is_argument || g_strv_contains(opcodes, instruction->opcode)))
+    if (!has_buffer[id] && hlo_is_scheduled(module, id) &&
+        (is_argument || g_strv_contains(opcodes, instruction->opcode)))
       return TRUE;
   }
   return parser->assignment->allocations->len == 0;
