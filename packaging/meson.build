@@ -36,4 +36,7 @@ if get_option('gui')
 endif
 
 # All that `meson install --no-rebuild` needs, without the tests and the benchmark.
+if get_option('gui')
+  installable += desktop_file
+endif
 alias_target('installable', installable)
