@@ -2,6 +2,8 @@
 
 #include <glib/gstdio.h>
 
+#include "widgets/paint/figure.h"
+
 #define FORMAT_VERSION 1
 #define MAX_ENTRIES 30
 
@@ -97,12 +99,9 @@ void ts_recent_add(PvaReport *a, PvaReport *b) {
   const PvaOverview *first = pva_report_overview(a);
   const PvaOverview *second = b ? pva_report_overview(b) : NULL;
   g_autoptr(GPtrArray) list = list_without(first->path, second ? second->path : NULL);
-  g_autofree char *title = g_strdup_printf(first->is_synthetic ? _("%s (synthetic)") : "%s", first->title);
-  g_autofree char *other =
-      second ? g_strdup_printf(second->is_synthetic ? _("%s (synthetic)") : "%s", second->title) : NULL;
   TsRecent recent = {
       {g_strdup(first->path), second ? g_strdup(second->path) : NULL},
-      g_strjoin(" → ", title, other, NULL),
+      ts_figure_caption(a, b),
       g_strjoin(" → ", first->time_stamp ? first->time_stamp : "", second ? second->time_stamp : NULL, NULL),
       g_get_real_time() / G_USEC_PER_SEC,
   };

@@ -127,14 +127,19 @@ PvaPlot *pva_plots_difference(const PvaPlot *a, const PvaPlot *b) {
   return plot;
 }
 
+gboolean pva_question_both_plots(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, PvaPlot **a,
+                                 PvaPlot **b) {
+  *a = question->n_sides == 2 ? func(question->reports[0], &question->queries[0], cancellable, NULL) : NULL;
+  *b = *a ? func(question->reports[1], &question->queries[1], cancellable, NULL) : NULL;
+  return *b != NULL;
+}
+
 static PvaPlot *ask_both(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_difference, GCancellable *cancellable,
                          GError **error) {
   g_autoptr(PvaQuestion) question = pva_question_matched(plain, TRUE);
-  if (question->n_sides == 1)
-    return pva_question_plot(question, func, cancellable, error);
-  g_autoptr(PvaPlot) a = func(question->reports[0], &question->queries[0], cancellable, NULL);
-  g_autoptr(PvaPlot) b = a ? func(question->reports[1], &question->queries[1], cancellable, NULL) : NULL;
-  if (!b)
+  g_autoptr(PvaPlot) a = NULL;
+  g_autoptr(PvaPlot) b = NULL;
+  if (!pva_question_both_plots(question, func, cancellable, &a, &b))
     return pva_question_plot(question, func, cancellable, error);
   return as_difference ? pva_plots_difference(a, b) : pva_plots_overlaid(a, b);
 }

@@ -28,7 +28,11 @@ PvaPlot *pva_plots_overlaid(const PvaPlot *a, const PvaPlot *b);
 /* B less A, series by series. It is missing where either report has no such point. */
 PvaPlot *pva_plots_difference(const PvaPlot *a, const PvaPlot *b);
 
-/* Those two for the answers to a question, whose `ids` are tensors. */
+/* Whether there are two reports and both answer. The caller releases `a` and `b` either way. */
+gboolean pva_question_both_plots(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, PvaPlot **a,
+                                 PvaPlot **b);
+
+/* The overlay and the difference of the answers to a question, whose `ids` are tensors. */
 PvaPlot *pva_ask_overlaid(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, GError **error);
 PvaPlot *pva_ask_difference(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, GError **error);
 /* One report's answer, under its letter, on a scale that also fits the other's. */

@@ -109,11 +109,9 @@ static void mark_unpaired(PvaPlot *plot, const PvaLineUp *line_up, guint side) {
 static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_difference, GCancellable *cancellable,
                     GError **error) {
   g_autoptr(PvaQuestion) question = pva_question_matched(plain, FALSE);
-  if (question->n_sides == 1)
-    return pva_question_plot(question, func, cancellable, error);
-  g_autoptr(PvaPlot) a = func(question->reports[0], &question->queries[0], cancellable, NULL);
-  g_autoptr(PvaPlot) b = a ? func(question->reports[1], &question->queries[1], cancellable, NULL) : NULL;
-  if (!b)
+  g_autoptr(PvaPlot) a = NULL;
+  g_autoptr(PvaPlot) b = NULL;
+  if (!pva_question_both_plots(question, func, cancellable, &a, &b))
     return pva_question_plot(question, func, cancellable, error);
   g_autoptr(PvaLineUp) line_up = pva_line_up_new(question->reports[0], question->reports[1], NULL);
   if (!line_up) {
