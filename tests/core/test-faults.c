@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "core/tour.h"
+#include "pva/base/output.h"
 #include "pva/model/index.h"
 #include "pva/model/memory.h"
 #include "pva/model/programs.h"
@@ -232,6 +233,22 @@ static void test_huge_strings_are_refused_unread(void) {
   g_assert_true(test_has_warning(report, "app.json” is larger than 256 MB"));
 }
 
+static void test_open_report_is_not_saved_over(void) {
+  const char *profile = new_profile(SMALL);
+  const char *alias = test_path(test_folder(), "picture.png");
+  g_autoptr(GFile) file = g_file_new_for_path(alias);
+  g_autoptr(GBytes) bytes = g_bytes_new_static("new", 3);
+  g_autoptr(GError) error = NULL;
+  gint64 total = test_sql_number(profile, TOTAL);
+  g_assert_true(g_file_make_symbolic_link(file, profile, NULL, NULL));
+  PvaReport *report = pva_report_open(profile, NULL, NULL);
+  g_assert_false(pva_write_bytes(file, bytes, &error));
+  assert_contains(error->message, "is part of the report");
+  g_assert_cmpint(test_sql_number(profile, TOTAL), ==, total);
+  pva_report_unref(report);
+  g_assert_true(pva_write_bytes(file, bytes, NULL));
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/faults/deleted-or-replaced-report-stays-whole", test_deleted_or_replaced_report_stays_whole);
@@ -244,6 +261,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/faults/load-cancelled-at-any-point-can-be-resumed",
                   test_load_cancelled_at_any_point_can_be_resumed);
   g_test_add_func("/faults/hundred-quick-opens-leave-nothing-behind", test_hundred_quick_opens_leave_nothing_behind);
+  g_test_add_func("/faults/open-report-is-not-saved-over", test_open_report_is_not_saved_over);
   g_test_add_func("/faults/threads-share-one-report", test_threads_share_one_report);
   g_test_add_func("/faults/too-many-ipus-are-refused", test_too_many_ipus_are_refused);
   g_test_add_func("/faults/tiles-that-the-file-cannot-hold-cost-no-memory",

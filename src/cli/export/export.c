@@ -119,19 +119,6 @@ static GBytes *render_table(const Page *page, const PvaQuestion *question, GErro
   return g_string_free_to_bytes(text);
 }
 
-/* A .json of ours could take the place of a report's own. */
-static gboolean spares(PvaReport *report, GError **error) {
-  g_autofree char *target = realpath(wanted.path, NULL);
-  const GArray *files = report && target ? pva_report_overview(report)->files : NULL;
-  for (guint i = 0; files && i < files->len; i++) {
-    const char *path = g_array_index(files, PvaSourceFile, i).path;
-    g_autofree char *resolved = path ? realpath(path, NULL) : NULL;
-    if (g_strcmp0(resolved, target) == 0)
-      return pva_fail(error, PVA_ERROR_USAGE, _("“%s” is part of the report. Choose another name."), wanted.path);
-  }
-  return TRUE;
-}
-
 static gboolean export(TsRun *run, GError **error) {
   const Page *page = find_page(error);
   if (!page)
@@ -141,8 +128,6 @@ static gboolean export(TsRun *run, GError **error) {
   if (!is_picture && !(wanted.path && (ends_in(".csv") || ends_in(".json"))))
     return pva_fail(error, PVA_ERROR_USAGE, _("-o takes a file that ends in .png, .svg, .pdf, .csv or .json."));
   g_autoptr(GFile) file = g_file_new_for_path(wanted.path);
-  if (!spares(run->report, error) || !spares(run->other, error))
-    return FALSE;
   run->query.text = g_strdup(wanted.layer);
   run->query.ipu_order = g_strdup(wanted.ipu_order);
   g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);

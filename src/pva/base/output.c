@@ -5,6 +5,47 @@
 #include <gio/gunixoutputstream.h>
 #include <glib/gstdio.h>
 
+typedef struct {
+  gconstpointer owner;
+  char path[];
+} Protection;
+
+static GList *protections;
+G_LOCK_DEFINE_STATIC(protections);
+
+void pva_output_protect(gconstpointer owner, const char *path) {
+  Protection *protection = g_malloc(sizeof *protection + strlen(path) + 1);
+  protection->owner = owner;
+  memcpy(protection->path, path, strlen(path) + 1);
+  G_LOCK(protections);
+  protections = g_list_prepend(protections, protection);
+  G_UNLOCK(protections);
+}
+
+void pva_output_release(gconstpointer owner) {
+  G_LOCK(protections);
+  for (GList *link = protections, *next; link; link = next) {
+    next = link->next;
+    if (((Protection *)link->data)->owner == owner) {
+      g_free(link->data);
+      protections = g_list_delete_link(protections, link);
+    }
+  }
+  G_UNLOCK(protections);
+}
+
+static gboolean is_protected(const char *path) {
+  g_autofree char *target = realpath(path, NULL);
+  gboolean is_found = FALSE;
+  G_LOCK(protections);
+  for (GList *link = protections; target && link && !is_found; link = link->next) {
+    g_autofree char *resolved = realpath(((Protection *)link->data)->path, NULL);
+    is_found = g_strcmp0(resolved, target) == 0;
+  }
+  G_UNLOCK(protections);
+  return is_found;
+}
+
 static gboolean fail_with_errno(GError **error) {
   int code = errno;
   g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(code), g_strerror(code));
@@ -52,6 +93,8 @@ gboolean pva_write_file(GFile *file, PvaWriter writer, gpointer data, GCancellab
   g_autoptr(GError) failure = NULL;
   if (!path)
     return pva_fail(error, PVA_ERROR_USAGE, _("Cannot write “%s”: choose a place on this computer."), name);
+  if (is_protected(path))
+    return pva_fail(error, PVA_ERROR_USAGE, _("“%s” is part of the report. Choose another name."), name);
   if (write_path(path, writer, data, cancellable, &failure))
     return TRUE;
   if (failure->domain == G_IO_ERROR && failure->code != G_IO_ERROR_CANCELLED)

@@ -1,3 +1,4 @@
+#include "pva/base/output.h"
 #include "pva/base/path.h"
 #include "pva/model/index.h"
 #include "pva/model/reader.h"
@@ -54,6 +55,7 @@ PvaReport *pva_report_ref(PvaReport *report) {
 
 static void clear(gpointer data) {
   PvaReport *report = data;
+  pva_output_release(report);
   g_ptr_array_unref(report->entries);
   report->reader->free_state(report->state);
   pva_overview_clear(&report->overview);

@@ -1,5 +1,6 @@
 #include "pva/open/open.h"
 
+#include "pva/base/output.h"
 #include "pva/base/path.h"
 #include "pva/model/reader.h"
 #include "pva/open/rerun.h"
@@ -59,6 +60,9 @@ static PvaReport *open_path(const char *full, gboolean *chosen_for_user, GError 
   }
   if (chosen_for_user)
     *chosen_for_user = overview->siblings->len > 1 && !g_str_equal(folder, place->folder);
+  for (guint i = 0; i < overview->files->len; i++)
+    if (g_array_index(overview->files, PvaSourceFile, i).path)
+      pva_output_protect(report, g_array_index(overview->files, PvaSourceFile, i).path);
   pva_rerun_prepare(report);
   return report;
 }
