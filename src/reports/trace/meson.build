@@ -4,6 +4,8 @@ reports_sources += files(
   'by-name.c',
   'details.c',
   'page.c',
+  'pane-input.c',
+  'pane-reveal.c',
   'pane.c',
   'statistics.c',
   'tools.c',

@@ -1,0 +1,37 @@
+/* What the files of TsTracePane share. */
+#pragma once
+
+#include "reports/trace/pane.h"
+#include "widgets/paint/trace/timeline.h"
+#include "widgets/pending.h"
+
+struct _TsTracePane {
+  AdwBin parent_instance;
+  TsPending *frame;
+  TsChart *chart;
+  TsChart *bsp_chart;
+  TsViewport *viewport;
+  TsViewport *bsp_viewport;
+  PvaScene *scene;
+  TsTraceSelection selection;
+  gint64 marked_from;
+  gint64 marked_to;
+  PvaRange marked_positions;
+  gboolean is_awaited; /* a revelation, which needs the size */
+  guint n_ticks;       /* since it came on screen, or got its first scene */
+  TsReveal awaited;
+  gboolean is_ticking;
+};
+
+static inline TsTimeline *timeline_of(TsTracePane *self) {
+  return (TsTimeline *)ts_viewport_get_painter(self->viewport);
+}
+
+/* After a lane was collapsed or expanded. */
+void ts_trace_pane_rearrange(TsTracePane *self);
+/* The selected run's place among the trace's, or PVA_NONE. */
+guint32 ts_trace_pane_find_run(TsTracePane *self);
+gboolean ts_trace_pane_place_selection(TsTracePane *self, TsView *place);
+/* Holds revelations back until the pane has been laid out again. */
+void ts_trace_pane_await_layout(TsTracePane *self);
+void ts_trace_pane_add_input(TsTracePane *self);
