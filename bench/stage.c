@@ -4,6 +4,7 @@
 #include "app/renderer.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
+#include "widgets/curtain.h"
 
 /* An answer can lead to another question a frame or two later. Waiting to see that is not counted. */
 #define QUIET_FRAMES 4
@@ -81,6 +82,18 @@ gint64 stage_settle(void) {
       shown = probe_now();
   }
   return shown - start + (pva_loader_is_busy() ? stage_settle() : 0);
+}
+
+gint64 stage_await_page(void) {
+  gint64 start = probe_now();
+  for (gboolean is_shown = FALSE; !is_shown;) {
+    while (pva_loader_is_awaited())
+      g_main_context_iteration(NULL, TRUE);
+    stage_frame();
+    g_autoptr(GPtrArray) curtains = stage_find(window, TS_TYPE_CURTAIN);
+    is_shown = !pva_loader_is_awaited() && ts_curtain_is_open(curtains->pdata[0]);
+  }
+  return probe_now() - start;
 }
 
 static void collect(GtkWidget *widget, GType type, GPtrArray *found) {

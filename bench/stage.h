@@ -11,6 +11,8 @@ TsWindow *stage_open(void);
 void stage_frame(void);
 /* Runs it until nothing is loading and all is drawn. Returns how long it took until the frame that showed that. */
 gint64 stage_settle(void);
+/* The same without spare frames, and without waiting for the loader to work ahead. */
+gint64 stage_await_page(void);
 
 /* All the time that the GTK thread has spent outside poll(). */
 gint64 stage_busy(void);

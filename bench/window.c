@@ -48,24 +48,51 @@ static gboolean go(TsWindow *window, const TsPage *page) {
   return TRUE;
 }
 
+static void note_question(gpointer was_asked) {
+  *(gboolean *)was_asked |= pva_loader_is_busy();
+}
+
+/* A page that was left before it was ready asks for the rest when it is shown again, and that counts too. */
+static gint64 revisit_pages(TsWindow *window) {
+  gint64 total = 0;
+  gboolean was_asked;
+  pva_loader_watch(note_question, &was_asked);
+  for (guint i = 0; i < TS_N_PAGES; i++) {
+    was_asked = FALSE;
+    gint64 time = go(window, ts_pages[i]) ? stage_settle() : 0;
+    total += was_asked ? time : 0;
+  }
+  pva_loader_unwatch(note_question, &was_asked);
+  return total;
+}
+
+static void finish_stage(gint64 *start, const char *name) {
+  gint64 now = probe_now();
+  probe_print(now - *start, "ready/%s", name);
+  probe_print(stage_take_stall(), "stall/%s: loading", name);
+  *start = now;
+}
+
+/* The clock never stops, as the loader works ahead meanwhile. */
 static void measure_pages(TsWindow *window, const char *path, const char *other) {
   show_start_page(window);
+  gint64 opened = probe_now();
+  gint64 start = opened;
   ts_window_open(window, path, other, NULL);
-  gint64 total = stage_settle();
-  probe_print(total, "ready/opening");
-  probe_print(stage_take_stall(), "stall/opening");
   for (guint i = 0; i < TS_N_PAGES; i++) {
-    gint64 start = probe_now();
-    if (!go(window, ts_pages[i]))
+    if (i > 0 && !go(window, ts_pages[i]))
       continue;
-    gint64 time = probe_now() - start;
-    time += stage_settle();
-    total += time;
-    probe_print(time, "ready/%s", ts_pages[i]->name);
-    probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[i]->name);
-    probe_print(probe_memory("VmRSS"), "memory/%s", ts_pages[i]->name);
+    stage_await_page();
+    finish_stage(&start, ts_pages[i]->name);
   }
-  probe_print(total, "ready");
+  while (pva_loader_is_busy())
+    g_main_context_iteration(NULL, TRUE);
+  gint64 rest = probe_now() - start;
+  stage_settle();
+  rest += revisit_pages(window);
+  probe_print(rest, "ready/what was left");
+  probe_print(stage_take_stall(), "stall/returning to a page");
+  probe_print(start - opened + rest, "ready");
   probe_print(probe_memory("VmHWM"), "peak_memory");
 }
 

@@ -1,6 +1,7 @@
 #include "reports/report-view.h"
 
 #include "reports/pages.h"
+#include "widgets/curtain.h"
 #include "widgets/links.h"
 #include "widgets/style.h"
 
@@ -9,6 +10,7 @@ struct _TsReportView {
   TsSession *session;
   GSimpleActionGroup *actions;
   GtkWidget *rail;
+  TsCurtain *curtain;
   GtkStack *stack;
 };
 
@@ -72,6 +74,8 @@ static GSimpleAction *find_action(TsReportView *self, const char *name) {
 
 static void on_navigated(TsReportView *self) {
   const char *name = ts_session_get_page(self->session);
+  if (g_strcmp0(name, gtk_stack_get_visible_child_name(self->stack)) != 0)
+    ts_curtain_lower(self->curtain);
   if (!ts_report_view_get_page(self, name)) {
     /* The frame comes first, because a page may note its selection, and so come back here, while it is built. */
     GtkWidget *frame = adw_bin_new();
@@ -103,8 +107,8 @@ static GtkWidget *make_rail_button(const TsPage *page, const char *title) {
   gtk_box_append(GTK_BOX(box), gtk_image_new_from_icon_name(icon));
   gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", title, "wrap", TRUE, "max-width-chars", 9,
                                             "justify", GTK_JUSTIFY_CENTER, NULL));
-  GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "has-frame", FALSE, "focus-on-click", FALSE,
-                                   "tooltip-text", tooltip, NULL);
+  GtkWidget *button = ts_with_tooltip(
+      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "has-frame", FALSE, "focus-on-click", FALSE, NULL), tooltip);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "s", page->name);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "report.page");
   ts_widget_set_accessible_name(button, title);
@@ -174,7 +178,8 @@ TsReportView *ts_report_view_new(TsSession *session) {
   ts_links_set_host(widget, &host, self);
   self->rail = make_rail(session);
   gtk_widget_set_parent(self->rail, widget);
-  gtk_widget_set_parent(GTK_WIDGET(self->stack), widget);
+  self->curtain = ts_curtain_new(GTK_WIDGET(self->stack));
+  gtk_widget_set_parent(GTK_WIDGET(self->curtain), widget);
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
   g_signal_connect_swapped(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self);
   return self;

@@ -12,7 +12,7 @@ GtkWidget *ts_toolbar_new(GtkBox **box) {
 
 GtkDropDown *ts_choice_new(const char *name, const char *const *labels, GCallback changed, gpointer data) {
   GtkWidget *choice = gtk_drop_down_new_from_strings(labels);
-  gtk_widget_set_tooltip_text(choice, name);
+  ts_with_tooltip(choice, name);
   ts_widget_set_accessible_name(choice, name);
   g_signal_connect_swapped(choice, "notify::selected", changed, data);
   return GTK_DROP_DOWN(choice);

@@ -2,6 +2,7 @@ widgets_sources = files(
   'choosers.c',
   'columns.c',
   'controls.c',
+  'curtain.c',
   'explain.c',
   'facts-view.c',
   'links.c',

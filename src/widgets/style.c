@@ -43,9 +43,21 @@ GtkWidget *ts_icon_button_new(const char *icon_name, const char *label) {
   GtkWidget *button = gtk_button_new_from_icon_name(icon_name);
   gtk_widget_add_css_class(button, "flat");
   gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
-  gtk_widget_set_tooltip_text(button, label);
+  ts_with_tooltip(button, label);
   ts_widget_set_accessible_name(button, label);
   return button;
+}
+
+gpointer ts_with_tooltip(gpointer widget, const char *text) {
+  gboolean hides = gtk_widget_get_visible(widget) && !gtk_widget_get_root(widget);
+  if (g_strcmp0(text, gtk_widget_get_tooltip_text(widget)) == 0)
+    return widget;
+  if (hides)
+    gtk_widget_set_visible(widget, FALSE);
+  gtk_widget_set_tooltip_text(widget, text);
+  if (hides)
+    gtk_widget_set_visible(widget, TRUE);
+  return widget;
 }
 
 void ts_widget_set_accessible_name(GtkWidget *widget, const char *name) {

@@ -45,8 +45,9 @@ static void make_sibling_list(GtkMenuButton *button, gpointer session) {
 GtkWidget *ts_sources_make_picker(TsSession *session, guint side, const char *label) {
   if (overview_of(session, side)->siblings->len < 2)
     return NULL;
-  GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "valign", GTK_ALIGN_CENTER, "has-frame", label != NULL,
-                                   "tooltip-text", _("Other engines, modules and stages in this folder"), NULL);
+  GtkWidget *button =
+      ts_with_tooltip(g_object_new(GTK_TYPE_MENU_BUTTON, "valign", GTK_ALIGN_CENTER, "has-frame", label != NULL, NULL),
+                      _("Other engines, modules and stages in this folder"));
   if (label)
     gtk_menu_button_set_label(GTK_MENU_BUTTON(button), label);
   ts_widget_set_accessible_name(button, _("Choose Another"));
@@ -75,8 +76,9 @@ GtkWidget *ts_sources_make_title(TsSession *session) {
     return adw_window_title_new(title, "");
   g_autofree char *path = g_filename_display_name(overview_of(session, 0)->path);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
-  gtk_box_append(GTK_BOX(box), g_object_new(ADW_TYPE_WINDOW_TITLE, "title", overview_of(session, 0)->title, "subtitle",
-                                            path, "tooltip-text", path, NULL));
+  gtk_box_append(GTK_BOX(box), ts_with_tooltip(g_object_new(ADW_TYPE_WINDOW_TITLE, "title",
+                                                            overview_of(session, 0)->title, "subtitle", path, NULL),
+                                               path));
   add_marks(GTK_BOX(box), session, 0);
   return box;
 }
@@ -86,8 +88,9 @@ static GtkWidget *make_side(TsSession *session, guint side) {
   GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, "hexpand", TRUE, NULL);
   GtkWidget *close = ts_icon_button_new("window-close-symbolic", side ? _("Close Report B") : _("Close Report A"));
   gtk_box_append(box, make_badge(side ? "B" : "A", "side-badge", side ? "b" : "a"));
-  gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", path, "tooltip-text", path, "ellipsize",
-                                   PANGO_ELLIPSIZE_START, "css-classes", (const char *[]){"caption", NULL}, NULL));
+  gtk_box_append(box, ts_with_tooltip(g_object_new(GTK_TYPE_LABEL, "label", path, "ellipsize", PANGO_ELLIPSIZE_START,
+                                                   "css-classes", (const char *[]){"caption", NULL}, NULL),
+                                      path));
   add_marks(box, session, side);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(close), "u", side);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(close), "win.close-side");

@@ -1,18 +1,10 @@
 #include "app/window/status-bar.h"
 
+#include "pva/analysis/ahead.h"
 #include "pva/base/loader.h"
-#include "pva/model/categories.h"
-#include "pva/model/debug/debug.h"
-#include "pva/model/memory.h"
-#include "pva/model/programs.h"
-#include "pva/model/tensors.h"
-#include "pva/model/trace/trace.h"
 #include "widgets/pending.h"
 
 #define POLL_MILLISECONDS 200
-
-/* Parts that do not need each other are loaded side by side. */
-#define N_STRANDS 2
 
 struct _TsStatusBar {
   GtkBox parent_instance;
@@ -23,21 +15,15 @@ struct _TsStatusBar {
   const char *task;
   gboolean wants_ahead;
   gboolean is_cancelled;
-  PvaSlot ahead[N_STRANDS];
+  PvaSlot ahead[PVA_N_STRANDS];
   guint poll;
 };
 
 G_DEFINE_FINAL_TYPE(TsStatusBar, ts_status_bar, GTK_TYPE_BOX)
 
-/* A part that fails here is reported by the page that needs it. */
 static gpointer load_ahead(gpointer data, GCancellable *cancellable, GError **error) {
-  static const PvaPart *const strands[N_STRANDS][6] = {
-      {&pva_memory_part, &pva_categories_part, &pva_liveness_part, &pva_programs_part, &pva_trace_part},
-      {&pva_tensors_part, &pva_debug_part}};
   const PvaQuestion *question = data;
-  for (const PvaPart *const *part = strands[question->queries[0].mode]; *part; part++)
-    for (guint side = 0; side < question->n_sides && !g_cancellable_is_cancelled(cancellable); side++)
-      pva_report_get(question->reports[side], *part, NULL);
+  pva_load_ahead(question, question->queries[0].mode, cancellable);
   return data;
 }
 
@@ -45,7 +31,7 @@ static void loaded_ahead(gpointer self, gpointer question, gpointer answer, cons
 }
 
 static void stop_loading_ahead(TsStatusBar *self) {
-  for (guint n = 0; n < N_STRANDS; n++)
+  for (guint n = 0; n < PVA_N_STRANDS; n++)
     pva_slot_drop(&self->ahead[n]);
 }
 
@@ -72,14 +58,19 @@ static void update(TsStatusBar *self) {
     gtk_progress_bar_pulse(self->bar);
 }
 
-static gboolean poll_progress(gpointer data) {
+/* Once the page in view has its answers. */
+static void start_loading_ahead(TsStatusBar *self) {
   static const PvaJob job = {load_ahead, loaded_ahead, (GDestroyNotify)pva_question_free, NULL};
+  if (!self->wants_ahead || self->is_cancelled || pva_loader_is_busy())
+    return;
+  self->wants_ahead = FALSE;
+  for (guint n = 0; n < PVA_N_STRANDS; n++)
+    pva_ask(&self->ahead[n], &job, ts_session_ask(self->session, PVA_QUERY(.mode = n)), self);
+}
+
+static gboolean poll_progress(gpointer data) {
   TsStatusBar *self = data;
-  if (self->wants_ahead && !self->is_cancelled && !pva_loader_is_busy()) {
-    self->wants_ahead = FALSE;
-    for (guint n = 0; n < N_STRANDS; n++)
-      pva_ask(&self->ahead[n], &job, ts_session_ask(self->session, PVA_QUERY(.mode = n)), self);
-  }
+  start_loading_ahead(self);
   update(self);
   if (!pva_loader_is_busy())
     self->poll = 0;
@@ -88,6 +79,8 @@ static gboolean poll_progress(gpointer data) {
 
 static void start_polling(gpointer data) {
   TsStatusBar *self = data;
+  if (gtk_widget_get_mapped(gtk_widget_get_parent(GTK_WIDGET(self))))
+    start_loading_ahead(self);
   if (gtk_widget_get_visible(GTK_WIDGET(self)) && !pva_loader_is_busy())
     update(self);
   if (!self->poll)
@@ -147,7 +140,7 @@ static void ts_status_bar_class_init(TsStatusBarClass *klass) {
 }
 
 static void ts_status_bar_init(TsStatusBar *self) {
-  for (guint n = 0; n < N_STRANDS; n++)
+  for (guint n = 0; n < PVA_N_STRANDS; n++)
     self->ahead[n].is_ahead = TRUE;
   self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 28, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);

@@ -1,6 +1,7 @@
 pva_sources += files(
   '../base/language.c',
   '../base/output.c',
+  'ahead.c',
   'bookmark.c',
   'links.c',
   'query.c',

@@ -1,7 +1,12 @@
 #include "pva/base/loader.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 /* More than one, so that a click is answered while another page waits for a long read. */
 #define N_THREADS 4
+/* So that drawing gets a processor first. */
+#define NICENESS 5
 
 typedef struct {
   const PvaJob *job;
@@ -63,6 +68,7 @@ static gboolean deliver(gpointer data) {
 
 static void run(gpointer data, gpointer unused) {
   Request *request = data;
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + NICENESS); /* of this thread alone */
   if (!g_cancellable_is_cancelled(request->cancellable))
     request->answer = request->job->compute(request->question, request->cancellable, &request->error);
   /* Freeing a large answer is slow work too. */
@@ -79,7 +85,7 @@ void pva_ask(PvaSlot *slot, const PvaJob *job, gpointer question, gpointer recei
   static GThreadPool *pool;
   static guint64 serial;
   if (!pool) {
-    pool = g_thread_pool_new(run, NULL, N_THREADS, FALSE, NULL);
+    pool = g_thread_pool_new(run, NULL, N_THREADS, TRUE, NULL);
     g_thread_pool_set_sort_function(pool, newest_first, NULL);
   }
   pva_slot_drop(slot);

@@ -13,9 +13,9 @@ void pva_index_set_threshold(gint64 bytes) {
 }
 
 /* NULL when the report is to have no index. */
-static char *make_stamp(const GPtrArray *sources, const PvaIndexedPart *part) {
+static char *make_stamp(const GPtrArray *sources, const char *name, const char *variant) {
   g_autoptr(GString) stamp = g_string_new(NULL);
-  g_string_printf(stamp, "Tilescope index %s %s, %zu-bit %d, %s %s\n", PVA_FINGERPRINT, part->name,
+  g_string_printf(stamp, "Tilescope index %s %s %s, %zu-bit %d, %s %s\n", PVA_FINGERPRINT, name, variant,
                   sizeof(gpointer) * 8, G_BYTE_ORDER, setlocale(LC_MESSAGES, NULL), g_get_language_names()[0]);
   gint64 bytes = 0;
   for (guint i = 0; i < sources->len; i++) {
@@ -34,14 +34,25 @@ static gboolean is_unchanged(const GPtrArray *sources) {
   return TRUE;
 }
 
-gpointer pva_report_load_indexed(PvaReport *report, const PvaIndexedPart *part, GError **error) {
+static PvaIndex *start_index(PvaReport *report, const char *name, const char *variant,
+                             PvaIndex *(*start)(const char *key, const char *stamp)) {
   const GPtrArray *sources = pva_report_sources(report);
-  g_autofree char *stamp = make_stamp(sources, part);
-  if (!stamp)
-    return part->build(report, error);
-  g_autofree char *key = g_strjoin(" ", part->name, pva_file_name(sources->pdata[0]), NULL);
+  g_autofree char *stamp = make_stamp(sources, name, variant);
+  g_autofree char *key = stamp ? g_strjoin(" ", name, pva_file_name(sources->pdata[0]), NULL) : NULL;
+  return stamp ? start(key, stamp) : NULL;
+}
+
+PvaIndex *pva_report_open_index(PvaReport *report, const char *name, const char *variant) {
+  return start_index(report, name, variant, pva_index_open);
+}
+
+PvaIndex *pva_report_create_index(PvaReport *report, const char *name, const char *variant) {
+  return is_unchanged(pva_report_sources(report)) ? start_index(report, name, variant, pva_index_create) : NULL;
+}
+
+gpointer pva_report_load_indexed(PvaReport *report, const PvaIndexedPart *part, GError **error) {
   GCancellable *cancellable = pva_report_cancellable(report);
-  PvaIndex *index = pva_index_open(key, stamp);
+  PvaIndex *index = pva_report_open_index(report, part->name, "");
   if (index) {
     gpointer loaded = part->transfer(index, report, NULL);
     if (pva_index_close(index))
@@ -51,7 +62,7 @@ gpointer pva_report_load_indexed(PvaReport *report, const PvaIndexedPart *part, 
   guint n_troubles = pva_report_count_troubles(report);
   gpointer built = part->build(report, error);
   if (built && n_troubles == pva_report_count_troubles(report) && !g_cancellable_is_cancelled(cancellable) &&
-      is_unchanged(sources) && (index = pva_index_create(key, stamp))) {
+      (index = pva_report_create_index(report, part->name, ""))) {
     part->transfer(index, report, built);
     pva_index_close(index);
   }

@@ -290,8 +290,8 @@ static GtkWidget *make_bar(TsGraphPage *page) {
   tools->shading = add(row, ts_choice_new(_("Colour by"), nothing, G_CALLBACK(on_shading_chosen), page));
   add(row, make_expand_menu(page));
   add(row, make_layout_menu(page));
-  tools->focus = add(row, g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Focus"), "tooltip-text",
-                                       _("Show only the selection and its neighbourhood (F)"), NULL));
+  tools->focus = add(row, ts_with_tooltip(g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Focus"), NULL),
+                                          _("Show only the selection and its neighbourhood (F)")));
   g_signal_connect_swapped(tools->focus, "toggled", G_CALLBACK(on_focus_toggled), page);
   tools->reach =
       add_choice(page, row, _("How far the neighbourhood reaches"), "graph.reach", 1,

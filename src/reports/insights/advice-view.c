@@ -2,6 +2,7 @@
 #include "pva/model/debug/describe.h"
 #include "reports/insights/views.h"
 #include "widgets/facts-view.h"
+#include "widgets/style.h"
 
 #define MAX_SOURCE_CHARS 26
 
@@ -33,8 +34,9 @@ static GtkWidget *make_source_button(TsSubject subject, const PvaOrigin *origin)
   if (g_utf8_strlen(text, -1) > MAX_SOURCE_CHARS)
     g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_START, "width-chars", MAX_SOURCE_CHARS, "max-width-chars",
                  MAX_SOURCE_CHARS, NULL);
-  GtkMenuButton *button = g_object_new(GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE, "valign",
-                                       GTK_ALIGN_CENTER, "tooltip-text", _("The calls that made it"), NULL);
+  GtkMenuButton *button = ts_with_tooltip(
+      g_object_new(GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE, "valign", GTK_ALIGN_CENTER, NULL),
+      _("The calls that made it"));
   gtk_menu_button_set_create_popup_func(button, make_popover,
                                         g_memdup2(&(Source){subject, origin->context}, sizeof(Source)), g_free);
   return GTK_WIDGET(button);

@@ -40,43 +40,20 @@ static void append_section(GtkBox *column, const TsSectionClass *klass, TsSubjec
   gtk_box_append(column, ts_section_new(klass, subject, ts_session_ask_side(subject.session, subject.side, NULL)));
 }
 
-typedef struct {
-  TsSubject subject;
-  enum { NEXT_ADVICE, NEXT_PACE, NEXT_RANKINGS } next;
-} Filling;
-
-/* One section a frame: answers from the index come all at once, and laying them out together would stall the window. */
-static gboolean append_next(GtkWidget *widget, GdkFrameClock *clock, gpointer data) {
+static void append_insights(GtkBox *column, TsSubject subject) {
+  static const TsSectionClass verdict = {find_verdict, NULL, fill_verdict};
   static const TsSectionClass advice = {find_advice, NULL, fill_advice};
   static const TsSectionClass pace = {find_pace, NULL, fill_pace};
-  Filling *filling = data;
-  TsSubject subject = filling->subject;
-  GtkBox *column = GTK_BOX(widget);
-  switch (filling->next++) {
-  case NEXT_ADVICE:
-    if (pva_report_has(ts_session_get_report(subject.session, subject.side), PVA_HAS_MEMORY))
-      append_section(column, &advice, subject);
-    return G_SOURCE_CONTINUE;
-  case NEXT_PACE:
-    gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-    append_section(column, &pace, subject);
-    return G_SOURCE_CONTINUE;
-  default:
-    break;
-  }
+  append_section(column, &verdict, subject);
+  if (pva_report_has(ts_session_get_report(subject.session, subject.side), PVA_HAS_MEMORY))
+    append_section(column, &advice, subject);
+  gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+  append_section(column, &pace, subject);
   GtkWidget *rankings = ts_rankings_view_new(subject);
   if (rankings) {
     gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
     gtk_box_append(column, rankings);
   }
-  return G_SOURCE_REMOVE;
-}
-
-static void append_insights(GtkBox *column, TsSubject subject) {
-  static const TsSectionClass verdict = {find_verdict, NULL, fill_verdict};
-  append_section(column, &verdict, subject);
-  gtk_widget_add_tick_callback(GTK_WIDGET(column), append_next,
-                               g_memdup2(&(Filling){subject, NEXT_ADVICE}, sizeof(Filling)), g_free);
 }
 
 static GtkWidget *make_sheet(GtkBox **column) {

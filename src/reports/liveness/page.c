@@ -256,8 +256,8 @@ static void make_scope_controls(TsLivenessView *self) {
 static GtkWidget *make_toolbar(TsLivenessView *self) {
   GtkBox *tools;
   GtkWidget *toolbar = ts_toolbar_new(&tools);
-  GtkWidget *peak = g_object_new(GTK_TYPE_BUTTON, "label", _("Peak"), "tooltip-text",
-                                 _("Select the step at which most is live"), NULL);
+  GtkWidget *peak = ts_with_tooltip(g_object_new(GTK_TYPE_BUTTON, "label", _("Peak"), NULL),
+                                    _("Select the step at which most is live"));
   make_scope_controls(self);
   self->comparison = ts_compare_choice_new(self->session, G_CALLBACK(update_chart), self);
   self->filter = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter steps"), NULL);

@@ -19,7 +19,7 @@ void ts_id_entry_configure(TsIdEntry *self, const char *label, const char *noun,
   self->noun = noun;
   self->count = count;
   gtk_label_set_label(GTK_LABEL(self->label), label);
-  gtk_widget_set_tooltip_text(self->entry, hint);
+  ts_with_tooltip(self->entry, hint);
   ts_widget_set_accessible_name(self->entry, label);
 }
 

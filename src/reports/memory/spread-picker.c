@@ -4,6 +4,7 @@
 #include "pva/analysis/memory/spread.h"
 #include "pva/analysis/memory/usage.h"
 #include "widgets/controls.h"
+#include "widgets/style.h"
 
 #define MAX_PLOTTED 12
 
@@ -82,14 +83,14 @@ static void ts_spread_picker_class_init(TsSpreadPickerClass *klass) {
 }
 
 static void ts_spread_picker_init(TsSpreadPicker *self) {
-  GtkWidget *listed = g_object_new(GTK_TYPE_BUTTON, "label", _("Plot Listed"), "tooltip-text",
-                                   _("Plot the first twelve rows of the list"), NULL);
+  GtkWidget *listed = ts_with_tooltip(g_object_new(GTK_TYPE_BUTTON, "label", _("Plot Listed"), NULL),
+                                      _("Plot the first twelve rows of the list"));
   self->rows = g_array_new(FALSE, FALSE, sizeof(guint));
   self->table = ts_table_view_new();
   self->manner = ts_choice_new(_("What to plot"), (const char *[]){_("By size"), _("At addresses"), NULL},
                                G_CALLBACK(on_changed), self);
   self->keeps = ts_option_new(_("Several"), FALSE, G_CALLBACK(on_keeps_toggled), self);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->keeps), _("Each row that you select is added to the plot"));
+  ts_with_tooltip(self->keeps, _("Each row that you select is added to the plot"));
   ts_table_view_add_tool(self->table, GTK_WIDGET(self->manner));
   ts_table_view_add_tool(self->table, GTK_WIDGET(self->keeps));
   ts_table_view_add_tool(self->table, listed);

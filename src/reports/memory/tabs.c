@@ -11,6 +11,7 @@
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
 #include "widgets/remember.h"
+#include "widgets/style.h"
 
 enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGES, PLACES, N_TABS };
 
@@ -189,8 +190,9 @@ static void ts_memory_tabs_class_init(TsMemoryTabsClass *klass) {
 static void ts_memory_tabs_init(TsMemoryTabs *self) {
   self->subject = PVA_NO_LINK;
   self->notebook = ts_tabs_new();
-  self->fills_window = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "view-fullscreen-symbolic", "has-frame", FALSE,
-                                    "tooltip-text", _("Fill the window (Escape leaves)"), "visible", FALSE, NULL);
+  self->fills_window = ts_with_tooltip(g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "view-fullscreen-symbolic",
+                                                    "has-frame", FALSE, "visible", FALSE, NULL),
+                                       _("Fill the window (Escape leaves)"));
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->fills_window), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  _("Fill the window"), -1);
   gtk_notebook_set_action_widget(self->notebook, GTK_WIDGET(self->fills_window), GTK_PACK_END);

@@ -3,6 +3,7 @@
 #include "pva/analysis/memory/places.h"
 #include "pva/base/loader.h"
 #include "reports/memory/id-entry.h"
+#include "widgets/style.h"
 
 struct _TsTileChooser {
   GtkBox parent_instance;
@@ -105,9 +106,9 @@ static void ts_tile_chooser_init(TsTileChooser *self) {
 TsTileChooser *ts_tile_chooser_new(TsSession *session) {
   TsTileChooser *self =
       g_object_new(TS_TYPE_TILE_CHOOSER, "spacing", 6, "visible", ts_session_wider_target(session)->n_tiles > 1, NULL);
-  GtkWidget *fullest =
-      g_object_new(GTK_TYPE_BUTTON, "label", _("Fullest"), "tooltip-text", _("Select the tile that holds most"),
-                   "visible", ts_session_concerns(session, PVA_HAS_TILES), NULL);
+  GtkWidget *fullest = ts_with_tooltip(g_object_new(GTK_TYPE_BUTTON, "label", _("Fullest"), "visible",
+                                                    ts_session_concerns(session, PVA_HAS_TILES), NULL),
+                                       _("Select the tile that holds most"));
   self->session = session;
   g_signal_connect_swapped(fullest, "clicked", G_CALLBACK(select_fullest), self);
   gtk_box_append(GTK_BOX(self), fullest);

@@ -156,7 +156,7 @@ static void show_tree(gpointer receiver, gpointer question, gpointer answer, con
   g_autofree char *changes = pva_sheet_describe_changes(tree);
   ts_trees_show(self->trees, tree, question);
   ts_row_stepper_set_rows(self->change_stepper, tree->changes);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->change_stepper), changes);
+  ts_with_tooltip(self->change_stepper, changes);
   guint row = self->wanted.kind != PVA_LINK_NONE ? pva_sheet_find(tree, self->wanted.side, self->wanted.id)
               : old                              ? self->rows[0]
                                                  : PVA_NONE;
@@ -201,7 +201,7 @@ static void add_comparison(TsProgramView *self, GtkBox *tools) {
       ts_choice_new(_("Layout of the two trees"), (const char *[]){_("Side by side"), _("Stacked"), _("Merged"), NULL},
                     G_CALLBACK(on_layout_changed), self);
   self->lock = ts_option_new(_("Locked"), TRUE, G_CALLBACK(on_layout_changed), self);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->lock), _("Scroll, fold and select in both trees at once"));
+  ts_with_tooltip(self->lock, _("Scroll, fold and select in both trees at once"));
   gtk_box_append(tools, GTK_WIDGET(self->layout));
   gtk_box_append(tools, GTK_WIDGET(self->lock));
   ts_remember(self->layout, "program.layout");

@@ -11,6 +11,7 @@
 #include "widgets/paint/memory/tile-map-painter.h"
 #include "widgets/pending.h"
 #include "widgets/remember.h"
+#include "widgets/style.h"
 #include "widgets/table/table-view.h"
 
 #define NAME "tile-map"
@@ -230,8 +231,8 @@ static GtkWidget *make_toolbar(TsTileMapView *self) {
                               G_CALLBACK(update_map), self);
   self->comparison = ts_compare_choice_new(self->session, G_CALLBACK(update_map), self);
   self->physical_ids = ts_option_new(_("Physical ids"), FALSE, G_CALLBACK(update_painter), self);
-  g_object_set(self->physical_ids, "tooltip-text", _("Zoom in to see the ids on the tiles"), "visible",
-               pva_target_has_layout(ts_session_wider_target(self->session)), NULL);
+  g_object_set(self->physical_ids, "visible", pva_target_has_layout(ts_session_wider_target(self->session)), NULL);
+  ts_with_tooltip(self->physical_ids, _("Zoom in to see the ids on the tiles"));
   gpointer controls[] = {
       ts_tile_chooser_new(self->session), self->figure, self->scale, self->comparison, self->physical_ids,
       ts_ipu_order_new(self->session)};

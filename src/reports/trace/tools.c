@@ -177,7 +177,7 @@ static void ts_trace_tools_class_init(TsTraceToolsClass *klass) {
 static void ts_trace_tools_init(TsTraceTools *self) {
   for (guint i = 0; i < N_OPTIONS; i++) {
     self->options[i] = ts_option_new(_(options[i].label), options[i].is_on, G_CALLBACK(on_toggled), self);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->options[i]), options[i].tooltip ? _(options[i].tooltip) : NULL);
+    ts_with_tooltip(self->options[i], options[i].tooltip ? _(options[i].tooltip) : NULL);
   }
   for (guint i = 0; i < N_OPTIONS; i++)
     if (options[i].key)

@@ -71,8 +71,9 @@ static void make_menu(GtkMenuButton *button, gpointer viewport) {
 }
 
 GtkWidget *ts_chart_export_button_new(TsViewport *viewport) {
-  GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "ts-save-symbolic", "has-frame", FALSE, "valign",
-                                   GTK_ALIGN_CENTER, "tooltip-text", _("Save or copy this chart"), NULL);
+  GtkWidget *button = ts_with_tooltip(g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "ts-save-symbolic", "has-frame",
+                                                   FALSE, "valign", GTK_ALIGN_CENTER, NULL),
+                                      _("Save or copy this chart"));
   ts_widget_set_accessible_name(button, _("Save or copy this chart"));
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), make_menu, viewport, NULL);
   return button;

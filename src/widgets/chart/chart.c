@@ -137,8 +137,9 @@ static void add_control(TsChart *self, const char *icon_name, const char *label,
 static void make_controls(TsChart *self) {
   self->controls = g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, "css-classes",
                                 (const char *[]){"zoom-controls", NULL}, NULL);
-  self->level = g_object_new(GTK_TYPE_TEXT, "text", "100%", "width-chars", LEVEL_CHARS, "max-width-chars", LEVEL_CHARS,
-                             "xalign", 0.5, "tooltip-text", _("Zoom level: type 400% or 50x"), NULL);
+  self->level = ts_with_tooltip(g_object_new(GTK_TYPE_TEXT, "text", "100%", "width-chars", LEVEL_CHARS,
+                                             "max-width-chars", LEVEL_CHARS, "xalign", 0.5, NULL),
+                                _("Zoom level: type 400% or 50x"));
   ts_widget_set_accessible_name(self->level, _("Zoom level"));
   g_signal_connect_swapped(self->level, "activate", G_CALLBACK(on_level_typed), self);
   add_control(self, "ts-minus-symbolic", _("Zoom out (S)"), zoom_out);

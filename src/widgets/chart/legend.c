@@ -44,8 +44,9 @@ static void add_button(TsLegend *self, const TsLegendEntry *entry) {
   gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", entry->name, "max-width-chars", 40, "ellipsize",
                                             PANGO_ELLIPSIZE_MIDDLE, NULL));
   GtkWidget *button =
-      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "name", entry->name, "active", !entry->is_hidden, "has-frame",
-                   FALSE, "focus-on-click", FALSE, "tooltip-text", _("Show or hide"), NULL);
+      ts_with_tooltip(g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "name", entry->name, "active",
+                                   !entry->is_hidden, "has-frame", FALSE, "focus-on-click", FALSE, NULL),
+                      _("Show or hide"));
   ts_widget_set_accessible_name(button, entry->name);
   ts_explain(button, entry->name);
   g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_toggled), self);

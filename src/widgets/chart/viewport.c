@@ -13,6 +13,7 @@ struct _TsViewport {
   double y0;
   double y1; /* equal to `y0` while everything is in view */
   TsTheme theme;
+  TsGlyphCache *glyphs;
   GskRenderNode *picture; /* kept, so that a moving pointer repaints only its tooltip */
   double pointer_x;
   double pointer_y;
@@ -239,6 +240,7 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   if (!ts_viewport_get_frame(self, &frame))
     return;
   if (!self->picture) {
+    frame.glyphs = self->glyphs ? self->glyphs : (self->glyphs = ts_glyph_cache_new());
     self->picture = gsk_cairo_node_new(&GRAPHENE_RECT_INIT(0, 0, frame.width, frame.height));
     cairo_t *cr = gsk_cairo_node_get_draw_context(self->picture);
     ts_painter_paint(self->painter, cr, &frame);
@@ -262,6 +264,7 @@ static void dispose(GObject *object) {
   release_zoom(self);
   g_clear_pointer(&self->painter, ts_painter_free);
   g_clear_pointer(&self->picture, gsk_render_node_unref);
+  g_clear_pointer(&self->glyphs, ts_glyph_cache_free);
   ts_widget_unparent_children(GTK_WIDGET(self));
   G_OBJECT_CLASS(ts_viewport_parent_class)->dispose(object);
 }

@@ -5,7 +5,6 @@
 #define FAR 30000.0
 /* The time that cairo takes to fill a path grows with the square of the rectangles that lie side by side in it. */
 #define RECTS_PER_FILL 48
-#define MAX_PLAIN_DIGITS 12
 
 TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme) {
   TsCanvas canvas = {cr, theme, pango_cairo_create_layout(cr)};
@@ -19,9 +18,14 @@ TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme) {
   return canvas;
 }
 
+void ts_canvas_use_glyphs(TsCanvas *canvas, TsGlyphCache *glyphs) {
+  canvas->glyphs = glyphs;
+  if (glyphs)
+    ts_glyph_cache_follow(glyphs, canvas->layout);
+}
+
 void ts_canvas_clear(TsCanvas *canvas) {
   g_clear_object(&canvas->layout);
-  g_clear_object(&canvas->digits);
 }
 
 void ts_canvas_color(TsCanvas *canvas, TsColor color) {
@@ -72,18 +76,22 @@ void ts_canvas_push_clip(TsCanvas *canvas, TsRect rect) {
   cairo_clip(canvas->cr);
 }
 
-static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_width, guint flags) {
-  PangoLayout *layout = canvas->layout;
-  /* Shaping costs by the character, so what cannot fit is not shaped. */
+/* Shaping costs by the character, so what cannot fit is not shaped. */
+static gsize fitting_length(const TsCanvas *canvas, const char *text, double max_width) {
   gsize length = strnlen(text, max_width > 0 ? (gsize)(MIN(max_width, FAR) / canvas->theme->em * 6) + 8 : 4096);
   while ((text[length] & 0xc0) == 0x80)
     length--;
+  return length;
+}
+
+static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_width, guint flags) {
+  PangoLayout *layout = canvas->layout;
   PangoAttrList *attributes = flags & TS_TEXT_BOLD ? pango_attr_list_new() : NULL;
   if (attributes)
     pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
   pango_layout_set_attributes(layout, attributes);
   pango_attr_list_unref(attributes);
-  pango_layout_set_text(layout, text, length);
+  pango_layout_set_text(layout, text, fitting_length(canvas, text, max_width));
   pango_layout_set_ellipsize(layout, max_width > 0 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE);
   pango_layout_set_width(layout, max_width > 0 ? MIN(max_width, FAR) * PANGO_SCALE : -1);
   PangoRectangle extents;
@@ -91,47 +99,29 @@ static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_wi
   return extents;
 }
 
-/* The ten digits, shaped once; NULL in a font that joins them. */
-static const PangoGlyphItem *shape_digits(TsCanvas *canvas) {
-  if (!canvas->digits) {
-    set_text(canvas, "0123456789", 0, 0);
-    canvas->digits = pango_layout_copy(canvas->layout);
-  }
-  const GSList *runs = pango_layout_get_line_readonly(canvas->digits, 0)->runs;
-  const PangoGlyphItem *run = runs ? runs->data : NULL;
-  return run && run->glyphs->num_glyphs == 10 ? run : NULL;
-}
-
-/* A chart can hold a thousand whole numbers, and a layout for each would take longer than a frame. */
-static gboolean show_number(TsCanvas *canvas, const char *text, double x, double y, guint flags, double *width) {
-  int length = strspn(text, "0123456789");
-  const PangoGlyphItem *digits =
-      length > 0 && length <= MAX_PLAIN_DIGITS && !text[length] ? shape_digits(canvas) : NULL;
-  if (!digits)
+/* A long text is cut where it could not fit anyway. */
+static gboolean shape_line(TsCanvas *canvas, const char *text, double max_width, TsLine *line) {
+  char start[TS_MAX_LINE_BYTES + 1];
+  gsize length = fitting_length(canvas, text, max_width);
+  if (!canvas->glyphs || length > TS_MAX_LINE_BYTES)
     return FALSE;
-  PangoGlyphInfo glyphs[MAX_PLAIN_DIGITS];
-  int clusters[MAX_PLAIN_DIGITS];
-  for (int i = 0; i < length; i++) {
-    glyphs[i] = digits->glyphs->glyphs[text[i] - '0'];
-    clusters[i] = i;
+  if (strnlen(text, sizeof start) == sizeof start) {
+    g_strlcpy(start, text, length + 1);
+    text = start;
   }
-  PangoGlyphString number = {length, glyphs, clusters};
-  int height;
-  pango_layout_get_pixel_size(canvas->digits, NULL, &height);
-  *width = PANGO_PIXELS_CEIL(pango_glyph_string_get_width(&number));
-  cairo_move_to(canvas->cr, round(x - *width * (flags & 3) / 2),
-                round(y - height / 2.0) + pango_units_to_double(pango_layout_get_baseline(canvas->digits)));
-  pango_cairo_show_glyph_string(canvas->cr, digits->item->analysis.font, &number);
-  cairo_new_path(canvas->cr);
-  return TRUE;
+  return ts_glyph_cache_shape(canvas->glyphs, text, max_width, line);
 }
 
 double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, double max_width, guint flags,
                       TsColor color) {
-  double width;
+  TsLine line;
   ts_canvas_color(canvas, color);
-  if (max_width <= 0 && !(flags & TS_TEXT_BOLD) && show_number(canvas, text, x, y, flags, &width))
-    return width;
+  if (!(flags & TS_TEXT_BOLD) && shape_line(canvas, text, max_width, &line)) {
+    cairo_move_to(canvas->cr, round(x - line.width * (flags & 3) / 2.0), round(y - line.height / 2.0) + line.baseline);
+    pango_cairo_show_glyph_string(canvas->cr, line.font, &line.glyphs);
+    cairo_new_path(canvas->cr);
+    return line.width;
+  }
   PangoRectangle extents = set_text(canvas, text, max_width, flags);
   cairo_move_to(canvas->cr, round(x - extents.width * (flags & 3) / 2.0), round(y - extents.height / 2.0));
   pango_cairo_show_layout(canvas->cr, canvas->layout);
@@ -140,7 +130,9 @@ double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, do
 }
 
 double ts_canvas_text_width(TsCanvas *canvas, const char *text, guint flags) {
-  return set_text(canvas, text, 0, flags).width;
+  TsLine line;
+  return !(flags & TS_TEXT_BOLD) && shape_line(canvas, text, 0, &line) ? line.width
+                                                                       : set_text(canvas, text, 0, flags).width;
 }
 
 void ts_canvas_message(TsCanvas *canvas, TsRect rect, const char *text) {

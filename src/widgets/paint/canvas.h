@@ -1,8 +1,7 @@
 /* A cairo context with a theme: the few strokes that charts are made of. Text is never markup. */
 #pragma once
 
-#include <pango/pangocairo.h>
-
+#include "widgets/paint/glyph-cache.h"
 #include "widgets/paint/theme.h"
 
 typedef struct {
@@ -13,10 +12,12 @@ typedef struct {
   cairo_t *cr;
   const TsTheme *theme;
   PangoLayout *layout;
-  PangoLayout *digits; /* private */
+  TsGlyphCache *glyphs; /* lent by the caller; may be NULL */
 } TsCanvas;
 
 TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme);
+/* For the screen. In a file, text keeps its characters only without it. `glyphs` may be NULL. */
+void ts_canvas_use_glyphs(TsCanvas *canvas, TsGlyphCache *glyphs);
 void ts_canvas_clear(TsCanvas *canvas);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsCanvas, ts_canvas_clear)
 

@@ -2,6 +2,7 @@ paint_sources = files(
   'axes.c',
   'canvas.c',
   'figure.c',
+  'glyph-cache.c',
   'painter.c',
   'series-painter.c',
   'theme.c',

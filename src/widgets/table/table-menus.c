@@ -2,6 +2,7 @@
 #include "widgets/choosers.h"
 #include "widgets/links.h"
 #include "widgets/remember.h"
+#include "widgets/style.h"
 #include "widgets/table/table-export.h"
 #include "widgets/table/table-view-private.h"
 
@@ -140,6 +141,7 @@ void ts_table_view_add_menus(TsTableView *self) {
     g_signal_connect_object(action, "activate", G_CALLBACK(forward), self, 0);
     g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(action));
   }
+  ts_with_tooltip(self->more, _("Copy, save or fold the table"));
   gtk_widget_insert_action_group(self->more, "table", G_ACTION_GROUP(group));
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->chooser), make_chooser, self, NULL);
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->more), make_more, self, NULL);

@@ -27,7 +27,8 @@ static void update_view(TsTableView *self, guint position) {
   gtk_widget_set_sensitive(self->chooser, table->n_columns > 1);
   gtk_widget_set_sensitive(self->more, table->n_rows > 0);
   const char *note = table->n_rows && table->note ? table->note : "";
-  g_object_set(self->note, "label", note, "tooltip-text", *note ? note : NULL, NULL);
+  g_object_set(self->note, "label", note, NULL);
+  ts_with_tooltip(self->note, *note ? note : NULL);
   gtk_widget_set_visible(self->only_changes, table->is_comparison);
   gtk_label_set_label(GTK_LABEL(self->empty), table->n_rows ? _("No row matches.")
                                               : table->note ? table->note

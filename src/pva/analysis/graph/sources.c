@@ -8,17 +8,19 @@ static const PvaDialect hlo = {"hloinstruction", "operands", .names_operands = T
 static const PvaDialect popart = {"popart", "inputs", "outputs"};
 static const PvaDialect onnx = {"onnx", "input", "output"};
 
-static gpointer load_hlo(PvaReport *report, GError **error) {
-  return pva_graph_read_layer(report, &hlo, error);
-}
+#define DEFINE_LOADER(dialect)                                                                                         \
+  static gpointer build_##dialect(PvaReport *report, GError **error) {                                                 \
+    return pva_graph_read_layer(report, &(dialect), error);                                                            \
+  }                                                                                                                    \
+  static gpointer load_##dialect(PvaReport *report, GError **error) {                                                  \
+    static const PvaIndexedPart part = {"graph-" #dialect, build_##dialect, pva_graph_transfer,                        \
+                                        (GDestroyNotify)pva_graph_free};                                               \
+    return pva_report_load_indexed(report, &part, error);                                                              \
+  }
 
-static gpointer load_popart(PvaReport *report, GError **error) {
-  return pva_graph_read_layer(report, &popart, error);
-}
-
-static gpointer load_onnx(PvaReport *report, GError **error) {
-  return pva_graph_read_layer(report, &onnx, error);
-}
+DEFINE_LOADER(hlo)
+DEFINE_LOADER(popart)
+DEFINE_LOADER(onnx)
 
 static const struct {
   const char *title;

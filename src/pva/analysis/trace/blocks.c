@@ -50,7 +50,7 @@ guint pva_block_find(const PvaLaneLayout *lane, guint32 id, guint32 *position) {
   gint64 from = pva_block_from(lane, id);
   for (guint index = 0; index < lane->rows->len; index++) {
     const PvaBlockRow *row = pva_layout_row(lane, index);
-    for (guint32 i = pva_row_seek(lane, row, 0, from);
+    for (guint32 i = pva_row_seek(row, 0, from);
          i < row->blocks->len && pva_block_from(lane, pva_row_block(row, i)) == from; i++) {
       if (pva_row_block(row, i) != id)
         continue;
@@ -64,7 +64,7 @@ guint pva_block_find(const PvaLaneLayout *lane, guint32 id, guint32 *position) {
 
 /* The row must have blocks. */
 static guint32 nearest_block(const PvaLaneLayout *lane, const PvaBlockRow *row, gint64 time) {
-  guint32 after = pva_row_seek(lane, row, 0, time);
+  guint32 after = pva_row_seek(row, 0, time);
   if (after == row->blocks->len || (after > 0 && time - pva_block_to(lane, pva_row_block(row, after - 1)) <
                                                      pva_block_from(lane, pva_row_block(row, after)) - time))
     after--;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "pva/analysis/trace/bsp-index.h"
 #include "pva/model/trace/walker.h"
 
 #define NARROW_COLUMNS 1.5
@@ -222,8 +223,9 @@ static gboolean draw_events(Drawing *drawing, PvaWalker *walker, GCancellable *c
 static gboolean draw_band(Drawing *drawing, PvaReport *report, GCancellable *cancellable, GError **error) {
   PvaBspBand *band = drawing->band;
   gsize n_pixels = (gsize)band->n_rows * drawing->bsp->view.n_columns;
+  g_free(band->pixels); /* a damaged index may have left some */
   band->pixels = g_new0(PvaBspPixel, n_pixels);
-  band->steps = g_array_new(FALSE, FALSE, sizeof(PvaBspStep));
+  g_array_set_size(band->steps, 0);
   drawing->lane = pva_trace_lane(drawing->trace, band->lane);
   drawing->n_slots = CLAMP(PEAK_CACHE_BYTES / sizeof(Peak) / band->n_rows, 1, drawing->trace->extents->len);
   g_autofree Weights *weights = drawing->weights = g_new0(Weights, n_pixels);
@@ -264,13 +266,18 @@ PvaBsp *pva_bsp_new(PvaReport *report, const GArray *lanes, const PvaBspView *vi
     PvaBspBand band = {g_array_index(lanes, guint, i),
                        first,
                        {first - i * n_tiles, end - i * n_tiles},
-                       (end - first + bsp->tiles_per_row - 1) / bsp->tiles_per_row};
-    drawing.band = &band;
-    gboolean is_drawn = draw_band(&drawing, report, cancellable, error);
+                       (end - first + bsp->tiles_per_row - 1) / bsp->tiles_per_row,
+                       .steps = g_array_new(FALSE, FALSE, sizeof(PvaBspStep))};
     g_array_append_val(bsp->bands, band);
-    if (!is_drawn)
+  }
+  if (pva_bsp_recall(report, bsp))
+    return g_steal_pointer(&bsp);
+  for (guint n = 0; n < bsp->bands->len; n++) {
+    drawing.band = &g_array_index(bsp->bands, PvaBspBand, n);
+    if (!draw_band(&drawing, report, cancellable, error))
       return NULL;
   }
+  pva_bsp_keep(report, bsp);
   return g_steal_pointer(&bsp);
 }
 

@@ -1,175 +1,90 @@
 #include "pva/analysis/trace/layout.h"
 
-#include "pva/analysis/trace/pieces.h"
-#include "pva/model/trace/measured.h"
+#include "pva/analysis/trace/placing.h"
 
-/* Earlier tiers get the upper rows; later ones fill the gaps that are left. A SyncAns keeps to rows of its own. */
-enum { TIER_COMPUTE, TIER_DATA, TIER_SYNC, TIER_SYNC_ANS, N_TIERS, TIER_HIDDEN = N_TIERS };
-
-typedef struct {
-  PvaLaneLayout *lane;
-  const guint8 *tiers; /* by action */
-  guint16 *group_rows; /* PVA_MAX_ROWS until placed */
+typedef struct PvaArrangement {
   gsize n_left_out;
-} Placing;
-
-static guint8 *assign_tiers(const PvaTrace *trace, const PvaQuery *query) {
-  guint8 *tiers = g_new(guint8, trace->actions->len);
-  for (guint32 i = 0; i < trace->actions->len; i++) {
-    const PvaAction *action = pva_trace_action(trace, i);
-    gboolean is_hidden =
-        query->mode & 1U << pva_action_ink(action) ||
-        (query->flags & PVA_TRACE_ONLY_MATCHES && !pva_text_matches(pva_action_name(trace, action), query->text));
-    tiers[i] = is_hidden                           ? TIER_HIDDEN
-               : action->kind == PVA_STEP_COMPUTE  ? TIER_COMPUTE
-               : action->kind == PVA_STEP_SYNC_ANS ? TIER_SYNC_ANS
-               : pva_step_is_sync(action->kind)    ? TIER_SYNC
-                                                   : TIER_DATA;
-  }
-  return tiers;
-}
-
-static guint8 tier_of(const Placing *placing, guint32 event) {
-  return placing->tiers[pva_event_action_id(placing->lane->trace, pva_lane_event(placing->lane->lane, event))];
-}
-
-static GArray *new_ids(guint reserved) {
-  return g_array_sized_new(FALSE, FALSE, sizeof(guint32), reserved);
-}
-
-static PvaBlockRow *get_row(PvaLaneLayout *lane, guint row) {
-  while (lane->rows->len <= row)
-    g_array_append_vals(lane->rows, &(PvaBlockRow){new_ids(0)}, 1);
-  return &g_array_index(lane->rows, PvaBlockRow, row);
-}
-
-static gboolean is_below_parent(const Placing *placing, guint32 id, guint row) {
-  const PvaLaneLayout *lane = placing->lane;
-  guint32 parent = !lane->groups || !placing->group_rows ? PVA_NONE
-                   : id & PVA_BLOCK_GROUP                ? pva_block_group(lane, id)->parent
-                                                         : lane->parents[id];
-  return parent == PVA_NONE || placing->group_rows[parent] < row;
-}
-
-/* Tiles leave one group at different cycles, so neighbours overlap a little. That is no reason for another row. */
-static gboolean start_after(PvaLaneLayout *lane, guint32 id, gint64 time) {
-  PvaGroup *group = pva_block_group(lane, id);
-  if (group && time > group->from && time - group->from <= (group->to - group->from) / 2)
-    group->shown_from = time;
-  return pva_block_from(lane, id) >= time;
-}
-
-/* Moves to a row those of `waiting`, which are by start, that fit between its blocks. */
-static void fill_row(Placing *placing, guint index, GArray *waiting) {
-  PvaLaneLayout *lane = placing->lane;
-  PvaBlockRow *row = get_row(lane, index);
-  guint32 n_old = row->blocks->len;
-  g_autofree guint32 *merged = g_new(guint32, n_old + waiting->len);
-  guint32 *ids = (guint32 *)waiting->data;
-  guint32 n_merged = 0;
-  guint32 n_waiting = 0;
-  guint32 next = 0;
-  gint64 free_from = 0;
-  for (guint32 i = 0; i < waiting->len; i++) {
-    guint32 id = ids[i];
-    gboolean fits = is_below_parent(placing, id, index) && start_after(lane, id, free_from);
-    while (fits && next < n_old && pva_block_to(lane, pva_row_block(row, next)) <= pva_block_from(lane, id))
-      merged[n_merged++] = pva_row_block(row, next++);
-    if (!fits || (next < n_old && pva_block_from(lane, pva_row_block(row, next)) < pva_block_to(lane, id))) {
-      ids[n_waiting++] = id;
-      continue;
-    }
-    merged[n_merged++] = id;
-    free_from = pva_block_to(lane, id);
-    if (id & PVA_BLOCK_GROUP && placing->group_rows)
-      placing->group_rows[id & ~PVA_BLOCK_GROUP] = index;
-  }
-  g_array_set_size(waiting, n_waiting);
-  if (next > 0)
-    g_array_remove_range(row->blocks, 0, next);
-  g_array_prepend_vals(row->blocks, merged, n_merged);
-}
-
-static int by_start(gconstpointer a, gconstpointer b, gpointer lane) {
-  return PVA_COMPARE(pva_block_from(lane, *(const guint32 *)a), pva_block_from(lane, *(const guint32 *)b));
-}
-
-static void place(Placing *placing, GArray *ids, guint first_row) {
-  for (guint32 i = 1; i < ids->len; i++) {
-    if (by_start(&g_array_index(ids, guint32, i - 1), &g_array_index(ids, guint32, i), placing->lane) > 0) {
-      g_array_sort_with_data(ids, by_start, placing->lane);
-      break;
-    }
-  }
-  for (guint row = first_row; ids->len > 0 && row < PVA_MAX_ROWS; row++)
-    fill_row(placing, row, ids);
-}
-
-/* Those that hold a step that is shown. */
-static void place_groups(Placing *placing) {
-  PvaLaneLayout *lane = placing->lane;
-  g_autoptr(GArray) ids = new_ids(lane->groups->len);
-  for (guint32 i = 0; i < lane->lane->events->len; i++) {
-    guint32 group = tier_of(placing, i) == TIER_HIDDEN ? PVA_NONE : lane->parents[i];
-    for (; group != PVA_NONE && placing->group_rows[group] == 0;
-         group = g_array_index(lane->groups, PvaGroup, group).parent) {
-      placing->group_rows[group] = PVA_MAX_ROWS;
-      g_array_append_vals(ids, &(guint32){group | PVA_BLOCK_GROUP}, 1);
-    }
-  }
-  place(placing, ids, 0);
-}
-
-static void place_steps(Placing *placing, gboolean is_flat) {
-  PvaLaneLayout *lane = placing->lane;
-  guint32 n_events = lane->lane->events->len;
-  g_autofree guint16 *group_rows = NULL;
-  if (!is_flat) {
-    lane->parents = g_new(guint32, n_events);
-    lane->groups = pva_lane_groups(lane->trace, lane->lane, lane->parents);
-    placing->group_rows = group_rows = g_new0(guint16, lane->groups->len + 1);
-    place_groups(placing);
-  }
-  g_autoptr(GArray) ids = new_ids(n_events);
-  for (guint tier = 0; tier < N_TIERS; tier++) {
-    guint32 n = 0;
-    g_array_set_size(ids, n_events);
-    for (guint32 i = 0; i < n_events; i++)
-      if (tier_of(placing, i) == tier)
-        g_array_index(ids, guint32, n++) = i;
-    place(placing, g_array_set_size(ids, n), tier == TIER_SYNC_ANS ? lane->rows->len : 0);
-    placing->n_left_out += ids->len;
-  }
-}
-
-static void place_nested(Placing *placing, gboolean is_flat) {
-  PvaLaneLayout *lane = placing->lane;
-  guint32 n_events = lane->lane->events->len;
-  g_autofree guint32 *parents = pva_lane_parents(lane->lane);
-  g_autofree guint16 *rows_below = g_new(guint16, n_events); /* the first row for what each event holds */
-  gint64 free_from[PVA_MAX_ROWS] = {0};
-  for (guint32 i = 0; i < n_events; i++) {
-    const PvaEvent *event = pva_lane_event(lane->lane, i);
-    guint row = rows_below[i] = parents[i] < i ? rows_below[parents[i]] : 0;
-    if (tier_of(placing, i) == TIER_HIDDEN ||
-        (is_flat && i + 1 < n_events && parents[i + 1] == i && tier_of(placing, i + 1) != TIER_HIDDEN))
-      continue;
-    while (row < PVA_MAX_ROWS && free_from[row] > event->from)
-      row++;
-    if (row == PVA_MAX_ROWS) {
-      placing->n_left_out++;
-      continue;
-    }
-    g_array_append_val(get_row(lane, row)->blocks, i);
-    free_from[row] = event->to;
-    rows_below[i] = row + 1;
-  }
-}
+  guint n_lanes;
+  PvaLaneLayout lanes[];
+} Arrangement;
 
 static void clear_row(gpointer data) {
   PvaBlockRow *row = data;
   g_array_unref(row->blocks);
-  g_clear_pointer(&row->summary, g_array_unref);
+  g_array_unref(row->summary);
+}
+
+static Arrangement *new_arrangement(const PvaTrace *trace) {
+  Arrangement *arrangement = g_malloc0(sizeof(Arrangement) + trace->lanes->len * sizeof(PvaLaneLayout));
+  arrangement->n_lanes = trace->lanes->len;
+  for (guint i = 0; i < trace->lanes->len; i++) {
+    arrangement->lanes[i] =
+        (PvaLaneLayout){trace, pva_trace_lane(trace, i), .rows = g_array_new(FALSE, FALSE, sizeof(PvaBlockRow))};
+    g_array_set_clear_func(arrangement->lanes[i].rows, clear_row);
+  }
+  return arrangement;
+}
+
+static void free_arrangement(gpointer data) {
+  Arrangement *arrangement = data;
+  for (guint i = 0; i < arrangement->n_lanes; i++) {
+    g_clear_pointer(&arrangement->lanes[i].groups, g_array_unref);
+    g_array_unref(arrangement->lanes[i].rows);
+    g_free(arrangement->lanes[i].parents);
+  }
+  g_free(arrangement);
+}
+
+static Arrangement *arrange(const PvaTrace *trace, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  Arrangement *arrangement = new_arrangement(trace);
+  g_autofree guint8 *tiers = pva_assign_tiers(trace, query);
+  for (guint i = 0; i < arrangement->n_lanes; i++) {
+    if (g_cancellable_set_error_if_cancelled(cancellable, error)) {
+      free_arrangement(arrangement);
+      return NULL;
+    }
+    arrangement->n_left_out += pva_lane_place(&arrangement->lanes[i], tiers, (query->flags & PVA_TRACE_FLAT) != 0);
+  }
+  return arrangement;
+}
+
+static gpointer build_plain(PvaReport *report, GError **error) {
+  return arrange(pva_report_peek(report, &pva_trace_part), &(PvaQuery){0}, pva_report_cancellable(report), error);
+}
+
+static void transfer_lane(PvaIndex *index, PvaLaneLayout *lane) {
+  guint n_rows = lane->rows->len;
+  PVA_INDEX_VALUE(index, n_rows);
+  for (guint row = 0; row < n_rows; row++) {
+    pva_index_array(index, pva_lane_make_row(lane, row)->blocks);
+    pva_index_array(index, pva_lane_make_row(lane, row)->summary);
+  }
+  if (lane->trace->is_nested)
+    return;
+  if (!lane->groups)
+    lane->groups = g_array_new(FALSE, FALSE, sizeof(PvaGroup));
+  pva_index_array(index, lane->groups);
+  PVA_INDEX_COLUMN(index, lane->parents, lane->lane->events->len);
+}
+
+static gpointer transfer_plain(PvaIndex *index, PvaReport *report, gpointer part) {
+  Arrangement *arrangement = part ? part : new_arrangement(pva_report_peek(report, &pva_trace_part));
+  PVA_INDEX_VALUE(index, arrangement->n_left_out);
+  for (guint i = 0; i < arrangement->n_lanes; i++)
+    transfer_lane(index, &arrangement->lanes[i]);
+  return arrangement;
+}
+
+static gpointer load_plain(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"layout", build_plain, transfer_plain, free_arrangement};
+  return pva_report_trace(report, error) ? pva_report_load_indexed(report, &part, error) : NULL;
+}
+
+const PvaPart pva_plain_layout_part = {N_("Reading the execution trace"), load_plain, free_arrangement};
+
+static gboolean is_plain(const PvaQuery *query) {
+  return !query->mode && !(query->flags & (PVA_TRACE_OF_COMPILER | PVA_TRACE_FLAT)) &&
+         !(query->flags & PVA_TRACE_ONLY_MATCHES && query->text && *query->text);
 }
 
 PvaTraceLayout *pva_trace_layout_new(PvaReport *report, const PvaQuery *query, GCancellable *cancellable,
@@ -177,28 +92,17 @@ PvaTraceLayout *pva_trace_layout_new(PvaReport *report, const PvaQuery *query, G
   const PvaTrace *trace = pva_report_choose_trace(report, query->flags, error);
   if (!trace)
     return NULL;
-  g_autoptr(PvaTraceLayout) layout =
-      g_atomic_rc_box_alloc0(sizeof(PvaTraceLayout) + trace->lanes->len * sizeof(PvaLaneLayout));
-  layout->report = pva_report_ref(report);
-  layout->trace = trace;
-  layout->flags = query->flags;
+  Arrangement *own = is_plain(query) ? NULL : arrange(trace, query, cancellable, error);
+  const Arrangement *arrangement = is_plain(query) ? pva_report_get(report, &pva_plain_layout_part, error) : own;
+  if (!arrangement)
+    return NULL;
+  PvaTraceLayout *layout = g_atomic_rc_box_new(PvaTraceLayout);
+  *layout = (PvaTraceLayout){pva_report_ref(report), trace, query->flags, 0, arrangement->n_left_out,
+                             arrangement->lanes,     own};
   for (guint32 i = 0; i < trace->actions->len; i++)
     if (trace->kinds & 1U << pva_trace_action(trace, i)->kind)
       layout->inks |= 1U << pva_action_ink(pva_trace_action(trace, i));
-  g_autofree guint8 *tiers = assign_tiers(trace, query);
-  for (guint i = 0; i < trace->lanes->len; i++) {
-    if (g_cancellable_set_error_if_cancelled(cancellable, error))
-      return NULL;
-    PvaLaneLayout *lane = &layout->lanes[i];
-    *lane = (PvaLaneLayout){trace, pva_trace_lane(trace, i), .rows = g_array_new(FALSE, FALSE, sizeof(PvaBlockRow))};
-    g_array_set_clear_func(lane->rows, clear_row);
-    Placing placing = {lane, tiers};
-    (trace->is_nested ? place_nested : place_steps)(&placing, (query->flags & PVA_TRACE_FLAT) != 0);
-    layout->n_left_out += placing.n_left_out;
-    for (guint row = 0; row < lane->rows->len; row++)
-      pva_row_summarise(lane, get_row(lane, row));
-  }
-  return g_steal_pointer(&layout);
+  return layout;
 }
 
 PvaTraceLayout *pva_trace_layout_ref(const PvaTraceLayout *layout) {
@@ -207,11 +111,7 @@ PvaTraceLayout *pva_trace_layout_ref(const PvaTraceLayout *layout) {
 
 static void clear_layout(gpointer data) {
   PvaTraceLayout *layout = data;
-  for (guint i = 0; i < layout->trace->lanes->len; i++) {
-    g_clear_pointer(&layout->lanes[i].groups, g_array_unref);
-    g_clear_pointer(&layout->lanes[i].rows, g_array_unref);
-    g_free(layout->lanes[i].parents);
-  }
+  g_clear_pointer(&layout->own, free_arrangement);
   pva_report_unref(layout->report);
 }
 

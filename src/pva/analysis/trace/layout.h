@@ -14,8 +14,17 @@
 /* Set in the id of a block that is a group; the rest of an id is the index of the group or the event. */
 #define PVA_BLOCK_GROUP (1U << 31)
 
+/* A block in its row. It repeats what painting needs, since fetching that from the events would miss the processor's
+ * cache at every pixel. */
 typedef struct {
-  GArray *blocks;  /* guint32, by time */
+  gint64 from : 56;
+  guint64 shade : 8; /* see pieces.h */
+  guint32 length;    /* up to G_MAXUINT32 */
+  guint32 id;
+} PvaPlaced;
+
+typedef struct {
+  GArray *blocks;  /* PvaPlaced, by time */
   GArray *summary; /* private; see pieces.h */
 } PvaBlockRow;
 
@@ -31,9 +40,10 @@ typedef struct {
   PvaReport *report;
   const PvaTrace *trace;
   guint flags;
-  guint inks;            /* a bit for each PvaInk that the trace's steps have, shown or not */
-  gsize n_left_out;      /* steps that would need more than PVA_MAX_ROWS */
-  PvaLaneLayout lanes[]; /* as the trace's */
+  guint inks;                 /* a bit for each PvaInk that the trace's steps have, shown or not */
+  gsize n_left_out;           /* steps that would need more than PVA_MAX_ROWS */
+  const PvaLaneLayout *lanes; /* as the trace's */
+  struct PvaArrangement *own; /* private: holds the lanes, unless the report does */
 } PvaTraceLayout;
 
 /* A block of a layout. A `lane` of PVA_NONE is no block. */
@@ -42,6 +52,9 @@ typedef struct {
   guint32 id;
 } PvaBlock;
 #define PVA_NO_BLOCK ((PvaBlock){PVA_NONE, PVA_NONE})
+
+/* The rows of the flame graph with every step shown, which the layouts of such a query share. */
+extern const PvaPart pva_plain_layout_part;
 
 /* Reads `flags`, `text`, and `mode`, which has a bit for each PvaInk that is hidden. */
 PvaTraceLayout *pva_trace_layout_new(PvaReport *report, const PvaQuery *query, GCancellable *cancellable,
@@ -53,8 +66,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTraceLayout, pva_trace_layout_unref)
 static inline const PvaBlockRow *pva_layout_row(const PvaLaneLayout *lane, guint row) {
   return &g_array_index(lane->rows, PvaBlockRow, row);
 }
+static inline const PvaPlaced *pva_row_placed(const PvaBlockRow *row, guint32 position) {
+  return &g_array_index(row->blocks, PvaPlaced, position);
+}
 static inline guint32 pva_row_block(const PvaBlockRow *row, guint32 position) {
-  return g_array_index(row->blocks, guint32, position);
+  return pva_row_placed(row, position)->id;
 }
 /* NULL for an event. */
 static inline PvaGroup *pva_block_group(const PvaLaneLayout *lane, guint32 id) {
@@ -73,4 +89,7 @@ static inline gint64 pva_block_from(const PvaLaneLayout *lane, guint32 id) {
 static inline gint64 pva_block_to(const PvaLaneLayout *lane, guint32 id) {
   const PvaGroup *group = pva_block_group(lane, id);
   return group ? group->to : pva_lane_event(lane->lane, id)->to;
+}
+static inline gint64 pva_placed_to(const PvaLaneLayout *lane, const PvaPlaced *placed) {
+  return placed->length < G_MAXUINT32 ? (gint64)placed->from + placed->length : pva_block_to(lane, placed->id);
 }

@@ -1,5 +1,6 @@
 pva_sources += files(
   'blocks.c',
+  'bsp-index.c',
   'bsp.c',
   'chrome.c',
   'details-facts.c',
@@ -10,6 +11,7 @@ pva_sources += files(
   'layout.c',
   'matches.c',
   'pieces.c',
+  'placing.c',
   'scene.c',
   'scope.c',
   'stats-text.c',

@@ -19,8 +19,9 @@ typedef struct {
 void pva_row_pieces(const PvaLaneLayout *lane, const PvaBlockRow *row, const double *edges, guint n_columns,
                     GArray *pieces);
 /* The position of the first block, from `first` on, that starts at or after `time`. */
-guint32 pva_row_seek(const PvaLaneLayout *lane, const PvaBlockRow *row, guint32 first, double time);
+guint32 pva_row_seek(const PvaBlockRow *row, guint32 first, double time);
 guint8 pva_block_shade(const PvaLaneLayout *lane, guint32 id);
 
-/* For the layout, once a row is complete. */
+/* For the layout: an empty summary, and filling it once its row is complete. */
+GArray *pva_row_summary_new(void);
 void pva_row_summarise(const PvaLaneLayout *lane, PvaBlockRow *row);

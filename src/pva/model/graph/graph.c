@@ -114,16 +114,21 @@ static void reserve(PvaRange *range, guint32 *next) {
   *next += count;
 }
 
-static void index_nodes(PvaGraph *graph) {
-  guint32 next = 0;
+static void index_origins(PvaGraph *graph) {
   for (guint32 id = graph->nodes->len; id-- > 0;) {
     const PvaNode *node = pva_graph_node(graph, id);
-    pva_graph_computation(graph, node->computation)->members.end++;
     if (node->program != PVA_NONE)
       g_hash_table_insert(graph->by_program, GUINT_TO_POINTER(node->program), GUINT_TO_POINTER(id));
     if (node->context)
       g_hash_table_insert(graph->by_context, GUINT_TO_POINTER(node->context), GUINT_TO_POINTER(id));
   }
+}
+
+static void index_nodes(PvaGraph *graph) {
+  guint32 next = 0;
+  index_origins(graph);
+  for (guint32 id = 0; id < graph->nodes->len; id++)
+    pva_graph_computation(graph, pva_graph_node(graph, id)->computation)->members.end++;
   for (guint32 id = 0; id < graph->computations->len; id++) {
     PvaComputation *computation = pva_graph_computation(graph, id);
     reserve(&computation->members, &next);
@@ -220,4 +225,19 @@ gboolean pva_graph_finish(PvaGraph *graph) {
       visit(graph, heights, id, 0);
   index_calls(graph);
   return n_links == graph->edges->len + graph->calls->len;
+}
+
+gpointer pva_graph_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaGraph *graph = part ? part : pva_graph_new();
+  pva_index_strings(index, graph->strings);
+  pva_index_array(index, graph->nodes);
+  pva_index_array(index, graph->edges);
+  pva_index_array(index, graph->calls);
+  pva_index_array(index, graph->computations);
+  PVA_INDEX_VALUE(index, graph->entry);
+  PVA_INDEX_COLUMN(index, graph->outputs, graph->edges->len);
+  PVA_INDEX_COLUMN(index, graph->members, graph->nodes->len);
+  if (!part)
+    index_origins(graph);
+  return graph;
 }

@@ -2,7 +2,7 @@
  * Nodes belong to computations, and a node may call others: a fusion its contents, a loop its body. */
 #pragma once
 
-#include "pva/model/report.h"
+#include "pva/model/index.h"
 
 typedef enum { PVA_NODE_OPERATION, PVA_NODE_PARAMETER, PVA_NODE_CONSTANT } PvaNodeKind;
 typedef enum { PVA_DIRECTION_NONE, PVA_DIRECTION_FORWARD, PVA_DIRECTION_BACKWARD } PvaDirection;
@@ -79,7 +79,6 @@ typedef struct PvaGraph {
   PvaStrings *strings;
   GArray *stages; /* PvaStage, in the compiler's order; empty unless there are several. See passes.h */
   guint32 stage;  /* which of them this is */
-
 } PvaGraph;
 
 /* The graph of a reader that has `load_graph`. Fails with PVA_ERROR_NOT_RECORDED for any other. */
@@ -125,5 +124,7 @@ void pva_graph_add_edge(PvaGraph *graph, guint32 from, guint32 to, const char *s
 void pva_graph_add_call(PvaGraph *graph, guint32 node, guint32 computation, PvaCallKind kind);
 /* Indexes the graph, drops the edges and calls that break the promise above, and returns FALSE if it had to. */
 gboolean pva_graph_finish(PvaGraph *graph);
+/* For a PvaIndexedPart. The stages are not kept. */
+gpointer pva_graph_transfer(PvaIndex *index, PvaReport *report, gpointer part);
 void pva_graph_free(PvaGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaGraph, pva_graph_free)

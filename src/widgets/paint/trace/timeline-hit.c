@@ -33,15 +33,15 @@ static gboolean hit_run(const TsTimeline *timeline, const TsFrame *frame, double
 static guint32 find_block(const TsTimeline *timeline, const TsFrame *frame, const PvaLaneLayout *lane,
                           const PvaBlockRow *row, double x, guint32 *n_near) {
   double time = time_at(timeline, frame, x);
-  guint32 after = pva_row_seek(lane, row, 0, time);
+  guint32 after = pva_row_seek(row, 0, time);
   double before_by = after > 0
                          ? x - ts_time_x(&timeline->axis, frame, pva_block_to(lane, pva_row_block(row, after - 1)))
                          : G_MAXDOUBLE;
   double after_by = after < row->blocks->len
                         ? ts_time_x(&timeline->axis, frame, pva_block_from(lane, pva_row_block(row, after))) - x
                         : G_MAXDOUBLE;
-  *n_near = pva_row_seek(lane, row, 0, time_at(timeline, frame, x + 0.5)) -
-            pva_row_seek(lane, row, 0, time_at(timeline, frame, x - 0.5));
+  *n_near =
+      pva_row_seek(row, 0, time_at(timeline, frame, x + 0.5)) - pva_row_seek(row, 0, time_at(timeline, frame, x - 0.5));
   return MIN(before_by, after_by) > SLACK_PIXELS ? PVA_NONE
                                                  : pva_row_block(row, before_by <= after_by ? after - 1 : after);
 }

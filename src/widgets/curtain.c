@@ -1,0 +1,106 @@
+#include "widgets/curtain.h"
+
+#include "pva/base/loader.h"
+
+#define PATIENCE_MICROSECONDS 100000
+/* After a layout this long the next frame is due at once, so putting the paint off loses nothing. */
+#define SLOW_LAYOUT_MICROSECONDS 15000
+
+struct _TsCurtain {
+  AdwBin parent_instance;
+  GskRenderNode *picture;
+  int width; /* of the picture */
+  int height;
+  gint64 frame_start;
+  gint64 lowered_until;
+  gboolean expects_change;
+  gboolean is_open;
+  guint tick;
+};
+
+G_DEFINE_FINAL_TYPE(TsCurtain, ts_curtain, ADW_TYPE_BIN)
+
+void ts_curtain_lower(TsCurtain *self) {
+  /* Stepping quickly through pages must not keep it down. */
+  if (self->is_open)
+    self->lowered_until = g_get_monotonic_time() + PATIENCE_MICROSECONDS;
+}
+
+void ts_curtain_expect_change(GtkWidget *descendant) {
+  GtkWidget *curtain = gtk_widget_get_ancestor(descendant, TS_TYPE_CURTAIN);
+  if (curtain)
+    TS_CURTAIN(curtain)->expects_change = TRUE;
+}
+
+gboolean ts_curtain_is_open(TsCurtain *self) {
+  return !self->tick;
+}
+
+static gboolean try_again(GtkWidget *widget, GdkFrameClock *clock, gpointer unused) {
+  TS_CURTAIN(widget)->tick = 0;
+  gtk_widget_queue_draw(widget);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean should_wait(TsCurtain *self) {
+  gint64 now = g_get_monotonic_time();
+  gboolean was_slow = self->frame_start && now - self->frame_start > SLOW_LAYOUT_MICROSECONDS;
+  if (!self->picture || self->width != gtk_widget_get_width(GTK_WIDGET(self)) ||
+      self->height != gtk_widget_get_height(GTK_WIDGET(self)))
+    return FALSE;
+  return now < self->lowered_until ? was_slow || self->expects_change || pva_loader_is_awaited()
+                                   : was_slow && self->is_open;
+}
+
+static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
+  TsCurtain *self = TS_CURTAIN(widget);
+  self->is_open = !should_wait(self);
+  if ((!self->is_open || self->expects_change) && !self->tick)
+    self->tick = gtk_widget_add_tick_callback(widget, try_again, NULL, NULL);
+  self->expects_change = FALSE;
+  if (self->is_open) {
+    GtkSnapshot *own = gtk_snapshot_new();
+    GTK_WIDGET_CLASS(ts_curtain_parent_class)->snapshot(widget, own);
+    g_clear_pointer(&self->picture, gsk_render_node_unref);
+    self->picture = gtk_snapshot_free_to_node(own);
+    self->width = gtk_widget_get_width(widget);
+    self->height = gtk_widget_get_height(widget);
+    self->lowered_until = 0;
+  }
+  if (self->picture)
+    gtk_snapshot_append_node(snapshot, self->picture);
+}
+
+static void on_frame_started(TsCurtain *self) {
+  self->frame_start = g_get_monotonic_time();
+}
+
+static void on_frame_ended(TsCurtain *self) {
+  self->frame_start = 0;
+}
+
+static void realize(GtkWidget *widget) {
+  GTK_WIDGET_CLASS(ts_curtain_parent_class)->realize(widget);
+  g_object_connect(gtk_widget_get_frame_clock(widget), "swapped-signal::before-paint", on_frame_started, widget,
+                   "swapped-signal::after-paint", on_frame_ended, widget, NULL);
+}
+
+static void unrealize(GtkWidget *widget) {
+  g_signal_handlers_disconnect_by_data(gtk_widget_get_frame_clock(widget), widget);
+  g_clear_pointer(&TS_CURTAIN(widget)->picture, gsk_render_node_unref);
+  GTK_WIDGET_CLASS(ts_curtain_parent_class)->unrealize(widget);
+}
+
+static void ts_curtain_class_init(TsCurtainClass *klass) {
+  GTK_WIDGET_CLASS(klass)->snapshot = snapshot;
+  GTK_WIDGET_CLASS(klass)->realize = realize;
+  GTK_WIDGET_CLASS(klass)->unrealize = unrealize;
+  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "curtain");
+}
+
+static void ts_curtain_init(TsCurtain *self) {
+}
+
+TsCurtain *ts_curtain_new(GtkWidget *child) {
+  return g_object_new(TS_TYPE_CURTAIN, "child", child, NULL);
+}
