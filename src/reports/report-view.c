@@ -10,7 +10,6 @@ struct _TsReportView {
   TsSession *session;
   GSimpleActionGroup *actions;
   GtkWidget *rail;
-  TsCurtain *curtain;
   GtkStack *stack;
 };
 
@@ -75,7 +74,7 @@ static GSimpleAction *find_action(TsReportView *self, const char *name) {
 static void on_navigated(TsReportView *self) {
   const char *name = ts_session_get_page(self->session);
   if (g_strcmp0(name, gtk_stack_get_visible_child_name(self->stack)) != 0)
-    ts_curtain_lower(self->curtain);
+    ts_curtain_lower(GTK_WIDGET(self));
   if (!ts_report_view_get_page(self, name)) {
     /* The frame comes first, because a page may note its selection, and so come back here, while it is built. */
     GtkWidget *frame = adw_bin_new();
@@ -178,8 +177,7 @@ TsReportView *ts_report_view_new(TsSession *session) {
   ts_links_set_host(widget, &host, self);
   self->rail = make_rail(session);
   gtk_widget_set_parent(self->rail, widget);
-  self->curtain = ts_curtain_new(GTK_WIDGET(self->stack));
-  gtk_widget_set_parent(GTK_WIDGET(self->curtain), widget);
+  gtk_widget_set_parent(GTK_WIDGET(self->stack), widget);
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
   g_signal_connect_swapped(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self);
   return self;

@@ -20,16 +20,21 @@ struct _TsCurtain {
 
 G_DEFINE_FINAL_TYPE(TsCurtain, ts_curtain, ADW_TYPE_BIN)
 
-void ts_curtain_lower(TsCurtain *self) {
+static TsCurtain *find_curtain(GtkWidget *descendant) {
+  return TS_CURTAIN(gtk_widget_get_ancestor(descendant, TS_TYPE_CURTAIN));
+}
+
+void ts_curtain_lower(GtkWidget *descendant) {
+  TsCurtain *self = find_curtain(descendant);
   /* Stepping quickly through pages must not keep it down. */
-  if (self->is_open)
+  if (self && self->is_open)
     self->lowered_until = g_get_monotonic_time() + PATIENCE_MICROSECONDS;
 }
 
 void ts_curtain_expect_change(GtkWidget *descendant) {
-  GtkWidget *curtain = gtk_widget_get_ancestor(descendant, TS_TYPE_CURTAIN);
-  if (curtain)
-    TS_CURTAIN(curtain)->expects_change = TRUE;
+  TsCurtain *self = find_curtain(descendant);
+  if (self)
+    self->expects_change = TRUE;
 }
 
 gboolean ts_curtain_is_open(TsCurtain *self) {
@@ -99,8 +104,4 @@ static void ts_curtain_class_init(TsCurtainClass *klass) {
 }
 
 static void ts_curtain_init(TsCurtain *self) {
-}
-
-TsCurtain *ts_curtain_new(GtkWidget *child) {
-  return g_object_new(TS_TYPE_CURTAIN, "child", child, NULL);
 }

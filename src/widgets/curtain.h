@@ -7,9 +7,8 @@
 #define TS_TYPE_CURTAIN (ts_curtain_get_type())
 G_DECLARE_FINAL_TYPE(TsCurtain, ts_curtain, TS, CURTAIN, AdwBin)
 
-TsCurtain *ts_curtain_new(GtkWidget *child);
-/* Until no answer is awaited, or a few frames have passed. */
-void ts_curtain_lower(TsCurtain *self);
+/* This and the next do nothing outside a curtain. It stays down until no answer is awaited, or for a few frames. */
+void ts_curtain_lower(GtkWidget *descendant);
 /* Says that `descendant` will change again once it has been laid out. */
 void ts_curtain_expect_change(GtkWidget *descendant);
 /* Whether the last frame showed the child as it is to be. */

@@ -9,6 +9,8 @@
 #define MAX_FACTS 400
 #define MAX_VALUE_BYTES 2000
 #define SIDE_CHARS 10
+/* A label that may wrap is laid out four times to be measured, so one this short does not. */
+#define UNBROKEN_CHARS 14
 
 struct _TsFactsView {
   AdwBin parent_instance;
@@ -24,8 +26,8 @@ G_DEFINE_FINAL_TYPE(TsFactsView, ts_facts_view, ADW_TYPE_BIN)
 
 static GtkWidget *make_label(const char *text, const char *css_class) {
   g_autofree char *start = g_utf8_make_valid(text, strnlen(text, MAX_VALUE_BYTES));
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", start, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
-                                  "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", start, "xalign", 0.0, "yalign", 0.0, "wrap",
+                                  g_utf8_strlen(start, -1) > UNBROKEN_CHARS, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
   PangoAttrList *attributes = pango_attr_list_new();
   pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
   gtk_label_set_attributes(GTK_LABEL(label), attributes);
@@ -47,7 +49,7 @@ static void keep_whole(GtkWidget *label) {
     attribute->end_index = bounds[i + 1] - (i == 0 && *bracket && bracket > text);
     pango_attr_list_insert(attributes, attribute);
   }
-  g_object_set(label, "attributes", attributes, "wrap-mode", PANGO_WRAP_WORD, NULL);
+  g_object_set(label, "attributes", attributes, "wrap", *bracket != '\0', "wrap-mode", PANGO_WRAP_WORD, NULL);
 }
 
 static gboolean on_link(GtkWidget *label, const char *uri, const PvaLink *link) {
@@ -87,8 +89,9 @@ static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side) {
 static GtkWidget *make_name(const PvaFact *fact) {
   GtkWidget *label = make_label(fact->label, "dim-label");
   int length = g_utf8_strlen(fact->label, -1);
-  g_object_set(label, "width-chars", MIN(length, 14), "max-width-chars", 26, "wrap-mode",
-               length > 26 ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD, NULL);
+  if (length > UNBROKEN_CHARS)
+    g_object_set(label, "width-chars", UNBROKEN_CHARS, "max-width-chars", 26, "wrap-mode",
+                 length > 26 ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD, NULL);
   ts_explain(label, fact->label);
   if (fact->ink == PVA_INK_NONE || class_of_ink(fact->ink))
     return label;
@@ -113,7 +116,7 @@ static void add_side_by_side(GtkGrid *grid, int row, const PvaFact *fact, gboole
   GtkWidget *change = differs ? make_change(fact) : NULL;
   for (guint side = 0; side < 2; side++) {
     GtkWidget *value = make_value(fact, side ? fact->other : fact->value, side);
-    g_object_set(value, "width-chars", SIDE_CHARS, "max-width-chars", SIDE_CHARS, NULL);
+    g_object_set(value, "wrap", TRUE, "width-chars", SIDE_CHARS, "max-width-chars", SIDE_CHARS, NULL);
     if (side && differs)
       gtk_widget_add_css_class(value, "differs");
     gtk_grid_attach(grid, value, 1 + side, row, 1, 1);

@@ -11,6 +11,7 @@
 #include "app/window/sources.h"
 #include "app/window/status-bar.h"
 #include "pva/base/loader.h"
+#include "widgets/curtain.h"
 #include "widgets/messages.h"
 #include "widgets/settings.h"
 
@@ -18,7 +19,7 @@
 
 struct _TsWindow {
   AdwApplicationWindow parent_instance;
-  AdwBin *title, *sources, *body;
+  AdwBin *title, *sources, *body; /* the last is a TsCurtain */
   GtkWidget *travel, *camera;
   GtkMenuButton *show_in;
   AdwToastOverlay *toasts;
@@ -251,6 +252,7 @@ static void ts_window_class_init(TsWindowClass *klass) {
   widget_class->unmap = unmap;
   g_signal_new("failed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   g_signal_new("session-changed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_type_ensure(TS_TYPE_CURTAIN);
   g_type_ensure(TS_TYPE_NOTICES);
   g_type_ensure(TS_TYPE_STATUS_BAR);
   g_type_ensure(TS_TYPE_TRANSFER_BAR);
