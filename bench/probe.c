@@ -2,10 +2,14 @@
 
 #include <time.h>
 
-static gint64 read_clock(clockid_t cpu_clock) {
+static gint64 read_time(clockid_t clock) {
   struct timespec time;
-  clock_gettime(g_getenv("BENCH_CPU_TIME") ? cpu_clock : CLOCK_MONOTONIC, &time);
+  clock_gettime(clock, &time);
   return time.tv_sec * G_USEC_PER_SEC + time.tv_nsec / 1000;
+}
+
+static gint64 read_clock(clockid_t cpu_clock) {
+  return read_time(g_getenv("BENCH_CPU_TIME") ? cpu_clock : CLOCK_MONOTONIC);
 }
 
 gint64 probe_now(void) {
@@ -14,6 +18,10 @@ gint64 probe_now(void) {
 
 gint64 probe_thread_now(void) {
   return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+gint64 probe_other_threads(void) {
+  return read_time(CLOCK_PROCESS_CPUTIME_ID) - read_time(CLOCK_THREAD_CPUTIME_ID);
 }
 
 gint64 probe_memory(const char *key) {

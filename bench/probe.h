@@ -7,6 +7,8 @@
 gint64 probe_now(void);
 /* The same, but that CPU time is this thread's alone. */
 gint64 probe_thread_now(void);
+/* The CPU time of all threads but this one. */
+gint64 probe_other_threads(void);
 /* A figure of /proc/self/status, such as "VmHWM", in bytes. */
 gint64 probe_memory(const char *key);
 /* Prints a line for scripts/bench: the key, a tab and the value. */

@@ -48,51 +48,44 @@ static gboolean go(TsWindow *window, const TsPage *page) {
   return TRUE;
 }
 
-static void note_question(gpointer was_asked) {
-  *(gboolean *)was_asked |= pva_loader_is_busy();
-}
-
-/* A page that was left before it was ready asks for the rest when it is shown again, and that counts too. */
-static gint64 revisit_pages(TsWindow *window) {
-  gint64 total = 0;
-  gboolean was_asked;
-  pva_loader_watch(note_question, &was_asked);
-  for (guint i = 0; i < TS_N_PAGES; i++) {
-    was_asked = FALSE;
-    gint64 time = go(window, ts_pages[i]) ? stage_settle() : 0;
-    total += was_asked ? time : 0;
+/* Until the first page is painted and the loader has nothing left to do. To that comes all that the other pages still
+ * have it compute when they are shown. */
+static void measure_loading(TsWindow *window, const char *path, const char *other) {
+  show_start_page(window);
+  ts_window_open(window, path, other, NULL);
+  gint64 total = stage_settle();
+  probe_print(total, "ready/%s", ts_pages[0]->name);
+  probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[0]->name);
+  for (guint i = 1; i < TS_N_PAGES; i++) {
+    gint64 before = probe_other_threads();
+    if (!go(window, ts_pages[i]))
+      continue;
+    stage_settle();
+    gint64 time = probe_other_threads() - before;
+    total += time;
+    probe_print(time, "ready/%s", ts_pages[i]->name);
+    probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[i]->name);
   }
-  pva_loader_unwatch(note_question, &was_asked);
-  return total;
+  probe_print(total, "ready");
+  probe_print(probe_memory("VmHWM"), "peak_memory");
 }
 
-static void finish_stage(gint64 *start, const char *name) {
-  gint64 now = probe_now();
-  probe_print(now - *start, "ready/%s", name);
-  probe_print(stage_take_stall(), "stall/%s: loading", name);
-  *start = now;
-}
-
-/* The clock never stops, as the loader works ahead meanwhile. */
-static void measure_pages(TsWindow *window, const char *path, const char *other) {
+/* Each page is left for the next as soon as it is whole. */
+static void measure_tour(TsWindow *window, const char *path) {
   show_start_page(window);
   gint64 opened = probe_now();
   gint64 start = opened;
-  ts_window_open(window, path, other, NULL);
+  ts_window_open(window, path, NULL, NULL);
   for (guint i = 0; i < TS_N_PAGES; i++) {
     if (i > 0 && !go(window, ts_pages[i]))
       continue;
     stage_await_page();
-    finish_stage(&start, ts_pages[i]->name);
+    gint64 now = probe_now();
+    probe_print(now - start, "shown/%s", ts_pages[i]->name);
+    probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[i]->name);
+    start = now;
   }
-  while (pva_loader_is_busy())
-    g_main_context_iteration(NULL, TRUE);
-  gint64 rest = probe_now() - start;
-  stage_settle();
-  rest += revisit_pages(window);
-  probe_print(rest, "ready/what was left");
-  probe_print(stage_take_stall(), "stall/returning to a page");
-  probe_print(start - opened + rest, "ready");
+  probe_print(start - opened, "shown");
   probe_print(probe_memory("VmHWM"), "peak_memory");
 }
 
@@ -143,9 +136,9 @@ static void measure_reopening(TsWindow *window, const char *path) {
 }
 
 int main(int argc, char **argv) {
-  const char *modes[] = {"start", "pages", "controls", "charts", "reopen", NULL};
+  const char *modes[] = {"start", "pages", "tour", "controls", "charts", "reopen", NULL};
   if (argc < 3 || argc > 4 || !g_strv_contains(modes, argv[1])) {
-    g_printerr("Usage: %s start REPORT [PAGE] | pages|controls|charts REPORT [OTHER] | reopen REPORT\n", argv[0]);
+    g_printerr("Usage: %s start REPORT [PAGE] | pages|controls|charts REPORT [OTHER] | tour|reopen REPORT\n", argv[0]);
     return 2;
   }
   TsWindow *window = stage_open();
@@ -153,8 +146,10 @@ int main(int argc, char **argv) {
     measure_start(window, argv[2], argv[3]);
   else if (g_str_equal(argv[1], "reopen"))
     measure_reopening(window, argv[2]);
+  else if (g_str_equal(argv[1], "tour"))
+    measure_tour(window, argv[2]);
   else
-    measure_pages(window, argv[2], argv[3]);
+    measure_loading(window, argv[2], argv[3]);
   if (g_str_equal(argv[1], "controls") || g_str_equal(argv[1], "charts"))
     explore_pages(window, g_str_equal(argv[1], "charts") ? explore_charts : explore_controls);
   gtk_window_destroy(GTK_WINDOW(window));

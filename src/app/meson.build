@@ -19,6 +19,7 @@ app_sources = files(
   'start/start-page.c',
   'window/actions.c',
   'window/export.c',
+  'window/forerunner.c',
   'window/notices.c',
   'window/opening.c',
   'window/screenshot.c',

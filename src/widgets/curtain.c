@@ -3,8 +3,8 @@
 #include "pva/base/loader.h"
 
 #define PATIENCE_MICROSECONDS 100000
-/* After a layout this long the next frame is due at once, so putting the paint off loses nothing. */
-#define SLOW_LAYOUT_MICROSECONDS 15000
+/* After a layout this long the next frame is due soon, so putting the paint off loses little. */
+#define SLOW_LAYOUT_MICROSECONDS 8000
 
 struct _TsCurtain {
   AdwBin parent_instance;
@@ -15,6 +15,7 @@ struct _TsCurtain {
   gint64 lowered_until;
   gboolean expects_change;
   gboolean is_open;
+  gboolean was_put_off; /* the last frame, for being slow */
   guint tick;
 };
 
@@ -49,12 +50,13 @@ static gboolean try_again(GtkWidget *widget, GdkFrameClock *clock, gpointer unus
 
 static gboolean should_wait(TsCurtain *self) {
   gint64 now = g_get_monotonic_time();
-  gboolean was_slow = self->frame_start && now - self->frame_start > SLOW_LAYOUT_MICROSECONDS;
+  gboolean is_lowered = now < self->lowered_until;
+  self->was_put_off =
+      (is_lowered || !self->was_put_off) && self->frame_start && now - self->frame_start > SLOW_LAYOUT_MICROSECONDS;
   if (!self->picture || self->width != gtk_widget_get_width(GTK_WIDGET(self)) ||
       self->height != gtk_widget_get_height(GTK_WIDGET(self)))
     return FALSE;
-  return now < self->lowered_until ? was_slow || self->expects_change || pva_loader_is_awaited()
-                                   : was_slow && self->is_open;
+  return self->was_put_off || (is_lowered && (self->expects_change || pva_loader_is_awaited()));
 }
 
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {

@@ -1,6 +1,6 @@
 #include "app/window/status-bar.h"
 
-#include "pva/analysis/ahead.h"
+#include "app/window/forerunner.h"
 #include "pva/base/loader.h"
 #include "widgets/pending.h"
 
@@ -13,27 +13,13 @@ struct _TsStatusBar {
   GtkButton *button;
   TsSession *session;
   const char *task;
-  gboolean wants_ahead;
   gboolean is_cancelled;
-  PvaSlot ahead[PVA_N_STRANDS];
+  TsForerunner *forerunner;
   guint poll;
+  guint n_polls; /* since the loader was last idle */
 };
 
 G_DEFINE_FINAL_TYPE(TsStatusBar, ts_status_bar, GTK_TYPE_BOX)
-
-static gpointer load_ahead(gpointer data, GCancellable *cancellable, GError **error) {
-  const PvaQuestion *question = data;
-  pva_load_ahead(question, question->queries[0].mode, cancellable);
-  return data;
-}
-
-static void loaded_ahead(gpointer self, gpointer question, gpointer answer, const GError *error) {
-}
-
-static void stop_loading_ahead(TsStatusBar *self) {
-  for (guint n = 0; n < PVA_N_STRANDS; n++)
-    pva_slot_drop(&self->ahead[n]);
-}
 
 static const char *find_activity(TsStatusBar *self, double *fraction) {
   const char *activity = self->task;
@@ -58,29 +44,18 @@ static void update(TsStatusBar *self) {
     gtk_progress_bar_pulse(self->bar);
 }
 
-/* Once the page in view has its answers. */
-static void start_loading_ahead(TsStatusBar *self) {
-  static const PvaJob job = {load_ahead, loaded_ahead, (GDestroyNotify)pva_question_free, NULL};
-  if (!self->wants_ahead || self->is_cancelled || pva_loader_is_busy())
-    return;
-  self->wants_ahead = FALSE;
-  for (guint n = 0; n < PVA_N_STRANDS; n++)
-    pva_ask(&self->ahead[n], &job, ts_session_ask(self->session, PVA_QUERY(.mode = n)), self);
-}
-
 static gboolean poll_progress(gpointer data) {
   TsStatusBar *self = data;
-  start_loading_ahead(self);
-  update(self);
+  /* Work ahead that ends soon is not worth moving the page for. */
+  if (++self->n_polls > 2 || pva_loader_is_awaited() || gtk_widget_get_visible(GTK_WIDGET(self)))
+    update(self);
   if (!pva_loader_is_busy())
-    self->poll = 0;
+    self->poll = self->n_polls = 0;
   return self->poll != 0;
 }
 
 static void start_polling(gpointer data) {
   TsStatusBar *self = data;
-  if (gtk_widget_get_mapped(gtk_widget_get_parent(GTK_WIDGET(self))))
-    start_loading_ahead(self);
   if (gtk_widget_get_visible(GTK_WIDGET(self)) && !pva_loader_is_busy())
     update(self);
   if (!self->poll)
@@ -96,10 +71,9 @@ static void set_cancelled(TsStatusBar *self, gboolean is_cancelled) {
 void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean loads_ahead) {
   if (self->is_cancelled)
     set_cancelled(self, FALSE);
-  stop_loading_ahead(self);
   self->session = session;
   self->task = NULL;
-  self->wants_ahead = session && loads_ahead;
+  ts_forerunner_follow(self->forerunner, loads_ahead ? session : NULL);
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
   start_polling(self);
 }
@@ -116,11 +90,11 @@ static void on_clicked(TsStatusBar *self) {
     g_signal_emit_by_name(self, "task-cancelled");
   } else if (self->is_cancelled) {
     set_cancelled(self, FALSE);
-    self->wants_ahead = TRUE;
+    ts_forerunner_follow(self->forerunner, self->session);
     start_polling(self);
     ts_pending_retry_all(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))));
   } else {
-    stop_loading_ahead(self);
+    ts_forerunner_follow(self->forerunner, NULL);
     set_cancelled(self, TRUE);
   }
   update(self);
@@ -129,7 +103,7 @@ static void on_clicked(TsStatusBar *self) {
 static void finalize(GObject *object) {
   TsStatusBar *self = TS_STATUS_BAR(object);
   pva_loader_unwatch(start_polling, self);
-  stop_loading_ahead(self);
+  ts_forerunner_free(self->forerunner);
   g_clear_handle_id(&self->poll, g_source_remove);
   G_OBJECT_CLASS(ts_status_bar_parent_class)->finalize(object);
 }
@@ -140,8 +114,7 @@ static void ts_status_bar_class_init(TsStatusBarClass *klass) {
 }
 
 static void ts_status_bar_init(TsStatusBar *self) {
-  for (guint n = 0; n < PVA_N_STRANDS; n++)
-    self->ahead[n].is_ahead = TRUE;
+  self->forerunner = ts_forerunner_new();
   self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 28, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   self->button = g_object_new(GTK_TYPE_BUTTON, NULL);

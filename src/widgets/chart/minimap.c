@@ -4,11 +4,14 @@
 
 #include "widgets/style.h"
 
+/* The zoom level beside it grows by a digit now and then, which is no reason to paint it again. */
+#define MAX_STRETCH 0.03
+
 struct _TsMinimap {
   GtkWidget parent_instance;
   TsViewport *viewport;
   cairo_surface_t *picture; /* kept while the user zooms */
-  TsView pictured;
+  TsFrame pictured;
   gboolean is_dark;
   double grab_x; /* from the pointer to the middle of the window, in data */
   double grab_y;
@@ -51,7 +54,7 @@ static void paint_picture(TsMinimap *self, TsPainter *painter, const TsFrame *ow
   int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
   g_clear_pointer(&self->picture, cairo_surface_destroy);
   self->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, own->width * scale, own->height * scale);
-  self->pictured = own->view;
+  self->pictured = *own;
   self->is_dark = own->theme->is_dark;
   cairo_surface_set_device_scale(self->picture, scale, scale);
   cairo_t *cr = cairo_create(self->picture);
@@ -68,14 +71,19 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   TsPainter *painter = get_frames(self, &own, &shown);
   if (!painter || own.width < 1 || own.height < 1)
     return;
-  if (!self->picture || self->is_dark != own.theme->is_dark || self->pictured.x0 != own.view.x0 ||
-      self->pictured.x1 != own.view.x1)
+  if (!self->picture || self->is_dark != own.theme->is_dark || self->pictured.view.x0 != own.view.x0 ||
+      self->pictured.view.x1 != own.view.x1 || self->pictured.height != own.height ||
+      fabs(own.width / self->pictured.width - 1) > MAX_STRETCH)
     paint_picture(self, painter, &own);
   cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, own.width, own.height));
   TsCanvas canvas = {cr, own.theme};
   TsRect window = window_of(painter, &own, &shown);
+  cairo_save(cr);
+  cairo_scale(cr, own.width / self->pictured.width, 1);
   cairo_set_source_surface(cr, self->picture, 0, 0);
+  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
   cairo_paint(cr);
+  cairo_restore(cr);
   cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
   ts_canvas_add_rect(&canvas, window);
   ts_canvas_fill(&canvas, own.area, ts_color_fade(own.theme->background, 0.62));
@@ -116,10 +124,6 @@ static void on_drag_update(TsMinimap *self, double dx, double dy, GtkGestureDrag
   move_window(self, x + dx, y + dy, FALSE);
 }
 
-static void size_allocate(GtkWidget *widget, int width, int height, int baseline) {
-  forget_picture(TS_MINIMAP(widget));
-}
-
 static void dispose(GObject *object) {
   g_clear_pointer(&TS_MINIMAP(object)->picture, cairo_surface_destroy);
   g_clear_object(&TS_MINIMAP(object)->viewport);
@@ -129,7 +133,6 @@ static void dispose(GObject *object) {
 static void ts_minimap_class_init(TsMinimapClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = dispose;
   GTK_WIDGET_CLASS(klass)->snapshot = snapshot;
-  GTK_WIDGET_CLASS(klass)->size_allocate = size_allocate;
   gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
@@ -139,6 +142,7 @@ static void ts_minimap_init(TsMinimap *self) {
   g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
   ts_widget_set_accessible_name(GTK_WIDGET(self), _("Minimap"));
+  g_signal_connect(self, "notify::scale-factor", G_CALLBACK(forget_picture), NULL);
   ts_widget_follow_theme(GTK_WIDGET(self));
 }
 

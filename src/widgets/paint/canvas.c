@@ -28,6 +28,11 @@ void ts_canvas_clear(TsCanvas *canvas) {
   g_clear_object(&canvas->layout);
 }
 
+gboolean ts_canvas_keeps_vectors(const TsCanvas *canvas) {
+  cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(canvas->cr));
+  return type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF;
+}
+
 void ts_canvas_color(TsCanvas *canvas, TsColor color) {
   cairo_set_source_rgba(canvas->cr, color.red, color.green, color.blue, color.alpha);
 }
@@ -86,11 +91,7 @@ static gsize fitting_length(const TsCanvas *canvas, const char *text, double max
 
 static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_width, guint flags) {
   PangoLayout *layout = canvas->layout;
-  PangoAttrList *attributes = flags & TS_TEXT_BOLD ? pango_attr_list_new() : NULL;
-  if (attributes)
-    pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-  pango_layout_set_attributes(layout, attributes);
-  pango_attr_list_unref(attributes);
+  ts_layout_set_bold(layout, (flags & TS_TEXT_BOLD) != 0);
   pango_layout_set_text(layout, text, fitting_length(canvas, text, max_width));
   pango_layout_set_ellipsize(layout, max_width > 0 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE);
   pango_layout_set_width(layout, max_width > 0 ? MIN(max_width, FAR) * PANGO_SCALE : -1);
@@ -100,7 +101,7 @@ static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_wi
 }
 
 /* A long text is cut where it could not fit anyway. */
-static gboolean shape_line(TsCanvas *canvas, const char *text, double max_width, TsLine *line) {
+static gboolean shape_line(TsCanvas *canvas, const char *text, double max_width, guint flags, TsLine *line) {
   char start[TS_MAX_LINE_BYTES + 1];
   gsize length = fitting_length(canvas, text, max_width);
   if (!canvas->glyphs || length > TS_MAX_LINE_BYTES)
@@ -109,14 +110,14 @@ static gboolean shape_line(TsCanvas *canvas, const char *text, double max_width,
     g_strlcpy(start, text, length + 1);
     text = start;
   }
-  return ts_glyph_cache_shape(canvas->glyphs, text, max_width, line);
+  return ts_glyph_cache_shape(canvas->glyphs, text, (flags & TS_TEXT_BOLD) != 0, max_width, line);
 }
 
 double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, double max_width, guint flags,
                       TsColor color) {
   TsLine line;
   ts_canvas_color(canvas, color);
-  if (!(flags & TS_TEXT_BOLD) && shape_line(canvas, text, max_width, &line)) {
+  if (shape_line(canvas, text, max_width, flags, &line)) {
     cairo_move_to(canvas->cr, round(x - line.width * (flags & 3) / 2.0), round(y - line.height / 2.0) + line.baseline);
     pango_cairo_show_glyph_string(canvas->cr, line.font, &line.glyphs);
     cairo_new_path(canvas->cr);
@@ -131,8 +132,7 @@ double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, do
 
 double ts_canvas_text_width(TsCanvas *canvas, const char *text, guint flags) {
   TsLine line;
-  return !(flags & TS_TEXT_BOLD) && shape_line(canvas, text, 0, &line) ? line.width
-                                                                       : set_text(canvas, text, 0, flags).width;
+  return shape_line(canvas, text, 0, flags, &line) ? line.width : set_text(canvas, text, 0, flags).width;
 }
 
 void ts_canvas_message(TsCanvas *canvas, TsRect rect, const char *text) {

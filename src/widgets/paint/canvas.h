@@ -25,6 +25,8 @@ static inline gboolean ts_rect_contains(TsRect rect, double x, double y) {
   return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 }
 
+/* Whether it paints into a file that is to hold shapes and no pixels. */
+gboolean ts_canvas_keeps_vectors(const TsCanvas *canvas);
 void ts_canvas_color(TsCanvas *canvas, TsColor color);
 /* Rectangles may reach far outside the surface, further than cairo's own coordinates do. */
 void ts_canvas_add_rect(TsCanvas *canvas, TsRect rect);

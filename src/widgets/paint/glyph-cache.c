@@ -7,7 +7,7 @@
 
 struct TsGlyphCache {
   PangoLayout *layout;
-  GHashTable *young; /* text to TsLine, whose font is NULL if it needs a layout */
+  GHashTable *young; /* a letter for the weight, and the text, to TsLine, whose font is NULL if it needs a layout */
   GHashTable *old;   /* dropped when the young are too many */
   PangoGlyphInfo glyphs[MAX_GLYPHS + 1];
   int clusters[MAX_GLYPHS + 1];
@@ -44,8 +44,16 @@ void ts_glyph_cache_follow(TsGlyphCache *cache, PangoLayout *layout) {
   g_hash_table_remove_all(cache->old);
 }
 
-static TsLine *lay_out(PangoLayout *layout, const char *text) {
+void ts_layout_set_bold(PangoLayout *layout, gboolean is_bold) {
+  g_autoptr(PangoAttrList) attributes = is_bold ? pango_attr_list_new() : NULL;
+  if (attributes)
+    pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+  pango_layout_set_attributes(layout, attributes);
+}
+
+static TsLine *lay_out(PangoLayout *layout, const char *text, gboolean is_bold) {
   TsLine *line = g_new0(TsLine, 1);
+  ts_layout_set_bold(layout, is_bold);
   pango_layout_set_text(layout, text, -1);
   const GSList *runs = pango_layout_get_line_readonly(layout, 0)->runs;
   const PangoGlyphItem *run = runs && !runs->next ? runs->data : NULL;
@@ -60,14 +68,17 @@ static TsLine *lay_out(PangoLayout *layout, const char *text) {
 }
 
 /* It outlives the next call. */
-static const TsLine *find(TsGlyphCache *cache, const char *text) {
+static const TsLine *find(TsGlyphCache *cache, const char *text, gboolean is_bold) {
+  char wanted[TS_MAX_LINE_BYTES + 2];
   gpointer key;
-  gpointer line = g_hash_table_lookup(cache->young, text);
+  wanted[0] = is_bold ? 'b' : 'n';
+  g_strlcpy(wanted + 1, text, sizeof wanted - 1);
+  gpointer line = g_hash_table_lookup(cache->young, wanted);
   if (line)
     return line;
-  if (!g_hash_table_steal_extended(cache->old, text, &key, &line)) {
-    key = g_strdup(text);
-    line = lay_out(cache->layout, text);
+  if (!g_hash_table_steal_extended(cache->old, wanted, &key, &line)) {
+    key = g_strdup(wanted);
+    line = lay_out(cache->layout, text, is_bold);
   }
   if (g_hash_table_size(cache->young) >= MAX_LINES) {
     GHashTable *emptied = cache->old;
@@ -86,9 +97,9 @@ static void take_own_glyphs(TsGlyphCache *cache, int n_glyphs, TsLine *line) {
 }
 
 /* Whole numbers are too many to keep, so they are put together from the ten digits, unless the font joins those. */
-static gboolean spell_number(TsGlyphCache *cache, const char *text, TsLine *line) {
+static gboolean spell_number(TsGlyphCache *cache, const char *text, gboolean is_bold, TsLine *line) {
   int length = strspn(text, DIGITS);
-  const TsLine *digits = length > 0 && !text[length] ? find(cache, DIGITS) : NULL;
+  const TsLine *digits = length > 0 && !text[length] ? find(cache, DIGITS, is_bold) : NULL;
   if (!digits || digits->glyphs.num_glyphs != 10)
     return FALSE;
   for (int i = 0; i < length; i++)
@@ -98,8 +109,8 @@ static gboolean spell_number(TsGlyphCache *cache, const char *text, TsLine *line
   return TRUE;
 }
 
-static gboolean ellipsize(TsGlyphCache *cache, double max_width, TsLine *line) {
-  const TsLine *ellipsis = find(cache, "…");
+static gboolean ellipsize(TsGlyphCache *cache, gboolean is_bold, double max_width, TsLine *line) {
+  const TsLine *ellipsis = find(cache, "…", is_bold);
   if (ellipsis->font != line->font || ellipsis->glyphs.num_glyphs != 1)
     return FALSE;
   const PangoGlyphInfo *glyphs = line->glyphs.glyphs;
@@ -113,11 +124,11 @@ static gboolean ellipsize(TsGlyphCache *cache, double max_width, TsLine *line) {
   return TRUE;
 }
 
-gboolean ts_glyph_cache_shape(TsGlyphCache *cache, const char *text, double max_width, TsLine *line) {
+gboolean ts_glyph_cache_shape(TsGlyphCache *cache, const char *text, gboolean is_bold, double max_width, TsLine *line) {
   if (strnlen(text, TS_MAX_LINE_BYTES + 1) > TS_MAX_LINE_BYTES)
     return FALSE;
-  if (!spell_number(cache, text, line))
-    *line = *find(cache, text);
+  if (!spell_number(cache, text, is_bold, line))
+    *line = *find(cache, text, is_bold);
   line->glyphs.log_clusters = cache->clusters;
-  return line->font && (max_width <= 0 || line->width <= max_width || ellipsize(cache, max_width, line));
+  return line->font && (max_width <= 0 || line->width <= max_width || ellipsize(cache, is_bold, max_width, line));
 }

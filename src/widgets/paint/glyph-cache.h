@@ -26,4 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TsGlyphCache, ts_glyph_cache_free)
 void ts_glyph_cache_follow(TsGlyphCache *cache, PangoLayout *layout);
 /* The text, ellipsized to `max_width` unless that is 0. FALSE for one that needs a layout, because it is long, runs
  * from right to left or takes several fonts. */
-gboolean ts_glyph_cache_shape(TsGlyphCache *cache, const char *text, double max_width, TsLine *line);
+gboolean ts_glyph_cache_shape(TsGlyphCache *cache, const char *text, gboolean is_bold, double max_width, TsLine *line);
+
+/* Replaces its attributes. */
+void ts_layout_set_bold(PangoLayout *layout, gboolean is_bold);

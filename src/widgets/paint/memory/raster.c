@@ -2,17 +2,24 @@
 
 #include <math.h>
 
-static gboolean keeps_vectors(cairo_t *cr) {
-  cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(cr));
-  return type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF;
+/* Unlike cairo's own, it is not cleared first. NULL if it is too large. */
+static cairo_surface_t *new_image(int width, int height) {
+  static const cairo_user_data_key_t key;
+  guchar *pixels = g_try_malloc_n((gsize)width * height, sizeof(guint32));
+  cairo_surface_t *image =
+      pixels ? cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_RGB24, width, height, width * sizeof(guint32))
+             : NULL;
+  if (image && cairo_surface_set_user_data(image, &key, pixels, g_free) == CAIRO_STATUS_SUCCESS)
+    return image;
+  cairo_surface_destroy(image);
+  g_free(pixels);
+  return NULL;
 }
 
 TsRaster ts_raster_begin(TsCanvas *canvas, TsRect area) {
   TsRaster raster = {canvas, ts_rect_snap(area)};
-  if (!keeps_vectors(canvas->cr))
-    raster.image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, raster.area.width, raster.area.height);
-  if (raster.image && cairo_surface_status(raster.image) != CAIRO_STATUS_SUCCESS)
-    g_clear_pointer(&raster.image, cairo_surface_destroy);
+  if (!ts_canvas_keeps_vectors(canvas))
+    raster.image = new_image(raster.area.width, raster.area.height);
   ts_raster_fill(&raster, raster.area, canvas->theme->background);
   return raster;
 }
@@ -63,5 +70,11 @@ void ts_raster_end(TsRaster *raster) {
   ts_canvas_add_rect(raster->canvas, raster->area);
   cairo_fill(cr);
   cairo_restore(cr);
-  g_clear_pointer(&raster->image, cairo_surface_destroy);
+  /* A recording would copy an image that goes away before it does. */
+  cairo_surface_t *target = cairo_get_target(cr);
+  if (cairo_surface_get_type(target) != CAIRO_SURFACE_TYPE_RECORDING ||
+      cairo_surface_set_user_data(target, (cairo_user_data_key_t *)raster->image, raster->image,
+                                  (cairo_destroy_func_t)cairo_surface_destroy) != CAIRO_STATUS_SUCCESS)
+    cairo_surface_destroy(raster->image);
+  raster->image = NULL;
 }

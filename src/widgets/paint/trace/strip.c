@@ -9,11 +9,6 @@ guint32 ts_color_pixel(TsColor color) {
   return 0xff000000 | lround(color.red * 255) << 16 | lround(color.green * 255) << 8 | lround(color.blue * 255);
 }
 
-static gboolean is_vector(const TsCanvas *canvas) {
-  cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(canvas->cr));
-  return type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF;
-}
-
 static void fill_runs(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect) {
   double width = rect.width / n_pixels;
   for (guint first = 0, end = 0; first < n_pixels; first = end) {
@@ -44,7 +39,7 @@ void ts_paint_pixels(TsCanvas *canvas, cairo_surface_t *image, TsRect rect) {
   cairo_t *cr = canvas->cr;
   cairo_save(cr);
   cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
-  if (is_vector(canvas)) {
+  if (ts_canvas_keeps_vectors(canvas)) {
     fill_rows(canvas, image, rect);
   } else {
     ts_canvas_add_rect(canvas, rect);

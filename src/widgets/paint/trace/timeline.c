@@ -13,6 +13,9 @@
 #define LEAST_STRENGTH 90
 #define DIMMED_STRENGTH 56
 #define MINIMAP_COLUMN_PIXELS 2
+/* Rows that lie behind another show only through its gaps. Where their blocks outnumber the columns, they are worked
+ * out for this many columns at a time. */
+#define COARSE_COLUMNS 3
 
 typedef struct {
   TsTimeline *timeline;
@@ -20,6 +23,7 @@ typedef struct {
   const TsFrame *frame;
   guint n_columns;
   double *edges;
+  double *coarse_edges;
   guint32 *pixels;
   GArray *pieces;
   guint32 background;
@@ -32,6 +36,9 @@ static Brush make_brush(TsTimeline *timeline, TsCanvas *canvas, const TsFrame *f
   Brush brush = {timeline, canvas, frame, MAX(frame->area.width / column_pixels, 1),
                  .background = ts_color_pixel(theme->background)};
   brush.edges = pva_folds_edges(timeline->axis.folds, frame->view.x0, frame->view.x1, brush.n_columns);
+  brush.coarse_edges = g_new(double, brush.n_columns / COARSE_COLUMNS + 2);
+  for (guint i = 0; i < brush.n_columns / COARSE_COLUMNS + 2; i++)
+    brush.coarse_edges[i] = brush.edges[MIN(i * COARSE_COLUMNS, brush.n_columns)];
   brush.pixels = g_new(guint32, brush.n_columns);
   brush.pieces = g_array_sized_new(FALSE, FALSE, sizeof(PvaPiece), brush.n_columns);
   for (guint shade = 0; shade < PVA_N_SHADES; shade++) {
@@ -44,6 +51,7 @@ static Brush make_brush(TsTimeline *timeline, TsCanvas *canvas, const TsFrame *f
 
 static void clear_brush(Brush *brush) {
   g_free(brush->edges);
+  g_free(brush->coarse_edges);
   g_free(brush->pixels);
   g_array_unref(brush->pieces);
 }
@@ -57,10 +65,23 @@ static const GArray *matches_of(const Brush *brush, const PvaBlockRow *row) {
   return brush->timeline->matches ? pva_matches_in_row(brush->timeline->matches, row) : NULL;
 }
 
-/* Lays a row over what is in the brush's pixels. */
-static void load_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow *row, gboolean only_matches) {
+static void find_pieces(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow *row, gboolean is_behind) {
+  guint n_columns = brush->n_columns;
+  if (!is_behind ||
+      pva_row_seek(row, 0, brush->edges[n_columns]) - pva_row_seek(row, 0, brush->edges[0]) <= n_columns) {
+    pva_row_pieces(lane, row, brush->edges, n_columns, brush->pieces);
+    return;
+  }
+  pva_row_pieces(lane, row, brush->coarse_edges, (n_columns + COARSE_COLUMNS - 1) / COARSE_COLUMNS, brush->pieces);
+  for (guint i = 0; i < brush->pieces->len; i++) {
+    PvaRange *columns = &g_array_index(brush->pieces, PvaPiece, i).columns;
+    *columns = (PvaRange){columns->first * COARSE_COLUMNS, MIN(columns->end * COARSE_COLUMNS, n_columns)};
+  }
+}
+
+/* Lays the pieces of a row over what is in the brush's pixels. */
+static void load_pieces(Brush *brush, const PvaBlockRow *row, gboolean only_matches) {
   const GArray *matches = matches_of(brush, row);
-  pva_row_pieces(lane, row, brush->edges, brush->n_columns, brush->pieces);
   for (guint i = 0; i < brush->pieces->len; i++) {
     const PvaPiece *piece = &g_array_index(brush->pieces, PvaPiece, i);
     guint32 end = piece->columns.end;
@@ -97,12 +118,16 @@ static void label_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow
 /* Some rows in one strip, the upper in front, and any match in front of all. A single row is labelled. */
 static void paint_rows(Brush *brush, const PvaLaneLayout *lane, PvaRange rows, TsRect rect, gboolean with_labels) {
   memset(brush->pixels, 0, brush->n_columns * sizeof(guint32));
-  for (guint row = rows.end; row-- > rows.first;)
-
-    load_row(brush, lane, pva_layout_row(lane, row), FALSE);
-  for (guint row = rows.end; brush->timeline->matches && rows.end > rows.first + 1 && row-- > rows.first;)
-    if (matches_of(brush, pva_layout_row(lane, row)))
-      load_row(brush, lane, pva_layout_row(lane, row), TRUE);
+  for (guint row = rows.end; row-- > rows.first;) {
+    find_pieces(brush, lane, pva_layout_row(lane, row), row > rows.first);
+    load_pieces(brush, pva_layout_row(lane, row), FALSE);
+  }
+  for (guint row = rows.end; brush->timeline->matches && rows.end > rows.first + 1 && row-- > rows.first;) {
+    if (row > rows.first && !matches_of(brush, pva_layout_row(lane, row)))
+      continue;
+    find_pieces(brush, lane, pva_layout_row(lane, row), FALSE);
+    load_pieces(brush, pva_layout_row(lane, row), TRUE);
+  }
   ts_paint_strip(brush->canvas, brush->pixels, brush->n_columns, rect);
   if (with_labels && rows.end > rows.first)
     label_row(brush, lane, pva_layout_row(lane, rows.first), rect);
