@@ -15,7 +15,7 @@ struct _TsCurtain {
   gint64 lowered_until;
   gboolean expects_change;
   gboolean is_open;
-  gboolean was_put_off; /* the last frame, for being slow */
+  gboolean was_slow; /* the last frame's layout */
   guint tick;
 };
 
@@ -51,12 +51,13 @@ static gboolean try_again(GtkWidget *widget, GdkFrameClock *clock, gpointer unus
 static gboolean should_wait(TsCurtain *self) {
   gint64 now = g_get_monotonic_time();
   gboolean is_lowered = now < self->lowered_until;
-  self->was_put_off =
-      (is_lowered || !self->was_put_off) && self->frame_start && now - self->frame_start > SLOW_LAYOUT_MICROSECONDS;
+  gboolean is_slow = self->frame_start && now - self->frame_start > SLOW_LAYOUT_MICROSECONDS;
+  gboolean was_slow = self->was_slow; /* as all through a drag, where every frame has to be painted */
+  self->was_slow = is_slow;
   if (!self->picture || self->width != gtk_widget_get_width(GTK_WIDGET(self)) ||
       self->height != gtk_widget_get_height(GTK_WIDGET(self)))
     return FALSE;
-  return self->was_put_off || (is_lowered && (self->expects_change || pva_loader_is_awaited()));
+  return is_lowered ? is_slow || self->expects_change || pva_loader_is_awaited() : is_slow && !was_slow;
 }
 
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {

@@ -2,8 +2,11 @@
 #include <glib/gstdio.h>
 
 #include "fuzz/target.h"
+#include "pva/analysis/ahead.h"
+#include "pva/analysis/trace/bsp.h"
+#include "pva/analysis/trace/layout.h"
 #include "pva/base/cache.h"
-#include "pva/model/index.h"
+#include "pva/open/open.h"
 
 #define PIECE_BYTES 4096
 
@@ -42,8 +45,16 @@ static gboolean run_archive(const char *folder, const guint8 *data, gsize length
 static gboolean visit_indexed(const char *folder) {
   pva_index_set_threshold(0);
   gboolean is_whole = fuzz_visit(folder, "profile.pop", PVA_HAS_LIVENESS | PVA_HAS_DEBUG | PVA_HAS_TRACE);
+  g_autoptr(PvaReport) report = pva_report_open(folder, NULL, NULL);
+  g_autoptr(PvaQuestion) question = pva_question_new(report, NULL, NULL, NULL);
+  for (guint strand = 0; strand < PVA_N_STRANDS; strand++)
+    pva_load_ahead(question, strand, NULL);
+  const PvaTrace *trace = pva_report_trace(report, NULL);
+  g_autoptr(GArray) lanes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint)), 1);
+  g_autoptr(PvaBsp) bsp =
+      pva_bsp_new(report, lanes, &(PvaBspView){NULL, 0, trace->duration, {0, 4}, 50, 4}, NULL, NULL);
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
-  return is_whole;
+  return is_whole && bsp && pva_report_peek(report, &pva_plain_layout_part);
 }
 
 static void prepare_index(const char *folder, GPtrArray *seeds) {

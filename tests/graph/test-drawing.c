@@ -1,6 +1,7 @@
 /* From a report to boxes and edges. */
 #include "graphs.h"
 #include "pva/analysis/operations/operations.h"
+#include "pva/model/debug/debug.h"
 
 #define USUAL ((PvaGraphChoice){0})
 
@@ -232,6 +233,28 @@ static void test_odd_graphs(void) {
   }
 }
 
+static void test_indexed_graph(void) {
+  const char *folder = test_synthetic("");
+  pva_index_set_threshold(0);
+  PvaReport *first = test_open(folder);
+  PvaGraphSource source = g_bit_nth_lsf(pva_graph_sources(first, NULL), -1);
+  const PvaGraph *built = pva_graph_from(first, source, NULL);
+  PvaReport *second = test_open(folder);
+  const PvaGraph *loaded = pva_graph_from(second, source, NULL);
+  g_assert_null(pva_report_peek(second, &pva_debug_part));
+  g_assert_cmpuint(loaded->nodes->len, ==, built->nodes->len);
+  g_assert_cmpmem(loaded->edges->data, loaded->edges->len * sizeof(PvaEdge), built->edges->data,
+                  built->edges->len * sizeof(PvaEdge));
+  for (guint32 id = 0; id < built->nodes->len; id++) {
+    const PvaNode *node = pva_graph_node(built, id);
+    g_assert_cmpstr(pva_graph_text(loaded, pva_graph_node(loaded, id)->scope), ==, pva_graph_text(built, node->scope));
+    if (node->context)
+      g_assert_true(pva_graph_find_context(loaded, node->context) == pva_graph_node(loaded, id));
+  }
+  graph_assert_sound(graph_draw(graph_open(folder, NULL, USUAL), PVA_EXPAND_ALL, PVA_USUAL_DRAWING));
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/graph/drawing/a-closed-scope-stands-for-its-operations", test_collapsed);
@@ -248,5 +271,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/graph/drawing/each-framework-layer-gives-a-graph", test_poplar);
   g_test_add_func("/graph/drawing/plain-poplar-says-why-it-has-none", test_no_graph);
   g_test_add_func("/graph/drawing/odd-graphs-are-sound", test_odd_graphs);
+  g_test_add_func("/graph/drawing/the-index-spares-the-debug-information", test_indexed_graph);
   return g_test_run();
 }

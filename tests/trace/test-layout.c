@@ -76,6 +76,9 @@ static gsize check_rows(const PvaTraceLayout *layout) {
         guint32 id = pva_row_block(row, position);
         g_assert_cmpint(pva_block_from(lane, id), >=, end);
         end = pva_block_to(lane, id);
+        g_assert_cmpint(pva_row_placed(row, position)->from, ==, pva_block_from(lane, id));
+        g_assert_cmpint(pva_placed_to(lane, pva_row_placed(row, position)), ==, end);
+        g_assert_cmpuint(pva_row_placed(row, position)->shade, ==, pva_block_shade(lane, id));
         if (id & PVA_BLOCK_GROUP)
           continue;
         g_assert_cmpuint(seen[id]++, ==, 0);
@@ -224,6 +227,76 @@ static void test_the_compilers_timings_nest(void) {
   g_assert_cmpuint(layout->lanes[0].rows->len, >, 1);
 }
 
+static void test_a_block_may_outlast_32_bits(void) {
+  const char *folder = test_sample("ipu/integrals");
+  if (!folder)
+    return;
+  const char *profile = test_copy(test_path(folder, "profile.pop"), test_folder(), "profile.pop");
+  test_sql_run(profile, "UPDATE compilation_trace SET ts = ts * 10000, dur = dur * 10000");
+  const PvaTraceLayout *layout = make_scene(test_open(profile), PVA_QUERY(.flags = PVA_TRACE_OF_COMPILER))->layout;
+  g_assert_cmpint(pva_event_time(layout->trace, pva_lane_event(layout->lanes[0].lane, 0)), >, G_MAXUINT32);
+  g_assert_cmpuint(check_rows(layout), ==, layout->trace->n_events);
+}
+
+static void assert_same_array(GArray *a, GArray *b) {
+  g_assert_cmpmem(a->data, (gsize)a->len * g_array_get_element_size(a), b->data,
+                  (gsize)b->len * g_array_get_element_size(b));
+}
+
+static void test_the_index_gives_the_same_rows(gconstpointer settings) {
+  const char *folder = test_synthetic(settings);
+  pva_index_set_threshold(0);
+  const PvaTraceLayout *built = make_scene(test_open(folder), NULL)->layout;
+  PvaReport *report = test_open(folder);
+  PvaIndex *index = pva_report_open_index(report, "layout", "");
+  g_assert_nonnull(index);
+  pva_index_close(index);
+  const PvaTraceLayout *loaded = make_scene(report, NULL)->layout;
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
+  g_assert_cmpuint(check_rows(loaded), ==, built->trace->n_events);
+  for (guint i = 0; i < built->trace->lanes->len; i++) {
+    const PvaLaneLayout *lane = &built->lanes[i];
+    g_assert_cmpuint(loaded->lanes[i].rows->len, ==, lane->rows->len);
+    for (guint row = 0; row < lane->rows->len; row++) {
+      assert_same_array(pva_layout_row(&loaded->lanes[i], row)->blocks, pva_layout_row(lane, row)->blocks);
+      assert_same_array(pva_layout_row(&loaded->lanes[i], row)->summary, pva_layout_row(lane, row)->summary);
+    }
+    for (guint32 event = 0; lane->parents && event < lane->lane->events->len; event++)
+      g_assert_cmpuint(loaded->lanes[i].parents[event], ==, lane->parents[event]);
+  }
+}
+
+static gboolean refuse_to_read(PvaReport *report, guint32 id, gint64 *cycles, GError **error) {
+  return pva_fail(error, PVA_ERROR_UNREADABLE, "not from the index");
+}
+
+static void test_only_the_very_picture_comes_from_the_index(void) {
+  const char *folder = test_synthetic(PIPELINE);
+  pva_index_set_threshold(0);
+  const PvaScene *scene = make_scene(test_open(folder), NULL);
+  PvaBspView whole = {NULL, 0, scene->layout->trace->duration, {0, 48}, 300, 20};
+  g_autoptr(PvaBsp) drawn = pva_bsp_new(scene->layout->report, scene->lanes, &whole, NULL, NULL);
+  PvaReport *report = test_open(folder);
+  ((PvaTrace *)pva_report_trace(report, NULL))->source.read_tile_cycles = refuse_to_read;
+  g_autoptr(PvaBsp) recalled = pva_bsp_new(report, scene->lanes, &whole, NULL, NULL);
+  g_assert_cmpuint(recalled->bands->len, ==, 2);
+  for (guint n = 0; n < 2; n++) {
+    gsize bytes = pva_bsp_band(drawn, n)->n_rows * sizeof(PvaBspPixel) * whole.n_columns;
+    g_assert_cmpmem(pva_bsp_band(recalled, n)->pixels, bytes, pva_bsp_band(drawn, n)->pixels, bytes);
+    assert_same_array(pva_bsp_band(recalled, n)->steps, pva_bsp_band(drawn, n)->steps);
+  }
+  PvaBspView others[] = {whole, whole, whole, whole, whole, whole};
+  others[0].n_columns++;
+  others[1].max_rows = 48;
+  others[2].from = 1;
+  others[3].to--;
+  others[4].positions.first = 1;
+  others[5].hidden_inks = 1U << PVA_INK_SYNC;
+  for (guint i = 0; i < G_N_ELEMENTS(others); i++)
+    g_assert_null(pva_bsp_new(report, scene->lanes, &others[i], NULL, NULL));
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/groups/popvision", test_regrouping_gives_popvisions_groups);
@@ -234,6 +307,10 @@ int main(int argc, char **argv) {
   g_test_add_func("/rows/hidden", test_syncs_and_flushes_can_be_hidden);
   g_test_add_func("/rows/pieces", test_pieces_follow_the_pixels);
   g_test_add_func("/rows/compiler", test_the_compilers_timings_nest);
+  g_test_add_func("/rows/long", test_a_block_may_outlast_32_bits);
+  g_test_add_data_func("/rows/index", PIPELINE, test_the_index_gives_the_same_rows);
+  g_test_add_data_func("/rows/index-of-lightweight", PIPELINE " lightweight=1", test_the_index_gives_the_same_rows);
+  g_test_add_func("/tiles/index", test_only_the_very_picture_comes_from_the_index);
   g_test_add_func("/search", test_search_finds_steps_in_order);
   g_test_add_func("/order", test_lanes_follow_the_order_of_ipus);
   g_test_add_func("/folds", test_the_wait_for_the_host_is_folded);

@@ -46,8 +46,12 @@ void ts_when_shown(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpoint
 static GskRenderNode *record(GtkWidget *content, double scale) {
   g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(content);
   GtkSnapshot *snapshot = gtk_snapshot_new();
-  gdk_paintable_snapshot(paintable, snapshot, gtk_widget_get_width(content) * scale,
-                         gtk_widget_get_height(content) * scale);
+  double width = gtk_widget_get_width(content) * scale;
+  double height = gtk_widget_get_height(content) * scale;
+  GdkRGBA background;
+  if (gtk_style_context_lookup_color(gtk_widget_get_style_context(content), "window_bg_color", &background))
+    gtk_snapshot_append_color(snapshot, &background, &GRAPHENE_RECT_INIT(0, 0, ceil(width), ceil(height)));
+  gdk_paintable_snapshot(paintable, snapshot, width, height);
   return gtk_snapshot_free_to_node(snapshot);
 }
 

@@ -19,7 +19,7 @@
 
 struct _TsWindow {
   AdwApplicationWindow parent_instance;
-  AdwBin *title, *sources, *body; /* the last is a TsCurtain */
+  AdwBin *title, *sources, *body;
   GtkWidget *travel, *camera;
   GtkMenuButton *show_in;
   AdwToastOverlay *toasts;
