@@ -3,12 +3,15 @@
 
 #include "fuzz/target.h"
 #include "pva/analysis/ahead.h"
+#include "pva/analysis/graph/sources.h"
 #include "pva/analysis/trace/bsp.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/base/cache.h"
+#include "pva/model/debug/describe.h"
 #include "pva/open/open.h"
 
 #define PIECE_BYTES 4096
+#define N_DESCRIBED 8
 
 /* Its start alone, which is a file that was cut off, makes for faster runs. */
 static void add_seeds(GPtrArray *seeds, const char *folder, const char *name) {
@@ -25,9 +28,20 @@ static void prepare_cbor(const char *folder, GPtrArray *seeds) {
   }
 }
 
+/* The profile stays the same and takes most of a whole visit, so few inputs get one. */
 static gboolean run_cbor(const char *folder, const guint8 *data, gsize length) {
+  g_autoptr(GBytes) input = g_bytes_new_static(data, length);
+  guint hash = g_bytes_hash(input);
   fuzz_write(folder, "debug.cbor", data, length);
-  return fuzz_visit(folder, "profile.pop", PVA_HAS_DEBUG);
+  if (hash % 31 == 0)
+    return fuzz_visit(folder, "profile.pop", PVA_HAS_DEBUG);
+  g_autoptr(PvaReport) report = pva_report_open(folder, NULL, NULL);
+  const PvaDebug *debug = pva_report_debug(report, NULL);
+  for (guint32 n = 0; debug && n < N_DESCRIBED; n++)
+    pva_facts_unref(pva_debug_details(report, (hash + n * 7919) % MAX(debug->n_contexts, 1)));
+  for (PvaGraphSource source = PVA_GRAPH_HLO; debug && hash % 3 == 0 && source < PVA_N_GRAPH_SOURCES; source++)
+    pva_graph_from(report, source, NULL);
+  return debug != NULL;
 }
 
 static void prepare_archive(const char *folder, GPtrArray *seeds) {
