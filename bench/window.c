@@ -1,4 +1,6 @@
 /* The benchmark's measurements of the real window. See docs/performance.md. */
+#include <malloc.h>
+
 #include "explore.h"
 #include "pva/base/loader.h"
 #include "reports/pages.h"
@@ -120,13 +122,14 @@ static void measure_reopening(TsWindow *window, const char *path) {
       g_main_context_iteration(NULL, TRUE);
     for (guint frame = 0; frame < n % 7 * 2; frame++)
       stage_frame();
+    probe_print(stage_take_stall(), "stall/reopening");
     ts_window_show(window, NULL, NULL, NULL);
     if (n % (N_OPENS / 2) != 0)
       continue;
     stage_settle();
     pva_loader_drain();
     n_files = count_open_files() - n_files;
-    memory = probe_memory("VmRSS") - memory;
+    memory = (gint64)(mallinfo2().uordblks + mallinfo2().hblkhd) - memory;
   }
   probe_print(probe_now() - start, "time");
   probe_print(n_files, "files_gained");

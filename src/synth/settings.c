@@ -53,7 +53,7 @@ static const struct {
     {"small", "ipus=2 tiles=1472 layers=3 runs=3"},
     {"usual", "ipus=16 tiles=1472 layers=95 runs=4 iterations=32 debug-detail=315"},
     {"many-runs", "ipus=8 replicas=4 tiles=64 layers=7 runs=200 iterations=1"},
-    {"huge", "ipus=16 replicas=4 tiles=1472 layers=239 runs=4 iterations=32 debug-detail=1250"},
+    {"huge", "ipus=16 replicas=4 tiles=1472 layers=265 runs=4 iterations=32 debug-detail=1250"},
 };
 
 G_GNUC_PRINTF(2, 3) static gboolean refuse(GError **error, const char *format, ...) {

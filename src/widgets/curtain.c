@@ -5,6 +5,7 @@
 #define PATIENCE_MICROSECONDS 100000
 /* After a layout this long the next frame is due soon, so putting the paint off loses little. */
 #define SLOW_LAYOUT_MICROSECONDS 8000
+#define REHEARSED_HEIGHT 64
 
 struct _TsCurtain {
   AdwBin parent_instance;
@@ -17,6 +18,7 @@ struct _TsCurtain {
   gboolean is_open;
   gboolean was_slow; /* the last frame's layout */
   guint tick;
+  guint rehearsal;
 };
 
 G_DEFINE_FINAL_TYPE(TsCurtain, ts_curtain, ADW_TYPE_BIN)
@@ -48,6 +50,29 @@ static gboolean try_again(GtkWidget *widget, GdkFrameClock *clock, gpointer unus
   return G_SOURCE_REMOVE;
 }
 
+static void draw_labels(GtkWidget *widget, cairo_t *cr) {
+  if (GTK_IS_LABEL(widget))
+    pango_cairo_show_layout(cr, gtk_label_get_layout(GTK_LABEL(widget)));
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child; child = gtk_widget_get_next_sibling(child))
+    if (gtk_widget_get_mapped(child) && gtk_widget_get_width(child) > 0)
+      draw_labels(child, cr);
+}
+
+/* Rendering glyphs for the first time takes a third of a new page's paint, and can be done apart. cairo keeps them. */
+static gboolean rehearse(gpointer data) {
+  TsCurtain *self = data;
+  int scale = gtk_widget_get_scale_factor(data);
+  cairo_surface_t *scratch =
+      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, self->width * scale, REHEARSED_HEIGHT * scale);
+  cairo_surface_set_device_scale(scratch, scale, scale);
+  cairo_t *cr = cairo_create(scratch);
+  self->rehearsal = 0;
+  draw_labels(data, cr);
+  cairo_destroy(cr);
+  cairo_surface_destroy(scratch);
+  return G_SOURCE_REMOVE;
+}
+
 static gboolean should_wait(TsCurtain *self) {
   gint64 now = g_get_monotonic_time();
   gboolean is_lowered = now < self->lowered_until;
@@ -65,6 +90,8 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   self->is_open = !should_wait(self);
   if ((!self->is_open || self->expects_change) && !self->tick)
     self->tick = gtk_widget_add_tick_callback(widget, try_again, NULL, NULL);
+  if (!self->is_open && self->was_slow && !self->rehearsal)
+    self->rehearsal = g_idle_add_full(G_PRIORITY_HIGH_IDLE, rehearse, self, NULL);
   self->expects_change = FALSE;
   if (self->is_open) {
     GtkSnapshot *own = gtk_snapshot_new();
@@ -95,6 +122,7 @@ static void realize(GtkWidget *widget) {
 
 static void unrealize(GtkWidget *widget) {
   g_signal_handlers_disconnect_by_data(gtk_widget_get_frame_clock(widget), widget);
+  g_clear_handle_id(&TS_CURTAIN(widget)->rehearsal, g_source_remove);
   g_clear_pointer(&TS_CURTAIN(widget)->picture, gsk_render_node_unref);
   GTK_WIDGET_CLASS(ts_curtain_parent_class)->unrealize(widget);
 }

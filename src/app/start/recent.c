@@ -2,12 +2,14 @@
 
 #include <glib/gstdio.h>
 
+#include "pva/base/loader.h"
 #include "widgets/paint/figure.h"
 
 #define FORMAT_VERSION 1
 #define MAX_ENTRIES 30
 
 static const char *const location_keys[] = {"location", "other"};
+static GMutex changing;
 
 static void free_recent(gpointer data) {
   TsRecent *recent = data;
@@ -95,21 +97,40 @@ static GPtrArray *list_without(const char *location, const char *other) {
   return list;
 }
 
+typedef struct {
+  PvaSlot slot;
+  TsRecent *recent;
+} Addition;
+
+static gpointer add(gpointer data, GCancellable *cancellable, GError **error) {
+  TsRecent *recent = ((Addition *)data)->recent;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&changing);
+  g_autoptr(GPtrArray) list = list_without(recent->locations[0], recent->locations[1]);
+  g_ptr_array_insert(list, 0, recent);
+  save(list);
+  return data;
+}
+
+static void added(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+}
+
 void ts_recent_add(PvaReport *a, PvaReport *b) {
+  static const PvaJob job = {add, added, g_free, NULL};
   const PvaOverview *first = pva_report_overview(a);
   const PvaOverview *second = b ? pva_report_overview(b) : NULL;
-  g_autoptr(GPtrArray) list = list_without(first->path, second ? second->path : NULL);
   TsRecent recent = {
       {g_strdup(first->path), second ? g_strdup(second->path) : NULL},
       ts_figure_caption(a, b),
       g_strjoin(" → ", first->time_stamp ? first->time_stamp : "", second ? second->time_stamp : NULL, NULL),
       g_get_real_time() / G_USEC_PER_SEC,
   };
-  g_ptr_array_insert(list, 0, g_memdup2(&recent, sizeof recent));
-  save(list);
+  Addition *addition = g_new(Addition, 1);
+  *addition = (Addition){{.is_ahead = TRUE}, g_memdup2(&recent, sizeof recent)};
+  pva_ask(&addition->slot, &job, addition, NULL);
 }
 
 void ts_recent_remove(const char *location, const char *other) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&changing);
   g_autoptr(GPtrArray) list = list_without(location, other);
   save(list);
 }

@@ -13,6 +13,6 @@ typedef struct {
 
 /* Of TsRecent. */
 GPtrArray *ts_recent_list(void);
-/* `b` may be NULL. */
+/* `b` may be NULL. The list is written on a loader thread, since that waits for the disk. */
 void ts_recent_add(PvaReport *a, PvaReport *b);
 void ts_recent_remove(const char *location, const char *other);
