@@ -140,6 +140,8 @@ static const Harm harms[] = {
     {"negative-size", "vars_info", "size_bytes = -1 WHERE tile = 0"},
     {"variable-on-the-wrong-tile", "vars_info", "tile = 5 WHERE var_id = 2"},
     {"text-for-a-number", "memory_by_tile", "total_including_gaps = 'lots' WHERE tile = 1"},
+    {"null-for-a-size", "vars_info", "size_bytes = NULL WHERE tile = 0"},
+    {"null-for-a-class", "var_bytes_by_eq_class", "eq_class_id = NULL WHERE rowid = 3"},
     {"short-blob", "memory_by_category", "interleaved_overlapped = x'81' WHERE rowid = 1"},
     {"blob-of-endless-repeats", "memory_by_compute_set", "padding_bytes = x'7f7f7f7f7f7ffe81'"},
     {"text-for-a-blob", "memory_by_compute_set", "padding_bytes = 'none'"},
@@ -149,6 +151,7 @@ static const Harm harms[] = {
 static void test_harm_is_reported(gconstpointer data) {
   const Harm *harm = data;
   const char *path = tiny();
+  test_sql_run(path, "PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = replace(sql, 'NOT NULL', '')");
   test_sql_run(path, "UPDATE %s SET %s", harm->table, harm->change);
   assert_costs_only(path, harm->table, harm->change, test_sql_number(path, "SELECT sum(total) FROM memory_by_tile"));
   PvaReport *report = test_open(path);

@@ -1,9 +1,10 @@
 /* What goes on around an open report: writers, cancellation, threads, and the limits. */
 #include <glib/gstdio.h>
 #include <sqlite3.h>
-#include <sys/resource.h>
 
 #include "core/tour.h"
+#include "pva/analysis/ahead.h"
+#include "pva/analysis/trace/layout.h"
 #include "pva/base/output.h"
 #include "pva/model/index.h"
 #include "pva/model/memory.h"
@@ -66,16 +67,20 @@ static void test_rewritten_report_keeps_what_was_read_and_reads_no_more(void) {
   }
 }
 
-static void test_rewrite_during_loading_gives_old_data_or_none(void) {
+static void test_change_during_loading_gives_old_data_or_none(void) {
   const char *old = new_profile(SMALL);
   const char *new = new_profile(SMALL " batch=2 seed=2");
   const PvaTensors *expected = pva_report_tensors(test_open(old), NULL);
-  for (guint round = 0; round < 30; round++) {
+  for (guint round = 0; round < 60; round++) {
     const char *folder = test_folder();
-    g_autoptr(PvaReport) report = pva_report_open(test_copy(old, folder, "profile.pop"), NULL, NULL);
+    const char *path = test_copy(old, folder, "profile.pop");
+    g_autoptr(PvaReport) report = pva_report_open(path, NULL, NULL);
     GThread *thread = start_visit(report);
-    g_usleep((gulong)round * 150);
-    test_copy(new, folder, "profile.pop");
+    g_usleep((gulong)round * 75);
+    if (round % 3 == 0)
+      test_copy(new, folder, "profile.pop");
+    else
+      g_assert_cmpint(round % 3 == 1 ? truncate(path, 8192) : g_unlink(path), ==, 0);
     g_thread_join(thread);
     const PvaTensors *tensors = pva_report_tensors(report, NULL);
     for (guint32 id = 0; tensors && id < expected->tensors->len; id++)
@@ -115,17 +120,29 @@ static void test_journal_of_a_killed_writer_is_left_alone(void) {
   g_assert_true(g_file_test(journal, G_FILE_TEST_EXISTS));
 }
 
+static gpointer load_ahead(gpointer question) {
+  pva_load_ahead(question, ((PvaQuestion *)question)->queries[0].mode, NULL);
+  pva_question_free(question);
+  return NULL;
+}
+
+static GThread *start_strand(PvaReport *report, guint strand) {
+  return g_thread_new("ahead", load_ahead, pva_question_new(report, PVA_QUERY(.mode = strand), NULL, NULL));
+}
+
 static void test_load_cancelled_at_any_point_can_be_resumed(void) {
   const char *path = new_profile(SMALL);
   for (guint round = 0; round < 40; round++) {
     pva_index_set_threshold(round % 2 ? 0 : PVA_INDEX_DEFAULT_THRESHOLD);
     g_autoptr(PvaReport) report = pva_report_open(path, NULL, NULL);
-    GThread *threads[] = {start_visit(report), start_visit(report)};
+    GThread *threads[] = {start_visit(report), start_visit(report), start_strand(report, 0), start_strand(report, 1)};
     g_usleep((gulong)round * 200);
     pva_report_cancel(report);
     g_thread_join(threads[0]);
     pva_report_resume(report);
-    g_thread_join(threads[1]);
+    for (guint i = 1; i < G_N_ELEMENTS(threads); i++)
+      g_thread_join(threads[i]);
+    g_assert_nonnull(pva_report_get(report, &pva_plain_layout_part, NULL));
     g_assert_cmpuint(tour_parts(report).failed, ==, 0);
     g_assert_false(test_has_warning(report, ""));
   }
@@ -167,26 +184,15 @@ static void test_threads_share_one_report(void) {
     g_assert_null(g_thread_join(threads[i]));
 }
 
-/* Sanitizers reserve more address space than any cap. */
-static void cap_memory(gboolean capped) {
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-  g_autofree char *pages = NULL;
-  struct rlimit limit;
-  g_assert_true(g_file_get_contents("/proc/self/statm", &pages, NULL, NULL) && getrlimit(RLIMIT_AS, &limit) == 0);
-  limit.rlim_cur = capped ? g_ascii_strtoull(pages, NULL, 10) * getpagesize() + (128 << 20) : limit.rlim_max;
-  setrlimit(RLIMIT_AS, &limit);
-#endif
-}
-
 static void test_too_many_ipus_are_refused(void) {
   const char *path = new_profile(SMALL);
   const char *counts[] = {"num_ipus = 1025", "num_ipus = 1 << 40", "num_ipus = 2, tiles_per_ipu = 1 << 40"};
   for (guint i = 0; i < G_N_ELEMENTS(counts); i++) {
     test_sql_run(path, "UPDATE target_info SET %s", counts[i]);
     g_autoptr(GError) error = NULL;
-    cap_memory(TRUE);
+    test_cap_memory(TRUE);
     g_assert_null(pva_report_open(path, NULL, &error));
-    cap_memory(FALSE);
+    test_cap_memory(FALSE);
     g_assert_error(error, PVA_ERROR, PVA_ERROR_LIMIT);
   }
 }
@@ -195,9 +201,9 @@ static void test_tiles_that_the_file_cannot_hold_cost_no_memory(void) {
   const char *path = new_profile(SMALL);
   test_sql_run(path, "UPDATE target_info SET num_ipus = 1024, tiles_per_ipu = 16384, num_tiles = 1024 * 16384");
   g_autoptr(GError) error = NULL;
-  cap_memory(TRUE);
+  test_cap_memory(TRUE);
   g_assert_null(pva_report_open(path, NULL, &error));
-  cap_memory(FALSE);
+  test_cap_memory(FALSE);
   assert_contains(error->message, "16,777,216 tiles");
 }
 
@@ -224,11 +230,11 @@ static void test_huge_strings_are_refused_unread(void) {
                                                  "control_code_bytes_by_tile = zeroblob((256 << 20) + 1) WHERE id = 1");
   g_assert_cmpint(truncate(test_path(folder, "app.json"), (256 << 20) + 1), ==, 0);
   g_autoptr(GError) error = NULL;
-  cap_memory(TRUE);
+  test_cap_memory(TRUE);
   PvaReport *report = test_open(folder);
   g_assert_null(pva_report_programs(report, &error));
   g_assert_cmphex(tour_parts(report).failed, ==, PVA_HAS_PROGRAMS);
-  cap_memory(FALSE);
+  test_cap_memory(FALSE);
   g_assert_error(error, PVA_ERROR, PVA_ERROR_LIMIT);
   g_assert_true(test_has_warning(report, "app.json” is larger than 256 MB"));
 }
@@ -254,8 +260,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/faults/deleted-or-replaced-report-stays-whole", test_deleted_or_replaced_report_stays_whole);
   g_test_add_func("/faults/rewritten-report-keeps-what-was-read-and-reads-no-more",
                   test_rewritten_report_keeps_what_was_read_and_reads_no_more);
-  g_test_add_func("/faults/rewrite-during-loading-gives-old-data-or-none",
-                  test_rewrite_during_loading_gives_old_data_or_none);
+  g_test_add_func("/faults/change-during-loading-gives-old-data-or-none",
+                  test_change_during_loading_gives_old_data_or_none);
   g_test_add_func("/faults/writer-is-never-locked-out-nor-waited-for", test_writer_is_never_locked_out_nor_waited_for);
   g_test_add_func("/faults/journal-of-a-killed-writer-is-left-alone", test_journal_of_a_killed_writer_is_left_alone);
   g_test_add_func("/faults/load-cancelled-at-any-point-can-be-resumed",

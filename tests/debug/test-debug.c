@@ -121,7 +121,9 @@ static void test_missing_file_costs_only_debug_information(void) {
 static void assert_refused(const void *bytes, gsize length, PvaError code, const char *reason) {
   PvaReport *report = test_open_with_debug(bytes, length);
   g_autoptr(GError) error = NULL;
+  test_cap_memory(TRUE);
   g_assert_null(pva_report_debug(report, &error));
+  test_cap_memory(FALSE);
   g_assert_error(error, PVA_ERROR, (int)code);
   assert_contains(error->message, reason);
   g_assert_true(test_has_warning(report, reason));

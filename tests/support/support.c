@@ -3,7 +3,9 @@
 #include <glib/gstdio.h>
 #include <json.h>
 #include <sqlite3.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "synth/synth.h"
 
@@ -191,4 +193,15 @@ gint64 test_json_number(json_object *root, const char *pointer) {
   if (json_pointer_get(root, pointer, &value) != 0 || (value && !json_object_is_type(value, json_type_int)))
     g_error("there is no integer at %s", pointer);
   return value ? json_object_get_int64(value) : PVA_MISSING;
+}
+
+/* Sanitizers reserve more address space than any cap. */
+void test_cap_memory(gboolean capped) {
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  g_autofree char *pages = NULL;
+  struct rlimit limit;
+  g_assert_true(g_file_get_contents("/proc/self/statm", &pages, NULL, NULL) && getrlimit(RLIMIT_AS, &limit) == 0);
+  limit.rlim_cur = capped ? g_ascii_strtoull(pages, NULL, 10) * getpagesize() + (128 << 20) : limit.rlim_max;
+  setrlimit(RLIMIT_AS, &limit);
+#endif
 }

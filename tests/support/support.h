@@ -33,6 +33,9 @@ const char *test_table_text(const PvaTable *table, guint row, const char *key);
 /* Whether one of the report's warnings contains `text`. */
 gboolean test_has_warning(PvaReport *report, const char *text);
 
+/* Lets the process take only 128 MiB more, or lifts that again. Does nothing under a sanitizer. */
+void test_cap_memory(gboolean capped);
+
 typedef struct {
   int status;
   const char *out;

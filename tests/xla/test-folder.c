@@ -131,7 +131,10 @@ static void test_gzip(void) {
   const char *marked = dump_printf("\xef\xbb\xbf%s", small_trace);
   g_assert_cmpint(time_of(test_open(write_gzip(folder, marked, strlen(marked))), "neg"), ==, 2250);
   g_autofree char *spaces = g_strnfill(20 << 20, ' ');
-  g_assert_true(test_has_warning(test_open(write_gzip(folder, spaces, 20 << 20)), "thousandfold"));
+  const char *bomb = write_gzip(folder, spaces, 20 << 20);
+  test_cap_memory(TRUE);
+  g_assert_true(test_has_warning(test_open(bomb), "thousandfold"));
+  test_cap_memory(FALSE);
 }
 
 static void test_damaged_protobuf_and_drawing(void) {

@@ -119,11 +119,13 @@ static void test_stack_frames(void) {
 
 static void test_limits(void) {
   g_autofree char *brackets = g_strnfill(2000, '(');
+  test_cap_memory(TRUE);
   assert_contains(
       refusal(dump_replace(small_module, "%zero = ", dump_printf("%%zero = %s", brackets)), PVA_ERROR_LIMIT),
       "1,000 levels");
   assert_contains(refusal(dump_replace(small_module, "is_scheduled=true", "num_partitions=2048"), PVA_ERROR_LIMIT),
                   "2,048 devices");
+  test_cap_memory(FALSE);
 }
 
 static void test_two_modules(void) {
