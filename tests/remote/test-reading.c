@@ -3,6 +3,8 @@
 #include <json.h>
 #include <utime.h>
 
+#include "pva/analysis/operations/operations.h"
+#include "pva/analysis/program/ledger.h"
 #include "pva/base/cache.h"
 #include "pva/base/file.h"
 #include "pva/model/memory.h"
@@ -231,6 +233,21 @@ static void test_paths_complete_here_and_there(void) {
   g_assert_cmpstr(common, ==, "run-");
 }
 
+static void test_operations_summed_during_an_outage_are_not_kept(void) {
+  if (!test_server_start())
+    return;
+  const char *folder = large_report();
+  PvaReport *report = test_open(test_remote("box", folder));
+  g_assert_nonnull(pva_report_ledger(report, NULL));
+  g_assert_nonnull(pva_report_debug(report, NULL));
+  test_server_set_link(TEST_LINK_DOWN);
+  wait_for_loss();
+  g_assert_null(pva_report_operations(report, NULL, NULL));
+  test_server_set_link(TEST_LINK_UP);
+  g_assert_true(pva_host_connect("box:", NULL, NULL));
+  g_assert_nonnull(pva_report_operations(report, NULL, NULL));
+}
+
 int main(int argc, char **argv) {
   test_server_init(argc, argv);
   test_init(&argc, &argv);
@@ -247,5 +264,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/reading/a-damaged-copy-is-fetched-again", test_a_damaged_copy_is_fetched_again);
   g_test_add_func("/reading/reads-without-a-cache", test_reads_without_a_cache);
   g_test_add_func("/reading/paths-complete-here-and-there", test_paths_complete_here_and_there);
+  g_test_add_func("/reading/operations-summed-during-an-outage-are-not-kept",
+                  test_operations_summed_during_an_outage_are_not_kept);
   return g_test_run();
 }

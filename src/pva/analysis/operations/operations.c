@@ -1,6 +1,7 @@
 #include "pva/analysis/operations/layers.h"
 #include "pva/analysis/program/ledger.h"
 #include "pva/base/names.h"
+#include "pva/base/path.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/figures.h"
 #include "pva/model/graph/scope.h"
@@ -234,6 +235,9 @@ static void name_by_steps(Survey *survey) {
 }
 
 static PvaOperations *operations_new(PvaReport *report, const char *layer, const PvaIdSet *tiles, GError **error) {
+  const char *path = pva_report_overview(report)->path;
+  guint n_outages = pva_path_count_outages(path);
+  GCancellable *cancellable = pva_report_cancellable(report);
   g_autoptr(PvaLedger) ledger = NULL;
   gboolean by_name = g_str_equal(layer, PVA_STEPS_LAYER);
   if ((by_name || pva_report_has(report, PVA_HAS_PROGRAMS)) && !(ledger = pva_ledger_for(report, tiles, error)))
@@ -267,7 +271,10 @@ static PvaOperations *operations_new(PvaReport *report, const char *layer, const
     blank_estimates(&survey);
   if (ledger && survey.graph)
     blank_loops(&survey);
-  return g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error) ? NULL : g_steal_pointer(&result);
+  /* After either, it may have gone on without something optional. */
+  if (g_cancellable_set_error_if_cancelled(cancellable, error) || !pva_path_check_outages(path, n_outages, error))
+    return NULL;
+  return g_steal_pointer(&result);
 }
 
 static void clear(gpointer data) {
