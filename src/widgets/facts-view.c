@@ -106,7 +106,9 @@ static GtkWidget *make_change(const PvaFact *fact) {
   gint64 delta = pva_unit_is_quantity(fact->unit) ? pva_subtract(fact->other.number, fact->value.number) : PVA_MISSING;
   if (delta == PVA_MISSING)
     return NULL;
-  GtkWidget *label = make_label(pva_signed(fact->unit, delta).text, delta < 0 ? "success" : "error");
+  /* Of a share, such as the balance of tiles, less need not be better. */
+  const char *verdict = fact->unit == PVA_UNIT_RATIO ? NULL : delta < 0 ? "success" : "error";
+  GtkWidget *label = make_label(pva_signed(fact->unit, delta).text, verdict);
   keep_whole(label);
   return label;
 }
