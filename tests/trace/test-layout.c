@@ -1,4 +1,5 @@
 /* Groups, rows, folds, searches and each tile's timeline. */
+#include <glib/gstdio.h>
 #include <sqlite3.h>
 
 #include "oracle.h"
@@ -7,6 +8,7 @@
 #include "pva/analysis/trace/imbalance.h"
 #include "pva/analysis/trace/pieces.h"
 #include "pva/analysis/trace/scene.h"
+#include "pva/base/cache.h"
 #include "support/support.h"
 
 #define PIPELINE "ipus=2 tiles=24 layers=3 runs=3 iterations=2"
@@ -243,15 +245,23 @@ static void assert_same_array(GArray *a, GArray *b) {
                   (gsize)b->len * g_array_get_element_size(b));
 }
 
+/* An index that is built again is a new file. */
+static guint64 inode_of_index(PvaReport *report, const char *name) {
+  g_autofree char *key = g_strjoin(" ", name, pva_report_overview(report)->path, NULL);
+  g_autofree char *path = pva_cache_path(key);
+  GStatBuf status;
+  g_assert_cmpint(g_stat(path, &status), ==, 0);
+  return status.st_ino;
+}
+
 static void test_the_index_gives_the_same_rows(gconstpointer settings) {
   const char *folder = test_synthetic(settings);
   pva_index_set_threshold(0);
   const PvaTraceLayout *built = make_scene(test_open(folder), NULL)->layout;
   PvaReport *report = test_open(folder);
-  PvaIndex *index = pva_report_open_index(report, "layout", "");
-  g_assert_nonnull(index);
-  pva_index_close(index);
+  guint64 inode = inode_of_index(report, "layout");
   const PvaTraceLayout *loaded = make_scene(report, NULL)->layout;
+  g_assert_cmpuint(inode_of_index(report, "layout"), ==, inode);
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
   g_assert_cmpuint(check_rows(loaded), ==, built->trace->n_events);
   for (guint i = 0; i < built->trace->lanes->len; i++) {
@@ -276,6 +286,9 @@ static void test_only_the_very_picture_comes_from_the_index(void) {
   const PvaScene *scene = make_scene(test_open(folder), NULL);
   PvaBspView whole = {NULL, 0, scene->layout->trace->duration, {0, 48}, 300, 20};
   g_autoptr(PvaBsp) drawn = pva_bsp_new(scene->layout->report, scene->lanes, &whole, NULL, NULL);
+  PvaBspView some_tiles = whole;
+  some_tiles.positions.end = 30;
+  pva_bsp_free(pva_bsp_new(scene->layout->report, scene->lanes, &some_tiles, NULL, NULL));
   PvaReport *report = test_open(folder);
   ((PvaTrace *)pva_report_trace(report, NULL))->source.read_tile_cycles = refuse_to_read;
   g_autoptr(PvaBsp) recalled = pva_bsp_new(report, scene->lanes, &whole, NULL, NULL);

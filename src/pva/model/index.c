@@ -51,8 +51,12 @@ PvaIndex *pva_report_create_index(PvaReport *report, const char *name, const cha
 }
 
 gpointer pva_report_load_indexed(PvaReport *report, const PvaIndexedPart *part, GError **error) {
+  return pva_report_load_variant(report, part, "", error);
+}
+
+gpointer pva_report_load_variant(PvaReport *report, const PvaIndexedPart *part, const char *variant, GError **error) {
   GCancellable *cancellable = pva_report_cancellable(report);
-  PvaIndex *index = pva_report_open_index(report, part->name, "");
+  PvaIndex *index = pva_report_open_index(report, part->name, variant);
   if (index) {
     gpointer loaded = part->transfer(index, report, NULL);
     if (pva_index_close(index))
@@ -62,7 +66,7 @@ gpointer pva_report_load_indexed(PvaReport *report, const PvaIndexedPart *part, 
   guint n_troubles = pva_report_count_troubles(report);
   gpointer built = part->build(report, error);
   if (built && n_troubles == pva_report_count_troubles(report) && !g_cancellable_is_cancelled(cancellable) &&
-      (index = pva_report_create_index(report, part->name, ""))) {
+      (index = pva_report_create_index(report, part->name, variant))) {
     part->transfer(index, report, built);
     pva_index_close(index);
   }

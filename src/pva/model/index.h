@@ -20,8 +20,9 @@ typedef struct {
 /* For a part's `load`: from the index if there is a good one; otherwise built, and saved. */
 gpointer pva_report_load_indexed(PvaReport *report, const PvaIndexedPart *part, GError **error);
 
-/* For something that depends on more than the report. `variant` spells out on what, and only the last one is kept.
- * Either returns NULL where there is no such index, or is to be none. */
+/* For something that depends on more than the report's files. `variant` spells out on what; only the last is kept. */
+gpointer pva_report_load_variant(PvaReport *report, const PvaIndexedPart *part, const char *variant, GError **error);
+/* The same by hand. Either returns NULL where there is no such index, or is to be none. */
 PvaIndex *pva_report_open_index(PvaReport *report, const char *name, const char *variant);
 PvaIndex *pva_report_create_index(PvaReport *report, const char *name, const char *variant);
 

@@ -2,26 +2,20 @@
 
 #define NAME "tile-timelines"
 
-/* NULL for a picture that is not to be kept. */
 static char *describe(PvaReport *report, const PvaBsp *bsp) {
   const PvaBspView *view = &bsp->view;
-  const PvaTrace *trace = pva_report_peek(report, &pva_trace_part);
-  if (view->from != 0 || view->to < pva_folds_place(view->folds, trace->duration))
-    return NULL;
-  GString *variant = g_string_new(NULL);
-  g_string_printf(variant, "%d %.0f %u %u %u", view->folds != NULL, view->to, view->n_columns, view->hidden_inks,
-                  bsp->tiles_per_row);
-  for (guint n = 0; n < bsp->bands->len; n++) {
-    const PvaBspBand *band = pva_bsp_band(bsp, n);
-    g_string_append_printf(variant, " %u:%u-%u", band->lane, band->tiles.first, band->tiles.end);
-  }
+  GString *variant = g_string_new(pva_trace_variant(pva_report_peek(report, &pva_trace_part)).text);
+  g_string_append_printf(variant, " %d %.0f %u %u %u", view->folds != NULL, view->to, view->n_columns,
+                         view->hidden_inks, bsp->tiles_per_row);
+  for (guint n = 0; n < bsp->bands->len; n++)
+    g_string_append_printf(variant, " %u", pva_bsp_band(bsp, n)->lane);
   return g_string_free(variant, FALSE);
 }
 
 static gboolean transfer(PvaReport *report, PvaBsp *bsp,
                          PvaIndex *(*start)(PvaReport *report, const char *name, const char *variant)) {
   g_autofree char *variant = describe(report, bsp);
-  PvaIndex *index = variant ? start(report, NAME, variant) : NULL;
+  PvaIndex *index = start(report, NAME, variant);
   for (guint n = 0; index && n < bsp->bands->len; n++) {
     PvaBspBand *band = &g_array_index(bsp->bands, PvaBspBand, n);
     PVA_INDEX_COLUMN(index, band->pixels, (gsize)band->n_rows * bsp->view.n_columns);

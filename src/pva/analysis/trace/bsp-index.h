@@ -3,7 +3,7 @@
 
 #include "pva/analysis/trace/bsp.h"
 
-/* Gives the bands their pixels and steps, if these very bands of this view were kept. */
+/* Both are for a view of all the time and all its lanes' tiles. This gives the bands their pixels and steps, if this
+ * very picture was kept. */
 gboolean pva_bsp_recall(PvaReport *report, PvaBsp *bsp);
-/* Does nothing for a view that leaves out any of the time. */
 void pva_bsp_keep(PvaReport *report, PvaBsp *bsp);

@@ -270,14 +270,17 @@ PvaBsp *pva_bsp_new(PvaReport *report, const GArray *lanes, const PvaBspView *vi
                        .steps = g_array_new(FALSE, FALSE, sizeof(PvaBspStep))};
     g_array_append_val(bsp->bands, band);
   }
-  if (pva_bsp_recall(report, bsp))
+  gboolean is_whole = view->from == 0 && view->to >= pva_folds_place(view->folds, drawing.trace->duration) &&
+                      view->positions.first == 0 && view->positions.end >= lanes->len * n_tiles;
+  if (is_whole && pva_bsp_recall(report, bsp))
     return g_steal_pointer(&bsp);
   for (guint n = 0; n < bsp->bands->len; n++) {
     drawing.band = &g_array_index(bsp->bands, PvaBspBand, n);
     if (!draw_band(&drawing, report, cancellable, error))
       return NULL;
   }
-  pva_bsp_keep(report, bsp);
+  if (is_whole)
+    pva_bsp_keep(report, bsp);
   return g_steal_pointer(&bsp);
 }
 

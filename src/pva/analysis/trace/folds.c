@@ -89,7 +89,8 @@ static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
 
 static gpointer load_folds(PvaReport *report, GError **error) {
   static const PvaIndexedPart part = {"folds", build, transfer, free_folds};
-  return pva_report_trace(report, error) ? pva_report_load_indexed(report, &part, error) : NULL;
+  const PvaTrace *trace = pva_report_trace(report, error);
+  return trace ? pva_report_load_variant(report, &part, pva_trace_variant(trace).text, error) : NULL;
 }
 
 const PvaFolds *pva_report_folds(PvaReport *report, GError **error) {

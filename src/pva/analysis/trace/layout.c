@@ -77,7 +77,8 @@ static gpointer transfer_plain(PvaIndex *index, PvaReport *report, gpointer part
 
 static gpointer load_plain(PvaReport *report, GError **error) {
   static const PvaIndexedPart part = {"layout", build_plain, transfer_plain, free_arrangement};
-  return pva_report_trace(report, error) ? pva_report_load_indexed(report, &part, error) : NULL;
+  const PvaTrace *trace = pva_report_trace(report, error);
+  return trace ? pva_report_load_variant(report, &part, pva_trace_variant(trace).text, error) : NULL;
 }
 
 const PvaPart pva_plain_layout_part = {N_("Reading the execution trace"), load_plain, free_arrangement};

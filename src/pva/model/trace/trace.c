@@ -269,6 +269,13 @@ gpointer pva_trace_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
   return trace;
 }
 
+PvaText pva_trace_variant(const PvaTrace *trace) {
+  PvaText variant;
+  g_snprintf(variant.text, sizeof variant.text, "%zu %u %u", trace->n_events, trace->actions->len,
+             pva_strings_count(trace->strings));
+  return variant;
+}
+
 void pva_trace_free(PvaTrace *trace) {
   if (!trace)
     return;

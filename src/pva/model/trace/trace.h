@@ -192,5 +192,7 @@ void pva_trace_add_run(PvaTrace *trace, guint32 id, const char *name, gint64 fro
 void pva_trace_finish(PvaTrace *trace);
 /* For a PvaIndexedPart. A loaded trace has no `source` yet. */
 gpointer pva_trace_transfer(PvaIndex *index, PvaReport *report, gpointer part);
+/* For the index of what is derived from it: tells it from a trace of the same files that a read error left poorer. */
+PvaText pva_trace_variant(const PvaTrace *trace);
 void pva_trace_free(PvaTrace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTrace, pva_trace_free)
