@@ -63,8 +63,9 @@ void stage_frame(void) {
   GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
   gboolean is_painted = FALSE;
   gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &is_painted);
+  TsCurtain *curtain = TS_CURTAIN(adw_application_window_get_content(ADW_APPLICATION_WINDOW(window)));
   gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-  while (!is_painted)
+  while (!is_painted || !ts_curtain_is_open(curtain))
     g_main_context_iteration(NULL, TRUE);
   g_signal_handler_disconnect(clock, handler);
 }
@@ -84,16 +85,12 @@ gint64 stage_settle(void) {
   return shown - start + (pva_loader_is_busy() ? stage_settle() : 0);
 }
 
-gint64 stage_await_page(void) {
-  gint64 start = probe_now();
-  for (gboolean is_shown = FALSE; !is_shown;) {
+void stage_await_page(void) {
+  do {
     while (pva_loader_is_awaited())
       g_main_context_iteration(NULL, TRUE);
     stage_frame();
-    g_autoptr(GPtrArray) curtains = stage_find(window, TS_TYPE_CURTAIN);
-    is_shown = !pva_loader_is_awaited() && ts_curtain_is_open(curtains->pdata[0]);
-  }
-  return probe_now() - start;
+  } while (pva_loader_is_awaited());
 }
 
 static void collect(GtkWidget *widget, GType type, GPtrArray *found) {

@@ -7,12 +7,12 @@
 
 /* Opens the display. The window is not yet presented. */
 TsWindow *stage_open(void);
-/* Runs the main loop until one more frame has been painted. */
+/* Runs the main loop until one more frame has been painted, with the curtain open. */
 void stage_frame(void);
 /* Runs it until nothing is loading and all is drawn. Returns how long it took until the frame that showed that. */
 gint64 stage_settle(void);
-/* The same without spare frames, and without waiting for the loader to work ahead. */
-gint64 stage_await_page(void);
+/* Only until the page in view is whole, however the loader works ahead. */
+void stage_await_page(void);
 
 /* All the time that the GTK thread has spent outside poll(). */
 gint64 stage_busy(void);

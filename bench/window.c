@@ -56,7 +56,7 @@ static void measure_loading(TsWindow *window, const char *path, const char *othe
   show_start_page(window);
   ts_window_open(window, path, other, NULL);
   gint64 total = stage_settle();
-  probe_print(total, "ready/%s", ts_pages[0]->name);
+  probe_print(total, "page/%s", ts_pages[0]->name);
   probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[0]->name);
   for (guint i = 1; i < TS_N_PAGES; i++) {
     gint64 before = probe_other_threads();
@@ -65,10 +65,10 @@ static void measure_loading(TsWindow *window, const char *path, const char *othe
     stage_settle();
     gint64 time = probe_other_threads() - before;
     total += time;
-    probe_print(time, "ready/%s", ts_pages[i]->name);
+    probe_print(time, "page/%s", ts_pages[i]->name);
     probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[i]->name);
   }
-  probe_print(total, "ready");
+  probe_print(total, "all");
   probe_print(probe_memory("VmHWM"), "peak_memory");
 }
 
@@ -83,11 +83,11 @@ static void measure_tour(TsWindow *window, const char *path) {
       continue;
     stage_await_page();
     gint64 now = probe_now();
-    probe_print(now - start, "shown/%s", ts_pages[i]->name);
+    probe_print(now - start, "page/%s", ts_pages[i]->name);
     probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[i]->name);
     start = now;
   }
-  probe_print(start - opened, "shown");
+  probe_print(start - opened, "all");
   probe_print(probe_memory("VmHWM"), "peak_memory");
 }
 

@@ -2,7 +2,8 @@
 
 #include "pva/base/loader.h"
 
-#define PATIENCE_MICROSECONDS 100000
+/* From the first frame that it hides. */
+#define PATIENCE_MICROSECONDS 70000
 /* After a layout this long the next frame is due soon, so putting the paint off loses little. */
 #define SLOW_LAYOUT_MICROSECONDS 8000
 #define REHEARSED_HEIGHT 64
@@ -13,7 +14,7 @@ struct _TsCurtain {
   int width; /* of the picture */
   int height;
   gint64 frame_start;
-  gint64 lowered_until;
+  gint64 lowered_until; /* G_MAXINT64 until that frame */
   gboolean expects_change;
   gboolean is_open;
   gboolean was_slow; /* the last frame's layout */
@@ -31,7 +32,7 @@ void ts_curtain_lower(GtkWidget *descendant) {
   TsCurtain *self = find_curtain(descendant);
   /* Stepping quickly through pages must not keep it down. */
   if (self && self->is_open)
-    self->lowered_until = g_get_monotonic_time() + PATIENCE_MICROSECONDS;
+    self->lowered_until = G_MAXINT64;
 }
 
 void ts_curtain_expect_change(GtkWidget *descendant) {
@@ -42,6 +43,10 @@ void ts_curtain_expect_change(GtkWidget *descendant) {
 
 gboolean ts_curtain_is_open(TsCurtain *self) {
   return !self->tick;
+}
+
+GskRenderNode *ts_curtain_get_picture(TsCurtain *self) {
+  return self->picture;
 }
 
 static gboolean try_again(GtkWidget *widget, GdkFrameClock *clock, gpointer unused) {
@@ -75,6 +80,7 @@ static gboolean rehearse(gpointer data) {
 
 static gboolean should_wait(TsCurtain *self) {
   gint64 now = g_get_monotonic_time();
+  self->lowered_until = MIN(self->lowered_until, now + PATIENCE_MICROSECONDS);
   gboolean is_lowered = now < self->lowered_until;
   gboolean is_slow = self->frame_start && now - self->frame_start > SLOW_LAYOUT_MICROSECONDS;
   gboolean was_slow = self->was_slow; /* as all through a drag, where every frame has to be painted */

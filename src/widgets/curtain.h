@@ -13,3 +13,5 @@ void ts_curtain_lower(GtkWidget *descendant);
 void ts_curtain_expect_change(GtkWidget *descendant);
 /* Whether the last frame showed the child as it is to be. */
 gboolean ts_curtain_is_open(TsCurtain *self);
+/* What is on screen, also while a redraw is pending. NULL before the first frame. */
+GskRenderNode *ts_curtain_get_picture(TsCurtain *self);

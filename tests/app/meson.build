@@ -5,9 +5,9 @@ core_tests += {
 }
 gui_tests += {
   'accessibility': files('test-accessibility.c'),
-  'curtain': files('test-curtain.c'),
   'help': files('test-help.c'),
   'pointer': files('test-pointer.c'),
   'preferences': files('test-preferences.c'),
+  'waiting': files('test-waiting.c'),
   'window': files('test-window.c'),
 }

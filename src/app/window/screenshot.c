@@ -4,6 +4,7 @@
 
 #include "pva/base/loader.h"
 #include "pva/base/output.h"
+#include "widgets/curtain.h"
 
 /* An answer can lead to another question a frame or two later, once its widget has been laid out. */
 #define QUIET_FRAMES 4
@@ -44,14 +45,17 @@ void ts_when_shown(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpoint
 }
 
 static GskRenderNode *record(GtkWidget *content, double scale) {
-  g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(content);
+  GskRenderNode *picture = ts_curtain_get_picture(TS_CURTAIN(content));
+  if (!picture)
+    return NULL;
   GtkSnapshot *snapshot = gtk_snapshot_new();
-  double width = gtk_widget_get_width(content) * scale;
-  double height = gtk_widget_get_height(content) * scale;
   GdkRGBA background;
+  gtk_snapshot_scale(snapshot, scale, scale);
   if (gtk_style_context_lookup_color(gtk_widget_get_style_context(content), "window_bg_color", &background))
-    gtk_snapshot_append_color(snapshot, &background, &GRAPHENE_RECT_INIT(0, 0, ceil(width), ceil(height)));
-  gdk_paintable_snapshot(paintable, snapshot, width, height);
+    gtk_snapshot_append_color(
+        snapshot, &background,
+        &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(content) + 1, gtk_widget_get_height(content) + 1));
+  gtk_snapshot_append_node(snapshot, picture);
   return gtk_snapshot_free_to_node(snapshot);
 }
 

@@ -153,6 +153,9 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     g_signal_emit_by_name(self, "failed", error->message);
     return;
   }
+  /* First, since the page's questions may keep every loader thread busy for long. */
+  if (self->is_interactive && !opening->is_demo && !is_rerun)
+    ts_recent_add(opening->reports[0], opening->reports[1]);
   ts_window_show(self, opening->reports[0], opening->reports[1], opening->page);
   if (self->presenting)
     present(self);
@@ -164,8 +167,6 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     if (opening->was_chosen[side])
       ts_notices_offer(self->notices, _("There are several reports in this folder. This is the newest."),
                        ts_sources_make_picker(ts_window_get_session(self), side, _("Choose Another")));
-  if (self->is_interactive && !opening->is_demo && !is_rerun)
-    ts_recent_add(opening->reports[0], opening->reports[1]);
 }
 
 static void start_opening(TsWindow *self, TsOpening *opening) {

@@ -12,7 +12,7 @@ struct _TsMinimap {
   TsViewport *viewport;
   cairo_surface_t *picture; /* kept while the user zooms */
   TsFrame pictured;
-  gboolean is_dark;
+  TsTheme theme;
   double grab_x; /* from the pointer to the middle of the window, in data */
   double grab_y;
 };
@@ -55,13 +55,21 @@ static void paint_picture(TsMinimap *self, TsPainter *painter, const TsFrame *ow
   g_clear_pointer(&self->picture, cairo_surface_destroy);
   self->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, own->width * scale, own->height * scale);
   self->pictured = *own;
-  self->is_dark = own->theme->is_dark;
+  self->theme = *own->theme;
   cairo_surface_set_device_scale(self->picture, scale, scale);
   cairo_t *cr = cairo_create(self->picture);
   g_auto(TsCanvas) canvas = ts_canvas_make(cr, own->theme);
   ts_canvas_fill(&canvas, own->area, own->theme->background);
   painter->klass->paint_minimap(painter, &canvas, own);
   cairo_destroy(cr);
+}
+
+static gboolean picture_serves(const TsMinimap *self, const TsFrame *own) {
+  TsView view = self->pictured.view;
+  return self->picture && self->theme.is_dark == own->theme->is_dark &&
+         self->theme.is_high_contrast == own->theme->is_high_contrast && view.x0 == own->view.x0 &&
+         view.x1 == own->view.x1 && view.y0 == own->view.y0 && view.y1 == own->view.y1 &&
+         self->pictured.height == own->height && fabs(own->width / self->pictured.width - 1) <= MAX_STRETCH;
 }
 
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
@@ -71,9 +79,7 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   TsPainter *painter = get_frames(self, &own, &shown);
   if (!painter || own.width < 1 || own.height < 1)
     return;
-  if (!self->picture || self->is_dark != own.theme->is_dark || self->pictured.view.x0 != own.view.x0 ||
-      self->pictured.view.x1 != own.view.x1 || self->pictured.height != own.height ||
-      fabs(own.width / self->pictured.width - 1) > MAX_STRETCH)
+  if (!picture_serves(self, &own))
     paint_picture(self, painter, &own);
   cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, own.width, own.height));
   TsCanvas canvas = {cr, own.theme};
@@ -81,7 +87,6 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   cairo_save(cr);
   cairo_scale(cr, own.width / self->pictured.width, 1);
   cairo_set_source_surface(cr, self->picture, 0, 0);
-  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
   cairo_paint(cr);
   cairo_restore(cr);
   cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);

@@ -44,7 +44,9 @@ static void test_a_page_shows_although_an_answer_never_comes(void) {
   PvaSlot slot = {0};
   ask_in_vain(&slot);
   ts_session_go(ts_window_get_session(window), "memory", PVA_NO_LINK);
-  for (run_frame(window); !ts_curtain_is_open(curtain); run_frame(window)) {
+  run_frame(window);
+  g_assert_false(ts_curtain_is_open(curtain));
+  for (; !ts_curtain_is_open(curtain); run_frame(window)) {
     g_autoptr(GBytes) meanwhile = picture_of(window);
     g_assert_true(g_bytes_equal(before, meanwhile));
   }
@@ -72,10 +74,49 @@ static void test_loading_ahead_waits_for_the_page_in_view(void) {
   pva_loader_drain();
 }
 
+static void test_a_screenshot_is_whole_while_a_redraw_is_pending(void) {
+  TsWindow *window = test_window(test_synthetic(""), NULL, "memory");
+  g_autoptr(GBytes) settled = picture_of(window);
+  gtk_widget_queue_draw(test_find(window, TS_TYPE_VIEWPORT, 0));
+  g_autoptr(GBytes) pending = picture_of(window);
+  g_assert_true(g_bytes_equal(settled, pending));
+}
+
+static gpointer load_until_cancelled(PvaReport *report, GError **error) {
+  return wait_for_cancellation(NULL, pva_report_cancellable(report), error);
+}
+
+static gpointer get_endless_part(gpointer report, GCancellable *cancellable, GError **error) {
+  static const PvaPart part = {"Reading for ever", load_until_cancelled, g_free};
+  return (gpointer)pva_report_get(report, &part, error);
+}
+
+static void ignore(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+}
+
+static void test_loading_is_cancelled_and_resumed(void) {
+  static const PvaJob job = {get_endless_part, ignore};
+  TsWindow *window = test_window(test_synthetic(""), NULL, "summary");
+  PvaSlot slot = {0};
+  pva_ask(&slot, &job, ts_session_get_report(ts_window_get_session(window), 0), NULL);
+  while (!test_shows(window, "Reading for ever"))
+    run_frame(window);
+  g_signal_emit_by_name(test_find_named(window, GTK_TYPE_BUTTON, "Cancel"), "clicked");
+  test_go(window, "insights", PVA_NO_LINK);
+  g_assert_false(test_shows(window, "Fits"));
+  g_signal_emit_by_name(test_find_named(window, GTK_TYPE_BUTTON, "Resume"), "clicked");
+  test_settle(window);
+  g_assert_true(test_shows(window, "Fits"));
+  g_assert_false(test_shows(window, "Loading was cancelled."));
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
-  g_test_add_func("/curtain/a-page-shows-although-an-answer-never-comes",
+  g_test_add_func("/waiting/a-page-shows-although-an-answer-never-comes",
                   test_a_page_shows_although_an_answer_never_comes);
-  g_test_add_func("/curtain/loading-ahead-waits-for-the-page-in-view", test_loading_ahead_waits_for_the_page_in_view);
+  g_test_add_func("/waiting/loading-ahead-waits-for-the-page-in-view", test_loading_ahead_waits_for_the_page_in_view);
+  g_test_add_func("/waiting/a-screenshot-is-whole-while-a-redraw-is-pending",
+                  test_a_screenshot_is_whole_while_a_redraw_is_pending);
+  g_test_add_func("/waiting/loading-is-cancelled-and-resumed", test_loading_is_cancelled_and_resumed);
   return g_test_run();
 }
