@@ -2,6 +2,7 @@
 
 #include "app/application.h"
 #include "app/renderer.h"
+#include "app/window/head-start.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
 #include "widgets/curtain.h"
@@ -41,11 +42,13 @@ static void on_failed(TsWindow *unused, const char *message) {
   exit(2);
 }
 
-TsWindow *stage_open(void) {
+TsWindow *stage_open(const char *first) {
   pva_language_init();
   if (!ts_open_display())
     on_failed(NULL, "Cannot open a display.");
   TsApplication *application = ts_application_new();
+  if (first)
+    ts_head_start_begin(first);
   g_application_register(G_APPLICATION(application), NULL, NULL);
   window = ts_window_new(GTK_APPLICATION(application), TRUE);
   gtk_window_set_default_size(GTK_WINDOW(window), 1920, 1080);

@@ -3,6 +3,7 @@
 #include "app/help/help-window.h"
 #include "app/preferences/dialog.h"
 #include "app/preferences/effects.h"
+#include "app/warm-up.h"
 #include "pva/base/loader.h"
 #include "pva/remote/host.h"
 #include "reports/pages.h"
@@ -95,7 +96,9 @@ static void startup(GApplication *application) {
   static const GActionEntry entries[] = {{"new-window", new_window}, {"preferences", preferences},
                                          {"shortcuts", shortcuts},   {"help", help},
                                          {"about", about},           {"quit", close_windows}};
+  GThread *warm_up = ts_warm_up_start();
   G_APPLICATION_CLASS(ts_application_parent_class)->startup(application);
+  ts_warm_up_finish(warm_up);
   g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries), application);
   add_shortcuts(GTK_APPLICATION(application));
   ts_preferences_apply(GTK_APPLICATION(application));
@@ -120,6 +123,7 @@ static void ts_application_class_init(TsApplicationClass *klass) {
 
 static void ts_application_init(TsApplication *self) {
   g_set_application_name("Tilescope");
+  ts_preferences_apply_to_reading();
 }
 
 TsApplication *ts_application_new(void) {

@@ -4,6 +4,7 @@
 #include "app/application.h"
 #include "app/remote/prompt.h"
 #include "app/renderer.h"
+#include "app/window/head-start.h"
 #include "app/window/screenshot.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
@@ -124,6 +125,8 @@ int main(int argc, char **argv) {
   if (!ts_open_display())
     return fail(_("Cannot open a display. Without one, use tilescope-cli, or run this under xvfb-run."));
   g_autoptr(TsApplication) application = ts_application_new();
+  if (launch.paths && !launch.screenshot)
+    ts_head_start_begin(launch.paths[0]);
   g_signal_connect(application, "activate", G_CALLBACK(activate), NULL);
   g_application_run(G_APPLICATION(application), 0, NULL);
   return launch.status;

@@ -1,5 +1,6 @@
 /* What the window shows and loads while it waits. */
 #include "app/window/forerunner.h"
+#include "app/window/head-start.h"
 #include "app/window/screenshot.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/base/loader.h"
@@ -91,11 +92,8 @@ static gpointer get_endless_part(gpointer report, GCancellable *cancellable, GEr
   return (gpointer)pva_report_get(report, &part, error);
 }
 
-static void ignore(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
-}
-
 static void test_loading_is_cancelled_and_resumed(void) {
-  static const PvaJob job = {get_endless_part, ignore};
+  static const PvaJob job = {get_endless_part};
   TsWindow *window = test_window(test_synthetic(""), NULL, "summary");
   PvaSlot slot = {0};
   pva_ask(&slot, &job, ts_session_get_report(ts_window_get_session(window), 0), NULL);
@@ -110,6 +108,21 @@ static void test_loading_is_cancelled_and_resumed(void) {
   g_assert_false(test_shows(window, "Loading was cancelled."));
 }
 
+static void test_the_window_takes_the_report_that_was_opened_early(void) {
+  const char *path = test_copy(test_path(test_synthetic(""), "profile.pop"), test_folder(), "profile.pop");
+  ts_head_start_begin(path);
+  pva_loader_drain();
+  g_assert_cmpint(unlink(path), ==, 0);
+  g_assert_true(test_shows(test_window(path, NULL, "insights"), "Fits"));
+  g_assert_null(ts_window_get_session(test_window(path, NULL, NULL)));
+}
+
+static void test_a_failed_head_start_still_gives_the_reason(void) {
+  const char *path = test_write(test_folder(), "profile.pop", "", 0);
+  ts_head_start_begin(path);
+  g_assert_true(test_shows(test_window(path, NULL, NULL), "is empty"));
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/waiting/a-page-shows-although-an-answer-never-comes",
@@ -118,5 +131,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/waiting/a-screenshot-is-whole-while-a-redraw-is-pending",
                   test_a_screenshot_is_whole_while_a_redraw_is_pending);
   g_test_add_func("/waiting/loading-is-cancelled-and-resumed", test_loading_is_cancelled_and_resumed);
+  g_test_add_func("/waiting/the-window-takes-the-report-that-was-opened-early",
+                  test_the_window_takes_the_report_that_was_opened_early);
+  g_test_add_func("/waiting/a-failed-head-start-still-gives-the-reason",
+                  test_a_failed_head_start_still_gives_the_reason);
   return g_test_run();
 }

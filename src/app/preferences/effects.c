@@ -33,11 +33,15 @@ static void apply_text_scale(void) {
     g_object_set(desktop, "gtk-xft-dpi", (int)round((dpi > 0 ? dpi : USUAL_XFT_DPI) * scale), NULL);
 }
 
-/* Answers hold figures as text, so the pages are asked again. */
-static void apply_units(GtkApplication *application) {
+static void apply_units(void) {
   pva_set_byte_style(ts_settings_is("byte-units", "decimal") ? PVA_BYTES_DECIMAL
                      : ts_settings_is("byte-units", "bytes") ? PVA_BYTES_EXACT
                                                              : PVA_BYTES_BINARY);
+}
+
+/* Answers hold figures as text, so the pages are asked again. */
+static void on_units_changed(GtkApplication *application) {
+  apply_units();
   for (GList *window = gtk_application_get_windows(application); window; window = window->next)
     if (TS_IS_WINDOW(window->data))
       ts_window_refresh(window->data);
@@ -52,11 +56,8 @@ static gpointer trim(gpointer unused, GCancellable *cancellable, GError **error)
   return GINT_TO_POINTER(TRUE);
 }
 
-static void trimmed(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
-}
-
 static void on_cache_limit_changed(void) {
-  static const PvaJob job = {trim, trimmed};
+  static const PvaJob job = {trim};
   static PvaSlot slot;
   apply_cache_limit();
   pva_ask(&slot, &job, NULL, NULL);
@@ -105,10 +106,13 @@ void ts_preferences_apply(GtkApplication *application) {
   g_signal_connect(ts_settings(), "changed::theme", G_CALLBACK(apply_theme), NULL);
   g_signal_connect(ts_settings(), "changed::text-scale", G_CALLBACK(apply_text_scale), NULL);
   g_signal_connect(ts_settings(), "changed::cache-megabytes", G_CALLBACK(on_cache_limit_changed), NULL);
-  g_signal_connect_object(ts_settings(), "changed::byte-units", G_CALLBACK(apply_units), application,
+  g_signal_connect_object(ts_settings(), "changed::byte-units", G_CALLBACK(on_units_changed), application,
                           G_CONNECT_SWAPPED);
   apply_theme();
   apply_text_scale();
+}
+
+void ts_preferences_apply_to_reading(void) {
   apply_cache_limit();
-  apply_units(application);
+  apply_units();
 }

@@ -111,11 +111,8 @@ static gpointer add(gpointer data, GCancellable *cancellable, GError **error) {
   return data;
 }
 
-static void added(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
-}
-
 void ts_recent_add(PvaReport *a, PvaReport *b) {
-  static const PvaJob job = {add, added, g_free, NULL};
+  static const PvaJob job = {add, NULL, g_free, NULL};
   const PvaOverview *first = pva_report_overview(a);
   const PvaOverview *second = b ? pva_report_overview(b) : NULL;
   TsRecent recent = {

@@ -19,9 +19,6 @@ static gpointer load(gpointer data, GCancellable *cancellable, GError **error) {
   return data;
 }
 
-static void loaded(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
-}
-
 static void start_strand(gpointer data);
 
 static void schedule(TsForerunner *forerunner, guint milliseconds) {
@@ -29,7 +26,7 @@ static void schedule(TsForerunner *forerunner, guint milliseconds) {
 }
 
 static void start_strand(gpointer data) {
-  static const PvaJob job = {load, loaded, (GDestroyNotify)pva_question_free, NULL};
+  static const PvaJob job = {load, NULL, (GDestroyNotify)pva_question_free, NULL};
   TsForerunner *forerunner = data;
   forerunner->timer = 0;
   if (forerunner->n_started == 0 && pva_loader_is_awaited())

@@ -1,6 +1,7 @@
 #include "app/window/opening.h"
 
 #include "app/start/demo.h"
+#include "app/window/head-start.h"
 #include "pva/analysis/query.h"
 #include "pva/base/loader.h"
 #include "pva/open/open.h"
@@ -19,6 +20,13 @@ void ts_opening_free(TsOpening *opening) {
   g_free(opening);
 }
 
+static gboolean open_side(TsOpening *opening, guint side, GCancellable *cancellable, GError **error) {
+  const char *location = opening->locations[side];
+  PvaReport *early = ts_head_start_take(location, &opening->was_chosen[side], cancellable);
+  opening->reports[side] = early ? early : pva_report_open(location, &opening->was_chosen[side], error);
+  return opening->reports[side] != NULL;
+}
+
 gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error) {
   TsOpening *opening = data;
   if (opening->is_demo && !(opening->locations[0] = ts_demo_prepare(cancellable, error)))
@@ -27,8 +35,7 @@ gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error
   g_cancellable_push_current(cancellable);
   for (guint side = 0; side < 2 && has_worked; side++)
     if (opening->locations[side])
-      has_worked = (opening->reports[side] =
-                        pva_report_open(opening->locations[side], &opening->was_chosen[side], error)) != NULL;
+      has_worked = open_side(opening, side, cancellable, error);
   g_cancellable_pop_current(cancellable);
   if (!has_worked)
     return NULL;
@@ -47,11 +54,8 @@ static gpointer release(gpointer retirement, GCancellable *cancellable, GError *
   return retirement;
 }
 
-static void released(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
-}
-
 static gboolean hand_over(gpointer data) {
-  static const PvaJob job = {release, released, g_free, NULL};
+  static const PvaJob job = {release, NULL, g_free, NULL};
   pva_ask(&((Retirement *)data)->slot, &job, data, NULL);
   return G_SOURCE_REMOVE;
 }

@@ -55,7 +55,8 @@ static gboolean deliver(gpointer data) {
     g_clear_object(&request->slot->open);
     n_open--;
     n_ahead -= request->slot->is_ahead;
-    request->job->deliver(request->receiver, request->question, g_steal_pointer(&request->answer), request->error);
+    if (request->job->deliver)
+      request->job->deliver(request->receiver, request->question, g_steal_pointer(&request->answer), request->error);
   }
   discard(request);
   g_clear_error(&request->error);

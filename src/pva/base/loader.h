@@ -6,7 +6,8 @@
 typedef struct {
   /* On a loader thread. Returns the answer, or NULL with `error` set. */
   gpointer (*compute)(gpointer question, GCancellable *cancellable, GError **error);
-  /* On the main loop, unless the question was dropped. It owns `answer`, which is NULL when there is an error. */
+  /* On the main loop, unless the question was dropped. It owns `answer`, which is NULL when there is an error. May be
+   * NULL. */
   void (*deliver)(gpointer receiver, gpointer question, gpointer answer, const GError *error);
   /* On any thread, so a question holds no widget. Either may be NULL. */
   GDestroyNotify free_question;

@@ -6,12 +6,22 @@
 
 #include "pva/remote/host.h"
 
+/* NULL unless it is a URI of a file or begins at the home folder. */
+static char *expand(const char *location) {
+  if (g_str_has_prefix(location, "file:/"))
+    return g_filename_from_uri(location, NULL, NULL);
+  return g_str_has_prefix(location, "~/") ? g_build_filename(g_get_home_dir(), location + 1, NULL) : NULL;
+}
+
+gboolean pva_location_is_remote(const char *location) {
+  g_autofree char *local = expand(location);
+  return !local && remote_address_is_meant(location);
+}
+
 char *pva_path_resolve(const char *location, GError **error) {
-  g_autofree char *local = g_str_has_prefix(location, "file:/") ? g_filename_from_uri(location, NULL, NULL)
-                           : g_str_has_prefix(location, "~/")   ? g_build_filename(g_get_home_dir(), location + 1, NULL)
-                                                                : NULL;
-  if (!local && remote_address_is_meant(location))
+  if (pva_location_is_remote(location))
     return remote_resolve(location, error);
+  g_autofree char *local = expand(location);
   return g_canonicalize_filename(local ? local : location, NULL);
 }
 
