@@ -2,6 +2,7 @@ core_tests += {
   'command-line': files('test-command-line.c'),
   'export': files('test-export.c'),
   'glyphs': files('test-glyphs.c'),
+  'strip': files('test-strip.c'),
 }
 gui_tests += {
   'accessibility': files('test-accessibility.c'),

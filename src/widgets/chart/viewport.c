@@ -6,6 +6,8 @@
 #include "widgets/paint/tooltip.h"
 #include "widgets/style.h"
 
+#define BAND_PIXELS (128 << 10)
+
 struct _TsViewport {
   GtkWidget parent_instance;
   TsPainter *painter;
@@ -234,6 +236,17 @@ static void snapshot_hover(TsViewport *self, GtkSnapshot *snapshot, const TsFram
   cairo_destroy(cr);
 }
 
+/* GTK's cairo renderer replays a picture into a new image, then copies that. A band's image stays in the processor's
+ * cache. The bands overlap, or a scaled screenshot would show seams. */
+static void append_in_bands(GtkSnapshot *snapshot, GskRenderNode *picture, const TsFrame *frame) {
+  int height = MAX(BAND_PIXELS / (int)frame->width, 1);
+  for (int top = 0; top < frame->height; top += height) {
+    gtk_snapshot_push_clip(snapshot, &GRAPHENE_RECT_INIT(0, top, frame->width, height + 1));
+    gtk_snapshot_append_node(snapshot, picture);
+    gtk_snapshot_pop(snapshot);
+  }
+}
+
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   TsViewport *self = TS_VIEWPORT(widget);
   TsFrame frame;
@@ -246,7 +259,10 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
     ts_painter_paint(self->painter, cr, &frame);
     cairo_destroy(cr);
   }
-  gtk_snapshot_append_node(snapshot, self->picture);
+  if (GSK_IS_CAIRO_RENDERER(gtk_native_get_renderer(gtk_widget_get_native(widget))))
+    append_in_bands(snapshot, self->picture, &frame);
+  else
+    gtk_snapshot_append_node(snapshot, self->picture);
   if (self->band.width > 0)
     shade(snapshot, &frame, self->band, ts_color_fade(self->theme.accent, 0.25));
   else

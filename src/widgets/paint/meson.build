@@ -5,6 +5,7 @@ paint_sources = files(
   'glyph-cache.c',
   'painter.c',
   'series-painter.c',
+  'strip.c',
   'theme.c',
   'tooltip.c',
 )

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "widgets/paint/strip.h"
+
 /* Unlike cairo's own, it is not cleared first. NULL if it is too large. */
 static cairo_surface_t *new_image(int width, int height) {
   static const cairo_user_data_key_t key;
@@ -31,10 +33,6 @@ TsRect ts_rect_snap(TsRect rect) {
                   MAX(floor(rect.y + rect.height + 0.5) - top, 1)};
 }
 
-static guint32 level_of(double channel) {
-  return (guint32)(channel * 510 + 1) / 2;
-}
-
 void ts_raster_fill(TsRaster *raster, TsRect rect, TsColor color) {
   TsRect area = raster->area;
   rect = ts_rect_snap(rect);
@@ -49,7 +47,7 @@ void ts_raster_fill(TsRaster *raster, TsRect rect, TsColor color) {
     ts_canvas_fill(raster->canvas, (TsRect){area.x + left, area.y + top, right - left, bottom - top}, color);
     return;
   }
-  guint32 pixel = 0xffU << 24 | level_of(color.red) << 16 | level_of(color.green) << 8 | level_of(color.blue);
+  guint32 pixel = ts_color_pixel(color);
   gsize stride = cairo_image_surface_get_stride(raster->image) / sizeof pixel;
   guint32 *first = (guint32 *)cairo_image_surface_get_data(raster->image) + top * stride + left;
   gsize width = right - left;
@@ -70,11 +68,5 @@ void ts_raster_end(TsRaster *raster) {
   ts_canvas_add_rect(raster->canvas, raster->area);
   cairo_fill(cr);
   cairo_restore(cr);
-  /* A recording would copy an image that goes away before it does. */
-  cairo_surface_t *target = cairo_get_target(cr);
-  if (cairo_surface_get_type(target) != CAIRO_SURFACE_TYPE_RECORDING ||
-      cairo_surface_set_user_data(target, (cairo_user_data_key_t *)raster->image, raster->image,
-                                  (cairo_destroy_func_t)cairo_surface_destroy) != CAIRO_STATUS_SUCCESS)
-    cairo_surface_destroy(raster->image);
-  raster->image = NULL;
+  g_clear_pointer(&raster->image, cairo_surface_destroy);
 }

@@ -5,9 +5,12 @@
 #include "pva/analysis/memory/places.h"
 #include "widgets/paint/memory/raster.h"
 #include "widgets/paint/memory/tile-map-key.h"
+#include "widgets/paint/strip.h"
 
 #define MAX_MARKED_TILES 4096
-/* The widths of a tile, in pixels, from which it is ruled off, and crossed out when over capacity. */
+/* The widths of a tile, in pixels, from which it is painted with its row, ruled off, and crossed out when over
+ * capacity. */
+#define ROWS_FROM 3
 #define RULED_FROM 5
 #define CROSSED_FROM 7
 
@@ -59,6 +62,13 @@ static gboolean is_over(const PvaTileLayer *layer, guint32 tile) {
   return layer->memory && pva_memory_is_over(layer->memory, tile);
 }
 
+static gboolean has_overflow(const PvaTileMap *map) {
+  for (guint layer = 0; layer < map->n_layers; layer++)
+    if (map->layers[layer].memory && map->layers[layer].memory->n_tiles_over > 0)
+      return TRUE;
+  return FALSE;
+}
+
 /* The part of a tile's rectangle that a layer fills. */
 static TsRect face_of(const TsTileMapPainter *self, TsRect rect, guint layer) {
   gboolean is_ruled = rect.width >= RULED_FROM;
@@ -82,17 +92,30 @@ typedef struct {
 
 typedef void (*TileFunc)(Pass *pass, const Panel *panel, guint32 tile, TsRect rect);
 
-static void for_visible_tiles(Pass *pass, TileFunc func) {
+/* Finds the first panel from `*n` on that is in view. */
+static gboolean next_visible_panel(const Pass *pass, guint *n, Panel *panel) {
   const TsTileMapPainter *self = pass->self;
-  for (guint n = 0; n < self->n_panels / self->n_per_ipu * self->map->n_layers; n++) {
-    Panel panel;
-    if (!get_panel(self, n / self->map->n_layers, n % self->map->n_layers, &panel))
-      continue;
+  for (; *n < self->n_panels / self->n_per_ipu * self->map->n_layers; ++*n)
+    if (get_panel(self, *n / self->map->n_layers, *n % self->map->n_layers, panel) &&
+        overlaps(to_pixels(pass->frame, panel, (TsRect){0, 0, panel->chip->width, panel->chip->height}),
+                 pass->frame->area))
+      return TRUE;
+  return FALSE;
+}
+
+static TsRect rect_at(const Pass *pass, const Panel *panel, guint column, guint row) {
+  TsRect rect =
+      to_pixels(pass->frame, panel, (TsRect){ts_chip_column_x(panel->chip, column), 0, 1, panel->chip->tile_height});
+  rect.y += row * rect.height;
+  return rect;
+}
+
+static void for_visible_tiles(Pass *pass, TileFunc func) {
+  Panel panel;
+  for (guint n = 0; next_visible_panel(pass, &n, &panel); n++) {
     const TsChipLayout *chip = panel.chip;
-    if (!overlaps(to_pixels(pass->frame, &panel, (TsRect){0, 0, chip->width, chip->height}), pass->frame->area))
-      continue;
     for (guint column = 0; column < chip->n_columns; column++) {
-      TsRect top = to_pixels(pass->frame, &panel, (TsRect){ts_chip_column_x(chip, column), 0, 1, chip->tile_height});
+      TsRect top = rect_at(pass, &panel, column, 0);
       for (guint row = 0; row < chip->n_rows; row++) {
         TsRect rect = {top.x, top.y + row * top.height, top.width, top.height};
         guint32 tile = chip->tiles[row * chip->n_columns + column];
@@ -111,6 +134,35 @@ static TsColor color_of(const Pass *pass, const Panel *panel, guint32 tile) {
 
 static void fill_tile(Pass *pass, const Panel *panel, guint32 tile, TsRect rect) {
   ts_raster_fill(&pass->raster, face_of(pass->self, rect, panel->layer), color_of(pass, panel, tile));
+}
+
+/* Each row is one line of pixels, stretched, which moves far less memory than an image of the whole chart. */
+static void paint_rows(Pass *pass, const Panel *panel) {
+  const TsChipLayout *chip = panel->chip;
+  TsRect area = ts_rect_snap(pass->frame->area);
+  g_autofree TsRect *faces = g_new0(TsRect, chip->n_columns);
+  for (guint column = 0; column < chip->n_columns; column++)
+    faces[column] = face_of(pass->self, rect_at(pass, panel, column, 0), panel->layer);
+  TsRect last = faces[chip->n_columns - 1];
+  double left = MAX(faces[0].x, area.x);
+  int width = MIN(last.x + last.width, area.x + area.width) - left;
+  g_autofree guint32 *pixels = g_new(guint32, MAX(width, 1));
+  for (guint row = 0; row < chip->n_rows && width > 0; row++) {
+    TsRect line = face_of(pass->self, rect_at(pass, panel, 0, row), panel->layer);
+    if (line.y >= area.y + area.height || line.y + line.height <= area.y)
+      continue;
+    memset(pixels, 0, width * sizeof *pixels);
+    for (guint column = 0; column < chip->n_columns; column++) {
+      guint32 tile = chip->tiles[row * chip->n_columns + column];
+      int from = CLAMP(faces[column].x - left, 0, width);
+      int to = CLAMP(faces[column].x + faces[column].width - left, 0, width);
+      guint32 pixel =
+          tile != PVA_NONE && from < to ? ts_color_pixel(color_of(pass, panel, panel->first_tile + tile)) : 0;
+      for (int x = from; x < to; x++)
+        pixels[x] = pixel;
+    }
+    ts_paint_strip(pass->canvas, pixels, width, (TsRect){left, line.y, width, line.height});
+  }
 }
 
 /* Where tiles share a pixel, those at the top of the scale go on last. */
@@ -149,6 +201,12 @@ static void label_tile(Pass *pass, const Panel *panel, guint32 tile, TsRect rect
 }
 
 static void paint_tiles(Pass *pass, double tile_width) {
+  if (tile_width >= ROWS_FROM) {
+    Panel panel;
+    for (guint n = 0; next_visible_panel(pass, &n, &panel); n++)
+      paint_rows(pass, &panel);
+    return;
+  }
   pass->raster = ts_raster_begin(pass->canvas, pass->frame->area);
   for_visible_tiles(pass, fill_tile);
   if (tile_width < 1)
@@ -200,7 +258,7 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   ts_paint_tile_map_key(canvas, frame, self->map, &pass.shades, self->is_overlaid);
   ts_canvas_push_clip(canvas, frame->area);
   paint_tiles(&pass, tile_width_in(frame));
-  if (tile_width_in(frame) >= CROSSED_FROM)
+  if (tile_width_in(frame) >= CROSSED_FROM && has_overflow(self->map))
     for_visible_tiles(&pass, cross_tile);
   if (tile_width_in(frame) >= frame->theme->em * 3.6)
     for_visible_tiles(&pass, label_tile);

@@ -2,7 +2,6 @@ paint_sources += files(
   'bsp-painter.c',
   'pictures.c',
   'shares-painter.c',
-  'strip.c',
   'time-axis.c',
   'timeline-hit.c',
   'timeline.c',

@@ -4,7 +4,7 @@
 
 #include "pva/analysis/trace/blocks.h"
 #include "pva/analysis/trace/pieces.h"
-#include "widgets/paint/trace/strip.h"
+#include "widgets/paint/strip.h"
 
 #define LABELLED_EMS 2.6
 /* Narrower blocks get no line between them. */

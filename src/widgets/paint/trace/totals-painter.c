@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "widgets/paint/trace/strip.h"
+#include "widgets/paint/strip.h"
 #include "widgets/paint/trace/timeline.h"
 
 #define ROW_EMS 1.7

@@ -1,12 +1,15 @@
-#include "widgets/paint/trace/strip.h"
+#include "widgets/paint/strip.h"
 
-#include <math.h>
+/* What it costs to paint a rectangle, in the pixels of an image that take as long; and an image, in rectangles. */
+#define PIXELS_PER_RUN 1500
+#define RUNS_PER_IMAGE 6
 
-/* Up to this many runs of one colour, rectangles are quicker than an image. */
-#define FEW_RUNS 48
+static guint32 level_of(double channel) {
+  return (guint32)(channel * 510 + 1) / 2;
+}
 
 guint32 ts_color_pixel(TsColor color) {
-  return 0xff000000 | lround(color.red * 255) << 16 | lround(color.green * 255) << 8 | lround(color.blue * 255);
+  return 0xffU << 24 | level_of(color.red) << 16 | level_of(color.green) << 8 | level_of(color.blue);
 }
 
 static void fill_runs(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect) {
@@ -35,7 +38,7 @@ static void fill_rows(TsCanvas *canvas, cairo_surface_t *image, TsRect rect) {
   }
 }
 
-void ts_paint_pixels(TsCanvas *canvas, cairo_surface_t *image, TsRect rect) {
+static void paint_image(TsCanvas *canvas, cairo_surface_t *image, TsRect rect, gboolean is_repeated) {
   cairo_t *cr = canvas->cr;
   cairo_save(cr);
   cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
@@ -45,28 +48,35 @@ void ts_paint_pixels(TsCanvas *canvas, cairo_surface_t *image, TsRect rect) {
     ts_canvas_add_rect(canvas, rect);
     cairo_translate(cr, rect.x, rect.y);
     cairo_scale(cr, rect.width / cairo_image_surface_get_width(image),
-                rect.height / cairo_image_surface_get_height(image));
+                is_repeated ? 1 : rect.height / cairo_image_surface_get_height(image));
     cairo_set_source_surface(cr, image, 0, 0);
     cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
-    cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+    cairo_pattern_set_extend(cairo_get_source(cr), is_repeated ? CAIRO_EXTEND_REPEAT : CAIRO_EXTEND_PAD);
     cairo_fill(cr);
   }
   cairo_restore(cr);
 }
 
+void ts_paint_pixels(TsCanvas *canvas, cairo_surface_t *image, TsRect rect) {
+  paint_image(canvas, image, rect, FALSE);
+}
+
 void ts_paint_strip(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect) {
   guint n_runs = 1;
   for (guint i = 1; i < n_pixels; i++)
-    n_runs += pixels[i] != pixels[i - 1];
-  if (n_runs <= FEW_RUNS) {
+    n_runs += pixels[i] && pixels[i] != pixels[i - 1];
+  if (n_runs <= RUNS_PER_IMAGE + rect.width * rect.height / PIXELS_PER_RUN) {
     fill_runs(canvas, pixels, n_pixels, rect);
     return;
   }
-  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, n_pixels, 1);
+  /* Repeating a row downwards is quicker than stretching it. It also wraps around sideways when a screenshot is scaled,
+   * so it ends with a clear pixel. */
+  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, n_pixels + 1, 1);
+  rect.width += rect.width / n_pixels;
   if (cairo_surface_status(image) == CAIRO_STATUS_SUCCESS) {
     memcpy(cairo_image_surface_get_data(image), pixels, n_pixels * sizeof(guint32));
     cairo_surface_mark_dirty(image);
-    ts_paint_pixels(canvas, image, rect);
+    paint_image(canvas, image, rect, rect.width == n_pixels + 1);
   }
   cairo_surface_destroy(image);
 }
