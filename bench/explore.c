@@ -123,6 +123,31 @@ static int ascending(const void *a, const void *b) {
   return PVA_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
 }
 
+static void print_frames(gint64 *times, const char *name) {
+  qsort(times, N_FRAMES, sizeof *times, ascending);
+  probe_print(times[N_FRAMES * 99 / 100 - 1], "frame/%s", name);
+  probe_print(times[N_FRAMES / 2], "median-frame/%s", name);
+}
+
+static void paint_plain(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer unused) {
+  cairo_paint(cr);
+}
+
+void explore_plain_area(TsWindow *window) {
+  GtkWidget *area = gtk_drawing_area_new();
+  gint64 times[N_FRAMES];
+  gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), paint_plain, NULL, NULL);
+  adw_bin_set_child(ADW_BIN(adw_application_window_get_content(ADW_APPLICATION_WINDOW(window))), area);
+  stage_settle();
+  for (guint n = 0; n < N_FRAMES; n++) {
+    gint64 before = stage_busy();
+    gtk_widget_queue_draw(area);
+    stage_frame();
+    times[n] = stage_busy() - before;
+  }
+  print_frames(times, "no chart: a window full of one colour");
+}
+
 static void sweep(TsViewport *chart, const TsFrame *whole, const char *name) {
   double span = whole->view.x1 - whole->view.x0;
   double deepest = MAX(span / MAX(ts_viewport_get_painter(chart)->min_x_span, span / 1e9), 1);
@@ -135,9 +160,7 @@ static void sweep(TsViewport *chart, const TsFrame *whole, const char *name) {
     stage_frame();
     times[n] = stage_busy() - before;
   }
-  qsort(times, N_FRAMES, sizeof *times, ascending);
-  probe_print(times[N_FRAMES * 99 / 100 - 1], "frame/%s", name);
-  probe_print(times[N_FRAMES / 2], "median-frame/%s", name);
+  print_frames(times, name);
   ts_viewport_reset(chart);
   stage_settle();
   stage_take_stall();

@@ -13,3 +13,5 @@ void explore_controls(TsWindow *window, const char *state);
 /* Zooms each chart that it has not met yet all the way in and out, panning as it goes. Prints "frame/…", the 99th
  * percentile of the GTK thread's work for a frame, and "median-frame/…". */
 void explore_charts(TsWindow *window, const char *state);
+/* What GTK and the display alone take for a frame: the window's content becomes one rectangle, painted with cairo. */
+void explore_plain_area(TsWindow *window);

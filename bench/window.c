@@ -155,6 +155,8 @@ int main(int argc, char **argv) {
     measure_loading(window, argv[2], argv[3]);
   if (g_str_equal(argv[1], "controls") || g_str_equal(argv[1], "charts"))
     explore_pages(window, g_str_equal(argv[1], "charts") ? explore_charts : explore_controls);
+  if (g_str_equal(argv[1], "charts"))
+    explore_plain_area(window);
   gtk_window_destroy(GTK_WINDOW(window));
   pva_loader_drain();
   return 0;
