@@ -16,13 +16,11 @@ void test_gui_init(int *argc, char ***argv) {
   g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
   /* Before the folders are isolated, so that GTK finds its schemas, icons and fonts. */
   g_assert_true(ts_open_display());
+  g_content_type_set_mime_dirs(NULL); /* by which an icon is known to be SVG */
   application = ts_application_new();
   g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
   pva_loader_drain();
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
-  g_content_type_set_mime_dirs(NULL); /* by which an icon is known to be SVG */
-  ts_settings();
-  g_content_type_set_mime_dirs(NULL);
   test_init(argc, argv);
 }
 
