@@ -3,6 +3,7 @@
 #include "support/gui.h"
 #include "widgets/chart/plot-view.h"
 #include "widgets/facts-view.h"
+#include "widgets/table/table-view-private.h"
 #include "widgets/table/table-view.h"
 
 #define MODEL "tiles=8 layers=3 width=64"
@@ -129,6 +130,28 @@ static void test_two_trees_are_locked_free_or_merged(void) {
   g_assert_cmpuint(ts_table_view_get_selected_row(a), ==, ts_table_view_get_selected_row(b));
 }
 
+static GtkAdjustment *scroll_of(TsTableView *view) {
+  return gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(view->scroller));
+}
+
+/* The lower tree has to scroll back as it grows, in the middle of a layout. GTK warns if that reaches the upper. */
+static void test_locked_trees_stay_level_when_one_grows(void) {
+  TsWindow *window = test_window(test_synthetic(MODEL), test_synthetic(MODEL " insert-layer=0"), "program");
+  test_choose(window, "Layout of the two trees", "Stacked");
+  TsTableView *a = table_of(window, 0);
+  GtkPaned *split = GTK_PANED(gtk_widget_get_ancestor(GTK_WIDGET(a), GTK_TYPE_PANED));
+  gtk_paned_set_position(split, gtk_paned_get_position(split) * 5 / 4);
+  test_settle(window);
+  gtk_adjustment_set_value(scroll_of(table_of(window, 1)), G_MAXINT);
+  test_settle(window);
+  double before = gtk_adjustment_get_value(scroll_of(a));
+  gtk_paned_set_position(split, gtk_paned_get_position(split) / 2);
+  test_settle(window);
+  g_assert_cmpfloat(gtk_adjustment_get_value(scroll_of(a)), ==,
+                    gtk_adjustment_get_value(scroll_of(table_of(window, 1))));
+  g_assert_cmpfloat(gtk_adjustment_get_value(scroll_of(a)), <, before);
+}
+
 static void test_only_differences_leaves_the_inserted_layer(void) {
   TsWindow *window = test_window(test_synthetic(MODEL), test_synthetic(MODEL " insert-layer=0"), "operations");
   TsTableView *view = table_of(window, 0);
@@ -161,5 +184,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/operations/selection", test_operations_keep_their_selection_through_layers_and_groupings);
   g_test_add_func("/operations/two", test_only_differences_leaves_the_inserted_layer);
   g_test_add_data_func("/operations/dump", "operations", test_a_dump_has_no_words_of_the_ipu);
+  g_test_add_func("/program/locked-trees-stay-level", test_locked_trees_stay_level_when_one_grows);
   return g_test_run();
 }

@@ -20,6 +20,7 @@ struct _TsTableList {
   int header_height;
   int page_height;
   int width;
+  gboolean is_being_allocated;
   gboolean wants_reveal; /* as soon as it has a size */
   guint tick;
 };
@@ -35,9 +36,6 @@ static void scrollable_init(GtkScrollableInterface *iface) {
 
 G_DEFINE_FINAL_TYPE_WITH_CODE(TsTableList, ts_table_list, GTK_TYPE_WIDGET,
                               G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, scrollable_init))
-
-/* The list that is being laid out. One that scrolls with it must wait for the next frame. */
-static TsTableList *being_allocated;
 
 static guint n_listed(TsTableList *self) {
   return self->source->order ? self->source->order->n_rows : 0;
@@ -186,7 +184,7 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   TsTableList *self = TS_TABLE_LIST(widget);
   TsTableSource *source = self->source;
   GtkAdjustment *across = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
-  being_allocated = self;
+  self->is_being_allocated = TRUE;
   gtk_widget_measure(GTK_WIDGET(self->header), GTK_ORIENTATION_VERTICAL, -1, &self->header_height, NULL, NULL, NULL);
   self->page_height = MAX(height - self->header_height, 0);
   self->width = width;
@@ -199,16 +197,17 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   source->scroll = round(gtk_adjustment_get_value(across));
   gtk_widget_size_allocate(GTK_WIDGET(self->header), &(GtkAllocation){0, 0, width, self->header_height}, -1);
   allocate_rows(self);
-  being_allocated = NULL;
+  self->is_being_allocated = FALSE;
+}
+
+gboolean ts_table_list_is_being_allocated(TsTableList *self) {
+  return self->is_being_allocated;
 }
 
 static void on_scrolled(TsTableList *self, GtkAdjustment *adjustment) {
-  if (being_allocated == self)
+  if (self->is_being_allocated)
     return;
-  if (being_allocated)
-    catch_up_later(self);
-  else
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+  gtk_widget_queue_allocate(GTK_WIDGET(self));
   if (adjustment == self->adjustments[GTK_ORIENTATION_HORIZONTAL])
     gtk_widget_queue_allocate(GTK_WIDGET(self->header));
 }

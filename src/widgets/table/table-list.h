@@ -19,6 +19,7 @@ void ts_table_list_redraw(TsTableList *self);
 void ts_table_list_select(TsTableList *self, guint position);
 /* Scrolls to the selection if it is out of view: as little as need be, or to put it in the middle. */
 void ts_table_list_reveal(TsTableList *self, gboolean centres);
+gboolean ts_table_list_is_being_allocated(TsTableList *self);
 /* The position at a height of the widget, or PVA_NONE. */
 guint ts_table_list_position_at(TsTableList *self, double y);
 /* The height at which a position ends, kept within the widget. */

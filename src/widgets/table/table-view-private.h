@@ -16,8 +16,8 @@ struct _TsTableView {
   TsTableRequest wanted; /* a new table that has not come yet, and the row to select */
   TsTableRequest origin; /* the question that the table answers, if that is known */
   TsTableView *twin;     /* weak */
-  GBinding *scroll_lock;
-  char *memory_key; /* see ts_table_view_remember() */
+  gboolean is_following; /* while its twin scrolls it */
+  char *memory_key;      /* see ts_table_view_remember() */
   gboolean is_updating;
   gboolean is_refreshing;
 };

@@ -41,6 +41,29 @@ static GtkAdjustment *vadjustment_of(TsTableView *self) {
   return gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller));
 }
 
+static void scroll_twin(TsTableView *self) {
+  if (!self->twin)
+    return;
+  self->twin->is_following = TRUE;
+  gtk_adjustment_set_value(vadjustment_of(self->twin), gtk_adjustment_get_value(vadjustment_of(self)));
+  self->twin->is_following = FALSE;
+}
+
+static gboolean scroll_twin_on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer unused) {
+  scroll_twin(TS_TABLE_VIEW(widget));
+  return G_SOURCE_REMOVE;
+}
+
+static void on_scrolled(TsTableView *self) {
+  if (!self->twin || self->is_following)
+    return;
+  /* The twin may have been laid out already, and GTK would not do that again. */
+  if (ts_table_list_is_being_allocated(self->list))
+    gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_twin_on_tick, NULL, NULL);
+  else
+    scroll_twin(self);
+}
+
 /* Lists the twin's rows as this view lists its own. */
 static void lead_twin(TsTableView *self) {
   TsTableView *twin = self->twin;
@@ -56,13 +79,10 @@ static void lead_twin(TsTableView *self) {
                               gtk_check_button_get_active(GTK_CHECK_BUTTON(self->only_changes)));
   twin->is_updating = FALSE;
   update_view(twin, self->source.selected);
-  gtk_adjustment_set_value(vadjustment_of(twin), gtk_adjustment_get_value(vadjustment_of(self)));
+  scroll_twin(self);
 }
 
 void ts_table_view_lock(TsTableView *self, TsTableView *twin) {
-  if (self->scroll_lock)
-    g_binding_unbind(self->scroll_lock);
-  g_clear_object(&self->scroll_lock);
   if (self->twin)
     g_clear_weak_pointer(&self->twin->twin);
   g_set_weak_pointer(&self->twin, twin);
@@ -70,8 +90,7 @@ void ts_table_view_lock(TsTableView *self, TsTableView *twin) {
     return;
   g_set_weak_pointer(&twin->twin, self);
   lead_twin(self);
-  self->scroll_lock = g_object_ref(g_object_bind_property(vadjustment_of(self), "value", vadjustment_of(twin), "value",
-                                                          G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE));
+  scroll_twin(self);
 }
 
 void ts_table_view_hide_filter(TsTableView *self) {
@@ -315,6 +334,7 @@ static void ts_table_view_init(TsTableView *self) {
   ts_table_request_clear(&self->wanted);
   self->list = ts_table_list_new(&self->source);
   gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->list));
+  g_signal_connect_object(vadjustment_of(self), "value-changed", G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED);
   ts_table_view_add_input(self);
   ts_table_view_add_menus(self);
 }
