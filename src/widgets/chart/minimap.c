@@ -66,8 +66,7 @@ static void paint_picture(TsMinimap *self, TsPainter *painter, const TsFrame *ow
 
 static gboolean picture_serves(const TsMinimap *self, const TsFrame *own) {
   TsView view = self->pictured.view;
-  return self->picture && self->theme.is_dark == own->theme->is_dark &&
-         self->theme.is_high_contrast == own->theme->is_high_contrast && view.x0 == own->view.x0 &&
+  return self->picture && ts_themes_share_colors(&self->theme, own->theme) && view.x0 == own->view.x0 &&
          view.x1 == own->view.x1 && view.y0 == own->view.y0 && view.y1 == own->view.y1 &&
          self->pictured.height == own->height && fabs(own->width / self->pictured.width - 1) <= MAX_STRETCH;
 }

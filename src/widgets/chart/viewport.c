@@ -42,8 +42,8 @@ static gboolean make_frame(TsViewport *self, const TsView *view, TsFrame *frame)
   if (!self->painter || gtk_widget_get_width(widget) <= 0 || gtk_widget_get_height(widget) <= 0)
     return FALSE;
   TsTheme theme = ts_widget_theme(widget);
-  if (theme.is_dark != self->theme.is_dark || theme.is_high_contrast != self->theme.is_high_contrast ||
-      theme.em != self->theme.em || !g_str_equal(theme.font_family, self->theme.font_family))
+  if (!ts_themes_share_colors(&theme, &self->theme) || theme.em != self->theme.em ||
+      !g_str_equal(theme.font_family, self->theme.font_family))
     g_clear_pointer(&self->picture, gsk_render_node_unref);
   self->theme = theme;
   TsPainter shared = *self->painter;

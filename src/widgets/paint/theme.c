@@ -39,6 +39,10 @@ TsTheme ts_theme_make(gboolean is_dark, gboolean is_high_contrast) {
   };
 }
 
+gboolean ts_themes_share_colors(const TsTheme *a, const TsTheme *b) {
+  return a->is_dark == b->is_dark && a->is_high_contrast == b->is_high_contrast;
+}
+
 TsColor ts_theme_ink(const TsTheme *theme, PvaInk ink) {
   if (ink < PVA_INK_SERIES)
     return rgb(inks[ink][theme->is_dark != 0]);

@@ -20,6 +20,7 @@ typedef struct {
 } TsTheme;
 
 TsTheme ts_theme_make(gboolean is_dark, gboolean is_high_contrast);
+gboolean ts_themes_share_colors(const TsTheme *a, const TsTheme *b);
 TsColor ts_theme_ink(const TsTheme *theme, PvaInk ink);
 /* For text: an ink that can be read on the background. */
 TsColor ts_theme_text_ink(const TsTheme *theme, PvaInk ink);

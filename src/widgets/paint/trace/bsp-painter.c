@@ -46,8 +46,7 @@ static void colour_band(TsBspPicture *picture, guint n) {
 /* Only the bands that the selection leaves or enters, unless the theme has changed. */
 static void restyle(TsBspPicture *picture, const TsBspStyle *style) {
   TsBspStyle old = picture->style;
-  gboolean same_theme =
-      old.theme.is_dark == style->theme.is_dark && old.theme.is_high_contrast == style->theme.is_high_contrast;
+  gboolean same_theme = ts_themes_share_colors(&old.theme, &style->theme);
   gboolean same_selection =
       old.lane == style->lane && old.events.first == style->events.first && old.events.end == style->events.end;
   picture->style = *style;
