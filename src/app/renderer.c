@@ -49,6 +49,16 @@ static void keep_frame_memory(void) {
 #endif
 }
 
+/* GTK reads its own theme along with its settings, only for libadwaita to replace it. The variable must be gone by
+ * then, since libadwaita takes it for the user's wish. */
+static void skip_gtk_theme(void) {
+  if (g_getenv("GTK_THEME"))
+    return;
+  g_setenv("GTK_THEME", "Empty", TRUE);
+  gtk_settings_get_default();
+  g_unsetenv("GTK_THEME");
+}
+
 gboolean ts_open_display(void) {
   keep_frame_memory();
   choose_settings_store();
@@ -61,5 +71,8 @@ gboolean ts_open_display(void) {
       g_setenv("GDK_DISABLE", "gl", FALSE);
   }
   gtk_disable_setlocale();
-  return gtk_init_check();
+  if (!gtk_init_check())
+    return FALSE;
+  skip_gtk_theme();
+  return TRUE;
 }
