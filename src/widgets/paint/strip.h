@@ -12,7 +12,7 @@ static inline guint32 ts_pixel_mix(guint32 a, guint32 b, guint share) {
          (((a & 0xff00) * (256 - weight) + (b & 0xff00) * weight) >> 8 & 0xff00);
 }
 
-/* Stretches an ARGB32 image over `rect`, without smoothing. */
+/* Stretches an ARGB32 or RGB24 image over `rect`, without smoothing. */
 void ts_paint_pixels(TsCanvas *canvas, cairo_surface_t *image, TsRect rect);
 /* The same for one row of pixels. */
 void ts_paint_strip(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect);

@@ -60,13 +60,7 @@ void ts_raster_fill(TsRaster *raster, TsRect rect, TsColor color) {
 void ts_raster_end(TsRaster *raster) {
   if (!raster->image)
     return;
-  cairo_t *cr = raster->canvas->cr;
   cairo_surface_mark_dirty(raster->image);
-  cairo_save(cr);
-  cairo_set_source_surface(cr, raster->image, raster->area.x, raster->area.y);
-  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
-  ts_canvas_add_rect(raster->canvas, raster->area);
-  cairo_fill(cr);
-  cairo_restore(cr);
+  ts_paint_pixels(raster->canvas, raster->image, raster->area);
   g_clear_pointer(&raster->image, cairo_surface_destroy);
 }
