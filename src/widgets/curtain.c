@@ -6,7 +6,6 @@
 #define PATIENCE_MICROSECONDS 70000
 /* After a layout this long the next frame is due soon, so putting the paint off loses little. */
 #define SLOW_LAYOUT_MICROSECONDS 8000
-#define REHEARSED_HEIGHT 64
 
 struct _TsCurtain {
   AdwBin parent_instance;
@@ -63,16 +62,17 @@ static void draw_labels(GtkWidget *widget, cairo_t *cr) {
       draw_labels(child, cr);
 }
 
-/* Rendering glyphs for the first time takes a third of a new page's paint, and can be done apart. cairo keeps them. */
+/* Two things take much of a new page's paint, and can be done apart: rendering glyphs for the first time, which cairo
+ * keeps, and faulting in an image the size of the window, whose memory malloc() keeps. */
 static gboolean rehearse(gpointer data) {
   TsCurtain *self = data;
   int scale = gtk_widget_get_scale_factor(data);
-  cairo_surface_t *scratch =
-      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, self->width * scale, REHEARSED_HEIGHT * scale);
+  cairo_surface_t *scratch = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, self->width * scale, self->height * scale);
   cairo_surface_set_device_scale(scratch, scale, scale);
   cairo_t *cr = cairo_create(scratch);
   self->rehearsal = 0;
   draw_labels(data, cr);
+  cairo_paint(cr);
   cairo_destroy(cr);
   cairo_surface_destroy(scratch);
   return G_SOURCE_REMOVE;
