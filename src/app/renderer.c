@@ -49,14 +49,17 @@ static void keep_frame_memory(void) {
 #endif
 }
 
-/* GTK reads its own theme along with its settings, only for libadwaita to replace it. The variable must be gone by
- * then, since libadwaita takes it for the user's wish. */
-static void skip_gtk_theme(void) {
+/* GTK reads its own theme along with its settings, only for libadwaita to replace it. The variable is added while there
+ * is one thread, and is gone before libadwaita could take it for the user's wish. */
+static gboolean start_gtk_without_theme(void) {
   if (g_getenv("GTK_THEME"))
-    return;
+    return gtk_init_check();
   g_setenv("GTK_THEME", "Empty", TRUE);
-  gtk_settings_get_default();
+  gboolean is_started = gtk_init_check();
+  if (is_started)
+    gtk_settings_get_default();
   g_unsetenv("GTK_THEME");
+  return is_started;
 }
 
 gboolean ts_open_display(void) {
@@ -71,8 +74,5 @@ gboolean ts_open_display(void) {
       g_setenv("GDK_DISABLE", "gl", FALSE);
   }
   gtk_disable_setlocale();
-  if (!gtk_init_check())
-    return FALSE;
-  skip_gtk_theme();
-  return TRUE;
+  return start_gtk_without_theme();
 }
