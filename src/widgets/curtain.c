@@ -127,7 +127,9 @@ static void realize(GtkWidget *widget) {
 }
 
 static void unrealize(GtkWidget *widget) {
-  g_signal_handlers_disconnect_by_data(gtk_widget_get_frame_clock(widget), widget);
+  /* Not by data: GTK's handler for tick callbacks has the same. */
+  g_signal_handlers_disconnect_by_func(gtk_widget_get_frame_clock(widget), on_frame_started, widget);
+  g_signal_handlers_disconnect_by_func(gtk_widget_get_frame_clock(widget), on_frame_ended, widget);
   g_clear_handle_id(&TS_CURTAIN(widget)->rehearsal, g_source_remove);
   g_clear_pointer(&TS_CURTAIN(widget)->picture, gsk_render_node_unref);
   GTK_WIDGET_CLASS(ts_curtain_parent_class)->unrealize(widget);

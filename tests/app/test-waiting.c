@@ -57,6 +57,25 @@ static void test_a_page_shows_although_an_answer_never_comes(void) {
   pva_loader_drain();
 }
 
+/* Any warning is fatal here. */
+static void test_a_window_closes_while_a_page_is_held_back(void) {
+  TsWindow *window = ts_window_new(GTK_APPLICATION(g_application_get_default()), FALSE);
+  ts_window_open(window, test_synthetic(""), NULL, "summary");
+  gtk_window_present(GTK_WINDOW(window));
+  test_settle(window);
+  TsCurtain *curtain = test_find(window, TS_TYPE_CURTAIN, 0);
+  PvaSlot slot = {0};
+  ask_in_vain(&slot);
+  ts_session_go(ts_window_get_session(window), "memory", PVA_NO_LINK);
+  run_frame(window);
+  g_assert_false(ts_curtain_is_open(curtain));
+  g_object_add_weak_pointer(G_OBJECT(curtain), (gpointer *)&curtain);
+  gtk_window_destroy(GTK_WINDOW(window));
+  pva_slot_drop(&slot);
+  pva_loader_drain();
+  g_assert_null(curtain);
+}
+
 static void test_loading_ahead_waits_for_the_page_in_view(void) {
   g_autoptr(TsSession) session = ts_session_new(test_open(test_synthetic("")), NULL, NULL);
   PvaReport *report = ts_session_get_report(session, 0);
@@ -127,6 +146,7 @@ int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/waiting/a-page-shows-although-an-answer-never-comes",
                   test_a_page_shows_although_an_answer_never_comes);
+  g_test_add_func("/waiting/a-window-closes-while-a-page-is-held-back", test_a_window_closes_while_a_page_is_held_back);
   g_test_add_func("/waiting/loading-ahead-waits-for-the-page-in-view", test_loading_ahead_waits_for_the_page_in_view);
   g_test_add_func("/waiting/a-screenshot-is-whole-while-a-redraw-is-pending",
                   test_a_screenshot_is_whole_while_a_redraw_is_pending);
