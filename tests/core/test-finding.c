@@ -110,6 +110,32 @@ static void test_engines_are_offered_and_share_the_debug_file(void) {
   g_assert_cmpstr(file_of(named, "debug.cbor")->path, ==, debug);
 }
 
+static void assert_listed(const char *location, const char *expected) {
+  g_autoptr(GPtrArray) list = pva_reports_at(location, NULL);
+  g_autoptr(GString) names = g_string_new("");
+  for (guint i = 0; i < list->len; i++)
+    g_string_append_printf(names, "[%s]", ((PvaFound *)list->pdata[i])->name);
+  g_assert_cmpstr(names->str, ==, expected);
+}
+
+static void test_every_report_at_a_location_is_listed(void) {
+  const char *folder = test_folder();
+  const char *source = tiny("profile.pop");
+  const char *blank = without_data();
+  const char *old = copy_at(source, folder, "profile.pop", 100);
+  copy_at(source, folder, "profile_newer123.pop", 200);
+  copy_at(blank, folder, "profile_blank123.pop", 300);
+  assert_listed(folder, "[][profile_newer123.pop]");
+  assert_listed(old, "[]");
+
+  copy_at(source, folder, "training/profile.pop", 100);
+  test_write(folder, "training/profile_damaged1.pop", "<html>", -1);
+  copy_at(blank, folder, "failed/profile_blank123.pop", 100);
+  const char *all = "[][profile_newer123.pop][failed][training][training/profile_damaged1.pop]";
+  assert_listed(folder, all);
+  assert_listed(test_copy(tiny("debug.cbor"), folder, "debug.cbor"), all);
+}
+
 static void test_json_files_are_read_or_explained(void) {
   const char *folder = test_synthetic(TINY " framework=none");
   test_write(folder, "frameworks.json", "\xef\xbb\xbf{\"TensorFlow\": {\"version\": 2}}", -1);
@@ -254,6 +280,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/finding/killed-run-opens", test_killed_run_opens);
   g_test_add_func("/finding/engines-are-offered-and-share-the-debug-file",
                   test_engines_are_offered_and_share_the_debug_file);
+  g_test_add_func("/finding/every-report-at-a-location-is-listed", test_every_report_at_a_location_is_listed);
   g_test_add_func("/finding/json-files-are-read-or-explained", test_json_files_are_read_or_explained);
   g_test_add_func("/finding/odd-paths-work", test_odd_paths_work);
   g_test_add_func("/finding/link-to-a-profile-finds-the-files-beside-its-target",

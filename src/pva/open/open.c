@@ -80,3 +80,47 @@ PvaReport *pva_report_open(const char *path, gboolean *chosen_for_user, GError *
     g_propagate_error(error, g_steal_pointer(&failure));
   return g_steal_pointer(&report);
 }
+
+static void free_found(gpointer data) {
+  PvaFound *found = data;
+  g_free(found->name);
+  g_free(found->path);
+  g_free(found);
+}
+
+static void add_found(GPtrArray *list, const char *name, const char *path) {
+  PvaFound found = {g_filename_display_name(name), g_strdup(path)};
+  g_ptr_array_add(list, g_memdup2(&found, sizeof found));
+}
+
+static void add_profiles(GPtrArray *list, const PvaPlace *place, const char *folder_name) {
+  g_autoptr(GPtrArray) paths = pop_list_reports(place);
+  for (guint i = 0; i < paths->len; i++) {
+    g_autofree char *file_name = g_path_get_basename(paths->pdata[i]);
+    g_autofree char *name = g_build_filename(folder_name, i ? file_name : NULL, NULL);
+    add_found(list, name, paths->pdata[i]);
+  }
+}
+
+GPtrArray *pva_reports_at(const char *location, GError **error) {
+  g_autofree char *full = pva_path_resolve(location, error);
+  if (!full)
+    return NULL;
+  guint n_outages = pva_path_count_outages(full);
+  g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(free_found);
+  gboolean is_folder = pva_path_kind(full) == PVA_FILE_FOLDER;
+  g_autofree char *file_name = g_path_get_basename(full);
+  gboolean is_companion = pva_path_kind(full) == PVA_FILE_REGULAR && pop_names_shared_file(file_name);
+  g_autoptr(PvaPlace) place = is_folder || is_companion ? pva_place_new(full, is_folder, NULL) : NULL;
+  if (place)
+    add_profiles(list, place, "");
+  for (GStrv name = place ? place->names : NULL; name && *name; name++) {
+    g_autofree char *folder = g_build_filename(place->folder, *name, NULL);
+    g_autoptr(PvaPlace) engine = pva_place_new(folder, TRUE, NULL);
+    if (engine)
+      add_profiles(list, engine, *name);
+  }
+  if (list->len == 0)
+    add_found(list, "", full);
+  return pva_path_check_outages(full, n_outages, error) ? g_steal_pointer(&list) : NULL;
+}

@@ -26,6 +26,34 @@ static GPtrArray *list_profiles(const PvaPlace *place) {
   return paths;
 }
 
+/* As Poplar leaves it until the graph has been compiled. */
+static gboolean is_blank(const char *path) {
+  g_autofree char *name = g_path_get_basename(path);
+  PvaStatus status;
+  if (is_temporary(name) && pva_path_status(path, &status) == 0 && status.bytes == 0)
+    return TRUE;
+  PopDb *db = pop_db_open(path, NULL);
+  g_autoptr(PopRows) rows = db ? pop_db_select(db, "target_info", "1", NULL, NULL) : NULL;
+  gboolean blank =
+      rows && !pop_rows_next(rows) && pop_rows_finish(rows, NULL) && !pop_db_has_rows(db, "memory_by_tile");
+  g_clear_pointer(&rows, pop_rows_free);
+  g_clear_pointer(&db, pop_db_free);
+  return blank;
+}
+
+GPtrArray *pop_list_reports(const PvaPlace *place) {
+  g_autoptr(GPtrArray) all = list_profiles(place);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < all->len; i++)
+    if (!is_blank(all->pdata[i]))
+      g_ptr_array_add(paths, g_strdup(all->pdata[i]));
+  return paths->len ? g_steal_pointer(&paths) : g_steal_pointer(&all);
+}
+
+gboolean pop_names_shared_file(const char *name) {
+  return g_strv_contains((const char *[]){"debug.cbor", "framework.json", "frameworks.json", "app.json", NULL}, name);
+}
+
 static PvaReport *open_profile(const char *path, GError **error) {
   PvaReport *report = pop_profile_open(path, NULL, error);
   if (!report)
@@ -80,9 +108,8 @@ PvaReport *pop_find_profile(const PvaPlace *place, GError **error) {
 
 PvaReport *pop_find_engines(const PvaPlace *place, GError **error) {
   /* A file belongs to the engines below it only if it is one that they share. */
-  static const char *const shared_files[] = {"debug.cbor", "framework.json", "frameworks.json", "app.json", NULL};
   g_autofree char *file_name = place->file ? g_path_get_basename(place->file) : NULL;
-  if (file_name && !g_strv_contains(shared_files, file_name))
+  if (file_name && !pop_names_shared_file(file_name))
     return NULL;
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GError) first_failure = NULL;
