@@ -5,7 +5,7 @@
 #include "app/preferences/effects.h"
 #include "app/warm-up.h"
 #include "pva/base/loader.h"
-#include "pva/remote/host.h"
+#include "pva/io/remote/host.h"
 #include "reports/pages.h"
 #include "widgets/explain.h"
 

@@ -9,7 +9,7 @@
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
 #include "pva/base/table-text.h"
-#include "pva/remote/askpass.h"
+#include "pva/io/remote/askpass.h"
 #include "reports/pages.h"
 #include "widgets/paint/figure.h"
 #include "widgets/remember.h"

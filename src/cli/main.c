@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "pva/base/language.h"
-#include "pva/base/path.h"
+#include "pva/io/path.h"
 #include "pva/open/open.h"
 
 enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };

@@ -2,10 +2,9 @@ pva_sources = []
 pva_deps = [gio_dep, sqlite_dep, cbor_dep, json_dep, elf_dep, math_dep]
 
 subdir('base')
-subdir('remote')
+subdir('io')
 subdir('model')
-subdir('poplar')
-subdir('xla')
+subdir('formats')
 subdir('open')
 subdir('analysis')
 

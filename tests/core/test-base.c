@@ -1,7 +1,7 @@
 /* Id sets, per-tile runs, string pools, text files, blobs and IPU orders. */
-#include "pva/base/json-file.h"
-#include "pva/base/text-file.h"
-#include "pva/poplar/blob.h"
+#include "pva/formats/poplar/profile/blob.h"
+#include "pva/io/json-file.h"
+#include "pva/io/text-file.h"
 #include "support/support.h"
 
 #define BLOB(bytes) ((PopBlob){(const guint8 *)(bytes), sizeof(bytes) - 1})

@@ -5,7 +5,7 @@
 #include "core/tour.h"
 #include "pva/analysis/ahead.h"
 #include "pva/analysis/trace/layout.h"
-#include "pva/base/output.h"
+#include "pva/io/output.h"
 #include "pva/model/index.h"
 #include "pva/model/memory.h"
 #include "pva/model/programs.h"

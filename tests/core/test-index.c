@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "pva/base/cache.h"
+#include "pva/io/cache/cache.h"
 #include "pva/model/index.h"
 #include "pva/model/tensors.h"
 #include "support/support.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "pva/base/json-file.h"
+#include "pva/io/json-file.h"
 #include "pva/model/debug/describe.h"
 
 enum { UNSIGNED, NEGATIVE, TEXT = 3, ARRAY, MAP };

@@ -6,7 +6,7 @@
 #include "pva/analysis/graph/sources.h"
 #include "pva/analysis/trace/bsp.h"
 #include "pva/analysis/trace/layout.h"
-#include "pva/base/cache.h"
+#include "pva/io/cache/cache.h"
 #include "pva/model/debug/describe.h"
 #include "pva/open/open.h"
 

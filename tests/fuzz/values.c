@@ -1,8 +1,8 @@
 /* Parsers of single values and small files, each with a property that its result must have. */
 #include "fuzz/target.h"
-#include "pva/base/json-file.h"
+#include "pva/formats/poplar/profile/blob.h"
+#include "pva/io/json-file.h"
 #include "pva/model/target.h"
-#include "pva/poplar/blob.h"
 
 #define N_IPUS 24
 

@@ -8,8 +8,8 @@
 #include <stdatomic.h>
 #include <sys/socket.h>
 
-#include "pva/remote/askpass.h"
-#include "pva/remote/host.h"
+#include "pva/io/remote/askpass.h"
+#include "pva/io/remote/host.h"
 
 /* Each connection gets an sshd of its own, as under inetd, behind a relay that counts its bytes and can fail. */
 static struct {

@@ -1,6 +1,6 @@
 /* Getting onto a host through the user's own ssh. */
-#include "pva/remote/askpass.h"
-#include "pva/remote/host.h"
+#include "pva/io/remote/askpass.h"
+#include "pva/io/remote/host.h"
 #include "remote/server.h"
 
 static struct {

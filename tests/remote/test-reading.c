@@ -5,13 +5,13 @@
 
 #include "pva/analysis/operations/operations.h"
 #include "pva/analysis/program/ledger.h"
-#include "pva/base/cache.h"
-#include "pva/base/file.h"
+#include "pva/io/cache/cache.h"
+#include "pva/io/file.h"
+#include "pva/io/remote/host.h"
 #include "pva/model/memory.h"
 #include "pva/model/programs.h"
 #include "pva/open/complete.h"
-#include "pva/remote/host.h"
-#include "pva/remote/transfer.h"
+#include "pva/open/download.h"
 #include "remote/server.h"
 
 #define MIB ((gint64)1 << 20)

@@ -3,8 +3,8 @@
 #include "app/start/location-entry.h"
 #include "app/start/recent.h"
 #include "pva/base/loader.h"
+#include "pva/io/remote/host.h"
 #include "pva/model/memory.h"
-#include "pva/remote/host.h"
 #include "remote/server.h"
 #include "remote/waiting.h"
 

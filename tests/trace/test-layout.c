@@ -8,7 +8,7 @@
 #include "pva/analysis/trace/imbalance.h"
 #include "pva/analysis/trace/pieces.h"
 #include "pva/analysis/trace/scene.h"
-#include "pva/base/cache.h"
+#include "pva/io/cache/cache.h"
 #include "support/support.h"
 
 #define PIPELINE "ipus=2 tiles=24 layers=3 runs=3 iterations=2"

@@ -1,6 +1,6 @@
 /* Real dumps against the compiler's own figures. */
 #include "dumps.h"
-#include "pva/base/json-file.h"
+#include "pva/io/json-file.h"
 #include "pva/model/categories.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/memory.h"

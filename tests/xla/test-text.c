@@ -1,6 +1,6 @@
 /* HLO text as people paste and save it. */
 #include "dumps.h"
-#include "pva/base/json-file.h"
+#include "pva/io/json-file.h"
 #include "pva/model/debug/describe.h"
 
 static void assert_opens_as_clean(const char *text, gssize length) {

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "app/window/window.h"
-#include "pva/base/cache.h"
 #include "pva/base/loader.h"
+#include "pva/io/cache/cache.h"
 #include "widgets/settings.h"
 
 #define TEXT_STEP 0.1

@@ -1,9 +1,9 @@
 #include "app/reload/watch.h"
 
 #include "app/window/opening.h"
-#include "pva/base/path.h"
+#include "pva/io/path.h"
+#include "pva/io/remote/host.h"
 #include "pva/open/rerun.h"
-#include "pva/remote/host.h"
 
 /* File monitors hear nothing from another host, nor of what other machines write to a network file system. */
 #define IDLE_MILLISECONDS 5000

@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "pva/remote/askpass.h"
+#include "pva/io/remote/askpass.h"
 #include "widgets/style.h"
 
 /* It lives on the stack of the thread that connects, which waits until the dialog is done with it. */

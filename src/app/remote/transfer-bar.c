@@ -1,9 +1,9 @@
 #include "app/remote/transfer-bar.h"
 
 #include "pva/base/loader.h"
-#include "pva/base/path.h"
-#include "pva/remote/host.h"
-#include "pva/remote/transfer.h"
+#include "pva/io/path.h"
+#include "pva/io/remote/host.h"
+#include "pva/open/download.h"
 #include "widgets/messages.h"
 
 #define POLL_MILLISECONDS 300

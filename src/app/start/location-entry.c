@@ -1,8 +1,8 @@
 #include "app/start/location-entry.h"
 
 #include "pva/base/loader.h"
+#include "pva/io/remote/host.h"
 #include "pva/open/complete.h"
-#include "pva/remote/host.h"
 #include "widgets/choosers.h"
 #include "widgets/style.h"
 

@@ -3,7 +3,7 @@
 #include "app/window/screenshot.h"
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
-#include "pva/base/output.h"
+#include "pva/io/output.h"
 #include "widgets/choosers.h"
 #include "widgets/paint/figure.h"
 #include "widgets/settings.h"

@@ -1,7 +1,7 @@
 #include "app/window/head-start.h"
 
 #include "pva/base/loader.h"
-#include "pva/base/path.h"
+#include "pva/io/path.h"
 #include "pva/model/memory.h"
 #include "pva/open/open.h"
 

@@ -1,7 +1,7 @@
 #include "app/window/notices.h"
 
 #include "pva/base/loader.h"
-#include "pva/remote/host.h"
+#include "pva/io/remote/host.h"
 #include "widgets/style.h"
 
 struct _TsNotices {

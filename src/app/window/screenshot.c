@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "pva/base/loader.h"
-#include "pva/base/output.h"
+#include "pva/io/output.h"
 #include "widgets/curtain.h"
 
 /* An answer can lead to another question a frame or two later, once its widget has been laid out. */

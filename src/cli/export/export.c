@@ -3,7 +3,7 @@
 #include "cli/export/tables.h"
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
-#include "pva/base/output.h"
+#include "pva/io/output.h"
 #include "widgets/paint/figure.h"
 #include "widgets/paint/graph/pictures.h"
 #include "widgets/paint/insights/pictures.h"

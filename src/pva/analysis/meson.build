@@ -1,6 +1,4 @@
 pva_sources += files(
-  '../base/language.c',
-  '../base/output.c',
   'ahead.c',
   'bookmark.c',
   'links.c',

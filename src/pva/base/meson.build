@@ -1,13 +1,11 @@
 pva_sources += files(
+  'align.c',
   'basics.c',
-  'cache.c',
   'facts.c',
-  'file.c',
   'id-set.c',
-  'index-file.c',
-  'json-file.c',
+  'language.c',
   'loader.c',
-  'path.c',
+  'names.c',
   'per-tile.c',
   'plot-shape.c',
   'plot.c',
@@ -16,6 +14,5 @@ pva_sources += files(
   'table-order.c',
   'table-text.c',
   'table.c',
-  'text-file.c',
   'units.c',
 )

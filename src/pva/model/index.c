@@ -3,7 +3,7 @@
 #include <locale.h>
 #include <stdatomic.h>
 
-#include "pva/base/cache.h"
+#include "pva/io/cache/cache.h"
 #include "pva/model/fingerprint.h"
 
 static _Atomic gint64 threshold = PVA_INDEX_DEFAULT_THRESHOLD;

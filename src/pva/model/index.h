@@ -4,8 +4,8 @@
  * needs no version number. A part whose building warned is not kept, as the warning would be lost. */
 #pragma once
 
-#include "pva/base/file.h"
-#include "pva/base/index-file.h"
+#include "pva/io/cache/index-file.h"
+#include "pva/io/file.h"
 #include "pva/model/report.h"
 
 typedef struct {

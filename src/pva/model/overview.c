@@ -2,7 +2,7 @@
 
 #include <json.h>
 
-#include "pva/base/path.h"
+#include "pva/io/path.h"
 
 static void clear_file(gpointer file) {
   json_object_put(((PvaSourceFile *)file)->json);

@@ -1,5 +1,5 @@
-#include "pva/base/output.h"
-#include "pva/base/path.h"
+#include "pva/io/output.h"
+#include "pva/io/path.h"
 #include "pva/model/index.h"
 #include "pva/model/reader.h"
 

@@ -2,7 +2,7 @@
  * many bytes of each lie on each tile, by live class. Together they account for every allocated byte. */
 #pragma once
 
-#include "pva/base/index-file.h"
+#include "pva/io/cache/index-file.h"
 #include "pva/model/liveness.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "pva/open/complete.h"
 
-#include "pva/base/path.h"
-#include "pva/open/place.h"
-#include "pva/remote/address.h"
+#include "pva/io/folder.h"
+#include "pva/io/path.h"
+#include "pva/io/remote/address.h"
 
 /* How much of it is the folder; -1 while the host of a URI is still being typed. */
 static gssize folder_length(const char *typed) {

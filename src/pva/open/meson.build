@@ -1,6 +1,6 @@
 pva_sources += files(
   'complete.c',
+  'download.c',
   'open.c',
-  'place.c',
   'rerun.c',
 )

@@ -1,13 +1,13 @@
 #include "pva/open/open.h"
 
-#include "pva/base/output.h"
-#include "pva/base/path.h"
+#include "pva/formats/poplar/archive/archive.h"
+#include "pva/formats/poplar/find.h"
+#include "pva/formats/poplar/trace/trace.h"
+#include "pva/formats/xla/dump.h"
+#include "pva/io/output.h"
+#include "pva/io/path.h"
 #include "pva/model/reader.h"
 #include "pva/open/rerun.h"
-#include "pva/poplar/archive/archive.h"
-#include "pva/poplar/find.h"
-#include "pva/poplar/trace/trace.h"
-#include "pva/xla/dump.h"
 
 /* Each is asked in turn. It returns NULL without an error when the place holds nothing of its kind. */
 static PvaReport *(*const finders[])(const PvaPlace *place, GError **error) = {

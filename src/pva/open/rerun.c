@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <sys/stat.h>
 
-#include "pva/base/path.h"
+#include "pva/io/folder.h"
+#include "pva/io/path.h"
 #include "pva/model/index.h"
-#include "pva/open/place.h"
 
 /* A journal or a temporary profile means that the writer will go on, unless it was killed: so they only lengthen the
  * wait, by this factor. */

@@ -1,6 +1,6 @@
 #include "widgets/chart/chart-export.h"
 
-#include "pva/base/output.h"
+#include "pva/io/output.h"
 #include "widgets/choosers.h"
 #include "widgets/messages.h"
 #include "widgets/style.h"

@@ -2,8 +2,8 @@
 
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
-#include "pva/base/output.h"
 #include "pva/base/table-text.h"
+#include "pva/io/output.h"
 #include "widgets/messages.h"
 
 #define ROWS_PER_WRITE 4096

@@ -1,7 +1,7 @@
 #include "pva/analysis/operations/layers.h"
 #include "pva/analysis/program/ledger.h"
 #include "pva/base/names.h"
-#include "pva/base/path.h"
+#include "pva/io/path.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/figures.h"
 #include "pva/model/graph/scope.h"

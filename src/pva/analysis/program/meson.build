@@ -1,6 +1,4 @@
 pva_sources += files(
-  '../../base/align.c',
-  '../../base/names.c',
   'alignment.c',
   'costs.c',
   'details-facts.c',

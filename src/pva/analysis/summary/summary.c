@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "pva/base/json-file.h"
 #include "pva/base/table-join.h"
+#include "pva/io/json-file.h"
 #include "pva/model/memory.h"
 
 static gboolean speaks_of_tiles(PvaReport *report) {

@@ -2,8 +2,8 @@
 
 #include "pva/analysis/trace/layout.h"
 #include "pva/analysis/trace/stats.h"
-#include "pva/base/output.h"
 #include "pva/base/table-text.h"
+#include "pva/io/output.h"
 
 #define BUFFER_BYTES (256 << 10)
 

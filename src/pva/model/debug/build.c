@@ -1,7 +1,7 @@
 /* Fills the columns of a PvaDebug, and makes it keep its promises. */
 #include "pva/model/debug/debug.h"
 
-#include "pva/base/index-file.h"
+#include "pva/io/cache/index-file.h"
 
 #define MAX_LAYERS 64
 

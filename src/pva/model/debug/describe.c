@@ -1,6 +1,6 @@
 #include "pva/model/debug/describe.h"
 
-#include "pva/base/json-file.h"
+#include "pva/io/json-file.h"
 
 #define MAX_CALLS 40
 #define MAX_FACTS_PER_CONTEXT 80

@@ -2,7 +2,7 @@
 #include "core.h"
 
 #include "pva/analysis/operations/operations.h"
-#include "pva/base/json-file.h"
+#include "pva/io/json-file.h"
 
 static const PvaDebug *parse_context(CoreReport *self, PyObject *args, guint32 *id) {
   return PyArg_ParseTuple(args, "I", id) ? core_part(self, &pva_debug_part) : NULL;

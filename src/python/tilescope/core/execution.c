@@ -1,9 +1,9 @@
 /* Runs, steps and blocks. */
 #include "core.h"
 
+#include "pva/formats/poplar/records.h"
 #include "pva/model/figures.h"
 #include "pva/model/trace/tile-cycles.h"
-#include "pva/poplar/records.h"
 
 static PyObject *runs(CoreReport *self, PyObject *args) {
   const GArray *all = pva_report_overview(self->report)->runs;

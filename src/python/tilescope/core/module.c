@@ -1,8 +1,8 @@
 /* The module, its exceptions and the type Report. */
 #include "core.h"
 
+#include "pva/formats/poplar/records.h"
 #include "pva/open/open.h"
-#include "pva/poplar/records.h"
 
 static PyObject *error_type;
 static PyObject *not_recorded_type;

@@ -1,7 +1,7 @@
 /* What is known as soon as a report is open. */
 #include "core.h"
 
-#include "pva/poplar/records.h"
+#include "pva/formats/poplar/records.h"
 
 static PyObject *overview(CoreReport *self, PyObject *args) {
   const PvaOverview *all = pva_report_overview(self->report);

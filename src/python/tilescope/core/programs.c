@@ -1,9 +1,9 @@
 /* Programs, compute sets and vertex types, and the figures and ids that belong to them. */
 #include "core.h"
 
+#include "pva/formats/poplar/records.h"
 #include "pva/model/figures.h"
 #include "pva/model/programs.h"
-#include "pva/poplar/records.h"
 
 static const char *const figure_names[PVA_N_FIGURES] = {
     [PVA_FIGURE_CONTROL_CODE_BYTES] = "controlCode",

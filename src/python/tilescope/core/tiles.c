@@ -2,8 +2,8 @@
  * written in C. */
 #include "core.h"
 
+#include "pva/formats/poplar/records.h"
 #include "pva/model/categories.h"
-#include "pva/poplar/records.h"
 
 typedef struct {
   PyObject base;

@@ -1,7 +1,7 @@
 /* Lowered variables: by tile, by id, and by their position in a list of all tiles' variables. */
 #include "core.h"
 
-#include "pva/poplar/records.h"
+#include "pva/formats/poplar/records.h"
 
 typedef struct {
   GArray *starts;  /* guint32: the position of each tile's first variable, and last their number */

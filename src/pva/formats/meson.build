@@ -1,0 +1,2 @@
+subdir('poplar')
+subdir('xla')

@@ -1,0 +1,10 @@
+pva_sources += files(
+  'companions.c',
+  'find.c',
+  'reader.c',
+  'records.c',
+)
+subdir('archive')
+subdir('debug')
+subdir('profile')
+subdir('trace')

@@ -1,0 +1,41 @@
+/* The reader of profile.pop, shared by the files that each read one part of it. */
+#pragma once
+
+#include "pva/formats/poplar/profile/db.h"
+#include "pva/model/reader.h"
+
+typedef struct {
+  PopDb *db;
+  PvaFile *debug_file; /* debug.cbor, opened with the profile so that both are of one run; may be NULL */
+} PopProfile;
+
+/* `debug_path` is NULL to look for debug.cbor beside the profile and in the parent folder. */
+PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **error);
+
+static inline PopProfile *pop_profile(const PvaReport *report) {
+  return pva_report_state(report);
+}
+static inline PopDb *pop_profile_db(const PvaReport *report) {
+  return pop_profile(report)->db;
+}
+/* Warns that some rows of a table were left out. */
+void pop_profile_warn_damaged(PvaReport *report, const char *table);
+
+gboolean pop_read_overview(PvaReport *report, GError **error);
+/* Lists, and reads, framework.json and app.json, and finds debug.cbor and archive.a. */
+void pop_read_companions(PvaReport *report, const char *folder, const char *debug_path);
+
+PvaMemory *pop_load_memory(PvaReport *report, GError **error);
+PvaCategories *pop_load_categories(PvaReport *report, GError **error);
+PvaLiveness *pop_load_liveness(PvaReport *report, GError **error);
+PvaTensors *pop_load_tensors(PvaReport *report, GError **error);
+PvaPrograms *pop_load_programs(PvaReport *report, GError **error);
+gboolean pop_read_variables(PvaReport *report, PvaVariables *variables, GError **error);
+/* One variable, by its id in the whole report. Its name is added to `strings`. */
+gboolean pop_read_variable(PvaReport *report, guint32 id, PvaStrings *strings, PvaVariable *variable, guint32 *tile,
+                           GError **error);
+gboolean pop_read_figure(PvaReport *report, PvaFigure figure, guint32 id, PvaPerTile *values, GError **error);
+gboolean pop_read_ids(PvaReport *report, PvaIdList list, guint32 id, GArray *ids, GError **error);
+PvaTable *pop_read_transfers(PvaReport *report, guint32 id, GError **error);
+/* The table with the details of a program of this type, or NULL. */
+const char *pop_detail_table(guint program_type);

@@ -1,0 +1,110 @@
+#include "pva/formats/poplar/profile/profile.h"
+
+#include "pva/formats/poplar/debug/debug.h"
+#include "pva/formats/poplar/trace/trace.h"
+#include "pva/io/path.h"
+#include "pva/model/index.h"
+
+/* "TSSY": the mark that tilescope-synth puts in SQLite's header. */
+#define SYNTHETIC_APPLICATION_ID 0x54535359
+
+static void free_profile(gpointer data) {
+  PopProfile *profile = data;
+  pop_db_free(profile->db);
+  pva_file_unref(profile->debug_file);
+  g_free(profile);
+}
+
+static const PvaReader reader = {
+    .load_memory = pop_load_memory,
+    .load_categories = pop_load_categories,
+    .load_liveness = pop_load_liveness,
+    .load_tensors = pop_load_tensors,
+    .load_programs = pop_load_programs,
+    .load_debug = pop_load_debug,
+    .load_trace = pop_load_trace,
+    .load_compilation = pop_load_compilation,
+    .read_context = pop_read_context,
+    .read_variables = pop_read_variables,
+    .read_figure = pop_read_figure,
+    .read_ids = pop_read_ids,
+    .read_transfers = pop_read_transfers,
+    .free_state = free_profile,
+    .states_sums = TRUE,
+};
+
+void pop_profile_warn_damaged(PvaReport *report, const char *table) {
+  g_autoptr(GError) error = NULL;
+  pop_db_fail_damaged(pop_profile_db(report), table, &error);
+  pva_report_warn(report, "%s", error->message);
+}
+
+static void offer_features(PvaOverview *overview, PopDb *db) {
+  const char *graph_profile = _("This report has no graph profile. Compile again with the engine option "
+                                "autoReport.outputGraphProfile (or autoReport.all) set to true.");
+  const char *lowered = _("This report does not list the variables of each tile. Compile again with the engine option "
+                          "autoReport.outputLoweredVars (or autoReport.all) set to true.");
+  pva_overview_offer(overview, PVA_HAS_TILES, TRUE, NULL);
+  pva_overview_offer(overview, PVA_HAS_MEMORY, pop_db_has_rows(db, "memory_by_tile"), graph_profile);
+  pva_overview_offer(overview, PVA_HAS_CATEGORIES, pop_db_has_rows(db, "memory_by_category"), graph_profile);
+  pva_overview_offer(overview, PVA_HAS_LIVENESS, pop_db_has_rows(db, "depth_first_steps"), graph_profile);
+  pva_overview_offer(overview, PVA_HAS_PROGRAMS, pop_db_has_rows(db, "programs"), graph_profile);
+  pva_overview_offer(overview, PVA_HAS_VARIABLES, pop_db_has_rows(db, "vars_info"), lowered);
+
+  /* The option applies to every compute set, so the first few tell. */
+  gboolean has_flops = FALSE;
+  g_autoptr(PopRows) sets = pop_db_select(db, "compute_sets", "estimated_flops_by_tile", "LIMIT 256", NULL);
+  while (!has_flops && pop_rows_next(sets))
+    has_flops = !pop_rows_is_null(sets, 0);
+  pva_overview_offer(overview, PVA_HAS_FLOPS, has_flops,
+                     _("This report has no FLOP estimates. Compile again with the engine option "
+                       "profiler.includeFlopEstimates set to true."));
+}
+
+static void warn_of_journal(PvaReport *report, const char *path) {
+  static const char *const suffixes[] = {"-journal", "-wal"};
+  for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+    g_autofree char *journal = g_strconcat(path, suffixes[i], NULL);
+    g_autoptr(PvaFile) file = pva_file_open(journal, NULL);
+    if (file && pva_file_size(file) > 0)
+      pva_report_warn(report,
+                      _("“%s” shows that the report is still being written, or that its writer was killed. The last "
+                        "data may be incomplete."),
+                      pva_file_name(file));
+  }
+}
+
+/* Of a link, the folder that it points into, unless its own has a debug.cbor too. */
+static char *companion_folder(const char *path) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *debug = g_build_filename(folder, "debug.cbor", NULL);
+  g_autofree char *target = pva_path_kind(debug) == PVA_FILE_ABSENT ? pva_path_follow(path) : NULL;
+  g_autofree char *target_folder = target ? g_path_get_dirname(target) : NULL;
+  g_autofree char *real_folder = target ? pva_path_follow(folder) : NULL;
+  return g_strcmp0(target_folder, real_folder) != 0 ? g_steal_pointer(&target_folder) : g_steal_pointer(&folder);
+}
+
+PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **error) {
+  PopDb *db = pop_db_open(path, error);
+  if (!db)
+    return NULL;
+  PopProfile *profile = g_new0(PopProfile, 1);
+  profile->db = db;
+  g_autoptr(PvaReport) report = pva_report_new(&reader, profile);
+  PvaOverview *overview = pva_report_edit_overview(report);
+  overview->kind = _("Poplar profile");
+  overview->is_synthetic = pop_db_application_id(db) == SYNTHETIC_APPLICATION_ID;
+  if (!pop_read_overview(report, error))
+    return NULL;
+  offer_features(overview, db);
+  warn_of_journal(report, path);
+  pva_overview_add_file(overview, "profile.pop", path);
+  g_autofree char *folder = companion_folder(path);
+  pop_read_companions(report, folder, debug_path);
+  pva_report_add_source(report, pop_db_file(db));
+  if (profile->debug_file)
+    pva_report_add_source(report, profile->debug_file);
+  pop_offer_debug(report);
+  pop_offer_trace(report);
+  return g_steal_pointer(&report);
+}

@@ -1,0 +1,43 @@
+/* The table `blocks` of a lightweight profile: nested intervals on each tile. */
+#include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/trace/trace.h"
+#include "pva/model/programs.h"
+
+static guint32 add_action(PvaTrace *trace, const PvaPrograms *programs, guint32 id, guint32 type) {
+  static const PvaStepKind kinds[] = {PVA_STEP_BLOCK, PVA_STEP_STREAM_COPY, PVA_STEP_BUFFER_OVERFLOW, PVA_STEP_BLOCK,
+                                      PVA_STEP_FLUSH};
+  PvaStepKind kind = type < G_N_ELEMENTS(kinds) ? kinds[type] : PVA_STEP_OTHER;
+  const PvaProgram *program = pva_programs_get(programs, id);
+  if (!program || kind == PVA_STEP_FLUSH || kind == PVA_STEP_BUFFER_OVERFLOW)
+    return pva_trace_add_action(trace, kind, NULL, PVA_NONE, 0);
+  return pva_trace_add_action(trace, kind, pva_programs_title(programs, id), id, program->stream_ends);
+}
+
+gboolean pop_read_blocks(PvaReport *report, PvaTrace *trace, GError **error) {
+  const PvaTarget *target = pva_report_target(report);
+  const PvaPrograms *programs = pva_report_programs(report, NULL);
+  g_autoptr(PopRows) rows =
+      pop_db_scan(pop_profile_db(report), report, "blocks", "tile,cycles_from,cycles_to,block_id,type", NULL, error);
+  if (!rows)
+    return FALSE;
+  g_autoptr(GHashTable) lanes = g_hash_table_new(NULL, NULL); /* tile → lane + 1 */
+  gboolean is_sound = TRUE;
+  while (pop_rows_next(rows)) {
+    guint32 tile = pop_rows_id(rows, 0);
+    if (tile >= target->n_tiles) {
+      is_sound = FALSE;
+      continue;
+    }
+    guint lane = GPOINTER_TO_UINT(g_hash_table_lookup(lanes, GUINT_TO_POINTER(tile)));
+    if (!lane) {
+      g_autofree char *title = g_strdup_printf(_("Tile %u"), tile);
+      lane = pva_trace_add_lane(trace, title, tile / target->tiles_per_ipu, tile) + 1;
+      g_hash_table_insert(lanes, GUINT_TO_POINTER(tile), GUINT_TO_POINTER(lane));
+    }
+    guint32 action = add_action(trace, programs, pop_rows_id(rows, 3), pop_rows_id(rows, 4));
+    is_sound &= pva_trace_add_nested(trace, lane - 1, action, pop_rows_number(rows, 1), pop_rows_number(rows, 2));
+  }
+  if (!is_sound)
+    pop_profile_warn_damaged(report, "blocks");
+  return pop_rows_finish(rows, error);
+}

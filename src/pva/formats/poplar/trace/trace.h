@@ -1,0 +1,24 @@
+/* Reads an execution: from profile.pop, or from PopVision's cache. */
+#pragma once
+
+#include "pva/io/folder.h"
+#include "pva/model/reader.h"
+#include "pva/model/trace/trace.h"
+
+/* While a profile is being opened: offers PVA_HAS_TRACE. */
+void pop_offer_trace(PvaReport *report);
+PvaTrace *pop_load_trace(PvaReport *report, GError **error);
+/* The compiler's own timings. */
+PvaTrace *pop_load_compilation(PvaReport *report, GError **error);
+/* A profile.pop_cache as a report of its own; NULL without an error if the place has none. */
+PvaReport *pop_find_cache(const PvaPlace *place, GError **error);
+
+/* Shared by the files of this folder. */
+
+/* A lightweight profile. */
+gboolean pop_read_blocks(PvaReport *report, PvaTrace *trace, GError **error);
+gboolean pop_check_timelines(PvaReport *report, PvaTraceCheck *check, GCancellable *cancellable, GError **error);
+/* From a step's type and sync type, either of which may be NULL, or from a tag of the cache. */
+PvaStepKind pop_step_kind(const char *type, const char *sync_type);
+/* Adds a lane for each IPU, so that a lane's index is its IPU until the trace is finished. */
+void pop_add_ipu_lanes(PvaTrace *trace, guint32 n_ipus);

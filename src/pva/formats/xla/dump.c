@@ -1,0 +1,263 @@
+#include "pva/formats/xla/dump.h"
+
+#include "pva/formats/xla/catalog.h"
+#include "pva/formats/xla/reader.h"
+#include "pva/io/text-file.h"
+
+/* How far into a file to look for a module: one that the user named may be a long log. */
+#define NAMED_SEARCH_BYTES ((gsize)64 << 20)
+#define FOLDER_SEARCH_BYTES ((gsize)256 << 10)
+
+#define MEMORY_FEATURES (PVA_HAS_MEMORY | PVA_HAS_CATEGORIES | PVA_HAS_VARIABLES | PVA_HAS_LIVENESS)
+
+typedef struct {
+  const PvaPlace *place;
+  const GPtrArray *catalog;
+  const XlaStage *stage;
+  const char *path;  /* the stage's file; NULL to take the first that is sound */
+  const char *trace; /* NULL to take the newest */
+  gboolean is_picked;
+} Choice;
+
+static HloModule *read_module(Choice *choice, HloAssignment **assignment, GError **passed_over, GError **error) {
+  if (choice->path)
+    return xla_read_module(choice->path, assignment, error);
+  for (guint format = 0; format < XLA_N_FORMATS; format++) {
+    choice->path = choice->stage->paths[format];
+    HloModule *module =
+        choice->path ? xla_read_module(choice->path, assignment, *passed_over ? NULL : passed_over) : NULL;
+    if (module)
+      return module;
+  }
+  g_propagate_error(error, g_steal_pointer(passed_over));
+  return NULL;
+}
+
+static char *find_beside(const Choice *choice, const char *start, const char *ending) {
+  g_autofree char *name = g_strconcat(start, ending, NULL);
+  return pva_place_find(choice->place, name);
+}
+
+/* Prefers the text, which states live ranges, to the protobuf, whose assignment `*assignment` may hold already.
+ * Returns the path of the one that was taken, or NULL. A drawing lacks the names that both refer to. */
+static char *read_assignment(const Choice *choice, const HloModule *module, HloAssignment **assignment,
+                             GError **failure) {
+  XlaFormat format = xla_format_of(choice->path);
+  if (format == XLA_DOT)
+    return NULL;
+  g_autofree char *buffers = find_beside(choice, choice->stage->stem, "-buffer-assignment.txt");
+  g_autofree char *ranges = find_beside(choice, choice->stage->stem, "-live-range.txt");
+  g_autoptr(HloAssignment) stated = buffers ? xla_read_assignment(buffers, module, failure) : NULL;
+  if (stated && ranges && stated->steps->len == 0)
+    xla_read_live_ranges(ranges, module, stated, failure);
+  gboolean is_complete = stated && stated->steps->len;
+  const char *proto = choice->stage->paths[XLA_PROTO];
+  if (!is_complete && format == XLA_TEXT && proto && choice->stage->kind == XLA_FINAL) {
+    g_autoptr(HloModule) twin = xla_read_module(proto, assignment, NULL);
+    if (*assignment)
+      hlo_assignment_rebind(*assignment, twin, module);
+  }
+  if (!is_complete && *assignment)
+    return g_strdup(proto);
+  hlo_assignment_free(*assignment);
+  *assignment = g_steal_pointer(&stated);
+  return *assignment ? g_steal_pointer(&buffers) : NULL;
+}
+
+/* Lines such as `xla_dump_to: "out"`. */
+static void add_options(PvaOverview *overview, const char *path) {
+  gsize length;
+  g_autofree char *text = path ? pva_text_read(path, &length, NULL) : NULL;
+  g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+  for (GStrv line = lines; *line; line++) {
+    g_auto(GStrv) parts = g_strsplit(*line, ": ", 2);
+    if (!parts[0] || !parts[1])
+      continue;
+    PvaOption option = {PVA_OPTION_COMPILATION, PVA_NONE, pva_strings_keep(overview->strings, g_strstrip(parts[0])),
+                        pva_strings_keep(overview->strings, g_strstrip(parts[1]))};
+    g_array_append_val(overview->options, option);
+  }
+}
+
+static char *full_title(const XlaStage *stage) {
+  return stage->kind == XLA_LOOSE ? g_strdup(stage->title) : g_strdup_printf("%s: %s", stage->module, stage->title);
+}
+
+/* Every stage of the open module, and the last of each other. Returns the number of modules. */
+static guint list_siblings(PvaReport *report, const Choice *choice) {
+  PvaOverview *overview = pva_report_edit_overview(report);
+  XlaDump *dump = xla_dump(report);
+  guint n_modules = 0;
+  for (guint n = 0; n < choice->catalog->len; n++) {
+    const XlaStage *stage = choice->catalog->pdata[n];
+    gboolean is_same_module = g_str_equal(stage->module, choice->stage->module);
+    gboolean is_last = xla_catalog_is_last(choice->catalog, n);
+    n_modules += is_last;
+    if (!is_same_module && !is_last)
+      continue;
+    /* Stages are compared in one format, since a drawing leaves things out. */
+    const char *alike = is_same_module ? stage->paths[xla_format_of(choice->path)] : NULL;
+    const char *path = pva_strings_keep_path(overview->strings, alike ? alike : xla_stage_path(stage));
+    g_autofree char *title = full_title(stage);
+    g_array_append_vals(overview->siblings, &(PvaSibling){pva_strings_keep(overview->strings, title), path}, 1);
+    if (stage == choice->stage)
+      dump->stage = dump->stages->len;
+    if (is_same_module)
+      g_array_append_vals(dump->stages, &(PvaStage){pva_strings_keep(overview->strings, stage->title), path}, 1);
+  }
+  if (overview->siblings->len == 1)
+    g_array_set_size(overview->siblings, 0);
+  if (dump->stages->len == 1)
+    g_array_set_size(dump->stages, 0);
+  return n_modules;
+}
+
+static void describe_choice(PvaReport *report, const Choice *choice) {
+  PvaOverview *overview = pva_report_edit_overview(report);
+  const XlaStage *stage = choice->stage;
+  guint n_modules = list_siblings(report, choice);
+  overview->path = pva_strings_keep_path(overview->strings, choice->path);
+  if (stage->kind == XLA_LOOSE || stage != xla_catalog_pick(choice->catalog)) {
+    g_autofree char *title = full_title(stage);
+    overview->title = pva_strings_keep(overview->strings, title);
+  }
+  g_autofree char *back_end = g_ascii_strup(stage->back_end, -1);
+  if (*back_end)
+    overview->target.type = pva_strings_keep(overview->strings, g_str_has_suffix(back_end, "GPU") ? "GPU" : back_end);
+  if (g_str_has_suffix(back_end, "_GPU")) {
+    g_autofree char *architecture = g_strndup(stage->back_end, strlen(back_end) - strlen("_GPU"));
+    overview->target.architecture = pva_strings_keep(overview->strings, architecture);
+  }
+  PvaFacts *facts = overview->extras;
+  pva_facts_heading(facts, _("Dump"));
+  pva_facts_text(facts, _("Open module"), stage->module);
+  pva_facts_text(facts, _("Stage"), stage->kind == XLA_LOOSE ? NULL : stage->title);
+  pva_facts_number(facts, _("Modules in the folder"), PVA_UNIT_COUNT, n_modules);
+  if (!choice->is_picked || stage->kind == XLA_LOOSE)
+    return;
+  if (stage->kind == XLA_FINAL)
+    pva_facts_text(facts, NULL, _("Tilescope picked the final graph of the largest module."));
+  else
+    pva_report_warn(report,
+                    _("The largest module, %s, has no final graph, so this is its last stage. Its compilation may "
+                      "have failed, or may still be running."),
+                    stage->module);
+}
+
+static void explain_absence(PvaReport *report, guint features, const char *reason) {
+  for (guint feature = 1; feature <= features; feature <<= 1)
+    if (features & feature && !pva_report_has(report, feature))
+      pva_overview_offer(pva_report_edit_overview(report), feature, FALSE, reason);
+}
+
+/* A companion that cannot be read costs only the features that need it. */
+static void note_failure(PvaReport *report, const GError *failure, guint features) {
+  if (!failure)
+    return;
+  pva_report_warn(report, "%s", failure->message);
+  explain_absence(report, features, failure->message);
+}
+
+static void explain_choice(PvaReport *report, const Choice *choice) {
+  if (choice->stage->kind != XLA_FINAL && choice->stage->kind != XLA_LOOSE)
+    explain_absence(report, MEMORY_FEATURES | PVA_HAS_TRACE,
+                    _("This is an early stage of the module, before it has buffers or can run. Open its final graph, "
+                      "or the dump’s folder."));
+  else if (xla_format_of(choice->path) == XLA_DOT)
+    explain_absence(report, MEMORY_FEATURES,
+                    _("A drawing has no buffer assignment. Open the module’s text or protobuf; to record the text, add "
+                      "--xla_dump_hlo_as_text to XLA_FLAGS."));
+}
+
+static PvaReport *open_choice(Choice choice, GError **error) {
+  g_autoptr(GError) passed_over = NULL;
+  g_autoptr(GError) assignment_failure = NULL;
+  g_autoptr(GError) trace_failure = NULL;
+  HloAssignment *assignment = NULL;
+  HloModule *module = read_module(&choice, &assignment, &passed_over, error);
+  if (!module)
+    return NULL;
+  g_autofree char *buffers = read_assignment(&choice, module, &assignment, &assignment_failure);
+  gboolean has_run = choice.stage->kind == XLA_FINAL || (choice.stage->kind == XLA_LOOSE && assignment);
+  g_autofree char *trace = !has_run ? NULL : choice.trace ? g_strdup(choice.trace) : xla_find_trace(choice.place);
+  PvaReport *report = xla_report_new(module, assignment, trace ? xla_read_events(trace, &trace_failure) : NULL, error);
+  if (!report)
+    return NULL;
+  explain_choice(report, &choice);
+  note_failure(report, passed_over, 0);
+  note_failure(report, assignment_failure, MEMORY_FEATURES);
+  note_failure(report, trace_failure, PVA_HAS_TRACE);
+  describe_choice(report, &choice);
+  PvaOverview *overview = pva_report_edit_overview(report);
+  g_autofree char *options = find_beside(&choice, choice.stage->module, ".debug_options");
+  add_options(overview, options);
+  pva_overview_add_file(overview, _("HLO module"), choice.path);
+  pva_overview_add_file(overview, _("Buffer assignment"), buffers);
+  pva_overview_add_file(overview, _("Trace"), trace);
+  return report;
+}
+
+static PvaReport *open_named(const PvaPlace *place, GError **error) {
+  g_autoptr(GPtrArray) catalog = xla_catalog_new(place);
+  const XlaStage *stage = xla_catalog_find(catalog, place->file);
+  return open_choice((Choice){place, catalog, stage ? stage : xla_catalog_add_loose(catalog, place->file), place->file},
+                     error);
+}
+
+static gboolean may_be_log(const char *name) {
+  return g_str_has_suffix(name, ".txt") || g_str_has_suffix(name, ".log");
+}
+
+PvaReport *xla_find_file(const PvaPlace *place, GError **error) {
+  g_autofree char *name = place->file ? g_path_get_basename(place->file) : NULL;
+  gboolean is_module =
+      name && (xla_names_module(name) || (may_be_log(name) && xla_holds_text_module(place->file, NAMED_SEARCH_BYTES)));
+  return is_module ? open_named(place, error) : NULL;
+}
+
+/* The dump whose plugins/profile/DATE is this folder, or NULL. */
+static PvaPlace *find_dump_above(const PvaPlace *place) {
+  g_autofree char *parent = g_path_get_dirname(place->folder);
+  g_autofree char *plugins = g_path_get_dirname(parent);
+  g_autofree char *above = g_path_get_dirname(plugins);
+  return g_str_has_suffix(parent, "/plugins/profile") ? pva_place_new(above, TRUE, NULL) : NULL;
+}
+
+static void add_pastes(GPtrArray *catalog, const PvaPlace *place) {
+  for (GStrv name = place->names; *name; name++) {
+    g_autofree char *path = g_build_filename(place->folder, *name, NULL);
+    if (may_be_log(*name) && xla_holds_text_module(path, FOLDER_SEARCH_BYTES))
+      xla_catalog_add_loose(catalog, path);
+  }
+}
+
+PvaReport *xla_find_dump(const PvaPlace *place, GError **error) {
+  g_autofree char *name = place->file ? g_path_get_basename(place->file) : NULL;
+  gboolean is_trace = name && xla_names_trace(name);
+  if (name && !is_trace && !may_be_log(name) && xla_holds_text_module(place->file, NAMED_SEARCH_BYTES))
+    return open_named(place, error);
+  g_autoptr(PvaPlace) above = find_dump_above(place);
+  g_autofree char *trace = is_trace ? g_strdup(place->file) : above ? xla_find_trace(place) : NULL;
+  Choice choice = {above ? above : place, .trace = trace};
+  g_autoptr(GPtrArray) catalog = xla_catalog_new(choice.place);
+  if (!name && catalog->len == 0)
+    add_pastes(catalog, choice.place);
+  choice.catalog = catalog;
+  choice.stage = name ? xla_catalog_find_module(catalog, name) : NULL;
+  if (!choice.stage && name && xla_format_of(name) != XLA_TEXT && !above)
+    return open_named(place, error);
+  choice.is_picked = !choice.stage;
+  if (choice.is_picked)
+    choice.stage = xla_catalog_pick(catalog);
+  /* Any file of a dump stands for it, but not one that merely lies beside a loose module. */
+  if (choice.stage && !(choice.is_picked && choice.stage->kind == XLA_LOOSE && name && !trace))
+    return open_choice(choice, error);
+  g_autofree char *lone_trace = trace ? g_strdup(trace) : name ? NULL : xla_find_trace(place);
+  g_autofree char *shown = lone_trace ? g_filename_display_name(lone_trace) : NULL;
+  if (shown)
+    pva_fail(error, PVA_ERROR_NOT_A_REPORT,
+             _("“%s” is a trace without its module. Run with XLA_FLAGS=--xla_dump_to=DIR, and trace into the same "
+               "folder DIR."),
+             shown);
+  return NULL;
+}

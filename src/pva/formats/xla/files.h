@@ -1,0 +1,23 @@
+/* From the files of a dump to their parsers. */
+#pragma once
+
+#include "pva/formats/xla/hlo/assignment.h"
+#include "pva/formats/xla/trace/events.h"
+
+/* In order of preference. */
+typedef enum { XLA_TEXT, XLA_PROTO, XLA_DOT, XLA_N_FORMATS } XlaFormat;
+
+/* By its extension; text unless that says otherwise. */
+XlaFormat xla_format_of(const char *path);
+/* Whether it is a text with a module among its first `max_bytes`. */
+gboolean xla_holds_text_module(const char *path, gsize max_bytes);
+
+/* `assignment` is set if the same file holds one. */
+HloModule *xla_read_module(const char *path, HloAssignment **assignment, GError **error);
+HloAssignment *xla_read_assignment(const char *path, const HloModule *module, GError **error);
+gboolean xla_read_live_ranges(const char *path, const HloModule *module, HloAssignment *assignment, GError **error);
+XlaEvents *xla_read_events(const char *path, GError **error);
+
+/* The contents of a gzip stream, followed by a NUL that `length` does not count; `length` starts as the stream's.
+ * One that is cut off gives what it has, which its parser will find incomplete. */
+char *xla_inflate(const char *name, const void *bytes, gsize *length, GError **error);

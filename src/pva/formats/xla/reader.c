@@ -1,0 +1,45 @@
+#include "pva/formats/xla/reader.h"
+
+#include "pva/formats/xla/hlo/cost.h"
+
+static void free_dump(gpointer data) {
+  XlaDump *dump = data;
+  hlo_module_free(dump->module);
+  hlo_assignment_free(dump->assignment);
+  xla_events_free(dump->events);
+  g_free(dump->programs);
+  g_array_unref(dump->scheduled);
+  g_array_unref(dump->stages);
+  g_free(dump);
+}
+
+static const PvaReader reader = {
+    .load_memory = xla_load_memory,
+    .load_categories = xla_load_categories,
+    .load_liveness = xla_load_liveness,
+    .load_tensors = xla_load_tensors,
+    .load_programs = xla_load_programs,
+    .load_debug = xla_load_debug,
+    .load_trace = xla_load_trace,
+    .load_graph = xla_load_graph,
+    .read_variables = xla_read_variables,
+    .read_context = xla_read_context,
+    .free_state = free_dump,
+};
+
+PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, XlaEvents *events, GError **error) {
+  XlaDump *dump = g_new(XlaDump, 1);
+  *dump = (XlaDump){module,
+                    assignment,
+                    events,
+                    g_new(guint32, module->instructions->len),
+                    g_array_new(FALSE, FALSE, sizeof(guint32)),
+                    g_array_new(FALSE, FALSE, sizeof(PvaStage))};
+  for (guint32 id = 0; id < module->instructions->len; id++)
+    dump->programs[id] = hlo_is_scheduled(module, id) ? g_array_append_val(dump->scheduled, id)->len - 1 : PVA_NONE;
+  hlo_count_costs(module);
+  if (events)
+    xla_events_match(events, module);
+  g_autoptr(PvaReport) report = pva_report_new(&reader, dump);
+  return xla_fill_overview(report, error) ? g_steal_pointer(&report) : NULL;
+}

@@ -1,0 +1,50 @@
+/* One stage of one module as a report. A device is an IPU of one tile, and all devices hold the same. An instruction
+ * is a node; a scheduled one is also a program and a debug context. A buffer is a variable, a tensor and a live class.
+ */
+#pragma once
+
+#include "pva/formats/xla/hlo/assignment.h"
+#include "pva/formats/xla/trace/events.h"
+#include "pva/model/reader.h"
+
+/* Immutable once the report has been handed out. */
+typedef struct {
+  HloModule *module;
+  HloAssignment *assignment; /* may be NULL */
+  XlaEvents *events;         /* may be NULL */
+  guint32 *programs;         /* by instruction; PVA_NONE unless it is scheduled */
+  GArray *scheduled;         /* guint32: the instruction of each of the first programs */
+  GArray *stages;            /* PvaStage; the texts are the overview's */
+  guint32 stage;
+} XlaDump;
+
+/* Takes all three; `assignment` and `events` may be NULL. It reads no file. */
+PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, XlaEvents *events, GError **error);
+
+static inline XlaDump *xla_dump(const PvaReport *report) {
+  return pva_report_state(report);
+}
+/* These two take PVA_NONE. */
+static inline guint32 xla_program(const XlaDump *dump, guint32 instruction) {
+  return instruction == PVA_NONE ? PVA_NONE : dump->programs[instruction];
+}
+static inline guint32 xla_context(const XlaDump *dump, guint32 instruction) {
+  return xla_program(dump, instruction) + 1;
+}
+
+/* Whether an opcode moves data between devices, or between a device and the host. */
+gboolean xla_is_collective(const char *opcode);
+gboolean xla_is_host_transfer(const char *opcode);
+/* Fills in what the overview can say without knowing the files. */
+gboolean xla_fill_overview(PvaReport *report, GError **error);
+
+PvaGraph *xla_load_graph(PvaReport *report, GError **error);
+PvaPrograms *xla_load_programs(PvaReport *report, GError **error);
+PvaDebug *xla_load_debug(PvaReport *report, GError **error);
+struct json_object *xla_read_context(PvaReport *report, guint32 context, GError **error);
+PvaMemory *xla_load_memory(PvaReport *report, GError **error);
+PvaCategories *xla_load_categories(PvaReport *report, GError **error);
+PvaLiveness *xla_load_liveness(PvaReport *report, GError **error);
+PvaTensors *xla_load_tensors(PvaReport *report, GError **error);
+gboolean xla_read_variables(PvaReport *report, PvaVariables *variables, GError **error);
+PvaTrace *xla_load_trace(PvaReport *report, GError **error);

@@ -1,0 +1,4 @@
+pva_sources += files(
+  'cache.c',
+  'index-file.c',
+)

@@ -1,0 +1,10 @@
+pva_sources += files(
+  'file.c',
+  'folder.c',
+  'json-file.c',
+  'output.c',
+  'path.c',
+  'text-file.c',
+)
+subdir('cache')
+subdir('remote')
