@@ -51,16 +51,40 @@ static void test_pdf_holds_its_words(void) {
   assert_contains(text, "(synthetic)");
 }
 
+static void assert_png_size(const char *path, int width, int height) {
+  cairo_surface_t *picture = cairo_image_surface_create_from_png(path);
+  g_assert_cmpint(cairo_image_surface_get_width(picture), ==, width);
+  g_assert_cmpint(cairo_image_surface_get_height(picture), ==, height);
+  cairo_surface_destroy(picture);
+}
+
 static void test_size_scale_and_theme(void) {
   const char *path = test_path(test_folder(), "liveness.png");
   TestRun run = test_cli("export", test_synthetic(""), "--page", "liveness", "-o", path, "--size", "700x450", "--scale",
                          "2", "--dark", NULL);
   g_assert_cmpint(run.status, ==, 0);
+  assert_png_size(path, 1400, 900);
   cairo_surface_t *picture = cairo_image_surface_create_from_png(path);
-  g_assert_cmpint(cairo_image_surface_get_width(picture), ==, 1400);
-  g_assert_cmpint(cairo_image_surface_get_height(picture), ==, 900);
   g_assert_cmpint(cairo_image_surface_get_data(picture)[1], <, 80);
   cairo_surface_destroy(picture);
+}
+
+static const char *exported_small(const char *name, const char *page, const char *report) {
+  const char *path = test_path(test_folder(), name);
+  TestRun run = test_cli("export", report, report, "--page", page, "-o", path, "--size", "330x200", NULL);
+  g_assert_cmpint(run.status, ==, 0);
+  return path;
+}
+
+static void test_a_size_that_is_too_small_is_kept(void) {
+  const char *report = test_synthetic("layers=1 tiles=16");
+  for (guint i = 0; i < G_N_ELEMENTS(pages); i++)
+    assert_png_size(exported_small("page.png", pages[i], report), 330, 200);
+  assert_contains(contents_of(exported_small("page.svg", "trace", report)), "width=\"330px\" height=\"200px\"");
+  const char *argv[] = {"pdfinfo", exported_small("page.pdf", "trace", report), NULL};
+  g_autofree char *text = NULL;
+  g_assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL, NULL, NULL));
+  assert_contains(text, "330 x 200 pts");
 }
 
 static void test_table_holds_the_reports_figures(void) {
@@ -132,5 +156,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/export/failed-write-keeps-the-old-file", test_failed_write_keeps_the_old_file);
   g_test_add_func("/export/report-is-not-overwritten", test_report_is_not_overwritten);
   g_test_add_func("/export/bad-usage", test_bad_usage);
+  g_test_add_func("/export/a-size-that-is-too-small-is-kept", test_a_size_that_is_too_small_is_kept);
   return g_test_run();
 }

@@ -96,9 +96,7 @@ static GBytes *render_pictures(const Page *page, const PvaQuestion *question, Ts
   for (guint i = 0; i < pictures->len; i++)
     panels[i] = (TsPanel){pictures->pdata[i], NULL,
                           ts_figure_natural_height(pictures->pdata[i], &theme, width, USUAL_CHART_HEIGHT)};
-  TsFigure figure = {&theme, caption, width, wanted.scale, panels, pictures->len};
-  if (height)
-    ts_figure_fit_height(&figure, panels, height);
+  TsFigure figure = {&theme, caption, width, wanted.scale, panels, pictures->len, height};
   return ts_figure_render(&figure, format, error);
 }
 

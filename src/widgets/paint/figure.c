@@ -4,10 +4,12 @@
 #include <cairo-svg.h>
 #include <math.h>
 
-#define POINTS_PER_PIXEL 0.75
 #define MAX_PIXELS 400e6
 #define MAX_NATURAL_HEIGHT 6000
-#define MIN_PANEL_HEIGHT 60
+/* A figure that would have less room is laid out larger, and scaled down to its size. */
+#define MIN_WIDTH_EMS 40
+#define MIN_HEIGHT_EMS 6
+#define MIN_SCROLLING_HEIGHT_EMS 60
 #define MIN_SIDE 200
 #define MAX_SIDE 16000
 
@@ -94,17 +96,36 @@ static double measure(const TsFigure *figure) {
   return height;
 }
 
-void ts_figure_fit_height(const TsFigure *figure, TsPanel *panels, double height) {
-  double natural = 0;
-  for (guint i = 0; i < figure->n_panels; i++)
-    natural += panels[i].height;
-  double room = height - (measure(figure) - natural);
+/* A chart that scrolls would be cut off, which is fine only for a table that has the figure to itself. */
+static double least_height(const TsFigure *figure, const TsPanel *panel) {
+  TsMargins margins = panel->painter->margins;
+  double ems =
+      panel->painter->y_mode == TS_Y_SCROLL && figure->n_panels > 1 ? MIN_SCROLLING_HEIGHT_EMS : MIN_HEIGHT_EMS;
+  return MIN(panel->height, ceil((margins.top + margins.bottom + ems) * figure->theme->em));
+}
+
+/* Fills `panels` with the figure's own, at heights that add up to its height. Returns the scale at which they do. */
+static double fit_panels(TsFigure *figure, TsPanel *panels) {
+  const TsPanel *natural = figure->panels;
+  double width = figure->width;
+  double all = 0;
   for (guint i = 0; i < figure->n_panels; i++) {
-    double share = MAX(round(room * panels[i].height / natural), MIN_PANEL_HEIGHT);
-    natural -= panels[i].height;
-    room -= share;
-    panels[i].height = share;
+    panels[i] = natural[i];
+    panels[i].height = least_height(figure, &natural[i]);
+    all += natural[i].height;
   }
+  figure->panels = panels;
+  figure->width = MAX(width, MIN_WIDTH_EMS * figure->theme->em);
+  double room;
+  while ((room = figure->height * figure->width / width - measure(figure)) < 0)
+    figure->width = ceil(figure->width * 1.05);
+  for (guint i = 0; i < figure->n_panels; i++) {
+    double share = floor(room * natural[i].height / all);
+    panels[i].height += share;
+    all -= natural[i].height;
+    room -= share;
+  }
+  return width / figure->width;
 }
 
 char *ts_figure_caption(PvaReport *a, PvaReport *b) {
@@ -143,17 +164,23 @@ static cairo_status_t append(void *contents, const unsigned char *data, unsigned
 }
 
 static cairo_surface_t *make_surface(TsFigureFormat format, double width, double height, GString *contents) {
-  if (format == TS_FIGURE_SVG)
-    return cairo_svg_surface_create_for_stream(append, contents, width, height);
+  if (format == TS_FIGURE_PNG)
+    return cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
   if (format == TS_FIGURE_PDF)
     return cairo_pdf_surface_create_for_stream(append, contents, width, height);
-  return cairo_image_surface_create(CAIRO_FORMAT_RGB24, ceil(width), ceil(height));
+  cairo_surface_t *surface = cairo_svg_surface_create_for_stream(append, contents, width, height);
+  cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+  return surface;
 }
 
 GBytes *ts_figure_render(const TsFigure *figure, TsFigureFormat format, GError **error) {
-  double scale = format == TS_FIGURE_PNG ? figure->scale : POINTS_PER_PIXEL;
-  double width = figure->width * scale;
-  double height = measure(figure) * scale;
+  double scale = format == TS_FIGURE_PNG ? figure->scale : 1;
+  double width = round(figure->width * scale);
+  double height = round((figure->height > 0 ? figure->height : measure(figure)) * scale);
+  TsFigure fitted = *figure;
+  g_autofree TsPanel *panels = g_new(TsPanel, figure->n_panels);
+  if (figure->height > 0)
+    scale *= fit_panels(&fitted, panels);
   if (format == TS_FIGURE_PNG && (width * height > MAX_PIXELS || MAX(width, height) > G_MAXINT16)) {
     pva_fail(error, PVA_ERROR_LIMIT, _("Cannot make a picture of %d by %d pixels."), (int)width, (int)height);
     return NULL;
@@ -165,7 +192,7 @@ GBytes *ts_figure_render(const TsFigure *figure, TsFigureFormat format, GError *
   cairo_set_source_rgb(cr, paper.red, paper.green, paper.blue);
   cairo_paint(cr);
   cairo_scale(cr, scale, scale);
-  set_figure(figure, cr, TRUE);
+  set_figure(&fitted, cr, TRUE);
   cairo_status_t status = cairo_status(cr);
   cairo_destroy(cr);
   if (status == CAIRO_STATUS_SUCCESS && format == TS_FIGURE_PNG)

@@ -22,16 +22,15 @@ typedef struct {
   double scale; /* pixels of a PNG to each of the figure's own */
   const TsPanel *panels;
   guint n_panels;
+  double height; /* to which the panels are stretched or shrunk; 0 to keep theirs */
 } TsFigure;
 
 /* By the ending of a file's name. FALSE if it is none of these. */
 gboolean ts_figure_format_of(const char *name, TsFigureFormat *format);
-/* The file's contents. SVG and PDF hold shapes and text, and no pixels. */
+/* The file's contents. SVG and PDF hold shapes and text, and no pixels; in a PDF a pixel is a point. */
 GBytes *ts_figure_render(const TsFigure *figure, TsFigureFormat format, GError **error);
 /* The height that shows all the rows of a chart that scrolls, or the shape of a picture; otherwise `usual`. */
 double ts_figure_natural_height(const TsPainter *painter, const TsTheme *theme, double width, double usual);
-/* Stretches the figure's `panels` alike until it is `height` high, as far as they stay readable. */
-void ts_figure_fit_height(const TsFigure *figure, TsPanel *panels, double height);
 /* Names one report or two, and says which is synthetic. `b` may be NULL. */
 char *ts_figure_caption(PvaReport *a, PvaReport *b);
 

@@ -43,12 +43,13 @@ static void paint_heading(const TsPen *pen, const PvaTableOrder *order, const GA
   }
 }
 
-static char *describe_rest(const TablePainter *self) {
+static char *describe_rest(const TablePainter *self, guint n_shown) {
+  guint n_left_out = self->n_left_out + self->order->n_rows - n_shown;
   const char *note = self->order->table->note ? self->order->table->note : "";
   g_autofree char *rest =
-      g_strdup_printf(ngettext("%s more row is not shown.", "%s more rows are not shown.", self->n_left_out),
-                      pva_exact(PVA_UNIT_COUNT, self->n_left_out).text);
-  return self->n_left_out ? g_strjoin(" ", rest, note, NULL) : g_strdup(note);
+      g_strdup_printf(ngettext("%s more row is not shown.", "%s more rows are not shown.", n_left_out),
+                      pva_exact(PVA_UNIT_COUNT, n_left_out).text);
+  return n_left_out ? g_strjoin(" ", rest, note, NULL) : g_strdup(note);
 }
 
 /* A table that is too wide is scaled down, since a picture cannot scroll. */
@@ -66,12 +67,14 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   paint_heading(&pen, self->order, places, line);
   line.y += line.height * self->n_heading_lines;
   ts_canvas_fill(canvas, (TsRect){0, line.y - 1, width, 1}, frame->theme->dim_text);
-  for (guint i = 0; i < self->order->n_rows; i++) {
+  double room = frame->area.height * width / frame->area.width - line.y - line.height;
+  guint n_shown = CLAMP(room / line.height, 0, self->order->n_rows);
+  for (guint i = 0; i < n_shown; i++) {
     ts_row_draw(&pen, &(TsRowState){self->order, places, i, .is_selected = self->order->rows[i] == self->selected},
                 line);
     line.y += line.height;
   }
-  g_autofree char *rest = describe_rest(self);
+  g_autofree char *rest = describe_rest(self, n_shown);
   line.x += TS_CELL_PADDING;
   ts_pen_text(&pen, rest, line, 0, frame->theme->dim_text);
   cairo_restore(canvas->cr);
