@@ -1,4 +1,5 @@
 core_tests += {
+  'charts': files('test-charts.c'),
   'command-line': files('test-command-line.c'),
   'export': files('test-export.c'),
   'glyphs': files('test-glyphs.c'),

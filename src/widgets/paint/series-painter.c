@@ -6,6 +6,9 @@
 
 #define MAX_TOOLTIP_SERIES 9
 #define MAX_MARKED_POINTS 4096
+/* In pixels: the least width of a selected bar, and of the band behind it. */
+#define SELECTED_BAR_WIDTH 3
+#define SELECTED_BAND_WIDTH 9
 
 /* The points that share a stretch of pixels. */
 typedef struct {
@@ -171,8 +174,7 @@ static void paint_areas(const TsSeriesPainter *self, Strip *strip, const Sweep *
   strip_fill(strip, ts_color_fade(frame->theme->background, 0.3));
 }
 
-static void paint_stacks(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame) {
-  g_autoptr(GArray) columns = list_columns(self, frame);
+static void paint_stacks(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame, const GArray *columns) {
   g_autofree PvaSummary *summaries = g_new(PvaSummary, columns->len + 1);
   Sweep sweep = {frame, (Column *)columns->data, summaries, columns->len};
   for (guint s = 0; s < self->shape->stacks->len; s++) {
@@ -209,33 +211,69 @@ static void paint_groups(const PvaPlot *plot, TsCanvas *canvas, const TsFrame *f
   }
 }
 
-static void paint_selection(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame) {
+/* The selected points that are in view, as columns. */
+static GArray *list_selected(const TsSeriesPainter *self, const TsFrame *frame) {
   const PvaPlot *plot = self->shape->plot;
-  double em = frame->theme->em;
-  guint32 n_marked = 0;
+  GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
+  PvaRange visible = visible_points(self, frame);
   for (guint r = 0; self->selection && r < self->selection->n_ranges; r++) {
     PvaRange range = self->selection->ranges[r];
-    guint32 length = plot->ids ? 1 : range.end - range.first;
-    for (guint32 id = range.first; id < MIN(range.end, plot->n_points) && n_marked < MAX_MARKED_POINTS;
-         id += length, n_marked++) {
-      double left = round(ts_frame_x(frame, pva_plot_position(plot, id)));
-      double width = MAX(round(ts_frame_x(frame, pva_plot_position(plot, id) + length)) - left, 1);
-      if (left + width < frame->area.x || left > frame->area.x + frame->area.width)
-        continue;
-      TsRect rect = {left, frame->area.y, width, frame->area.height};
-      ts_canvas_push_clip(canvas, frame->area);
-      ts_canvas_fill(canvas, rect, ts_color_fade(frame->theme->text, width > 3 ? 0.14 : 0.75));
-      if (width > 3)
-        ts_canvas_outline(canvas, rect, frame->theme->text, 1);
-      cairo_restore(canvas->cr);
-      double middle = (MAX(left, frame->area.x) + MIN(left + width, frame->area.x + frame->area.width)) / 2;
-      cairo_move_to(canvas->cr, middle, frame->area.y + 1);
-      cairo_rel_line_to(canvas->cr, -em * 0.35, -em * 0.5);
-      cairo_rel_line_to(canvas->cr, em * 0.7, 0);
-      ts_canvas_color(canvas, frame->theme->text);
-      cairo_fill(canvas->cr);
+    guint32 end = MIN(range.end, plot->n_points);
+    for (guint32 id = range.first; id < end && columns->len < MAX_MARKED_POINTS; id = plot->ids ? id + 1 : end) {
+      guint32 first = pva_plot_position(plot, id);
+      Column column = {.first = MAX(first, visible.first), .end = MIN(first + (plot->ids ? 1 : end - id), visible.end)};
+      column.left = MAX(round(ts_frame_x(frame, column.first)), frame->area.x);
+      column.right = MIN(round(ts_frame_x(frame, column.end)), frame->area.x + frame->area.width);
+      if (column.first < column.end)
+        g_array_append_val(columns, column);
     }
   }
+  return columns;
+}
+
+static Column widen(Column column, const TsFrame *frame, double width) {
+  if (column.right - column.left < width) {
+    column.left = MAX(MIN(ceil((column.left + column.right - width) / 2), frame->area.x + frame->area.width - width),
+                      frame->area.x);
+    column.right = column.left + width;
+  }
+  return column;
+}
+
+/* The selection is a band behind the data, with an arrow above, so that it hides nothing. */
+static void paint_data(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame) {
+  double em = frame->theme->em;
+  g_autoptr(GArray) columns = list_columns(self, frame);
+  g_autoptr(GArray) selected = list_selected(self, frame);
+  g_autoptr(GArray) thin = g_array_new(FALSE, FALSE, sizeof(Column));
+  for (guint i = 0; i < selected->len; i++) {
+    Column band = widen(g_array_index(selected, Column, i), frame, SELECTED_BAND_WIDTH);
+    ts_canvas_fill(canvas, (TsRect){band.left, frame->area.y, band.right - band.left, frame->area.height},
+                   ts_color_mix(frame->theme->background, frame->theme->accent, 0.16));
+  }
+  for (guint i = 0; i < selected->len; i++) {
+    Column column = g_array_index(selected, Column, i);
+    Column bar = widen(column, frame, SELECTED_BAR_WIDTH);
+    if (column.right - column.left < SELECTED_BAR_WIDTH)
+      g_array_append_val(thin, bar);
+    cairo_move_to(canvas->cr, (bar.left + bar.right) / 2, frame->area.y + 1);
+    cairo_rel_line_to(canvas->cr, -em * 0.35, -em * 0.5);
+    cairo_rel_line_to(canvas->cr, em * 0.7, 0);
+    ts_canvas_color(canvas, frame->theme->text);
+    cairo_fill(canvas->cr);
+  }
+  ts_paint_value_axis(canvas, frame, self->shape->plot->unit);
+  ts_canvas_push_clip(canvas, frame->area);
+  paint_stacks(self, canvas, frame, columns);
+  paint_stacks(self, canvas, frame, thin);
+  for (guint i = 0; i < selected->len; i++) {
+    Column band = widen(g_array_index(selected, Column, i), frame, SELECTED_BAND_WIDTH);
+    ts_canvas_outline(canvas,
+                      (TsRect){band.left - 1, frame->area.y - 1, band.right - band.left + 2, frame->area.height + 2},
+                      ts_color_fade(frame->theme->text, 0.45), 1);
+  }
+  paint_groups(self->shape->plot, canvas, frame);
+  cairo_restore(canvas->cr);
 }
 
 /* Series that are stacked go by what comes before the colon in their names, such as "A" or "Measured". */
@@ -294,19 +332,15 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *plain) {
     return;
   }
   TsFrame frame = fit_values(self, plain, TRUE);
-  ts_paint_value_axis(canvas, &frame, plot->unit);
-  ts_canvas_push_clip(canvas, frame.area);
-  paint_stacks(self, canvas, &frame);
-  paint_groups(plot, canvas, &frame);
-  cairo_restore(canvas->cr);
-  paint_selection(self, canvas, &frame);
+  paint_data(self, canvas, &frame);
   paint_header(self, canvas, &frame);
   ts_paint_index_axis(canvas, &frame, plot->x_title, plot->ids, plot->n_points);
 }
 
 static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *plain) {
   TsFrame frame = fit_values((TsSeriesPainter *)painter, plain, FALSE);
-  paint_stacks((TsSeriesPainter *)painter, canvas, &frame);
+  g_autoptr(GArray) columns = list_columns((TsSeriesPainter *)painter, &frame);
+  paint_stacks((TsSeriesPainter *)painter, canvas, &frame, columns);
 }
 
 static void describe_point(const TsSeriesPainter *self, guint32 position, TsHit *hit) {

@@ -69,8 +69,13 @@ static gboolean hit_block(const TsTimeline *timeline, const TsFrame *frame, guin
   const PvaLaneLayout *lane = &timeline->layout->lanes[block.lane];
   guint end = timeline->is_collapsed[block.lane] && row == 0 ? lane->rows->len : MIN(row + 1, lane->rows->len);
   guint32 n_near = 0;
-  for (guint tried = row; tried < end && block.id == PVA_NONE; tried++)
-    block.id = find_block(timeline, frame, lane, pva_layout_row(lane, tried), x, &n_near);
+  /* As it is painted: the uppermost step, or else the innermost group. */
+  for (guint tried = row; tried < end && (block.id == PVA_NONE || block.id & PVA_BLOCK_GROUP); tried++) {
+    guint32 n;
+    guint32 id = find_block(timeline, frame, lane, pva_layout_row(lane, tried), x, &n);
+    n_near = id == PVA_NONE ? n_near : n;
+    block.id = id == PVA_NONE ? block.id : id;
+  }
   if (block.id == PVA_NONE)
     return FALSE;
   hit->index = ts_hit_index(block);

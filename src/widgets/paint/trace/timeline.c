@@ -79,7 +79,8 @@ static void find_pieces(Brush *brush, const PvaLaneLayout *lane, const PvaBlockR
   }
 }
 
-/* Lays the pieces of a row over what is in the brush's pixels. */
+/* Lays the pieces of a row over what is in the brush's pixels. A group has the colour of just one of its steps, so it
+ * goes behind them. */
 static void load_pieces(Brush *brush, const PvaBlockRow *row, gboolean only_matches) {
   const GArray *matches = matches_of(brush, row);
   for (guint i = 0; i < brush->pieces->len; i++) {
@@ -93,20 +94,28 @@ static void load_pieces(Brush *brush, const PvaBlockRow *row, gboolean only_matc
     guint32 below = brush->pixels[piece->columns.first];
     guint32 pixel = ts_pixel_mix(below && !brush->timeline->matches ? below : brush->background,
                                  brush->shades[piece->shade], strength);
+    gboolean is_behind = piece->shade >= PVA_SHADE_GROUP && !only_matches;
+    gboolean is_separated = end - piece->columns.first >= SEPARATED_PIXELS && end < brush->n_columns;
     for (guint32 column = piece->columns.first; column < end; column++)
-      brush->pixels[column] = pixel;
-    if (end - piece->columns.first >= SEPARATED_PIXELS && end < brush->n_columns)
-      brush->pixels[end - 1] = ts_pixel_mix(pixel, brush->background, 150);
+      if (!is_behind || !brush->pixels[column])
+        brush->pixels[column] = is_separated && column == end - 1 ? ts_pixel_mix(pixel, brush->background, 150) : pixel;
   }
 }
 
-static void label_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow *row, TsRect rect) {
+/* `is_taken` has a flag for each column, which a block in front has set. */
+static void label_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow *row, TsRect rect,
+                      gboolean with_groups, guint8 *is_taken) {
   const TsTheme *theme = brush->frame->theme;
   const GArray *matches = matches_of(brush, row);
   for (guint i = 0; i < brush->pieces->len; i++) {
     const PvaPiece *piece = &g_array_index(brush->pieces, PvaPiece, i);
-    double width = piece->columns.end - piece->columns.first;
-    if (width < theme->em * LABELLED_EMS)
+    guint width = piece->columns.end - piece->columns.first;
+    if (piece->shade >= PVA_SHADE_GROUP && !with_groups)
+      continue;
+    gboolean is_free =
+        width >= theme->em * LABELLED_EMS && !memchr(is_taken + piece->columns.first + 1, TRUE, width - 2);
+    memset(is_taken + piece->columns.first, TRUE, width);
+    if (!is_free)
       continue;
     g_autofree char *label = pva_block_label(lane, pva_row_block(row, piece->positions.first));
     ts_canvas_text(brush->canvas, label, rect.x + piece->columns.first + 3, rect.y + rect.height / 2, width - 6,
@@ -115,7 +124,7 @@ static void label_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow
   }
 }
 
-/* Some rows in one strip, the upper in front, and any match in front of all. A single row is labelled. */
+/* Some rows in one strip, the upper in front, and any match in front of all. */
 static void paint_rows(Brush *brush, const PvaLaneLayout *lane, PvaRange rows, TsRect rect, gboolean with_labels) {
   memset(brush->pixels, 0, brush->n_columns * sizeof(guint32));
   for (guint row = rows.end; row-- > rows.first;) {
@@ -129,8 +138,12 @@ static void paint_rows(Brush *brush, const PvaLaneLayout *lane, PvaRange rows, T
     load_pieces(brush, pva_layout_row(lane, row), TRUE);
   }
   ts_paint_strip(brush->canvas, brush->pixels, brush->n_columns, rect);
-  if (with_labels && rows.end > rows.first)
-    label_row(brush, lane, pva_layout_row(lane, rows.first), rect);
+  g_autofree guint8 *is_taken = with_labels ? g_new0(guint8, brush->n_columns) : NULL;
+  for (guint row = rows.first; with_labels && row < rows.end; row++) {
+    if (row > rows.first)
+      find_pieces(brush, lane, pva_layout_row(lane, row), TRUE);
+    label_row(brush, lane, pva_layout_row(lane, row), rect, rows.end == rows.first + 1, is_taken);
+  }
 }
 
 TsRect ts_timeline_row_rect(const TsTimeline *timeline, const TsFrame *frame, guint nth, guint row) {
