@@ -2,10 +2,8 @@
 
 #include "app/application.h"
 #include "app/renderer.h"
-#include "app/window/head-start.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
-#include "widgets/curtain.h"
 
 /* An answer can lead to another question a frame or two later. Waiting to see that is not counted. */
 #define QUIET_FRAMES 4
@@ -42,13 +40,11 @@ static void on_failed(TsWindow *unused, const char *message) {
   exit(2);
 }
 
-TsWindow *stage_open(const char *first) {
+TsWindow *stage_open(void) {
   pva_language_init();
   if (!ts_open_display())
     on_failed(NULL, "Cannot open a display.");
   TsApplication *application = ts_application_new();
-  if (first)
-    ts_head_start_begin(first);
   g_application_register(G_APPLICATION(application), NULL, NULL);
   window = ts_window_new(GTK_APPLICATION(application), TRUE);
   gtk_window_set_default_size(GTK_WINDOW(window), 1920, 1080);
@@ -66,9 +62,8 @@ void stage_frame(void) {
   GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
   gboolean is_painted = FALSE;
   gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &is_painted);
-  TsCurtain *curtain = TS_CURTAIN(adw_application_window_get_content(ADW_APPLICATION_WINDOW(window)));
   gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-  while (!is_painted || !ts_curtain_is_open(curtain))
+  while (!is_painted)
     g_main_context_iteration(NULL, TRUE);
   g_signal_handler_disconnect(clock, handler);
 }
@@ -90,10 +85,10 @@ gint64 stage_settle(void) {
 
 void stage_await_page(void) {
   do {
-    while (pva_loader_is_awaited())
+    while (pva_loader_is_busy_in_foreground())
       g_main_context_iteration(NULL, TRUE);
     stage_frame();
-  } while (pva_loader_is_awaited());
+  } while (pva_loader_is_busy_in_foreground());
 }
 
 static void collect(GtkWidget *widget, GType type, GPtrArray *found) {

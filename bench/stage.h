@@ -5,9 +5,9 @@
 #include "probe.h"
 #include "widgets/chart/viewport.h"
 
-/* Opens the display. The window is not yet presented. `first` is a report as on the command line, or NULL. */
-TsWindow *stage_open(const char *first);
-/* Runs the main loop until one more frame has been painted, with the curtain open. */
+/* Opens the display. The window is not yet presented. */
+TsWindow *stage_open(void);
+/* Runs the main loop until one more frame has been painted. */
 void stage_frame(void);
 /* Runs it until nothing is loading and all is drawn. Returns how long it took until the frame that showed that. */
 gint64 stage_settle(void);

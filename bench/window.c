@@ -144,7 +144,7 @@ int main(int argc, char **argv) {
     g_printerr("Usage: %s start REPORT [PAGE] | pages|controls|charts REPORT [OTHER] | tour|reopen REPORT\n", argv[0]);
     return 2;
   }
-  TsWindow *window = stage_open(g_str_equal(argv[1], "start") ? argv[2] : NULL);
+  TsWindow *window = stage_open();
   if (g_str_equal(argv[1], "start"))
     measure_start(window, argv[2], argv[3]);
   else if (g_str_equal(argv[1], "reopen"))

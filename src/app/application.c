@@ -3,7 +3,6 @@
 #include "app/help/help-window.h"
 #include "app/preferences/dialog.h"
 #include "app/preferences/effects.h"
-#include "app/warm-up.h"
 #include "pva/base/loader.h"
 #include "pva/io/remote/host.h"
 #include "reports/pages.h"
@@ -92,17 +91,27 @@ static void drop_shadows(GdkDisplay *display) {
                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }
 
+/* A popover releases its grab only when it is hidden. One that leaves the screen along with its page would keep the
+ * grab, and the window would take no input again. */
+static gboolean close_unmapped_popover(GSignalInvocationHint *hint, guint n_values, const GValue *values,
+                                       gpointer unused) {
+  GtkWidget *widget = g_value_get_object(&values[0]);
+  if (GTK_IS_POPOVER(widget))
+    gtk_widget_set_visible(widget, FALSE);
+  return TRUE;
+}
+
 static void startup(GApplication *application) {
   static const GActionEntry entries[] = {{"new-window", new_window}, {"preferences", preferences},
                                          {"shortcuts", shortcuts},   {"help", help},
                                          {"about", about},           {"quit", close_windows}};
-  GThread *warm_up = ts_warm_up_start();
   G_APPLICATION_CLASS(ts_application_parent_class)->startup(application);
-  ts_warm_up_finish(warm_up);
   g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries), application);
   add_shortcuts(GTK_APPLICATION(application));
   ts_preferences_apply(GTK_APPLICATION(application));
   ts_explain_set_glossary(ts_manual_explain);
+  g_signal_add_emission_hook(g_signal_lookup("unmap", G_TYPE_FROM_CLASS(g_type_class_ref(GTK_TYPE_WIDGET))), 0,
+                             close_unmapped_popover, NULL, NULL);
   gtk_window_set_default_icon_name(APP_ID);
   if (!gdk_display_is_composited(gdk_display_get_default()))
     drop_shadows(gdk_display_get_default());
@@ -123,7 +132,6 @@ static void ts_application_class_init(TsApplicationClass *klass) {
 
 static void ts_application_init(TsApplication *self) {
   g_set_application_name("Tilescope");
-  ts_preferences_apply_to_reading();
 }
 
 TsApplication *ts_application_new(void) {

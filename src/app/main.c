@@ -1,10 +1,10 @@
 /* tilescope: reads the command line and opens the first window. */
+#include <math.h>
 #include <stdio.h>
 
 #include "app/application.h"
 #include "app/remote/prompt.h"
 #include "app/renderer.h"
-#include "app/window/head-start.h"
 #include "app/window/screenshot.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
@@ -72,16 +72,39 @@ static void on_failed(GtkWindow *window, const char *message) {
   g_application_quit(G_APPLICATION(gtk_window_get_application(window)));
 }
 
+/* Gives the window's content the screenshot's size. Where it needs more, it gets more in the same proportions, and
+ * the screenshot is scaled down. Returns whether it was that size already. */
+static gboolean fit_content(GtkWidget *window) {
+  GtkWidget *content = adw_application_window_get_content(ADW_APPLICATION_WINDOW(window));
+  int width;
+  int height;
+  gtk_widget_get_size_request(content, &width, &height);
+  if (width == gtk_widget_get_width(content) && height == gtk_widget_get_height(content))
+    return TRUE;
+  double factor =
+      MAX((double)gtk_widget_get_width(content) / launch.width, (double)gtk_widget_get_height(content) / launch.height);
+  gtk_widget_set_size_request(content, ceil(launch.width * MAX(factor, 1)), ceil(launch.height * MAX(factor, 1)));
+  return FALSE;
+}
+
 static void take_screenshot(GtkWidget *window, gpointer unused) {
   TsSession *session = ts_window_get_session(TS_WINDOW(window));
   g_autoptr(GFile) file = g_file_new_for_path(launch.screenshot);
   g_autoptr(GError) error = NULL;
   if (launch.status != 0)
     return;
+  if (!fit_content(window)) {
+    ts_when_settled(window, take_screenshot, NULL);
+    return;
+  }
+  g_autoptr(GdkTexture) picture = NULL;
   if (session && launch.page && !g_str_equal(launch.page, ts_session_get_page(session)))
     pva_fail(&error, PVA_ERROR_USAGE, _("This kind of report has no page “%s”."), launch.page);
   else
-    ts_screenshot_save(window, launch.scale, file, &error);
+    picture =
+        ts_screenshot_take(window, round(launch.width * launch.scale), round(launch.height * launch.scale), &error);
+  if (picture)
+    ts_screenshot_save(picture, file, &error);
   if (error)
     fail(error->message);
   g_application_quit(G_APPLICATION(gtk_window_get_application(GTK_WINDOW(window))));
@@ -105,6 +128,8 @@ static void activate(TsApplication *application) {
     g_signal_connect(window, "failed", G_CALLBACK(on_failed), NULL);
     /* Not resizable, so that no window manager fits it to the screen. */
     g_object_set(window, "decorated", FALSE, "resizable", FALSE, NULL);
+    gtk_window_get_default_size(GTK_WINDOW(window), &launch.width, &launch.height);
+    fit_content(GTK_WIDGET(window));
     ts_when_settled(GTK_WIDGET(window), take_screenshot, NULL);
   }
   ts_window_present_soon(window);
@@ -125,8 +150,6 @@ int main(int argc, char **argv) {
   if (!ts_open_display())
     return fail(_("Cannot open a display. Without one, use tilescope-cli, or run this under xvfb-run."));
   g_autoptr(TsApplication) application = ts_application_new();
-  if (launch.paths && !launch.screenshot)
-    ts_head_start_begin(launch.paths[0]);
   g_signal_connect(application, "activate", G_CALLBACK(activate), NULL);
   g_application_run(G_APPLICATION(application), 0, NULL);
   return launch.status;

@@ -2,7 +2,6 @@
 
 #include <glob.h>
 #include <gtk/gtk.h>
-#include <malloc.h>
 
 #ifdef GDK_WINDOWING_X11
 #include <X11/Xlib.h>
@@ -40,15 +39,6 @@ static void choose_settings_store(void) {
     g_setenv("GSETTINGS_BACKEND", "keyfile", FALSE);
 }
 
-/* Each frame takes and frees a few images the size of the window. Left to itself, glibc returns them to the kernel, and
- * faulting them in again costs a third of the frame. */
-static void keep_frame_memory(void) {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
-}
-
 /* GTK reads its own theme along with its settings, only for libadwaita to replace it. The variable is added while there
  * is one thread, and is gone before libadwaita could take it for the user's wish. */
 static gboolean start_gtk_without_theme(void) {
@@ -63,7 +53,6 @@ static gboolean start_gtk_without_theme(void) {
 }
 
 gboolean ts_open_display(void) {
-  keep_frame_memory();
   choose_settings_store();
   if (!g_getenv("GSK_RENDERER") && (g_getenv("LIBGL_ALWAYS_SOFTWARE") || !has_gpu() || !display_reaches_gpu())) {
     g_setenv("GSK_RENDERER", "cairo", TRUE);

@@ -1,7 +1,6 @@
 #include "reports/report-view.h"
 
 #include "reports/pages.h"
-#include "widgets/curtain.h"
 #include "widgets/links.h"
 #include "widgets/style.h"
 
@@ -73,8 +72,6 @@ static GSimpleAction *find_action(TsReportView *self, const char *name) {
 
 static void on_navigated(TsReportView *self) {
   const char *name = ts_session_get_page(self->session);
-  if (g_strcmp0(name, gtk_stack_get_visible_child_name(self->stack)) != 0)
-    ts_curtain_lower(GTK_WIDGET(self));
   if (!ts_report_view_get_page(self, name)) {
     /* The frame comes first, because a page may note its selection, and so come back here, while it is built. */
     GtkWidget *frame = adw_bin_new();

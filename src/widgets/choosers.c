@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "widgets/messages.h"
+
 typedef struct {
   GtkWidget *owner;
   TsChosen chosen;
@@ -11,8 +13,12 @@ typedef struct {
 
 static void on_response(GtkFileChooser *dialog, int response, Choice *choice) {
   g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(dialog) : NULL;
+  GtkWindow *window = gtk_native_dialog_get_transient_for(GTK_NATIVE_DIALOG(dialog));
   if (file && choice->owner && gtk_widget_get_root(choice->owner))
     choice->chosen(choice->owner, file, choice->data);
+  else if (file && window)
+    ts_alert(GTK_WIDGET(window), _("Nothing Was Saved"),
+             _("The page was reloaded while you chose the file. Save it again."));
   if (choice->destroy)
     choice->destroy(choice->data);
   g_clear_weak_pointer(&choice->owner);

@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-/* Called with what was chosen, and not at all on Cancel or once `owner` has left its window. */
+/* Called with what was chosen, and not on Cancel. If `owner` has left its window, an alert says so instead. */
 typedef void (*TsChosen)(GtkWidget *owner, GFile *file, gpointer data);
 
 void ts_choose_report(GtkWidget *owner, gboolean is_folder, TsChosen chosen, gpointer data);

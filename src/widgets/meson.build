@@ -2,7 +2,6 @@ widgets_sources = files(
   'choosers.c',
   'columns.c',
   'controls.c',
-  'curtain.c',
   'explain.c',
   'facts-view.c',
   'links.c',

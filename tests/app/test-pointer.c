@@ -3,6 +3,7 @@
 
 #include "support/gui.h"
 #include "widgets/settings.h"
+#include "widgets/table/table-view.h"
 
 static void on_exited(GObject *process, GAsyncResult *result, gpointer has_exited) {
   g_assert_true(g_subprocess_wait_check_finish(G_SUBPROCESS(process), result, NULL));
@@ -131,10 +132,58 @@ static void test_wheel_preference(void) {
   g_settings_reset(ts_settings(), "wheel");
 }
 
+static void reload(TsWindow *window) {
+  gtk_widget_activate_action(GTK_WIDGET(window), "win.reload", NULL);
+}
+
+static void compare_with_itself(TsWindow *window) {
+  ts_window_open_side(window, 1, pva_report_overview(ts_session_get_report(ts_window_get_session(window), 0))->path);
+}
+
+static void swap(TsWindow *window) {
+  gtk_widget_activate_action(GTK_WIDGET(window), "win.swap", NULL);
+}
+
+static void leave_page(TsWindow *window) {
+  ts_session_go(ts_window_get_session(window), "liveness", PVA_NO_LINK);
+}
+
+static void test_the_window_takes_input_after_a_rebuild(void) {
+  const struct {
+    GType type;
+    const char *input;
+    void (*rebuild)(TsWindow *window);
+  } cases[] = {
+      {TS_TYPE_VIEWPORT, "click 3", reload},
+      {GTK_TYPE_DROP_DOWN, "click 1", compare_with_itself},
+      {GTK_TYPE_MENU_BUTTON, "click 1", swap},
+      {TS_TYPE_TABLE_VIEW, "click 3", leave_page},
+      {TS_TYPE_VIEWPORT, "mousedown 1 mousemove_relative 30 0", swap},
+  };
+  TsViewport *viewport;
+  TsWindow *window = open_memory(test_synthetic(""), &viewport);
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    test_go(window, "memory", PVA_NO_LINK);
+    GtkWidget *target = test_find(ts_window_get_view(window), cases[i].type, 0);
+    point_at(target, gtk_widget_get_width(target) / 2.0, gtk_widget_get_height(target) / 2.0);
+    act(window, "%s", cases[i].input);
+    if (g_str_has_prefix(cases[i].input, "click"))
+      test_find(target, GTK_TYPE_POPOVER, 0);
+    cases[i].rebuild(window);
+    test_settle(window);
+    act(window, "mouseup 1 key alt+1");
+    g_assert_cmpstr(ts_session_get_page(ts_window_get_session(window)), ==, "summary");
+    point_at(test_find_named(window, GTK_TYPE_TOGGLE_BUTTON, "Tile Map"), 10, 10);
+    act(window, "click 1");
+    g_assert_cmpstr(ts_session_get_page(ts_window_get_session(window)), ==, "tile-map");
+  }
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/pointer/real-report", test_real_report);
   g_test_add_func("/pointer/synthetic-report", test_synthetic_report);
   g_test_add_func("/pointer/wheel-preference", test_wheel_preference);
+  g_test_add_func("/pointer/the-window-takes-input-after-a-rebuild", test_the_window_takes_input_after_a_rebuild);
   return g_test_run();
 }

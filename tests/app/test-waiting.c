@@ -1,15 +1,13 @@
 /* What the window shows and loads while it waits. */
 #include "app/window/forerunner.h"
-#include "app/window/head-start.h"
 #include "app/window/screenshot.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/base/loader.h"
 #include "pva/model/debug/debug.h"
 #include "support/gui.h"
-#include "widgets/curtain.h"
 
 static GBytes *picture_of(TsWindow *window) {
-  g_autoptr(GdkTexture) texture = ts_screenshot_take(GTK_WIDGET(window), 1, NULL);
+  g_autoptr(GdkTexture) texture = ts_screenshot_take(GTK_WIDGET(window), 1280, 800, NULL);
   return gdk_texture_save_to_tiff_bytes(texture);
 }
 
@@ -36,44 +34,6 @@ static void run_frame(TsWindow *window) {
   while (!is_painted)
     g_main_context_iteration(NULL, TRUE);
   g_signal_handler_disconnect(clock, handler);
-}
-
-static void test_a_page_shows_although_an_answer_never_comes(void) {
-  TsWindow *window = test_window(test_synthetic(""), NULL, "summary");
-  TsCurtain *curtain = test_find(window, TS_TYPE_CURTAIN, 0);
-  g_autoptr(GBytes) before = picture_of(window);
-  PvaSlot slot = {0};
-  ask_in_vain(&slot);
-  ts_session_go(ts_window_get_session(window), "memory", PVA_NO_LINK);
-  run_frame(window);
-  g_assert_false(ts_curtain_is_open(curtain));
-  for (; !ts_curtain_is_open(curtain); run_frame(window)) {
-    g_autoptr(GBytes) meanwhile = picture_of(window);
-    g_assert_true(g_bytes_equal(before, meanwhile));
-  }
-  g_autoptr(GBytes) after = picture_of(window);
-  g_assert_false(g_bytes_equal(before, after));
-  pva_slot_drop(&slot);
-  pva_loader_drain();
-}
-
-/* Any warning is fatal here. */
-static void test_a_window_closes_while_a_page_is_held_back(void) {
-  TsWindow *window = ts_window_new(GTK_APPLICATION(g_application_get_default()), FALSE);
-  ts_window_open(window, test_synthetic(""), NULL, "summary");
-  gtk_window_present(GTK_WINDOW(window));
-  test_settle(window);
-  TsCurtain *curtain = test_find(window, TS_TYPE_CURTAIN, 0);
-  PvaSlot slot = {0};
-  ask_in_vain(&slot);
-  ts_session_go(ts_window_get_session(window), "memory", PVA_NO_LINK);
-  run_frame(window);
-  g_assert_false(ts_curtain_is_open(curtain));
-  g_object_add_weak_pointer(G_OBJECT(curtain), (gpointer *)&curtain);
-  gtk_window_destroy(GTK_WINDOW(window));
-  pva_slot_drop(&slot);
-  pva_loader_drain();
-  g_assert_null(curtain);
 }
 
 static void test_loading_ahead_waits_for_the_page_in_view(void) {
@@ -127,33 +87,93 @@ static void test_loading_is_cancelled_and_resumed(void) {
   g_assert_false(test_shows(window, "Loading was cancelled."));
 }
 
-static void test_the_window_takes_the_report_that_was_opened_early(void) {
-  const char *path = test_copy(test_path(test_synthetic(""), "profile.pop"), test_folder(), "profile.pop");
-  ts_head_start_begin(path);
-  pva_loader_drain();
-  g_assert_cmpint(unlink(path), ==, 0);
-  g_assert_true(test_shows(test_window(path, NULL, "insights"), "Fits"));
-  g_assert_null(ts_window_get_session(test_window(path, NULL, NULL)));
+/* A part whose reading takes no notice of any cancellation, and ends only when the test says so. */
+static gint is_stuck;
+static gint n_started;
+static gint n_returned;
+
+static gpointer load_stuck(PvaReport *report, GError **error) {
+  while (g_atomic_int_get(&is_stuck))
+    g_usleep(1000);
+  return g_strdup("inner");
 }
 
-static void test_a_failed_head_start_still_gives_the_reason(void) {
-  const char *path = test_write(test_folder(), "profile.pop", "", 0);
-  ts_head_start_begin(path);
-  g_assert_true(test_shows(test_window(path, NULL, NULL), "is empty"));
+static const PvaPart stuck_part = {"Stuck", load_stuck, g_free};
+
+static gpointer load_outer(PvaReport *report, GError **error) {
+  g_atomic_int_inc(&n_started);
+  const char *inner = pva_report_get(report, &stuck_part, NULL);
+  return g_strdup(inner ? inner : "hole");
+}
+
+static const PvaPart outer_part = {"Outer", load_outer, g_free};
+
+static gpointer get_stuck(gpointer report, GCancellable *cancellable, GError **error) {
+  g_atomic_int_inc(&n_started);
+  gconstpointer value = pva_report_get(report, &stuck_part, error);
+  g_atomic_int_inc(&n_returned);
+  return (gpointer)value;
+}
+
+static gpointer get_outer(gpointer report, GCancellable *cancellable, GError **error) {
+  return (gpointer)pva_report_get(report, &outer_part, error);
+}
+
+static void await_count(gint *count, gint wanted) {
+  while (g_atomic_int_get(count) < wanted)
+    g_usleep(1000);
+}
+
+/* The first slot's question reads the part, and the others wait for it. */
+static void get_stuck_in(PvaReport *report, PvaSlot *slots, gint n_slots) {
+  static const PvaJob job = {get_stuck, NULL, (GDestroyNotify)pva_report_unref};
+  is_stuck = TRUE;
+  n_started = n_returned = 0;
+  for (gint i = 0; i < n_slots; i++) {
+    slots[i] = (PvaSlot){.is_background = TRUE};
+    pva_ask(&slots[i], &job, pva_report_ref(report), NULL);
+    await_count(&n_started, i + 1);
+    while (g_strcmp0(pva_report_progress(report, &(double){0}), "Stuck") != 0)
+      g_usleep(1000);
+  }
+}
+
+static void test_a_report_opens_while_the_old_one_loads(void) {
+  TsWindow *window = test_window(test_synthetic(""), NULL, "summary");
+  PvaSlot slots[8];
+  get_stuck_in(ts_session_get_report(ts_window_get_session(window), 0), slots, G_N_ELEMENTS(slots));
+  ts_window_open(window, test_synthetic("layers=2"), NULL, "insights");
+  while (!test_shows(window, "Fits"))
+    run_frame(window);
+  g_assert_cmpint(g_atomic_int_get(&n_returned), ==, 0);
+  g_atomic_int_set(&is_stuck, FALSE);
+  pva_loader_drain();
+}
+
+static void test_a_dropped_question_stops_waiting(void) {
+  static const PvaJob outer_job = {get_outer};
+  PvaReport *report = test_open(test_synthetic(""));
+  PvaSlot slots[2];
+  PvaSlot outer = {0};
+  get_stuck_in(report, slots, 2);
+  pva_ask(&outer, &outer_job, report, NULL);
+  await_count(&n_started, 3);
+  pva_slot_drop(&outer);
+  pva_slot_drop(&slots[1]);
+  await_count(&n_returned, 1);
+  g_assert_null(pva_report_peek(report, &stuck_part));
+  g_atomic_int_set(&is_stuck, FALSE);
+  pva_loader_drain();
+  g_assert_cmpstr(pva_report_peek(report, &outer_part), ==, "inner");
 }
 
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
-  g_test_add_func("/waiting/a-page-shows-although-an-answer-never-comes",
-                  test_a_page_shows_although_an_answer_never_comes);
-  g_test_add_func("/waiting/a-window-closes-while-a-page-is-held-back", test_a_window_closes_while_a_page_is_held_back);
   g_test_add_func("/waiting/loading-ahead-waits-for-the-page-in-view", test_loading_ahead_waits_for_the_page_in_view);
   g_test_add_func("/waiting/a-screenshot-is-whole-while-a-redraw-is-pending",
                   test_a_screenshot_is_whole_while_a_redraw_is_pending);
   g_test_add_func("/waiting/loading-is-cancelled-and-resumed", test_loading_is_cancelled_and_resumed);
-  g_test_add_func("/waiting/the-window-takes-the-report-that-was-opened-early",
-                  test_the_window_takes_the_report_that_was_opened_early);
-  g_test_add_func("/waiting/a-failed-head-start-still-gives-the-reason",
-                  test_a_failed_head_start_still_gives_the_reason);
+  g_test_add_func("/waiting/a-report-opens-while-the-old-one-loads", test_a_report_opens_while_the_old_one_loads);
+  g_test_add_func("/waiting/a-dropped-question-stops-waiting", test_a_dropped_question_stops_waiting);
   return g_test_run();
 }

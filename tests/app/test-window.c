@@ -8,6 +8,7 @@
 #include "reports/pages.h"
 #include "support/gui.h"
 #include "widgets/chart/chart-export.h"
+#include "widgets/messages.h"
 
 static const char *path_of(TsWindow *window, guint side) {
   return pva_report_overview(ts_session_get_report(ts_window_get_session(window), side))->path;
@@ -124,9 +125,19 @@ static void test_recent_format_1(void) {
 static void test_screenshot_scale(void) {
   GtkWidget *window = GTK_WIDGET(test_window(test_synthetic(""), NULL, "memory"));
   g_autoptr(GFile) file = g_file_new_for_path(test_path(test_folder(), "window.png"));
-  g_assert_true(ts_screenshot_save(window, 2, file, NULL));
+  g_autoptr(GdkTexture) screenshot = ts_screenshot_take(window, 2560, 1600, NULL);
+  g_assert_true(ts_screenshot_save(screenshot, file, NULL));
   g_autoptr(GdkTexture) picture = gdk_texture_new_from_file(file, NULL);
-  g_assert_cmpint(gdk_texture_get_height(picture), ==, (gint64)gtk_widget_get_height(window) * 2);
+  g_assert_cmpint(gdk_texture_get_height(picture), ==, 1600);
+}
+
+static void test_a_toast_replaces_the_last(void) {
+  GtkWidget *window = GTK_WIDGET(test_window(NULL, NULL, NULL));
+  ts_toast(window, "First");
+  ts_toast(window, "<b>Second</b>");
+  test_settle(window);
+  g_assert_false(test_shows(window, "First"));
+  g_assert_true(test_shows(window, "<b>Second</b>"));
 }
 
 static void test_chart_is_saved_as_zoomed(void) {
@@ -162,6 +173,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/recent", test_recent);
   g_test_add_func("/window/recent-format-1", test_recent_format_1);
   g_test_add_func("/window/screenshot-scale", test_screenshot_scale);
+  g_test_add_func("/window/a-toast-replaces-the-last", test_a_toast_replaces_the_last);
   g_test_add_func("/window/chart-is-saved-as-zoomed", test_chart_is_saved_as_zoomed);
   g_test_add_func("/window/trace-is-saved", test_trace_is_saved);
   return g_test_run();

@@ -30,9 +30,7 @@ static void close_window(gpointer window) {
 /* Takes `table`. `key` may be NULL. */
 static TsTableView *show(PvaTable *table, const char *key) {
   TsTableView *view = ts_table_view_new();
-  GtkWindow *window =
-      g_object_new(ADW_TYPE_WINDOW, "content", g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", view, NULL),
-                   "default-width", 600, "default-height", 400, NULL);
+  GtkWindow *window = g_object_new(ADW_TYPE_WINDOW, "content", view, "default-width", 600, "default-height", 400, NULL);
   g_test_queue_destroy(close_window, window);
   if (key)
     ts_table_view_remember(view, key);

@@ -4,7 +4,7 @@
 
 #include "app/window/window.h"
 #include "pva/base/loader.h"
-#include "pva/io/cache/cache.h"
+#include "widgets/messages.h"
 #include "widgets/settings.h"
 
 #define TEXT_STEP 0.1
@@ -70,8 +70,8 @@ static gpointer clear(gpointer unused, GCancellable *cancellable, GError **error
 static void cleared(gpointer application, gpointer question, gpointer answer, const GError *error) {
   g_autofree char *message = answer;
   GtkWindow *window = gtk_application_get_active_window(application);
-  if (message && TS_IS_WINDOW(window))
-    ts_window_toast(TS_WINDOW(window), message);
+  if (message && window)
+    ts_toast(GTK_WIDGET(window), message);
 }
 
 static void clear_cache(GSimpleAction *action, GVariant *unused, gpointer application) {
@@ -110,9 +110,6 @@ void ts_preferences_apply(GtkApplication *application) {
                           G_CONNECT_SWAPPED);
   apply_theme();
   apply_text_scale();
-}
-
-void ts_preferences_apply_to_reading(void) {
   apply_cache_limit();
   apply_units();
 }

@@ -43,7 +43,7 @@ static void stop_transfers(TsTransferBar *self) {
 static void tend_transfers(TsTransferBar *self) {
   self->total = (PvaTransferState){0};
   for (guint side = 0; side < 2; side++) {
-    if (self->reports[side] && !self->transfers[side] && !pva_loader_is_awaited())
+    if (self->reports[side] && !self->transfers[side] && !pva_loader_is_busy_in_foreground())
       self->transfers[side] = pva_transfer_start(self->reports[side]);
     PvaTransferState state = self->transfers[side] ? pva_transfer_state(self->transfers[side]) : (PvaTransferState){0};
     self->total.bytes_held += state.bytes_held;

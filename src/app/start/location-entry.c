@@ -54,9 +54,7 @@ static void show(TsLocationEntry *self, GStrv completions, const char *hint) {
 }
 
 static gpointer complete(gpointer typed, GCancellable *cancellable, GError **error) {
-  g_cancellable_push_current(cancellable);
   GStrv completions = pva_complete(typed, error);
-  g_cancellable_pop_current(cancellable);
   return completions;
 }
 

@@ -122,7 +122,7 @@ void ts_recent_add(PvaReport *a, PvaReport *b) {
       g_get_real_time() / G_USEC_PER_SEC,
   };
   Addition *addition = g_new(Addition, 1);
-  *addition = (Addition){{.is_ahead = TRUE}, g_memdup2(&recent, sizeof recent)};
+  *addition = (Addition){{.is_background = TRUE}, g_memdup2(&recent, sizeof recent)};
   pva_ask(&addition->slot, &job, addition, NULL);
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/start/location-dialog.h"
 #include "widgets/choosers.h"
+#include "widgets/messages.h"
 
 static void open_chosen(GtkWidget *window, GFile *file, gpointer unused) {
   g_autofree char *location = ts_location_of(file);
@@ -72,7 +73,7 @@ static gboolean on_drop(TsWindow *window, const GValue *value) {
   g_autofree char *first = files ? ts_location_of(files->data) : NULL;
   g_autofree char *second = files && files->next ? ts_location_of(files->next->data) : NULL;
   if (g_slist_length(files) > 2)
-    ts_window_toast(window, _("Drop one report, or two to compare."));
+    ts_toast(GTK_WIDGET(window), _("Drop one report, or two to compare."));
   else if (first)
     ts_window_open(window, first, second, NULL);
   return first != NULL;

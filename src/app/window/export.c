@@ -1,32 +1,38 @@
 #include "app/window/export.h"
 
+#include <math.h>
+
 #include "app/window/screenshot.h"
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
 #include "pva/io/output.h"
 #include "widgets/choosers.h"
+#include "widgets/messages.h"
 #include "widgets/paint/figure.h"
 #include "widgets/settings.h"
 #include "widgets/style.h"
 
-static double screenshot_scale(GtkWidget *window) {
-  return g_settings_get_double(ts_settings(), "screenshot-scale") * gtk_widget_get_scale_factor(window);
+static GdkTexture *take_screenshot(GtkWidget *window, GError **error) {
+  double scale = g_settings_get_double(ts_settings(), "screenshot-scale") * gtk_widget_get_scale_factor(window);
+  return ts_screenshot_take(window, round(gtk_widget_get_width(window) * scale),
+                            round(gtk_widget_get_height(window) * scale), error);
 }
 
 static void copy_screenshot(GSimpleAction *action, GVariant *unused, gpointer window) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(GdkTexture) texture = ts_screenshot_take(window, screenshot_scale(window), &error);
+  g_autoptr(GdkTexture) texture = take_screenshot(window, &error);
   if (texture)
     gdk_clipboard_set_texture(gtk_widget_get_clipboard(window), texture);
-  ts_window_toast(window, texture ? _("Screenshot copied") : error->message);
+  ts_toast(window, texture ? _("Screenshot copied") : error->message);
 }
 
 static void save_screenshot_to(GtkWidget *window, GFile *file, gpointer unused) {
   g_autoptr(GError) error = NULL;
-  if (ts_screenshot_save(window, screenshot_scale(window), file, &error))
-    ts_window_toast(TS_WINDOW(window), _("Screenshot saved"));
+  g_autoptr(GdkTexture) texture = take_screenshot(window, &error);
+  if (texture && ts_screenshot_save(texture, file, &error))
+    ts_toast(window, _("Screenshot saved"));
   else
-    ts_window_alert(TS_WINDOW(window), _("Cannot Save the Screenshot"), error->message);
+    ts_alert(window, _("Cannot Save the Screenshot"), error->message);
 }
 
 static const char *title_of(TsSession *session) {
@@ -59,9 +65,9 @@ static gpointer write_trace(gpointer data, GCancellable *cancellable, GError **e
 static void trace_written(gpointer window, gpointer question, gpointer answer, const GError *error) {
   ts_window_end_task(window);
   if (error)
-    ts_window_alert(window, _("Cannot Save the Trace"), error->message);
+    ts_alert(window, _("Cannot Save the Trace"), error->message);
   else
-    ts_window_toast(window, _("Trace saved"));
+    ts_toast(window, _("Trace saved"));
 }
 
 void ts_window_save_trace(TsWindow *window, GFile *file) {

@@ -29,7 +29,7 @@ static void start_strand(gpointer data) {
   static const PvaJob job = {load, NULL, (GDestroyNotify)pva_question_free, NULL};
   TsForerunner *forerunner = data;
   forerunner->timer = 0;
-  if (forerunner->n_started == 0 && pva_loader_is_awaited())
+  if (forerunner->n_started == 0 && pva_loader_is_busy_in_foreground())
     return;
   guint strand = forerunner->n_started++;
   pva_ask(&forerunner->slots[strand], &job, ts_session_ask(forerunner->session, PVA_QUERY(.mode = strand)), NULL);
@@ -39,7 +39,7 @@ static void start_strand(gpointer data) {
 
 static void consider_starting(gpointer data) {
   TsForerunner *forerunner = data;
-  if (forerunner->session && forerunner->n_started == 0 && !forerunner->timer && !pva_loader_is_awaited())
+  if (forerunner->session && forerunner->n_started == 0 && !forerunner->timer && !pva_loader_is_busy_in_foreground())
     schedule(forerunner, 0);
 }
 
@@ -55,7 +55,7 @@ void ts_forerunner_follow(TsForerunner *forerunner, TsSession *session) {
 TsForerunner *ts_forerunner_new(void) {
   TsForerunner *forerunner = g_new0(TsForerunner, 1);
   for (guint strand = 0; strand < PVA_N_STRANDS; strand++)
-    forerunner->slots[strand].is_ahead = TRUE;
+    forerunner->slots[strand].is_background = TRUE;
   pva_loader_watch(consider_starting, forerunner);
   return forerunner;
 }

@@ -1,7 +1,6 @@
 #include "app/window/opening.h"
 
 #include "app/start/demo.h"
-#include "app/window/head-start.h"
 #include "pva/analysis/query.h"
 #include "pva/base/loader.h"
 #include "pva/open/open.h"
@@ -20,25 +19,14 @@ void ts_opening_free(TsOpening *opening) {
   g_free(opening);
 }
 
-static gboolean open_side(TsOpening *opening, guint side, GCancellable *cancellable, GError **error) {
-  const char *location = opening->locations[side];
-  PvaReport *early = ts_head_start_take(location, &opening->was_chosen[side], cancellable);
-  opening->reports[side] = early ? early : pva_report_open(location, &opening->was_chosen[side], error);
-  return opening->reports[side] != NULL;
-}
-
 gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error) {
   TsOpening *opening = data;
   if (opening->is_demo && !(opening->locations[0] = ts_demo_prepare(cancellable, error)))
     return NULL;
-  gboolean has_worked = TRUE;
-  g_cancellable_push_current(cancellable);
-  for (guint side = 0; side < 2 && has_worked; side++)
-    if (opening->locations[side])
-      has_worked = open_side(opening, side, cancellable, error);
-  g_cancellable_pop_current(cancellable);
-  if (!has_worked)
-    return NULL;
+  for (guint side = 0; side < 2; side++)
+    if (opening->locations[side] &&
+        !(opening->reports[side] = pva_report_open(opening->locations[side], &opening->was_chosen[side], error)))
+      return NULL;
   if (opening->view)
     ts_view_state_detach(opening->view);
   return !opening->reports[1] || pva_reports_comparable(opening->reports[0], opening->reports[1], error) ? data : NULL;

@@ -1,13 +1,11 @@
 #include "app/window/screenshot.h"
 
-#include <math.h>
-
 #include "pva/base/loader.h"
 #include "pva/io/output.h"
-#include "widgets/curtain.h"
 
 /* An answer can lead to another question a frame or two later, once its widget has been laid out. */
 #define QUIET_FRAMES 4
+#define LAST_FRAME "ts-last-frame"
 
 typedef struct {
   void (*callback)(GtkWidget *widget, gpointer data);
@@ -40,30 +38,26 @@ void ts_when_settled(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpoi
 }
 
 void ts_when_shown(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpointer data), gpointer data) {
-  gtk_widget_add_tick_callback(widget, on_tick, g_memdup2(&(Wait){callback, data, pva_loader_is_awaited}, sizeof(Wait)),
-                               g_free);
+  gtk_widget_add_tick_callback(
+      widget, on_tick, g_memdup2(&(Wait){callback, data, pva_loader_is_busy_in_foreground}, sizeof(Wait)), g_free);
 }
 
-static GskRenderNode *record(GtkWidget *content, double scale) {
-  GskRenderNode *picture = ts_curtain_get_picture(TS_CURTAIN(content));
-  if (!picture)
-    return NULL;
+void ts_screenshot_prepare(GtkWidget *window) {
+  GtkWidget *content = adw_application_window_get_content(ADW_APPLICATION_WINDOW(window));
+  g_object_set_data_full(G_OBJECT(content), LAST_FRAME, gtk_widget_paintable_new(content), g_object_unref);
+}
+
+static GskRenderNode *record(GtkWidget *content, int width, int height) {
   GtkSnapshot *snapshot = gtk_snapshot_new();
   GdkRGBA background;
-  gtk_snapshot_scale(snapshot, scale, scale);
   if (gtk_style_context_lookup_color(gtk_widget_get_style_context(content), "window_bg_color", &background))
-    gtk_snapshot_append_color(
-        snapshot, &background,
-        &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(content) + 1, gtk_widget_get_height(content) + 1));
-  gtk_snapshot_append_node(snapshot, picture);
+    gtk_snapshot_append_color(snapshot, &background, &GRAPHENE_RECT_INIT(0, 0, width, height));
+  gdk_paintable_snapshot(g_object_get_data(G_OBJECT(content), LAST_FRAME), snapshot, width, height);
   return gtk_snapshot_free_to_node(snapshot);
 }
 
-GdkTexture *ts_screenshot_take(GtkWidget *window, double scale, GError **error) {
-  GtkWidget *content = adw_application_window_get_content(ADW_APPLICATION_WINDOW(window));
-  GskRenderNode *node = record(content, scale);
-  int width = ceil(gtk_widget_get_width(content) * scale);
-  int height = ceil(gtk_widget_get_height(content) * scale);
+GdkTexture *ts_screenshot_take(GtkWidget *window, int width, int height, GError **error) {
+  GskRenderNode *node = record(adw_application_window_get_content(ADW_APPLICATION_WINDOW(window)), width, height);
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
   GdkTexture *texture = NULL;
   if (node && cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS) {
@@ -84,8 +78,7 @@ GdkTexture *ts_screenshot_take(GtkWidget *window, double scale, GError **error) 
   return texture;
 }
 
-gboolean ts_screenshot_save(GtkWidget *window, double scale, GFile *file, GError **error) {
-  g_autoptr(GdkTexture) texture = ts_screenshot_take(window, scale, error);
-  g_autoptr(GBytes) png = texture ? gdk_texture_save_to_png_bytes(texture) : NULL;
-  return png && pva_write_bytes(file, png, error);
+gboolean ts_screenshot_save(GdkTexture *screenshot, GFile *file, GError **error) {
+  g_autoptr(GBytes) png = gdk_texture_save_to_png_bytes(screenshot);
+  return pva_write_bytes(file, png, error);
 }

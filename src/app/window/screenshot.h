@@ -8,7 +8,9 @@ void ts_when_settled(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpoi
 /* The same, without waiting for what is loaded ahead for other pages. */
 void ts_when_shown(GtkWidget *widget, void (*callback)(GtkWidget *widget, gpointer data), gpointer data);
 
-/* `scale` is pixels per logical pixel. Text and charts are drawn at that scale, not stretched. */
-GdkTexture *ts_screenshot_take(GtkWidget *window, double scale, GError **error);
+/* Call before the window's first frame. It then keeps the latest, which is whole even while a redraw is pending. */
+void ts_screenshot_prepare(GtkWidget *window);
+/* In pixels. Text and charts are drawn at that size, not stretched. */
+GdkTexture *ts_screenshot_take(GtkWidget *window, int width, int height, GError **error);
 /* As PNG. A failure leaves an existing file whole. */
-gboolean ts_screenshot_save(GtkWidget *window, double scale, GFile *file, GError **error);
+gboolean ts_screenshot_save(GdkTexture *screenshot, GFile *file, GError **error);

@@ -47,7 +47,7 @@ static void update(TsStatusBar *self) {
 static gboolean poll_progress(gpointer data) {
   TsStatusBar *self = data;
   /* Work ahead that ends soon is not worth moving the page for. */
-  if (++self->n_polls > 2 || pva_loader_is_awaited() || gtk_widget_get_visible(GTK_WIDGET(self)))
+  if (++self->n_polls > 2 || pva_loader_is_busy_in_foreground() || gtk_widget_get_visible(GTK_WIDGET(self)))
     update(self);
   if (!pva_loader_is_busy())
     self->poll = self->n_polls = 0;

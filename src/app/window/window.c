@@ -8,10 +8,10 @@
 #include "app/window/export.h"
 #include "app/window/notices.h"
 #include "app/window/opening.h"
+#include "app/window/screenshot.h"
 #include "app/window/sources.h"
 #include "app/window/status-bar.h"
 #include "pva/base/loader.h"
-#include "widgets/curtain.h"
 #include "widgets/messages.h"
 #include "widgets/settings.h"
 
@@ -22,7 +22,7 @@ struct _TsWindow {
   AdwBin *title, *sources, *body;
   GtkWidget *travel, *camera;
   GtkMenuButton *show_in;
-  AdwToastOverlay *toasts;
+  GtkOverlay *toasts;
   TsNotices *notices;
   TsStatusBar *status;
   TsTransferBar *transfer;
@@ -42,14 +42,6 @@ TsReportView *ts_window_get_view(TsWindow *self) {
 
 TsSession *ts_window_get_session(TsWindow *self) {
   return self->view ? ts_report_view_get_session(self->view) : NULL;
-}
-
-void ts_window_toast(TsWindow *self, const char *message) {
-  ts_toast(GTK_WIDGET(self->toasts), message);
-}
-
-void ts_window_alert(TsWindow *self, const char *heading, const char *message) {
-  ts_alert(GTK_WIDGET(self), heading, message);
 }
 
 void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled) {
@@ -100,7 +92,7 @@ void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page
   if (!session)
     return;
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
-  g_signal_connect_swapped(session, "told", G_CALLBACK(ts_window_toast), self);
+  g_signal_connect_swapped(session, "told", G_CALLBACK(ts_toast), self);
   on_navigated(self);
   ts_notices_follow(self->notices, session);
   ts_status_bar_follow(self->status, session, self->is_interactive);
@@ -149,7 +141,7 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
   if (error) {
     show_start_page(self, error->message);
     if (self->view)
-      ts_window_alert(self, _("Cannot Open the Report"), error->message);
+      ts_alert(GTK_WIDGET(self), _("Cannot Open the Report"), error->message);
     g_signal_emit_by_name(self, "failed", error->message);
     return;
   }
@@ -170,7 +162,7 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
 }
 
 static void start_opening(TsWindow *self, TsOpening *opening) {
-  static const PvaJob job = {ts_opening_run, opened, (GDestroyNotify)ts_opening_free, NULL};
+  static const PvaJob job = {ts_opening_run, opened, (GDestroyNotify)ts_opening_free, .has_own_thread = TRUE};
   ts_status_bar_set_task(self->status, opening->is_demo ? _("Generating the demo…") : _("Opening…"));
   pva_ask(&self->opening, &job, opening, self);
 }
@@ -253,7 +245,6 @@ static void ts_window_class_init(TsWindowClass *klass) {
   widget_class->unmap = unmap;
   g_signal_new("failed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   g_signal_new("session-changed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_type_ensure(TS_TYPE_CURTAIN);
   g_type_ensure(TS_TYPE_NOTICES);
   g_type_ensure(TS_TYPE_STATUS_BAR);
   g_type_ensure(TS_TYPE_TRANSFER_BAR);
@@ -272,6 +263,8 @@ static void ts_window_class_init(TsWindowClass *klass) {
 
 static void ts_window_init(TsWindow *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
+  ts_toast_attach(GTK_WIDGET(self), self->toasts);
+  ts_screenshot_prepare(GTK_WIDGET(self));
   gtk_menu_button_set_create_popup_func(self->show_in, make_show_in_menu, self, NULL);
   g_signal_connect_swapped(self->status, "task-cancelled", G_CALLBACK(on_task_cancelled), self);
   g_signal_connect_swapped(self->transfer, "reconnected", G_CALLBACK(ts_window_refresh), self);

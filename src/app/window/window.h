@@ -41,8 +41,5 @@ void ts_window_end_task(TsWindow *self);
 /* Both are NULL on the start page. */
 TsSession *ts_window_get_session(TsWindow *self);
 TsReportView *ts_window_get_view(TsWindow *self);
-void ts_window_toast(TsWindow *self, const char *message);
-/* Says what went wrong in a dialog. */
-void ts_window_alert(TsWindow *self, const char *heading, const char *message);
 /* Turns one of the window's own actions on or off. */
 void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled);

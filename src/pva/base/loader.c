@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* More than one, so that a click is answered while another page waits for a long read. */
+/* That compute at one time. A thread that is blocked does not count. */
 #define N_THREADS 4
 /* So that drawing gets a processor first. */
 #define NICENESS 5
@@ -19,8 +19,11 @@ typedef struct {
   GError *error;
 } Request;
 
+static GThreadPool *pool;
+static _Thread_local gboolean is_pool_thread;
+static _Thread_local guint blocking_depth;
 static guint n_open;
-static guint n_ahead;
+static guint n_background;
 static guint n_running;
 static GHookList watchers;
 
@@ -37,7 +40,7 @@ void pva_loader_unwatch(GHookFunc watcher, gpointer data) {
   g_hook_destroy_link(&watchers, g_hook_find_func_data(&watchers, TRUE, watcher, data));
 }
 
-static void tell_watchers(void) {
+static void notify_watchers(void) {
   if (watchers.is_setup)
     g_hook_list_invoke(&watchers, FALSE);
 }
@@ -54,7 +57,7 @@ static gboolean deliver(gpointer data) {
   if (!g_cancellable_is_cancelled(request->cancellable)) {
     g_clear_object(&request->slot->open);
     n_open--;
-    n_ahead -= request->slot->is_ahead;
+    n_background -= request->slot->is_background;
     if (request->job->deliver)
       request->job->deliver(request->receiver, request->question, g_steal_pointer(&request->answer), request->error);
   }
@@ -63,19 +66,44 @@ static gboolean deliver(gpointer data) {
   g_object_unref(request->cancellable);
   g_free(request);
   n_running--;
-  tell_watchers();
+  notify_watchers();
   return G_SOURCE_REMOVE;
 }
 
-static void run(gpointer data, gpointer unused) {
+static void resize_pool(int change) {
+  static GMutex lock;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  g_thread_pool_set_max_threads(pool, g_thread_pool_get_max_threads(pool) + change, NULL);
+}
+
+void pva_loader_begin_blocking(void) {
+  if (is_pool_thread && blocking_depth++ == 0)
+    resize_pool(1);
+}
+
+void pva_loader_end_blocking(void) {
+  if (is_pool_thread && --blocking_depth == 0)
+    resize_pool(-1);
+}
+
+static gpointer run(gpointer data) {
   Request *request = data;
   setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + NICENESS); /* of this thread alone */
+  g_cancellable_push_current(request->cancellable);
   if (!g_cancellable_is_cancelled(request->cancellable))
     request->answer = request->job->compute(request->question, request->cancellable, &request->error);
+  g_cancellable_pop_current(request->cancellable);
   /* Freeing a large answer is slow work too. */
   if (g_cancellable_is_cancelled(request->cancellable))
     discard(request);
   g_idle_add_full(G_PRIORITY_DEFAULT, deliver, request, NULL);
+  return NULL;
+}
+
+static void run_in_pool(gpointer request, gpointer unused) {
+  is_pool_thread = TRUE;
+  run(request);
+  is_pool_thread = FALSE;
 }
 
 static int newest_first(gconstpointer a, gconstpointer b, gpointer unused) {
@@ -83,10 +111,9 @@ static int newest_first(gconstpointer a, gconstpointer b, gpointer unused) {
 }
 
 void pva_ask(PvaSlot *slot, const PvaJob *job, gpointer question, gpointer receiver) {
-  static GThreadPool *pool;
   static guint64 serial;
   if (!pool) {
-    pool = g_thread_pool_new(run, NULL, N_THREADS, TRUE, NULL);
+    pool = g_thread_pool_new(run_in_pool, NULL, N_THREADS, TRUE, NULL);
     g_thread_pool_set_sort_function(pool, newest_first, NULL);
   }
   pva_slot_drop(slot);
@@ -94,10 +121,13 @@ void pva_ask(PvaSlot *slot, const PvaJob *job, gpointer question, gpointer recei
   Request *request = g_new(Request, 1);
   *request = (Request){job, ++serial, slot, receiver, g_object_ref(slot->open), question};
   n_open++;
-  n_ahead += slot->is_ahead;
+  n_background += slot->is_background;
   n_running++;
-  g_thread_pool_push(pool, request, NULL);
-  tell_watchers();
+  if (job->has_own_thread)
+    g_thread_unref(g_thread_new("loader", run, request));
+  else
+    g_thread_pool_push(pool, request, NULL);
+  notify_watchers();
 }
 
 void pva_slot_drop(PvaSlot *slot) {
@@ -106,15 +136,15 @@ void pva_slot_drop(PvaSlot *slot) {
   g_cancellable_cancel(slot->open);
   g_clear_object(&slot->open);
   n_open--;
-  n_ahead -= slot->is_ahead;
+  n_background -= slot->is_background;
 }
 
 gboolean pva_loader_is_busy(void) {
   return n_open > 0;
 }
 
-gboolean pva_loader_is_awaited(void) {
-  return n_open > n_ahead;
+gboolean pva_loader_is_busy_in_foreground(void) {
+  return n_open > n_background;
 }
 
 void pva_loader_drain(void) {

@@ -1,3 +1,6 @@
+#include <malloc.h>
+
+#include "pva/base/loader.h"
 #include "pva/io/output.h"
 #include "pva/io/path.h"
 #include "pva/model/index.h"
@@ -7,6 +10,7 @@
 
 typedef struct {
   const PvaPart *part;
+  char *key;
   GThread *loader; /* while it is being loaded */
   double fraction;
   gpointer value;
@@ -31,6 +35,7 @@ static void free_entry(gpointer data) {
   if (entry->value)
     entry->part->free(entry->value);
   g_clear_error(&entry->error);
+  g_free(entry->key);
   g_free(entry);
 }
 
@@ -64,6 +69,8 @@ static void clear(gpointer data) {
   g_ptr_array_unref(report->warnings);
   g_mutex_clear(&report->lock);
   g_cond_clear(&report->loaded);
+  /* Otherwise each thread keeps what was freed of the parts that it read, and the next report comes on top. */
+  malloc_trim(0);
 }
 
 void pva_report_unref(PvaReport *report) {
@@ -106,12 +113,13 @@ gboolean pva_report_require(const PvaReport *report, PvaFeature feature, GError 
   return pva_fail(error, PVA_ERROR_NOT_RECORDED, "%s", reason ? reason : _("This kind of report does not hold that."));
 }
 
-static Entry *find_entry(PvaReport *report, const PvaPart *part) {
-  for (guint i = 0; i < report->entries->len; i++)
-    if (((Entry *)report->entries->pdata[i])->part == part)
-      return report->entries->pdata[i];
-  Entry *entry = g_new0(Entry, 1);
-  entry->part = part;
+static Entry *find_entry(PvaReport *report, const PvaPart *part, const char *key) {
+  for (guint i = 0; i < report->entries->len; i++) {
+    Entry *entry = report->entries->pdata[i];
+    if (entry->part == part && g_strcmp0(entry->key, key) == 0)
+      return entry;
+  }
+  Entry *entry = g_memdup2(&(Entry){part, g_strdup(key)}, sizeof *entry);
   g_ptr_array_add(report->entries, entry);
   return entry;
 }
@@ -120,23 +128,57 @@ static GCancellable *current_cancellable(PvaReport *report) {
   return report->cancellables->pdata[report->cancellables->len - 1];
 }
 
-gconstpointer pva_report_get(PvaReport *report, const PvaPart *part, GError **error) {
+static void wake_waiters(GCancellable *cancellable, PvaReport *report) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
-  Entry *entry = find_entry(report, part);
+  g_cond_broadcast(&report->loaded);
+}
+
+/* Called with the lock held, which it releases meanwhile. */
+static void wait_for_load(PvaReport *report, const Entry *entry, GCancellable *cancellable) {
+  g_mutex_unlock(&report->lock);
+  gulong handler = cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(wake_waiters), report, NULL) : 0;
+  pva_loader_begin_blocking();
+  g_mutex_lock(&report->lock);
+  while (entry->loader && !g_cancellable_is_cancelled(cancellable))
+    g_cond_wait(&report->loaded, &report->lock);
+  g_mutex_unlock(&report->lock);
+  pva_loader_end_blocking();
+  g_cancellable_disconnect(cancellable, handler);
+  g_mutex_lock(&report->lock);
+}
+
+/* Under the report's cancellable, so that dropping one question cannot leave a hole in a part that others share. */
+static gpointer load(PvaReport *report, const Entry *entry, GCancellable *cancellable, GError **error) {
+  pva_loader_begin_blocking();
+  g_cancellable_push_current(cancellable);
+  gpointer value = entry->key ? entry->part->load_keyed(report, entry->key, error) : entry->part->load(report, error);
+  g_cancellable_pop_current(cancellable);
+  pva_loader_end_blocking();
+  return value;
+}
+
+gconstpointer pva_report_get(PvaReport *report, const PvaPart *part, GError **error) {
+  return pva_report_get_keyed(report, part, NULL, error);
+}
+
+gconstpointer pva_report_get_keyed(PvaReport *report, const PvaPart *part, const char *key, GError **error) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
+  Entry *entry = find_entry(report, part, key);
   while (!entry->value && !entry->error) {
+    GCancellable *cancellable = current_cancellable(report);
+    if (g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), error) ||
+        g_cancellable_set_error_if_cancelled(cancellable, error))
+      return NULL;
     if (entry->loader) {
-      g_cond_wait(&report->loaded, &report->lock);
+      wait_for_load(report, entry, g_cancellable_get_current());
       continue;
     }
-    GCancellable *cancellable = current_cancellable(report);
-    if (g_cancellable_set_error_if_cancelled(cancellable, error))
-      return NULL;
     entry->loader = g_thread_self();
     entry->fraction = 0;
     g_mutex_unlock(&report->lock);
     g_autoptr(GError) failure = NULL;
     guint n_outages = pva_path_count_outages(report->overview.path);
-    gpointer value = part->load(report, &failure);
+    gpointer value = load(report, entry, cancellable, &failure);
     g_mutex_lock(&report->lock);
     entry->loader = NULL;
     g_cond_broadcast(&report->loaded);
@@ -161,7 +203,7 @@ gconstpointer pva_report_get(PvaReport *report, const PvaPart *part, GError **er
 
 gconstpointer pva_report_peek(PvaReport *report, const PvaPart *part) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
-  return find_entry(report, part)->value;
+  return find_entry(report, part, NULL)->value;
 }
 
 GCancellable *pva_report_cancellable(PvaReport *report) {

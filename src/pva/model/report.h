@@ -24,10 +24,14 @@ typedef struct {
   const char *activity; /* shown beside the progress bar; marked with N_() */
   gpointer (*load)(PvaReport *report, GError **error);
   GDestroyNotify free;
+  /* In place of `load`, for a part that has a value for each key. */
+  gpointer (*load_keyed)(PvaReport *report, const char *key, GError **error);
 } PvaPart;
 
-/* Blocks until the part is there. It belongs to the report. A failure is remembered, unless it was a cancellation. */
+/* Blocks until the part is there. It belongs to the report. A failure is remembered, unless it was a cancellation.
+ * Once the thread's current GCancellable is cancelled, it neither starts a load nor waits for another thread's. */
 gconstpointer pva_report_get(PvaReport *report, const PvaPart *part, GError **error);
+gconstpointer pva_report_get_keyed(PvaReport *report, const PvaPart *part, const char *key, GError **error);
 /* The part if it has been loaded, else NULL. Never blocks. */
 gconstpointer pva_report_peek(PvaReport *report, const PvaPart *part);
 

@@ -2,7 +2,6 @@
 #include "pva/analysis/trace/blocks.h"
 #include "reports/trace/bsp-chart.h"
 #include "reports/trace/pane-private.h"
-#include "widgets/curtain.h"
 
 /* Of the view: what a revealed block takes at least, and what it is then given. */
 #define NARROWEST_SHARE 0.01
@@ -98,7 +97,6 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer unused
 
 void ts_trace_pane_await_layout(TsTracePane *self) {
   self->n_ticks = 0;
-  ts_curtain_expect_change(GTK_WIDGET(self));
   if (!self->is_ticking)
     gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
   self->is_ticking = TRUE;

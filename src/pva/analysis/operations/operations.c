@@ -290,37 +290,15 @@ void pva_operations_unref(PvaOperations *operations) {
     g_atomic_rc_box_release_full(operations, clear);
 }
 
-typedef struct {
-  GMutex lock;
-  GHashTable *by_layer;
-} Shelf;
-
-static gpointer load_shelf(PvaReport *report, GError **error) {
-  Shelf *shelf = g_new0(Shelf, 1);
-  g_mutex_init(&shelf->lock);
-  shelf->by_layer = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)pva_operations_unref);
-  return shelf;
-}
-
-static void free_shelf(gpointer data) {
-  Shelf *shelf = data;
-  g_hash_table_unref(shelf->by_layer);
-  g_mutex_clear(&shelf->lock);
-  g_free(shelf);
+static gpointer load_layer(PvaReport *report, const char *layer, GError **error) {
+  return operations_new(report, layer, NULL, error);
 }
 
 const PvaOperations *pva_report_operations(PvaReport *report, const char *layer, GError **error) {
-  static const PvaPart shelf_part = {N_("Summing the cost of each operation"), load_shelf, free_shelf};
+  static const PvaPart part = {N_("Summing the cost of each operation"), NULL, (GDestroyNotify)pva_operations_unref,
+                               load_layer};
   g_autofree char *name = pva_choose_layer(report, layer, error);
-  Shelf *shelf = name ? (Shelf *)pva_report_get(report, &shelf_part, error) : NULL;
-  if (!shelf)
-    return NULL;
-  g_mutex_lock(&shelf->lock);
-  PvaOperations *operations = g_hash_table_lookup(shelf->by_layer, name);
-  if (!operations && (operations = operations_new(report, name, NULL, error)))
-    g_hash_table_insert(shelf->by_layer, (gpointer)operations->layer, operations);
-  g_mutex_unlock(&shelf->lock);
-  return operations;
+  return name ? pva_report_get_keyed(report, &part, name, error) : NULL;
 }
 
 PvaOperations *pva_operations_for(PvaReport *report, const char *layer, const PvaIdSet *tiles, GError **error) {
