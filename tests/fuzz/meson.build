@@ -6,3 +6,9 @@ test('fuzz', executable('test-fuzz', 'test-fuzz.c', dependencies: fuzz_dep), pro
 
 # Only Clang can link this; scripts/fuzz asks for it.
 executable('fuzzer', 'libfuzzer.c', dependencies: fuzz_dep, link_args: '-fsanitize=fuzzer', build_by_default: false)
+
+if get_option('gui')
+  executable('fuzz-window', 'window.c', build_by_default: false,
+             dependencies: [app_dep, dependency('xtst', required: false, disabler: true, include_type: 'system')],
+             link_args: ['-Wl,--wrap=gtk_native_dialog_show', '-Wl,--wrap=gtk_file_chooser_get_file'])
+endif
