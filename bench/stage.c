@@ -46,7 +46,7 @@ TsWindow *stage_open(void) {
     on_failed(NULL, "Cannot open a display.");
   TsApplication *application = ts_application_new();
   g_application_register(G_APPLICATION(application), NULL, NULL);
-  window = ts_window_new(GTK_APPLICATION(application), TRUE);
+  window = ts_application_new_window(GTK_APPLICATION(application), TRUE);
   gtk_window_set_default_size(GTK_WINDOW(window), 1920, 1080);
   g_signal_connect(window, "failed", G_CALLBACK(on_failed), NULL);
   g_main_context_set_poll_func(NULL, timed_poll);

@@ -3,6 +3,9 @@
 #include "app/help/help-window.h"
 #include "app/preferences/dialog.h"
 #include "app/preferences/effects.h"
+#include "app/reload/watch.h"
+#include "app/window/actions.h"
+#include "app/window/export.h"
 #include "pva/base/loader.h"
 #include "pva/io/remote/host.h"
 #include "reports/pages.h"
@@ -14,8 +17,17 @@ struct _TsApplication {
 
 G_DEFINE_FINAL_TYPE(TsApplication, ts_application, ADW_TYPE_APPLICATION)
 
+TsWindow *ts_application_new_window(GtkApplication *application, gboolean is_interactive) {
+  TsWindow *window = ts_window_new(application, is_interactive);
+  ts_window_add_actions(window);
+  ts_window_add_export_actions(window);
+  if (is_interactive)
+    ts_window_watch_files(window);
+  return window;
+}
+
 static void new_window(GSimpleAction *action, GVariant *unused, gpointer application) {
-  gtk_window_present(GTK_WINDOW(ts_window_new(application, TRUE)));
+  gtk_window_present(GTK_WINDOW(ts_application_new_window(application, TRUE)));
 }
 
 static void about(GSimpleAction *action, GVariant *unused, gpointer application) {

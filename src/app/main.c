@@ -11,8 +11,8 @@
 #include "pva/base/table-text.h"
 #include "pva/io/remote/askpass.h"
 #include "reports/pages.h"
+#include "widgets/idle.h"
 #include "widgets/paint/figure.h"
-#include "widgets/remember.h"
 
 #define STATUS_FAILED 2
 
@@ -94,7 +94,7 @@ static void take_screenshot(GtkWidget *window, gpointer unused) {
   if (launch.status != 0)
     return;
   if (!fit_content(window)) {
-    ts_when_settled(window, take_screenshot, NULL);
+    ts_when_idle(window, take_screenshot, NULL);
     return;
   }
   g_autoptr(GdkTexture) picture = NULL;
@@ -111,9 +111,9 @@ static void take_screenshot(GtkWidget *window, gpointer unused) {
 }
 
 static void activate(TsApplication *application) {
-  TsWindow *window = ts_window_new(GTK_APPLICATION(application), !launch.screenshot);
+  TsWindow *window = ts_application_new_window(GTK_APPLICATION(application), !launch.screenshot);
   if (launch.screenshot)
-    ts_remember_nothing();
+    ts_view_state_ignore_settings();
   else
     ts_prompt_in_dialogs();
   if (launch.dark)
@@ -130,7 +130,7 @@ static void activate(TsApplication *application) {
     g_object_set(window, "decorated", FALSE, "resizable", FALSE, NULL);
     gtk_window_get_default_size(GTK_WINDOW(window), &launch.width, &launch.height);
     fit_content(GTK_WIDGET(window));
-    ts_when_settled(GTK_WIDGET(window), take_screenshot, NULL);
+    ts_when_idle(GTK_WIDGET(window), take_screenshot, NULL);
   }
   ts_window_present_soon(window);
 }

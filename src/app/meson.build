@@ -6,8 +6,6 @@ app_sources = files(
   'help/topic-view.c',
   'preferences/dialog.c',
   'preferences/effects.c',
-  'reload/pose.c',
-  'reload/view-state.c',
   'reload/watch.c',
   'remote/prompt.c',
   'remote/transfer-bar.c',

@@ -2,6 +2,7 @@ reports_sources = files(
   'ipu-order.c',
   'pages.c',
   'report-view.c',
+  'restore.c',
   'session.c',
 )
 

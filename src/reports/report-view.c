@@ -18,10 +18,6 @@ TsSession *ts_report_view_get_session(TsReportView *self) {
   return self->session;
 }
 
-GtkWidget *ts_report_view_get_page(TsReportView *self, const char *name) {
-  return gtk_stack_get_child_by_name(self->stack, name);
-}
-
 GActionGroup *ts_report_view_get_actions(TsReportView *self) {
   return G_ACTION_GROUP(self->actions);
 }
@@ -72,12 +68,11 @@ static GSimpleAction *find_action(TsReportView *self, const char *name) {
 
 static void on_navigated(TsReportView *self) {
   const char *name = ts_session_get_page(self->session);
-  if (!ts_report_view_get_page(self, name)) {
+  if (!gtk_stack_get_child_by_name(self->stack, name)) {
     /* The frame comes first, because a page may note its selection, and so come back here, while it is built. */
     GtkWidget *frame = adw_bin_new();
     gtk_stack_add_named(self->stack, frame, name);
     adw_bin_set_child(ADW_BIN(frame), ts_page_find(name)->create(self->session));
-    g_signal_emit_by_name(self, "page-built", name);
   }
   gtk_stack_set_visible_child_name(self->stack, name);
   g_simple_action_set_state(find_action(self, "page"), g_variant_new_string(name));
@@ -120,7 +115,15 @@ static GtkWidget *make_rail(TsSession *session) {
                       (const char *[]){"page-rail", NULL}, NULL);
 }
 
-/* The first page is built here and not before, so that whoever made the view has connected to "page-built". */
+static gboolean on_page_event(TsReportView *self, GdkEvent *event) {
+  GdkEventType type = gdk_event_get_event_type(event);
+  if (type == GDK_BUTTON_PRESS || type == GDK_TOUCH_BEGIN || type == GDK_SCROLL || type == GDK_TOUCHPAD_PINCH ||
+      (type == GDK_KEY_PRESS && !gdk_key_event_is_modifier(event)))
+    g_signal_emit_by_name(self, "page-used");
+  return GDK_EVENT_PROPAGATE;
+}
+
+/* Pages are built inside the window, where their widgets can report changes to the view state. */
 static void root(GtkWidget *widget) {
   GTK_WIDGET_CLASS(ts_report_view_parent_class)->root(widget);
   on_navigated(TS_REPORT_VIEW(widget));
@@ -146,8 +149,7 @@ static void ts_report_view_class_init(TsReportViewClass *klass) {
   GTK_WIDGET_CLASS(klass)->root = root;
   gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(klass), GTK_TYPE_BOX_LAYOUT);
   gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "reportview");
-  g_signal_new("page-built", TS_TYPE_REPORT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-               G_TYPE_STRING);
+  g_signal_new("page-used", TS_TYPE_REPORT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void ts_report_view_init(TsReportView *self) {
@@ -160,6 +162,10 @@ static void ts_report_view_init(TsReportView *self) {
   self->actions = g_simple_action_group_new();
   self->stack = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous",
                              FALSE, NULL);
+  GtkEventController *events =
+      g_object_new(GTK_TYPE_EVENT_CONTROLLER_LEGACY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+  g_signal_connect_swapped(events, "event", G_CALLBACK(on_page_event), self);
+  gtk_widget_add_controller(GTK_WIDGET(self->stack), events);
 }
 
 TsReportView *ts_report_view_new(TsSession *session) {
@@ -177,5 +183,6 @@ TsReportView *ts_report_view_new(TsSession *session) {
   gtk_widget_set_parent(GTK_WIDGET(self->stack), widget);
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
   g_signal_connect_swapped(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self);
+  on_immersion_changed(self);
   return self;
 }

@@ -1,5 +1,5 @@
 /* A session's pages, with their list down the side. It leads the links of every widget inside it to a page.
- * Emits "page-built" (const char *name). */
+ * Emits "page-used" when the user clicks, scrolls or types in a page. */
 #pragma once
 
 #include "reports/session.h"
@@ -9,8 +9,6 @@ G_DECLARE_FINAL_TYPE(TsReportView, ts_report_view, TS, REPORT_VIEW, GtkWidget)
 
 TsReportView *ts_report_view_new(TsSession *session);
 TsSession *ts_report_view_get_session(TsReportView *self);
-/* The widget of a page, or NULL if it has not been shown yet. */
-GtkWidget *ts_report_view_get_page(TsReportView *self, const char *name);
 /* The pages that can show `link`, as items for the action "report.go"; NULL when there is none. */
 GMenuModel *ts_report_view_make_menu(TsReportView *self, PvaLink link);
 /* The actions under the prefix "report", for menus that are not inside the view. */

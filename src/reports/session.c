@@ -12,6 +12,7 @@ typedef struct {
 struct _TsSession {
   GObject parent_instance;
   PvaReport *reports[2];
+  TsViewState *state;
   PvaIdSet *tiles;
   char *ipu_order;
   gboolean is_immersive;
@@ -80,6 +81,21 @@ void ts_session_set_immersive(TsSession *self, gboolean immersive) {
   g_signal_emit_by_name(self, "immersion-changed");
 }
 
+TsViewState *ts_session_get_state(TsSession *self) {
+  return self->state;
+}
+
+void ts_session_copy_view(TsSession *self, TsSession *earlier) {
+  const PvaTarget *target = pva_report_target(self->reports[0]);
+  const PvaTarget *old = pva_report_target(earlier->reports[0]);
+  ts_view_state_copy(self->state, earlier->state);
+  ts_session_set_immersive(self, earlier->is_immersive);
+  if (target->n_tiles != old->n_tiles || target->n_ipus != old->n_ipus)
+    return;
+  ts_session_set_ipu_order(self, earlier->ipu_order);
+  ts_session_set_tiles(self, earlier->tiles);
+}
+
 void ts_session_tell(TsSession *self, const char *message) {
   g_signal_emit_by_name(self, "told", message);
 }
@@ -117,8 +133,8 @@ static void arrive(TsSession *self, gboolean always_reveals) {
     g_signal_emit(self, reveal_signal, g_quark_from_static_string(place.page->name), &place.link);
 }
 
-PvaLink ts_session_get_noted_on(TsSession *self, const char *page) {
-  return self->noted[ts_page_index(ts_page_find(page))];
+PvaLink ts_session_get_selection_on(TsSession *self, guint page) {
+  return self->noted[page];
 }
 
 void ts_session_reselect(TsSession *self, PvaLink link) {
@@ -198,6 +214,7 @@ static void finalize(GObject *object) {
   pva_report_unref(self->reports[1]);
   pva_id_set_unref(self->tiles);
   g_free(self->ipu_order);
+  g_object_unref(self->state);
   g_array_unref(self->history);
   G_OBJECT_CLASS(ts_session_parent_class)->finalize(object);
 }
@@ -213,6 +230,7 @@ static void ts_session_class_init(TsSessionClass *klass) {
 }
 
 static void ts_session_init(TsSession *self) {
+  self->state = ts_view_state_new();
   self->history = g_array_new(FALSE, FALSE, sizeof(Place));
 }
 

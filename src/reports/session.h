@@ -1,6 +1,6 @@
-/* What the pages of one window share: the one or two reports, the selected tiles, the order of the IPUs, and where the
- * user is and has been. The reports never change: another report gets another session, and new pages.
- * Pages never call each other. Connect with g_signal_connect_object(), since a session outlives its pages.
+/* What the pages of one window share: the one or two reports, the selected tiles, the order of the IPUs, the view
+ * state, and where the user is and has been. The reports never change: another report gets another session, and new
+ * pages. Pages never call each other. Connect with g_signal_connect_object(), since a session outlives its pages.
  *
  * Signals:
  *   "reveal::PAGE" (const PvaLink *link)   that page is to show this thing; see TsPage.shows
@@ -15,12 +15,16 @@
 #include <adwaita.h>
 
 #include "pva/analysis/query.h"
+#include "widgets/view-state.h"
 
 #define TS_TYPE_SESSION (ts_session_get_type())
 G_DECLARE_FINAL_TYPE(TsSession, ts_session, TS, SESSION, GObject)
 
 /* `b` may be NULL. It starts on `first_page`, or on the Summary if that is NULL or means nothing for these reports. */
 TsSession *ts_session_new(PvaReport *a, PvaReport *b, const char *first_page);
+TsViewState *ts_session_get_state(TsSession *self);
+/* Takes over an earlier session's view state, and its tiles and order of IPUs if the target is as large. */
+void ts_session_copy_view(TsSession *self, TsSession *earlier);
 /* Side 0 is report A. Side 1 is B, or NULL. */
 PvaReport *ts_session_get_report(TsSession *self, guint side);
 guint ts_session_count_reports(TsSession *self);
@@ -50,7 +54,8 @@ void ts_session_go(TsSession *self, const char *page, PvaLink link);
 void ts_session_note(TsSession *self, const char *page, PvaLink link);
 const char *ts_session_get_page(TsSession *self);
 PvaLink ts_session_get_noted(TsSession *self);
-PvaLink ts_session_get_noted_on(TsSession *self, const char *page);
+/* By the page's index. */
+PvaLink ts_session_get_selection_on(TsSession *self, guint page);
 /* Has the page in view select something that it once noted. It adds nothing to the history. */
 void ts_session_reselect(TsSession *self, PvaLink link);
 /* `direction` is -1 for Back and 1 for Forward. */

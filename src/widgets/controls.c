@@ -24,24 +24,48 @@ GtkCheckButton *ts_option_new(const char *label, gboolean active, GCallback chan
   return option;
 }
 
-/* With no position set, GtkPaned shares the room as its children's minimum sizes do. So each child is put in a frame
- * that asks for a few pixels in the wanted proportion, and clips it if the user drags the handle too far. */
-static GtkWidget *frame_asking(GtkWidget *child, GtkOrientation orientation, double share) {
+/* It clips the child if the user drags the handle too far. */
+static GtkWidget *make_frame(GtkWidget *child) {
   GtkWidget *frame = gtk_overlay_new();
-  int pixels = round(share * (orientation == GTK_ORIENTATION_VERTICAL ? 200 : 300));
   gtk_overlay_add_overlay(GTK_OVERLAY(frame), child);
   gtk_widget_set_overflow(frame, GTK_OVERFLOW_HIDDEN);
-  g_object_set(frame, orientation == GTK_ORIENTATION_VERTICAL ? "height-request" : "width-request", pixels, NULL);
   g_object_bind_property(child, "visible", frame, "visible", G_BINDING_SYNC_CREATE);
   return frame;
 }
 
+static int length_of(GtkWidget *split) {
+  return gtk_widget_get_size(split, gtk_orientable_get_orientation(GTK_ORIENTABLE(split)));
+}
+
+double ts_split_get_share(GtkWidget *split) {
+  GtkPaned *paned = GTK_PANED(split);
+  gboolean was_moved;
+  g_object_get(paned, "position-set", &was_moved, NULL);
+  gboolean shows_both = gtk_widget_get_visible(gtk_paned_get_start_child(paned)) &&
+                        gtk_widget_get_visible(gtk_paned_get_end_child(paned));
+  return was_moved && shows_both && length_of(split) > 0 ? (double)gtk_paned_get_position(paned) / length_of(split) : 0;
+}
+
+/* Until it has a size and so a position, GtkPaned shares the room as its children's minimum sizes do. */
+void ts_split_set_share(GtkWidget *split, double share) {
+  gboolean is_vertical = gtk_orientable_get_orientation(GTK_ORIENTABLE(split)) == GTK_ORIENTATION_VERTICAL;
+  const char *request = is_vertical ? "height-request" : "width-request";
+  int pixels = is_vertical ? 200 : 300;
+  if (length_of(split) > 0) {
+    gtk_paned_set_position(GTK_PANED(split), round(share * length_of(split)));
+    return;
+  }
+  g_object_set(gtk_paned_get_start_child(GTK_PANED(split)), request, (int)round(share * pixels), NULL);
+  g_object_set(gtk_paned_get_end_child(GTK_PANED(split)), request, (int)round((1 - share) * pixels), NULL);
+}
+
 GtkWidget *ts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second, double share) {
   /* A narrow handle takes the clicks on 14 pixels of the second child, which is half of a row of tabs. */
-  return g_object_new(GTK_TYPE_PANED, "wide-handle", TRUE, "orientation", orientation, "start-child",
-                      frame_asking(first, orientation, share), "end-child",
-                      frame_asking(second, orientation, 1 - share), "shrink-start-child", FALSE, "shrink-end-child",
-                      FALSE, "hexpand", TRUE, "vexpand", TRUE, NULL);
+  GtkWidget *split = g_object_new(GTK_TYPE_PANED, "wide-handle", TRUE, "orientation", orientation, "start-child",
+                                  make_frame(first), "end-child", make_frame(second), "shrink-start-child", FALSE,
+                                  "shrink-end-child", FALSE, "hexpand", TRUE, "vexpand", TRUE, NULL);
+  ts_split_set_share(split, share);
+  return split;
 }
 
 GtkNotebook *ts_tabs_new(void) {

@@ -10,6 +10,9 @@ GtkDropDown *ts_choice_new(const char *name, const char *const *labels, GCallbac
 GtkCheckButton *ts_option_new(const char *label, gboolean active, GCallback changed, gpointer data);
 /* A splitter whose first child starts with `share` of the room. */
 GtkWidget *ts_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second, double share);
+/* 0 unless it has been moved. */
+double ts_split_get_share(GtkWidget *split);
+void ts_split_set_share(GtkWidget *split, double share);
 /* Tabs for the details below a chart. */
 GtkNotebook *ts_tabs_new(void);
 /* Returns the tab's number. */

@@ -18,6 +18,8 @@ struct _TsPending {
 
 G_DEFINE_FINAL_TYPE(TsPending, ts_pending, GTK_TYPE_WIDGET)
 
+static GQueue in_windows; /* every TsPending that has a root */
+
 typedef struct Errand {
   const PvaJob *job;
   gpointer question;
@@ -120,13 +122,19 @@ const char *ts_pending_get_message(TsPending *self) {
   return self->message ? gtk_label_get_label(GTK_LABEL(self->message)) : NULL;
 }
 
-void ts_pending_retry_all(GtkWidget *ancestor) {
-  if (TS_IS_PENDING(ancestor) && TS_PENDING(ancestor)->failed) {
-    TS_PENDING(ancestor)->waiting = g_steal_pointer(&TS_PENDING(ancestor)->failed);
-    ask_if_mapped(TS_PENDING(ancestor));
+void ts_pending_retry_all(GtkRoot *window) {
+  for (GList *link = in_windows.head; link; link = link->next) {
+    TsPending *self = link->data;
+    if (self->failed && gtk_widget_get_root(link->data) == window) {
+      self->waiting = g_steal_pointer(&self->failed);
+      ask_if_mapped(self);
+    }
   }
-  for (GtkWidget *child = gtk_widget_get_first_child(ancestor); child; child = gtk_widget_get_next_sibling(child))
-    ts_pending_retry_all(child);
+}
+
+static void root(GtkWidget *widget) {
+  GTK_WIDGET_CLASS(ts_pending_parent_class)->root(widget);
+  g_queue_push_tail(&in_windows, widget);
 }
 
 static void map(GtkWidget *widget) {
@@ -137,6 +145,7 @@ static void map(GtkWidget *widget) {
 /* Off the window, the receiver may be on its way out. */
 static void unroot(GtkWidget *widget) {
   pva_slot_drop(&TS_PENDING(widget)->slot);
+  g_queue_remove(&in_windows, widget);
   GTK_WIDGET_CLASS(ts_pending_parent_class)->unroot(widget);
 }
 
@@ -159,6 +168,7 @@ static void ts_pending_class_init(TsPendingClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = dispose;
   G_OBJECT_CLASS(klass)->set_property = set_property;
   GTK_WIDGET_CLASS(klass)->map = map;
+  GTK_WIDGET_CLASS(klass)->root = root;
   GTK_WIDGET_CLASS(klass)->unroot = unroot;
   g_object_class_install_property(
       G_OBJECT_CLASS(klass), 1,

@@ -18,6 +18,6 @@ void ts_pending_ask(TsPending *self, const PvaJob *job, gpointer question, gpoin
 void ts_pending_say(TsPending *self, const char *message);
 /* The message that it shows, or NULL. */
 const char *ts_pending_get_message(TsPending *self);
-/* Asks again, in every one inside `ancestor`, the question that failed last. So a job must leave its question whole
+/* Asks again, in every one in the window, the question that failed last. So a job must leave its question whole
  * when it fails. */
-void ts_pending_retry_all(GtkWidget *ancestor);
+void ts_pending_retry_all(GtkRoot *window);

@@ -328,7 +328,7 @@ static gboolean step(gpointer unused) {
 }
 
 static void activate(GtkApplication *application) {
-  TsWindow *window = ts_window_new(application, TRUE);
+  TsWindow *window = ts_application_new_window(application, TRUE);
   ts_window_open(window, any_report(), NULL, ts_pages[below(TS_N_PAGES)]->name);
   gtk_window_present(GTK_WINDOW(window));
   g_idle_add(step, NULL);

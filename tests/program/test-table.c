@@ -32,8 +32,9 @@ static TsTableView *show(PvaTable *table, const char *key) {
   TsTableView *view = ts_table_view_new();
   GtkWindow *window = g_object_new(ADW_TYPE_WINDOW, "content", view, "default-width", 600, "default-height", 400, NULL);
   g_test_queue_destroy(close_window, window);
+  g_autoptr(TsViewState) state = ts_view_state_new();
   if (key)
-    ts_table_view_remember(view, key);
+    ts_table_view_bind(view, state, key);
   ts_table_view_show(view, table);
   pva_table_unref(table);
   gtk_window_present(window);

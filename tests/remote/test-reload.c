@@ -1,17 +1,16 @@
 /* Reloading in the window. */
-#include "app/reload/view-state.h"
 #include "app/start/recent.h"
 #include "pva/model/tensors.h"
 #include "pva/open/rerun.h"
 #include "remote/waiting.h"
 #include "reports/pages.h"
 #include "synth/synth.h"
-#include "widgets/remember.h"
+#include "widgets/table/table-view.h"
 
 static void settle_view(TsWindow *window) {
-  test_settle(window);
-  WAIT_UNTIL(!ts_view_state_is_restoring(ts_window_get_view(window)));
-  test_settle(window);
+  /* Each step of restoring a page starts when it has settled. */
+  for (guint step = 0; step < 5; step++)
+    test_settle(window);
 }
 
 static PvaReport *report_of(TsWindow *window, guint side) {
@@ -82,6 +81,26 @@ static void test_f5_keeps_the_zoom_of_each_chart(void) {
   }
 }
 
+static void test_f5_keeps_choices_filter_and_order(void) {
+  TsWindow *window = test_window(test_synthetic("tiles=16"), NULL, "tile-map");
+  GtkDropDown *figure = test_find_named(window, GTK_TYPE_DROP_DOWN, "Colour by");
+  guint category = g_list_model_get_n_items(gtk_drop_down_get_model(figure)) - 1; /* listed only after loading */
+  gtk_drop_down_set_selected(figure, category);
+  test_go(window, "operations", PVA_NO_LINK);
+  TsTableView *table = test_find(window, TS_TYPE_TABLE_VIEW, 0);
+  gtk_editable_set_text(test_find_named(window, GTK_TYPE_SEARCH_ENTRY, "Filter"), "layer_1");
+  ts_table_view_sort(table, ts_table_view_get_table(table)->columns[0].key, TRUE);
+  test_settle(window);
+  guint first = ts_table_view_get_row_at(table, 0);
+  g_action_group_activate_action(G_ACTION_GROUP(window), "reload", NULL);
+  settle_view(window);
+  g_assert_cmpstr(gtk_editable_get_text(test_find_named(window, GTK_TYPE_SEARCH_ENTRY, "Filter")), ==, "layer_1");
+  g_assert_cmpuint(ts_table_view_get_row_at(test_find(window, TS_TYPE_TABLE_VIEW, 0), 0), ==, first);
+  test_go(window, "tile-map", PVA_NO_LINK);
+  settle_view(window);
+  g_assert_cmpuint(gtk_drop_down_get_selected(test_find_named(window, GTK_TYPE_DROP_DOWN, "Colour by")), ==, category);
+}
+
 static void test_a_link_wins_over_the_old_view(void) {
   TsWindow *window = test_window(test_synthetic("tiles=8"), NULL, "liveness");
   test_go(window, "liveness", PVA_LINK(LIVENESS_STEP, 20));
@@ -148,10 +167,11 @@ static void test_every_page_survives_a_smaller_run(void) {
 
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
-  ts_remember_nothing(); /* so that it is the reload that keeps the view */
+  ts_view_state_ignore_settings(); /* so that it is the reload that keeps the view */
   pva_rerun_set_quiet(0);
   g_test_add_func("/reload/a-refresh-keeps-every-page", test_a_refresh_keeps_every_page);
   g_test_add_func("/reload/keeps-the-zoom-of-each-chart", test_f5_keeps_the_zoom_of_each_chart);
+  g_test_add_func("/reload/keeps-choices-filter-and-order", test_f5_keeps_choices_filter_and_order);
   g_test_add_func("/reload/a-link-wins-over-the-old-view", test_a_link_wins_over_the_old_view);
   g_test_add_func("/reload/shows-the-new-run-in-the-old-view", test_reload_shows_the_new_run_in_the_old_view);
   g_test_add_func("/reload/one-click-compares-the-runs", test_one_click_compares_the_runs);

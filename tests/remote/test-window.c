@@ -1,4 +1,5 @@
 /* Remote reports in the window. */
+#include "app/application.h"
 #include "app/remote/prompt.h"
 #include "app/start/location-entry.h"
 #include "app/start/recent.h"
@@ -130,7 +131,7 @@ static void test_the_summary_of_a_gigabyte_needs_under_two_percent(void) {
   PvaStatus profile;
   g_assert_cmpint(pva_path_status(test_path(folder, "profile.pop"), &profile), ==, 0);
   g_assert_cmpint(profile.bytes, >, 1000000000);
-  TsWindow *window = ts_window_new(GTK_APPLICATION(g_application_get_default()), FALSE);
+  TsWindow *window = ts_application_new_window(GTK_APPLICATION(g_application_get_default()), FALSE);
   ts_window_open(window, test_remote("box", folder), NULL, "summary");
   gtk_window_present(GTK_WINDOW(window));
   test_settle(window);

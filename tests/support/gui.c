@@ -2,8 +2,8 @@
 
 #include "app/application.h"
 #include "app/renderer.h"
-#include "app/window/screenshot.h"
 #include "pva/base/loader.h"
+#include "widgets/idle.h"
 #include "widgets/settings.h"
 #include "widgets/table/table-view.h"
 
@@ -30,7 +30,7 @@ static void set_flag(GtkWidget *widget, gpointer flag) {
 
 void test_settle(gpointer window) {
   gboolean has_settled = FALSE;
-  ts_when_settled(GTK_WIDGET(gtk_widget_get_root(window)), set_flag, &has_settled);
+  ts_when_idle(GTK_WIDGET(gtk_widget_get_root(window)), set_flag, &has_settled);
   while (!has_settled)
     g_main_context_iteration(NULL, TRUE);
 }
@@ -42,7 +42,7 @@ static void close_window(gpointer window) {
 }
 
 TsWindow *test_window(const char *path, const char *other, const char *page) {
-  TsWindow *window = ts_window_new(GTK_APPLICATION(application), TRUE);
+  TsWindow *window = ts_application_new_window(GTK_APPLICATION(application), TRUE);
   g_test_queue_destroy(close_window, window);
   gtk_window_set_default_size(GTK_WINDOW(window), 1280, 800);
   if (path)

@@ -192,7 +192,7 @@ static void test_a_dump_has_no_tiles_or_cycles(void) {
   for (const char *const *tab = (const char *[]){"Selection", "Statistics", NULL}; *tab; tab++) {
     g_assert_cmpint(fact(window, *tab, "Time").number, >, 0);
     for (const char *const *word = (const char *[]){"Tile", "Cycles", "IPU", "BSP", NULL}; *word; word++)
-      g_assert_false(test_shows(ts_report_view_get_page(ts_window_get_view(window), "trace"), *word));
+      g_assert_false(test_shows(test_find(ts_window_get_view(window), GTK_TYPE_STACK, 0), *word));
   }
 }
 

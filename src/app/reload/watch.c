@@ -1,6 +1,5 @@
 #include "app/reload/watch.h"
 
-#include "app/window/opening.h"
 #include "pva/io/path.h"
 #include "pva/io/remote/host.h"
 #include "pva/open/rerun.h"
@@ -17,7 +16,7 @@ typedef struct {
   gint64 milliseconds; /* that it took */
 } Look;
 
-struct TsWatch {
+typedef struct {
   TsWindow *window;
   TsNotices *notices;
   Look last;
@@ -27,7 +26,7 @@ struct TsWatch {
   GCancellable *looking;
   guint timer;
   gboolean is_hurrying;
-};
+} Watch;
 
 static void clear_look(gpointer data) {
   Look *look = data;
@@ -53,7 +52,7 @@ static void look_at_files(GTask *task, gpointer unused, gpointer data, GCancella
   g_task_return_boolean(task, TRUE);
 }
 
-static gboolean has_state(const TsWatch *watch, PvaRerunState state) {
+static gboolean has_state(const Watch *watch, PvaRerunState state) {
   return watch->last.reruns[0].state == state || watch->last.reruns[1].state == state;
 }
 
@@ -67,7 +66,7 @@ static GtkWidget *make_offers(void) {
   return GTK_WIDGET(box);
 }
 
-static void announce(TsWatch *watch) {
+static void announce(Watch *watch) {
   gboolean is_writing = has_state(watch, PVA_RERUN_WRITING);
   gboolean is_ready = !is_writing && has_state(watch, PVA_RERUN_FINISHED);
   const char *text = is_writing ? _("The report’s files are being rewritten, or are gone. What is loaded stays.")
@@ -83,12 +82,12 @@ static void announce(TsWatch *watch) {
   watch->said = text;
 }
 
-static void schedule(TsWatch *watch, gboolean hurries);
+static void schedule(Watch *watch, gboolean hurries);
 
 static void on_looked(GObject *unused, GAsyncResult *result, gpointer data) {
   if (!g_task_propagate_boolean(G_TASK(result), NULL))
     return;
-  TsWatch *watch = data;
+  Watch *watch = data;
   const Look *look = g_task_get_task_data(G_TASK(result));
   g_clear_object(&watch->looking);
   memcpy(watch->last.reruns, look->reruns, sizeof look->reruns);
@@ -99,7 +98,7 @@ static void on_looked(GObject *unused, GAsyncResult *result, gpointer data) {
 
 /* Not on the loader, whose business the status bar and screenshots wait for. */
 static gboolean start_look(gpointer data) {
-  TsWatch *watch = data;
+  Watch *watch = data;
   Look *look = g_memdup2(&watch->last, sizeof *look);
   pva_report_ref(look->reports[0]);
   pva_report_ref(look->reports[1]);
@@ -112,7 +111,7 @@ static gboolean start_look(gpointer data) {
   return G_SOURCE_REMOVE;
 }
 
-static void schedule(TsWatch *watch, gboolean hurries) {
+static void schedule(Watch *watch, gboolean hurries) {
   gint64 least = hurries ? BUSY_MILLISECONDS : IDLE_MILLISECONDS;
   watch->is_hurrying = hurries;
   g_clear_handle_id(&watch->timer, g_source_remove);
@@ -121,7 +120,7 @@ static void schedule(TsWatch *watch, gboolean hurries) {
         g_timeout_add(CLAMP(watch->last.milliseconds * RESTRAINT, least, least * RESTRAINT), start_look, watch);
 }
 
-static void on_folder_changed(TsWatch *watch) {
+static void on_folder_changed(Watch *watch) {
   if (!watch->is_hurrying)
     schedule(watch, TRUE);
 }
@@ -131,7 +130,7 @@ static void end_monitor(gpointer monitor) {
   g_object_unref(monitor);
 }
 
-static void monitor_folders(TsWatch *watch, PvaReport *report) {
+static void monitor_folders(Watch *watch, PvaReport *report) {
   g_auto(GStrv) folders = pva_rerun_folders(report);
   for (GStrv path = folders; *path && !pva_path_is_remote(*path); path++) {
     g_autoptr(GFile) folder = g_file_new_for_path(*path);
@@ -143,7 +142,7 @@ static void monitor_folders(TsWatch *watch, PvaReport *report) {
   }
 }
 
-static void stop(TsWatch *watch) {
+static void stop(Watch *watch) {
   g_cancellable_cancel(watch->looking);
   g_clear_object(&watch->looking);
   g_clear_handle_id(&watch->timer, g_source_remove);
@@ -152,7 +151,7 @@ static void stop(TsWatch *watch) {
   watch->said = NULL;
 }
 
-static void on_session_changed(TsWatch *watch) {
+static void on_session_changed(Watch *watch) {
   TsSession *session = ts_window_get_session(watch->window);
   guint n_reports = session ? ts_session_count_reports(session) : 0;
   gboolean has_earlier_run = FALSE;
@@ -176,7 +175,7 @@ static void on_session_changed(TsWatch *watch) {
 
 /* Of two reports, one that has not changed stays as it is loaded. */
 static void reload(GSimpleAction *action, GVariant *unused, gpointer data) {
-  TsWatch *watch = data;
+  Watch *watch = data;
   TsSession *session = ts_window_get_session(watch->window);
   TsOpening *opening = ts_opening_new(NULL, NULL, NULL);
   gboolean any_changed = has_state(watch, PVA_RERUN_FINISHED) || has_state(watch, PVA_RERUN_WRITING);
@@ -189,7 +188,7 @@ static void reload(GSimpleAction *action, GVariant *unused, gpointer data) {
 }
 
 static void compare_rerun(GSimpleAction *action, GVariant *unused, gpointer data) {
-  TsWatch *watch = data;
+  Watch *watch = data;
   TsOpening *opening = ts_opening_new(NULL, NULL, NULL);
   watch->earlier_run = watch->last.reports[watch->last.reruns[1].state == PVA_RERUN_FINISHED];
   opening->reports[0] = pva_report_ref(watch->earlier_run);
@@ -198,19 +197,19 @@ static void compare_rerun(GSimpleAction *action, GVariant *unused, gpointer data
   ts_window_reopen(watch->window, opening);
 }
 
-void ts_watch_free(TsWatch *watch) {
+static void free_watch(Watch *watch) {
   g_signal_handlers_disconnect_by_data(watch->window, watch);
   stop(watch);
   g_ptr_array_unref(watch->monitors);
   g_free(watch);
 }
 
-TsWatch *ts_watch_new(TsWindow *window, TsNotices *notices) {
+void ts_window_watch_files(TsWindow *window) {
   static const GActionEntry entries[] = {{"reload", reload}, {"compare-rerun", compare_rerun}};
-  TsWatch *watch = g_new(TsWatch, 1);
-  *watch = (TsWatch){window, notices, .monitors = g_ptr_array_new_with_free_func(end_monitor)};
+  Watch *watch = g_new(Watch, 1);
+  *watch = (Watch){window, ts_window_get_notices(window), .monitors = g_ptr_array_new_with_free_func(end_monitor)};
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), watch);
   g_signal_connect_swapped(window, "session-changed", G_CALLBACK(on_session_changed), watch);
+  g_signal_connect_swapped(window, "destroy", G_CALLBACK(free_watch), watch);
   on_session_changed(watch);
-  return watch;
 }

@@ -2,11 +2,6 @@
  * Adds the actions "win.reload" and "win.compare-rerun". */
 #pragma once
 
-#include "app/window/notices.h"
 #include "app/window/window.h"
 
-typedef struct TsWatch TsWatch;
-
-/* The window frees it, as it is disposed of. */
-TsWatch *ts_watch_new(TsWindow *window, TsNotices *notices);
-void ts_watch_free(TsWatch *watch);
+void ts_window_watch_files(TsWindow *window);

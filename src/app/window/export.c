@@ -109,11 +109,11 @@ static GtkWidget *make_scale_control(void) {
   return GTK_WIDGET(row);
 }
 
-void ts_window_add_export_actions(TsWindow *window, GtkPopoverMenu *menu) {
+void ts_window_add_export_actions(TsWindow *window) {
   static const GActionEntry entries[] = {
       {"copy-screenshot", copy_screenshot}, {"save-screenshot", save_screenshot}, {"save-trace", save_trace}};
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
-  gtk_popover_menu_add_child(menu, make_scale_control(), "scale");
+  gtk_popover_menu_add_child(ts_window_get_export_menu(window), make_scale_control(), "scale");
   g_signal_connect(window, "session-changed", G_CALLBACK(on_session_changed), NULL);
   on_session_changed(window);
 }

@@ -3,7 +3,6 @@
 
 #include "app/window/window.h"
 
-/* `menu` is the popover of the export menu, which gets the control for the screenshot's scale. */
-void ts_window_add_export_actions(TsWindow *window, GtkPopoverMenu *menu);
+void ts_window_add_export_actions(TsWindow *window);
 /* Saves the trace of the reports on screen as Chrome trace JSON, on the loader thread. */
 void ts_window_save_trace(TsWindow *window, GFile *file);

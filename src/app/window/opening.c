@@ -13,8 +13,8 @@ void ts_opening_free(TsOpening *opening) {
   for (guint side = 0; side < 2; side++) {
     g_free(opening->locations[side]);
     pva_report_unref(opening->reports[side]);
+    pva_report_unref(opening->old_reports[side]);
   }
-  g_clear_pointer(&opening->view, ts_view_state_free);
   g_free(opening->page);
   g_free(opening);
 }
@@ -27,8 +27,9 @@ gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error
     if (opening->locations[side] &&
         !(opening->reports[side] = pva_report_open(opening->locations[side], &opening->was_chosen[side], error)))
       return NULL;
-  if (opening->view)
-    ts_view_state_detach(opening->view);
+  ts_selections_name(&opening->selections, opening->old_reports);
+  for (guint side = 0; side < 2; side++)
+    g_clear_pointer(&opening->old_reports[side], pva_report_unref);
   return !opening->reports[1] || pva_reports_comparable(opening->reports[0], opening->reports[1], error) ? data : NULL;
 }
 

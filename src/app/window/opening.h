@@ -1,16 +1,18 @@
 /* The slow part of opening and closing reports, for the loader thread. */
 #pragma once
 
-#include "app/reload/view-state.h"
+#include "reports/restore.h"
 
-typedef struct TsOpening {
+typedef struct {
   char *locations[2]; /* NULL for a side that is open already, or absent */
   char *page;
   gboolean is_demo;
   PvaReport *reports[2];
-  gboolean was_chosen[2]; /* from among several at its location */
-  TsViewState *view;      /* to be carried over; may be NULL */
-  const char *notice;     /* to be shown once it is open; may be NULL */
+  gboolean was_chosen[2];    /* from among several at its location */
+  gboolean keeps_view;       /* of the reports on screen */
+  TsSelections selections;   /* in that view */
+  PvaReport *old_reports[2]; /* until the selections have been named */
+  const char *notice;        /* to be shown once it is open; may be NULL */
 } TsOpening;
 
 /* A location is what pva_path_resolve() takes. */

@@ -92,7 +92,7 @@ static void on_clicked(TsStatusBar *self) {
     set_cancelled(self, FALSE);
     ts_forerunner_follow(self->forerunner, self->session);
     start_polling(self);
-    ts_pending_retry_all(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))));
+    ts_pending_retry_all(gtk_widget_get_root(GTK_WIDGET(self)));
   } else {
     ts_forerunner_follow(self->forerunner, NULL);
     set_cancelled(self, TRUE);

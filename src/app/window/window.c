@@ -1,13 +1,8 @@
 #include "app/window/window.h"
 
-#include "app/reload/watch.h"
 #include "app/remote/transfer-bar.h"
 #include "app/start/recent.h"
 #include "app/start/start-page.h"
-#include "app/window/actions.h"
-#include "app/window/export.h"
-#include "app/window/notices.h"
-#include "app/window/opening.h"
 #include "app/window/screenshot.h"
 #include "app/window/sources.h"
 #include "app/window/status-bar.h"
@@ -26,7 +21,6 @@ struct _TsWindow {
   TsNotices *notices;
   TsStatusBar *status;
   TsTransferBar *transfer;
-  TsWatch *watch;
   TsReportView *view;
   PvaSlot opening;
   PvaSlot task;
@@ -42,6 +36,14 @@ TsReportView *ts_window_get_view(TsWindow *self) {
 
 TsSession *ts_window_get_session(TsWindow *self) {
   return self->view ? ts_report_view_get_session(self->view) : NULL;
+}
+
+TsNotices *ts_window_get_notices(TsWindow *self) {
+  return self->notices;
+}
+
+GtkPopoverMenu *ts_window_get_export_menu(TsWindow *self) {
+  return GTK_POPOVER_MENU(adw_split_button_get_popover(ADW_SPLIT_BUTTON(self->camera)));
 }
 
 void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled) {
@@ -75,11 +77,16 @@ static void leave_session(TsWindow *self, PvaReport *kept_a, PvaReport *kept_b) 
   self->view = NULL;
 }
 
-void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page) {
+/* With `selections`, the new pages take over the view of the old ones. */
+static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, const TsSelections *selections) {
+  g_autoptr(TsSession) earlier = self->view ? g_object_ref(ts_window_get_session(self)) : NULL;
   g_autoptr(TsSession) session = a ? ts_session_new(a, b, page) : NULL;
   g_autofree char *title = ts_sources_describe(session);
   pva_slot_drop(&self->opening);
   leave_session(self, a, b);
+  adw_bin_set_child(self->body, NULL);
+  if (selections)
+    ts_session_copy_view(session, earlier);
   self->view = session ? ts_report_view_new(session) : NULL;
   g_signal_emit_by_name(self, "session-changed");
   gtk_widget_insert_action_group(GTK_WIDGET(self), "report", session ? ts_report_view_get_actions(self->view) : NULL);
@@ -97,16 +104,21 @@ void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page
   ts_notices_follow(self->notices, session);
   ts_status_bar_follow(self->status, session, self->is_interactive);
   ts_transfer_bar_follow(self->transfer, self->is_interactive ? session : NULL);
+  if (selections)
+    ts_restore_start(self->view, selections);
+}
+
+void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page) {
+  show(self, a, b, page, NULL);
 }
 
 void ts_window_refresh(TsWindow *self) {
   TsSession *session = ts_window_get_session(self);
   if (!session)
     return;
-  TsViewState *state = ts_view_state_take(self->view);
-  ts_window_show(self, ts_session_get_report(session, 0), ts_session_get_report(session, 1),
-                 ts_session_get_page(session));
-  ts_view_state_restore(state, self->view);
+  TsSelections selections = ts_selections_of(self->view);
+  show(self, ts_session_get_report(session, 0), ts_session_get_report(session, 1), ts_session_get_page(session),
+       &selections);
 }
 
 static void show_start_page(TsWindow *self, const char *problem) {
@@ -132,7 +144,6 @@ void ts_window_present_soon(TsWindow *self) {
 static void opened(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsWindow *self = receiver;
   TsOpening *opening = question;
-  gboolean is_rerun = opening->view != NULL;
   ts_status_bar_set_task(self->status, NULL);
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
     show_start_page(self, NULL);
@@ -145,14 +156,13 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     g_signal_emit_by_name(self, "failed", error->message);
     return;
   }
-  /* First, since the page's questions may keep every loader thread busy for long. */
-  if (self->is_interactive && !opening->is_demo && !is_rerun)
+  if (self->is_interactive && !opening->is_demo && !opening->keeps_view)
     ts_recent_add(opening->reports[0], opening->reports[1]);
-  ts_window_show(self, opening->reports[0], opening->reports[1], opening->page);
+  show(self, opening->reports[0], opening->reports[1],
+       opening->keeps_view ? ts_session_get_page(ts_window_get_session(self)) : opening->page,
+       opening->keeps_view ? &opening->selections : NULL);
   if (self->presenting)
     present(self);
-  if (opening->view)
-    ts_view_state_restore(g_steal_pointer(&opening->view), self->view);
   if (opening->notice)
     ts_notices_offer(self->notices, opening->notice, NULL);
   for (guint side = 0; side < 2; side++)
@@ -188,8 +198,10 @@ void ts_window_open(TsWindow *self, const char *location, const char *other, con
 }
 
 void ts_window_reopen(TsWindow *self, TsOpening *opening) {
-  opening->page = g_strdup(ts_session_get_page(ts_window_get_session(self)));
-  opening->view = ts_view_state_take(self->view);
+  opening->keeps_view = TRUE;
+  opening->selections = ts_selections_of(self->view);
+  for (guint side = 0; side < 2; side++)
+    opening->old_reports[side] = pva_report_ref(ts_session_get_report(ts_window_get_session(self), side));
   start_opening(self, opening);
 }
 
@@ -232,7 +244,6 @@ static void dispose(GObject *object) {
   g_clear_handle_id(&self->presenting, g_source_remove);
   pva_slot_drop(&self->task);
   pva_slot_drop(&self->opening);
-  g_clear_pointer(&self->watch, ts_watch_free);
   if (self->view)
     leave_session(self, NULL, NULL);
   G_OBJECT_CLASS(ts_window_parent_class)->dispose(object);
@@ -268,8 +279,6 @@ static void ts_window_init(TsWindow *self) {
   gtk_menu_button_set_create_popup_func(self->show_in, make_show_in_menu, self, NULL);
   g_signal_connect_swapped(self->status, "task-cancelled", G_CALLBACK(on_task_cancelled), self);
   g_signal_connect_swapped(self->transfer, "reconnected", G_CALLBACK(ts_window_refresh), self);
-  ts_window_add_actions(self);
-  ts_window_add_export_actions(self, GTK_POPOVER_MENU(adw_split_button_get_popover(ADW_SPLIT_BUTTON(self->camera))));
 }
 
 TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive) {
@@ -279,7 +288,6 @@ TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive) {
   int width;
   int height;
   self->is_interactive = is_interactive;
-  self->watch = is_interactive ? ts_watch_new(self, self->notices) : NULL;
   g_variant_get(size, "(ii)", &width, &height);
   g_object_set(self, "default-width", MAX(width, 1), "default-height", MAX(height, 1), "maximized",
                is_interactive && g_settings_get_boolean(ts_settings(), "window-maximized"), NULL);

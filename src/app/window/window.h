@@ -6,13 +6,15 @@
  */
 #pragma once
 
+#include "app/window/notices.h"
+#include "app/window/opening.h"
 #include "pva/base/loader.h"
 #include "reports/report-view.h"
 
 #define TS_TYPE_WINDOW (ts_window_get_type())
 G_DECLARE_FINAL_TYPE(TsWindow, ts_window, TS, WINDOW, AdwApplicationWindow)
 
-/* One that is not `is_interactive` loads only what its page needs, and neither reads nor stores what is remembered. */
+/* Without its actions: see ts_application_new_window(). */
 TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive);
 
 /* Presents a new window once its report is open, which saves laying it out and painting it twice; or after a moment, if
@@ -29,8 +31,7 @@ void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page
 /* Builds the pages again, for the same reports, and keeps the view. */
 void ts_window_refresh(TsWindow *self);
 /* Opens new runs of the reports on screen, and keeps the view. Takes `opening`. */
-struct TsOpening;
-void ts_window_reopen(TsWindow *self, struct TsOpening *opening);
+void ts_window_reopen(TsWindow *self, TsOpening *opening);
 
 /* Runs a job under a name in the status bar, where it can be cancelled. Takes `question`; the receiver is the window.
  */
@@ -41,5 +42,7 @@ void ts_window_end_task(TsWindow *self);
 /* Both are NULL on the start page. */
 TsSession *ts_window_get_session(TsWindow *self);
 TsReportView *ts_window_get_view(TsWindow *self);
+TsNotices *ts_window_get_notices(TsWindow *self);
+GtkPopoverMenu *ts_window_get_export_menu(TsWindow *self);
 /* Turns one of the window's own actions on or off. */
 void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled);

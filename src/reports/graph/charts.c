@@ -224,6 +224,7 @@ GtkWidget *ts_graph_charts_new(TsGraphPage *page) {
     TsViewport *viewport = ts_chart_get_viewport(chart);
     GtkEventController *keys = gtk_event_controller_key_new();
     ts_chart_set_decorations(chart, TRUE, FALSE);
+    ts_chart_bind(chart, ts_session_get_state(page->session), "graph.chart", side);
     gtk_widget_set_visible(GTK_WIDGET(chart), side < ts_session_count_reports(page->session));
     gtk_accessible_update_property(GTK_ACCESSIBLE(viewport), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                    _("The arrow keys select, Enter expands and collapses, F focuses on the selection, "

@@ -1,8 +1,8 @@
 /* The Graph page: what is wanted, what is shown and what is selected. */
 #include "reports/graph/page.h"
 
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
-#include "widgets/remember.h"
 
 typedef struct {
   PvaQuestion *question;
@@ -169,7 +169,7 @@ static GtkWidget *create(TsSession *session) {
   page->pending = ts_pending_new(split);
   gtk_box_append(GTK_BOX(widget), GTK_WIDGET(page->pending));
   g_object_bind_property(page->tools.details, "active", panel, "visible", G_BINDING_SYNC_CREATE);
-  ts_remember(split, "graph.split");
+  ts_bind_saved(ts_session_get_state(session), split, "graph.split");
   GtkEventController *shortcuts = gtk_shortcut_controller_new();
   gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(shortcuts), GTK_SHORTCUT_SCOPE_MANAGED);
   gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(shortcuts),

@@ -1,7 +1,7 @@
 /* Beside the charts: the selection's details and connections, and the list of operations or of what a search found. */
 #include "reports/graph/page.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
-#include "widgets/remember.h"
 
 typedef struct {
   PvaDrawing *drawing;
@@ -124,8 +124,9 @@ void ts_graph_panel_clear(TsGraphPanel *panel) {
   g_clear_pointer(&panel->matches, g_array_unref);
 }
 
-static TsTableView *add_table(TsGraphPage *page, const char *title) {
+static TsTableView *add_table(TsGraphPage *page, const char *title, const char *key) {
   TsTableView *view = g_object_new(TS_TYPE_TABLE_VIEW, "has-toolbar", FALSE, NULL);
+  ts_table_view_bind(view, ts_session_get_state(page->session), key);
   g_signal_connect_swapped(view, "row-selected", G_CALLBACK(on_row_selected), page);
   ts_tabs_add(page->panel.tabs, title, view);
   return view;
@@ -136,8 +137,8 @@ GtkWidget *ts_graph_panel_new(TsGraphPage *page) {
   panel->tabs = ts_tabs_new();
   panel->facts = ts_facts_view_new();
   ts_tabs_add(panel->tabs, _("Details"), panel->facts);
-  panel->connections = add_table(page, _("Connections"));
-  panel->list = add_table(page, _("Operations"));
-  ts_remember(panel->tabs, "graph.tab");
+  panel->connections = add_table(page, _("Connections"), "graph.connections");
+  panel->list = add_table(page, _("Operations"), "graph.operations");
+  ts_bind_saved(ts_session_get_state(page->session), panel->tabs, "graph.tab");
   return GTK_WIDGET(panel->tabs);
 }

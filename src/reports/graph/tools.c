@@ -1,7 +1,7 @@
 /* The controls above the graph. The second row is for the compiler's passes and for comparisons. */
 #include "reports/graph/page.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
-#include "widgets/remember.h"
 #include "widgets/style.h"
 
 static const float spacings[] = {0.6F, 1, 1.8F};
@@ -68,7 +68,8 @@ static void on_shading_chosen(TsGraphPage *page) {
   if (!is_listening(page))
     return;
   page->shading = page->tools.shadings[gtk_drop_down_get_selected(page->tools.shading)];
-  ts_memorise(shading_key(page->drawing->diagram), g_variant_new("(uu)", page->shading.kind, page->shading.metric));
+  ts_view_state_save(ts_session_get_state(page->session), shading_key(page->drawing->diagram),
+                     g_variant_new("(uu)", page->shading.kind, page->shading.metric));
   ts_graph_charts_mark(page);
   ts_graph_panel_list(page);
 }
@@ -128,7 +129,8 @@ static void offer_sources(TsGraphTools *tools, const PvaDiagram *diagram) {
 static void offer_shadings(TsGraphPage *page, const PvaDiagram *diagram) {
   PvaShading *shadings = page->tools.shadings;
   GStrvBuilder *labels = g_strv_builder_new();
-  g_autoptr(GVariant) stored = ts_recall(shading_key(diagram), G_VARIANT_TYPE("(uu)"));
+  g_autoptr(GVariant) stored =
+      ts_view_state_get(ts_session_get_state(page->session), shading_key(diagram), G_VARIANT_TYPE("(uu)"));
   guint kind = PVA_NONE;
   guint metric = PVA_NONE;
   guint selected = 0;
@@ -238,13 +240,13 @@ static GtkDropDown *add_choice(TsGraphPage *page, gpointer box, const char *name
                                const char *const *labels) {
   GtkDropDown *choice = add(box, ts_choice_new(name, labels, G_CALLBACK(on_option_changed), page));
   gtk_drop_down_set_selected(choice, usual);
-  ts_remember(choice, key);
+  ts_bind_saved(ts_session_get_state(page->session), choice, key);
   return choice;
 }
 
 static GtkCheckButton *add_option(TsGraphPage *page, gpointer box, const char *label, const char *key, gboolean usual) {
   GtkCheckButton *option = add(box, ts_option_new(label, usual, G_CALLBACK(on_option_changed), page));
-  ts_remember(option, key);
+  ts_bind_saved(ts_session_get_state(page->session), option, key);
   return option;
 }
 
@@ -298,7 +300,7 @@ static GtkWidget *make_bar(TsGraphPage *page) {
                  (const char *[]){_("1 edge"), _("2 edges"), _("3 edges"), _("5 edges"), _("All the way"), NULL});
   add_search(page, row);
   tools->details = add(row, g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Details"), "active", TRUE, NULL));
-  ts_remember(tools->details, "graph.details");
+  ts_bind_saved(ts_session_get_state(page->session), tools->details, "graph.details");
   return bar;
 }
 
@@ -317,8 +319,8 @@ static GtkWidget *make_comparison_bar(TsGraphPage *page) {
   tools->arrangement = add(row, ts_choice_new(_("Arrangement"), (const char *[]){_("Side by side"), _("Stacked"), NULL},
                                               G_CALLBACK(on_arranged), page));
   tools->lock = add(row, ts_option_new(_("Lock zoom"), TRUE, G_CALLBACK(on_arranged), page));
-  ts_remember(tools->arrangement, "graph.arrangement");
-  ts_remember(tools->lock, "graph.lock");
+  ts_bind_saved(ts_session_get_state(page->session), tools->arrangement, "graph.arrangement");
+  ts_bind_saved(ts_session_get_state(page->session), tools->lock, "graph.lock");
   return bar;
 }
 
@@ -328,6 +330,11 @@ GtkWidget *ts_graph_tools_new(TsGraphPage *page) {
   page->tools.comparison_bar = add(box, make_comparison_bar(page));
   gtk_widget_set_visible(page->tools.bar, FALSE);
   gtk_widget_set_visible(page->tools.comparison_bar, FALSE);
+  TsViewState *state = ts_session_get_state(page->session);
+  ts_bind(state, page->tools.source, "graph.source");
+  ts_bind(state, page->tools.pass, "graph.pass");
+  ts_bind(state, page->tools.focus, "graph.focus");
+  ts_bind(state, page->tools.search, "graph.search");
   read_options(page);
   ts_graph_charts_arrange(page);
   return box;

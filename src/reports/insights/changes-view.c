@@ -1,6 +1,7 @@
 /* What Changed: an account of each figure, the options that differ, and the differential flame graph. */
 #include "pva/analysis/insights/changes.h"
 #include "reports/insights/views.h"
+#include "widgets/bindings.h"
 #include "widgets/chart/chart.h"
 #include "widgets/paint/trace/totals-painter.h"
 #include "widgets/style.h"
@@ -9,21 +10,15 @@
 #define MAX_TABLE_PIXELS 380
 #define MAX_FLAME_EMS 22
 
-static GtkWidget *make_table(const PvaTable *table) {
+/* A table's question is asked only once it is on screen. */
+static void add_table(GtkBox *box, TsSubject subject, guint number, const char *title, const PvaTable *table) {
+  g_autofree char *key = g_strdup_printf("insights.changes-%u", number);
   TsTableView *view = ts_table_view_new();
+  GtkWidget *expander = g_object_new(GTK_TYPE_EXPANDER, "label", title, "vexpand", FALSE, "child", view, NULL);
   ts_table_view_fit_height(view, MAX_TABLE_PIXELS);
+  ts_table_view_bind(view, ts_session_get_state(subject.session), key);
   ts_table_view_show(view, table);
-  return GTK_WIDGET(view);
-}
-
-static void on_expanded(GtkExpander *expander, GParamSpec *spec, const PvaTable *table) {
-  if (!gtk_expander_get_child(expander))
-    gtk_expander_set_child(expander, make_table(table));
-}
-
-static void add_table(GtkBox *box, const char *title, const PvaTable *table) {
-  GtkWidget *expander = g_object_new(GTK_TYPE_EXPANDER, "label", title, "vexpand", FALSE, NULL);
-  g_signal_connect(expander, "notify::expanded", G_CALLBACK(on_expanded), (gpointer)table);
+  ts_bind(ts_session_get_state(subject.session), expander, "%s.expanded", key);
   gtk_box_append(box, expander);
 }
 
@@ -34,7 +29,7 @@ static void fill_accounts(GtkBox *box, TsSubject subject, gconstpointer answer) 
   if (n_options > 0) {
     g_autofree char *title =
         g_strdup_printf(ngettext("%u option that differs", "All %u options that differ", n_options), n_options);
-    add_table(box, title, changes->options);
+    add_table(box, subject, 0, title, changes->options);
   }
   for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
     const PvaAccount *account = &changes->accounts[kind];
@@ -47,7 +42,7 @@ static void fill_accounts(GtkBox *box, TsSubject subject, gconstpointer answer) 
     guint n_rows = account->table->n_rows;
     g_autofree char *title = g_strdup_printf(ngettext("%s change, as a table", "All %s changes, as a table", n_rows),
                                              pva_exact(PVA_UNIT_COUNT, n_rows).text);
-    add_table(box, title, account->table);
+    add_table(box, subject, 1 + kind, title, account->table);
   }
 }
 
@@ -87,6 +82,7 @@ static void fill_flame(GtkBox *box, TsSubject subject, gconstpointer holder) {
   TsPainter *painter = g_ptr_array_steal_index((GPtrArray *)holder, 0);
   double ems = painter->extent.y1 + painter->margins.top + painter->margins.bottom + 1;
   ts_chart_set_painter(chart, painter);
+  ts_chart_bind(chart, ts_session_get_state(subject.session), "insights.flame", 0);
   gtk_widget_set_size_request(GTK_WIDGET(ts_chart_get_viewport(chart)), -1,
                               MIN(ems, MAX_FLAME_EMS) * ts_widget_theme(GTK_WIDGET(box)).em);
   g_signal_connect(ts_chart_get_viewport(chart), "picked", G_CALLBACK(on_flame_picked), NULL);

@@ -3,6 +3,7 @@
 #include "pva/analysis/insights/pace.h"
 #include "pva/analysis/insights/verdict.h"
 #include "reports/insights/views.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 
 static PvaReport *report_of(gpointer question) {
@@ -56,19 +57,21 @@ static void append_insights(GtkBox *column, TsSubject subject) {
   }
 }
 
-static GtkWidget *make_sheet(GtkBox **column) {
+static GtkWidget *make_sheet(TsSession *session, guint number, GtkBox **column) {
   *column = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 16, "margin-start", 20,
                          "margin-end", 20, "margin-top", 16, "margin-bottom", 20, NULL);
   GtkWidget *viewport = g_object_new(GTK_TYPE_VIEWPORT, "child", *column, "vscroll-policy", GTK_SCROLL_NATURAL,
                                      "scroll-to-focus", TRUE, NULL);
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vexpand", TRUE, "hscrollbar-policy",
-                      GTK_POLICY_NEVER, NULL);
+  GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vexpand", TRUE, "hscrollbar-policy",
+                                     GTK_POLICY_NEVER, NULL);
+  ts_bind(ts_session_get_state(session), scroller, "insights.scroll-%u", number);
+  return scroller;
 }
 
 static GtkWidget *create(TsSession *session) {
   static const char *const titles[] = {N_("Insights on A"), N_("Insights on B")};
   GtkBox *column;
-  GtkWidget *sheet = make_sheet(&column);
+  GtkWidget *sheet = make_sheet(session, 0, &column);
   if (ts_session_count_reports(session) == 1) {
     append_insights(column, (TsSubject){session, 0});
     return sheet;
@@ -77,9 +80,10 @@ static GtkWidget *create(TsSession *session) {
   ts_changes_view_append(column, session);
   ts_tabs_add(tabs, _("From A to B"), sheet);
   for (guint side = 0; side < 2; side++) {
-    ts_tabs_add(tabs, _(titles[side]), make_sheet(&column));
+    ts_tabs_add(tabs, _(titles[side]), make_sheet(session, 1 + side, &column));
     append_insights(column, (TsSubject){session, side});
   }
+  ts_bind(ts_session_get_state(session), tabs, "insights.tab");
   return GTK_WIDGET(tabs);
 }
 

@@ -1,6 +1,7 @@
 /* The tables of what takes the most memory, for one of the worst tiles, an IPU or the whole model. */
 #include "pva/analysis/insights/largest.h"
 #include "reports/insights/views.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/table/table-view.h"
 
@@ -45,6 +46,8 @@ static void on_tab_shown(AdwBin *tab, Rankings *self) {
   if (self->tables[n])
     return;
   self->tables[n] = ts_table_view_new();
+  g_autofree char *key = g_strdup_printf("insights.ranking-%u-%u", self->subject.side, n);
+  ts_table_view_bind(self->tables[n], ts_session_get_state(self->subject.session), key);
   ts_table_view_set_asker(self->tables[n], self->subject.side ? ask_report_b : NULL);
   adw_bin_set_child(tab, GTK_WIDGET(self->tables[n]));
   ask(self, n);
@@ -81,6 +84,8 @@ static void fill(GtkBox *box, TsSubject subject, gconstpointer scopes) {
   gtk_box_append(GTK_BOX(heading), g_object_new(GTK_TYPE_LABEL, "label", _("What takes the most memory"), "css-classes",
                                                 (const char *[]){"title-3", NULL}, NULL));
   gtk_box_append(GTK_BOX(heading), GTK_WIDGET(self->scope));
+  ts_bind(ts_session_get_state(subject.session), self->scope, "insights.scope-%u", subject.side);
+  ts_bind(ts_session_get_state(subject.session), tabs, "insights.ranking-%u", subject.side);
   gtk_box_append(box, heading);
   gtk_box_append(box, GTK_WIDGET(tabs));
 }

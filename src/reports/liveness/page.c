@@ -9,8 +9,8 @@
 #include "reports/memory/id-entry.h"
 #include "reports/memory/tile-chooser.h"
 #include "reports/pages.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
-#include "widgets/remember.h"
 #include "widgets/style.h"
 
 #define NAME "liveness"
@@ -302,6 +302,7 @@ static GtkWidget *create(TsSession *session) {
   if (absence)
     return absence;
   TsLivenessView *self = g_object_new(TS_TYPE_LIVENESS_VIEW, NULL);
+  TsViewState *state = ts_session_get_state(session);
   self->session = session;
   self->plot = ts_compared_plot_new(pva_ask_lined_up, pva_ask_lined_up_difference, FALSE);
   self->tabs = ts_step_tabs_new(session);
@@ -314,11 +315,14 @@ static GtkWidget *create(TsSession *session) {
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(on_tiles_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_chart), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
-  ts_remember(split, "liveness.split");
-  ts_remember(self->stacked, "liveness.stacked");
-  ts_remember(self->with_always, "liveness.always-live");
-  ts_remember(self->to_capacity, "liveness.up-to-capacity");
-  ts_remember(self->comparison, "liveness.comparison");
+  ts_bind_saved(state, split, "liveness.split");
+  ts_bind_saved(state, self->stacked, "liveness.stacked");
+  ts_bind_saved(state, self->with_always, "liveness.always-live");
+  ts_bind_saved(state, self->to_capacity, "liveness.up-to-capacity");
+  ts_bind_saved(state, self->comparison, "liveness.comparison");
+  ts_bind(state, self->scope, "liveness.scope");
+  ts_bind(state, self->filter, "liveness.filter");
+  ts_compared_plot_bind(self->plot, state, "liveness.chart");
   set_ipus(self, NULL);
   return GTK_WIDGET(self);
 }

@@ -8,10 +8,10 @@
 #include "pva/analysis/memory/variable-tables.h"
 #include "pva/analysis/program/details.h"
 #include "pva/model/tensors.h"
+#include "widgets/bindings.h"
 #include "widgets/chart/plot-view.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
-#include "widgets/remember.h"
 #include "widgets/table/table-view.h"
 
 struct _TsStepTabs {
@@ -113,14 +113,15 @@ static void on_row_selected(TsStepTabs *self, guint row, TsTableView *table) {
 static TsTableView *add_table(TsStepTabs *self, const char *title, const char *key, PvaTableAsker asker) {
   TsTableView *table = ts_table_view_new();
   ts_table_view_set_asker(table, asker);
-  ts_table_view_remember(table, key);
+  ts_table_view_bind(table, ts_session_get_state(self->session), key);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
   ts_tabs_add(self->notebook, title, table);
   return table;
 }
 
-static TsPlotView *add_plot(TsStepTabs *self, const char *title) {
+static TsPlotView *add_plot(TsStepTabs *self, const char *title, const char *key) {
   TsPlotView *plot = ts_plot_view_new();
+  ts_chart_bind(ts_plot_view_get_chart(plot), ts_session_get_state(self->session), key, 0);
   ts_tabs_add(self->notebook, title, plot);
   return plot;
 }
@@ -151,6 +152,7 @@ static void ts_step_tabs_init(TsStepTabs *self) {
 
 TsStepTabs *ts_step_tabs_new(TsSession *session) {
   TsStepTabs *self = g_object_new(TS_TYPE_STEP_TABS, NULL);
+  TsViewState *state = ts_session_get_state(session);
   gboolean has_tiles = ts_session_concerns(session, PVA_HAS_TILES);
   self->session = session;
   self->not_always_live = add_table(self, _("Not Always Live"), "liveness.not-always-live", pva_ask_matched_table);
@@ -159,8 +161,8 @@ TsStepTabs *ts_step_tabs_new(TsSession *session) {
       add_table(self, has_tiles ? _("All Variables") : _("All Buffers"), "liveness.variables", pva_ask_matched_table);
   self->steps = add_table(self, _("Steps"), "liveness.steps", pva_ask_lined_up_steps);
   self->vertices = add_table(self, _("Vertices"), "liveness.vertices", NULL);
-  self->cycles = add_plot(self, _("Cycles"));
-  self->flops = add_plot(self, _("FLOPs"));
+  self->cycles = add_plot(self, _("Cycles"), "liveness.cycles");
+  self->flops = add_plot(self, _("FLOPs"), "liveness.flops");
   gtk_widget_set_visible(GTK_WIDGET(self->vertices), has_tiles);
   gtk_widget_set_visible(GTK_WIDGET(self->cycles), has_tiles);
   gtk_widget_set_visible(GTK_WIDGET(self->flops), has_tiles);
@@ -169,6 +171,9 @@ TsStepTabs *ts_step_tabs_new(TsSession *session) {
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->notebook), GTK_WIDGET(self->side),
                                   ts_session_count_reports(session) == 2 ? 0.63 : 0.68);
   adw_bin_set_child(ADW_BIN(self), split);
-  ts_remember(split, "liveness.details-split");
+  ts_bind_saved(state, split, "liveness.details-split");
+  ts_bind(state, self->notebook, "liveness.tab");
+  ts_bind(state, self->side, "liveness.side-tab");
+  ts_bind(state, self->alone, "liveness.alone");
   return self;
 }

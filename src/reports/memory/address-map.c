@@ -79,6 +79,7 @@ TsAddressMap *ts_address_map_new(TsSession *session) {
     TsViewport *viewport = ts_chart_get_viewport(self->charts[side]);
     if (side)
       ts_viewport_set_zoom(viewport, ts_viewport_get_zoom(ts_chart_get_viewport(self->charts[0])));
+    ts_chart_bind(self->charts[side], ts_session_get_state(session), "memory.address-map", side);
     g_signal_connect_swapped(viewport, "picked", G_CALLBACK(on_picked), self);
     g_signal_connect_swapped(viewport, "stepped", G_CALLBACK(on_stepped), self);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->pendings[side]));

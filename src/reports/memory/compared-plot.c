@@ -38,6 +38,11 @@ void ts_compared_plot_ask(TsComparedPlot *self, PvaCompareMode mode, PvaPlotFunc
   ts_plot_view_ask(self->views[0], func, question);
 }
 
+void ts_compared_plot_bind(TsComparedPlot *self, TsViewState *state, const char *key) {
+  for (guint side = 0; side < 2; side++)
+    ts_chart_bind(ts_plot_view_get_chart(self->views[side]), state, key, side);
+}
+
 void ts_compared_plot_select(TsComparedPlot *self, const PvaIdSet *ids, const PvaIdSet *ids_b) {
   ts_plot_view_select(self->views[1], ids_b);
   ts_plot_view_select(self->views[0], ids);

@@ -11,6 +11,7 @@ G_DECLARE_FINAL_TYPE(TsComparedPlot, ts_compared_plot, TS, COMPARED_PLOT, GtkBox
 
 /* The two askers combine two reports' plots. Charts side by side share their zoom if `shares_zoom`. */
 TsComparedPlot *ts_compared_plot_new(PvaPlotAsker overlaid, PvaPlotAsker difference, gboolean shares_zoom);
+void ts_compared_plot_bind(TsComparedPlot *self, TsViewState *state, const char *key);
 /* Takes `question`. With one report, `mode` is ignored. */
 void ts_compared_plot_ask(TsComparedPlot *self, PvaCompareMode mode, PvaPlotFunc func, PvaQuestion *question);
 /* `ids_b` is for B's own chart. Emits nothing. */

@@ -9,8 +9,8 @@
 #include "reports/memory/tabs.h"
 #include "reports/memory/tile-chooser.h"
 #include "reports/pages.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
-#include "widgets/remember.h"
 
 #define NAME "memory"
 
@@ -177,18 +177,23 @@ static void make_toolbar(TsMemoryView *self) {
     gtk_box_append(tools, controls[i]);
 }
 
-static void remember(TsMemoryView *self, GtkWidget *split) {
-  ts_remember(self->comparison, "memory.comparison");
-  ts_remember(self->with_gaps, "memory.gaps");
+static void bind_controls(TsMemoryView *self, GtkWidget *split) {
+  TsViewState *state = ts_session_get_state(self->session);
+  ts_compared_plot_bind(self->plot, state, "memory.chart");
+  ts_bind_saved(state, self->comparison, "memory.comparison");
+  ts_bind_saved(state, self->with_gaps, "memory.gaps");
   if (!ts_session_concerns(self->session, PVA_HAS_TILES)) {
     gtk_drop_down_set_selected(self->breakdown, ts_session_count_reports(self->session) == 1);
+    ts_bind(state, self->breakdown, "memory.device-breakdown");
+    ts_bind(state, self->to_capacity, "memory.device-up-to-capacity");
+    ts_bind(state, split, "memory.device-split");
     return;
   }
-  ts_remember(split, "memory.split");
-  ts_remember(self->view, "memory.view");
-  ts_remember(self->to_capacity, "memory.up-to-capacity");
+  ts_bind_saved(state, split, "memory.split");
+  ts_bind_saved(state, self->view, "memory.view");
+  ts_bind_saved(state, self->to_capacity, "memory.up-to-capacity");
   if (ts_session_has(self->session, PVA_HAS_CATEGORIES))
-    ts_remember(self->breakdown, "memory.breakdown");
+    ts_bind_saved(state, self->breakdown, "memory.breakdown");
 }
 
 static void dispose(GObject *object) {
@@ -224,7 +229,7 @@ static GtkWidget *create(TsSession *session) {
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_chart), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "immersion-changed", G_CALLBACK(update_layout), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
-  remember(self, split);
+  bind_controls(self, split);
   update_layout(self);
   update_view(self);
   return GTK_WIDGET(self);

@@ -3,6 +3,7 @@
 #include "pva/analysis/memory/compare.h"
 #include "pva/analysis/memory/spread.h"
 #include "pva/analysis/memory/usage.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/style.h"
 
@@ -103,6 +104,8 @@ static void ts_spread_picker_init(TsSpreadPicker *self) {
 TsSpreadPicker *ts_spread_picker_new(TsSession *session) {
   TsSpreadPicker *self = g_object_new(TS_TYPE_SPREAD_PICKER, NULL);
   self->session = session;
+  ts_bind(ts_session_get_state(session), self->manner, "memory.across-tiles.plot");
+  ts_bind(ts_session_get_state(session), self->keeps, "memory.across-tiles.several");
   ts_table_view_set_asker(self->table, pva_ask_matched_table);
   ts_table_view_ask(self->table, pva_spread_candidates, ts_session_ask(session, NULL));
   return self;

@@ -8,16 +8,16 @@
 #include "reports/memory/address-map.h"
 #include "reports/memory/spread-picker.h"
 #include "reports/memory/tile-chooser.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
-#include "widgets/remember.h"
 #include "widgets/style.h"
 
 enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGES, PLACES, N_TABS };
 
 static const struct {
   const char *title;
-  const char *key; /* under which its table is remembered */
+  const char *key; /* of its table, in the view state */
   guint needs;     /* PvaFeature */
   PvaLinkKind lists;
   PvaTableFunc func;
@@ -151,7 +151,7 @@ static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
     g_signal_connect_swapped(picker, "changed", G_CALLBACK(on_spread_changed), self);
   else if (tab != DETAILS && tab != PLACES)
     ts_table_view_set_asker(table, pva_ask_matched_table);
-  ts_table_view_remember(table, kinds[tab].key);
+  ts_table_view_bind(table, ts_session_get_state(self->session), kinds[tab].key);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
   return picker ? GTK_WIDGET(picker) : GTK_WIDGET(table);
 }
@@ -170,6 +170,8 @@ static GtkWidget *make_side(TsMemoryTabs *self) {
   ts_tabs_add(side, _("Selected"), self->facts);
   ts_tabs_add(side, _("Interference"), self->interference);
   gtk_widget_set_visible(GTK_WIDGET(self->interference), ts_session_has(self->session, PVA_HAS_LIVENESS));
+  ts_bind(ts_session_get_state(self->session), side, "memory.side-tab");
+  ts_table_view_bind(self->interference, ts_session_get_state(self->session), "memory.interference");
   return GTK_WIDGET(side);
 }
 
@@ -201,6 +203,7 @@ static void ts_memory_tabs_init(TsMemoryTabs *self) {
 
 TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
   TsMemoryTabs *self = g_object_new(TS_TYPE_MEMORY_TABS, NULL);
+  TsViewState *state = ts_session_get_state(session);
   self->session = session;
   for (guint tab = 0; tab < N_TABS; tab++)
     if (ts_session_has(session, kinds[tab].needs))
@@ -210,10 +213,13 @@ TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
   adw_bin_set_child(ADW_BIN(self), split);
   g_signal_connect_swapped(self->notebook, "notify::page", G_CALLBACK(on_tab_changed), self);
   g_signal_connect_object(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self, G_CONNECT_SWAPPED);
-  ts_remember(split, "memory.details-split");
-  if (ts_session_concerns(session, PVA_HAS_TILES))
-    ts_remember(self->notebook, "memory.tab");
-  else
+  ts_bind_saved(state, split, "memory.details-split");
+  if (ts_session_concerns(session, PVA_HAS_TILES)) {
+    ts_bind_saved(state, self->notebook, "memory.tab");
+  } else {
     open_tab(self, ADDRESS_MAP);
+    ts_bind(state, self->notebook, "memory.device-tab");
+  }
+  on_immersion_changed(self);
   return self;
 }

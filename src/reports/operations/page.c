@@ -4,9 +4,9 @@
 #include "reports/pages.h"
 #include "reports/program/detail-tabs.h"
 #include "reports/program/layer-choice.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/pending.h"
-#include "widgets/remember.h"
 #include "widgets/table/table-view.h"
 
 static const TsDetailTab tabs[] = {
@@ -124,7 +124,8 @@ static void on_reveal(TsOperationsView *self, const PvaLink *link) {
 static GtkWidget *make_toolbar(TsOperationsView *self) {
   GtkBox *tools;
   GtkWidget *toolbar = ts_toolbar_new(&tools);
-  self->layer = ts_layer_choice_new(_("Layer"), _("Debug layer whose operations are listed"), "operations.layer");
+  self->layer = ts_layer_choice_new(ts_session_get_state(self->session), _("Layer"),
+                                    _("Debug layer whose operations are listed"), "operations.layer");
   self->grouping =
       ts_choice_new(_("Roll the operations up"), (const char *[]){_("Flat"), _("By scope"), _("By type"), NULL},
                     G_CALLBACK(ask_anew), self);
@@ -149,6 +150,7 @@ static void ts_operations_view_init(TsOperationsView *self) {
 }
 
 static GtkWidget *create(TsSession *session) {
+  TsViewState *state = ts_session_get_state(session);
   TsOperationsView *self = g_object_new(TS_TYPE_OPERATIONS_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->session = session;
   self->table = ts_table_view_new();
@@ -157,9 +159,9 @@ static GtkWidget *create(TsSession *session) {
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->details), 0.62);
   gtk_box_append(GTK_BOX(self), make_toolbar(self));
   gtk_box_append(GTK_BOX(self), split);
-  ts_remember(split, "operations.split");
-  ts_table_view_remember(self->table, "operations.table");
-  ts_remember(self->grouping, "operations.grouping");
+  ts_bind_saved(state, split, "operations.split");
+  ts_table_view_bind(self->table, state, "operations.table");
+  ts_bind_saved(state, self->grouping, "operations.grouping");
   g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
   g_signal_connect_object(session, "reveal::operations", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
   ask(self);

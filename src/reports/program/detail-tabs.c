@@ -1,10 +1,10 @@
 #include "reports/program/detail-tabs.h"
 
 #include "pva/analysis/program/sheet.h"
+#include "widgets/bindings.h"
 #include "widgets/chart/plot-view.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
-#include "widgets/remember.h"
 #include "widgets/table/table-view.h"
 
 struct _TsDetailTabs {
@@ -47,7 +47,7 @@ static void show_tiles(TsPlotView *view, TsSession *session) {
   ts_plot_view_select(view, ts_session_get_tiles(session));
 }
 
-static gpointer make_view(TsSession *session, const TsDetailTab *tab) {
+static gpointer make_view(TsSession *session, const TsDetailTab *tab, const char *key) {
   if (tab->facts) {
     TsFactsView *facts = ts_facts_view_new();
     ts_facts_view_set_asker(facts, pva_sheet_ask_facts);
@@ -56,10 +56,12 @@ static gpointer make_view(TsSession *session, const TsDetailTab *tab) {
   if (!tab->plot) {
     TsTableView *table = ts_table_view_new();
     ts_table_view_set_asker(table, tab->table_asker);
+    ts_table_view_bind(table, ts_session_get_state(session), key);
     return table;
   }
   TsPlotView *plot = ts_plot_view_new();
   ts_plot_view_set_asker(plot, tab->plot_asker);
+  ts_chart_bind(ts_plot_view_get_chart(plot), ts_session_get_state(session), key, 0);
   g_signal_connect_swapped(plot, "selected", G_CALLBACK(ts_session_set_tiles), session);
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(show_tiles), plot, G_CONNECT_SWAPPED);
   show_tiles(plot, session);
@@ -92,11 +94,12 @@ TsDetailTabs *ts_detail_tabs_new(TsSession *session, const TsDetailTab *tabs, co
   self->tabs = tabs;
   self->notebook = notebook;
   for (const TsDetailTab *tab = tabs; tab->title; tab++) {
-    GtkWidget *view = make_view(session, tab);
+    g_autofree char *tab_key = g_strdup_printf("%s-%d", key, (int)(tab - tabs));
+    GtkWidget *view = make_view(session, tab, tab_key);
     gtk_widget_set_visible(view, applies(session, tab));
     ts_tabs_add(notebook, _(tab->title), view);
   }
-  ts_remember(notebook, key);
+  ts_bind_saved(ts_session_get_state(session), notebook, key);
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(ask_all), self, G_CONNECT_SWAPPED);
   return self;
 }

@@ -2,11 +2,11 @@
 
 #include "pva/analysis/operations/operations.h"
 #include "widgets/controls.h"
-#include "widgets/remember.h"
 
 struct _TsLayerChoice {
   GtkBox parent_instance;
   GtkDropDown *choice;
+  TsViewState *state;
   const char *key;
   GStrv layers; /* NULL while the drop-down is being filled */
   char *remembered;
@@ -22,7 +22,7 @@ const char *ts_layer_choice_get(TsLayerChoice *self) {
 static void on_chosen(TsLayerChoice *self) {
   if (!self->layers || !ts_layer_choice_get(self))
     return;
-  ts_memorise(self->key, g_variant_new_string(ts_layer_choice_get(self)));
+  ts_view_state_save(self->state, self->key, g_variant_new_string(ts_layer_choice_get(self)));
   g_signal_emit_by_name(self, "changed");
 }
 
@@ -53,9 +53,10 @@ static void ts_layer_choice_class_init(TsLayerChoiceClass *klass) {
 static void ts_layer_choice_init(TsLayerChoice *self) {
 }
 
-TsLayerChoice *ts_layer_choice_new(const char *label, const char *description, const char *key) {
+TsLayerChoice *ts_layer_choice_new(TsViewState *state, const char *label, const char *description, const char *key) {
   TsLayerChoice *self = g_object_new(TS_TYPE_LAYER_CHOICE, "spacing", 6, "visible", FALSE, NULL);
-  g_autoptr(GVariant) remembered = ts_recall(key, G_VARIANT_TYPE_STRING);
+  g_autoptr(GVariant) remembered = ts_view_state_get(state, key, G_VARIANT_TYPE_STRING);
+  self->state = state;
   self->key = key;
   self->remembered = remembered ? g_variant_dup_string(remembered, NULL) : NULL;
   self->choice = ts_choice_new(description, (const char *[]){NULL}, G_CALLBACK(on_chosen), self);

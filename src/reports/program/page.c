@@ -8,9 +8,9 @@
 #include "reports/program/layer-choice.h"
 #include "reports/program/marks.h"
 #include "reports/program/trees.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/pending.h"
-#include "widgets/remember.h"
 #include "widgets/stepper.h"
 #include "widgets/style.h"
 
@@ -192,6 +192,7 @@ static void add_search(TsProgramView *self, GtkBox *tools) {
   g_signal_connect_swapped(self->search, "search-changed", G_CALLBACK(on_search_changed), self);
   ts_row_stepper_follow_keys(self->match_stepper, GTK_SEARCH_ENTRY(self->search));
   g_signal_connect_swapped(self->match_stepper, "stepped", G_CALLBACK(on_stepped), self);
+  ts_bind(ts_session_get_state(self->session), self->search, "program.search");
   gtk_box_append(tools, GTK_WIDGET(self->search));
   gtk_box_append(tools, GTK_WIDGET(self->match_stepper));
 }
@@ -204,8 +205,8 @@ static void add_comparison(TsProgramView *self, GtkBox *tools) {
   ts_with_tooltip(self->lock, _("Scroll, fold and select in both trees at once"));
   gtk_box_append(tools, GTK_WIDGET(self->layout));
   gtk_box_append(tools, GTK_WIDGET(self->lock));
-  ts_remember(self->layout, "program.layout");
-  ts_remember(self->lock, "program.locked");
+  ts_bind_saved(ts_session_get_state(self->session), self->layout, "program.layout");
+  ts_bind_saved(ts_session_get_state(self->session), self->lock, "program.locked");
   on_layout_changed(self);
 }
 
@@ -213,8 +214,9 @@ static GtkWidget *make_toolbar(TsProgramView *self) {
   GtkBox *tools;
   GtkWidget *toolbar = ts_toolbar_new(&tools);
   add_search(self, tools);
-  self->layer = ts_layer_choice_new(_("Same call"), _("Highlight the steps that came from the same call in this layer"),
-                                    "program.layer");
+  self->layer =
+      ts_layer_choice_new(ts_session_get_state(self->session), _("Same call"),
+                          _("Highlight the steps that came from the same call in this layer"), "program.layer");
   self->related =
       g_object_new(GTK_TYPE_LABEL, "visible", FALSE, "css-classes", (const char *[]){"dim-label", NULL}, NULL);
   self->change_stepper = ts_row_stepper_new(TS_STEP_CHANGES);
@@ -256,7 +258,7 @@ static GtkWidget *create(TsSession *session) {
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->details), 0.62);
   gtk_box_append(GTK_BOX(self), make_toolbar(self));
   gtk_box_append(GTK_BOX(self), split);
-  ts_remember(split, "program.split");
+  ts_bind_saved(ts_session_get_state(self->session), split, "program.split");
   g_signal_connect_swapped(self->trees, "row-selected", G_CALLBACK(on_row_selected), self);
   g_signal_connect_swapped(self->trees, "loaded", G_CALLBACK(update_marks), self);
   g_signal_connect_object(session, "reveal::program", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);

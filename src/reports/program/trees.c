@@ -1,6 +1,7 @@
 #include "reports/program/trees.h"
 
 #include "pva/analysis/program/tree.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 
 struct _TsTrees {
@@ -91,7 +92,10 @@ TsTrees *ts_trees_new(TsSession *session) {
   for (guint side = 0; side < n_reports; side++) {
     TsTableView *view = self->views[side] = ts_table_view_new();
     ts_table_view_hide_filter(view);
-    ts_table_view_remember(view, n_reports == 1 ? "program.table" : side ? "program.table-b" : "program.table-a");
+    ts_table_view_bind(view, ts_session_get_state(session),
+                       n_reports == 1 ? "program.table"
+                       : side         ? "program.table-b"
+                                      : "program.table-a");
     g_signal_connect_swapped(view, "row-selected", G_CALLBACK(on_row_selected), self);
     g_signal_connect_swapped(view, "loaded", G_CALLBACK(on_loaded), self);
     if (n_reports == 2)
@@ -101,5 +105,7 @@ TsTrees *ts_trees_new(TsSession *session) {
   adw_bin_set_child(ADW_BIN(self),
                     n_reports == 2 ? ts_split_new(GTK_ORIENTATION_HORIZONTAL, first, GTK_WIDGET(self->views[1]), 0.44)
                                    : first);
+  if (n_reports == 2)
+    ts_bind(ts_session_get_state(session), adw_bin_get_child(ADW_BIN(self)), "program.trees-split");
   return self;
 }

@@ -2,9 +2,9 @@
 #include "pva/analysis/summary/summary.h"
 #include "reports/pages.h"
 #include "reports/summary/headlines.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
-#include "widgets/remember.h"
 #include "widgets/table/table-view.h"
 
 #define MAX_TABLE_PIXELS 420
@@ -41,6 +41,8 @@ static void update_section(Page *page, guint index) {
   if (!gtk_expander_get_child(expander)) {
     gtk_expander_set_child(expander, GTK_WIDGET(ts_table_view_new()));
     ts_table_view_fit_height(TS_TABLE_VIEW(gtk_expander_get_child(expander)), MAX_TABLE_PIXELS);
+    ts_table_view_bind(TS_TABLE_VIEW(gtk_expander_get_child(expander)), ts_session_get_state(page->session),
+                       sections[index].key);
   }
   TsTableView *table = TS_TABLE_VIEW(gtk_expander_get_child(expander));
   PvaQuery query = sections[index].query;
@@ -95,6 +97,7 @@ static gboolean has_content(TsSession *session, guint index) {
 }
 
 static GtkWidget *create(TsSession *session) {
+  TsViewState *state = ts_session_get_state(session);
   GtkWidget *widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   gboolean is_comparison = ts_session_count_reports(session) == 2;
@@ -113,22 +116,25 @@ static GtkWidget *create(TsSession *session) {
   gtk_widget_set_visible(toolbar, is_comparison || has_content(session, 0));
 
   gtk_box_append(GTK_BOX(column), ts_headlines_new(session));
-  gtk_expander_set_child(add_expander(column, _("Overview"), TRUE), GTK_WIDGET(page->facts));
+  GtkExpander *overview = add_expander(column, _("Overview"), TRUE);
+  gtk_expander_set_child(overview, GTK_WIDGET(page->facts));
+  ts_bind(state, overview, "summary.overview");
   for (guint i = 0; i < N_SECTIONS; i++) {
     if (!has_content(session, i))
       continue;
     page->expanders[i] = add_expander(column, _(sections[i].title), sections[i].starts_open);
-    ts_remember(page->expanders[i], sections[i].key);
+    ts_bind_saved(state, page->expanders[i], sections[i].key);
     g_signal_connect_swapped(page->expanders[i], "notify::expanded", G_CALLBACK(on_expanded), page);
   }
   gtk_box_append(GTK_BOX(widget), toolbar);
   gtk_box_append(GTK_BOX(widget), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", column, "vexpand", TRUE,
                                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
   g_object_set(gtk_widget_get_parent(column), "vscroll-policy", GTK_SCROLL_NATURAL, NULL);
+  ts_bind(state, gtk_widget_get_last_child(widget), "summary.scroll");
   ts_facts_view_ask(page->facts, pva_summary_facts, ts_session_ask(session, NULL));
-  ts_remember(page->non_default, "summary.non-default");
+  ts_bind_saved(state, page->non_default, "summary.non-default");
   if (is_comparison)
-    ts_remember(page->only_differences, "summary.only-differences");
+    ts_bind_saved(state, page->only_differences, "summary.only-differences");
   update(page);
   return widget;
 }

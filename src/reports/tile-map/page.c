@@ -7,10 +7,10 @@
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/tile-chooser.h"
 #include "reports/pages.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/paint/memory/tile-map-painter.h"
 #include "widgets/pending.h"
-#include "widgets/remember.h"
 #include "widgets/style.h"
 #include "widgets/table/table-view.h"
 
@@ -272,6 +272,7 @@ static GtkWidget *create(TsSession *session) {
   if (absence)
     return absence;
   TsTileMapView *self = g_object_new(TS_TYPE_TILE_MAP_VIEW, NULL);
+  TsViewState *state = ts_session_get_state(session);
   gboolean is_pair = ts_session_count_reports(session) == 2;
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->tabs),
                                   is_pair ? 0.58 : 0.68);
@@ -281,14 +282,19 @@ static GtkWidget *create(TsSession *session) {
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(update_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_map), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
+  ts_table_view_bind(self->details, state, "tile-map.details");
+  ts_table_view_bind(self->waits, state, "tile-map.imbalance");
   ask_for_categories(self, PVA_NO_LINK);
   update_selection(self);
   gtk_drop_down_set_selected(self->figure, PVA_MEMORY_TOTAL_WITH_GAPS);
   gtk_drop_down_set_selected(self->comparison, PVA_COMPARE_SIDE_BY_SIDE);
-  ts_remember(self->scale, "tile-map.scale");
-  ts_remember(self->comparison, "tile-map.comparison");
-  ts_remember(self->physical_ids, "tile-map.physical-ids");
-  ts_remember(split, "tile-map.split");
+  ts_bind_saved(state, self->scale, "tile-map.scale");
+  ts_bind_saved(state, self->comparison, "tile-map.comparison");
+  ts_bind_saved(state, self->physical_ids, "tile-map.physical-ids");
+  ts_bind_saved(state, split, "tile-map.split");
+  ts_bind(state, self->figure, "tile-map.figure");
+  ts_bind(state, self->tabs, "tile-map.tab");
+  ts_chart_bind(self->chart, state, "tile-map.chart", 0);
   return GTK_WIDGET(self);
 }
 

@@ -1,6 +1,7 @@
 #include "reports/trace/board.h"
 
 #include "pva/analysis/trace/blocks.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/paint/trace/timeline.h"
 #include "widgets/pending.h"
@@ -350,12 +351,16 @@ TsTraceBoard *ts_trace_board_new(TsSession *session, guint flags) {
   self->n_sides = ts_session_count_reports(session);
   for (guint side = 0; side < self->n_sides; side++) {
     self->panes[side] = ts_trace_pane_new(self->n_sides > 1 ? side : PVA_NONE);
+    ts_trace_pane_bind(self->panes[side], ts_session_get_state(session),
+                       (flags & PVA_TRACE_OF_COMPILER ? 2 : 0) + side);
     g_object_connect(self->panes[side], "swapped-object-signal::picked", on_picked, self,
                      "swapped-object-signal::marked", on_marked, self, "swapped-object-signal::view-changed",
                      on_view_changed, self, NULL);
   }
   if (self->n_sides > 1)
     self->split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->panes[0]), GTK_WIDGET(self->panes[1]), 0.5);
+  if (self->split)
+    ts_bind(ts_session_get_state(session), self->split, "trace.sides-split-%u", flags);
   self->pending = ts_pending_new(self->split ? self->split : GTK_WIDGET(self->panes[0]));
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->pending));
   gtk_box_append(GTK_BOX(self), self->footer);

@@ -20,6 +20,10 @@ static TsTotalsPainter *painter_of(TsTraceByName *self) {
   return (TsTotalsPainter *)ts_viewport_get_painter(self->viewport);
 }
 
+TsChart *ts_trace_by_name_get_chart(TsTraceByName *self) {
+  return self->chart;
+}
+
 static void apply_search(TsTraceByName *self) {
   TsTotalsPainter *painter = painter_of(self);
   g_array_set_size(self->matches, 0);

@@ -6,11 +6,11 @@
 #include "pva/analysis/trace/time-table.h"
 #include "pva/base/loader.h"
 #include "reports/trace/statistics.h"
+#include "widgets/bindings.h"
 #include "widgets/chart/chart-export.h"
 #include "widgets/chart/plot-view.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
-#include "widgets/remember.h"
 #include "widgets/table/table-view.h"
 
 #define STILL_MILLISECONDS 120
@@ -21,16 +21,17 @@ static const struct {
   const char *title;
   PvaTableFunc table;
   gboolean needs_tiles;
+  const char *key; /* of its table, in the view state */
 } tabs[N_TABS] = {
     [SELECTION] = {N_("Selection")},
-    [STEPS] = {N_("Steps"), pva_step_members},
+    [STEPS] = {N_("Steps"), pva_step_members, FALSE, "trace.steps"},
     [DATA] = {N_("Data per Tile"), NULL, TRUE},
-    [VERTICES] = {N_("Vertices"), pva_step_vertices, TRUE},
-    [VARIABLES] = {N_("Exchanged Variables"), pva_step_transfers, TRUE},
+    [VERTICES] = {N_("Vertices"), pva_step_vertices, TRUE, "trace.vertices"},
+    [VARIABLES] = {N_("Exchanged Variables"), pva_step_transfers, TRUE, "trace.variables"},
     [STATISTICS] = {N_("Statistics")},
-    [TIME] = {N_("Where the Time Went"), pva_trace_time_table},
-    [WAITS] = {N_("Waited For"), pva_imbalance_table, TRUE},
-    [LANES] = {N_("Lanes"), pva_trace_stats_table},
+    [TIME] = {N_("Where the Time Went"), pva_trace_time_table, FALSE, "trace.time"},
+    [WAITS] = {N_("Waited For"), pva_imbalance_table, TRUE, "trace.waits"},
+    [LANES] = {N_("Lanes"), pva_trace_stats_table, FALSE, "trace.lanes"},
 };
 
 struct _TsTraceDetails {
@@ -155,13 +156,18 @@ static void ts_trace_details_init(TsTraceDetails *self) {
   for (guint tab = TIME; tab <= WAITS; tab++)
     g_signal_connect_object(self->children[tab], "row-selected", G_CALLBACK(on_row_selected), self, G_CONNECT_SWAPPED);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->notebook));
-  ts_table_view_remember(TS_TABLE_VIEW(self->children[TIME]), "trace.time");
-  ts_table_view_remember(TS_TABLE_VIEW(self->children[VERTICES]), "trace.vertices");
-  ts_remember(self->notebook, "trace.tab");
 }
 
 TsTraceDetails *ts_trace_details_new(TsSession *session) {
   TsTraceDetails *self = g_object_new(TS_TYPE_TRACE_DETAILS, NULL);
+  TsViewState *state = ts_session_get_state(session);
+  for (guint tab = 0; tab < N_TABS; tab++)
+    if (tabs[tab].table)
+      ts_table_view_bind(TS_TABLE_VIEW(self->children[tab]), state, tabs[tab].key);
+  ts_chart_bind(ts_plot_view_get_chart(self->cycles), state, "trace.cycles", 0);
+  ts_chart_bind(ts_plot_view_get_chart(TS_PLOT_VIEW(self->children[DATA])), state, "trace.data", 0);
+  ts_bind(state, self->children[SELECTION], "trace.selection-split");
+  ts_bind_saved(state, self->notebook, "trace.tab");
   ts_trace_details_fit(self, ts_session_concerns(session, PVA_HAS_TILES));
   return self;
 }

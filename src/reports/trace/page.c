@@ -4,8 +4,8 @@
 #include "reports/trace/by-name.h"
 #include "reports/trace/details.h"
 #include "reports/trace/tools.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
-#include "widgets/remember.h"
 
 #define CHARTS_SHARE 0.66
 
@@ -135,6 +135,7 @@ static void ts_trace_page_init(TsTracePage *self) {
 }
 
 static GtkWidget *create(TsSession *session) {
+  TsViewState *state = ts_session_get_state(session);
   TsTracePage *self = g_object_new(TS_TYPE_TRACE_PAGE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->session = session;
   self->tools = ts_trace_tools_new(session);
@@ -151,8 +152,9 @@ static GtkWidget *create(TsSession *session) {
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->details, "chosen", G_CALLBACK(on_chosen), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::trace", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
-  ts_remember(ts_trace_board_get_legend(self->execution), "trace.hidden");
-  ts_remember(split, "trace.split");
+  ts_bind_saved(state, ts_trace_board_get_legend(self->execution), "trace.hidden");
+  ts_bind_saved(state, split, "trace.split");
+  ts_chart_bind(ts_trace_by_name_get_chart(self->by_name), state, "trace.by-name", 0);
   on_changed(self);
   return GTK_WIDGET(self);
 }

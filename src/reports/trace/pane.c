@@ -3,6 +3,7 @@
 #include "pva/analysis/trace/blocks.h"
 #include "reports/trace/bsp-chart.h"
 #include "reports/trace/pane-private.h"
+#include "widgets/bindings.h"
 #include "widgets/chart/chart-export.h"
 #include "widgets/controls.h"
 
@@ -86,6 +87,12 @@ void ts_trace_pane_show(TsTracePane *self, const PvaScene *scene, const char *me
   if (!old)
     ts_trace_pane_await_layout(self);
   update_painters(self);
+}
+
+void ts_trace_pane_bind(TsTracePane *self, TsViewState *state, guint number) {
+  ts_chart_bind(self->chart, state, "trace.timeline", number);
+  ts_chart_bind(self->bsp_chart, state, "trace.tiles", number);
+  ts_bind(state, gtk_widget_get_ancestor(GTK_WIDGET(self->chart), GTK_TYPE_PANED), "trace.pane-split-%u", number);
 }
 
 const PvaScene *ts_trace_pane_get_scene(TsTracePane *self) {

@@ -23,6 +23,8 @@ typedef struct {
 
 /* It is marked with its side of a comparison, unless that is PVA_NONE. */
 TsTracePane *ts_trace_pane_new(guint side);
+/* Each pane of the page has its own `number`. */
+void ts_trace_pane_bind(TsTracePane *self, TsViewState *state, guint number);
 /* Keeps the selection, the marked range and the collapsed lanes. With NULL for `scene`, shows `message`. */
 void ts_trace_pane_show(TsTracePane *self, const PvaScene *scene, const char *message);
 /* May be NULL. */

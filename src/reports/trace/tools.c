@@ -2,9 +2,11 @@
 
 #include "pva/model/trace/compilation.h"
 #include "reports/ipu-order.h"
+#include "widgets/bindings.h"
 #include "widgets/controls.h"
-#include "widgets/remember.h"
 #include "widgets/style.h"
+
+#define FOLDS_KEY "trace.folds"
 
 enum { FOLD, BSP, TILE_COUNTS, SECONDS, ONLY_MATCHES, STACKED, LOCKED, N_OPTIONS };
 
@@ -124,6 +126,8 @@ static void on_toggled(TsTraceTools *self, GtkCheckButton *option) {
   if (self->is_fitting)
     return;
   self->has_chosen_folds |= option == self->options[FOLD];
+  if (option == self->options[FOLD])
+    ts_view_state_set(ts_session_get_state(self->session), FOLDS_KEY, g_variant_new_boolean(is_on(self, FOLD)));
   g_signal_emit_by_name(self,
                         option == self->options[STACKED] || option == self->options[LOCKED] ? "arranged" : "changed");
 }
@@ -179,9 +183,6 @@ static void ts_trace_tools_init(TsTraceTools *self) {
     self->options[i] = ts_option_new(_(options[i].label), options[i].is_on, G_CALLBACK(on_toggled), self);
     ts_with_tooltip(self->options[i], options[i].tooltip ? _(options[i].tooltip) : NULL);
   }
-  for (guint i = 0; i < N_OPTIONS; i++)
-    if (options[i].key)
-      ts_remember(self->options[i], options[i].key);
   self->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Search"), "hexpand", TRUE, "halign",
                               GTK_ALIGN_END, "width-chars", 6, "max-width-chars", 24, NULL);
   ts_widget_set_accessible_name(GTK_WIDGET(self->search), _("Search the names of the steps"));
@@ -192,6 +193,7 @@ static void ts_trace_tools_init(TsTraceTools *self) {
 
 TsTraceTools *ts_trace_tools_new(TsSession *session) {
   TsTraceTools *self = g_object_new(TS_TYPE_TRACE_TOOLS, NULL);
+  TsViewState *state = ts_session_get_state(session);
   GtkBox *row;
   adw_bin_set_child(ADW_BIN(self), ts_toolbar_new(&row));
   self->session = session;
@@ -204,6 +206,15 @@ TsTraceTools *ts_trace_tools_new(TsSession *session) {
                          self->stepper};
   for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
     gtk_box_append(row, controls[i]);
+  for (guint i = 0; i < N_OPTIONS; i++)
+    if (options[i].key)
+      ts_bind_saved(state, self->options[i], options[i].key);
+  ts_bind(state, self->view, "trace.view");
+  ts_bind(state, self->ipu, "trace.ipu");
+  ts_bind(state, self->search, "trace.search");
+  g_autoptr(GVariant) folds = ts_view_state_get(state, FOLDS_KEY, G_VARIANT_TYPE_BOOLEAN);
+  self->has_chosen_folds = folds != NULL;
+  gtk_check_button_set_active(self->options[FOLD], folds && g_variant_get_boolean(folds));
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
   ts_trace_tools_fit(self, NULL);
   return self;

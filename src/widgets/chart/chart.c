@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "pva/base/units.h"
+#include "widgets/bindings.h"
 #include "widgets/chart/chart-export.h"
 #include "widgets/chart/minimap.h"
 #include "widgets/style.h"
@@ -111,6 +112,11 @@ void ts_chart_set_painter(TsChart *self, TsPainter *painter) {
   if (painter)
     gtk_widget_set_margin_start(self->strip, round(painter->margins.left * ts_widget_theme(GTK_WIDGET(self)).em));
   place_navigation(self);
+}
+
+void ts_chart_bind(TsChart *self, TsViewState *state, const char *key, guint number) {
+  ts_bind(state, self->viewport, "%s-%u.range", key, number);
+  ts_bind(state, self->legend, "%s-%u.hidden", key, number);
 }
 
 TsViewport *ts_chart_get_viewport(TsChart *self) {

@@ -4,11 +4,14 @@
 
 #include "widgets/chart/legend.h"
 #include "widgets/chart/viewport.h"
+#include "widgets/view-state.h"
 
 #define TS_TYPE_CHART (ts_chart_get_type())
 G_DECLARE_FINAL_TYPE(TsChart, ts_chart, TS, CHART, GtkWidget)
 
 TsChart *ts_chart_new(void);
+/* Keeps its zoom and its legend under `key`. Among charts with the same key, each has its own `number`. */
+void ts_chart_bind(TsChart *self, TsViewState *state, const char *key, guint number);
 /* Takes the painter, which may be NULL. The range in view and what the legend hides are kept. */
 void ts_chart_set_painter(TsChart *self, TsPainter *painter);
 TsViewport *ts_chart_get_viewport(TsChart *self);

@@ -78,18 +78,26 @@ void ts_viewport_set_view(TsViewport *self, TsView view) {
     if (view.y0 <= whole.view.y0 && view.y1 >= whole.view.y1)
       view.y1 = view.y0;
   }
-  self->y0 = view.y0;
-  self->y1 = view.y1;
+  ts_viewport_set_range(self, is_whole ? (TsView){0, 0, view.y0, view.y1} : view);
+}
+
+TsView ts_viewport_get_range(TsViewport *self) {
+  TsView range = {0, 0, self->y0, self->y1};
+  ts_zoom_get(self->zoom, &range.x0, &range.x1);
+  return range;
+}
+
+void ts_viewport_set_range(TsViewport *self, TsView range) {
+  self->y0 = range.y0;
+  self->y1 = range.y1;
   g_signal_handlers_block_by_func(self->zoom, on_view_changed, self);
-  ts_zoom_set(self->zoom, is_whole ? 0 : view.x0, is_whole ? 0 : view.x1);
+  ts_zoom_set(self->zoom, range.x0, range.x1);
   g_signal_handlers_unblock_by_func(self->zoom, on_view_changed, self);
   on_view_changed(self);
 }
 
 void ts_viewport_reset(TsViewport *self) {
-  self->y0 = self->y1 = 0;
-  ts_zoom_reset(self->zoom);
-  on_view_changed(self);
+  ts_viewport_set_range(self, (TsView){0});
 }
 
 static void magnify(double *from, double *to, double about, double factor, double shortest) {

@@ -38,10 +38,6 @@ void ts_zoom_set(TsZoom *self, double from, double to) {
   g_signal_emit(self, changed_signal, 0);
 }
 
-void ts_zoom_reset(TsZoom *self) {
-  ts_zoom_set(self, 0, 0);
-}
-
 void ts_zoom_attach(TsZoom *self, const TsPainter *painter) {
   self->painters = g_slist_prepend(self->painters, (gpointer)painter);
   if (self->painters->next)

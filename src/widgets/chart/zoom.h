@@ -12,7 +12,6 @@ TsZoom *ts_zoom_new(void);
 /* FALSE, leaving both alone, while everything is in view. */
 gboolean ts_zoom_get(TsZoom *self, double *from, double *to);
 void ts_zoom_set(TsZoom *self, double from, double to);
-void ts_zoom_reset(TsZoom *self);
 
 /* For charts: the painters that share it, whose extents together are the whole. */
 void ts_zoom_attach(TsZoom *self, const TsPainter *painter);

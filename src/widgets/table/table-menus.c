@@ -1,30 +1,36 @@
 /* A table's actions, and the menus that offer them. */
+#include "widgets/bindings.h"
 #include "widgets/choosers.h"
 #include "widgets/links.h"
-#include "widgets/remember.h"
 #include "widgets/style.h"
 #include "widgets/table/table-export.h"
 #include "widgets/table/table-view-private.h"
 
-static char *memory_key_of(TsTableView *self, const TsColumnPlace *place) {
-  return g_strdup_printf("%s.column.%s", self->memory_key, place->key);
+static char *column_key_of(TsTableView *self, const TsColumnPlace *place) {
+  return g_strdup_printf("%s.column.%s", self->key, place->key);
 }
 
 void ts_table_view_recall_columns(TsTableView *self) {
-  for (guint c = 1; self->memory_key && c < self->source.places->len; c++) {
+  for (guint c = 1; self->key && c < self->source.places->len; c++) {
     TsColumnPlace *place = ts_column_place(self->source.places, c);
-    g_autofree char *key = memory_key_of(self, place);
-    g_autoptr(GVariant) is_shown = ts_recall(key, G_VARIANT_TYPE_BOOLEAN);
+    g_autofree char *key = column_key_of(self, place);
+    g_autoptr(GVariant) is_shown = ts_view_state_get(self->state, key, G_VARIANT_TYPE_BOOLEAN);
     if (is_shown)
       place->is_shown = g_variant_get_boolean(is_shown);
   }
 }
 
-void ts_table_view_remember(TsTableView *self, const char *key) {
+void ts_table_view_bind(TsTableView *self, TsViewState *state, const char *key) {
   g_autofree char *option = g_strconcat(key, ".only-differences", NULL);
-  g_free(self->memory_key);
-  self->memory_key = g_strdup(key);
-  ts_remember(self->only_changes, option);
+  g_autofree char *sort_key = g_strconcat(key, ".sort", NULL);
+  g_autoptr(GVariant) sort = ts_view_state_get(state, sort_key, G_VARIANT_TYPE("(msb)"));
+  self->state = g_object_ref(state);
+  self->key = g_strdup(key);
+  if (sort)
+    g_variant_get(sort, "(msb)", &self->source.sort_key, &self->source.is_descending);
+  ts_bind_saved(state, self->only_changes, option);
+  ts_bind(state, self->filter, "%s.filter", key);
+  ts_bind(state, self->scroller, "%s.scroll", key);
 }
 
 void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_shown) {
@@ -32,10 +38,10 @@ void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_s
   if (column == PVA_NONE)
     return;
   TsColumnPlace *place = ts_column_place(self->source.places, column);
-  g_autofree char *memory_key = self->memory_key ? memory_key_of(self, place) : NULL;
+  g_autofree char *column_key = self->key ? column_key_of(self, place) : NULL;
   place->is_shown = is_shown;
-  if (memory_key)
-    ts_memorise(memory_key, g_variant_new_boolean(is_shown));
+  if (column_key)
+    ts_view_state_save(self->state, column_key, g_variant_new_boolean(is_shown));
   ts_table_list_update(self->list);
 }
 

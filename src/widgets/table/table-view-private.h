@@ -17,7 +17,8 @@ struct _TsTableView {
   TsTableRequest origin; /* the question that the table answers, if that is known */
   TsTableView *twin;     /* weak */
   gboolean is_following; /* while its twin scrolls it */
-  char *memory_key;      /* see ts_table_view_remember() */
+  TsViewState *state;    /* this and `key` are NULL until ts_table_view_bind() */
+  char *key;
   gboolean is_updating;
   gboolean is_refreshing;
 };

@@ -245,17 +245,19 @@ static void rewind_and_refresh(TsTableView *self) {
   ts_table_view_refresh(self);
 }
 
-const char *ts_table_view_get_sort(TsTableView *self, gboolean *descending) {
-  *descending = self->source.is_descending;
-  return self->source.sort_key;
+static void set_sort(TsTableView *self, const char *column, gboolean descending) {
+  g_autofree char *old = self->source.sort_key;
+  g_autofree char *key = self->key ? g_strconcat(self->key, ".sort", NULL) : NULL;
+  self->source.sort_key = g_strdup(column);
+  self->source.is_descending = descending;
+  if (key)
+    ts_view_state_set(self->state, key, g_variant_new("(msb)", column, descending));
 }
 
 void ts_table_view_sort(TsTableView *self, const char *key, gboolean descending) {
-  g_autofree char *old = self->source.sort_key;
-  self->source.sort_key = g_strdup(key);
-  self->source.is_descending = descending;
+  set_sort(self, key, descending);
   if (self->twin)
-    g_clear_pointer(&self->twin->source.sort_key, g_free);
+    set_sort(self->twin, NULL, FALSE);
   rewind_and_refresh(self);
 }
 
@@ -297,7 +299,8 @@ static void finalize(GObject *object) {
   TsTableView *self = TS_TABLE_VIEW(object);
   g_array_unref(self->source.places);
   g_free(self->source.sort_key);
-  g_free(self->memory_key);
+  g_free(self->key);
+  g_clear_object(&self->state);
   G_OBJECT_CLASS(ts_table_view_parent_class)->finalize(object);
 }
 

@@ -13,6 +13,7 @@
 
 #include "pva/analysis/query.h"
 #include "widgets/paint/table/row.h"
+#include "widgets/view-state.h"
 
 #define TS_TYPE_TABLE_VIEW (ts_table_view_get_type())
 G_DECLARE_FINAL_TYPE(TsTableView, ts_table_view, TS, TABLE_VIEW, GtkWidget)
@@ -44,10 +45,10 @@ void ts_table_view_select_link(TsTableView *self, PvaLink link);
 void ts_table_view_move_to(TsTableView *self, guint position);
 /* By the column with this key; with NULL, in the table's own order. */
 void ts_table_view_sort(TsTableView *self, const char *key, gboolean descending);
-const char *ts_table_view_get_sort(TsTableView *self, gboolean *descending);
 void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_shown);
-/* Keeps the chosen columns and "Only differences" from one start to the next, under a key as for ts_remember(). */
-void ts_table_view_remember(TsTableView *self, const char *key);
+/* Keeps its sort order, filter and scroll under `key`, and saves its columns and "Only differences". Call it before
+ * asking. */
+void ts_table_view_bind(TsTableView *self, TsViewState *state, const char *key);
 /* As CSV, in the background. */
 void ts_table_view_save(TsTableView *self, GFile *file);
 /* Tints the rows by a TsHighlight, one byte each; NULL for none. A new table clears it. */
