@@ -4,6 +4,7 @@
 
 #include "app/window/window.h"
 #include "pva/base/loader.h"
+#include "pva/io/cache/cache.h"
 #include "widgets/messages.h"
 #include "widgets/settings.h"
 
