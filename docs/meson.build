@@ -10,6 +10,7 @@ help_topics = [
   'operations',
   'graph',
   'trace',
+  'runs',
   'compare',
   'export',
   'xla',

@@ -1,5 +1,26 @@
 #include "cli/command.h"
 
+#include <stdio.h>
+
+void ts_complain(const char *prefix, const char *message) {
+  g_autoptr(GString) line = g_string_new(prefix);
+  pva_append_printable(line, message);
+  fprintf(stderr, "tilescope-cli: %s\n", line->str);
+}
+
+gboolean ts_refuse_option(const char *option, const char *where, GError **error) {
+  return pva_fail(error, PVA_ERROR_USAGE, _("%s has no effect with %s. Leave it out."), option, where);
+}
+
+void ts_run_warnings(TsRun *run, PvaReport *report, const char *prefix) {
+  g_auto(GStrv) warnings = pva_report_warnings(report);
+  for (GStrv warning = warnings; *warning; warning++) {
+    g_autofree char *text = g_strconcat(prefix, *warning, NULL);
+    json_object_array_add(run->warnings, pva_json_text(text));
+    ts_complain(_("warning: "), text);
+  }
+}
+
 void ts_run_line(TsRun *run, const char *format, ...) {
   if (run->format != TS_FORMAT_PLAIN)
     return;
@@ -45,8 +66,15 @@ void ts_run_number(TsRun *run, const char *key, gint64 number) {
   ts_run_json(run, key, pva_json_number(number));
 }
 
+void ts_add_time(json_object *object, const char *prefix, const PvaTarget *target, gint64 time) {
+  g_autofree char *cycles = g_strconcat(prefix, "cycles", NULL);
+  g_autofree char *nanoseconds = g_strconcat(prefix, "nanoseconds", NULL);
+  gboolean counts_cycles = target->time_unit == PVA_UNIT_CYCLES;
+  json_object_object_add(object, cycles, pva_json_number(counts_cycles ? time : PVA_MISSING));
+  json_object_object_add(object, nanoseconds, pva_json_number(counts_cycles ? PVA_MISSING : time));
+}
+
 void ts_append_json(GString *out, json_object *value) {
-  int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-  g_string_append(out, json_object_to_json_string_ext(value, style));
+  pva_append_json(out, value, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED);
   g_string_append_c(out, '\n');
 }

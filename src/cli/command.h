@@ -8,24 +8,31 @@
 typedef enum { TS_FORMAT_PLAIN, TS_FORMAT_JSON, TS_FORMAT_CSV } TsFormat;
 
 typedef struct {
+  const char *location; /* of the first report, as it was given */
+  guint32 chosen_run;   /* from --run; see pva_report_choose_run() */
   PvaReport *report;
   PvaReport *other; /* the second report on the command line, or NULL */
   /* `ipus` is from --ipu. `tiles` is from --tile, or all the tiles of those IPUs. Both are NULL when not given. */
   PvaQuery query;
+  gboolean has_tile_option;
   TsFormat format;
   guint max_rows;    /* of each plain table; 0 for all */
   GString *out;      /* plain text or CSV */
   json_object *json; /* the object that --json prints */
+  json_object *warnings;
   gboolean has_csv;
   gboolean has_finding; /* set it for exit status 1 */
 } TsRun;
 
 typedef enum {
   TS_TAKES_TILES = 1 << 0,   /* --tile and --ipu */
-  TS_TAKES_FORMATS = 1 << 1, /* --json, --csv and --rows */
-  TS_TAKES_OTHER = 1 << 2,   /* a second report */
-  TS_NEEDS_OTHER = 1 << 3,
-  TS_IS_BRIEF = 1 << 4, /* its plain tables are short unless --rows says otherwise */
+  TS_TAKES_FORMATS = 1 << 1, /* --json and --csv */
+  TS_TAKES_ROWS = 1 << 2,    /* --rows */
+  TS_TAKES_OTHER = 1 << 3,   /* a second report */
+  TS_NEEDS_OTHER = 1 << 4,
+  TS_IS_BRIEF = 1 << 5,      /* its plain tables are short unless --rows says otherwise */
+  TS_OPENS_REPORTS = 1 << 6, /* it gets only the `location` */
+  TS_PRINTS_TABLES = TS_TAKES_FORMATS | TS_TAKES_ROWS,
 } TsCommandFlags;
 
 typedef struct {
@@ -41,8 +48,12 @@ extern const TsCommand ts_summary_command, ts_insights_command, ts_memory_comman
     ts_program_command, ts_trace_command, ts_operations_command, ts_verify_command, ts_diff_command, ts_check_command,
     ts_export_command;
 
-/* Opens a report that is named on the command line. */
-PvaReport *ts_open_report(const char *path, GError **error);
+/* A line on standard error. */
+void ts_complain(const char *prefix, const char *message);
+/* Fails for an option that `where`, another option or a kind of output, would ignore. */
+gboolean ts_refuse_option(const char *option, const char *where, GError **error);
+/* Passes on a report's warnings. */
+void ts_run_warnings(TsRun *run, PvaReport *report, const char *prefix);
 
 /* Each of these writes to the formats that it suits and leaves the others alone, so a command calls them all. */
 
@@ -57,5 +68,7 @@ void ts_run_table(TsRun *run, const char *key, const char *title, const PvaTable
 void ts_run_json(TsRun *run, const char *key, json_object *value);
 void ts_run_number(TsRun *run, const char *key, gint64 number);
 
+/* The keys PREFIXcycles and PREFIXnanoseconds, of which the one that the target does not count in is null. */
+void ts_add_time(json_object *object, const char *prefix, const PvaTarget *target, gint64 time);
 /* Indented, and ending in a new line. */
 void ts_append_json(GString *out, json_object *value);

@@ -5,12 +5,14 @@
 #include "cli/command.h"
 #include "pva/base/language.h"
 #include "pva/io/path.h"
+#include "pva/model/trace/runs.h"
 #include "pva/open/open.h"
 
 enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };
 
 #define DEFAULT_ROWS 50
 #define BRIEF_ROWS 8
+#define ROWS_NOT_GIVEN G_MININT
 
 static const TsCommand *const commands[] = {
     &ts_summary_command, &ts_insights_command, &ts_memory_command,     &ts_liveness_command,
@@ -24,12 +26,14 @@ typedef struct {
   int rows;
   char *tiles;
   char *ipus;
+  char *run;
   GStrv paths;
 } Arguments;
 
 static void clear_arguments(Arguments *arguments) {
   g_free(arguments->tiles);
   g_free(arguments->ipus);
+  g_free(arguments->run);
   g_strfreev(arguments->paths);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, clear_arguments)
@@ -40,14 +44,9 @@ static void clear_run(TsRun *run) {
   pva_query_clear(&run->query);
   g_string_free(run->out, TRUE);
   json_object_put(run->json);
+  json_object_put(run->warnings);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsRun, clear_run)
-
-static void complain(const char *prefix, const char *message) {
-  g_autoptr(GString) line = g_string_new(prefix);
-  pva_append_printable(line, message);
-  fprintf(stderr, "tilescope-cli: %s\n", line->str);
-}
 
 static void print_usage(FILE *stream) {
   fprintf(stream, "%s\n\n", _("Usage: tilescope-cli COMMAND REPORT [OPTION…]"));
@@ -59,16 +58,19 @@ static void print_usage(FILE *stream) {
 }
 
 static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *arguments, GError **error) {
-  const GOptionEntry formats[] = {
-      {"json", 0, 0, G_OPTION_ARG_NONE, &arguments->json, N_("Print JSON")},
-      {"csv", 0, 0, G_OPTION_ARG_NONE, &arguments->csv, N_("Print the main table as CSV")},
-      {"rows", 0, 0, G_OPTION_ARG_INT, &arguments->rows, N_("Rows of each plain table, or 0 for all"), "N"},
-      {NULL}};
+  const GOptionEntry formats[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &arguments->json, N_("Print JSON")},
+                                  {"csv", 0, 0, G_OPTION_ARG_NONE, &arguments->csv, N_("Print the main table as CSV")},
+                                  {NULL}};
+  const GOptionEntry rows[] = {
+      {"rows", 0, 0, G_OPTION_ARG_INT, &arguments->rows, N_("Rows of each plain table, or 0 for all"), "N"}, {NULL}};
   const GOptionEntry places[] = {
       {"tile", 0, 0, G_OPTION_ARG_STRING, &arguments->tiles, N_("Only these tiles, such as 0-3,17"), "N"},
       {"ipu", 0, 0, G_OPTION_ARG_STRING, &arguments->ipus, N_("Only these IPUs or devices"), "N"},
       {NULL}};
-  const GOptionEntry paths[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->paths}, {NULL}};
+  const GOptionEntry paths[] = {
+      {"run", 0, 0, G_OPTION_ARG_STRING, &arguments->run, N_("Count only this run: its number, or “typical”"), "N"},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->paths},
+      {NULL}};
   guint least = command->flags & TS_NEEDS_OTHER ? 2 : 1;
   guint most = command->flags & TS_TAKES_OTHER ? 2 : least;
   const char *operands = least == 2 ? "REPORT OTHER" : most == 2 ? "REPORT [OTHER]" : "REPORT";
@@ -80,6 +82,8 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
     g_option_context_add_main_entries(context, places, GETTEXT_PACKAGE);
   if (command->flags & TS_TAKES_FORMATS)
     g_option_context_add_main_entries(context, formats, GETTEXT_PACKAGE);
+  if (command->flags & TS_TAKES_ROWS)
+    g_option_context_add_main_entries(context, rows, GETTEXT_PACKAGE);
   g_option_context_add_main_entries(context, paths, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv(context, argv, error))
     return FALSE;
@@ -90,13 +94,26 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
     return pva_fail(error, PVA_ERROR_USAGE, _("Choose either --json or --csv."));
   if (arguments->json || arguments->csv)
     pva_language_neutralise();
+  if (arguments->rows == ROWS_NOT_GIVEN)
+    arguments->rows = command->flags & TS_IS_BRIEF ? BRIEF_ROWS : DEFAULT_ROWS;
+  else if (arguments->rows > 0 && (arguments->json || arguments->csv))
+    return ts_refuse_option("--rows", arguments->json ? "--json" : "--csv", error);
   return arguments->rows >= 0 || pva_fail(error, PVA_ERROR_USAGE, _("--rows takes 0 or more."));
+}
+
+static gboolean parse_run(const char *text, guint32 *run, GError **error) {
+  guint64 number = text ? PVA_TYPICAL_RUN : PVA_WHOLE_TRACE;
+  if (text && !g_str_equal(text, "typical") && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &number, NULL))
+    return pva_fail(error, PVA_ERROR_USAGE, _("--run takes a run’s number or “typical”, and not “%s”."), text);
+  *run = number;
+  return TRUE;
 }
 
 static gboolean narrow(TsRun *run, const Arguments *arguments, GError **error) {
   const PvaTarget *target = pva_report_target(run->report);
   gboolean has_ipus = pva_overview_concerns(pva_report_overview(run->report), PVA_HAS_TILES);
   PvaQuery *query = &run->query;
+  run->has_tile_option = arguments->tiles != NULL;
   if (arguments->ipus &&
       !(query->ipus = pva_id_set_parse(arguments->ipus, target->n_ipus, has_ipus ? _("IPU") : _("device"), error)))
     return FALSE;
@@ -116,7 +133,7 @@ static gboolean narrow(TsRun *run, const Arguments *arguments, GError **error) {
   return TRUE;
 }
 
-PvaReport *ts_open_report(const char *path, GError **error) {
+static PvaReport *open_report(const char *path, GError **error) {
   gboolean was_chosen;
   PvaReport *report = pva_report_open(path, &was_chosen, error);
   if (report && was_chosen) {
@@ -130,18 +147,24 @@ PvaReport *ts_open_report(const char *path, GError **error) {
   return report;
 }
 
-static void add_warnings(TsRun *run) {
-  json_object *list = json_object_new_array();
-  PvaReport *reports[] = {run->report, run->other};
-  for (guint side = 0; side < 2 && reports[side]; side++) {
-    g_auto(GStrv) warnings = pva_report_warnings(reports[side]);
-    for (GStrv warning = warnings; *warning; warning++) {
-      g_autofree char *text = g_strconcat(!run->other ? "" : side ? "B: " : "A: ", *warning, NULL);
-      json_object_array_add(list, pva_json_text(text));
-      complain(_("warning: "), text);
-    }
-  }
-  ts_run_json(run, "warnings", list);
+/* Sums over traces with different numbers of runs cannot be compared, so those count their typical runs. */
+static gboolean choose_runs(TsRun *run, GError **error) {
+  guint32 choice = run->chosen_run;
+  if (choice == PVA_WHOLE_TRACE && run->other && pva_reports_differ_in_runs(run->report, run->other))
+    choice = PVA_TYPICAL_RUN;
+  return pva_report_choose_run(run->report, choice, error) &&
+         (!run->other || pva_report_choose_run(run->other, choice, error));
+}
+
+static gboolean open_reports(TsRun *run, const Arguments *arguments, GError **error) {
+  if (!(run->report = open_report(arguments->paths[0], error)) ||
+      (arguments->paths[1] && !(run->other = open_report(arguments->paths[1], error))) ||
+      (run->other && !pva_reports_comparable(run->report, run->other, error)) || !narrow(run, arguments, error) ||
+      !choose_runs(run, error))
+    return FALSE;
+  if (pva_report_overview(run->report)->is_synthetic || (run->other && pva_report_overview(run->other)->is_synthetic))
+    ts_complain("", _("This report is synthetic: its figures were generated, not measured."));
+  return TRUE;
 }
 
 static gboolean print(TsRun *run, GError **error) {
@@ -158,17 +181,19 @@ static gboolean is_whole(PvaReport *report, GError **error) {
 }
 
 static gboolean run_command(const TsCommand *command, GStrv *argv, TsRun *run, GError **error) {
-  g_auto(Arguments) arguments = {.rows = command->flags & TS_IS_BRIEF ? BRIEF_ROWS : DEFAULT_ROWS};
-  if (!parse(command, argv, &arguments, error) || !(run->report = ts_open_report(arguments.paths[0], error)) ||
-      (arguments.paths[1] && !(run->other = ts_open_report(arguments.paths[1], error))) ||
-      (run->other && !pva_reports_comparable(run->report, run->other, error)) || !narrow(run, &arguments, error))
+  g_auto(Arguments) arguments = {.rows = ROWS_NOT_GIVEN};
+  if (!parse(command, argv, &arguments, error) || !parse_run(arguments.run, &run->chosen_run, error) ||
+      (!(command->flags & TS_OPENS_REPORTS) && !open_reports(run, &arguments, error)))
     return FALSE;
+  run->location = arguments.paths[0];
   run->format = arguments.json ? TS_FORMAT_JSON : arguments.csv ? TS_FORMAT_CSV : TS_FORMAT_PLAIN;
   run->max_rows = arguments.rows;
-  if (pva_report_overview(run->report)->is_synthetic || (run->other && pva_report_overview(run->other)->is_synthetic))
-    complain("", _("This report is synthetic: its figures were generated, not measured."));
   gboolean has_run = command->run(run, error);
-  add_warnings(run);
+  if (run->report)
+    ts_run_warnings(run, run->report, run->other ? "A: " : "");
+  if (run->other)
+    ts_run_warnings(run, run->other, "B: ");
+  ts_run_json(run, "warnings", json_object_get(run->warnings));
   return has_run && is_whole(run->report, error) && is_whole(run->other, error) && print(run, error);
 }
 
@@ -188,16 +213,17 @@ int main(int argc, char **argv) {
       continue;
     g_autofree char *program = g_strconcat("tilescope-cli ", name, NULL);
     g_auto(GStrv) rest = g_strdupv(argv + 1);
-    g_auto(TsRun) run = {.out = g_string_new(""), .json = json_object_new_object()};
+    g_auto(TsRun) run = {
+        .out = g_string_new(""), .json = json_object_new_object(), .warnings = json_object_new_array()};
     g_autoptr(GError) error = NULL;
     g_set_prgname(program);
     if (run_command(commands[i], &rest, &run, &error))
       return run.has_finding ? STATUS_FINDING : STATUS_OK;
-    complain("", error->message);
+    ts_complain("", error->message);
     return STATUS_FAILED;
   }
   if (*name)
-    complain(_("unknown command: "), name);
+    ts_complain(_("unknown command: "), name);
   print_usage(stderr);
   return STATUS_FAILED;
 }

@@ -36,11 +36,12 @@ static const struct {
   PvaTableFunc tables[12];
   PvaPlotFunc plots[8];
 } topics[] = {
-    {PVA_LINK_NONE,
-     {pva_summary_facts, pva_summary_headlines, pva_trace_stats_facts},
-     {pva_summary_runs, pva_summary_options, pva_summary_properties, pva_verify, pva_trace_time_table,
-      pva_trace_stats_table, pva_imbalance_table},
-     {pva_imbalance_plot}},
+    {
+        PVA_LINK_NONE,
+        {pva_summary_facts, pva_summary_headlines, pva_trace_stats_facts},
+        {pva_summary_runs, pva_summary_options, pva_summary_properties, pva_verify, pva_trace_time_table,
+         pva_trace_stats_table, pva_imbalance_table},
+    },
     {PVA_LINK_TENSOR,
      {pva_subject_facts, pva_live_step_facts},
      {pva_compute_set_memory, pva_vertex_memory, pva_exchange_memory, pva_spread_candidates, pva_live_steps_table,

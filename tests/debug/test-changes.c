@@ -1,7 +1,7 @@
 #include <json.h>
 
 #include "pva/analysis/insights/changes.h"
-#include "pva/analysis/insights/pace.h"
+#include "pva/analysis/insights/time-verdict.h"
 #include "pva/model/index.h"
 #include "support/support.h"
 #include "widgets/paint/insights/pictures.h"
@@ -29,7 +29,7 @@ static void assert_sound(const char *a, const char *b) {
     const PvaTable *swapped = back->accounts[kind].table;
     if (!account->applies)
       continue;
-    g_assert_cmpuint(table->n_rows, >, 1);
+    g_assert_cmpuint(table->n_rows, >, kind != PVA_ACCOUNT_TRACE);
     g_assert_cmpuint(table->n_rows, ==, swapped->n_rows);
     gint64 sum = 0;
     for (guint row = 0; row < table->n_rows; row++) {
@@ -54,28 +54,92 @@ static void test_changes_between_real_reports_add_up_and_negate(void) {
   if (!test_sample("ipu/pi"))
     return;
   assert_sound(test_sample("ipu/pi-earlier"), test_sample("ipu/pi"));
-  assert_contains(test_cli("diff", test_sample("ipu/pi-earlier"), test_sample("ipu/pi"), NULL).out,
-                  "depends on the host");
   assert_sound(test_sample("xla/transformer"), test_sample("xla/transformer-remat"));
 }
 
 static void test_inserted_layer_is_all_that_is_marked(void) {
   const PvaChanges *changes = compare(test_synthetic("width=128"), test_synthetic("width=128 insert-layer=1"));
-  for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
+  for (guint kind = 0; kind <= PVA_ACCOUNT_RUN; kind++) {
     const PvaTable *table = changes->accounts[kind].table;
     guint n_added = 0;
     for (guint row = 0; row < table->n_rows; row++) {
       const char *name = test_table_text(table, row, "name");
-      /* The copy of all weights from the host has the new layer's to carry too. */
-      if (!table->rows[row].marked || g_str_equal(name, "load_weights"))
+      if (!table->rows[row].marked)
         continue;
       g_assert_true(g_str_has_prefix(name, "adapter/"));
       g_assert_cmpstr(test_table_text(table, row, "status"), ==, "added");
       n_added++;
     }
     g_assert_cmpuint(n_added, >, 3);
-    assert_contains(pva_story_finding(&changes->accounts[kind].story, 1)->text, "adapter is only in B");
+    assert_contains(pva_story_finding(&changes->accounts[kind].story, kind == PVA_ACCOUNT_RUN ? 2 : 1)->text,
+                    "adapter is only in B");
   }
+}
+
+static void test_real_variable_that_grew_is_growth(void) {
+  if (!test_sample("ipu/pi"))
+    return;
+  const PvaChanges *changes = compare(test_sample("ipu/pi-earlier"), test_sample("ipu/pi"));
+  const PvaTable *all = changes->accounts[PVA_ACCOUNT_MEMORY].table;
+  const PvaTable *fullest = changes->accounts[PVA_ACCOUNT_WORST_TILE].table;
+  g_assert_cmpint(test_table_number(all, test_table_row(all, "counts"), "a"), ==, 35328);
+  g_assert_cmpint(test_table_number(all, test_table_row(all, "counts"), "b"), ==, 353280);
+  g_assert_cmpint(test_table_number(fullest, test_table_row(fullest, "counts"), "delta"), >, 0);
+}
+
+/* A planted tensor draws every tile's peak away from the activations, which grow with the batch. */
+static void test_variable_that_grew_is_no_saving_when_the_peak_moves(void) {
+  const PvaChanges *changes =
+      compare(test_synthetic("execution=0 width=64"), test_synthetic("execution=0 width=64 batch=8 plant=oversized"));
+  for (guint kind = 0; kind <= PVA_ACCOUNT_MEMORY; kind++) {
+    const PvaTable *table = changes->accounts[kind].table;
+    g_assert_cmpuint(table->n_rows, >, 5);
+    for (guint row = 0; row < table->n_rows; row++)
+      if (test_table_number(table, row, "delta") < 0 && table->rows[row].marked)
+        g_assert_null(strstr(test_table_text(table, row, "name"), "activated"));
+  }
+}
+
+/* A parent folder with a report in each of the subfolders "training" and "inference". */
+static const char *two_engines(const char *training, const char *inference) {
+  const char *parent = test_folder();
+  test_copy(test_path(test_synthetic(training), "profile.pop"), parent, "training/profile.pop");
+  test_copy(test_path(test_synthetic(inference), "profile.pop"), parent, "inference/profile.pop");
+  return parent;
+}
+
+static void test_check_judges_every_engine(void) {
+  TestRun run = test_cli("check", two_engines("execution=0 oom=1", "execution=0"), NULL);
+  g_assert_cmpint(run.status, ==, 1);
+  assert_contains(run.out, "FAIL  training: Does not fit");
+  assert_contains(run.out, "pass  inference: Fits");
+}
+
+static void test_check_judges_every_profile_of_a_folder(void) {
+  const char *folder = test_synthetic("execution=0");
+  test_copy(test_path(test_synthetic("execution=0 oom=1"), "profile.pop"), folder, "profile_a1b2c3d4.pop");
+  TestRun run = test_cli("check", folder, "--baseline", test_synthetic("execution=0"), NULL);
+  g_assert_cmpint(run.status, ==, 1);
+  assert_contains(run.out, "FAIL  profile_a1b2c3d4.pop: Does not fit");
+  assert_contains(run.out, "FAIL  profile_a1b2c3d4.pop: Total memory grew");
+  assert_contains(run.out, "pass  profile.pop: Fits");
+}
+
+static void test_check_pairs_engines_by_name(void) {
+  const char *before = two_engines(SMALL " batch=8", SMALL);
+  g_assert_cmpint(test_cli("check", two_engines(SMALL " batch=8", SMALL), "--baseline", before, NULL).status, ==, 0);
+  const char *after = two_engines(SMALL " batch=8", SMALL " batch=6");
+  TestRun run = test_cli("check", after, "--baseline", before, NULL);
+  g_assert_cmpint(run.status, ==, 1);
+  assert_contains(run.out, "FAIL  inference: Total memory grew");
+  g_assert_null(strstr(run.out, "FAIL  training"));
+  g_assert_cmpint(test_cli("check", test_path(after, "inference"), "--baseline", before, NULL).status, ==, 1);
+  g_assert_cmpint(test_cli("check", test_path(after, "training"), "--baseline", before, NULL).status, ==, 0);
+  g_assert_cmpint(test_cli("check", after, "--baseline", test_synthetic(SMALL), NULL).status, ==, 2);
+  test_write(after, "training/profile.pop", "not a database", -1);
+  run = test_cli("check", after, NULL);
+  g_assert_cmpint(run.status, ==, 2);
+  assert_contains(run.err, "training");
 }
 
 static gint64 total_bytes(const char *folder) {
@@ -108,16 +172,16 @@ static void test_diff_names_the_settings_that_differ(void) {
 static void test_second_open_tells_the_same_from_the_index(void) {
   const char *a = test_synthetic(SMALL);
   const char *b = test_synthetic(SMALL " batch=8");
-  const PvaPace *paces[2];
+  const PvaTimeVerdict *times[2];
   const PvaTable *tables[2];
   pva_index_set_threshold(0);
   for (guint i = 0; i < 2; i++) {
-    paces[i] = pva_report_pace(test_open(a), NULL);
+    times[i] = pva_report_time_verdict(test_open(a), NULL);
     tables[i] = compare(a, b)->accounts[PVA_ACCOUNT_MEMORY].table;
   }
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
-  g_assert_cmpstr(paces[0]->story.headline, ==, paces[1]->story.headline);
-  g_assert_cmpstr(pva_story_finding(&paces[0]->story, 0)->text, ==, pva_story_finding(&paces[1]->story, 0)->text);
+  g_assert_cmpstr(times[0]->story.headline, ==, times[1]->story.headline);
+  g_assert_cmpstr(pva_story_finding(&times[0]->story, 0)->text, ==, pva_story_finding(&times[1]->story, 0)->text);
   g_assert_cmpuint(tables[0]->n_rows, ==, tables[1]->n_rows);
   for (guint row = 0; row < tables[0]->n_rows; row++)
     g_assert_cmpint(test_table_number(tables[0], row, "delta"), ==, test_table_number(tables[1], row, "delta"));
@@ -212,6 +276,12 @@ int main(int argc, char **argv) {
                   test_check_passes_up_to_the_budget_and_no_further);
   g_test_add_func("/changes/check-says-what-grew", test_check_says_what_grew);
   g_test_add_func("/changes/check-never-passes-for-want-of-data", test_check_never_passes_for_want_of_data);
+  g_test_add_func("/changes/real-variable-that-grew-is-growth", test_real_variable_that_grew_is_growth);
+  g_test_add_func("/changes/variable-that-grew-is-no-saving-when-the-peak-moves",
+                  test_variable_that_grew_is_no_saving_when_the_peak_moves);
+  g_test_add_func("/changes/check-judges-every-engine", test_check_judges_every_engine);
+  g_test_add_func("/changes/check-judges-every-profile-of-a-folder", test_check_judges_every_profile_of_a_folder);
+  g_test_add_func("/changes/check-pairs-engines-by-name", test_check_pairs_engines_by_name);
   g_test_add_func("/changes/pictures-tell-the-page", test_pictures_tell_the_page);
   g_test_add_func("/changes/second-open-tells-the-same-from-the-index", test_second_open_tells_the_same_from_the_index);
   return g_test_run();

@@ -2,8 +2,8 @@
 #include <json.h>
 
 #include "pva/analysis/insights/largest.h"
-#include "pva/analysis/insights/pace.h"
 #include "pva/analysis/insights/peak.h"
+#include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
 #include "support/support.h"
 
@@ -34,6 +34,18 @@ static gint64 sum_column(const PvaTable *table, const char *key) {
   return sum;
 }
 
+/* The profiler's steps are the last but for an empty branch, and begin with its Sequence. */
+static gint64 model_peak_by_sql(const char *profile, guint32 tile) {
+  return test_sql_number(
+      profile,
+      "SELECT max((SELECT sum(bytes) FROM var_bytes_by_eq_class b JOIN unlowered_vars v ON v.id = unlowered_var_id "
+      "JOIN eq_classes c ON c.id = b.eq_class_id WHERE tile = %u AND v.name != 'instrumentationResults' AND "
+      "(is_always_live OR EXISTS (SELECT 1 FROM eq_class_step r WHERE r.eq_class_id = c.id AND step_id_from <= s.id "
+      "AND s.id < step_id_to)))) FROM depth_first_steps s WHERE s.id < (SELECT d.id FROM depth_first_steps d "
+      "JOIN programs p ON p.id = d.program_id WHERE p.name = 'instrumentation')",
+      tile);
+}
+
 static void test_samples_fit_and_their_peak_is_the_profilers(void) {
   static const char *const samples[] = {"ipu/integrals", "ipu/pi", "ipu/qr"};
   for (guint i = 0; i < G_N_ELEMENTS(samples); i++) {
@@ -46,7 +58,14 @@ static void test_samples_fit_and_their_peak_is_the_profilers(void) {
     g_assert_cmpint(
         verdict->bytes_with_gaps, ==,
         test_sql_number(test_path(path, "profile.pop"), "SELECT max(total_including_gaps) FROM memory_by_tile"));
-    assert_contains(words_of(&verdict->story), "the profiler’s own buffer");
+    const char *words = words_of(&verdict->story);
+    g_assert_true(verdict->peak_is_profiler);
+    g_assert_true(strstr(words, "The model’s live memory peaks") < strstr(words, "The profiler adds"));
+    g_assert_cmpint(verdict->model_peak_bytes, ==,
+                    model_peak_by_sql(test_path(path, "profile.pop"), verdict->worst_tile));
+    g_assert_cmpint(pva_story_total(&verdict->story), ==, verdict->bytes_with_gaps);
+    for (guint n = 0; n < verdict->story.shares->len; n++)
+      g_assert_null(strstr(pva_story_share(&verdict->story, n)->name, "instrumentation"));
     g_assert_cmpuint(pva_report_advice(report, NULL)->items->len, ==, 0);
   }
 }
@@ -118,8 +137,10 @@ static void test_live_variables_add_up_to_what_the_report_states(void) {
     guint32 tile = test_table_number(rank(report, "worst_tiles", PVA_NONE), 0, "tile");
     g_assert_cmpint(sum_column(rank(report, "always_live", tile), "bytes"), ==,
                     test_sql_number(profile, OF_WORST_TILE, "always_live_bytes"));
-    g_assert_cmpint(sum_column(rank(report, "at_peak", tile), "bytes"), ==,
-                    test_sql_number(profile, OF_WORST_TILE, "not_always_live_max_bytes"));
+    const PvaTable *always = rank(report, "always_live", tile);
+    gint64 counters = test_table_number(always, test_table_row(always, "instrumentationResults"), "bytes");
+    g_assert_cmpint(sum_column(rank(report, "at_peak", tile), "bytes") + sum_column(always, "bytes") - counters, ==,
+                    model_peak_by_sql(profile, tile));
     g_assert_cmpint(sum_column(rank(report, "always_live", PVA_NONE), "bytes"), ==,
                     test_sql_number(profile, "SELECT sum(always_live_bytes) FROM memory_by_tile"));
   }
@@ -164,21 +185,12 @@ static void test_archive_alone_gets_a_verdict(void) {
 static void test_slow_tile_is_the_top_cause(void) {
   static const char *const settings[] = {"plant=slow-tile", "plant=slow-tile ipus=1 seed=4 slow-tile-percent=250"};
   for (guint i = 0; i < G_N_ELEMENTS(settings); i++) {
-    const PvaPace *pace = pva_report_pace(test_open(test_synthetic(settings[i])), NULL);
-    g_assert_cmpuint(pva_advice_nth(&pace->advice, 0)->link.tile, ==, 37);
-    assert_contains(words_of(&pace->story), "The top cause is tile 37");
-    assert_contains(words_of(&pace->story), "above all in layer_2/feed_forward");
-    g_assert_cmpint(pace->balance_saving, >=, pva_advice_nth(&pace->advice, 0)->saving);
+    const PvaTimeVerdict *time = pva_report_time_verdict(test_open(test_synthetic(settings[i])), NULL);
+    g_assert_cmpuint(pva_advice_nth(&time->advice, 0)->link.tile, ==, 37);
+    assert_contains(words_of(&time->story), "The top cause is tile 37");
+    assert_contains(words_of(&time->story), "above all in layer_2/feed_forward");
+    g_assert_cmpint(time->balance_saving, >=, pva_advice_nth(&time->advice, 0)->saving);
   }
-}
-
-static void test_real_run_is_spent_waiting_for_the_host(void) {
-  const char *path = test_sample("ipu/integrals");
-  if (!path)
-    return;
-  const PvaPace *pace = pva_report_pace(test_open(path), NULL);
-  assert_contains(pace->story.headline, "waiting for the host");
-  g_assert_cmpint(pva_story_total(&pace->story), ==, 17661972);
 }
 
 static void test_xla_peak_is_told_by_scope_and_line(void) {
@@ -217,7 +229,7 @@ static void test_command_gives_the_promised_keys(void) {
   g_assert_true(g_str_has_prefix(test_cli("insights", folder, "--csv", NULL).out, "kind,title,estimated_bytes"));
 }
 
-static void test_trace_alone_has_no_verdict_but_a_pace(void) {
+static void test_trace_alone_has_no_verdict_but_a_time(void) {
   const char *path = test_sample("ipu/mnist-pipeline");
   if (!path)
     return;
@@ -245,9 +257,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/insights/cause-is-named-without-debug-information", test_cause_is_named_without_debug_information);
   g_test_add_func("/insights/archive-alone-gets-a-verdict", test_archive_alone_gets_a_verdict);
   g_test_add_func("/insights/slow-tile-is-the-top-cause", test_slow_tile_is_the_top_cause);
-  g_test_add_func("/insights/real-run-is-spent-waiting-for-the-host", test_real_run_is_spent_waiting_for_the_host);
   g_test_add_func("/insights/xla-peak-is-told-by-scope-and-line", test_xla_peak_is_told_by_scope_and_line);
   g_test_add_func("/insights/command-gives-the-promised-keys", test_command_gives_the_promised_keys);
-  g_test_add_func("/insights/trace-alone-has-no-verdict-but-a-pace", test_trace_alone_has_no_verdict_but_a_pace);
+  g_test_add_func("/insights/trace-alone-has-no-verdict-but-a-time", test_trace_alone_has_no_verdict_but_a_time);
   return g_test_run();
 }

@@ -42,7 +42,7 @@ static void test_source_line_is_one_click_away_and_its_calls_two(void) {
 
 static void test_findings_lead_to_their_pages(void) {
   static const char *const ways[][2] = {{"The worst, tile", "memory"},
-                                        {"Live memory peaks", "liveness"},
+                                        {"live memory peaks", "liveness"},
                                         {"The top cause is tile 37", "trace"},
                                         {"Mapped evenly", "tile-map"}};
   TsWindow *window = test_window(test_synthetic("plant=uneven plant=slow-tile"), NULL, "insights");

@@ -41,7 +41,11 @@ static void test_peak_is_the_profilers_buffer(gconstpointer source) {
   const char *folder = folder_of(source);
   if (!folder)
     return;
-  const PvaTable *table = table_of(pva_live_variables, test_open(folder), PVA_QUERY(.mode = PVA_NOT_ALWAYS_LIVE));
+  PvaReport *report = test_open(folder);
+  guint32 compiled = pva_report_liveness(report, NULL)->peak_step;
+  g_assert_cmpuint(pva_live_peak_step(report, PVA_QUERY(0), NULL), !=, compiled);
+  const PvaTable *table =
+      table_of(pva_live_variables, report, PVA_QUERY(.ids = one_id(compiled), .mode = PVA_NOT_ALWAYS_LIVE));
   g_assert_cmpstr(test_table_text(table, 0, "name"), ==, "instrumentationStreamBuffer");
   g_assert_cmpint(test_table_number(table, 0, "bytes"), >, column_sum(table, "bytes") * 9 / 10);
 }

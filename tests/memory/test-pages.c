@@ -72,7 +72,8 @@ static void test_real_figures(void) {
   press_arrow(window, 1, 0, 0);
   assert_tiles(window, "90");
   test_go(window, "liveness", PVA_NO_LINK);
-  g_assert_cmpint(shown_fact(window, "Step")->value.number, ==, 34);
+  g_assert_cmpint(shown_fact(window, "Step")->value.number, ==, 14);
+  test_go(window, "liveness", PVA_LINK(LIVENESS_STEP, 34));
   g_assert_cmpint(column_sum(shown_table(window), "bytes"), ==, 759684);
 }
 

@@ -94,7 +94,8 @@ static void test_runs_lanes_and_arrow_keys(void) {
   TsTimeline *timeline = timeline_of(window, 0);
   const PvaRunSpan *run = &g_array_index(timeline->layout->trace->runs, PvaRunSpan, 0);
   double end = pva_folds_place(timeline->axis.folds, run->to);
-  test_click(viewport_of(window, 0), end / 2, view_of(window, 0).y0 - 1, TS_PICK_DOUBLE);
+  test_click(viewport_of(window, 0), (pva_folds_place(timeline->axis.folds, run->start) + end) / 2,
+             view_of(window, 0).y0 - 1, TS_PICK_DOUBLE);
   g_assert_cmpstr(fact(window, "Selection", "Name").text, ==, "load_weights");
   g_assert_cmpfloat_with_epsilon(view_of(window, 0).x1, end, end / 10);
   g_signal_emit_by_name(viewport_of(window, 0), "stepped", 1, 0, 0);

@@ -165,7 +165,7 @@ static void test_details_agree_with_the_stated_balance(void) {
   const char *profile = test_path(folder, "profile.pop");
   const PvaQuery *compute = PVA_QUERY(.subject = PVA_LINK(TRACE_STEP, 9));
   g_autoptr(PvaFacts) facts = pva_step_facts(report, compute, NULL, NULL);
-  g_assert_cmpint(pva_facts_find(facts, "Its cycles")->value.number, ==,
+  g_assert_cmpint(pva_facts_find(facts, "Most cycles")->value.number, ==,
                   test_sql_number(profile, "SELECT cycles FROM steps_by_ipu WHERE step_id = 9"));
   g_assert_cmpfloat_with_epsilon(
       pva_facts_find(facts, "Tile balance")->value.number,

@@ -1,6 +1,7 @@
 /* export: a page's charts or one of its tables as a file, whose ending decides its kind. */
 #include "cli/command.h"
 #include "cli/export/tables.h"
+#include "pva/analysis/insights/largest.h"
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
 #include "pva/io/output.h"
@@ -17,21 +18,25 @@
 #define USUAL_CHART_HEIGHT 380
 #define MAX_PICTURED_ROWS 100
 
+enum { READS_TILES = 1, READS_IPUS = 2, READS_PLACES = 3, READS_ORDER = 4, READS_LAYER = 8 };
+
 typedef struct {
   const char *name;
   GPtrArray *(*pictures)(const PvaQuestion *question, GError **error); /* NULL for a page that is a table */
+  guint pictures_read;
+  guint tables_read;
 } Page;
 
 static const Page pages[] = {
     {"summary"},
     {"insights", ts_insights_pictures},
-    {"memory", ts_memory_pictures},
-    {"tile-map", ts_tile_map_pictures},
-    {"liveness", ts_liveness_pictures},
-    {"program", ts_program_pictures},
-    {"operations", ts_operations_pictures},
+    {"memory", ts_memory_pictures, READS_PLACES | READS_ORDER, READS_PLACES},
+    {"tile-map", ts_tile_map_pictures, READS_PLACES | READS_ORDER, READS_PLACES},
+    {"liveness", ts_liveness_pictures, READS_PLACES, READS_PLACES},
+    {"program", ts_program_pictures, READS_PLACES | READS_ORDER, READS_PLACES},
+    {"operations", ts_operations_pictures, READS_PLACES | READS_ORDER | READS_LAYER, READS_PLACES | READS_LAYER},
     {"graph", ts_graph_pictures},
-    {"trace", ts_trace_pictures},
+    {"trace", ts_trace_pictures, READS_IPUS | READS_ORDER, READS_PLACES},
 };
 
 static struct {
@@ -117,6 +122,40 @@ static GBytes *render_table(const Page *page, const PvaQuestion *question, GErro
   return g_string_free_to_bytes(text);
 }
 
+static gboolean is_chrome_trace(const Page *page) {
+  return ends_in(".json") && g_str_equal(page->name, "trace") && !wanted.table;
+}
+
+static gboolean refuse_ignored(const TsRun *run, const Page *page, gboolean is_picture, GError **error) {
+  g_autofree char *key = wanted.table ? g_strdelimit(g_strdup(wanted.table), "-", '_') : NULL;
+  const PvaRanking *ranking = key && g_str_equal(page->name, "insights") ? pva_ranking_find(key) : NULL;
+  guint reads = is_chrome_trace(page)           ? 0
+                : ranking && ranking->is_scoped ? READS_PLACES
+                : is_picture && !wanted.table   ? page->pictures_read
+                                                : page->tables_read;
+  const struct {
+    const char *name;
+    gboolean is_ignored;
+  } options[] = {
+      {"--tile", run->has_tile_option && !(reads & READS_TILES)},
+      {"--ipu", run->query.ipus && !(reads & READS_IPUS)},
+      {"--ipu-order", wanted.ipu_order && !(reads & READS_ORDER)},
+      {"--layer", wanted.layer && !(reads & READS_LAYER)},
+      {"--run", run->chosen_run != PVA_WHOLE_TRACE && is_chrome_trace(page)},
+      {"--size", wanted.size && !is_picture},
+      {"--dark", wanted.dark && !is_picture},
+      {"--scale", wanted.scale != 1 && !ends_in(".png")},
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(options); i++) {
+    if (!options[i].is_ignored)
+      continue;
+    g_autofree char *where = g_strdup_printf("--page %s%s%s -o *%s", page->name, wanted.table ? " --table " : "",
+                                             wanted.table ? wanted.table : "", strrchr(wanted.path, '.'));
+    return ts_refuse_option(options[i].name, where, error);
+  }
+  return TRUE;
+}
+
 static gboolean export(TsRun *run, GError **error) {
   const Page *page = find_page(error);
   if (!page)
@@ -125,15 +164,14 @@ static gboolean export(TsRun *run, GError **error) {
   gboolean is_picture = wanted.path && ts_figure_format_of(wanted.path, &format);
   if (!is_picture && !(wanted.path && (ends_in(".csv") || ends_in(".json"))))
     return pva_fail(error, PVA_ERROR_USAGE, _("-o takes a file that ends in .png, .svg, .pdf, .csv or .json."));
+  if (!refuse_ignored(run, page, is_picture, error))
+    return FALSE;
   g_autoptr(GFile) file = g_file_new_for_path(wanted.path);
   run->query.text = g_strdup(wanted.layer);
   run->query.ipu_order = g_strdup(wanted.ipu_order);
   g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);
-  if (ends_in(".json") && g_str_equal(page->name, "trace") && !wanted.table) {
-    if (run->query.tiles)
-      return pva_fail(error, PVA_ERROR_USAGE, _("A Chrome trace holds the whole trace. Leave out --tile and --ipu."));
+  if (is_chrome_trace(page))
     return pva_trace_save_chrome(question, file, NULL, error);
-  }
   g_autoptr(GBytes) contents =
       is_picture ? render_pictures(page, question, format, error) : render_table(page, question, error);
   return contents && pva_write_bytes(file, contents, error);

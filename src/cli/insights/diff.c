@@ -10,7 +10,7 @@ static json_object *describe(const PvaAccount *account) {
 }
 
 static gboolean run_diff(TsRun *run, GError **error) {
-  static const char *const keys[] = {"bytes", "worst_tile", "cycles", "nanoseconds"};
+  static const char *const keys[] = {"bytes", "worst_tile", "run_cycles", "run_nanoseconds", "cycles", "nanoseconds"};
   g_autoptr(PvaChanges) changes = pva_changes_new(run->report, run->other, NULL, error);
   if (!changes)
     return FALSE;
@@ -21,9 +21,9 @@ static gboolean run_diff(TsRun *run, GError **error) {
   ts_run_story(run, &changes->overall, 0);
   for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
     const PvaAccount *account = &changes->accounts[kind];
+    ts_run_json(run, pva_account_key(changes, kind), describe(account));
     if (!account->applies)
       continue;
-    ts_run_json(run, pva_account_key(changes, kind), describe(account));
     ts_run_story(run, &account->story, 0);
     if (run->format == TS_FORMAT_PLAIN && account->table && account->table->n_rows > 0)
       ts_run_table(run, NULL, account->story.caption, account->table);
@@ -36,4 +36,4 @@ static gboolean run_diff(TsRun *run, GError **error) {
 }
 
 const TsCommand ts_diff_command = {"diff", N_("What changed between two reports"),
-                                   TS_TAKES_FORMATS | TS_NEEDS_OTHER | TS_IS_BRIEF, NULL, run_diff};
+                                   TS_PRINTS_TABLES | TS_NEEDS_OTHER | TS_IS_BRIEF, NULL, run_diff};

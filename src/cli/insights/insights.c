@@ -1,6 +1,6 @@
 #include "cli/insights/telling.h"
 #include "pva/analysis/insights/largest.h"
-#include "pva/analysis/insights/pace.h"
+#include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
 
 static json_object *json_id(guint32 id) {
@@ -19,6 +19,10 @@ static json_object *describe_worst_tile(PvaReport *report, const PvaVerdict *ver
   json_object_object_add(tile, "peak_bytes", pva_json_number(verdict->peak_bytes));
   json_object_object_add(tile, "peak_is_profiler",
                          verdict->peak_step == PVA_NONE ? NULL : json_object_new_boolean(verdict->peak_is_profiler));
+  json_object_object_add(tile, "model_peak_step", json_id(verdict->model_peak_step));
+  json_object_object_add(tile, "model_peak_bytes", pva_json_number(verdict->model_peak_bytes));
+  json_object_object_add(tile, "profiler_bytes",
+                         pva_json_number(pva_subtract(verdict->peak_bytes, verdict->model_peak_bytes)));
   return tile;
 }
 
@@ -43,24 +47,40 @@ static void go_without(TsRun *run, const char *key, const GError *error) {
   ts_run_json(run, key, NULL);
 }
 
-static void add_pace(TsRun *run) {
+static void describe_runs(json_object *time, PvaReport *report, const PvaRunSpan *run) {
+  const PvaTarget *target = pva_report_target(report);
+  const PvaRuns *runs = pva_report_runs(report, NULL);
+  const PvaRunGroup *group = run ? pva_runs_group_of(runs, run) : NULL;
+  gint64 length = pva_report_trace(report, NULL)->duration;
+  gint64 others = 0;
+  for (guint i = 0; i < runs->groups->len; i++)
+    others = pva_add(others, pva_runs_group(runs, i) == group ? 0 : pva_runs_group(runs, i)->time);
+  ts_add_time(time, "", target, length);
+  json_object_object_add(time, "run", json_id(run ? run->id : PVA_NONE));
+  json_object_object_add(time, "runs", json_id(group ? group->n_runs : PVA_NONE));
+  ts_add_time(time, "run_", target, pva_run_time(run));
+  ts_add_time(time, "shortest_run_", target, pva_run_time(group ? group->shortest : NULL));
+  ts_add_time(time, "longest_run_", target, pva_run_time(group ? group->longest : NULL));
+  ts_add_time(time, "other_programs_", target, group ? others : PVA_MISSING);
+  ts_add_time(time, "outside_runs_", target, group ? MAX(length - runs->time, 0) : PVA_MISSING);
+}
+
+static void add_time(TsRun *run) {
   g_autoptr(GError) error = NULL;
-  const PvaPace *pace = pva_report_pace(run->report, &error);
-  if (!pace) {
+  const PvaTimeVerdict *verdict = pva_report_time_verdict(run->report, &error);
+  if (!verdict) {
     go_without(run, "time", error);
     return;
   }
-  gboolean counts_cycles = pace->story.unit == PVA_UNIT_CYCLES;
-  g_autoptr(PvaTable) tiles = ts_advice_to_table(&pace->advice);
+  g_autoptr(PvaTable) tiles = ts_advice_to_table(&verdict->advice);
   json_object *time = json_object_new_object();
-  json_object_object_add(time, "cycles", pva_json_number(counts_cycles ? pace->duration : PVA_MISSING));
-  json_object_object_add(time, "nanoseconds", pva_json_number(counts_cycles ? PVA_MISSING : pace->duration));
-  json_object_object_add(time, "balance_saving_cycles", pva_json_number(pace->balance_saving));
-  ts_story_to_json(&pace->story, "shares", time);
-  json_object_object_add(time, "slow_tiles", pace->balance_saving == PVA_MISSING ? NULL : pva_table_to_json(tiles));
+  describe_runs(time, run->report, verdict->run);
+  json_object_object_add(time, "balance_saving_cycles", pva_json_number(verdict->balance_saving));
+  ts_story_to_json(&verdict->story, "shares", time);
+  json_object_object_add(time, "slow_tiles", verdict->balance_saving == PVA_MISSING ? NULL : pva_table_to_json(tiles));
   ts_run_json(run, "time", time);
-  ts_run_story(run, &pace->story, G_MAXUINT);
-  ts_run_advice(run, &pace->advice);
+  ts_run_story(run, &verdict->story, G_MAXUINT);
+  ts_run_advice(run, &verdict->advice);
 }
 
 static void add_ranking(TsRun *run, const PvaRanking *ranking) {
@@ -77,6 +97,8 @@ static void add_ranking(TsRun *run, const PvaRanking *ranking) {
 }
 
 static gboolean run_insights(TsRun *run, GError **error) {
+  if (run->format == TS_FORMAT_CSV && run->query.tiles)
+    return ts_refuse_option(run->has_tile_option ? "--tile" : "--ipu", "--csv", error);
   const PvaVerdict *verdict = pva_report_verdict(run->report, error);
   const PvaAdviceList *advice = verdict ? pva_report_advice(run->report, error) : NULL;
   if (!advice)
@@ -84,7 +106,7 @@ static gboolean run_insights(TsRun *run, GError **error) {
   add_verdict(run, verdict, advice);
   if (run->format == TS_FORMAT_CSV)
     return TRUE;
-  add_pace(run);
+  add_time(run);
   /* Devices all hold the same, so their sum would say nothing more. */
   if (!run->query.tiles && !pva_report_has(run->report, PVA_HAS_TILES) && verdict->worst_tile != PVA_NONE)
     run->query.tiles = pva_id_set_new_one(verdict->worst_tile);
@@ -94,4 +116,4 @@ static gboolean run_insights(TsRun *run, GError **error) {
 }
 
 const TsCommand ts_insights_command = {"insights", N_("Whether the model fits, why not, and what would help"),
-                                       TS_TAKES_TILES | TS_TAKES_FORMATS | TS_IS_BRIEF, NULL, run_insights};
+                                       TS_TAKES_TILES | TS_PRINTS_TABLES | TS_IS_BRIEF, NULL, run_insights};

@@ -85,7 +85,9 @@ PvaTable *ts_advice_to_table(const PvaAdviceList *list) {
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint i = 0; i < list->items->len; i++) {
     const PvaAdvice *advice = pva_advice_nth(list, i);
-    guint32 tile = advice->link.kind == PVA_LINK_TILE ? advice->link.id : advice->link.tile;
+    guint32 tile = advice->link.kind == PVA_LINK_TILE  ? advice->link.id
+                   : advice->kind > PVA_ADVICE_BALANCE ? PVA_NONE
+                                                       : advice->link.tile;
     PVA_TABLE_ADD(table, advice->link, 0, PVA_TEXT(pva_advice_kind_key(advice->kind)), PVA_TEXT(advice->title),
                   PVA_NUMBER(advice->saving), PVA_NUMBER(tile == PVA_NONE ? PVA_MISSING : tile),
                   PVA_TEXT(advice->tensor), PVA_TEXT(advice->origin.source), PVA_TEXT(advice->outcome),

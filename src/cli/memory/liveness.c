@@ -16,6 +16,8 @@ static gboolean add_curve(TsRun *run, const PvaLiveness *liveness, GError **erro
   ts_run_number(run, "always_live", always_live);
   ts_run_json(run, "not_always_live", list);
   ts_run_number(run, "peak_step", liveness->n_steps ? (gint64)pva_peak_of(curve, liveness->n_steps) : PVA_MISSING);
+  ts_run_number(run, "model_peak_step",
+                liveness->n_steps ? (gint64)pva_liveness_model_peak(liveness, curve) : PVA_MISSING);
   return TRUE;
 }
 
@@ -60,4 +62,4 @@ static const GOptionEntry options[] = {{"step", 0, 0, G_OPTION_ARG_STRING, &step
                                        {NULL}};
 
 const TsCommand ts_liveness_command = {"liveness", N_("Bytes that are live at each step"),
-                                       TS_TAKES_TILES | TS_TAKES_FORMATS, options, run_liveness};
+                                       TS_TAKES_TILES | TS_PRINTS_TABLES, options, run_liveness};

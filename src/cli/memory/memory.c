@@ -70,5 +70,5 @@ static const GOptionEntry options[] = {{"list", 0, 0, G_OPTION_ARG_STRING, &list
                                         N_("List variables, compute-sets, vertices or exchanges"), N_("WHAT")},
                                        {NULL}};
 
-const TsCommand ts_memory_command = {"memory", N_("Bytes on each tile"), TS_TAKES_TILES | TS_TAKES_FORMATS, options,
+const TsCommand ts_memory_command = {"memory", N_("Bytes on each tile"), TS_TAKES_TILES | TS_PRINTS_TABLES, options,
                                      run_memory};

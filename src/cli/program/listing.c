@@ -1,5 +1,7 @@
 #include "cli/program/listing.h"
 
+#include "pva/model/trace/runs.h"
+
 static void complete_rows(json_object *rows, const char *const *keys) {
   for (gsize i = 0; rows && i < json_object_array_length(rows); i++) {
     json_object *row = json_object_array_get_idx(rows, i);
@@ -10,6 +12,11 @@ static void complete_rows(json_object *rows, const char *const *keys) {
 }
 
 void ts_run_sheet(TsRun *run, const char *key, const char *title, const PvaSheet *sheet, const char *const *keys) {
+  const PvaRunSpan *counted = pva_report_chosen_run(run->report);
+  const PvaRunSpan *other = run->other ? pva_report_chosen_run(run->other) : NULL;
+  ts_run_number(run, "run", counted ? (gint64)counted->id : PVA_MISSING);
+  if (counted && other)
+    ts_run_line(run, _("Measured figures are of run %u of A and run %u of B."), counted->id, other->id);
   if (sheet->tables[0]->is_comparison) {
     g_autofree char *changes = pva_sheet_describe_changes(sheet);
     ts_run_line(run, "%s", changes);

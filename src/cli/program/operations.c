@@ -40,4 +40,4 @@ static gboolean run_operations(TsRun *run, GError **error) {
 }
 
 const TsCommand ts_operations_command = {"operations", N_("Cost per operation"),
-                                         TS_TAKES_TILES | TS_TAKES_FORMATS | TS_TAKES_OTHER, options, run_operations};
+                                         TS_TAKES_TILES | TS_PRINTS_TABLES | TS_TAKES_OTHER, options, run_operations};

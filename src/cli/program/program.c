@@ -51,4 +51,4 @@ static gboolean run_program(TsRun *run, GError **error) {
 }
 
 const TsCommand ts_program_command = {"program", N_("The program tree"),
-                                      TS_TAKES_TILES | TS_TAKES_FORMATS | TS_TAKES_OTHER, options, run_program};
+                                      TS_TAKES_TILES | TS_PRINTS_TABLES | TS_TAKES_OTHER, options, run_program};

@@ -1,5 +1,6 @@
 #include "pva/analysis/summary/summary.h"
 #include "cli/command.h"
+#include "pva/model/trace/runs.h"
 
 static gboolean all_options;
 
@@ -9,6 +10,7 @@ static void add_figures(TsRun *run) {
   const PvaTarget *target = &overview->target;
   gboolean has_tiles = pva_report_has(run->report, PVA_HAS_TILES);
   gboolean counts_cycles = target->time_unit == PVA_UNIT_CYCLES;
+  gint64 run_time = pva_run_time(pva_report_judged_run(run->report));
   const PvaProperty figures[] = {
       {"ipus", target->n_ipus},
       {"tiles", has_tiles ? target->n_tiles : PVA_MISSING},
@@ -23,6 +25,8 @@ static void add_figures(TsRun *run) {
       {"runs", overview->runs->len || has_tiles ? overview->runs->len : PVA_MISSING},
       {"cycles", counts_cycles ? overview->duration : PVA_MISSING},
       {"traced_nanoseconds", counts_cycles ? PVA_MISSING : overview->duration},
+      {"run_cycles", counts_cycles ? run_time : PVA_MISSING},
+      {"run_nanoseconds", counts_cycles ? PVA_MISSING : run_time},
   };
   g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint i = 0; i < G_N_ELEMENTS(figures); i++) {
@@ -89,4 +93,4 @@ static const GOptionEntry options[] = {
     {NULL}};
 
 const TsCommand ts_summary_command = {"summary", N_("The target, the graph, the runs and the options"),
-                                      TS_TAKES_TILES | TS_TAKES_FORMATS, options, run_summary};
+                                      TS_PRINTS_TABLES, options, run_summary};

@@ -12,11 +12,16 @@ static gboolean parse_time(const char *option, const char *text, gint64 *time, G
          pva_fail(error, PVA_ERROR_USAGE, _("%s takes a whole number, 0 or more, and not “%s”."), option, text);
 }
 
-static gboolean parse_range(PvaQuery *query, GError **error) {
+static gboolean parse_range(TsRun *run, GError **error) {
+  PvaQuery *query = &run->query;
   g_autofree char *from = g_steal_pointer(&from_option);
   g_autofree char *to = g_steal_pointer(&to_option);
   if (!parse_time("--from", from, &query->from, error) || !parse_time("--to", to, &query->to, error))
     return FALSE;
+  if (run->chosen_run != PVA_WHOLE_TRACE && (from || to || of_compiler))
+    return ts_refuse_option("--run", from ? "--from" : to ? "--to" : "--compiler", error);
+  if (of_compiler && query->tiles)
+    return ts_refuse_option(run->has_tile_option ? "--tile" : "--ipu", "--compiler", error);
   if (to && query->to < query->from)
     return pva_fail(error, PVA_ERROR_USAGE, _("--to must not be less than --from."));
   query->to = to && query->to == 0 ? -1 : query->to;
@@ -66,12 +71,16 @@ static void add_figures(TsRun *run, const PvaTraceStats *stats) {
 static PvaTable *list_runs(const PvaTraceStats *stats) {
   const PvaTrace *trace = stats->trace;
   const PvaColumn columns[] = {
-      {"name", N_("Run"), PVA_UNIT_TEXT}, {"from", N_("From"), trace->unit}, {"to", N_("To"), trace->unit}};
+      {"run", N_("Run"), PVA_UNIT_ID},   {"name", N_("Name"), PVA_UNIT_TEXT},
+      {"from", N_("From"), trace->unit}, {"start", N_("Its program starts"), trace->unit},
+      {"to", N_("To"), trace->unit},
+  };
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint i = 0; i < trace->runs->len; i++) {
     const PvaRunSpan *span = &g_array_index(trace->runs, PvaRunSpan, i);
     if (span->to > stats->from && span->from < stats->to)
-      PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(span->name), PVA_NUMBER(span->from), PVA_NUMBER(span->to));
+      PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_NUMBER(span->id), PVA_TEXT(span->name), PVA_NUMBER(span->from),
+                    PVA_NUMBER(span->start), PVA_NUMBER(span->to));
   }
   return table;
 }
@@ -89,7 +98,10 @@ static gboolean add_tables(TsRun *run, const PvaTraceStats *stats, GError **erro
     return TRUE;
   g_autoptr(PvaTable) causes = pva_imbalance_table(run->report, &run->query, NULL, error);
   if (causes)
-    ts_run_table(run, "waited_for", _("Tiles that others waited for, over the whole trace"), causes);
+    ts_run_table(run, "waited_for",
+                 pva_report_chosen_run(run->report) ? _("What the syncs of the run waited for")
+                                                    : _("What the syncs of the whole trace waited for"),
+                 causes);
   return causes != NULL;
 }
 
@@ -106,7 +118,7 @@ static gboolean explain_absence(TsRun *run, const char *message) {
 static gboolean run_trace(TsRun *run, GError **error) {
   g_autoptr(GError) absence = NULL;
   run->query.flags = of_compiler ? PVA_TRACE_OF_COMPILER : 0;
-  if (!parse_range(&run->query, error))
+  if (!parse_range(run, error))
     return FALSE;
   if (!of_compiler && !pva_report_require(run->report, PVA_HAS_TRACE, &absence))
     return explain_absence(run, absence->message);
@@ -129,5 +141,5 @@ static const GOptionEntry options[] = {
     {"compiler", 0, 0, G_OPTION_ARG_NONE, &of_compiler, N_("The compiler’s own timings, in place of the execution")},
     {NULL}};
 
-const TsCommand ts_trace_command = {"trace", N_("Where the cycles go"), TS_TAKES_TILES | TS_TAKES_FORMATS, options,
+const TsCommand ts_trace_command = {"trace", N_("Where the cycles go"), TS_TAKES_TILES | TS_PRINTS_TABLES, options,
                                     run_trace};

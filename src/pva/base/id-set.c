@@ -100,6 +100,13 @@ gboolean pva_id_set_contains(const PvaIdSet *set, guint32 id) {
   return set && set->n_ranges && bsearch(&id, set->ranges, set->n_ranges, sizeof(PvaRange), locate);
 }
 
+gboolean pva_id_set_meets(const PvaIdSet *set, PvaRange range) {
+  for (guint r = 0; set && r < set->n_ranges; r++)
+    if (set->ranges[r].first < range.end && set->ranges[r].end > range.first)
+      return TRUE;
+  return FALSE;
+}
+
 guint32 pva_id_set_nth(const PvaIdSet *set, guint32 n) {
   for (guint i = 0; set && i < set->n_ranges; i++) {
     guint32 length = set->ranges[i].end - set->ranges[i].first;

@@ -8,6 +8,10 @@ typedef struct {
   guint32 end; /* one past the last */
 } PvaRange;
 
+static inline gboolean pva_range_has(PvaRange range, guint32 id) {
+  return id >= range.first && id < range.end;
+}
+
 typedef struct {
   guint32 n_ids;
   guint n_ranges;
@@ -30,6 +34,8 @@ static inline guint32 pva_id_set_count(const PvaIdSet *set) {
   return set ? set->n_ids : 0;
 }
 gboolean pva_id_set_contains(const PvaIdSet *set, guint32 id);
+/* Whether it holds any id of the range. */
+gboolean pva_id_set_meets(const PvaIdSet *set, PvaRange range);
 /* The nth lowest id, or PVA_NONE. */
 guint32 pva_id_set_nth(const PvaIdSet *set, guint32 n);
 char *pva_id_set_to_string(const PvaIdSet *set);

@@ -2,12 +2,31 @@
 
 #define MAX_PLAIN_WIDTH 72
 
+static gboolean is_bidi_control(gunichar character) {
+  return character == 0x61c || character == 0x200e || character == 0x200f ||
+         (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
 void pva_append_printable(GString *out, const char *text) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   for (const char *rest = valid; *rest; rest = g_utf8_next_char(rest)) {
     gunichar character = g_utf8_get_char(rest);
     if (g_unichar_iscntrl(character))
       g_string_append_printf(out, "\\x%02x", character);
+    else if (is_bidi_control(character))
+      g_string_append_printf(out, "\\u%04x", character);
+    else
+      g_string_append_unichar(out, character);
+  }
+}
+
+void pva_append_json(GString *out, json_object *value, int style) {
+  g_autofree char *json =
+      g_utf8_make_valid(json_object_to_json_string_ext(value, style | JSON_C_TO_STRING_NOSLASHESCAPE), -1);
+  for (const char *rest = json; *rest; rest = g_utf8_next_char(rest)) {
+    gunichar character = g_utf8_get_char(rest);
+    if (character >= 0x7f && (g_unichar_iscntrl(character) || is_bidi_control(character)))
+      g_string_append_printf(out, "\\u%04x", character);
     else
       g_string_append_unichar(out, character);
   }

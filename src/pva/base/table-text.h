@@ -6,8 +6,11 @@
 #include "pva/base/facts.h"
 #include "pva/base/table-order.h"
 
-/* Appends `text` with its control characters made visible, so that it cannot drive a terminal. */
+/* Appends `text` with its control characters made visible, so that it can neither drive a terminal nor reorder the
+ * text around it. */
 void pva_append_printable(GString *out, const char *text);
+/* Appends JSON in which those characters are escaped. `style` is json-c's. */
+void pva_append_json(GString *out, json_object *value, int style);
 
 /* Aligned, with the totals on top and the note below. Lists `max_rows` rows at most, or all if that is 0. */
 void pva_table_write_plain(const PvaTable *table, guint max_rows, GString *out);

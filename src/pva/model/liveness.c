@@ -114,6 +114,14 @@ guint32 pva_liveness_find_program(const PvaLiveness *liveness, guint32 program) 
   return PVA_NONE;
 }
 
+guint32 pva_liveness_model_peak(const PvaLiveness *liveness, const gint64 *curve) {
+  guint32 peak = 0;
+  for (guint32 step = 1; step < liveness->n_steps; step++)
+    if (curve[step] > curve[peak] && !pva_range_has(liveness->profiler_steps, step))
+      peak = step;
+  return peak;
+}
+
 guint32 pva_peak_of(const gint64 *values, guint32 n) {
   guint32 peak = 0;
   for (guint32 i = 1; i < n; i++)

@@ -35,6 +35,7 @@ typedef struct PvaLiveness {
   gint64 *not_always_live; /* per step, for the whole model, as the report states it */
   GArray *ipu_deltas;      /* PvaLivenessDelta: the change from the step before on one IPU, as the report states it */
   guint32 peak_step;       /* the first at which `not_always_live` is highest */
+  PvaRange profiler_steps; /* of the program with which the profiler sends its counters to the host; may be empty */
 } PvaLiveness;
 
 extern const PvaPart pva_liveness_part;
@@ -50,6 +51,8 @@ gboolean pva_liveness_interferes(const PvaLiveness *liveness, guint32 a, guint32
 gint64 *pva_liveness_ipu_curve(const PvaLiveness *liveness, guint32 ipu);
 /* The first step that runs this program, or PVA_NONE. */
 guint32 pva_liveness_find_program(const PvaLiveness *liveness, guint32 program);
+/* The first step at which a curve is highest, other than the profiler's steps. */
+guint32 pva_liveness_model_peak(const PvaLiveness *liveness, const gint64 *curve);
 /* The first position of the highest of `n` values. */
 guint32 pva_peak_of(const gint64 *values, guint32 n);
 

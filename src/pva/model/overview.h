@@ -38,6 +38,10 @@ typedef struct {
   gint64 n_steps;
 } PvaRun;
 
+/* Choices of a run, beside the ids of runs. */
+#define PVA_WHOLE_TRACE PVA_NONE
+#define PVA_TYPICAL_RUN (PVA_NONE - 1)
+
 typedef struct {
   const char *name;
   gint64 value;
@@ -82,6 +86,10 @@ typedef struct {
   gint64 n_edges;
   gint64 n_variables;
   gint64 duration; /* of the whole trace, in the target's time unit */
+
+  /* Set by pva_report_choose_run(): */
+  guint32 run_choice;
+  const struct PvaRunSpan *chosen_run; /* NULL for the whole trace */
 
   GArray *options;  /* PvaOption */
   GArray *runs;     /* PvaRun */

@@ -28,6 +28,8 @@ typedef struct {
   PvaTrace *(*load_compilation)(PvaReport *report, GError **error); /* the compiler's own timings; may be NULL */
 
   gboolean (*read_variables)(PvaReport *report, PvaVariables *variables, GError **error);
+  /* Appends what the trace's `runs` would hold, where that is quicker than reading the trace. May be NULL. */
+  gboolean (*read_runs)(PvaReport *report, GArray *runs, PvaStrings *strings, GError **error);
   /* These four may be NULL, where the format has no such thing. */
   gboolean (*read_figure)(PvaReport *report, PvaFigure figure, guint32 id, PvaPerTile *values, GError **error);
   gboolean (*read_ids)(PvaReport *report, PvaIdList list, guint32 id, GArray *ids, GError **error);

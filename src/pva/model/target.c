@@ -2,6 +2,12 @@
 
 #define TILES_PER_ROW (PVA_TILES_PER_COLUMN * PVA_COLUMNS_PER_IPU)
 
+gint64 pva_target_nanoseconds(const PvaTarget *target, gint64 time) {
+  if (target->time_unit != PVA_UNIT_CYCLES || time == PVA_MISSING)
+    return time;
+  return target->clock_hertz > 0 ? (gint64)MIN(time * 1e9 / target->clock_hertz + 0.5, 0x1p62) : PVA_MISSING;
+}
+
 gboolean pva_target_has_layout(const PvaTarget *target) {
   gboolean is_mk1 = g_strcmp0(target->architecture, "ipu1") == 0;
   return target->architecture && target->tiles_per_ipu == (is_mk1 ? 1216 : 1472);

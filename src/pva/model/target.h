@@ -23,6 +23,9 @@ typedef struct {
   PvaUnit time_unit;         /* of the trace: cycles or nanoseconds */
 } PvaTarget;
 
+/* A time of the trace in nanoseconds; missing when it is in cycles and the clock is not known. */
+gint64 pva_target_nanoseconds(const PvaTarget *target, gint64 time);
+
 /* Whether its tiles have known places on the chip. */
 gboolean pva_target_has_layout(const PvaTarget *target);
 /* The tile's physical id on its IPU, or PVA_NONE without a layout: row * 64 + column * 4 + place. */

@@ -83,6 +83,10 @@ const char *pva_tensors_title(const PvaTensors *tensors, guint32 id) {
   return tensor && *tensor->name ? tensor->name : _("(unnamed)");
 }
 
+gboolean pva_tensor_is_profilers(const PvaTensors *tensors, guint32 id) {
+  return id == tensors->profiler_buffer || g_str_equal(pva_tensors_title(tensors, id), "instrumentationResults");
+}
+
 const PvaHolding *pva_tensors_holdings(const PvaTensors *tensors, guint32 tile, guint *n_holdings) {
   gboolean exists = tile < tensors->n_tiles || tile == PVA_NONE;
   guint32 n = MIN(tile, tensors->n_tiles);

@@ -38,6 +38,8 @@ const PvaTensors *pva_report_tensors(PvaReport *report, GError **error);
 const PvaTensor *pva_tensors_get(const PvaTensors *tensors, guint32 id);
 /* Its name, or a stand-in when that is empty or unknown. */
 const char *pva_tensors_title(const PvaTensors *tensors, guint32 id);
+/* Whether it is the profiler's buffer or its counters. */
+gboolean pva_tensor_is_profilers(const PvaTensors *tensors, guint32 id);
 /* What one tile holds; with PVA_NONE, the whole model. Every `tensor` in it is below `tensors->tensors->len`. */
 const PvaHolding *pva_tensors_holdings(const PvaTensors *tensors, guint32 tile, guint *n_holdings);
 

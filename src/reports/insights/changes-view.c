@@ -68,8 +68,10 @@ static void on_flame_stepped(TsViewport *viewport, int dx, int dy, guint flags) 
 }
 
 /* The answer is a holder, since the chart takes the painter out of it. */
-static gpointer make_flame(gpointer question, GCancellable *cancellable, GError **error) {
-  PvaTotals *totals = pva_totals_new(question, cancellable, error);
+static gpointer make_flame(gpointer data, GCancellable *cancellable, GError **error) {
+  const PvaQuestion *question = data;
+  g_autoptr(PvaQuestion) runs = pva_ask_about_paired_runs(question->reports[0], question->reports[1]);
+  PvaTotals *totals = pva_totals_new(runs, cancellable, error);
   if (!totals)
     return NULL;
   GPtrArray *holder = g_ptr_array_new_with_free_func((GDestroyNotify)ts_painter_free);

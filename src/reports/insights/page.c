@@ -1,6 +1,6 @@
 /* Insights: the verdict, what to change, where the time goes, and what is largest. With two reports it opens on what
  * changed, and each report's own insights are a choice away. */
-#include "pva/analysis/insights/pace.h"
+#include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
 #include "reports/insights/views.h"
 #include "widgets/bindings.h"
@@ -26,15 +26,15 @@ static void fill_advice(GtkBox *box, TsSubject subject, gconstpointer list) {
   gtk_box_append(box, ts_advice_view_new(subject, list));
 }
 
-static gpointer find_pace(gpointer question, GCancellable *cancellable, GError **error) {
-  return (gpointer)pva_report_pace(report_of(question), error);
+static gpointer find_time(gpointer question, GCancellable *cancellable, GError **error) {
+  return (gpointer)pva_report_time_verdict(report_of(question), error);
 }
 
-static void fill_pace(GtkBox *box, TsSubject subject, gconstpointer answer) {
-  const PvaPace *pace = answer;
-  gtk_box_append(box, ts_story_view_new(subject, &pace->story, FALSE));
-  if (pace->advice.note)
-    gtk_box_append(box, ts_advice_view_new(subject, &pace->advice));
+static void fill_time(GtkBox *box, TsSubject subject, gconstpointer answer) {
+  const PvaTimeVerdict *time = answer;
+  gtk_box_append(box, ts_story_view_new(subject, &time->story, FALSE));
+  if (time->advice.note)
+    gtk_box_append(box, ts_advice_view_new(subject, &time->advice));
 }
 
 static void append_section(GtkBox *column, const TsSectionClass *klass, TsSubject subject) {
@@ -44,12 +44,12 @@ static void append_section(GtkBox *column, const TsSectionClass *klass, TsSubjec
 static void append_insights(GtkBox *column, TsSubject subject) {
   static const TsSectionClass verdict = {find_verdict, NULL, fill_verdict};
   static const TsSectionClass advice = {find_advice, NULL, fill_advice};
-  static const TsSectionClass pace = {find_pace, NULL, fill_pace};
+  static const TsSectionClass time = {find_time, NULL, fill_time};
   append_section(column, &verdict, subject);
   if (pva_report_has(ts_session_get_report(subject.session, subject.side), PVA_HAS_MEMORY))
     append_section(column, &advice, subject);
   gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-  append_section(column, &pace, subject);
+  append_section(column, &time, subject);
   GtkWidget *rankings = ts_rankings_view_new(subject);
   if (rankings) {
     gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));

@@ -218,6 +218,11 @@ static void show_side(TsTraceBoard *self, guint side, const Loading *loading) {
                 pva_folds_place(scene->folds, pva_folds_time(old->folds, to)));
 }
 
+static PvaLink chosen_run(TsTraceBoard *self) {
+  const PvaRunSpan *run = pva_report_chosen_run(ts_session_get_report(self->session, 0));
+  return run && !(self->flags & PVA_TRACE_OF_COMPILER) ? PVA_LINK(RUN, run->id) : PVA_NO_LINK;
+}
+
 static void show(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   static const TsPainterClass nothing;
   TsTraceBoard *self = receiver;
@@ -234,6 +239,8 @@ static void show(gpointer receiver, gpointer question, gpointer answer, const GE
   gtk_widget_set_visible(self->footer, ts_trace_board_get_scene(self) != NULL);
   if (self->wanted.kind != PVA_LINK_NONE)
     ts_trace_board_reveal(self, self->wanted, self->wanted_how);
+  else if (loading->first_choice.lane != PVA_NONE && chosen_run(self).kind != PVA_LINK_NONE)
+    ts_trace_board_reveal(self, chosen_run(self), TS_REVEAL_FILL);
   else if (loading->first_choice.lane != PVA_NONE)
     select_on(self, loading->scenes[0] == NULL, TS_SELECT_BLOCK(loading->first_choice), TS_REVEAL_ROW);
   else if (ts_trace_board_get_scene(self))

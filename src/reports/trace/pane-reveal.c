@@ -23,7 +23,7 @@ gboolean ts_trace_pane_place_selection(TsTracePane *self, TsView *place) {
   if (!self->scene || ts_trace_pane_find_run(self) == PVA_NONE)
     return FALSE;
   const PvaRunSpan *run = &g_array_index(self->scene->layout->trace->runs, PvaRunSpan, ts_trace_pane_find_run(self));
-  *place = (TsView){pva_folds_place(self->scene->folds, run->from), pva_folds_place(self->scene->folds, run->to)};
+  *place = (TsView){pva_folds_place(self->scene->folds, run->start), pva_folds_place(self->scene->folds, run->to)};
   return TRUE;
 }
 

@@ -44,11 +44,6 @@ static void advise_on_code(const PvaAdviser *adviser) {
                                   PVA_SIZE(code), PVA_SIZE(most), name, how));
 }
 
-static gboolean is_profilers(const PvaTensors *tensors, guint32 tensor) {
-  return tensor == tensors->profiler_buffer ||
-         g_str_equal(pva_tensors_title(tensors, tensor), "instrumentationResults");
-}
-
 static gboolean is_message(const PvaTensors *tensors, guint32 tensor) {
   const char *name = pva_tensors_title(tensors, tensor);
   return g_str_has_prefix(name, "<message") || g_str_equal(name, "message");
@@ -82,7 +77,7 @@ void pva_advise_on_overheads(const PvaAdviser *adviser) {
   advise_on_code(adviser);
   if (!adviser->peak)
     return;
-  Cut profiler = cut(adviser->peak, is_profilers, 0);
+  Cut profiler = cut(adviser->peak, pva_tensor_is_profilers, 0);
   pva_adviser_add(
       adviser, PVA_ADVICE_PROFILER, profiler.freed, profiler.largest,
       g_strdup(_("Leave out the profiler’s instrumentation")),

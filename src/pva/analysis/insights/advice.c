@@ -7,8 +7,8 @@
 #define NEARLY_FULL_PERCENT 95
 
 const char *pva_advice_kind_key(PvaAdviceKind kind) {
-  static const char *const keys[] = {"spread",   "halve", "recompute", "split",  "profiler",
-                                     "messages", "gaps",  "code",      "balance"};
+  static const char *const keys[] = {"spread", "halve", "recompute", "split",      "profiler", "messages",
+                                     "gaps",   "code",  "balance",   "idle_tiles", "uneven"};
   return keys[kind];
 }
 

@@ -14,7 +14,10 @@ typedef enum {
   PVA_ADVICE_MESSAGES,
   PVA_ADVICE_GAPS,
   PVA_ADVICE_CODE,
-  PVA_ADVICE_BALANCE, /* saves cycles; see pace.h */
+  /* These save cycles; see time-verdict.h. Only the first is about the tile of its link. */
+  PVA_ADVICE_BALANCE,
+  PVA_ADVICE_IDLE_TILES,
+  PVA_ADVICE_UNEVEN,
 } PvaAdviceKind;
 
 typedef struct {

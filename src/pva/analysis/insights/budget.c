@@ -38,7 +38,9 @@ static void check_fit(PvaChecks *checks, const PvaMemory *memory, gint64 fullest
 static gboolean check_memory(PvaChecks *checks, PvaReport *report, const PvaBudget *budget, GError **error) {
   g_autoptr(GError) absence = NULL;
   const PvaMemory *memory = pva_report_memory(report, &absence);
-  gboolean has_other_checks = budget->max_cycles != PVA_MISSING || budget->baseline;
+  gboolean has_other_checks =
+      MAX(budget->max_cycles, MAX(budget->max_run_cycles, budget->max_run_nanoseconds)) != PVA_MISSING ||
+      budget->baseline;
   if (g_error_matches(absence, PVA_ERROR, PVA_ERROR_NOT_RECORDED) && has_other_checks &&
       budget->max_tile_bytes == PVA_MISSING) {
     add(checks, measure("fits", PVA_MISSING, PVA_MISSING), "%s", absence->message);
@@ -75,11 +77,32 @@ static gboolean check_cycles(PvaChecks *checks, PvaReport *report, gint64 limit,
     return pva_fail(error, PVA_ERROR_USAGE, _("This report does not count cycles, so --max-cycles does not apply."));
   if (!pva_report_require(report, PVA_HAS_TRACE, error))
     return FALSE;
-  PvaCheck check = measure("max_cycles", pva_report_overview(report)->duration, limit);
+  PvaCheck check = measure("max_cycles", pva_trace_length(report), limit);
   if (check.outcome == PVA_CHECK_SKIPPED)
     return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not say how many cycles its trace takes."));
   add(checks, check, _("The trace takes %s cycles, against a budget of %s."),
       pva_exact(PVA_UNIT_CYCLES, check.value).text, pva_exact(PVA_UNIT_CYCLES, limit).text);
+  return TRUE;
+}
+
+static gboolean check_run(PvaChecks *checks, PvaReport *report, PvaUnit unit, gint64 limit, GError **error) {
+  if (limit == PVA_MISSING)
+    return TRUE;
+  const PvaTarget *target = pva_report_target(report);
+  if (unit == PVA_UNIT_CYCLES && target->time_unit != unit)
+    return pva_fail(error, PVA_ERROR_USAGE, _("This report does not count cycles. Use --max-run-time."));
+  if (!pva_report_runs(report, error))
+    return FALSE;
+  const PvaRunSpan *run = pva_report_judged_run(report);
+  if (!run)
+    return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not say where its runs start and end."));
+  gint64 time = unit == PVA_UNIT_CYCLES ? pva_run_time(run) : pva_target_nanoseconds(target, pva_run_time(run));
+  if (time == PVA_MISSING)
+    return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not state its clock. Use --max-run-cycles."));
+  add(checks, measure(unit == PVA_UNIT_CYCLES ? "max_run_cycles" : "max_run_nanoseconds", time, limit),
+      unit == PVA_UNIT_CYCLES ? _("Run %u takes %s cycles, against a budget of %s.")
+                              : _("Run %u takes %s, against a budget of %s."),
+      run->id, pva_full(unit, time).text, pva_full(unit, limit).text);
   return TRUE;
 }
 
@@ -93,7 +116,7 @@ static gint64 allow(gint64 baseline, double percent) {
 }
 
 static gboolean check_growth(PvaChecks *checks, PvaReport *report, const PvaBudget *budget, GError **error) {
-  static const char *const keys[] = {"worst_tile_growth", "bytes_growth", "cycles_growth"};
+  static const char *const keys[] = {"worst_tile_growth", "bytes_growth", "cycles_growth", "cycles_growth"};
   if (!budget->baseline)
     return TRUE;
   if (!(checks->changes = pva_changes_new(budget->baseline, report, NULL, error)))
@@ -102,7 +125,8 @@ static gboolean check_growth(PvaChecks *checks, PvaReport *report, const PvaBudg
   for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
     const PvaAccount *account = &checks->changes->accounts[kind];
     /* Time by the clock differs between two runs of the same program. */
-    if (!account->applies || account->story.unit == PVA_UNIT_NANOSECONDS)
+    if (!account->applies || account->story.unit == PVA_UNIT_NANOSECONDS ||
+        (kind >= PVA_ACCOUNT_RUN && kind != checks->changes->time))
       continue;
     PvaCheck check = measure(keys[kind], account->b, allow(account->a, budget->max_growth_percent));
     check.account = account;
@@ -121,6 +145,8 @@ PvaChecks *pva_checks_new(PvaReport *report, const PvaBudget *budget, GError **e
   g_autoptr(PvaChecks) checks = g_new(PvaChecks, 1);
   *checks = (PvaChecks){g_array_new(FALSE, FALSE, sizeof(PvaCheck)), NULL, pva_strings_new()};
   if (!check_memory(checks, report, budget, error) || !check_cycles(checks, report, budget->max_cycles, error) ||
+      !check_run(checks, report, PVA_UNIT_CYCLES, budget->max_run_cycles, error) ||
+      !check_run(checks, report, PVA_UNIT_NANOSECONDS, budget->max_run_nanoseconds, error) ||
       !check_growth(checks, report, budget, error))
     return NULL;
   return g_steal_pointer(&checks);

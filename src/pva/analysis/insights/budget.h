@@ -5,7 +5,9 @@
 
 typedef struct {
   gint64 max_tile_bytes; /* gaps included; missing for no budget */
-  gint64 max_cycles;
+  gint64 max_cycles;     /* of the whole trace */
+  gint64 max_run_cycles; /* see pva_report_judged_run() */
+  gint64 max_run_nanoseconds;
   PvaReport *baseline; /* may be NULL */
   double max_growth_percent;
 } PvaBudget;

@@ -1,35 +1,52 @@
-#include "pva/analysis/insights/ledger.h"
-#include "pva/analysis/query.h"
+#include "pva/analysis/insights/change-list.h"
 #include "pva/model/memory.h"
 
 #define N_OPTIONS_NAMED 3
 #define MAX_VALUE_LENGTH 60
+/* By the clock, two runs of one program can differ by the first; and by the second where the runs' times overlap. */
+#define CLOCK_NOISE_PERCENT 5
+#define OVERLAP_NOISE_PERCENT 33
 
 /* Texts are marked with N_(). The first two take an amount and a percentage. */
 typedef struct {
   const char *more, *less, *same, *unknown;
   const char *remainder;
-  void (*fill)(PvaLedger *ledger);
+  void (*fill)(PvaChangeList *list);
 } Wording;
 
 static const Wording wordings[PVA_N_ACCOUNTS] = {
     {N_("The fullest tile needs %s more (%s)"), N_("The fullest tile needs %s less (%s)"),
      N_("The fullest tile needs the same"), N_("The fullest tiles cannot be compared"),
-     N_("Remainder: gaps and placement"), pva_ledger_add_worst_tiles},
+     N_("Remainder: gaps and placement"), pva_change_list_add_worst_tiles},
     {N_("Total memory grew by %s (%s)"), N_("Total memory shrank by %s (%s)"), N_("Total memory is the same"),
-     N_("Memory cannot be compared"), N_("Remainder: placement"), pva_ledger_add_memory},
-    {N_("The run is longer by %s (%s)"), N_("The run is shorter by %s (%s)"), N_("The run is just as long"),
-     N_("The runs cannot be compared"), N_("Remainder: waiting and overlap"), pva_ledger_add_time},
+     N_("Memory cannot be compared"), N_("Remainder: placement and timing"), pva_change_list_add_memory},
+    {N_("A run is longer by %s (%s)"), N_("A run is shorter by %s (%s)"), N_("A run is just as long"),
+     N_("The runs cannot be compared"), N_("Remainder: waiting and overlap"), pva_change_list_add_run},
+    {N_("The whole trace, with all its runs and waits, is longer by %s (%s)"),
+     N_("The whole trace, with all its runs and waits, is shorter by %s (%s)"), N_("The whole trace is just as long"),
+     N_("The traces cannot be compared"), N_("Remainder: waiting and overlap"), pva_change_list_add_trace},
 };
 
 const char *pva_account_key(const PvaChanges *changes, PvaAccountKind kind) {
-  static const char *const keys[] = {"worst_tile", "bytes", "cycles"};
-  return changes->accounts[kind].story.unit == PVA_UNIT_NANOSECONDS ? "nanoseconds" : keys[kind];
+  static const char *const keys[] = {"worst_tile", "bytes", "run_cycles", "cycles"};
+  if (changes->accounts[kind].story.unit == PVA_UNIT_NANOSECONDS)
+    return kind == PVA_ACCOUNT_RUN ? "run_nanoseconds" : "nanoseconds";
+  return keys[kind];
+}
+
+PvaQuestion *pva_ask_about_paired_runs(PvaReport *a, PvaReport *b) {
+  const PvaRunSpan *runs[2];
+  pva_reports_pair_runs(a, b, runs);
+  if (!runs[0] || !runs[1])
+    return pva_question_new(a, NULL, b, NULL);
+  return pva_question_new(a, PVA_QUERY(.from = runs[0]->start, .to = runs[0]->to), b,
+                          PVA_QUERY(.from = runs[1]->start, .to = runs[1]->to));
 }
 
 PvaTable *pva_changes_list(const PvaChanges *changes) {
-  static const PvaAccountKind order[] = {PVA_ACCOUNT_MEMORY, PVA_ACCOUNT_WORST_TILE, PVA_ACCOUNT_TIME};
-  PvaTable *list = pva_ledger_new_table(PVA_UNIT_COUNT);
+  static const PvaAccountKind order[] = {PVA_ACCOUNT_MEMORY, PVA_ACCOUNT_WORST_TILE, PVA_ACCOUNT_RUN,
+                                         PVA_ACCOUNT_TRACE};
+  PvaTable *list = pva_change_list_new_table(PVA_UNIT_COUNT);
   guint measure = pva_table_add_column(list, (PvaColumn){"measure", _("Measure"), PVA_UNIT_TEXT});
   for (guint i = 0; i < G_N_ELEMENTS(order); i++) {
     const PvaTable *table = changes->accounts[order[i]].table;
@@ -45,9 +62,15 @@ PvaTable *pva_changes_list(const PvaChanges *changes) {
   return list;
 }
 
-static gint64 measure(PvaReport *report, PvaAccountKind kind, GError **error) {
-  if (kind == PVA_ACCOUNT_TIME)
-    return pva_report_require(report, PVA_HAS_TRACE, error) ? pva_report_overview(report)->duration : PVA_MISSING;
+static gint64 measure(PvaReport *report, const PvaRunSpan *run, PvaAccountKind kind, GError **error) {
+  if (kind == PVA_ACCOUNT_TRACE)
+    return pva_report_require(report, PVA_HAS_TRACE, error) ? pva_trace_length(report) : PVA_MISSING;
+  if (kind == PVA_ACCOUNT_RUN) {
+    run = run ? run : pva_report_judged_run(report);
+    if (!run && pva_report_runs(report, error))
+      pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not say where its runs start and end."));
+    return pva_run_time(run);
+  }
   const PvaMemory *memory = pva_report_memory(report, error);
   if (!memory || memory->worst_tile >= memory->n_tiles)
     return PVA_MISSING;
@@ -55,11 +78,49 @@ static gint64 measure(PvaReport *report, PvaAccountKind kind, GError **error) {
                                     : memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile];
 }
 
-static void say_figures(PvaAccount *account, PvaAccountKind kind, PvaReport *const *reports) {
+static const PvaRunGroup *group_of(const PvaChanges *changes, PvaReport *const *reports, guint side) {
+  return pva_runs_group_of(pva_report_runs(reports[side], NULL), changes->runs[side]);
+}
+
+static void say_run(PvaStory *story, const PvaRunSpan *run, const PvaRunGroup *group, guint side) {
+  PvaLink link = PVA_LINK(RUN, run->id);
+  link.side = side;
+  const char *name = side ? _("B") : _("A");
+  const char *time = pva_story_text(story, story->unit == PVA_UNIT_CYCLES ? _("%s cycles") : "%s",
+                                    pva_full(story->unit, pva_run_time(run)).text);
+  if (group->n_runs == 1 || run != group->typical)
+    pva_story_say(story, link, _("%s: run %u takes %s."), name, run->id, time);
+  else
+    pva_story_say(story, link, _("%s: run %u takes %s. It is the median of %s runs that take from %s to %s."), name,
+                  run->id, time, pva_exact(PVA_UNIT_COUNT, group->n_runs).text,
+                  pva_short(story->unit, pva_run_time(group->shortest)).text,
+                  pva_amount(story->unit, pva_run_time(group->longest)).text);
+}
+
+static gboolean is_within(const PvaRunSpan *run, const PvaRunGroup *group) {
+  return pva_run_time(run) >= pva_run_time(group->shortest) && pva_run_time(run) <= pva_run_time(group->longest);
+}
+
+/* Whether runs of one report differ as much as the two that are compared. */
+static gboolean is_noise(const PvaChanges *changes, PvaReport *const *reports) {
+  const PvaAccount *account = &changes->accounts[PVA_ACCOUNT_RUN];
+  const PvaRunGroup *a = group_of(changes, reports, 0);
+  const PvaRunGroup *b = group_of(changes, reports, 1);
+  gboolean do_overlap = MAX(pva_run_time(a->shortest), pva_run_time(b->shortest)) <=
+                        MIN(pva_run_time(a->longest), pva_run_time(b->longest));
+  if (account->story.unit == PVA_UNIT_NANOSECONDS &&
+      pva_ratio(ABS(account->delta), MAX(account->a, account->b)) <
+          pva_ratio(do_overlap ? OVERLAP_NOISE_PERCENT : CLOCK_NOISE_PERCENT, 100))
+    return TRUE;
+  return changes->runs[0] == a->typical && changes->runs[1] == b->typical && is_within(a->typical, b) &&
+         is_within(b->typical, a);
+}
+
+static void say_figures(PvaChanges *changes, PvaAccountKind kind, PvaReport *const *reports) {
+  PvaAccount *account = &changes->accounts[kind];
   PvaStory *story = &account->story;
   PvaText a = pva_exact(story->unit, account->a);
   PvaText b = pva_exact(story->unit, account->b);
-  guint n_runs[] = {pva_report_overview(reports[0])->runs->len, pva_report_overview(reports[1])->runs->len};
   if (kind == PVA_ACCOUNT_WORST_TILE) {
     PvaLink link = PVA_LINK(TILE, pva_report_memory(reports[1], NULL)->worst_tile);
     link.side = 1;
@@ -67,24 +128,29 @@ static void say_figures(PvaAccount *account, PvaAccountKind kind, PvaReport *con
                   pva_report_memory(reports[0], NULL)->worst_tile, a.text, link.id, b.text);
   } else if (kind == PVA_ACCOUNT_MEMORY) {
     pva_story_say(story, PVA_NO_LINK, _("A needs %s and B needs %s, without gaps."), a.text, b.text);
-  } else {
-    pva_story_say(story, PVA_NO_LINK,
-                  story->unit == PVA_UNIT_CYCLES ? _("A takes %s cycles and B takes %s.")
-                                                 : _("A takes %s and B takes %s."),
-                  pva_full(story->unit, account->a).text, pva_full(story->unit, account->b).text);
+  } else if (kind == PVA_ACCOUNT_RUN) {
+    for (guint side = 0; side < 2; side++)
+      say_run(story, changes->runs[side], group_of(changes, reports, side), side);
     if (story->unit == PVA_UNIT_NANOSECONDS && account->delta != 0)
       pva_story_say(story, PVA_NO_LINK, _("These are times by the clock, which differ between any two runs."));
-    if (n_runs[0] != n_runs[1] && n_runs[0] && n_runs[1])
-      pva_story_say(story, PVA_NO_LINK, _("They do not hold as many runs: %u in A and %u in B."), n_runs[0], n_runs[1]);
+  } else {
+    pva_story_say(story, PVA_NO_LINK,
+                  story->unit == PVA_UNIT_CYCLES ? _("A lasts %s cycles and B lasts %s.")
+                                                 : _("A lasts %s and B lasts %s."),
+                  pva_full(story->unit, account->a).text, pva_full(story->unit, account->b).text);
+    if (changes->runs[0])
+      pva_story_say(story, PVA_NO_LINK, _("Runs in all: %u in A and %u in B. This does not say which is faster."),
+                    pva_report_runs(reports[0], NULL)->spans->len, pva_report_runs(reports[1], NULL)->spans->len);
   }
 }
 
-static void settle(PvaAccount *account, PvaAccountKind kind, PvaReport *const *reports) {
+static void settle(PvaChanges *changes, PvaAccountKind kind, PvaReport *const *reports) {
+  PvaAccount *account = &changes->accounts[kind];
   const Wording *wording = &wordings[kind];
   PvaStory *story = &account->story;
   for (guint side = 0; side < 2; side++) {
     g_autoptr(GError) error = NULL;
-    *(side ? &account->b : &account->a) = measure(reports[side], kind, &error);
+    *(side ? &account->b : &account->a) = measure(reports[side], changes->runs[side], kind, &error);
     if (error && story->findings->len == 0)
       pva_story_say(story, PVA_NO_LINK, "%s: %s", side ? _("B") : _("A"), error->message);
   }
@@ -96,19 +162,23 @@ static void settle(PvaAccount *account, PvaAccountKind kind, PvaReport *const *r
   if (account->delta == 0) {
     story->headline = _(wording->same);
   } else {
-    story->tone = account->delta > 0 ? PVA_TONE_BAD : PVA_TONE_GOOD;
+    gboolean is_alike = kind == PVA_ACCOUNT_RUN && is_noise(changes, reports);
+    if (!is_alike && (kind < PVA_ACCOUNT_RUN || kind == changes->time))
+      story->tone = account->delta > 0 ? PVA_TONE_BAD : PVA_TONE_GOOD;
     g_autofree char *percent =
         g_strconcat(account->delta > 0 ? "+" : "−", PVA_PERCENT(ABS(account->delta), account->a), NULL);
-    story->headline = pva_story_text(story, _(account->delta > 0 ? wording->more : wording->less),
-                                     pva_amount(story->unit, ABS(account->delta)).text, percent);
+    story->headline = is_alike
+                          ? pva_story_text(story, _("A run differs by %s, which is no more than runs vary"), percent)
+                          : pva_story_text(story, _(account->delta > 0 ? wording->more : wording->less),
+                                           pva_amount(story->unit, ABS(account->delta)).text, percent);
   }
   story->caption = _("What accounts for it");
   story->is_change = TRUE;
-  say_figures(account, kind, reports);
-  g_auto(PvaLedger) ledger = {0};
-  pva_ledger_init(&ledger, reports[0], reports[1]);
-  wording->fill(&ledger);
-  pva_ledger_settle(&ledger, account, _(wording->remainder));
+  say_figures(changes, kind, reports);
+  g_auto(PvaChangeList) list = {0};
+  pva_change_list_init(&list, reports, changes->runs);
+  wording->fill(&list);
+  pva_change_list_settle(&list, account, _(wording->remainder));
 }
 
 /* Returns FALSE unless a report is known not to fit. */
@@ -161,10 +231,10 @@ static void tell_options(PvaStory *story, const PvaTable *options) {
 
 /* -1, 0 or 1; what is not known counts as 0. */
 static int direction(const PvaAccount *account) {
-  return account->table ? PVA_COMPARE(account->delta, 0) : 0;
+  return account->story.tone == PVA_TONE_BAD ? 1 : account->story.tone == PVA_TONE_GOOD ? -1 : 0;
 }
 
-/* A real run is mostly spent waiting for the host, so a change in its length may say nothing about the model. */
+/* A run can wait for its input, so a change in its length may say nothing about the model. */
 static void tell_waiting(PvaStory *story, const PvaAccount *time) {
   const PvaShare *first = direction(time) && time->story.shares->len ? pva_story_share(&time->story, 0) : NULL;
   if (first && g_str_equal(first->name, _(PVA_WAITING_ENTRY)) && PVA_COMPARE(first->value, 0) == direction(time) &&
@@ -182,26 +252,39 @@ static void tell_overall(PvaChanges *changes, PvaReport *const *reports) {
       {N_("B runs faster, but needs more memory"), N_("B needs more memory"),
        N_("B needs more memory and runs slower")},
   };
+  static const char *const mixed[2][3] = {
+      {N_("B runs faster, and needs less on its fullest tile but more in all"),
+       N_("B needs less on its fullest tile, but more in all"),
+       N_("B runs slower, and needs less on its fullest tile but more in all")},
+      {N_("B runs faster, and needs more on its fullest tile but less in all"),
+       N_("B needs more on its fullest tile, but less in all"),
+       N_("B runs slower, and needs more on its fullest tile but less in all")},
+  };
   PvaStory *story = &changes->overall;
   const PvaAccount *accounts = changes->accounts;
   guint n_rows = 0;
   guint n_compared = 0;
   for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
-    n_rows += accounts[kind].table ? accounts[kind].table->n_rows : 0;
-    n_compared += accounts[kind].table != NULL;
+    gboolean is_of_model = kind < PVA_ACCOUNT_RUN || kind == changes->time;
+    n_rows += is_of_model && accounts[kind].table ? accounts[kind].table->n_rows : 0;
+    n_compared += is_of_model && accounts[kind].table;
   }
   int memory = direction(&accounts[PVA_ACCOUNT_WORST_TILE]);
   memory = memory ? memory : direction(&accounts[PVA_ACCOUNT_MEMORY]);
-  int time = direction(&accounts[PVA_ACCOUNT_TIME]);
+  int time = direction(&accounts[changes->time]);
   if (n_compared == 0) {
     story->headline = _("These reports have no figures in common");
+  } else if (changes->runs[0] && memory == 0 && time == 0 && accounts[PVA_ACCOUNT_MEMORY].delta == 0 &&
+             (accounts[PVA_ACCOUNT_RUN].delta != 0 || accounts[PVA_ACCOUNT_TRACE].delta != 0)) {
+    story->headline = _("B needs as much memory, and runs no faster or slower");
   } else if (n_rows == 0) {
     story->headline = changes->options->n_rows ? _("Only options changed") : _("Nothing changed");
   } else if (!tell_fit(story, reports)) {
-    story->headline = _(headlines[memory + 1][time + 1]);
+    gboolean is_mixed = memory * direction(&accounts[PVA_ACCOUNT_MEMORY]) < 0;
+    story->headline = _(is_mixed ? mixed[memory > 0][time + 1] : headlines[memory + 1][time + 1]);
     story->tone = memory + time > 0 ? PVA_TONE_BAD : memory + time < 0 ? PVA_TONE_GOOD : PVA_TONE_NEUTRAL;
   }
-  tell_waiting(story, &accounts[PVA_ACCOUNT_TIME]);
+  tell_waiting(story, &accounts[changes->time]);
   tell_options(story, changes->options);
 }
 
@@ -213,13 +296,20 @@ PvaChanges *pva_changes_new(PvaReport *a, PvaReport *b, GCancellable *cancellabl
   g_autoptr(PvaChanges) changes = g_new0(PvaChanges, 1);
   changes->options = pva_changed_options(a, b);
   pva_story_init(&changes->overall, PVA_UNIT_BYTES);
+  pva_reports_pair_runs(a, b, changes->runs);
+  changes->time = changes->runs[0] || changes->runs[1] ? PVA_ACCOUNT_RUN : PVA_ACCOUNT_TRACE;
+  if (!changes->runs[0] || !changes->runs[1])
+    changes->runs[0] = changes->runs[1] = NULL;
+  gboolean has_traces = pva_report_has(a, PVA_HAS_TRACE) && pva_report_has(b, PVA_HAS_TRACE);
+  const gboolean applies[] = {pva_report_has(a, PVA_HAS_TILES), TRUE, changes->time == PVA_ACCOUNT_RUN || !has_traces,
+                              has_traces};
+  changes->time = has_traces ? changes->time : PVA_ACCOUNT_RUN;
   for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
     PvaAccount *account = &changes->accounts[kind];
-    *account = (PvaAccount){kind != PVA_ACCOUNT_WORST_TILE || pva_report_has(a, PVA_HAS_TILES), PVA_MISSING,
-                            PVA_MISSING, PVA_MISSING};
-    pva_story_init(&account->story, kind == PVA_ACCOUNT_TIME ? time_unit : PVA_UNIT_BYTES);
-    if (account->applies && !g_cancellable_is_cancelled(cancellable))
-      settle(account, kind, reports);
+    *account = (PvaAccount){applies[kind], PVA_MISSING, PVA_MISSING, PVA_MISSING};
+    pva_story_init(&account->story, kind >= PVA_ACCOUNT_RUN ? time_unit : PVA_UNIT_BYTES);
+    if ((account->applies || kind == PVA_ACCOUNT_TRACE) && !g_cancellable_is_cancelled(cancellable))
+      settle(changes, kind, reports);
   }
   if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
       g_cancellable_set_error_if_cancelled(pva_report_cancellable(a), error) ||

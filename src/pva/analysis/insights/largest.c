@@ -34,7 +34,7 @@ static PvaTable *list_tiles(PvaReport *report, const PvaQuery *query, GCancellab
       return NULL;
     guint32 tile = tiles[i];
     gint64 needed = memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile];
-    g_autoptr(PvaPeak) peak = pva_peak_new(report, tile, NULL);
+    g_autoptr(PvaPeak) peak = pva_model_peak_new(report, tile, NULL);
     const char *largest =
         peak && peak->largest->len ? pva_tensors_title(peak->tensors, g_array_index(peak->largest, guint32, 0)) : NULL;
     PvaRow *row = PVA_TABLE_ADD(table, PVA_LINK(TILE, tile), 0, PVA_NUMBER(tile),
@@ -159,14 +159,14 @@ static gint64 *find_summit(PvaReport *report, const PvaIdSet *tiles, PvaLiveKind
     return NULL;
   summit->debug = pva_report_debug(report, NULL);
   g_autofree gint64 *curve = pva_tensors_curve(summit->tensors, liveness, tiles, PVA_NONE, &summit->always_live);
-  summit->step = liveness->n_steps ? pva_peak_of(curve, liveness->n_steps) : 0;
+  summit->step = pva_liveness_model_peak(liveness, curve);
   summit->bytes = pva_add(curve[summit->step], summit->always_live);
   return pva_tensors_live_bytes(summit->tensors, liveness, tiles, summit->step, kind);
 }
 
 static void note_summit(PvaTable *table, const Summit *summit) {
-  pva_table_set_note(table, _("The peak is %s at step %u, of which %s is always live."),
-                     pva_short(PVA_UNIT_BYTES, summit->bytes).text, summit->step,
+  pva_table_set_note(table, _("The model peaks at step %u. In all, %s is live there, and %s of that always."),
+                     summit->step, pva_short(PVA_UNIT_BYTES, summit->bytes).text,
                      pva_short(PVA_UNIT_BYTES, summit->always_live).text);
 }
 
@@ -238,7 +238,7 @@ static PvaTable *list_float32(PvaReport *report, const PvaQuery *query, GCancell
   guint step_column = pva_table_add_column(table, (PvaColumn){"peak_step", _("Peak step"), PVA_UNIT_ID});
   guint tile_column = has_tiles ? pva_table_add_column(table, (PvaColumn){"tile", _("Tile"), PVA_UNIT_ID}) : PVA_NONE;
   for (guint t = 0; t < n_tiles; t++) {
-    g_autoptr(PvaPeak) peak = pva_peak_new(report, tiles[t], NULL);
+    g_autoptr(PvaPeak) peak = pva_model_peak_new(report, tiles[t], NULL);
     for (guint i = 0; peak && i < peak->largest->len; i++) {
       guint32 id = g_array_index(peak->largest, guint32, i);
       if (!pva_type_is_float32(pva_debug_type(debug, pva_tensor_context(peak->tensors, id))))

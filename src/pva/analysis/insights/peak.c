@@ -8,7 +8,7 @@ static int largest_first(gconstpointer a, gconstpointer b, gpointer bytes) {
   return PVA_COMPARE(((gint64 *)bytes)[*(const guint32 *)b], ((gint64 *)bytes)[*(const guint32 *)a]);
 }
 
-PvaPeak *pva_peak_new(PvaReport *report, guint32 tile, GError **error) {
+static PvaPeak *find_peak(PvaReport *report, guint32 tile, gboolean of_model, GError **error) {
   const PvaLiveness *liveness = pva_report_liveness(report, error);
   const PvaTensors *tensors = liveness ? pva_report_tensors(report, error) : NULL;
   if (!tensors)
@@ -25,15 +25,28 @@ PvaPeak *pva_peak_new(PvaReport *report, guint32 tile, GError **error) {
   peak->live = pva_tensors_curve(tensors, liveness, tiles, PVA_NONE, &peak->always_live);
   for (guint32 step = 0; step < liveness->n_steps; step++)
     peak->live[step] = pva_add(peak->live[step], peak->always_live);
-  peak->step = pva_peak_of(peak->live, liveness->n_steps);
+  peak->step = of_model ? pva_liveness_model_peak(liveness, peak->live) : pva_peak_of(peak->live, liveness->n_steps);
   peak->bytes = peak->live[peak->step];
   peak->by_tensor = pva_tensors_live_bytes(tensors, liveness, tiles, peak->step, PVA_ANY_LIVE);
   peak->largest = g_array_new(FALSE, FALSE, sizeof(guint32));
-  for (guint32 tensor = 0; tensor < tensors->tensors->len; tensor++)
+  for (guint32 tensor = 0; tensor < tensors->tensors->len; tensor++) {
+    if (peak->by_tensor[tensor] > 0 && of_model && pva_tensor_is_profilers(tensors, tensor)) {
+      peak->bytes -= peak->by_tensor[tensor];
+      peak->by_tensor[tensor] = 0;
+    }
     if (peak->by_tensor[tensor] > 0)
       g_array_append_val(peak->largest, tensor);
+  }
   g_array_sort_with_data(peak->largest, largest_first, peak->by_tensor);
   return peak;
+}
+
+PvaPeak *pva_peak_new(PvaReport *report, guint32 tile, GError **error) {
+  return find_peak(report, tile, FALSE, error);
+}
+
+PvaPeak *pva_model_peak_new(PvaReport *report, guint32 tile, GError **error) {
+  return find_peak(report, tile, TRUE, error);
 }
 
 void pva_peak_free(PvaPeak *peak) {
@@ -100,7 +113,7 @@ gint64 pva_peak_freed(const PvaPeak *peak, const double *kept) {
 
 gboolean pva_tensor_is_users(PvaReport *report, const PvaTensors *tensors, guint32 tensor) {
   const PvaTensor *found = pva_tensors_get(tensors, tensor);
-  if (!found || tensor == tensors->profiler_buffer || found->name[0] == '<')
+  if (!found || pva_tensor_is_profilers(tensors, tensor) || found->name[0] == '<')
     return FALSE;
   const PvaCategories *categories = pva_report_categories(report, NULL);
   return found->context != 0 || !categories || pva_categories_find(categories, found->name) == PVA_NONE;

@@ -11,14 +11,16 @@ typedef struct {
   guint n_holdings;
   gint64 *live;       /* per step, with what is always live */
   gint64 always_live; /* bytes */
-  guint32 step;       /* the first at which `live` is highest */
+  guint32 step;       /* the first at which `live` is highest, of the steps that count */
   gint64 bytes;       /* live at that step */
   gint64 *by_tensor;  /* live at that step, by tensor id */
   GArray *largest;    /* guint32: the tensors that are live at that step, largest first */
 } PvaPeak;
 
-/* Blocks. Valid for the life of the report. */
+/* These block, and are valid for the life of the report. The first is the peak as compiled. The second is the model's
+ * own: it leaves out the profiler's steps, and its `bytes`, `by_tensor` and `largest` the profiler's variables. */
 PvaPeak *pva_peak_new(PvaReport *report, guint32 tile, GError **error);
+PvaPeak *pva_model_peak_new(PvaReport *report, guint32 tile, GError **error);
 void pva_peak_free(PvaPeak *peak);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaPeak, pva_peak_free)
 

@@ -168,37 +168,47 @@ static void add_rest(PvaVerdict *verdict) {
   pva_story_add_share(story, (PvaShare){name, MAX(rest, 0), PVA_INK_GAPS, tile});
 }
 
-static void say_profiler(PvaVerdict *verdict, const PvaPeak *peak) {
-  guint32 buffer = peak->tensors->profiler_buffer;
-  gint64 transient = peak->bytes - peak->always_live;
-  if (buffer == PVA_NONE || peak->by_tensor[buffer] <= transient / 2)
+static void say_profiler(PvaVerdict *verdict, const PvaPeak *compiled, const PvaPeak *model) {
+  guint32 buffer = compiled->tensors->profiler_buffer;
+  gint64 added = compiled->bytes - model->bytes;
+  verdict->peak_is_profiler =
+      buffer != PVA_NONE && compiled->by_tensor[buffer] > (compiled->bytes - compiled->always_live) / 2;
+  if (added <= 0)
     return;
-  verdict->peak_is_profiler = TRUE;
-  pva_story_say(
-      &verdict->story, PVA_LINK_ON(TENSOR, buffer, peak->tile),
-      _("That peak is the profiler’s own buffer, not your model: %s is %s of the %s that is not always live."),
-      pva_tensors_title(peak->tensors, buffer), PVA_SIZE(peak->by_tensor[buffer]), PVA_SIZE(transient));
+  PvaLink step = PVA_LINK_ON(LIVENESS_STEP, compiled->step, compiled->tile);
+  pva_story_add_share(&verdict->story, (PvaShare){_("Added by the profiler"), added, PVA_INK_CONTROL, step});
+  if (compiled->step == model->step)
+    pva_story_say(&verdict->story, step, _("The profiler’s counters add %s to that."), PVA_SIZE(added));
+  else
+    pva_story_say(&verdict->story, step,
+                  _("The profiler adds %s: as compiled, the peak is %s at step %u, where it sends its counters to "
+                    "the host."),
+                  PVA_SIZE(added), PVA_SIZE(compiled->bytes), compiled->step);
 }
 
 static void say_peak(PvaReport *report, PvaVerdict *verdict) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(PvaPeak) peak = pva_peak_new(report, verdict->worst_tile, &error);
+  g_autoptr(PvaPeak) compiled = pva_peak_new(report, verdict->worst_tile, &error);
+  g_autoptr(PvaPeak) peak = compiled ? pva_model_peak_new(report, verdict->worst_tile, &error) : NULL;
   if (!peak) {
     pva_story_say(&verdict->story, PVA_NO_LINK, "%s", error->message);
     return;
   }
-  verdict->peak_step = peak->step;
-  verdict->peak_bytes = peak->bytes;
+  verdict->peak_step = compiled->step;
+  verdict->peak_bytes = compiled->bytes;
+  verdict->model_peak_step = peak->step;
+  verdict->model_peak_bytes = peak->bytes;
   g_autofree char *place = pva_peak_place(report, peak);
   PvaLink step = PVA_LINK_ON(LIVENESS_STEP, peak->step, peak->tile);
   if (place)
-    pva_story_say(&verdict->story, step, _("Live memory peaks at %s at step %u, in %s."), PVA_SIZE(peak->bytes),
-                  peak->step, place);
+    pva_story_say(&verdict->story, step, _("The model’s live memory peaks at %s at step %u, in %s."),
+                  PVA_SIZE(peak->bytes), peak->step, place);
   else
-    pva_story_say(&verdict->story, step, _("Live memory peaks at %s at step %u."), PVA_SIZE(peak->bytes), peak->step);
+    pva_story_say(&verdict->story, step, _("The model’s live memory peaks at %s at step %u."), PVA_SIZE(peak->bytes),
+                  peak->step);
   if (!add_scopes(report, verdict, peak))
     add_holders(report, verdict, peak);
-  say_profiler(verdict, peak);
+  say_profiler(verdict, compiled, peak);
 }
 
 static void free_verdict(gpointer data) {
@@ -222,6 +232,8 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
       .bytes_with_gaps = PVA_MISSING,
       .peak_step = PVA_NONE,
       .peak_bytes = PVA_MISSING,
+      .model_peak_step = PVA_NONE,
+      .model_peak_bytes = PVA_MISSING,
   };
   pva_story_init(&verdict->story, PVA_UNIT_BYTES);
   verdict->story.limit = verdict->capacity;

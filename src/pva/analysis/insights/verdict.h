@@ -19,9 +19,11 @@ typedef struct {
   guint32 worst_tile;
   gint64 bytes;
   gint64 bytes_with_gaps;
-  guint32 peak_step;
+  guint32 peak_step;         /* as compiled */
   gint64 peak_bytes;         /* live at that step */
   gboolean peak_is_profiler; /* the profiler's buffer is most of what is not always live there */
+  guint32 model_peak_step;   /* see pva_model_peak_new() */
+  gint64 model_peak_bytes;
 } PvaVerdict;
 
 extern const PvaPart pva_verdict_part;

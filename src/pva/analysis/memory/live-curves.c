@@ -223,7 +223,7 @@ PvaTable *pva_live_steps_table(PvaReport *report, const PvaQuery *query, GCancel
   const PvaLiveness *liveness = pva_report_liveness(report, NULL);
   const PvaPrograms *programs = pva_report_programs(report, NULL);
   guint32 tile = pva_places_only_tile(&places, report);
-  guint32 peak = pva_peak_of(curve, liveness->n_steps);
+  guint32 peak = pva_liveness_model_peak(liveness, curve);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint32 step = 0; step < liveness->n_steps; step++) {
     if (!step_matches(programs, liveness, step, query->text))

@@ -17,7 +17,8 @@ guint32 pva_live_peak_step(PvaReport *report, const PvaQuery *query, GError **er
   g_autofree gint64 *all = pva_live_curve(report, tiles, PVA_NONE, &always_live, error);
   if (!all)
     return PVA_NONE;
-  guint32 n_steps = pva_report_liveness(report, NULL)->n_steps;
+  const PvaLiveness *liveness = pva_report_liveness(report, NULL);
+  guint32 n_steps = liveness->n_steps;
   g_autofree gint64 *own = query->subject.kind == PVA_LINK_TENSOR && query->subject.id != PVA_NONE
                                ? pva_live_curve(report, tiles, query->subject.id, &always_live, NULL)
                                : NULL;
@@ -27,7 +28,8 @@ guint32 pva_live_peak_step(PvaReport *report, const PvaQuery *query, GError **er
   }
   guint32 peak = 0;
   for (guint32 step = 1; step < n_steps; step++)
-    if (own && own[step] != own[peak] ? own[step] > own[peak] : all[step] > all[peak])
+    if (own && own[step] != own[peak] ? own[step] > own[peak]
+                                      : all[step] > all[peak] && !pva_range_has(liveness->profiler_steps, step))
       peak = step;
   return peak;
 }
@@ -187,6 +189,8 @@ PvaFacts *pva_live_step_facts(PvaReport *report, const PvaQuery *query, GCancell
   PvaFacts *facts = pva_facts_new();
   pva_facts_heading(facts, "%s", _("Live memory"));
   pva_facts_number(facts, _("Step"), PVA_UNIT_ID, step);
+  if (pva_range_has(pva_report_liveness(report, NULL)->profiler_steps, step))
+    pva_facts_text(facts, NULL, _("This step is the profiler’s, and no part of the model."))->ink = PVA_INK_WARNING;
   pva_facts_number(facts, _("Live"), PVA_UNIT_BYTES, pva_add(always_live, rest));
   pva_facts_number(facts, _("Always live"), PVA_UNIT_BYTES, always_live);
   pva_facts_number(facts, _("Not always live"), PVA_UNIT_BYTES, rest);

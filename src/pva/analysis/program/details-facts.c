@@ -85,7 +85,11 @@ static guint add_trace_totals(const PvaSelection *selection, PvaFacts *facts) {
   PvaProgramTime subject = pva_measured_get(measured, selection->subject);
   if (time == PVA_MISSING && subject.executions == PVA_MISSING)
     return n_overflows;
-  pva_facts_heading(facts, _("In the whole trace"));
+  const PvaRunSpan *run = pva_report_chosen_run(selection->report);
+  if (run)
+    pva_facts_heading(facts, _("In run %u"), run->id);
+  else
+    pva_facts_heading(facts, _("In the whole trace"));
   add_known(facts, _("Executions"), PVA_UNIT_COUNT, subject.executions);
   add_known(facts, unit == PVA_UNIT_CYCLES ? _("Measured cycles") : _("Measured time"), unit, time);
   add_known(facts, _("Share of all steps"), PVA_UNIT_RATIO, pva_ratio(time, whole));

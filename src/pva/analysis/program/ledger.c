@@ -28,13 +28,6 @@ static gint64 slowest_among(PvaCyclesStore *store, guint32 id, const PvaIdSet *t
   return slowest;
 }
 
-static gboolean holds_any(const PvaIdSet *tiles, PvaRange range) {
-  for (guint r = 0; r < tiles->n_ranges; r++)
-    if (tiles->ranges[r].first < range.end && tiles->ranges[r].end > range.first)
-      return TRUE;
-  return FALSE;
-}
-
 /* Replaces the times of the steps by those of the slowest of `tiles`. */
 static gboolean measure_on(PvaLedger *ledger, PvaReport *report, const PvaIdSet *tiles, GError **error) {
   const PvaTrace *trace = pva_report_trace(report, NULL);
@@ -44,10 +37,11 @@ static gboolean measure_on(PvaLedger *ledger, PvaReport *report, const PvaIdSet 
   for (guint i = 0; store && i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
     PvaRange ipu = {lane->ipu * tiles_per_ipu, (lane->ipu + 1) * tiles_per_ipu};
-    if (!lane->has_tiles || !holds_any(tiles, ipu))
+    if (!lane->has_tiles || !pva_id_set_meets(tiles, ipu))
       continue;
     g_autofree gint64 *known = pva_missing_new(trace->extents->len + 1);
-    for (guint32 index = 0; index < lane->events->len; index++) {
+    PvaRange events = pva_run_events(pva_report_chosen_run(report), trace, lane);
+    for (guint32 index = events.first; index < events.end; index++) {
       const PvaEvent *event = pva_lane_event(lane, index);
       gint64 *slowest = &known[event->tile_cycles];
       if (*slowest == PVA_MISSING)

@@ -1,10 +1,9 @@
 #include "pva/analysis/summary/summary.h"
 
-#include <math.h>
-
 #include "pva/base/table-join.h"
 #include "pva/io/json-file.h"
 #include "pva/model/memory.h"
+#include "pva/model/trace/runs.h"
 
 static gboolean speaks_of_tiles(PvaReport *report) {
   return pva_overview_concerns(pva_report_overview(report), PVA_HAS_TILES);
@@ -66,6 +65,13 @@ static void add_graph(PvaFacts *facts, PvaReport *report) {
   pva_facts_text(facts, _("Control flow"), on_or_off(overview->instruments_control_flow));
 }
 
+static void add_trace_length(PvaFacts *facts, PvaReport *report) {
+  if (pva_report_target(report)->time_unit != PVA_UNIT_CYCLES)
+    add_known_number(facts, _("Traced time"), PVA_UNIT_NANOSECONDS, pva_trace_length(report));
+  else
+    pva_facts_number(facts, _("Traced cycles"), PVA_UNIT_CYCLES, pva_trace_length(report));
+}
+
 static void add_origin(PvaFacts *facts, const PvaOverview *overview) {
   pva_facts_heading(facts, "%s", _("Report"));
   pva_facts_text(facts, _("Kind"), overview->kind);
@@ -100,6 +106,10 @@ PvaFacts *pva_summary_facts(PvaReport *report, const PvaQuery *query, GCancellab
   PvaFacts *facts = pva_facts_new();
   add_target(facts, report);
   add_graph(facts, report);
+  if (pva_report_judged_run(report)) {
+    pva_facts_heading(facts, "%s", _("All runs and waits"));
+    add_trace_length(facts, report);
+  }
   if (overview->extras)
     pva_facts_append(facts, overview->extras);
   add_origin(facts, overview);
@@ -128,20 +138,19 @@ static void add_memory_headlines(PvaFacts *facts, PvaReport *report, const PvaMe
 }
 
 PvaFacts *pva_summary_headlines(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
-  const PvaOverview *overview = pva_report_overview(report);
-  const PvaTarget *target = &overview->target;
+  const PvaTarget *target = pva_report_target(report);
   const PvaMemory *memory = pva_report_memory(report, NULL);
   PvaFacts *facts = pva_facts_new();
   if (memory && memory->worst_tile < memory->n_tiles)
     add_memory_headlines(facts, report, memory);
-  if (target->time_unit != PVA_UNIT_CYCLES) {
-    add_known_number(facts, _("Traced time"), PVA_UNIT_NANOSECONDS, overview->duration);
-  } else if (pva_overview_concerns(overview, PVA_HAS_TRACE)) {
-    pva_facts_number(facts, _("Cycles"), PVA_UNIT_CYCLES, overview->duration);
-    double nanoseconds = target->clock_hertz > 0 ? 1e9 * overview->duration / target->clock_hertz : -1;
-    if (overview->duration != PVA_MISSING && nanoseconds >= 0 && nanoseconds < 1e18)
-      pva_facts_number(facts, _("Time on the IPU"), PVA_UNIT_NANOSECONDS, llround(nanoseconds));
-  }
+  const PvaRunSpan *run = pva_report_judged_run(report);
+  gboolean counts_cycles = target->time_unit == PVA_UNIT_CYCLES;
+  if (!run && pva_report_has(report, PVA_HAS_TRACE))
+    add_trace_length(facts, report);
+  else if (counts_cycles && pva_overview_concerns(pva_report_overview(report), PVA_HAS_TRACE))
+    pva_facts_number(facts, _("Cycles of a run"), PVA_UNIT_CYCLES, pva_run_time(run))->link =
+        run ? PVA_LINK(RUN, run->id) : PVA_NO_LINK;
+  add_known_number(facts, _("Time of a run"), PVA_UNIT_NANOSECONDS, pva_target_nanoseconds(target, pva_run_time(run)));
   return facts;
 }
 
@@ -161,13 +170,19 @@ PvaTable *pva_summary_runs(PvaReport *report, const PvaQuery *query, GCancellabl
       {"host_nanoseconds", N_("Time by the host’s clock"), PVA_UNIT_NANOSECONDS, PVA_COLUMN_SUM},
   };
   const GArray *runs = pva_report_overview(report)->runs;
+  const PvaRuns *spans = pva_report_runs(report, NULL);
+  PvaUnit unit = pva_report_target(report)->time_unit;
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  guint time = pva_table_add_column(table, unit == PVA_UNIT_CYCLES
+                                               ? (PvaColumn){"run_cycles", _("Cycles"), unit, PVA_COLUMN_SUM}
+                                               : (PvaColumn){"run_nanoseconds", _("Time"), unit, PVA_COLUMN_SUM});
   for (guint i = 0; i < runs->len; i++) {
     const PvaRun *run = &g_array_index(runs, PvaRun, i);
     g_autofree char *started = format_start(run->start_epoch_microseconds);
     PVA_TABLE_ADD(table, PVA_LINK(RUN, run->id), 0, PVA_NUMBER(run->id), PVA_TEXT(run->name), PVA_TEXT(started),
                   PVA_NUMBER(run->n_programs), PVA_NUMBER(run->n_steps),
                   PVA_NUMBER(pva_multiply(run->host_microseconds, 1000)));
+    pva_table_set(table, i, time, PVA_NUMBER(pva_run_time(pva_runs_find(spans, run->id))));
   }
   if (!runs->len)
     pva_table_set_note(table, "%s", _("No run was recorded."));

@@ -22,9 +22,10 @@ typedef struct {
 
 static char *quote(const char *text) {
   json_object *string = pva_json_text(text);
-  char *quoted = g_strdup(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE));
+  GString *quoted = g_string_new(NULL);
+  pva_append_json(quoted, string, JSON_C_TO_STRING_PLAIN);
   json_object_put(string);
-  return quoted;
+  return g_string_free(quoted, FALSE);
 }
 
 static gboolean flush(Writer *writer, GError **error) {

@@ -1,6 +1,7 @@
 /* The facts of details.h. */
+#include "pva/analysis/trace/blame.h"
 #include "pva/analysis/trace/details.h"
-#include "pva/analysis/trace/imbalance.h"
+#include "pva/analysis/trace/groups.h"
 #include "pva/analysis/trace/stats.h"
 #include "pva/analysis/trace/steps.h"
 #include "pva/model/debug/describe.h"
@@ -24,12 +25,21 @@ static Spread spread_of(const gint64 *values, guint32 n) {
   return spread;
 }
 
-static void describe_span(PvaFacts *facts, PvaReport *report, const PvaTrace *trace, gint64 from, gint64 to) {
-  pva_facts_number(facts, _("Start"), trace->unit, from);
-  pva_facts_number(facts, trace->unit == PVA_UNIT_CYCLES ? _("Cycles") : _("Time"), trace->unit, to - from);
-  if (pva_trace_nanoseconds(trace, report, to - from) != PVA_MISSING)
-    pva_facts_number(facts, _("Time"), PVA_UNIT_NANOSECONDS, pva_trace_nanoseconds(trace, report, to - from));
-  pva_facts_number(facts, _("Share of the trace"), PVA_UNIT_RATIO, pva_ratio(to - from, trace->duration));
+/* The run in whose program a step lies, or NULL. */
+static const PvaRunSpan *find_run(const PvaTrace *trace, guint32 step) {
+  for (guint i = 0; i < trace->runs->len; i++)
+    if (pva_run_has_step(&g_array_index(trace->runs, PvaRunSpan, i), step))
+      return &g_array_index(trace->runs, PvaRunSpan, i);
+  return NULL;
+}
+
+static void describe_time(PvaFacts *facts, PvaReport *report, const PvaTrace *trace, const PvaRunSpan *run,
+                          gint64 time) {
+  pva_facts_number(facts, trace->unit == PVA_UNIT_CYCLES ? _("Cycles") : _("Time"), trace->unit, time);
+  if (pva_trace_nanoseconds(trace, report, time) != PVA_MISSING)
+    pva_facts_number(facts, _("Time"), PVA_UNIT_NANOSECONDS, pva_trace_nanoseconds(trace, report, time));
+  pva_facts_number(facts, run ? _("Share of its run") : _("Share of the trace"), PVA_UNIT_RATIO,
+                   pva_ratio(time, run ? pva_run_time(run) : trace->duration));
 }
 
 static PvaFacts *describe_run(PvaReport *report, guint32 id, GError **error) {
@@ -44,7 +54,10 @@ static PvaFacts *describe_run(PvaReport *report, guint32 id, GError **error) {
     if (run->id != id)
       continue;
     pva_facts_text(facts, _("Name"), run->name);
-    describe_span(facts, report, trace, run->from, run->to);
+    pva_facts_number(facts, _("Start"), trace->unit, run->start);
+    describe_time(facts, report, trace, NULL, pva_run_time(run));
+    if (run->start > run->from)
+      pva_facts_number(facts, _("Wait before it"), trace->unit, run->start - run->from);
   }
   for (guint i = 0; i < overview->runs->len; i++) {
     const PvaRun *run = &g_array_index(overview->runs, PvaRun, i);
@@ -89,13 +102,20 @@ static gboolean describe_steps(PvaFacts *facts, const PvaSteps *steps, const Pva
   else
     pva_facts_text(facts, _("Kind"), pva_ink_title(pva_action_ink(action)))->ink = pva_action_ink(action);
   pva_facts_text(facts, _("Lane"), steps->lane->title);
+  pva_facts_number(facts, _("Start"), steps->trace->unit, from);
   if (overflowed) {
-    pva_facts_number(facts, _("Start"), steps->trace->unit, from);
     pva_facts_text(facts, _("Cycles"), _("Not known: the cycle counter overflowed"))->ink = PVA_INK_WARNING;
-  } else {
-    describe_span(facts, steps->report, steps->trace, from, to);
+    return FALSE;
   }
-  return !overflowed;
+  const guint32 *events = (const guint32 *)steps->events->data;
+  gint64 work =
+      steps->is_group && !steps->trace->is_nested
+          ? pva_group_work(steps->trace, steps->lane, (PvaRange){events[0], events[steps->events->len - 1] + 1})
+          : to - from;
+  describe_time(facts, steps->report, steps->trace, find_run(steps->trace, first->step), work);
+  if (work < to - from)
+    pva_facts_number(facts, _("Waiting, besides"), steps->trace->unit, to - from - work);
+  return TRUE;
 }
 
 static gboolean describe_tiles(PvaFacts *facts, const PvaSteps *steps, GCancellable *cancellable, GError **error) {
@@ -108,9 +128,14 @@ static gboolean describe_tiles(PvaFacts *facts, const PvaSteps *steps, GCancella
   guint32 top = steps->first_tile + spread.top;
   pva_facts_heading(facts, "%s", steps->is_group ? _("Tiles, without syncs") : _("Tiles"));
   pva_facts_number(facts, _("Taking part"), PVA_UNIT_COUNT, spread.n_active);
-  pva_facts_number(facts, is_sync ? _("Tile that waited longest") : _("Slowest tile"), PVA_UNIT_ID, top)->link =
-      PVA_LINK(TILE, top);
-  pva_facts_number(facts, _("Its cycles"), PVA_UNIT_CYCLES, spread.max);
+  guint32 n_as_slow = 0;
+  for (guint32 tile = 0; tile < steps->n_tiles; tile++)
+    n_as_slow += cycles[tile] > 0 && pva_is_as_slow(cycles[tile], spread.max);
+  pva_facts_number(facts, is_sync ? _("Longest wait") : _("Most cycles"), PVA_UNIT_CYCLES, spread.max);
+  pva_facts_number(facts, _("Tiles within 1% of that"), PVA_UNIT_COUNT, n_as_slow);
+  if (n_as_slow <= PVA_MAX_SLOW_TILES)
+    pva_facts_number(facts, is_sync ? _("Tile that waited longest") : _("Slowest tile"), PVA_UNIT_ID, top)->link =
+        PVA_LINK(TILE, top);
   pva_facts_number(facts, _("Mean cycles"), PVA_UNIT_CYCLES, spread.sum / MAX(spread.n_active, 1));
   if (is_sync)
     return TRUE;
@@ -147,16 +172,21 @@ static void describe_loads(PvaFacts *facts, const PvaSteps *steps, GCancellable 
 static gboolean describe_blame(PvaFacts *facts, const PvaSteps *steps, GError **error) {
   PvaStepKind kind = pva_event_action(steps->trace, pva_steps_event(steps, 0))->kind;
   PvaBlame blame = {PVA_NONE};
-  if ((kind == PVA_STEP_SYNC || kind == PVA_STEP_EXTERNAL_SYNC) &&
-      !pva_blame_sync(steps->report, steps->lane, g_array_index(steps->events, guint32, 0), &blame, error))
+  if (pva_step_is_barrier(kind) &&
+      !pva_blame_sync(steps->report, steps->lane, 0, g_array_index(steps->events, guint32, 0), &blame, error))
     return FALSE;
   if (blame.tile == PVA_NONE)
     return TRUE;
   const PvaEvent *holder = pva_lane_event(steps->lane, blame.event);
   pva_facts_heading(facts, _("What this sync waited for"));
-  pva_facts_number(facts, _("Tile"), PVA_UNIT_ID, blame.tile)->link = PVA_LINK(TILE, blame.tile);
+  if (blame.counts[PVA_CAUSE_SLOW_TILES] > 0)
+    pva_facts_number(facts, _("Tile"), PVA_UNIT_ID, blame.tile)->link = PVA_LINK(TILE, blame.tile);
+  else if (blame.saving > 0)
+    pva_facts_number(facts, _("Tiles that are as slow"), PVA_UNIT_COUNT, blame.counts[PVA_CAUSE_UNEVEN]);
+  if (blame.counts[PVA_CAUSE_IDLE_TILES] > 0)
+    pva_facts_number(facts, _("Idle tiles"), PVA_UNIT_COUNT, blame.counts[PVA_CAUSE_IDLE_TILES]);
   pva_facts_text(facts, _("Held by"), pva_action_name(steps->trace, pva_event_action(steps->trace, holder)))->link =
-      PVA_LINK_ON(TRACE_STEP, holder->step, blame.tile);
+      PVA_LINK_ON(TRACE_STEP, holder->step, blame.counts[PVA_CAUSE_SLOW_TILES] > 0 ? blame.tile : steps->first_tile);
   pva_facts_number(facts, _("Cycles to save"), PVA_UNIT_CYCLES, blame.saving);
   return TRUE;
 }

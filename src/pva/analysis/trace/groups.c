@@ -69,6 +69,10 @@ GArray *pva_lane_groups(const PvaTrace *trace, const PvaLane *lane, guint32 *par
   for (guint32 i = 0; i < lane->events->len; i++) {
     const PvaAction *action = pva_event_action(trace, pva_lane_event(lane, i));
     parents[i] = PVA_NONE;
+    if (action->kind == PVA_STEP_EXTERNAL_SYNC) {
+      open_group(&grouping, previous, 0);
+      previous = PVA_NONE;
+    }
     if (pva_step_is_sync(action->kind))
       continue;
     if (previous != PVA_NONE) {
@@ -83,6 +87,28 @@ GArray *pva_lane_groups(const PvaTrace *trace, const PvaLane *lane, guint32 *par
   }
   open_group(&grouping, previous, 0);
   return grouping.groups;
+}
+
+static int by_start(gconstpointer a, gconstpointer b) {
+  return PVA_COMPARE((*(const PvaEvent *const *)a)->from, (*(const PvaEvent *const *)b)->from);
+}
+
+gint64 pva_group_work(const PvaTrace *trace, const PvaLane *lane, PvaRange events) {
+  g_autoptr(GPtrArray) working = g_ptr_array_new();
+  for (guint32 i = events.first; i < events.end; i++) {
+    PvaStepKind kind = pva_event_action(trace, pva_lane_event(lane, i))->kind;
+    if (!pva_step_is_sync(kind) && kind != PVA_STEP_STREAM_COPY_BEGIN)
+      g_ptr_array_add(working, (gpointer)pva_lane_event(lane, i));
+  }
+  g_ptr_array_sort(working, by_start);
+  gint64 work = 0;
+  gint64 covered_to = 0;
+  for (guint i = 0; i < working->len; i++) {
+    const PvaEvent *event = working->pdata[i];
+    work += MAX(event->to - MAX(event->from, covered_to), 0);
+    covered_to = MAX(covered_to, event->to);
+  }
+  return work;
 }
 
 char *pva_group_name(const PvaTrace *trace, const PvaLane *lane, const PvaGroup *group, guint32 offset) {

@@ -1,6 +1,7 @@
 /* The groups of a flame graph: steps that follow one another on a lane of a bulk-synchronous trace, and whose names
- * start with the same path. Syncs between them belong to the group; a SyncAns belongs to none. The phases of a stream
- * copy are a group too. */
+ * start with the same path. Internal syncs between them belong to the group, and a SyncAns to none. An external sync
+ * ends every group, so that none is drawn across a wait for another IPU. The phases of a stream copy are a group too.
+ */
 #pragma once
 
 #include "pva/model/trace/trace.h"
@@ -21,5 +22,7 @@ typedef struct {
 
 /* Returns an array of PvaGroup, and sets `parents` to the innermost group of each event, or PVA_NONE. */
 GArray *pva_lane_groups(const PvaTrace *trace, const PvaLane *lane, guint32 *parents);
+/* The time of a group in which one of its steps goes on, and not a sync, a wait for the host or nothing. */
+gint64 pva_group_work(const PvaTrace *trace, const PvaLane *lane, PvaRange events);
 /* The group's path, from byte `offset` on. */
 char *pva_group_name(const PvaTrace *trace, const PvaLane *lane, const PvaGroup *group, guint32 offset);

@@ -1,40 +1,43 @@
-/* Who keeps the others waiting: for each sync, the tile that came last and the step that held it.
- * docs/trace.md gives the definitions. All of this fails with PVA_ERROR_NOT_RECORDED for a trace without tiles. */
+/* What the syncs of a run or a trace waited for, summed by cause; see blame.h. All of this fails with
+ * PVA_ERROR_NOT_RECORDED for a trace without tiles. */
 #pragma once
 
 #include "pva/analysis/query.h"
-#include "pva/model/trace/trace.h"
+#include "pva/analysis/trace/blame.h"
+#include "pva/model/trace/runs.h"
 
-typedef struct {
-  guint32 tile;  /* PVA_NONE when no tile had anything to do since the sync before, or a counter overflowed */
-  guint32 event; /* on the sync's lane: the step that held the tile */
-  gint64 saving; /* cycles, if the compute and exchanges since the sync before were spread evenly */
-} PvaBlame;
-
-/* `sync` is an internal or external sync of a lane with tiles. */
-gboolean pva_blame_sync(PvaReport *report, const PvaLane *lane, guint32 sync, PvaBlame *blame, GError **error);
-
-/* All the syncs at which one program held one tile. */
+/* All the syncs of one IPU that one program held up in one way. */
 typedef struct {
   guint32 action; /* in the trace */
-  guint32 tile;
-  guint32 worst_step; /* the execution that cost most */
-  gint64 worst_saving;
+  PvaCauseKind kind;
+  guint32 tile;   /* the slowest of the slow tiles; for other kinds, the IPU's first */
+  guint32 remedy; /* a PvaRemedy's `id` */
   gint64 n_syncs;
   gint64 saving;
+  gint64 time; /* that the program took at those syncs */
+  /* Of the execution that cost most: */
+  guint32 worst_step;
+  gint64 worst_saving;
+  guint32 count; /* see PvaBlame */
 } PvaCause;
 
+/* What the trace would gain if one kind of cause were gone from every IPU, or one slow tile from every replica. */
 typedef struct {
-  GArray *causes;  /* PvaCause, the largest saving first */
-  gint64 *by_tile; /* savings; missing on IPUs that were not profiled */
-  /* IPUs run side by side, so their savings do not add up. These are of the IPU that would gain most. */
-  guint32 worst_ipu;
-  gint64 saving;
+  guint32 id;
+  gint64 saving; /* an IPU that is done sooner gains nothing while it has to wait for another */
+} PvaRemedy;
+
+typedef struct {
+  GArray *causes;   /* PvaCause, the largest saving first */
+  GArray *remedies; /* PvaRemedy, likewise */
+  gint64 *by_tile;  /* the savings of slow tiles; missing on IPUs that were not profiled */
+  gint64 saving;    /* of all remedies together */
 } PvaImbalance;
 
+/* Of the chosen run, or else the whole trace. */
 const PvaImbalance *pva_report_imbalance(PvaReport *report, GError **error);
+/* Of pva_report_judged_run(). */
+const PvaImbalance *pva_report_run_imbalance(PvaReport *report, GError **error);
 
-/* The causes, ranked; reads `ipus` and `tiles`. Keys: name, tile, syncs, saving, share (of the whole trace). */
+/* The causes, ranked; reads `ipus` and `tiles`. Keys: name, cause, ipu, tile, tiles, syncs, saving, share. */
 PvaTable *pva_imbalance_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-/* One series: `by_tile`. Reads nothing. */
-PvaPlot *pva_imbalance_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

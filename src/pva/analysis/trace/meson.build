@@ -1,4 +1,5 @@
 pva_sources += files(
+  'blame.c',
   'blocks.c',
   'bsp-index.c',
   'bsp.c',
@@ -12,6 +13,7 @@ pva_sources += files(
   'matches.c',
   'pieces.c',
   'placing.c',
+  'remedies.c',
   'scene.c',
   'scope.c',
   'stats-text.c',

@@ -11,9 +11,12 @@ gboolean pva_scope_init(PvaScope *scope, PvaReport *report, const PvaQuery *quer
   const PvaTrace *trace = pva_report_choose_trace(report, query->flags, error);
   if (!trace)
     return FALSE;
-  gint64 from = CLAMP(query->from, 0, trace->duration);
+  const PvaRunSpan *run =
+      query->from || query->to || query->flags & PVA_TRACE_OF_COMPILER ? NULL : pva_report_chosen_run(report);
+  gint64 from = CLAMP(run ? run->start : query->from, 0, trace->duration);
+  gint64 to = run ? run->to : query->to;
   *scope = (PvaScope){trace, query, pva_report_target(report)->tiles_per_ipu, from,
-                      query->to != 0 ? CLAMP(query->to, from, trace->duration) : trace->duration};
+                      to != 0 ? CLAMP(to, from, trace->duration) : trace->duration};
   return TRUE;
 }
 

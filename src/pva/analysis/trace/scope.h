@@ -1,9 +1,10 @@
 /* The part of a trace that a question is about. It is read from these fields of a query: `from` and `to` (where 0 is
- * the end, and less an empty range), `ipus`, `tiles`, and PVA_TRACE_OF_COMPILER in `flags`. */
+ * the end, and less an empty range), `ipus`, `tiles`, and PVA_TRACE_OF_COMPILER in `flags`. With both 0, it is the
+ * report's chosen run if there is one. */
 #pragma once
 
 #include "pva/analysis/query.h"
-#include "pva/model/trace/trace.h"
+#include "pva/model/trace/runs.h"
 
 /* The compiler's own timings, in place of the execution. */
 #define PVA_TRACE_OF_COMPILER (1U << 0)

@@ -2,22 +2,20 @@
 #include "pva/analysis/trace/stats.h"
 
 gint64 pva_trace_nanoseconds(const PvaTrace *trace, const PvaReport *report, gint64 cycles) {
-  gint64 hertz = pva_report_target(report)->clock_hertz;
-  if (trace->unit != PVA_UNIT_CYCLES || hertz <= 0 || cycles == PVA_MISSING)
-    return PVA_MISSING;
-  return (gint64)MIN(cycles * 1e9 / hertz + 0.5, 0x1p62);
+  return trace->unit == PVA_UNIT_CYCLES ? pva_target_nanoseconds(pva_report_target(report), cycles) : PVA_MISSING;
 }
 
 static void describe_tile_cycles(PvaFacts *facts, const PvaTally *total) {
-  pva_facts_heading(facts, _("Tile-cycles by kind"));
+  pva_facts_heading(facts, _("Tile-cycles: what each tile did, summed over the tiles"));
   for (guint i = 0; i < PVA_N_CYCLE_CLASSES; i++)
     pva_facts_number(facts, _(pva_step_kinds[i].title), PVA_UNIT_CYCLES, total->tile_cycles[i])->ink =
         pva_step_kinds[i].ink;
 }
 
 static void describe_time(PvaFacts *facts, const PvaTraceStats *stats) {
-  pva_facts_heading(facts, stats->trace->unit == PVA_UNIT_CYCLES ? _("Cycles by kind, summed over lanes")
-                                                                 : _("Time by kind, summed over lanes"));
+  pva_facts_heading(facts, stats->trace->unit == PVA_UNIT_CYCLES
+                               ? _("Elapsed cycles, by the step in progress, summed over lanes")
+                               : _("Elapsed time, by the step in progress, summed over lanes"));
   for (guint i = 0; i < PVA_N_STEP_KINDS; i++)
     if (stats->trace->kinds & 1U << i)
       pva_facts_number(facts, _(pva_step_kinds[i].title), stats->trace->unit, stats->total.time[i])->ink =
@@ -66,8 +64,7 @@ PvaFacts *pva_trace_stats_describe(const PvaTraceStats *stats, PvaReport *report
     pva_facts_text(facts, NULL, trace->note);
   if (has_tiles)
     describe_tile_cycles(facts, total);
-  else
-    describe_time(facts, stats);
+  describe_time(facts, stats);
   describe_bytes(facts, total);
   return facts;
 }

@@ -149,6 +149,15 @@ static void arrange(PvaTotals *totals) {
   }
 }
 
+static const char *name_range(const PvaScope *scope) {
+  for (guint i = 0; !scope->query->tiles && i < scope->trace->runs->len; i++) {
+    const PvaRunSpan *run = &g_array_index(scope->trace->runs, PvaRunSpan, i);
+    if (run->start == scope->from && run->to == scope->to)
+      return _("One run");
+  }
+  return _("The range that is marked or in view in the flame graph");
+}
+
 PvaTotals *pva_totals_new(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
   g_autoptr(PvaTotals) totals = g_new(PvaTotals, 1);
   *totals = (PvaTotals){question->n_sides, 0, g_array_new(FALSE, FALSE, sizeof(PvaTotal)),
@@ -166,7 +175,7 @@ PvaTotals *pva_totals_new(const PvaQuestion *question, GCancellable *cancellable
     }
     totals->unit = summing.scope.trace->unit;
     if (summing.scope.to - summing.scope.from < summing.scope.trace->duration || summing.scope.query->tiles)
-      pva_totals_node(totals, 0)->name = _("The range that is marked or in view in the flame graph");
+      pva_totals_node(totals, 0)->name = name_range(&summing.scope);
   }
   sum_upwards(totals);
   arrange(totals);

@@ -26,6 +26,7 @@ static const PvaReader reader = {
     .load_compilation = pop_load_compilation,
     .read_context = pop_read_context,
     .read_variables = pop_read_variables,
+    .read_runs = pop_read_runs,
     .read_figure = pop_read_figure,
     .read_ids = pop_read_ids,
     .read_transfers = pop_read_transfers,

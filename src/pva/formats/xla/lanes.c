@@ -137,6 +137,22 @@ static guint32 add_action(Builder *builder, const XlaEvent *event) {
                               kind == PVA_STEP_STREAM_COPY ? PVA_STREAM_HOST : 0);
 }
 
+/* Steps are numbered run by run, since runs can overlap in time. Returns each event's. */
+static guint32 *add_runs(PvaTrace *trace, const XlaEvents *events) {
+  g_autofree guint32 *next = g_new0(guint32, events->runs->len + 1); /* by `nth_run` */
+  for (guint32 id = 0; id < events->runs->len; id++) {
+    const XlaRun *run = &g_array_index(events->runs, XlaRun, id);
+    PvaRange steps = {next[0], next[0] + run->n_operations};
+    pva_runs_append(trace->runs, trace->strings, (PvaRunSpan){id, NULL, run->from, run->to, run->from, steps});
+    next[id + 1] = steps.first;
+    next[0] = steps.end;
+  }
+  guint32 *steps = g_new(guint32, events->events->len + 1);
+  for (guint32 id = 0; id < events->events->len; id++)
+    steps[id] = next[xla_event(events, id)->nth_run]++;
+  return steps;
+}
+
 PvaTrace *xla_load_trace(PvaReport *report, GError **error) {
   const XlaEvents *events = xla_dump(report)->events;
   const PvaGraph *graph = pva_report_graph(report, error);
@@ -146,15 +162,13 @@ PvaTrace *xla_load_trace(PvaReport *report, GError **error) {
   g_autoptr(GHashTable) tracks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_track);
   Builder builder = {xla_dump(report), graph, trace, tracks};
   g_autofree guint8 *is_in_flight = find_flights(&builder);
+  g_autofree guint32 *steps = add_runs(trace, events);
   for (guint32 id = 0; id < events->events->len; id++) {
     const XlaEvent *event = xla_event(events, id);
     guint lane =
         is_in_flight[id] ? flight_lane(&builder, id) : find_track(&builder, event->device, event->thread)->lane;
-    pva_trace_add_nested(trace, lane, add_action(&builder, event), event->from, event->to);
-  }
-  for (guint32 id = 0; id < events->runs->len; id++) {
-    const XlaRun *run = &g_array_index(events->runs, XlaRun, id);
-    pva_trace_add_run(trace, id, NULL, run->from, run->to);
+    pva_trace_set_step(trace, steps[id], add_action(&builder, event));
+    pva_trace_add_event(trace, lane, (PvaEvent){event->from, event->to, steps[id], PVA_NONE});
   }
   if (events->is_estimate)
     trace->note = pva_strings_keep(trace->strings, _("The trace does not say on which device an operation ended. Ends "

@@ -41,24 +41,25 @@ static void count(PvaProgramTime *program, guint32 step, gint64 time, gint64 sel
   program->self_time = pva_add(program->self_time, overflowed ? PVA_MISSING : self_time);
 }
 
-static void measure_steps(PvaMeasured *measured, const PvaTrace *trace) {
+static void measure_steps(PvaMeasured *measured, const PvaTrace *trace, const PvaRunSpan *run) {
   g_autofree gint64 *times = g_new0(gint64, trace->steps->len + 1);
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
-    for (guint32 index = 0; index < lane->events->len; index++) {
+    PvaRange events = pva_run_events(run, trace, lane);
+    for (guint32 index = events.first; index < events.end; index++) {
       const PvaEvent *event = pva_lane_event(lane, index);
       times[event->step] = MAX(times[event->step], pva_event_time(trace, event));
     }
   }
   for (guint32 step = 0; step < trace->steps->len; step++) {
     guint32 program = pva_trace_action(trace, g_array_index(trace->steps, guint32, step))->program;
-    if (program < measured->n_programs)
+    if (program < measured->n_programs && pva_run_has_step(run, step))
       count(&measured->programs[program], step, times[step], times[step], times[step] == PVA_COUNTER_OVERFLOW);
   }
 }
 
 /* Sums the lanes of each tile or device, and keeps for each program the figures of the one that took longest. */
-static void measure_nested(PvaMeasured *measured, const PvaTrace *trace) {
+static void measure_nested(PvaMeasured *measured, const PvaTrace *trace, const PvaRunSpan *run) {
   g_autofree PvaProgramTime *sums = g_memdup2(measured->programs, measured->n_programs * sizeof(PvaProgramTime));
   g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(guint32));
   for (guint i = 0; i < trace->lanes->len; i++) {
@@ -68,7 +69,7 @@ static void measure_nested(PvaMeasured *measured, const PvaTrace *trace) {
     for (guint32 index = 0; index < lane->events->len; index++) {
       const PvaEvent *event = pva_lane_event(lane, index);
       guint32 program = pva_event_action(trace, event)->program;
-      if (program >= measured->n_programs)
+      if (program >= measured->n_programs || !pva_run_has_step(run, event->step))
         continue;
       if (sums[program].first_step == PVA_NONE)
         g_array_append_val(seen, program);
@@ -87,9 +88,10 @@ static void measure_nested(PvaMeasured *measured, const PvaTrace *trace) {
   }
 }
 
-static gboolean count_the_rest(PvaMeasured *measured, PvaReport *report, const PvaTrace *trace, GError **error) {
+static gboolean count_the_rest(PvaMeasured *measured, PvaReport *report, const PvaTrace *trace, const PvaRunSpan *run,
+                               GError **error) {
   g_autofree gint64 *counts = g_new0(gint64, measured->n_programs + 1);
-  if (!trace->source.count_programs(report, counts, measured->n_programs, error))
+  if (!trace->source.count_programs(report, run, counts, measured->n_programs, error))
     return FALSE;
   for (guint32 id = 0; id < measured->n_programs; id++)
     if (measured->programs[id].executions == PVA_MISSING)
@@ -97,12 +99,12 @@ static gboolean count_the_rest(PvaMeasured *measured, PvaReport *report, const P
   return TRUE;
 }
 
-static void free_measured(gpointer data) {
-  g_free(((PvaMeasured *)data)->programs);
-  g_free(data);
+void pva_measured_free(PvaMeasured *measured) {
+  g_free(measured->programs);
+  g_free(measured);
 }
 
-static gpointer build(PvaReport *report, GError **error) {
+PvaMeasured *pva_measured_new(PvaReport *report, const PvaRunSpan *run, GError **error) {
   const PvaTrace *trace = pva_report_trace(report, error);
   const PvaPrograms *programs = trace ? pva_report_programs(report, error) : NULL;
   if (!programs)
@@ -111,10 +113,14 @@ static gpointer build(PvaReport *report, GError **error) {
   *measured = (PvaMeasured){programs->n_programs, g_new(PvaProgramTime, programs->n_programs)};
   for (guint32 id = 0; id < measured->n_programs; id++)
     measured->programs[id] = unmeasured;
-  (trace->is_nested ? measure_nested : measure_steps)(measured, trace);
-  if (trace->source.count_programs && !count_the_rest(measured, report, trace, error))
-    g_clear_pointer(&measured, free_measured);
+  (trace->is_nested ? measure_nested : measure_steps)(measured, trace, run);
+  if (trace->source.count_programs && !count_the_rest(measured, report, trace, run, error))
+    g_clear_pointer(&measured, pva_measured_free);
   return measured;
+}
+
+static gpointer build(PvaReport *report, GError **error) {
+  return pva_measured_new(report, pva_report_chosen_run(report), error);
 }
 
 static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
@@ -125,11 +131,12 @@ static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
 }
 
 static gpointer load_measured(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"measured", build, transfer, free_measured};
-  return pva_report_load_indexed(report, &part, error);
+  static const PvaIndexedPart part = {"measured", build, transfer, (GDestroyNotify)pva_measured_free};
+  return pva_report_load_variant(report, &part, pva_run_variant(pva_report_chosen_run(report)).text, error);
 }
 
-const PvaPart pva_measured_part = {N_("Summing the time of each program"), load_measured, free_measured};
+const PvaPart pva_measured_part = {N_("Summing the time of each program"), load_measured,
+                                   (GDestroyNotify)pva_measured_free};
 
 const PvaMeasured *pva_report_measured(PvaReport *report, GError **error) {
   return pva_report_get(report, &pva_measured_part, error);

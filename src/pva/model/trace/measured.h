@@ -1,7 +1,7 @@
-/* What the trace says about each program: how often it ran and for how long. */
+/* What the trace says about each program: how often it ran and for how long, in the chosen run or else in all. */
 #pragma once
 
-#include "pva/model/trace/trace.h"
+#include "pva/model/trace/runs.h"
 
 typedef struct {
   /* 0 if it never ran. Missing for a program that is no step itself, unless the report lists every program run. */
@@ -23,6 +23,10 @@ typedef struct {
 extern const PvaPart pva_measured_part;
 /* Needs PVA_HAS_TRACE and PVA_HAS_PROGRAMS. */
 const PvaMeasured *pva_report_measured(PvaReport *report, GError **error);
+/* The same for any run, or with NULL for the whole trace. */
+PvaMeasured *pva_measured_new(PvaReport *report, const PvaRunSpan *run, GError **error);
+void pva_measured_free(PvaMeasured *measured);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaMeasured, pva_measured_free)
 /* Everything is missing for an unknown id, or when `measured` is NULL. */
 PvaProgramTime pva_measured_get(const PvaMeasured *measured, guint32 program);
 

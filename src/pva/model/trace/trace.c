@@ -171,11 +171,12 @@ void pva_trace_set_step(PvaTrace *trace, guint32 step, guint32 action) {
   g_array_index(trace->steps, guint32, step) = action;
 }
 
-void pva_trace_add_run(PvaTrace *trace, guint32 id, const char *name, gint64 from, gint64 to) {
-  g_autofree char *fallback = name && *name ? NULL : g_strdup_printf(_("Run %u"), id);
-  PvaRunSpan run = {id, pva_strings_keep(trace->strings, fallback ? fallback : name), from, to};
-  if (is_interval(from, to))
-    g_array_append_val(trace->runs, run);
+void pva_runs_append(GArray *runs, PvaStrings *strings, PvaRunSpan run) {
+  g_autofree char *numbered = run.name && *run.name ? NULL : g_strdup_printf(_("Run %u"), run.id);
+  run.name = pva_strings_keep(strings, numbered ? numbered : run.name);
+  run.program_name = pva_strings_keep(strings, run.program_name);
+  if (is_interval(run.from, run.start) && is_interval(run.start, run.to))
+    g_array_append_val(runs, run);
 }
 
 static int by_step(gconstpointer a, gconstpointer b) {
@@ -263,8 +264,10 @@ gpointer pva_trace_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
   pva_index_array(index, trace->steps);
   pva_index_array(index, trace->extents);
   pva_index_array(index, trace->runs);
-  for (guint i = 0; i < trace->runs->len; i++)
+  for (guint i = 0; i < trace->runs->len; i++) {
     pva_index_text(index, trace->strings, &g_array_index(trace->runs, PvaRunSpan, i).name);
+    pva_index_text(index, trace->strings, &g_array_index(trace->runs, PvaRunSpan, i).program_name);
+  }
   transfer_lanes(index, trace);
   return trace;
 }

@@ -87,12 +87,20 @@ typedef struct {
   GArray *chunks;     /* private: the bounds of runs of events */
 } PvaLane;
 
-typedef struct {
+typedef struct PvaRunSpan {
   guint32 id; /* as in the overview's runs, which need not list it */
   const char *name;
-  gint64 from;
+  gint64 from; /* with the wait in which the device is told what to run */
   gint64 to;
+  gint64 start;             /* of its program */
+  PvaRange steps;           /* of its program */
+  guint32 program;          /* any number that the runs of one program share */
+  const char *program_name; /* NULL when not recorded */
+  gint64 compute;           /* how much it computes, in a unit that the report's runs share */
 } PvaRunSpan;
+
+/* Appends a run unless its times cannot be, and keeps its names in `strings`. One without a name is numbered. */
+void pva_runs_append(GArray *runs, PvaStrings *strings, PvaRunSpan run);
 
 /* The outcome of comparing what a report states with what its other tables imply. */
 typedef struct {
@@ -107,8 +115,9 @@ void pva_trace_check(PvaTraceCheck *check, gint64 stated, gint64 rebuilt, const 
 /* What stays in the file. Any function may be NULL. */
 typedef struct {
   gboolean (*read_tile_cycles)(PvaReport *report, guint32 id, gint64 *cycles, GError **error);
-  /* Adds to `counts` how often each program ran, those that hold others included. */
-  gboolean (*count_programs)(PvaReport *report, gint64 *counts, guint32 n_programs, GError **error);
+  /* Adds to `counts` how often each program ran, those that hold others included. A NULL run is the whole trace. */
+  gboolean (*count_programs)(PvaReport *report, const PvaRunSpan *run, gint64 *counts, guint32 n_programs,
+                             GError **error);
   gboolean (*check_timelines)(PvaReport *report, PvaTraceCheck *check, GCancellable *cancellable, GError **error);
 } PvaTraceSource;
 
@@ -187,7 +196,6 @@ gboolean pva_trace_add_nested(PvaTrace *trace, guint lane, guint32 action, gint6
 /* The step must have been set, and `tile_cycles`, unless PVA_NONE, must be in `extents`. */
 gboolean pva_trace_add_event(PvaTrace *trace, guint lane, PvaEvent event);
 void pva_trace_set_step(PvaTrace *trace, guint32 step, guint32 action);
-void pva_trace_add_run(PvaTrace *trace, guint32 id, const char *name, gint64 from, gint64 to);
 /* Orders the lanes by IPU and tile, drops the empty ones, and orders the events. */
 void pva_trace_finish(PvaTrace *trace);
 /* For a PvaIndexedPart. A loaded trace has no `source` yet. */

@@ -1,7 +1,7 @@
 #include "widgets/paint/insights/pictures.h"
 
 #include "pva/analysis/insights/changes.h"
-#include "pva/analysis/insights/pace.h"
+#include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
 #include "widgets/paint/insights/story-painter.h"
 #include "widgets/paint/trace/totals-painter.h"
@@ -17,9 +17,9 @@ static gboolean add_insights(GPtrArray *pictures, PvaReport *report, GError **er
   if (!verdict)
     return FALSE;
   add_story(pictures, &verdict->story, pva_report_advice(report, NULL));
-  const PvaPace *pace = pva_report_pace(report, NULL);
-  if (pace)
-    add_story(pictures, &pace->story, &pace->advice);
+  const PvaTimeVerdict *time = pva_report_time_verdict(report, NULL);
+  if (time)
+    add_story(pictures, &time->story, &time->advice);
   return TRUE;
 }
 
@@ -31,8 +31,8 @@ static gboolean add_changes(GPtrArray *pictures, PvaReport *a, PvaReport *b, GEr
   for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++)
     if (changes->accounts[kind].applies)
       add_story(pictures, &changes->accounts[kind].story, NULL);
-  g_autoptr(PvaQuestion) whole = pva_question_new(a, NULL, b, NULL);
-  PvaTotals *totals = changes->accounts[PVA_ACCOUNT_TIME].table ? pva_totals_new(whole, NULL, NULL) : NULL;
+  g_autoptr(PvaQuestion) runs = pva_ask_about_paired_runs(a, b);
+  PvaTotals *totals = changes->accounts[changes->time].table ? pva_totals_new(runs, NULL, NULL) : NULL;
   if (totals)
     g_ptr_array_add(pictures, ts_totals_painter_new(totals));
   return TRUE;

@@ -1,5 +1,6 @@
 #include "widgets/paint/trace/pictures.h"
 
+#include "pva/analysis/insights/changes.h"
 #include "widgets/paint/trace/bsp-painter.h"
 #include "widgets/paint/trace/timeline.h"
 #include "widgets/paint/trace/totals-painter.h"
@@ -8,21 +9,28 @@ static gboolean add_side(GPtrArray *pictures, const PvaQuestion *question, guint
   g_autoptr(PvaScene) scene = pva_scene_new(question, side, NULL, NULL, error);
   if (!scene)
     return FALSE;
+  guint first = pictures->len;
   g_ptr_array_add(pictures, ts_timeline_new(scene));
   if (pva_scene_has_bsp(scene)) {
     TsBspPainter *bsp = ts_bsp_painter_new(scene);
     bsp->makes_pictures = TRUE;
     g_ptr_array_add(pictures, bsp);
   }
+  const PvaRunSpan *run = pva_report_chosen_run(question->reports[side]);
+  for (guint i = first; run && i < pictures->len; i++) {
+    ((TsPainter *)pictures->pdata[i])->extent.x0 = pva_folds_place(scene->folds, run->start);
+    ((TsPainter *)pictures->pdata[i])->extent.x1 = pva_folds_place(scene->folds, run->to);
+  }
   return TRUE;
 }
 
 static void share_scale(GPtrArray *pictures) {
-  double end = 0;
+  TsPainter **all = (TsPainter **)pictures->pdata;
+  double width = 0;
   for (guint i = 0; i < pictures->len; i++)
-    end = MAX(end, ((TsPainter *)pictures->pdata[i])->extent.x1);
+    width = MAX(width, all[i]->extent.x1 - all[i]->extent.x0);
   for (guint i = 0; i < pictures->len; i++)
-    ((TsPainter *)pictures->pdata[i])->extent.x1 = end;
+    all[i]->extent.x1 = all[i]->extent.x0 + width;
 }
 
 GPtrArray *ts_trace_pictures(const PvaQuestion *question, GError **error) {
@@ -42,7 +50,10 @@ GPtrArray *ts_trace_pictures(const PvaQuestion *question, GError **error) {
   }
   share_scale(pictures);
   if (n_drawn == 2) {
-    PvaTotals *totals = pva_totals_new(asked, NULL, error);
+    g_autoptr(PvaQuestion) runs = pva_ask_about_paired_runs(asked->reports[0], asked->reports[1]);
+    for (guint side = 0; side < 2; side++)
+      runs->queries[side].ipus = pva_id_set_ref(given->ipus);
+    PvaTotals *totals = pva_totals_new(runs, NULL, error);
     if (!totals)
       return NULL;
     g_ptr_array_add(pictures, ts_totals_painter_new(totals));

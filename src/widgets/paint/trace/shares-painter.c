@@ -129,7 +129,7 @@ static Bar make_bar(const PvaTraceStats *stats, guint nth, const char *prefix) {
 
 TsPainter *ts_shares_painter_new(PvaTraceStats *const sides[2], gboolean is_comparison) {
   static const TsPainterClass klass = {paint, NULL, hit_part, clear};
-  Shares *shares = ts_painter_new(&klass, sizeof *shares, _("Shares by kind of step"));
+  Shares *shares = ts_painter_new(&klass, sizeof *shares, NULL);
   shares->bars = g_array_new(FALSE, FALSE, sizeof(Bar));
   g_array_set_clear_func(shares->bars, clear_bar);
   double left = 4;
@@ -144,6 +144,7 @@ TsPainter *ts_shares_painter_new(PvaTraceStats *const sides[2], gboolean is_comp
         inks |= bar.parts[kind] > 0 ? 1U << pva_step_kinds[kind].ink : 0;
     }
   }
+  shares->base.title = g_strdup(shares->has_tiles ? _("Shares of all tile-cycles") : _("Shares of the elapsed time"));
   g_array_sort(shares->bars, by_order);
   ts_add_step_legend(&shares->base, inks);
   shares->base.extent = (TsView){0, PERCENT, 0, shares->bars->len * ROW_EMS};

@@ -19,13 +19,15 @@ static gboolean hit_run(const TsTimeline *timeline, const TsFrame *frame, double
   const PvaTrace *trace = timeline->layout->trace;
   guint n = ts_timeline_find_run(trace, time_at(timeline, frame, x - 1));
   const PvaRunSpan *run = n < trace->runs->len ? &g_array_index(trace->runs, PvaRunSpan, n) : NULL;
-  if (!run || run->from > time_at(timeline, frame, x + 1))
+  if (!run || run->start > time_at(timeline, frame, x + 1))
     return FALSE;
   hit->index = TS_HIT_RUN(n);
   hit->link = (PvaLink){PVA_LINK_RUN, timeline->side, run->id, PVA_NONE};
-  hit->rect = ts_time_rect(&timeline->axis, frame, run->from, run->to, ts_timeline_runs_rect(frame));
+  hit->rect = ts_time_rect(&timeline->axis, frame, run->start, run->to, ts_timeline_runs_rect(frame));
   ts_hit_add(hit, run->name, NULL);
-  add_span(timeline, hit, run->from, run->to);
+  add_span(timeline, hit, run->start, run->to);
+  if (run->start > run->from)
+    ts_hit_add(hit, _("Wait before it"), ts_time_text(&timeline->axis, run->start - run->from).text);
   return TRUE;
 }
 
@@ -46,6 +48,13 @@ static guint32 find_block(const TsTimeline *timeline, const TsFrame *frame, cons
                                                  : pva_row_block(row, before_by <= after_by ? after - 1 : after);
 }
 
+static void add_group(const TsTimeline *timeline, TsHit *hit, const PvaLane *lane, const PvaGroup *group) {
+  gint64 work = pva_group_work(timeline->layout->trace, lane, (PvaRange){group->first, group->last + 1});
+  add_span(timeline, hit, group->from, group->from + work);
+  if (work < group->to - group->from)
+    ts_hit_add(hit, _("Waiting, besides"), ts_time_text(&timeline->axis, group->to - group->from - work).text);
+}
+
 static void describe_block(const TsTimeline *timeline, PvaBlock block, TsHit *hit) {
   const PvaTrace *trace = timeline->layout->trace;
   const PvaLaneLayout *lane = &timeline->layout->lanes[block.lane];
@@ -57,8 +66,10 @@ static void describe_block(const TsTimeline *timeline, PvaBlock block, TsHit *hi
              group ? _("Group of steps") : pva_ink_title(pva_action_ink(pva_event_action(trace, event))));
   if (pva_event_overflowed(trace, event))
     ts_hit_add(hit, _("Cycles"), _("Not known: the cycle counter overflowed"));
+  else if (group)
+    add_group(timeline, hit, lane->lane, group);
   else
-    add_span(timeline, hit, group ? group->from : event->from, group ? group->to : event->to);
+    add_span(timeline, hit, event->from, event->to);
   if (!group && pva_event_n_tiles(trace, event) != PVA_NONE)
     ts_hit_add(hit, _("Tiles"), pva_exact(PVA_UNIT_COUNT, pva_event_n_tiles(trace, event)).text);
 }

@@ -225,7 +225,7 @@ static void paint_runs(Brush *brush) {
   TsRect selected = {0};
   for (guint n = ts_timeline_find_run(trace, brush->edges[0]); n < trace->runs->len;) {
     const PvaRunSpan *run = &g_array_index(trace->runs, PvaRunSpan, n);
-    TsRect rect = ts_time_rect(&timeline->axis, frame, run->from, run->to, band);
+    TsRect rect = ts_time_rect(&timeline->axis, frame, run->start, run->to, band);
     if (rect.x >= band.x + band.width)
       break;
     ts_canvas_fill(brush->canvas, rect, fill);

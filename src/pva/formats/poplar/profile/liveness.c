@@ -1,6 +1,7 @@
 /* The liveness steps, the classes and their ranges, and the stored curve. */
 #include "pva/model/liveness.h"
 #include "pva/formats/poplar/profile/profile.h"
+#include "pva/model/programs.h"
 
 #define DELTAS "memory_not_always_live_by_step_and_ipu"
 
@@ -52,6 +53,22 @@ static const struct {
     {DELTAS, "ipu,step_id,delta_bytes", "ipu", read_delta},
 };
 
+/* The profiler adds a branch of its own to the switch that ends the control program. */
+static PvaRange find_profiler_steps(const PvaLiveness *liveness, const PvaPrograms *programs) {
+  for (guint32 step = 1; step < liveness->n_steps; step++) {
+    guint32 parent = liveness->steps[step].parent;
+    const PvaProgram *program = pva_programs_get(programs, liveness->steps[step].program);
+    if (!program || parent == PVA_NONE || liveness->steps[parent].program != pop_find_dispatcher(programs) ||
+        !g_str_equal(pva_strings_get(programs->strings, program->name), "instrumentation"))
+      continue;
+    PvaRange steps = {step, step + 1};
+    while (steps.end < liveness->n_steps && pva_range_has(steps, liveness->steps[steps.end].parent))
+      steps.end++;
+    return steps;
+  }
+  return (PvaRange){0};
+}
+
 PvaLiveness *pop_load_liveness(PvaReport *report, GError **error) {
   PopDb *db = pop_profile_db(report);
   g_autoptr(PvaLiveness) liveness =
@@ -72,6 +89,7 @@ PvaLiveness *pop_load_liveness(PvaReport *report, GError **error) {
   }
   for (guint32 step = 1; step < liveness->n_steps; step++)
     liveness->not_always_live[step] = pva_add(liveness->not_always_live[step], liveness->not_always_live[step - 1]);
+  liveness->profiler_steps = find_profiler_steps(liveness, pva_report_programs(report, NULL));
   pva_liveness_finish(liveness);
   return g_steal_pointer(&liveness);
 }

@@ -30,6 +30,9 @@ PvaCategories *pop_load_categories(PvaReport *report, GError **error);
 PvaLiveness *pop_load_liveness(PvaReport *report, GError **error);
 PvaTensors *pop_load_tensors(PvaReport *report, GError **error);
 PvaPrograms *pop_load_programs(PvaReport *report, GError **error);
+/* The control program waits for the host to say what to run, and ends in a switch whose branches are the user's
+ * programs. This is that switch, or PVA_NONE. Takes NULL. */
+guint32 pop_find_dispatcher(const PvaPrograms *programs);
 gboolean pop_read_variables(PvaReport *report, PvaVariables *variables, GError **error);
 /* One variable, by its id in the whole report. Its name is added to `strings`. */
 gboolean pop_read_variable(PvaReport *report, guint32 id, PvaStrings *strings, PvaVariable *variable, guint32 *tile,

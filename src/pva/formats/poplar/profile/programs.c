@@ -209,6 +209,16 @@ static gboolean read_all(Reading *reading, GError **error) {
   return read_details(reading, error);
 }
 
+guint32 pop_find_dispatcher(const PvaPrograms *programs) {
+  guint32 root_id = programs && programs->controls->len ? g_array_index(programs->controls, guint32, 0) : PVA_NONE;
+  const PvaProgram *root = pva_programs_get(programs, root_id);
+  guint32 id = root && root->n_children ? pva_programs_child(programs, root, root->n_children - 1) : PVA_NONE;
+  const PvaProgram *last = pva_programs_get(programs, id);
+  return last && (last->type == PVA_PROGRAM_ON_EVERY_TILE_SWITCH || last->type == PVA_PROGRAM_ON_TILE_SWITCH)
+             ? id
+             : PVA_NONE;
+}
+
 PvaPrograms *pop_load_programs(PvaReport *report, GError **error) {
   PopDb *db = pop_profile_db(report);
   g_autoptr(PvaPrograms) programs =

@@ -81,6 +81,7 @@ static PvaTrace *load_trace(PvaReport *report, GError **error) {
   if (!pop_rows_finish(rows, error))
     return NULL;
   pva_trace_finish(trace);
+  pop_infer_runs(trace);
   if (is_sound && trace->n_events > 0)
     return g_steal_pointer(&trace);
   g_autoptr(GError) damage = NULL;

@@ -3,5 +3,7 @@ pva_sources += files(
   'cache.c',
   'check.c',
   'compilation.c',
+  'inferred-runs.c',
+  'runs.c',
   'trace.c',
 )

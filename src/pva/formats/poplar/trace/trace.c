@@ -1,4 +1,4 @@
-/* steps, steps_by_ipu, cycles_by_tile, runs and their totals. */
+/* steps, steps_by_ipu, cycles_by_tile and their totals. */
 #include "pva/formats/poplar/trace/trace.h"
 
 #include "pva/formats/poplar/profile/profile.h"
@@ -62,8 +62,26 @@ static gboolean read_tile_cycles(PvaReport *report, guint32 id, gint64 *cycles, 
          pop_db_fail_damaged(db, "cycles_by_tile", error);
 }
 
-static gboolean count_programs(PvaReport *report, gint64 *counts, guint32 n_programs, GError **error) {
-  g_autoptr(PopRows) rows = pop_db_scan(pop_profile_db(report), report, "program_trace", "program_id", NULL, NULL);
+/* The rows of program_trace count from 1, and each run's follow those of the run before. */
+static void bind_run(PopRows *rows, const GArray *listed, const PvaRunSpan *run) {
+  gint64 first = 1;
+  for (guint i = 0; i < listed->len; i++) {
+    const PvaRun *stated = &g_array_index(listed, PvaRun, i);
+    gint64 end = pva_add(first, stated->n_programs);
+    if (stated->id == run->id) {
+      sqlite3_bind_int64(rows->statement, 1, first);
+      sqlite3_bind_int64(rows->statement, 2, end);
+    }
+    first = end;
+  }
+}
+
+static gboolean count_programs(PvaReport *report, const PvaRunSpan *run, gint64 *counts, guint32 n_programs,
+                               GError **error) {
+  g_autoptr(PopRows) rows = pop_db_scan(pop_profile_db(report), report, "program_trace", "program_id",
+                                        run ? "WHERE rowid >= ? AND rowid < ?" : NULL, NULL);
+  if (rows && run)
+    bind_run(rows, pva_report_overview(report)->runs, run);
   while (pop_rows_next(rows))
     if (pop_rows_id(rows, 0) < n_programs)
       counts[pop_rows_id(rows, 0)]++;
@@ -168,27 +186,6 @@ static gboolean read_totals(PvaReport *report, PvaTrace *trace, GError **error) 
   return pop_rows_finish(rows, error);
 }
 
-/* A run lasts from the first start to the last end of its steps, which follow those of the run before. */
-static void place_runs(const PvaOverview *overview, PvaTrace *trace) {
-  gint64 first_step = 0;
-  for (guint i = 0; i < overview->runs->len; i++) {
-    const PvaRun *run = &g_array_index(overview->runs, PvaRun, i);
-    gint64 end_step = MIN(pva_add(first_step, run->n_steps), trace->steps->len);
-    gint64 from = G_MAXINT64;
-    gint64 to = 0;
-    for (guint n = 0; n < trace->lanes->len; n++) {
-      const PvaLane *lane = pva_trace_lane(trace, n);
-      guint32 end = pva_lane_count_before(lane, end_step);
-      for (guint32 index = pva_lane_count_before(lane, first_step); index < end; index++) {
-        from = MIN(from, pva_lane_event(lane, index)->from);
-        to = MAX(to, pva_lane_event(lane, index)->to);
-      }
-    }
-    pva_trace_add_run(trace, run->id, run->name, from, to);
-    first_step = end_step;
-  }
-}
-
 static PvaTraceSource source_of(PopDb *db) {
   return (PvaTraceSource){read_tile_cycles, pop_db_has_rows(db, "program_trace") ? count_programs : NULL,
                           pop_check_timelines};
@@ -198,9 +195,10 @@ static gpointer build(PvaReport *report, GError **error) {
   PopDb *db = pop_profile_db(report);
   gboolean is_lightweight = !pop_db_has_rows(db, "steps_by_ipu");
   g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_CYCLES, is_lightweight);
-  if (is_lightweight ? !pop_read_blocks(report, trace, error)
-                     : !read_steps(report, trace, error) || !read_events(report, trace, error) ||
-                           !read_totals(report, trace, error))
+  if (is_lightweight
+          ? !pop_read_blocks(report, trace, error)
+          : !read_steps(report, trace, error) || !read_events(report, trace, error) ||
+                !read_totals(report, trace, error) || !pop_read_runs(report, trace->runs, trace->strings, error))
     return NULL;
   if (!is_lightweight)
     trace->source = source_of(db);
@@ -209,8 +207,6 @@ static gpointer build(PvaReport *report, GError **error) {
     pop_db_fail_damaged(db, is_lightweight ? "blocks" : "steps_by_ipu", error);
     return NULL;
   }
-  if (!is_lightweight)
-    place_runs(pva_report_overview(report), trace);
   return g_steal_pointer(&trace);
 }
 

@@ -8,6 +8,7 @@
 /* While a profile is being opened: offers PVA_HAS_TRACE. */
 void pop_offer_trace(PvaReport *report);
 PvaTrace *pop_load_trace(PvaReport *report, GError **error);
+gboolean pop_read_runs(PvaReport *report, GArray *runs, PvaStrings *strings, GError **error);
 /* The compiler's own timings. */
 PvaTrace *pop_load_compilation(PvaReport *report, GError **error);
 /* A profile.pop_cache as a report of its own; NULL without an error if the place has none. */
@@ -15,6 +16,8 @@ PvaReport *pop_find_cache(const PvaPlace *place, GError **error);
 
 /* Shared by the files of this folder. */
 
+/* Adds the runs to a finished trace that is known only by the names of its steps. */
+void pop_infer_runs(PvaTrace *trace);
 /* A lightweight profile. */
 gboolean pop_read_blocks(PvaReport *report, PvaTrace *trace, GError **error);
 gboolean pop_check_timelines(PvaReport *report, PvaTraceCheck *check, GCancellable *cancellable, GError **error);

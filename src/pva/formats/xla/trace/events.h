@@ -13,6 +13,7 @@ typedef struct {
   guint32 thread;      /* in `threads` */
   guint32 device;      /* its ordinal; PVA_NONE for the host */
   guint32 instruction; /* of the matched module, or PVA_NONE */
+  guint32 nth_run;     /* of the matched module, counted from 1; 0 for none */
 } XlaEvent;
 
 typedef struct {

@@ -63,7 +63,7 @@ guint32 xla_events_rank(const XlaEvents *events, guint32 device) {
 }
 
 /* `runs` has, by the id of a run's text, its place + 1. */
-static void extend_run(XlaEvents *events, guint32 *runs, const XlaEvent *event) {
+static void extend_run(XlaEvents *events, guint32 *runs, XlaEvent *event) {
   if (!event->run)
     return;
   if (!runs[event->run])
@@ -71,6 +71,7 @@ static void extend_run(XlaEvents *events, guint32 *runs, const XlaEvent *event) 
   XlaRun *run = &g_array_index(events->runs, XlaRun, runs[event->run] - 1);
   run->to = MAX(run->to, event->to);
   run->n_operations++;
+  event->nth_run = runs[event->run];
 }
 
 void xla_events_match(XlaEvents *events, const HloModule *module) {

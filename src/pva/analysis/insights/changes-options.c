@@ -1,4 +1,4 @@
-#include "pva/analysis/insights/ledger.h"
+#include "pva/analysis/insights/change-list.h"
 
 enum { KIND_TARGET, KIND_COMPILATION, KIND_EXECUTION };
 

@@ -1,0 +1,173 @@
+#include "cli/insights/check-reports.h"
+
+#include "cli/insights/telling.h"
+#include "pva/analysis/insights/verdict.h"
+#include "pva/io/path.h"
+#include "pva/open/open.h"
+
+typedef struct {
+  TsRun *run;
+  const PvaBudget *budget;
+  PvaTable *lines;
+  json_object *changes;
+  GString *reasons; /* for the failures, printed after all the lines */
+  gboolean is_synthetic;
+} Checking;
+
+static char *exact_name(const PvaFound *found) {
+  return g_strdup(found->name);
+}
+
+/* A folder's further profiles are of the same engine. */
+static char *engine_name(const PvaFound *found) {
+  if (!g_str_has_suffix(found->name, ".pop"))
+    return g_strdup(found->name);
+  return strchr(found->name, '/') ? g_path_get_dirname(found->name) : g_strdup("");
+}
+
+static char *folder_name(const PvaFound *found) {
+  g_autofree char *folder =
+      pva_path_kind(found->path) == PVA_FILE_FOLDER ? g_strdup(found->path) : g_path_get_dirname(found->path);
+  return g_path_get_basename(folder);
+}
+
+static const PvaFound *find_baseline(const GPtrArray *reports, const GPtrArray *baselines, const PvaFound *report) {
+  static char *(*const namings[])(const PvaFound *) = {exact_name, engine_name, folder_name};
+  if (reports->len == 1 && baselines->len == 1)
+    return baselines->pdata[0];
+  for (guint n = 0; n < G_N_ELEMENTS(namings); n++) {
+    g_autofree char *name = namings[n](report);
+    for (guint i = 0; i < baselines->len; i++) {
+      g_autofree char *other = namings[n](baselines->pdata[i]);
+      if (g_str_equal(name, other))
+        return baselines->pdata[i];
+    }
+  }
+  return NULL;
+}
+
+static void add_line(Checking *checking, const char *name, const PvaCheck *check) {
+  static const char *const outcomes[] = {"passed", "failed", "skipped"};
+  static const char *const marks[] = {N_("pass"), N_("FAIL"), N_("skip")};
+  checking->run->has_finding |= check->outcome == PVA_CHECK_FAILED;
+  ts_run_line(checking->run, "%s  %s%s%s", _(marks[check->outcome]), name ? name : "", name ? ": " : "",
+              check->message);
+  PVA_TABLE_ADD(checking->lines, PVA_NO_LINK, 0, PVA_TEXT(check->key), PVA_TEXT(outcomes[check->outcome]),
+                PVA_NUMBER(check->value), PVA_NUMBER(check->limit), PVA_TEXT(check->message), PVA_TEXT(name));
+}
+
+static void explain(Checking *checking, const char *name, PvaReport *report, const PvaChecks *checks) {
+  g_autoptr(GString) text = g_string_new("\n");
+  TsRun printer = {.out = text};
+  gboolean is_too_full = FALSE;
+  for (guint i = 0; i < checks->items->len; i++) {
+    const PvaCheck *check = pva_checks_nth(checks, i);
+    is_too_full |= check->outcome == PVA_CHECK_FAILED && check->is_of_fullest_tile;
+    if (check->outcome == PVA_CHECK_FAILED && check->account)
+      ts_run_story(&printer, &check->account->story, G_MAXUINT);
+  }
+  const PvaVerdict *verdict = is_too_full ? pva_report_verdict(report, NULL) : NULL;
+  if (verdict)
+    ts_run_story(&printer, &verdict->story, G_MAXUINT);
+  printer.out = checking->reasons;
+  if (name && text->len > 1) {
+    ts_run_line(&printer, "%s", "");
+    ts_run_line(&printer, "%s:", name);
+  }
+  g_string_append(checking->reasons, text->str + 1);
+}
+
+static void add_changes(Checking *checking, const char *name, const PvaChanges *changes) {
+  g_autoptr(PvaTable) table = pva_changes_list(changes);
+  json_object *rows = pva_table_to_json(table);
+  for (gsize i = 0; i < json_object_array_length(rows); i++) {
+    json_object *row = json_object_array_get_idx(rows, i);
+    json_object_object_add(row, "report", pva_json_text(name));
+    json_object_array_add(checking->changes, json_object_get(row));
+  }
+  json_object_put(rows);
+}
+
+static PvaReport *open_found(Checking *checking, const PvaFound *found, GError **error) {
+  g_autoptr(PvaReport) report = pva_report_open(found->path, NULL, error);
+  if (!report || !pva_report_choose_run(report, checking->run->chosen_run, error))
+    return NULL;
+  checking->is_synthetic |= pva_report_overview(report)->is_synthetic;
+  return g_steal_pointer(&report);
+}
+
+/* A check goes on without what it cannot read, but one that a lost connection cut short says nothing. */
+static gboolean close_report(Checking *checking, PvaReport *report, const char *side, const char *name,
+                             GError **error) {
+  g_autofree char *prefix = g_strconcat(side, name ? name : "", name ? ": " : "", NULL);
+  ts_run_warnings(checking->run, report, prefix);
+  return pva_path_check_outages(pva_report_overview(report)->path, 0, error);
+}
+
+/* The baseline is report A and the checked one B, as in `diff BASELINE REPORT`. */
+static gboolean check_one(Checking *checking, const char *name, const PvaFound *found, const PvaFound *baseline,
+                          GError **error) {
+  g_autoptr(PvaReport) report = open_found(checking, found, error);
+  g_autoptr(PvaReport) earlier = report && baseline ? open_found(checking, baseline, error) : NULL;
+  if (!report || (baseline && !earlier))
+    return FALSE;
+  PvaBudget budget = *checking->budget;
+  budget.baseline = earlier;
+  g_autoptr(PvaChecks) checks = pva_checks_new(report, &budget, error);
+  for (guint i = 0; checks && i < checks->items->len; i++)
+    add_line(checking, name, pva_checks_nth(checks, i));
+  if (checks && checking->run->format == TS_FORMAT_PLAIN)
+    explain(checking, name, report, checks);
+  if (checks && checks->changes && checking->run->format == TS_FORMAT_JSON)
+    add_changes(checking, name, checks->changes);
+  error = checks ? error : NULL;
+  return (!earlier || close_report(checking, earlier, "A: ", name, error)) &&
+         close_report(checking, report, earlier ? "B: " : "", name, error) && checks;
+}
+
+static gboolean check_all(Checking *checking, const GPtrArray *reports, const GPtrArray *baselines, GError **error) {
+  guint n_paired = 0;
+  for (guint i = 0; i < reports->len; i++) {
+    const PvaFound *found = reports->pdata[i];
+    g_autofree char *file = g_filename_display_basename(found->path);
+    g_autofree char *shown = g_filename_display_name(found->name);
+    const char *name = reports->len == 1 ? NULL : *shown ? shown : file;
+    const PvaFound *baseline = baselines ? find_baseline(reports, baselines, found) : NULL;
+    if (!check_one(checking, name, found, baseline, error)) {
+      if (name)
+        g_prefix_error(error, "%s: ", name);
+      return FALSE;
+    }
+    n_paired += baseline != NULL;
+    if (baselines && !baseline)
+      add_line(checking, name,
+               &(PvaCheck){"baseline", PVA_CHECK_SKIPPED, PVA_MISSING, PVA_MISSING,
+                           _("The baseline has no report of this name.")});
+  }
+  return !baselines || n_paired > 0 ||
+         pva_fail(error, PVA_ERROR_USAGE,
+                  _("No report here has a report of its name in the baseline. Name one report on each side."));
+}
+
+gboolean ts_check_reports(TsRun *run, const char *baseline, const PvaBudget *budget, GError **error) {
+  static const PvaColumn columns[] = {
+      {"check", N_("Check"), PVA_UNIT_TEXT},     {"outcome", N_("Outcome"), PVA_UNIT_TEXT},
+      {"value", N_("Value"), PVA_UNIT_COUNT},    {"limit", N_("Limit"), PVA_UNIT_COUNT},
+      {"message", N_("Message"), PVA_UNIT_TEXT}, {"report", N_("Report"), PVA_UNIT_TEXT},
+  };
+  g_autoptr(GPtrArray) reports = pva_reports_at(run->location, error);
+  g_autoptr(GPtrArray) baselines = reports && baseline ? pva_reports_at(baseline, error) : NULL;
+  if (!reports || (baseline && !baselines))
+    return FALSE;
+  g_autoptr(PvaTable) lines = pva_table_new(columns, G_N_ELEMENTS(columns));
+  g_autoptr(GString) reasons = g_string_new(NULL);
+  Checking checking = {run, budget, lines, baseline ? json_object_new_array() : NULL, reasons};
+  gboolean is_done = check_all(&checking, reports, baselines, error);
+  if (checking.is_synthetic)
+    ts_complain("", _("This report is synthetic: its figures were generated, not measured."));
+  g_string_append(run->out, reasons->str);
+  ts_run_json(run, "passed", json_object_new_boolean(!run->has_finding));
+  ts_run_table(run, "checks", NULL, lines);
+  ts_run_json(run, "changes", checking.changes);
+  return is_done;
+}

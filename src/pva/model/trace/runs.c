@@ -1,0 +1,194 @@
+#include "pva/model/trace/runs.h"
+
+#include "pva/model/reader.h"
+
+static const PvaRunSpan *span_at(const PvaRuns *runs, guint n) {
+  return &g_array_index(runs->spans, PvaRunSpan, n);
+}
+
+static int by_program_and_time(gconstpointer first, gconstpointer second) {
+  const PvaRunSpan *a = *(const PvaRunSpan *const *)first;
+  const PvaRunSpan *b = *(const PvaRunSpan *const *)second;
+  return a->program != b->program ? PVA_COMPARE(a->program, b->program) : PVA_COMPARE(pva_run_time(a), pva_run_time(b));
+}
+
+/* Loading weights can take longer than a training step, but it does not compute. */
+static int main_first(gconstpointer first, gconstpointer second) {
+  const PvaRunGroup *a = first;
+  const PvaRunGroup *b = second;
+  return a->compute != b->compute ? PVA_COMPARE(b->compute, a->compute) : PVA_COMPARE(b->time, a->time);
+}
+
+static void group_runs(PvaRuns *runs) {
+  g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+  for (guint i = 0; i < runs->spans->len; i++)
+    g_ptr_array_add(sorted, (gpointer)span_at(runs, i));
+  g_ptr_array_sort(sorted, by_program_and_time);
+  const PvaRunSpan **all = (const PvaRunSpan **)sorted->pdata;
+  for (guint first = 0, end = 0; first < sorted->len; first = end) {
+    PvaRunGroup group = {all[first]->program_name, .shortest = all[first]};
+    for (; end < sorted->len && all[end]->program == all[first]->program; end++) {
+      group.time = pva_add(group.time, pva_run_time(all[end]));
+      group.compute = pva_add(group.compute, all[end]->compute);
+    }
+    group.n_runs = end - first;
+    group.typical = all[first + (group.n_runs - 1) / 2];
+    group.longest = all[end - 1];
+    g_array_append_val(runs->groups, group);
+  }
+  g_array_sort(runs->groups, main_first);
+}
+
+/* Runs on several devices can overlap. */
+static gint64 covered_time(const PvaRuns *runs) {
+  gint64 time = 0;
+  gint64 covered_to = 0;
+  for (guint i = 0; i < runs->spans->len; i++) {
+    const PvaRunSpan *run = span_at(runs, i);
+    time += MAX(run->to - MAX(run->start, covered_to), 0);
+    covered_to = MAX(covered_to, run->to);
+  }
+  return time;
+}
+
+static void free_runs(gpointer data) {
+  PvaRuns *runs = data;
+  g_array_unref(runs->spans);
+  g_array_unref(runs->groups);
+  pva_strings_free(runs->strings);
+  g_free(runs);
+}
+
+static gboolean read_spans(PvaReport *report, PvaRuns *runs, GError **error) {
+  if (pva_report_reader(report)->read_runs)
+    return pva_report_reader(report)->read_runs(report, runs->spans, runs->strings, error);
+  const PvaTrace *trace = pva_report_trace(report, error);
+  if (trace)
+    g_array_append_vals(runs->spans, trace->runs->data, trace->runs->len);
+  return trace != NULL;
+}
+
+static gpointer load_runs(PvaReport *report, GError **error) {
+  if (!pva_report_require(report, PVA_HAS_TRACE, error))
+    return NULL;
+  PvaRuns *runs = g_new(PvaRuns, 1);
+  *runs = (PvaRuns){g_array_new(FALSE, FALSE, sizeof(PvaRunSpan)), g_array_new(FALSE, FALSE, sizeof(PvaRunGroup)),
+                    .strings = pva_strings_new()};
+  if (!read_spans(report, runs, error)) {
+    free_runs(runs);
+    return NULL;
+  }
+  group_runs(runs);
+  runs->time = covered_time(runs);
+  return runs;
+}
+
+const PvaRuns *pva_report_runs(PvaReport *report, GError **error) {
+  static const PvaPart part = {N_("Finding the runs"), load_runs, free_runs};
+  return pva_report_get(report, &part, error);
+}
+
+gint64 pva_trace_length(PvaReport *report) {
+  return pva_report_overview(report)->duration;
+}
+
+const PvaRunSpan *pva_runs_find(const PvaRuns *runs, guint32 id) {
+  if (runs && id < runs->spans->len && span_at(runs, id)->id == id)
+    return span_at(runs, id);
+  for (guint i = 0; runs && i < runs->spans->len; i++)
+    if (span_at(runs, i)->id == id)
+      return span_at(runs, i);
+  return NULL;
+}
+
+const PvaRunGroup *pva_runs_group_of(const PvaRuns *runs, const PvaRunSpan *run) {
+  guint n = 0;
+  while (pva_runs_group(runs, n)->typical->program != run->program)
+    n++;
+  return pva_runs_group(runs, n);
+}
+
+static const PvaRunGroup *main_group(PvaReport *report) {
+  const PvaRuns *runs = pva_report_runs(report, NULL);
+  return runs && runs->groups->len ? pva_runs_group(runs, 0) : NULL;
+}
+
+gboolean pva_report_choose_run(PvaReport *report, guint32 run, GError **error) {
+  PvaOverview *overview = pva_report_edit_overview(report);
+  if (run == PVA_WHOLE_TRACE)
+    return TRUE;
+  if (run == PVA_TYPICAL_RUN) {
+    overview->run_choice = run;
+    overview->chosen_run = main_group(report) ? main_group(report)->typical : NULL;
+    return TRUE;
+  }
+  const PvaRuns *runs = pva_report_runs(report, error);
+  if (!runs)
+    return FALSE;
+  if (runs->spans->len == 0)
+    return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("“%s” does not say where its runs start and end."),
+                    overview->title);
+  if (!pva_runs_find(runs, run))
+    return pva_fail(error, PVA_ERROR_USAGE, _("“%s” has no run %u: its runs are numbered from %u to %u."),
+                    overview->title, run, span_at(runs, 0)->id, span_at(runs, runs->spans->len - 1)->id);
+  overview->run_choice = run;
+  overview->chosen_run = pva_runs_find(runs, run);
+  return TRUE;
+}
+
+gboolean pva_reports_differ_in_runs(PvaReport *a, PvaReport *b) {
+  const PvaRunGroup *groups[] = {main_group(a), main_group(b)};
+  return groups[0] && groups[1] &&
+         (groups[0]->n_runs != groups[1]->n_runs ||
+          pva_report_runs(a, NULL)->spans->len != pva_report_runs(b, NULL)->spans->len);
+}
+
+const PvaRunSpan *pva_report_chosen_run(PvaReport *report) {
+  return pva_report_overview(report)->chosen_run;
+}
+
+const PvaRunSpan *pva_report_judged_run(PvaReport *report) {
+  if (pva_report_chosen_run(report))
+    return pva_report_chosen_run(report);
+  return main_group(report) ? main_group(report)->typical : NULL;
+}
+
+static const PvaRunGroup *find_namesake(PvaReport *report, const PvaRunGroup *group) {
+  const PvaRuns *runs = pva_report_runs(report, NULL);
+  for (guint i = 0; group->name && i < runs->groups->len; i++)
+    if (g_strcmp0(pva_runs_group(runs, i)->name, group->name) == 0)
+      return pva_runs_group(runs, i);
+  return NULL;
+}
+
+/* Which program computes most can depend on how often each was run. */
+void pva_reports_pair_runs(PvaReport *a, PvaReport *b, const PvaRunSpan *runs[2]) {
+  PvaReport *reports[] = {a, b};
+  for (guint side = 0; side < 2; side++)
+    runs[side] = pva_report_judged_run(reports[side]);
+  if (!runs[0] || !runs[1] || pva_report_overview(a)->run_choice < PVA_TYPICAL_RUN)
+    return;
+  gint64 most = -1;
+  for (guint side = 0; side < 2; side++) {
+    const PvaRunGroup *own = main_group(reports[side]);
+    const PvaRunGroup *other = find_namesake(reports[!side], own);
+    if (other && pva_add(own->compute, other->compute) > most) {
+      most = pva_add(own->compute, other->compute);
+      runs[side] = own->typical;
+      runs[!side] = other->typical;
+    }
+  }
+}
+
+PvaRange pva_run_events(const PvaRunSpan *run, const PvaTrace *trace, const PvaLane *lane) {
+  if (!run || trace->is_nested)
+    return (PvaRange){0, lane->events->len};
+  return (PvaRange){pva_lane_count_before(lane, run->steps.first), pva_lane_count_before(lane, run->steps.end)};
+}
+
+PvaText pva_run_variant(const PvaRunSpan *run) {
+  PvaText variant = {""};
+  if (run)
+    g_snprintf(variant.text, sizeof variant.text, "steps %u to %u", run->steps.first, run->steps.end);
+  return variant;
+}

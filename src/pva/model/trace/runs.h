@@ -1,0 +1,61 @@
+/* The runs of a trace, grouped by the program that each one ran, and the choice of one run for all that is counted.
+ * A run's time is that of its program: it leaves out the wait before it, in which the device is told what to run. */
+#pragma once
+
+#include "pva/model/trace/trace.h"
+
+/* The runs of one program. */
+typedef struct {
+  const char *name; /* NULL when the report does not tell programs apart */
+  guint n_runs;
+  gint64 time; /* of all its runs */
+  gint64 compute;
+  const PvaRunSpan *shortest;
+  const PvaRunSpan *typical; /* the median by time; of two in the middle, the shorter */
+  const PvaRunSpan *longest;
+} PvaRunGroup;
+
+typedef struct {
+  GArray *spans;  /* PvaRunSpan, by start; empty when the report does not say where its runs lie */
+  GArray *groups; /* PvaRunGroup. The first is the main program, which is the one that computes most */
+  gint64 time;    /* during which some run goes on */
+  PvaStrings *strings;
+} PvaRuns;
+
+/* Fails without a trace. Where the format allows, the trace itself is not read. */
+const PvaRuns *pva_report_runs(PvaReport *report, GError **error);
+
+/* Of the whole trace, as the report states it; missing if it does not. May block. */
+gint64 pva_trace_length(PvaReport *report);
+
+static inline const PvaRunGroup *pva_runs_group(const PvaRuns *runs, guint n) {
+  return &g_array_index(runs->groups, PvaRunGroup, n);
+}
+static inline gint64 pva_run_time(const PvaRunSpan *run) {
+  return run ? run->to - run->start : PVA_MISSING;
+}
+/* NULL for an unknown id, or when `runs` is NULL. */
+const PvaRunSpan *pva_runs_find(const PvaRuns *runs, guint32 id);
+const PvaRunGroup *pva_runs_group_of(const PvaRuns *runs, const PvaRunSpan *run);
+
+/* Makes every measured figure of the report count one run: an id, or PVA_TYPICAL_RUN. Call it before the report is
+ * shared. It fails for an id that the report lacks; a report with no typical run goes on counting its whole trace. */
+gboolean pva_report_choose_run(PvaReport *report, guint32 run, GError **error);
+/* Whether sums over the two whole traces would differ for the mere number of their runs. Blocks. */
+gboolean pva_reports_differ_in_runs(PvaReport *a, PvaReport *b);
+
+/* The run that was chosen, or NULL for the whole trace. */
+const PvaRunSpan *pva_report_chosen_run(PvaReport *report);
+/* The run that a verdict speaks of: the chosen one, or else the main program's typical run. NULL if there is none. */
+const PvaRunSpan *pva_report_judged_run(PvaReport *report);
+/* The same for two reports, such that both are runs of one program where they have one in common. */
+void pva_reports_pair_runs(PvaReport *a, PvaReport *b, const PvaRunSpan *runs[2]);
+
+/* Below, a NULL run is the whole trace. */
+static inline gboolean pva_run_has_step(const PvaRunSpan *run, guint32 step) {
+  return !run || pva_range_has(run->steps, step);
+}
+/* The events of a lane among which the run's lie. In a bulk-synchronous trace there are no others among them. */
+PvaRange pva_run_events(const PvaRunSpan *run, const PvaTrace *trace, const PvaLane *lane);
+/* For the index of what is derived from the run. */
+PvaText pva_run_variant(const PvaRunSpan *run);
