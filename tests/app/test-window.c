@@ -2,6 +2,7 @@
 #include <glib/gstdio.h>
 #include <json.h>
 
+#include "app/application.h"
 #include "app/start/recent.h"
 #include "app/window/export.h"
 #include "app/window/screenshot.h"
@@ -43,6 +44,18 @@ static void test_bad_input(void) {
   g_assert_true(test_shows(window, "SQLite"));
   g_autoptr(GPtrArray) recent = ts_recent_list();
   g_assert_cmpuint(recent->len, ==, 0);
+}
+
+static void test_no_control_needs_a_report_while_the_first_opens(void) {
+  GtkWindow *window = GTK_WINDOW(ts_application_new_window(GTK_APPLICATION(g_application_get_default()), FALSE));
+  ts_window_open(TS_WINDOW(window), test_synthetic(""), NULL, "memory");
+  gtk_window_present(window);
+  g_assert_true(test_shows(window, "Open"));
+  g_assert_false(test_shows(window, "Show in"));
+  test_settle(window);
+  g_assert_true(test_shows(window, "Show in"));
+  gtk_window_destroy(window);
+  pva_loader_drain();
 }
 
 static void test_failure_keeps_the_report(void) {
@@ -166,6 +179,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/summary-of-a-real-report", test_summary_of_a_real_report);
   g_test_add_func("/window/synthetic-is-labelled", test_synthetic_is_labelled);
   g_test_add_func("/window/bad-input", test_bad_input);
+  g_test_add_func("/window/no-control-needs-a-report-while-the-first-opens",
+                  test_no_control_needs_a_report_while_the_first_opens);
   g_test_add_func("/window/failure-keeps-the-report", test_failure_keeps_the_report);
   g_test_add_func("/window/missing-trace-names-the-option", test_missing_trace_names_the_option);
   g_test_add_func("/window/compare-and-swap", test_compare_and_swap);

@@ -50,14 +50,18 @@ void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled) {
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), action)), is_enabled);
 }
 
+/* NULL when the selection leads nowhere. */
+static GMenuModel *make_show_in_menu(TsWindow *self) {
+  return self->view ? ts_report_view_make_menu(self->view, ts_session_get_noted(ts_window_get_session(self))) : NULL;
+}
+
 static void on_navigated(TsWindow *self) {
-  g_autoptr(GMenuModel) menu = ts_report_view_make_menu(self->view, ts_session_get_noted(ts_window_get_session(self)));
+  g_autoptr(GMenuModel) menu = make_show_in_menu(self);
   gtk_widget_set_sensitive(GTK_WIDGET(self->show_in), menu != NULL);
 }
 
-static void make_show_in_menu(GtkMenuButton *button, gpointer data) {
-  TsWindow *self = data;
-  g_autoptr(GMenuModel) menu = ts_report_view_make_menu(self->view, ts_session_get_noted(ts_window_get_session(self)));
+static void fill_show_in_menu(GtkMenuButton *button, gpointer self) {
+  g_autoptr(GMenuModel) menu = make_show_in_menu(self);
   gtk_menu_button_set_menu_model(button, menu);
 }
 
@@ -276,7 +280,7 @@ static void ts_window_init(TsWindow *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   ts_toast_attach(GTK_WIDGET(self), self->toasts);
   ts_screenshot_prepare(GTK_WIDGET(self));
-  gtk_menu_button_set_create_popup_func(self->show_in, make_show_in_menu, self, NULL);
+  gtk_menu_button_set_create_popup_func(self->show_in, fill_show_in_menu, self, NULL);
   g_signal_connect_swapped(self->status, "task-cancelled", G_CALLBACK(on_task_cancelled), self);
   g_signal_connect_swapped(self->transfer, "reconnected", G_CALLBACK(ts_window_refresh), self);
 }
