@@ -302,7 +302,7 @@ static void check_input(void) {
 }
 
 static gboolean step(gpointer unused) {
-  static const guint pauses_in_milliseconds[] = {0, 0, 5, 20, 20, 50, 50, 100, 200, 600};
+  static const guint pauses_in_milliseconds[] = {0, 0, 0, 5, 10, 20, 20, 40, 80, 300};
   gboolean is_over = g_get_monotonic_time() > fuzz.end;
   alarm(TIMEOUT_SECONDS);
   /* There is no window manager to do this. */
@@ -327,9 +327,15 @@ static gboolean step(gpointer unused) {
   return G_SOURCE_REMOVE;
 }
 
+/* Only Ctrl+Q ends a run, and not the title bar's menu. */
+static gboolean keep_window(GtkWindow *window) {
+  return TRUE;
+}
+
 static void activate(GtkApplication *application) {
   TsWindow *window = ts_application_new_window(application, TRUE);
   ts_window_open(window, any_report(), NULL, ts_pages[below(TS_N_PAGES)]->name);
+  g_signal_connect(window, "close-request", G_CALLBACK(keep_window), NULL);
   gtk_window_present(GTK_WINDOW(window));
   g_idle_add(step, NULL);
 }
