@@ -39,19 +39,6 @@ static void choose_settings_store(void) {
     g_setenv("GSETTINGS_BACKEND", "keyfile", FALSE);
 }
 
-/* GTK reads its own theme along with its settings, only for libadwaita to replace it. The variable is added while there
- * is one thread, and is gone before libadwaita could take it for the user's wish. */
-static gboolean start_gtk_without_theme(void) {
-  if (g_getenv("GTK_THEME"))
-    return gtk_init_check();
-  g_setenv("GTK_THEME", "Empty", TRUE);
-  gboolean is_started = gtk_init_check();
-  if (is_started)
-    gtk_settings_get_default();
-  g_unsetenv("GTK_THEME");
-  return is_started;
-}
-
 gboolean ts_open_display(void) {
   choose_settings_store();
   if (!g_getenv("GSK_RENDERER") && (g_getenv("LIBGL_ALWAYS_SOFTWARE") || !has_gpu() || !display_reaches_gpu())) {
@@ -63,5 +50,5 @@ gboolean ts_open_display(void) {
       g_setenv("GDK_DISABLE", "gl", FALSE);
   }
   gtk_disable_setlocale();
-  return start_gtk_without_theme();
+  return gtk_init_check();
 }

@@ -2,8 +2,7 @@ core_tests += {
   'charts': files('test-charts.c'),
   'command-line': files('test-command-line.c'),
   'export': files('test-export.c'),
-  'glyphs': files('test-glyphs.c'),
-  'strip': files('test-strip.c'),
+  'pixels': files('test-pixels.c'),
 }
 gui_tests += {
   'accessibility': files('test-accessibility.c'),

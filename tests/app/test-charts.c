@@ -2,8 +2,8 @@
 #include "pva/analysis/trace/blocks.h"
 #include "support/support.h"
 #include "widgets/paint/memory/pictures.h"
+#include "widgets/paint/pixels.h"
 #include "widgets/paint/series-painter.h"
-#include "widgets/paint/strip.h"
 #include "widgets/paint/trace/pictures.h"
 #include "widgets/paint/trace/timeline.h"
 

@@ -6,8 +6,6 @@
 #include "widgets/paint/tooltip.h"
 #include "widgets/style.h"
 
-#define BAND_PIXELS (128 << 10)
-
 struct _TsViewport {
   GtkWidget parent_instance;
   TsPainter *painter;
@@ -15,7 +13,6 @@ struct _TsViewport {
   double y0;
   double y1; /* equal to `y0` while everything is in view */
   TsTheme theme;
-  TsGlyphCache *glyphs;
   GskRenderNode *picture; /* kept, so that a moving pointer repaints only its tooltip */
   double pointer_x;
   double pointer_y;
@@ -244,33 +241,18 @@ static void snapshot_hover(TsViewport *self, GtkSnapshot *snapshot, const TsFram
   cairo_destroy(cr);
 }
 
-/* GTK's cairo renderer replays a picture into a new image, then copies that. A band's image stays in the processor's
- * cache. The bands overlap, or a scaled screenshot would show seams. */
-static void append_in_bands(GtkSnapshot *snapshot, GskRenderNode *picture, const TsFrame *frame) {
-  int height = MAX(BAND_PIXELS / (int)frame->width, 1);
-  for (int top = 0; top < frame->height; top += height) {
-    gtk_snapshot_push_clip(snapshot, &GRAPHENE_RECT_INIT(0, top, frame->width, height + 1));
-    gtk_snapshot_append_node(snapshot, picture);
-    gtk_snapshot_pop(snapshot);
-  }
-}
-
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   TsViewport *self = TS_VIEWPORT(widget);
   TsFrame frame;
   if (!ts_viewport_get_frame(self, &frame))
     return;
   if (!self->picture) {
-    frame.glyphs = self->glyphs ? self->glyphs : (self->glyphs = ts_glyph_cache_new());
     self->picture = gsk_cairo_node_new(&GRAPHENE_RECT_INIT(0, 0, frame.width, frame.height));
     cairo_t *cr = gsk_cairo_node_get_draw_context(self->picture);
     ts_painter_paint(self->painter, cr, &frame);
     cairo_destroy(cr);
   }
-  if (GSK_IS_CAIRO_RENDERER(gtk_native_get_renderer(gtk_widget_get_native(widget))))
-    append_in_bands(snapshot, self->picture, &frame);
-  else
-    gtk_snapshot_append_node(snapshot, self->picture);
+  gtk_snapshot_append_node(snapshot, self->picture);
   if (self->band.width > 0)
     shade(snapshot, &frame, self->band, ts_color_fade(self->theme.accent, 0.25));
   else
@@ -288,7 +270,6 @@ static void dispose(GObject *object) {
   release_zoom(self);
   g_clear_pointer(&self->painter, ts_painter_free);
   g_clear_pointer(&self->picture, gsk_render_node_unref);
-  g_clear_pointer(&self->glyphs, ts_glyph_cache_free);
   ts_widget_unparent_children(GTK_WIDGET(self));
   G_OBJECT_CLASS(ts_viewport_parent_class)->dispose(object);
 }

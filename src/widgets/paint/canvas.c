@@ -18,14 +18,15 @@ TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme) {
   return canvas;
 }
 
-void ts_canvas_use_glyphs(TsCanvas *canvas, TsGlyphCache *glyphs) {
-  canvas->glyphs = glyphs;
-  if (glyphs)
-    ts_glyph_cache_follow(glyphs, canvas->layout);
-}
-
 void ts_canvas_clear(TsCanvas *canvas) {
   g_clear_object(&canvas->layout);
+}
+
+TsRect ts_rect_snap(TsRect rect) {
+  double left = floor(rect.x + 0.5);
+  double top = floor(rect.y + 0.5);
+  return (TsRect){left, top, MAX(floor(rect.x + rect.width + 0.5) - left, 1),
+                  MAX(floor(rect.y + rect.height + 0.5) - top, 1)};
 }
 
 gboolean ts_canvas_keeps_vectors(const TsCanvas *canvas) {
@@ -89,6 +90,13 @@ static gsize fitting_length(const TsCanvas *canvas, const char *text, double max
   return length;
 }
 
+void ts_layout_set_bold(PangoLayout *layout, gboolean is_bold) {
+  g_autoptr(PangoAttrList) attributes = is_bold ? pango_attr_list_new() : NULL;
+  if (attributes)
+    pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+  pango_layout_set_attributes(layout, attributes);
+}
+
 static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_width, guint flags) {
   PangoLayout *layout = canvas->layout;
   ts_layout_set_bold(layout, (flags & TS_TEXT_BOLD) != 0);
@@ -100,29 +108,9 @@ static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_wi
   return extents;
 }
 
-/* A long text is cut where it could not fit anyway. */
-static gboolean shape_line(TsCanvas *canvas, const char *text, double max_width, guint flags, TsLine *line) {
-  char start[TS_MAX_LINE_BYTES + 1];
-  gsize length = fitting_length(canvas, text, max_width);
-  if (!canvas->glyphs || length > TS_MAX_LINE_BYTES)
-    return FALSE;
-  if (strnlen(text, sizeof start) == sizeof start) {
-    g_strlcpy(start, text, length + 1);
-    text = start;
-  }
-  return ts_glyph_cache_shape(canvas->glyphs, text, (flags & TS_TEXT_BOLD) != 0, max_width, line);
-}
-
 double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, double max_width, guint flags,
                       TsColor color) {
-  TsLine line;
   ts_canvas_color(canvas, color);
-  if (shape_line(canvas, text, max_width, flags, &line)) {
-    cairo_move_to(canvas->cr, round(x - line.width * (flags & 3) / 2.0), round(y - line.height / 2.0) + line.baseline);
-    pango_cairo_show_glyph_string(canvas->cr, line.font, &line.glyphs);
-    cairo_new_path(canvas->cr);
-    return line.width;
-  }
   PangoRectangle extents = set_text(canvas, text, max_width, flags);
   cairo_move_to(canvas->cr, round(x - extents.width * (flags & 3) / 2.0), round(y - extents.height / 2.0));
   pango_cairo_show_layout(canvas->cr, canvas->layout);
@@ -131,8 +119,7 @@ double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, do
 }
 
 double ts_canvas_text_width(TsCanvas *canvas, const char *text, guint flags) {
-  TsLine line;
-  return shape_line(canvas, text, 0, flags, &line) ? line.width : set_text(canvas, text, 0, flags).width;
+  return set_text(canvas, text, 0, flags).width;
 }
 
 void ts_canvas_message(TsCanvas *canvas, TsRect rect, const char *text) {

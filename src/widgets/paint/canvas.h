@@ -1,7 +1,8 @@
 /* A cairo context with a theme: the few strokes that charts are made of. Text is never markup. */
 #pragma once
 
-#include "widgets/paint/glyph-cache.h"
+#include <pango/pangocairo.h>
+
 #include "widgets/paint/theme.h"
 
 typedef struct {
@@ -12,18 +13,18 @@ typedef struct {
   cairo_t *cr;
   const TsTheme *theme;
   PangoLayout *layout;
-  TsGlyphCache *glyphs; /* lent by the caller; may be NULL */
 } TsCanvas;
 
 TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme);
-/* For the screen. In a file, text keeps its characters only without it. `glyphs` may be NULL. */
-void ts_canvas_use_glyphs(TsCanvas *canvas, TsGlyphCache *glyphs);
 void ts_canvas_clear(TsCanvas *canvas);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsCanvas, ts_canvas_clear)
 
 static inline gboolean ts_rect_contains(TsRect rect, double x, double y) {
   return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 }
+
+/* On whole pixels, and at least one wide and high. */
+TsRect ts_rect_snap(TsRect rect);
 
 /* Whether it paints into a file that is to hold shapes and no pixels. */
 gboolean ts_canvas_keeps_vectors(const TsCanvas *canvas);
@@ -51,5 +52,7 @@ typedef enum {
 double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, double max_width, guint flags,
                       TsColor color);
 double ts_canvas_text_width(TsCanvas *canvas, const char *text, guint flags);
+/* Replaces the layout's attributes. */
+void ts_layout_set_bold(PangoLayout *layout, gboolean is_bold);
 /* Wrapped and centred in `rect`: for a chart that has nothing to show. */
 void ts_canvas_message(TsCanvas *canvas, TsRect rect, const char *text);

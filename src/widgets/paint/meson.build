@@ -2,10 +2,9 @@ paint_sources = files(
   'axes.c',
   'canvas.c',
   'figure.c',
-  'glyph-cache.c',
   'painter.c',
+  'pixels.c',
   'series-painter.c',
-  'strip.c',
   'theme.c',
   'tooltip.c',
 )

@@ -79,7 +79,6 @@ TsFrame ts_painter_frame(const TsPainter *painter, const TsTheme *theme, double 
 void ts_painter_paint(TsPainter *painter, cairo_t *cr, const TsFrame *frame) {
   g_auto(TsCanvas) canvas = ts_canvas_make(cr, frame->theme);
   TsRect all = {0, 0, frame->width, frame->height};
-  ts_canvas_use_glyphs(&canvas, frame->glyphs);
   ts_canvas_push_clip(&canvas, all);
   ts_canvas_fill(&canvas, all, frame->theme->background);
   painter->klass->paint(painter, &canvas, frame);

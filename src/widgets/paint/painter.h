@@ -25,7 +25,6 @@ typedef struct {
   TsRect area; /* where the data goes: the frame less the margins */
   TsView view;
   gboolean y_rises;
-  TsGlyphCache *glyphs; /* kept from frame to frame on the screen; else NULL */
 } TsFrame;
 
 typedef struct {

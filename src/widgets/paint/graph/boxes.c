@@ -145,10 +145,10 @@ static void paint_expander(const TsGraphPass *pass, TsRect rect, gboolean is_ope
 }
 
 typedef struct {
-  const TsWord *title, *caption;
+  const TsScaledText *title, *caption;
 } Words;
 
-static const TsWord *shape_title(const TsGraphPass *pass, const PvaBox *box, double room) {
+static TsScaledText shape_title(const TsGraphPass *pass, const PvaBox *box, double room) {
   const PvaDiagram *diagram = pass->drawing->diagram;
   PvaMark mark = mark_of(pass, box);
   g_autofree char *signed_title = NULL;
@@ -157,11 +157,10 @@ static const TsWord *shape_title(const TsGraphPass *pass, const PvaBox *box, dou
   gboolean is_backward = item->kind == PVA_ITEM_SCOPE && item->direction == PVA_DIRECTION_BACKWARD;
   if (mark != PVA_MARK_SAME || is_backward)
     title = signed_title = g_strconcat(pva_mark_sign(mark), mark ? " " : "", is_backward ? "∇" : "", title, NULL);
-  return ts_lettering_shape(pass->painter->lettering, title, item->kind != PVA_ITEM_NODE,
-                            MIN(room / TITLE_SIZE + 1, 20));
+  return ts_scaled_text_make(pass->text_context, title, item->kind != PVA_ITEM_NODE, MIN(room / TITLE_SIZE + 1, 20));
 }
 
-static const TsWord *shape_caption(const TsGraphPass *pass, const PvaBox *box, double room, gboolean with_cost) {
+static TsScaledText shape_caption(const TsGraphPass *pass, const PvaBox *box, double room, gboolean with_cost) {
   const TsGraphPainter *painter = pass->painter;
   const PvaDiagram *diagram = pass->drawing->diagram;
   gint64 value = with_cost ? pva_shading_value(diagram, painter->shading, painter->side, box->item) : 0;
@@ -173,7 +172,7 @@ static const TsWord *shape_caption(const TsGraphPass *pass, const PvaBox *box, d
     caption = both = g_strconcat(caption, "  ", sign,
                                  pva_short(pva_metric_unit(diagram, painter->shading.metric), ABS(value)).text, NULL);
   }
-  return ts_lettering_shape(painter->lettering, caption, FALSE, MIN(room / CAPTION_SIZE + 1, 26));
+  return ts_scaled_text_make(pass->text_context, caption, FALSE, MIN(room / CAPTION_SIZE + 1, 26));
 }
 
 /* Side by side, no wider than `line` and no larger than `size`. The caption goes first when there is no room. Returns
@@ -184,7 +183,7 @@ static gboolean paint_in_line(const TsGraphPass *pass, Words words, TsRect line,
   double ems = words.title->width + 0.6 + words.caption->width * 0.9;
   gboolean has_caption = line.width / ems >= MAX(least, size * 0.8);
   ems = has_caption ? ems : words.title->width;
-  size = ts_word_size(MIN(size, line.width / MAX(ems, 1)));
+  size = ts_scaled_text_size(MIN(size, line.width / MAX(ems, 1)));
   if (size < least || size <= 0)
     return FALSE;
   double x = is_header ? line.x : line.x + (line.width - ems * size) / 2;
@@ -193,19 +192,19 @@ static gboolean paint_in_line(const TsGraphPass *pass, Words words, TsRect line,
   if (is_header)
     ts_canvas_fill(pass->canvas, (TsRect){x - 1, y - size * 0.6, ems * size + 2, size * 1.25},
                    ts_color_fade(fill, 0.88));
-  ts_word_draw(words.title, pass->canvas, x, y, size, color);
+  ts_scaled_text_draw(words.title, pass->canvas, x, y, size, color);
   if (has_caption)
-    ts_word_draw(words.caption, pass->canvas, x + (words.title->width + 0.6) * size, y, ts_word_size(size * 0.9),
-                 ts_color_mix(color, fill, 0.2));
+    ts_scaled_text_draw(words.caption, pass->canvas, x + (words.title->width + 0.6) * size, y,
+                        ts_scaled_text_size(size * 0.9), ts_color_mix(color, fill, 0.2));
   return TRUE;
 }
 
-static void paint_centred(const TsGraphPass *pass, const TsWord *word, TsRect rect, double share, double size,
+static void paint_centred(const TsGraphPass *pass, const TsScaledText *word, TsRect rect, double share, double size,
                           TsColor color) {
-  size = ts_word_size(MIN(size * pass->scale, rect.width / MAX(word->width, 1)));
+  size = ts_scaled_text_size(MIN(size * pass->scale, rect.width / MAX(word->width, 1)));
   if (size > 0)
-    ts_word_draw(word, pass->canvas, rect.x + (rect.width - word->width * size) / 2, rect.y + rect.height * share, size,
-                 color);
+    ts_scaled_text_draw(word, pass->canvas, rect.x + (rect.width - word->width * size) / 2,
+                        rect.y + rect.height * share, size, color);
 }
 
 /* Returns whether the name covers the box's contents, as it does from afar. */
@@ -223,7 +222,9 @@ static gboolean paint_name(const TsGraphPass *pass, guint32 id, TsRect rect) {
   double legible = is_near ? room : MIN(room, floor((rect.width - 4) / (MIN_TEXT + 0.5) - 1) * TITLE_SIZE);
   if (!is_near && legible < MIN_EMS * TITLE_SIZE && legible < room)
     return FALSE;
-  Words words = {shape_title(pass, box, legible), shape_caption(pass, box, room, is_near)};
+  g_auto(TsScaledText) title = shape_title(pass, box, legible);
+  g_auto(TsScaledText) caption = shape_caption(pass, box, room, is_near);
+  Words words = {&title, &caption};
   TsRect inside = {rect.x + indent, rect.y, rect.width - indent - MARGIN * pass->scale / 2, rect.height};
   if (expander.width > 0)
     paint_expander(pass, expander, box->is_open, ts_color_on(fill));

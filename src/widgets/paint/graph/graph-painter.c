@@ -9,7 +9,6 @@
 
 static TsGraphPass make_pass(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsGraphPainter *self = (TsGraphPainter *)painter;
-  cairo_surface_type_t type = canvas ? cairo_surface_get_type(cairo_get_target(canvas->cr)) : CAIRO_SURFACE_TYPE_IMAGE;
   return (TsGraphPass){self,
                        self->drawing,
                        canvas,
@@ -18,12 +17,12 @@ static TsGraphPass make_pass(TsPainter *painter, TsCanvas *canvas, const TsFrame
                        frame->area.width / (frame->view.x1 - frame->view.x0),
                        ts_frame_x(frame, 0),
                        ts_frame_y(frame, 0),
-                       type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF};
+                       canvas && ts_canvas_keeps_vectors(canvas)};
 }
 
 static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsGraphPass pass = make_pass(painter, canvas, frame);
-  ts_lettering_begin(pass.painter->lettering, frame->theme);
+  g_autoptr(PangoContext) context = pass.text_context = ts_scaled_text_context_new(frame->theme);
   ts_canvas_push_clip(canvas, frame->area);
   cairo_set_line_join(canvas->cr, CAIRO_LINE_JOIN_BEVEL);
   ts_graph_paint_groups(&pass);
@@ -129,7 +128,6 @@ static void clear(TsPainter *painter) {
   g_free(self->roles);
   g_array_unref(self->lit_edges[0]);
   g_array_unref(self->lit_edges[1]);
-  ts_lettering_free(self->lettering);
 }
 
 TsPainter *ts_graph_painter_new(const PvaDrawing *drawing, guint side, PvaShading shading) {
@@ -148,7 +146,6 @@ TsPainter *ts_graph_painter_new(const PvaDrawing *drawing, guint side, PvaShadin
   self->roles = g_new0(guint8, drawing->boxes->len);
   self->lit_edges[0] = g_array_new(FALSE, FALSE, sizeof(guint32));
   self->lit_edges[1] = g_array_new(FALSE, FALSE, sizeof(guint32));
-  self->lettering = ts_lettering_new();
   ts_graph_painter_shade(&self->base, shading);
   return &self->base;
 }

@@ -1,15 +1,20 @@
 /* The edges: their lines, heads and labels. */
 #include "widgets/paint/graph/parts.h"
-#include "widgets/paint/graph/pen.h"
 
-/* More lines than this in view are a crowd. */
-#define CROWD 220
+#define MAX_PATH_POINTS 20
 #define HEAD_LENGTH 7
 #define LABEL_SIZE 10
 #define MIN_LABEL_PIXELS 7
 #define HIT_PIXELS 4
 
-static void add_point(const TsGraphPass *pass, TsPath *path, double across, double along) {
+typedef struct {
+  guint n_points;
+  struct {
+    double x, y;
+  } points[MAX_PATH_POINTS];
+} Path;
+
+static void add_point(const TsGraphPass *pass, Path *path, double across, double along) {
   gboolean is_horizontal = pass->drawing->options.is_horizontal;
   path->points[path->n_points].x = pass->origin_x + (is_horizontal ? along : across) * pass->scale;
   path->points[path->n_points++].y = pass->origin_y + (is_horizontal ? across : along) * pass->scale;
@@ -21,12 +26,12 @@ static double sharpen(const TsGraphPass *pass, double across) {
   return pass->is_vector ? across : (floor(origin + across * pass->scale) + 0.5 - origin) / pass->scale;
 }
 
-static TsPath flatten(const TsGraphPass *pass, const PvaStroke *stroke) {
-  TsPath path;
+static Path flatten(const TsGraphPass *pass, const PvaStroke *stroke) {
+  Path path;
   double from = sharpen(pass, stroke->from.x);
   double to = sharpen(pass, stroke->to.x);
   double bulge = MIN(fabs(to - from), 4 * fabsf(stroke->turn - stroke->bend_from)) * pass->scale;
-  guint most = TS_MAX_PATH_POINTS - 3;
+  guint most = MAX_PATH_POINTS - 3;
   guint n_steps = pass->is_vector ? most : MIN(1 + (guint)(1.8 * sqrt(bulge)), most);
   path.n_points = 0;
   add_point(pass, &path, from, stroke->from.y);
@@ -51,7 +56,7 @@ static TsRect bounds_of(const TsGraphPass *pass, const PvaStroke *stroke) {
 static void paint_head(const TsGraphPass *pass, const PvaStroke *stroke) {
   double length = stroke->to.y > stroke->turn ? HEAD_LENGTH : -HEAD_LENGTH;
   double across = sharpen(pass, stroke->to.x);
-  TsPath path = {0};
+  Path path = {0};
   add_point(pass, &path, across, stroke->to.y);
   add_point(pass, &path, across - length * 0.42, stroke->to.y - length);
   add_point(pass, &path, across + length * 0.42, stroke->to.y - length);
@@ -64,16 +69,20 @@ static void paint_head(const TsGraphPass *pass, const PvaStroke *stroke) {
 
 /* `lines` are PvaLine. */
 static void paint_all(const TsGraphPass *pass, const GArray *lines, TsColor color, double weight) {
-  TsPen pen = ts_pen_begin(pass->canvas, pass->area, lines->len > CROWD && !pass->is_vector, color);
+  cairo_t *cr = pass->canvas->cr;
+  ts_canvas_color(pass->canvas, color);
   double width = weight * (pass->is_vector ? pass->scale : MAX(rint(pass->scale), 1));
   for (guint i = 0; i < lines->len; i++) {
     const PvaLine *line = &g_array_index(lines, PvaLine, i);
-    TsPath path = flatten(pass, &line->stroke);
-    ts_pen_draw(&pen, &path, line->is_bundle && pass->scale > 0.5 ? width + MAX(pass->scale, 1) * 0.8 : width);
-    if (line->has_head && (pass->is_vector || pass->scale > (pen.mask ? 0.5 : 0.25)))
+    Path path = flatten(pass, &line->stroke);
+    /* Cairo's coordinates end at a few million. */
+    for (guint n = 0; n < path.n_points; n++)
+      cairo_line_to(cr, CLAMP(path.points[n].x, -1e6, 1e6), CLAMP(path.points[n].y, -1e6, 1e6));
+    cairo_set_line_width(cr, line->is_bundle && pass->scale > 0.5 ? width + MAX(pass->scale, 1) * 0.8 : width);
+    cairo_stroke(cr);
+    if (line->has_head && (pass->is_vector || pass->scale > 0.25))
       paint_head(pass, &line->stroke);
   }
-  ts_pen_end(&pen);
 }
 
 static void add_if_seen(const TsGraphPass *pass, GArray *lines, const PvaLine *line) {
@@ -126,7 +135,7 @@ void ts_graph_paint_selected_edges(const TsGraphPass *pass) {
 }
 
 void ts_graph_paint_labels(const TsGraphPass *pass) {
-  double size = ts_word_size(LABEL_SIZE * pass->scale);
+  double size = ts_scaled_text_size(LABEL_SIZE * pass->scale);
   for (guint i = 0; (pass->is_vector || size >= MIN_LABEL_PIXELS) && i < pass->drawing->labels->len; i++) {
     const PvaLabel *label = &g_array_index(pass->drawing->labels, PvaLabel, i);
     TsRect rect = ts_graph_rect(pass, label->area);
@@ -136,12 +145,12 @@ void ts_graph_paint_labels(const TsGraphPass *pass) {
                            : "";
     if (!*text)
       continue;
-    const TsWord *word =
-        ts_lettering_shape(pass->painter->lettering, text, FALSE, ceil(label->area.width / LABEL_SIZE));
-    double x = rint(rect.x + (rect.width - word->width * size) / 2);
-    ts_canvas_fill(pass->canvas, (TsRect){x, rect.y, ceil(word->width * size), rect.height},
+    g_auto(TsScaledText) word =
+        ts_scaled_text_make(pass->text_context, text, FALSE, ceil(label->area.width / LABEL_SIZE));
+    double x = rint(rect.x + (rect.width - word.width * size) / 2);
+    ts_canvas_fill(pass->canvas, (TsRect){x, rect.y, ceil(word.width * size), rect.height},
                    ts_color_fade(pass->theme->background, 0.8));
-    ts_word_draw(word, pass->canvas, x, rect.y + rect.height / 2, size, pass->theme->dim_text);
+    ts_scaled_text_draw(&word, pass->canvas, x, rect.y + rect.height / 2, size, pass->theme->dim_text);
   }
 }
 
@@ -156,6 +165,19 @@ static guint32 edge_along(const TsGraphPass *pass, guint32 line) {
         return id;
   }
   return PVA_NONE;
+}
+
+static double distance_to(const Path *path, double x, double y) {
+  double least = INFINITY;
+  for (guint i = 1; i < path->n_points; i++) {
+    double px = x - path->points[i - 1].x;
+    double py = y - path->points[i - 1].y;
+    double dx = path->points[i].x - path->points[i - 1].x;
+    double dy = path->points[i].y - path->points[i - 1].y;
+    double along = CLAMP((px * dx + py * dy) / MAX(dx * dx + dy * dy, 1e-9), 0, 1);
+    least = MIN(least, hypot(px - along * dx, py - along * dy));
+  }
+  return least;
 }
 
 guint32 ts_graph_edge_at(const TsGraphPass *pass, double x, double y) {
@@ -173,8 +195,8 @@ guint32 ts_graph_edge_at(const TsGraphPass *pass, double x, double y) {
     const PvaLine *line = pva_drawing_line(pass->drawing, id);
     if (!(line->sides >> pass->painter->side & 1) || !ts_graph_shows(&around, bounds_of(pass, &line->stroke)))
       continue;
-    TsPath path = flatten(pass, &line->stroke);
-    double distance = ts_path_distance(&path, x, y);
+    Path path = flatten(pass, &line->stroke);
+    double distance = distance_to(&path, x, y);
     if (distance < least) {
       least = distance;
       nearest = id;

@@ -1,1 +1,1 @@
-paint_sources += files('boxes.c', 'graph-painter.c', 'key.c', 'lettering.c', 'lines.c', 'pen.c', 'pictures.c')
+paint_sources += files('boxes.c', 'graph-painter.c', 'key.c', 'lines.c', 'pictures.c', 'scaled-text.c')

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "widgets/paint/graph/graph-painter.h"
-#include "widgets/paint/graph/lettering.h"
+#include "widgets/paint/graph/scaled-text.h"
 
 /* How a box stands to the selection and the search. */
 enum { TS_BOX_PRODUCES = 1, TS_BOX_CONSUMES = 2, TS_BOX_MATCHES = 4 };
@@ -22,7 +22,6 @@ struct TsGraphPainter {
   TsGraphTarget selected;
   guint8 *roles;        /* by box */
   GArray *lit_edges[2]; /* guint32: those into the selected box, and those out of it */
-  TsLettering *lettering;
 };
 
 /* One painting. A point of the drawing lies at pixel `origin + scale * point`. */
@@ -34,7 +33,8 @@ typedef struct {
   TsRect area;
   double scale;
   double origin_x, origin_y;
-  gboolean is_vector; /* nothing may be left out for being small, or be drawn as pixels */
+  gboolean is_vector;         /* nothing may be left out for being small */
+  PangoContext *text_context; /* while it paints */
 } TsGraphPass;
 
 /* On whole pixels, where cairo is at its fastest. */

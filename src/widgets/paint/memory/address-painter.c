@@ -5,7 +5,6 @@
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/usage.h"
 #include "widgets/paint/axes.h"
-#include "widgets/paint/memory/raster.h"
 
 #define MAX_LABELS 120
 #define MAX_OUTLINES 600
@@ -89,11 +88,11 @@ static void fill_blocks(const TsAddressPainter *self, TsCanvas *canvas, const Ts
   const TsTheme *theme = frame->theme;
   const GArray *gaps = self->space->gaps;
   TsLegendEntry *gaps_entry = gaps->len ? ts_painter_legend(&self->base, self->base.legend->len - 1) : NULL;
-  TsRaster raster = ts_raster_begin(canvas, frame->area);
+  ts_canvas_push_clip(canvas, frame->area);
   for (guint i = 0; gaps_entry && !gaps_entry->is_hidden && i < gaps->len; i++) {
     const PvaGap *gap = &g_array_index(gaps, PvaGap, i);
     if (gap_is_in_view(gap, frame))
-      ts_raster_fill(&raster, span_of(frame, gap->from, gap->to),
+      ts_canvas_fill(canvas, ts_rect_snap(span_of(frame, gap->from, gap->to)),
                      ts_color_mix(theme->background, ts_theme_ink(theme, PVA_INK_GAPS), 0.6));
   }
   for (guint i = 0; i < blocks->len; i++) {
@@ -102,9 +101,9 @@ static void fill_blocks(const TsAddressPainter *self, TsCanvas *canvas, const Ts
     TsRect face = block.rect;
     face.width -= face.width > 3;
     face.height -= face.height > 3;
-    ts_raster_fill(&raster, face, color);
+    ts_canvas_fill(canvas, face, color);
   }
-  ts_raster_end(&raster);
+  cairo_restore(canvas->cr);
 }
 
 /* Down a block that is too narrow to write across. */

@@ -2,7 +2,6 @@ paint_sources += files(
   'address-painter.c',
   'chip-layout.c',
   'pictures.c',
-  'raster.c',
   'tile-map-key.c',
   'tile-map-painter.c',
 )

@@ -3,14 +3,11 @@
 #include <math.h>
 
 #include "pva/analysis/memory/places.h"
-#include "widgets/paint/memory/raster.h"
 #include "widgets/paint/memory/tile-map-key.h"
-#include "widgets/paint/strip.h"
+#include "widgets/paint/pixels.h"
 
 #define MAX_MARKED_TILES 4096
-/* The widths of a tile, in pixels, from which it is painted with its row, ruled off, and crossed out when over
- * capacity. */
-#define ROWS_FROM 3
+/* The widths of a tile, in pixels, from which it is ruled off, and crossed out when over capacity. */
 #define RULED_FROM 5
 #define CROSSED_FROM 7
 
@@ -86,7 +83,6 @@ typedef struct {
   const TsTileMapPainter *self;
   const TsFrame *frame;
   TsCanvas *canvas;
-  TsRaster raster;
   TsShades shades;
 } Pass;
 
@@ -132,11 +128,7 @@ static TsColor color_of(const Pass *pass, const Panel *panel, guint32 tile) {
                                                                          : ts_shade(&pass->shades, layer->shades[tile]);
 }
 
-static void fill_tile(Pass *pass, const Panel *panel, guint32 tile, TsRect rect) {
-  ts_raster_fill(&pass->raster, face_of(pass->self, rect, panel->layer), color_of(pass, panel, tile));
-}
-
-/* Each row is one line of pixels, stretched, which moves far less memory than an image of the whole chart. */
+/* Each row is one line of pixels, stretched. */
 static void paint_rows(Pass *pass, const Panel *panel) {
   const TsChipLayout *chip = panel->chip;
   TsRect area = ts_rect_snap(pass->frame->area);
@@ -161,7 +153,7 @@ static void paint_rows(Pass *pass, const Panel *panel) {
       for (int x = from; x < to; x++)
         pixels[x] = pixel;
     }
-    ts_paint_strip(pass->canvas, pixels, width, (TsRect){left, line.y, width, line.height});
+    ts_paint_pixel_row(pass->canvas, pixels, width, (TsRect){left, line.y, width, line.height});
   }
 }
 
@@ -169,7 +161,7 @@ static void paint_rows(Pass *pass, const Panel *panel) {
 static void fill_hot_tile(Pass *pass, const Panel *panel, guint32 tile, TsRect rect) {
   const PvaTileLayer *layer = &pass->self->map->layers[panel->layer];
   if (fabsf(layer->shades[tile]) > 0.9F || is_over(layer, tile))
-    fill_tile(pass, panel, tile, rect);
+    ts_canvas_fill(pass->canvas, face_of(pass->self, rect, panel->layer), color_of(pass, panel, tile));
 }
 
 static void cross_tile(Pass *pass, const Panel *panel, guint32 tile, TsRect rect) {
@@ -201,17 +193,11 @@ static void label_tile(Pass *pass, const Panel *panel, guint32 tile, TsRect rect
 }
 
 static void paint_tiles(Pass *pass, double tile_width) {
-  if (tile_width >= ROWS_FROM) {
-    Panel panel;
-    for (guint n = 0; next_visible_panel(pass, &n, &panel); n++)
-      paint_rows(pass, &panel);
-    return;
-  }
-  pass->raster = ts_raster_begin(pass->canvas, pass->frame->area);
-  for_visible_tiles(pass, fill_tile);
+  Panel panel;
+  for (guint n = 0; next_visible_panel(pass, &n, &panel); n++)
+    paint_rows(pass, &panel);
   if (tile_width < 1)
     for_visible_tiles(pass, fill_hot_tile);
-  ts_raster_end(&pass->raster);
 }
 
 static void paint_titles(const TsTileMapPainter *self, TsCanvas *canvas, const TsFrame *frame) {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "widgets/paint/axes.h"
-#include "widgets/paint/strip.h"
+#include "widgets/paint/pixels.h"
 #include "widgets/paint/trace/timeline.h"
 
 /* A picture that would be stretched or shrunk further than this says nothing any more. */

@@ -4,7 +4,7 @@
 
 #include "pva/analysis/trace/blocks.h"
 #include "pva/analysis/trace/pieces.h"
-#include "widgets/paint/strip.h"
+#include "widgets/paint/pixels.h"
 
 #define LABELLED_EMS 2.6
 /* Narrower blocks get no line between them. */
@@ -137,7 +137,7 @@ static void paint_rows(Brush *brush, const PvaLaneLayout *lane, PvaRange rows, T
     find_pieces(brush, lane, pva_layout_row(lane, row), FALSE);
     load_pieces(brush, pva_layout_row(lane, row), TRUE);
   }
-  ts_paint_strip(brush->canvas, brush->pixels, brush->n_columns, rect);
+  ts_paint_pixel_row(brush->canvas, brush->pixels, brush->n_columns, rect);
   g_autofree guint8 *is_taken = with_labels ? g_new0(guint8, brush->n_columns) : NULL;
   for (guint row = rows.first; with_labels && row < rows.end; row++) {
     if (row > rows.first)

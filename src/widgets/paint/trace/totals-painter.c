@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "widgets/paint/strip.h"
+#include "widgets/paint/pixels.h"
 #include "widgets/paint/trace/timeline.h"
 
 #define ROW_EMS 1.7
@@ -80,7 +80,7 @@ static void paint_row(const TsTotalsPainter *painter, TsCanvas *canvas, const Ts
       g_ptr_array_add(labelled, (gpointer)node);
     i = MAX(i + 1, seek(painter->totals, row, ts_frame_data_x(frame, rect.x + 1)));
   }
-  ts_paint_strip(canvas, pixels, n_columns, strip);
+  ts_paint_pixel_row(canvas, pixels, n_columns, strip);
   for (guint i = 0; i < labelled->len; i++)
     paint_label(painter, canvas, labelled->pdata[i], rect_of(frame, labelled->pdata[i], depth));
 }

@@ -1,6 +1,6 @@
 /* Rows of pixels look the same whether they go as rectangles or as an image. */
 #include "support/support.h"
-#include "widgets/paint/strip.h"
+#include "widgets/paint/pixels.h"
 
 #define WIDTH 200
 #define LEFT 3
@@ -19,7 +19,7 @@ static cairo_surface_t *paint(int run, double scale) {
   for (int x = 0; x < WIDTH; x++)
     pixels[x] = colour_at(x, run);
   cairo_scale(cr, scale, scale);
-  ts_paint_strip(&canvas, pixels, WIDTH, (TsRect){LEFT, 2, WIDTH, 6});
+  ts_paint_pixel_row(&canvas, pixels, WIDTH, (TsRect){LEFT, 2, WIDTH, 6});
   cairo_destroy(cr);
   return image;
 }
@@ -54,7 +54,7 @@ static void test_scaling_does_not_wrap_around(void) {
 
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
-  g_test_add_func("/strip/each-pixel-is-in-its-place", test_each_pixel_is_in_its_place);
-  g_test_add_func("/strip/scaling-does-not-wrap-around", test_scaling_does_not_wrap_around);
+  g_test_add_func("/pixels/each-pixel-is-in-its-place", test_each_pixel_is_in_its_place);
+  g_test_add_func("/pixels/scaling-does-not-wrap-around", test_scaling_does_not_wrap_around);
   return g_test_run();
 }

@@ -1,4 +1,5 @@
-/* Rows of single pixels. On screen they go as an image where that is quicker; in SVG and PDF they stay shapes. */
+/* Paints data that changes colour from pixel to pixel. On screen it goes as an image, which for a dense trace is
+ * several times quicker than rectangles. In SVG and PDF it stays rectangles. */
 #pragma once
 
 #include "widgets/paint/canvas.h"
@@ -15,4 +16,4 @@ static inline guint32 ts_pixel_mix(guint32 a, guint32 b, guint share) {
 /* Stretches an ARGB32 or RGB24 image over `rect`, without smoothing. */
 void ts_paint_pixels(TsCanvas *canvas, cairo_surface_t *image, TsRect rect);
 /* The same for one row of pixels. */
-void ts_paint_strip(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect);
+void ts_paint_pixel_row(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect);

@@ -1,4 +1,4 @@
-#include "widgets/paint/strip.h"
+#include "widgets/paint/pixels.h"
 
 /* What it costs to paint a rectangle, in the pixels of an image that take as long; and an image, in rectangles. */
 #define PIXELS_PER_RUN 1500
@@ -61,7 +61,7 @@ void ts_paint_pixels(TsCanvas *canvas, cairo_surface_t *image, TsRect rect) {
   paint_image(canvas, image, rect, FALSE);
 }
 
-void ts_paint_strip(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect) {
+void ts_paint_pixel_row(TsCanvas *canvas, const guint32 *pixels, guint n_pixels, TsRect rect) {
   guint n_runs = 1;
   for (guint i = 1; i < n_pixels; i++)
     n_runs += pixels[i] && pixels[i] != pixels[i - 1];
