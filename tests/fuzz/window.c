@@ -305,8 +305,9 @@ static gboolean step(gpointer unused) {
   static const guint pauses_in_milliseconds[] = {0, 0, 0, 5, 10, 20, 20, 40, 80, 300};
   gboolean is_over = g_get_monotonic_time() > fuzz.end;
   alarm(TIMEOUT_SECONDS);
-  /* There is no window manager to do this. */
+  /* There is no window manager to give the focus, or to keep a window that is dragged on the screen. */
   gdk_x11_display_error_trap_push(gdk_display_get_default());
+  XMoveWindow(fuzz.display, xid_of(top_window()), 0, 0);
   XSetInputFocus(fuzz.display, xid_of(top_window()), RevertToPointerRoot, CurrentTime);
   gdk_x11_display_error_trap_pop_ignored(gdk_display_get_default());
   if (fuzz.n_tries && fuzz.n_arrivals == 3) {
