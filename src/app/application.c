@@ -2,14 +2,14 @@
 
 #include "app/help/help-window.h"
 #include "app/preferences/dialog.h"
-#include "app/preferences/effects.h"
+#include "app/preferences/apply.h"
 #include "app/reload/watch.h"
 #include "app/window/actions.h"
 #include "app/window/export.h"
 #include "pva/base/loader.h"
 #include "pva/io/remote/host.h"
 #include "reports/pages.h"
-#include "widgets/explain.h"
+#include "widgets/term-tooltips.h"
 
 struct _TsApplication {
   AdwApplication parent_instance;
@@ -51,10 +51,10 @@ static void shortcuts(GSimpleAction *action, GVariant *unused, gpointer applicat
 static void help(GSimpleAction *action, GVariant *unused, gpointer application) {
   GtkWindow *window = gtk_application_get_active_window(application);
   TsSession *session = TS_IS_WINDOW(window) ? ts_window_get_session(TS_WINDOW(window)) : NULL;
-  TsPlace place = ts_explained_term() ? ts_manual_find_term(ts_explained_term()) : (TsPlace){0};
-  if (!place.topic && session)
-    place = ts_manual_resolve(NULL, ts_page_help(ts_page_find(ts_session_get_page(session)), session));
-  ts_help_show(application, place.topic ? place : (TsPlace){ts_manual_topics()->pdata[0], 0});
+  TsHelpTarget target = ts_explained_term() ? ts_manual_find_term(ts_explained_term()) : (TsHelpTarget){0};
+  if (!target.topic && session)
+    target = ts_manual_resolve(NULL, ts_page_help(ts_page_find(ts_session_get_page(session)), session));
+  ts_help_show(application, target.topic ? target : (TsHelpTarget){ts_manual_topics()->pdata[0], 0});
 }
 
 static void close_windows(GSimpleAction *action, GVariant *unused, gpointer application) {

@@ -4,7 +4,7 @@
 
 #include "app/application.h"
 #include "app/remote/prompt.h"
-#include "app/renderer.h"
+#include "app/display.h"
 #include "app/window/screenshot.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"

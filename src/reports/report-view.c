@@ -55,11 +55,11 @@ static void choose_page(GSimpleAction *action, GVariant *name, gpointer session)
 }
 
 static void back(GSimpleAction *action, GVariant *unused, gpointer session) {
-  ts_session_travel(session, -1);
+  ts_session_move_in_history(session, -1);
 }
 
 static void forward(GSimpleAction *action, GVariant *unused, gpointer session) {
-  ts_session_travel(session, 1);
+  ts_session_move_in_history(session, 1);
 }
 
 static GSimpleAction *find_action(TsReportView *self, const char *name) {
@@ -76,19 +76,19 @@ static void on_navigated(TsReportView *self) {
   }
   gtk_stack_set_visible_child_name(self->stack, name);
   g_simple_action_set_state(find_action(self, "page"), g_variant_new_string(name));
-  g_simple_action_set_enabled(find_action(self, "back"), ts_session_can_travel(self->session, -1));
-  g_simple_action_set_enabled(find_action(self, "forward"), ts_session_can_travel(self->session, 1));
+  g_simple_action_set_enabled(find_action(self, "back"), ts_session_can_move_in_history(self->session, -1));
+  g_simple_action_set_enabled(find_action(self, "forward"), ts_session_can_move_in_history(self->session, 1));
 }
 
-static void on_immersion_changed(TsReportView *self) {
-  gtk_widget_set_visible(self->rail, !ts_session_is_immersive(self->session));
+static void on_page_maximized(TsReportView *self) {
+  gtk_widget_set_visible(self->rail, !ts_session_is_page_maximized(self->session));
 }
 
-static gboolean end_immersion(GtkWidget *widget, GVariant *arguments, gpointer unused) {
+static gboolean unmaximize_page(GtkWidget *widget, GVariant *arguments, gpointer unused) {
   TsSession *session = TS_REPORT_VIEW(widget)->session;
-  gboolean was_immersive = ts_session_is_immersive(session);
-  ts_session_set_immersive(session, FALSE);
-  return was_immersive;
+  gboolean was_maximized = ts_session_is_page_maximized(session);
+  ts_session_set_page_maximized(session, FALSE);
+  return was_maximized;
 }
 
 static GtkWidget *make_rail_button(const TsPage *page, const char *title) {
@@ -157,7 +157,7 @@ static void ts_report_view_init(TsReportView *self) {
   GtkShortcutController *keys =
       g_object_new(GTK_TYPE_SHORTCUT_CONTROLLER, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
   gtk_shortcut_controller_add_shortcut(keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
-                                                              gtk_callback_action_new(end_immersion, NULL, NULL)));
+                                                              gtk_callback_action_new(unmaximize_page, NULL, NULL)));
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
   self->actions = g_simple_action_group_new();
   self->stack = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous",
@@ -182,7 +182,7 @@ TsReportView *ts_report_view_new(TsSession *session) {
   gtk_widget_set_parent(self->rail, widget);
   gtk_widget_set_parent(GTK_WIDGET(self->stack), widget);
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
-  g_signal_connect_swapped(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self);
-  on_immersion_changed(self);
+  g_signal_connect_swapped(session, "page-maximized", G_CALLBACK(on_page_maximized), self);
+  on_page_maximized(self);
   return self;
 }

@@ -1,4 +1,4 @@
-/* A session's pages, with their list down the side. It leads the links of every widget inside it to a page.
+/* A session's pages, with their list down the side. A link in any widget inside it opens a page.
  * Emits "page-used" when the user clicks, scrolls or types in a page. */
 #pragma once
 

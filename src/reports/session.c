@@ -7,7 +7,7 @@
 typedef struct {
   const TsPage *page;
   PvaLink link;
-} Place;
+} HistoryEntry;
 
 struct _TsSession {
   GObject parent_instance;
@@ -15,10 +15,10 @@ struct _TsSession {
   TsViewState *state;
   PvaIdSet *tiles;
   char *ipu_order;
-  gboolean is_immersive;
-  GArray *history; /* Place */
+  gboolean is_page_maximized;
+  GArray *history; /* HistoryEntry */
   guint here;
-  PvaLink noted[TS_N_PAGES]; /* what each page has selected */
+  PvaLink selections[TS_N_PAGES]; /* what each page has selected */
   PvaSlot conversion;
 };
 
@@ -70,15 +70,15 @@ void ts_session_set_ipu_order(TsSession *self, const char *order) {
   g_signal_emit_by_name(self, "ipu-order-changed");
 }
 
-gboolean ts_session_is_immersive(TsSession *self) {
-  return self->is_immersive;
+gboolean ts_session_is_page_maximized(TsSession *self) {
+  return self->is_page_maximized;
 }
 
-void ts_session_set_immersive(TsSession *self, gboolean immersive) {
-  if (self->is_immersive == !!immersive)
+void ts_session_set_page_maximized(TsSession *self, gboolean is_maximized) {
+  if (self->is_page_maximized == !!is_maximized)
     return;
-  self->is_immersive = !!immersive;
-  g_signal_emit_by_name(self, "immersion-changed");
+  self->is_page_maximized = !!is_maximized;
+  g_signal_emit_by_name(self, "page-maximized");
 }
 
 TsViewState *ts_session_get_state(TsSession *self) {
@@ -89,77 +89,77 @@ void ts_session_copy_view(TsSession *self, TsSession *earlier) {
   const PvaTarget *target = pva_report_target(self->reports[0]);
   const PvaTarget *old = pva_report_target(earlier->reports[0]);
   ts_view_state_copy(self->state, earlier->state);
-  ts_session_set_immersive(self, earlier->is_immersive);
+  ts_session_set_page_maximized(self, earlier->is_page_maximized);
   if (target->n_tiles != old->n_tiles || target->n_ipus != old->n_ipus)
     return;
   ts_session_set_ipu_order(self, earlier->ipu_order);
   ts_session_set_tiles(self, earlier->tiles);
 }
 
-void ts_session_tell(TsSession *self, const char *message) {
-  g_signal_emit_by_name(self, "told", message);
+void ts_session_show_message(TsSession *self, const char *message) {
+  g_signal_emit_by_name(self, "message", message);
 }
 
-static Place *current(TsSession *self) {
-  return &g_array_index(self->history, Place, self->here);
+static HistoryEntry *current(TsSession *self) {
+  return &g_array_index(self->history, HistoryEntry, self->here);
 }
 
 const char *ts_session_get_page(TsSession *self) {
   return current(self)->page->name;
 }
 
-PvaLink ts_session_get_noted(TsSession *self) {
+PvaLink ts_session_get_selection(TsSession *self) {
   return current(self)->link;
 }
 
-void ts_session_note(TsSession *self, const char *page, PvaLink link) {
+void ts_session_set_selection(TsSession *self, const char *page, PvaLink link) {
   if (!g_str_equal(page, ts_session_get_page(self)))
     return;
-  current(self)->link = self->noted[ts_page_index(current(self)->page)] = link;
+  current(self)->link = self->selections[ts_page_index(current(self)->page)] = link;
   g_signal_emit_by_name(self, "navigated");
 }
 
 /* The page is told only if its selection has to change, so that it keeps its zoom when one merely returns to it. */
-static void arrive(TsSession *self, gboolean always_reveals) {
-  Place place = *current(self);
-  PvaLink *noted = &self->noted[ts_page_index(place.page)];
-  gboolean reveals = place.link.kind != PVA_LINK_NONE && (always_reveals || !pva_link_equal(place.link, *noted));
+static void show_current(TsSession *self, gboolean always_reveals) {
+  HistoryEntry entry = *current(self);
+  PvaLink *selected = &self->selections[ts_page_index(entry.page)];
+  gboolean reveals = entry.link.kind != PVA_LINK_NONE && (always_reveals || !pva_link_equal(entry.link, *selected));
   if (reveals)
-    *noted = place.link;
-  current(self)->link = *noted;
-  ts_session_set_immersive(self, FALSE);
+    *selected = entry.link;
+  current(self)->link = *selected;
+  ts_session_set_page_maximized(self, FALSE);
   g_signal_emit_by_name(self, "navigated");
   if (reveals)
-    g_signal_emit(self, reveal_signal, g_quark_from_static_string(place.page->name), &place.link);
+    g_signal_emit(self, reveal_signal, g_quark_from_static_string(entry.page->name), &entry.link);
 }
 
 PvaLink ts_session_get_selection_on(TsSession *self, guint page) {
-  return self->noted[page];
+  return self->selections[page];
 }
 
 void ts_session_reselect(TsSession *self, PvaLink link) {
-  Place *here = current(self);
+  HistoryEntry *here = current(self);
   if (link.kind == PVA_LINK_NONE || pva_link_equal(link, here->link) ||
       ts_page_kind_for(here->page, link.kind) != link.kind)
     return;
   here->link = link;
-  gboolean was_immersive = self->is_immersive;
-  arrive(self, TRUE);
-  ts_session_set_immersive(self, was_immersive);
+  gboolean was_maximized = self->is_page_maximized;
+  show_current(self, TRUE);
+  ts_session_set_page_maximized(self, was_maximized);
 }
 
-static void push(TsSession *self, Place place) {
-  Place *here = current(self);
-  if (here->page != place.page || (place.link.kind != PVA_LINK_NONE && !pva_link_equal(here->link, place.link))) {
+static void push(TsSession *self, HistoryEntry entry) {
+  HistoryEntry *here = current(self);
+  if (here->page != entry.page || (entry.link.kind != PVA_LINK_NONE && !pva_link_equal(here->link, entry.link))) {
     g_array_set_size(self->history, ++self->here);
-    g_array_append_val(self->history, place);
+    g_array_append_val(self->history, entry);
   }
-  arrive(self, place.link.kind != PVA_LINK_NONE);
+  show_current(self, entry.link.kind != PVA_LINK_NONE);
 }
 
 typedef struct {
   PvaReport *report;
-  Place place;
+  HistoryEntry entry;
   PvaLinkKind kind;
 } Conversion;
 
@@ -170,14 +170,14 @@ static void free_conversion(gpointer conversion) {
 
 static gpointer convert(gpointer data, GCancellable *cancellable, GError **error) {
   Conversion *conversion = data;
-  return pva_link_convert(conversion->report, &conversion->place.link, conversion->kind, error) ? data : NULL;
+  return pva_link_convert(conversion->report, &conversion->entry.link, conversion->kind, error) ? data : NULL;
 }
 
 static void converted(gpointer self, gpointer conversion, gpointer answer, const GError *error) {
   if (error)
-    ts_session_tell(self, error->message);
+    ts_session_show_message(self, error->message);
   else
-    push(self, ((Conversion *)conversion)->place);
+    push(self, ((Conversion *)conversion)->x);
 }
 
 void ts_session_go(TsSession *self, const char *page_name, PvaLink link) {
@@ -189,22 +189,22 @@ void ts_session_go(TsSession *self, const char *page_name, PvaLink link) {
     return;
   PvaLinkKind kind = report ? ts_page_kind_for(page, link.kind) : PVA_LINK_NONE;
   if (kind == PVA_LINK_NONE || kind == link.kind)
-    push(self, (Place){page, kind == PVA_LINK_NONE ? PVA_NO_LINK : link});
+    push(self, (HistoryEntry){page, kind == PVA_LINK_NONE ? PVA_NO_LINK : link});
   else
     pva_ask(&self->conversion, &job,
             g_memdup2(&(Conversion){pva_report_ref(report), {page, link}, kind}, sizeof(Conversion)), self);
 }
 
-gboolean ts_session_can_travel(TsSession *self, int direction) {
+gboolean ts_session_can_move_in_history(TsSession *self, int direction) {
   return direction < 0 ? self->here > 0 : self->here + 1 < self->history->len;
 }
 
-void ts_session_travel(TsSession *self, int direction) {
-  if (!ts_session_can_travel(self, direction))
+void ts_session_move_in_history(TsSession *self, int direction) {
+  if (!ts_session_can_move_in_history(self, direction))
     return;
   pva_slot_drop(&self->conversion);
   self->here += direction < 0 ? -1 : 1;
-  arrive(self, FALSE);
+  show_current(self, FALSE);
 }
 
 static void finalize(GObject *object) {
@@ -220,18 +220,18 @@ static void finalize(GObject *object) {
 }
 
 static void ts_session_class_init(TsSessionClass *klass) {
-  static const char *const plain[] = {"tiles-changed", "ipu-order-changed", "immersion-changed", "navigated"};
+  static const char *const plain[] = {"tiles-changed", "ipu-order-changed", "page-maximized", "navigated"};
   G_OBJECT_CLASS(klass)->finalize = finalize;
   for (guint i = 0; i < G_N_ELEMENTS(plain); i++)
     g_signal_new(plain[i], TS_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new("told", TS_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  g_signal_new("message", TS_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   reveal_signal = g_signal_new("reveal", TS_TYPE_SESSION, G_SIGNAL_RUN_LAST | G_SIGNAL_DETAILED, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 1, G_TYPE_POINTER);
 }
 
 static void ts_session_init(TsSession *self) {
   self->state = ts_view_state_new();
-  self->history = g_array_new(FALSE, FALSE, sizeof(Place));
+  self->history = g_array_new(FALSE, FALSE, sizeof(HistoryEntry));
 }
 
 TsSession *ts_session_new(PvaReport *a, PvaReport *b, const char *first_page) {
@@ -239,7 +239,7 @@ TsSession *ts_session_new(PvaReport *a, PvaReport *b, const char *first_page) {
   const TsPage *page = first_page ? ts_page_find(first_page) : NULL;
   self->reports[0] = pva_report_ref(a);
   self->reports[1] = pva_report_ref(b);
-  g_array_append_vals(self->history, &(Place){page && ts_page_applies(page, self) ? page : ts_pages[0], PVA_NO_LINK},
+  g_array_append_vals(self->history, &(HistoryEntry){page && ts_page_applies(page, self) ? page : ts_pages[0], PVA_NO_LINK},
                       1);
   return self;
 }

@@ -6,9 +6,9 @@
  *   "reveal::PAGE" (const PvaLink *link)   that page is to show this thing; see TsPage.shows
  *   "tiles-changed" ()
  *   "ipu-order-changed" ()
- *   "immersion-changed" ()
- *   "navigated" ()                         the page, the noted link or the history changed
- *   "told" (const char *message)           for the user, in passing
+ *   "page-maximized" ()
+ *   "navigated" ()                         the page, its selection or the history changed
+ *   "message" (const char *message)           for a toast
  */
 #pragma once
 
@@ -41,23 +41,23 @@ void ts_session_set_tiles(TsSession *self, const PvaIdSet *tiles);
 /* As pva_target_parse_ipu_order() reads it; NULL for the order of their numbers. */
 char *ts_session_get_ipu_order(TsSession *self);
 void ts_session_set_ipu_order(TsSession *self, const char *order);
-/* While a page is immersive, the window hides the list of pages. Escape, or leaving the page, ends it. */
-gboolean ts_session_is_immersive(TsSession *self);
-void ts_session_set_immersive(TsSession *self, gboolean immersive);
-void ts_session_tell(TsSession *self, const char *message);
+/* While a page is maximized, the window hides the list of pages. Escape, or leaving the page, ends it. */
+gboolean ts_session_is_page_maximized(TsSession *self);
+void ts_session_set_page_maximized(TsSession *self, gboolean is_maximized);
+void ts_session_show_message(TsSession *self, const char *message);
 
 /* Shows a page, and on it the counterpart of `link`, unless that is PVA_NO_LINK. With a NULL `page`, the one that
  * shows the link best. */
 void ts_session_go(TsSession *self, const char *page, PvaLink link);
 /* A page calls this whenever its selection changes, so that the window can offer the same thing on other pages, and
  * Back can return to it. It has no effect while that page is not the one in view. */
-void ts_session_note(TsSession *self, const char *page, PvaLink link);
+void ts_session_set_selection(TsSession *self, const char *page, PvaLink link);
 const char *ts_session_get_page(TsSession *self);
-PvaLink ts_session_get_noted(TsSession *self);
+PvaLink ts_session_get_selection(TsSession *self);
 /* By the page's index. */
 PvaLink ts_session_get_selection_on(TsSession *self, guint page);
-/* Has the page in view select something that it once noted. It adds nothing to the history. */
+/* Has the page in view select something again. It adds nothing to the history. */
 void ts_session_reselect(TsSession *self, PvaLink link);
 /* `direction` is -1 for Back and 1 for Forward. */
-gboolean ts_session_can_travel(TsSession *self, int direction);
-void ts_session_travel(TsSession *self, int direction);
+gboolean ts_session_can_move_in_history(TsSession *self, int direction);
+void ts_session_move_in_history(TsSession *self, int direction);

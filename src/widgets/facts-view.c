@@ -1,7 +1,7 @@
 #include "widgets/facts-view.h"
 
-#include "widgets/columns.h"
-#include "widgets/explain.h"
+#include "widgets/column-box.h"
+#include "widgets/term-tooltips.h"
 #include "widgets/links.h"
 #include "widgets/pending.h"
 #include "widgets/style.h"
@@ -181,7 +181,7 @@ static void rebuild(TsFactsView *self) {
   const PvaFact *heading = NULL;
   GtkGrid *grid = NULL;
   ts_widget_unparent_children(self->sections);
-  ts_columns_set_width(TS_COLUMNS(self->sections), facts->is_comparison && !self->is_pane ? 40 : 27);
+  ts_column_box_set_width(TS_COLUMN_BOX(self->sections), facts->is_comparison && !self->is_pane ? 40 : 27);
   for (guint i = 0; i < MIN(facts->facts->len, MAX_FACTS); i++) {
     const PvaFact *fact = pva_facts_nth(facts, i);
     gboolean differs = facts->is_comparison && pva_fact_differs(fact);
@@ -200,7 +200,6 @@ void ts_facts_view_show(TsFactsView *self, const PvaFacts *facts) {
   self->facts = pva_facts_ref(facts);
   ts_pending_say(self->pending, NULL);
   rebuild(self);
-  g_signal_emit_by_name(self, "loaded");
 }
 
 typedef struct {
@@ -252,7 +251,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   TsFactsView *self = TS_FACTS_VIEW(object);
   gboolean scrolls = g_value_get_boolean(value);
   self->is_pane = scrolls;
-  self->sections = g_object_new(TS_TYPE_COLUMNS, NULL);
+  self->sections = g_object_new(TS_TYPE_COLUMN_BOX, NULL);
   self->pending = ts_pending_new(scrolls ? g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                                         "child", self->sections, NULL)
                                          : self->sections);
@@ -272,7 +271,7 @@ static void ts_facts_view_class_init(TsFactsViewClass *klass) {
       G_OBJECT_CLASS(klass), 1,
       g_param_spec_boolean("scrolls", NULL, NULL, TRUE,
                            G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
-  g_signal_new("loaded", TS_TYPE_FACTS_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+
   gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "factsview");
 }
 

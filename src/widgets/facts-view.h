@@ -1,5 +1,5 @@
 /* Shows the PvaFacts that answer a question: sections side by side where there is room, else one under another.
- * Emits "loaded". Property: "scrolls" (at construction: on, unless it is inside a page that scrolls itself). */
+ * Property: "scrolls" (at construction: on, unless it is inside a page that scrolls itself). */
 #pragma once
 
 #include <adwaita.h>

@@ -35,13 +35,13 @@ static void on_closed(GtkWidget *popover) {
 void ts_link_popup(GtkWidget *widget, PvaLink link, GMenuModel *more, double x, double y) {
   gpointer data;
   const TsLinkHost *host = find_host(widget, link, &data);
-  g_autoptr(GMenuModel) places = host ? host->make_menu(data, link) : NULL;
+  g_autoptr(GMenuModel) pages = host ? host->make_menu(data, link) : NULL;
   g_autoptr(GMenu) menu = g_menu_new();
-  if (places)
-    g_menu_append_section(menu, _("Show in"), places);
+  if (pages)
+    g_menu_append_section(menu, _("Show in"), pages);
   if (more)
     g_menu_append_section(menu, NULL, more);
-  if (!places && !more)
+  if (!pages && !more)
     return;
   GtkWidget *popover = gtk_popover_menu_new_from_model(G_MENU_MODEL(menu));
   gtk_widget_set_parent(popover, widget);

@@ -1,4 +1,4 @@
-/* Lets a table or a list of facts lead somewhere without knowing the pages: it asks the host above it. */
+/* Follows the links of tables, charts and facts. They do not know the pages, so an ancestor widget, the host, does it. */
 #pragma once
 
 #include <adwaita.h>

@@ -1,9 +1,9 @@
 widgets_sources = files(
   'bindings.c',
-  'choosers.c',
-  'columns.c',
+  'file-dialogs.c',
+  'column-box.c',
   'controls.c',
-  'explain.c',
+  'term-tooltips.c',
   'facts-view.c',
   'idle.c',
   'links.c',

@@ -3,41 +3,41 @@
 #include "widgets/style.h"
 
 /* An answer that comes sooner than this replaces the last one without a flicker. */
-#define PATIENCE_MILLISECONDS 250
+#define SPINNER_DELAY_MILLISECONDS 250
 
 struct _TsPending {
   GtkWidget parent_instance;
   GtkWidget *child;
   GtkWidget *message;
   GtkWidget *spinner;
-  guint patience;
+  guint spinner_timeout;
   PvaSlot slot;
-  struct Errand *waiting; /* until the widget is mapped */
-  struct Errand *failed;
+  struct Request *waiting; /* until the widget is mapped */
+  struct Request *failed;
 };
 
 G_DEFINE_FINAL_TYPE(TsPending, ts_pending, GTK_TYPE_WIDGET)
 
 static GQueue in_windows; /* every TsPending that has a root */
 
-typedef struct Errand {
+typedef struct Request {
   const PvaJob *job;
   gpointer question;
   gpointer receiver;
   gpointer answer;
-} Errand;
+} Request;
 
-static void free_errand(gpointer data) {
-  Errand *errand = data;
-  if (errand->answer && errand->job->free_answer)
-    errand->job->free_answer(errand->answer);
-  if (errand->question && errand->job->free_question)
-    errand->job->free_question(errand->question);
-  g_free(errand);
+static void free_request(gpointer data) {
+  Request *request = data;
+  if (request->answer && request->job->free_answer)
+    request->job->free_answer(request->answer);
+  if (request->question && request->job->free_question)
+    request->job->free_question(request->question);
+  g_free(request);
 }
 
 static void stop_waiting(TsPending *self) {
-  g_clear_handle_id(&self->patience, g_source_remove);
+  g_clear_handle_id(&self->spinner_timeout, g_source_remove);
   if (self->spinner)
     gtk_widget_unparent(g_steal_pointer(&self->spinner));
   if (self->child)
@@ -46,8 +46,8 @@ static void stop_waiting(TsPending *self) {
 
 static void drop_question(TsPending *self) {
   pva_slot_drop(&self->slot);
-  g_clear_pointer(&self->waiting, free_errand);
-  g_clear_pointer(&self->failed, free_errand);
+  g_clear_pointer(&self->waiting, free_request);
+  g_clear_pointer(&self->failed, free_request);
 }
 
 static void show(TsPending *self, const char *message) {
@@ -66,9 +66,9 @@ static void show(TsPending *self, const char *message) {
     gtk_widget_set_visible(self->child, !message);
 }
 
-static gboolean lose_patience(gpointer data) {
+static gboolean show_spinner(gpointer data) {
   TsPending *self = data;
-  self->patience = 0;
+  self->spinner_timeout = 0;
   self->spinner = g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, "halign", GTK_ALIGN_CENTER, "valign",
                                GTK_ALIGN_CENTER, "width-request", 28, "height-request", 28, "can-target", FALSE, NULL);
   gtk_widget_set_parent(self->spinner, GTK_WIDGET(self));
@@ -78,38 +78,38 @@ static gboolean lose_patience(gpointer data) {
 }
 
 static gpointer compute(gpointer question, GCancellable *cancellable, GError **error) {
-  Errand *errand = question;
-  errand->answer = errand->job->compute(errand->question, cancellable, error);
-  return errand->answer ? errand : NULL;
+  Request *request = question;
+  request->answer = request->job->compute(request->question, cancellable, error);
+  return request->answer ? request : NULL;
 }
 
 static void deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
-  Errand *errand = question;
+  Request *request = question;
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     show(receiver, _("Loading was cancelled."));
   else
     show(receiver, error ? error->message : NULL);
   if (answer) {
-    errand->job->deliver(errand->receiver, errand->question, g_steal_pointer(&errand->answer), NULL);
+    request->job->deliver(request->receiver, request->question, g_steal_pointer(&request->answer), NULL);
   } else {
-    TS_PENDING(receiver)->failed = g_memdup2(errand, sizeof *errand);
-    errand->question = NULL;
+    TS_PENDING(receiver)->failed = g_memdup2(request, sizeof *request);
+    request->question = NULL;
   }
 }
 
 static void ask_if_mapped(TsPending *self) {
-  static const PvaJob job = {compute, deliver, free_errand, NULL};
+  static const PvaJob job = {compute, deliver, free_request, NULL};
   if (!self->waiting || !gtk_widget_get_mapped(GTK_WIDGET(self)))
     return;
   pva_ask(&self->slot, &job, g_steal_pointer(&self->waiting), self);
-  if (!self->patience && !self->spinner)
-    self->patience = g_timeout_add(PATIENCE_MILLISECONDS, lose_patience, self);
+  if (!self->spinner_timeout && !self->spinner)
+    self->spinner_timeout = g_timeout_add(SPINNER_DELAY_MILLISECONDS, show_spinner, self);
 }
 
 void ts_pending_ask(TsPending *self, const PvaJob *job, gpointer question, gpointer receiver) {
   drop_question(self);
-  self->waiting = g_new(Errand, 1);
-  *self->waiting = (Errand){job, question, receiver};
+  self->waiting = g_new(Request, 1);
+  *self->waiting = (Request){job, question, receiver};
   ask_if_mapped(self);
 }
 
@@ -142,7 +142,7 @@ static void map(GtkWidget *widget) {
   ask_if_mapped(TS_PENDING(widget));
 }
 
-/* Off the window, the receiver may be on its way out. */
+/* Once the widget has left the window, the receiver may be destroyed at any time. */
 static void unroot(GtkWidget *widget) {
   pva_slot_drop(&TS_PENDING(widget)->slot);
   g_queue_remove(&in_windows, widget);

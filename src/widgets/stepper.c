@@ -36,12 +36,12 @@ static guint count_before_current(TsRowStepper *self, gboolean *is_among) {
 static char *describe(TsRowStepper *self) {
   gboolean is_among;
   guint n = self->n_rows;
-  PvaText place = pva_exact(PVA_UNIT_COUNT, count_before_current(self, &is_among) + 1);
+  PvaText position = pva_exact(PVA_UNIT_COUNT, count_before_current(self, &is_among) + 1);
   PvaText count = pva_exact(PVA_UNIT_COUNT, n);
   if (self->kind == TS_STEP_CHANGES)
-    return is_among ? g_strdup_printf(_("Difference %s of %s"), place.text, count.text)
+    return is_among ? g_strdup_printf(_("Difference %s of %s"), position.text, count.text)
                     : g_strdup_printf(ngettext("%s difference", "%s differences", n), count.text);
-  return is_among ? g_strdup_printf(_("%s of %s"), place.text, count.text)
+  return is_among ? g_strdup_printf(_("%s of %s"), position.text, count.text)
                   : g_strdup_printf(ngettext("%s match", "%s matches", n), count.text);
 }
 

@@ -66,7 +66,7 @@ static void test_a_collapsed_lane_shows_its_steps(void) {
       }
     }
     g_assert_cmpint(most, >, 0);
-    TsView view = ts_timeline_place(timeline, longest);
+    TsView view = ts_timeline_block_bounds(timeline, longest);
     TsFrame frame = ts_painter_frame(&timeline->base, &theme, WIDTH, HEIGHT, &view);
     TsRect row = ts_timeline_row_rect(timeline, &frame, n, 0);
     g_auto(TsHit) hit = {0};

@@ -16,8 +16,8 @@ static void test_links_lead_somewhere(void) {
     g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
     for (g_regex_match(link, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL), n_links++) {
       g_autofree char *target = g_match_info_fetch(match, 1);
-      TsPlace place = ts_manual_resolve(topic, target);
-      if (!place.topic || (strchr(target, '#') && place.block == 0))
+      TsHelpTarget target = ts_manual_resolve(topic, target);
+      if (!target.topic || (strchr(target, '#') && target.block == 0))
         g_test_fail_printf("%s links to %s", topic->name, target);
     }
   }
@@ -54,7 +54,7 @@ static void test_search(void) {
   g_autoptr(GArray) found = ts_manual_search("POPTORCH profiling");
   g_autoptr(GArray) nothing = ts_manual_search("poptorch xylophone");
   g_assert_cmpuint(found->len, >, 0);
-  g_assert_cmpstr(g_array_index(found, TsPlace, 0).topic->name, ==, "capture");
+  g_assert_cmpstr(g_array_index(found, TsHelpTarget, 0).topic->name, ==, "capture");
   g_assert_cmpuint(nothing->len, ==, 0);
 }
 

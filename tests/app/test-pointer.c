@@ -164,7 +164,7 @@ static void test_the_window_takes_input_after_a_rebuild(void) {
   TsWindow *window = open_memory(test_synthetic(""), &viewport);
   for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
     test_go(window, "memory", PVA_NO_LINK);
-    GtkWidget *target = test_find(ts_window_get_view(window), cases[i].type, 0);
+    GtkWidget *target = test_find(test_find(window, TS_TYPE_REPORT_VIEW, 0), cases[i].type, 0);
     point_at(target, gtk_widget_get_width(target) / 2.0, gtk_widget_get_height(target) / 2.0);
     act(window, "%s", cases[i].input);
     if (g_str_has_prefix(cases[i].input, "click"))

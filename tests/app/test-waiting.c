@@ -1,5 +1,5 @@
 /* What the window shows and loads while it waits. */
-#include "app/window/forerunner.h"
+#include "app/window/prefetcher.h"
 #include "app/window/screenshot.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/base/loader.h"
@@ -36,21 +36,21 @@ static void run_frame(TsWindow *window) {
   g_signal_handler_disconnect(clock, handler);
 }
 
-static void test_loading_ahead_waits_for_the_page_in_view(void) {
+static void test_prefetching_waits_for_the_page_in_view(void) {
   g_autoptr(TsSession) session = ts_session_new(test_open(test_synthetic("")), NULL, NULL);
   PvaReport *report = ts_session_get_report(session, 0);
   TsWindow *window = test_window(NULL, NULL, NULL);
-  TsForerunner *forerunner = ts_forerunner_new();
+  TsPrefetcher *prefetcher = ts_prefetcher_new();
   PvaSlot slot = {0};
   ask_in_vain(&slot);
-  ts_forerunner_follow(forerunner, session);
+  ts_prefetcher_follow(prefetcher, session);
   for (guint frame = 0; frame < 10; frame++)
     run_frame(window);
   g_assert_null(pva_report_peek(report, &pva_trace_part));
   pva_slot_drop(&slot);
   while (!pva_report_peek(report, &pva_plain_layout_part) || !pva_report_peek(report, &pva_debug_part))
     run_frame(window);
-  ts_forerunner_free(forerunner);
+  ts_prefetcher_free(prefetcher);
   pva_loader_drain();
 }
 
@@ -169,7 +169,7 @@ static void test_a_dropped_question_stops_waiting(void) {
 
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
-  g_test_add_func("/waiting/loading-ahead-waits-for-the-page-in-view", test_loading_ahead_waits_for_the_page_in_view);
+  g_test_add_func("/waiting/prefetching-waits-for-the-page-in-view", test_prefetching_waits_for_the_page_in_view);
   g_test_add_func("/waiting/a-screenshot-is-whole-while-a-redraw-is-pending",
                   test_a_screenshot_is_whole_while_a_redraw_is_pending);
   g_test_add_func("/waiting/loading-is-cancelled-and-resumed", test_loading_is_cancelled_and_resumed);

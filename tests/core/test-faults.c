@@ -3,7 +3,7 @@
 #include <sqlite3.h>
 
 #include "core/tour.h"
-#include "pva/analysis/ahead.h"
+#include "pva/analysis/prefetch.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/io/output.h"
 #include "pva/model/index.h"
@@ -120,14 +120,14 @@ static void test_journal_of_a_killed_writer_is_left_alone(void) {
   g_assert_true(g_file_test(journal, G_FILE_TEST_EXISTS));
 }
 
-static gpointer load_ahead(gpointer question) {
-  pva_load_ahead(question, ((PvaQuestion *)question)->queries[0].mode, NULL);
+static gpointer prefetch(gpointer question) {
+  pva_prefetch(question, ((PvaQuestion *)question)->queries[0].mode, NULL);
   pva_question_free(question);
   return NULL;
 }
 
-static GThread *start_strand(PvaReport *report, guint strand) {
-  return g_thread_new("ahead", load_ahead, pva_question_new(report, PVA_QUERY(.mode = strand), NULL, NULL));
+static GThread *start_strand(PvaReport *report, guint group) {
+  return g_thread_new("prefetch", prefetch, pva_question_new(report, PVA_QUERY(.mode = group), NULL, NULL));
 }
 
 static void test_load_cancelled_at_any_point_can_be_resumed(void) {

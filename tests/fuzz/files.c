@@ -2,7 +2,7 @@
 #include <glib/gstdio.h>
 
 #include "fuzz/target.h"
-#include "pva/analysis/ahead.h"
+#include "pva/analysis/prefetch.h"
 #include "pva/analysis/graph/sources.h"
 #include "pva/analysis/trace/bsp.h"
 #include "pva/analysis/trace/layout.h"
@@ -61,8 +61,8 @@ static gboolean visit_indexed(const char *folder) {
   gboolean is_whole = fuzz_visit(folder, "profile.pop", PVA_HAS_LIVENESS | PVA_HAS_DEBUG | PVA_HAS_TRACE);
   g_autoptr(PvaReport) report = pva_report_open(folder, NULL, NULL);
   g_autoptr(PvaQuestion) question = pva_question_new(report, NULL, NULL, NULL);
-  for (guint strand = 0; strand < PVA_N_STRANDS; strand++)
-    pva_load_ahead(question, strand, NULL);
+  for (guint group = 0; group < PVA_N_PREFETCH_GROUPS; group++)
+    pva_prefetch(question, group, NULL);
   const PvaTrace *trace = pva_report_trace(report, NULL);
   g_autoptr(GArray) lanes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint)), 1);
   g_autoptr(PvaBsp) bsp =

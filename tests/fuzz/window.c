@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "app/application.h"
-#include "app/renderer.h"
+#include "app/display.h"
 #include "app/window/window.h"
 #include "pva/base/language.h"
 #include "reports/pages.h"

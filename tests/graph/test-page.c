@@ -1,7 +1,7 @@
 /* The Graph page in the real window. */
 #include "graphs.h"
 #include "support/gui.h"
-#include "widgets/paint/graph/graph-painter.h"
+#include "widgets/paint/graph/graph-painter-private.h"
 #include "widgets/table/table-view.h"
 
 static TsViewport *chart(TsWindow *window, guint side) {
@@ -9,7 +9,7 @@ static TsViewport *chart(TsWindow *window, guint side) {
 }
 
 static const PvaDrawing *shown(TsWindow *window) {
-  return ts_graph_painter_get_drawing(ts_viewport_get_painter(chart(window, 0)));
+  return ((TsGraphPainter *)ts_viewport_get_painter(chart(window, 0)))->drawing;
 }
 
 static PvaArea area_of(TsWindow *window, const char *name) {
@@ -86,7 +86,7 @@ static void test_search_and_links(void) {
   test_settle(window);
   guint32 item = graph_item(shown(window)->diagram, "layer_5/feed_forward/up/weight_grad");
   assert_in_view(window, item);
-  PvaLink link = ts_session_get_noted(ts_window_get_session(window));
+  PvaLink link = ts_session_get_selection(ts_window_get_session(window));
   g_assert_true(pva_link_equal(link, pva_diagram_link(shown(window)->diagram, 0, item)));
 
   TsWindow *second = test_window(test_synthetic("layers=8 framework=popart"), NULL, "summary");
@@ -114,7 +114,7 @@ static void test_passes(void) {
   if (!path)
     return;
   TsWindow *window = test_window(path, NULL, "graph");
-  PvaLink link = ts_session_get_noted(ts_window_get_session(window));
+  PvaLink link = ts_session_get_selection(ts_window_get_session(window));
   for (guint i = 0; i < 30 && !test_shows(window, " fused"); i++) {
     g_signal_emit_by_name(test_find_named(window, GTK_TYPE_BUTTON, "Later pass"), "clicked");
     test_settle(window);

@@ -133,7 +133,7 @@ static void test_one_tensor_on_every_page(void) {
   TsSession *session = ts_window_get_session(window);
   test_go(window, "memory", PVA_LINK(TENSOR, tensor_named(report_of(window), name)));
   assert_contains(selected_name(window), name);
-  PvaLink variable = ts_session_get_noted(session);
+  PvaLink variable = ts_session_get_selection(session);
   gint64 bytes = shown_fact(window, "Size")->value.number;
   test_go(window, "liveness", variable);
   g_assert_cmpstr(selected_name(window), ==, name);
@@ -210,7 +210,7 @@ static void test_device(void) {
   press_arrow(window, 1, 0, 0);
   g_assert_cmpint(shown_fact(window, "Offset")->value.number, ==, 0);
   g_assert_false(test_shows(window, "Tile") || test_shows(window, "IPU"));
-  PvaLink buffer = ts_session_get_noted(ts_window_get_session(window));
+  PvaLink buffer = ts_session_get_selection(ts_window_get_session(window));
   g_autofree char *name = pva_subject_name(report_of(window), buffer);
   test_go(window, "liveness", buffer);
   g_assert_cmpstr(selected_name(window), ==, name);

@@ -34,7 +34,7 @@ static void test_the_tree_opens_on_the_costliest_step(void) {
   if (!path)
     return;
   TsWindow *window = test_window(path, NULL, "program");
-  g_assert_cmpint(ts_session_get_noted(ts_window_get_session(window)).id, ==,
+  g_assert_cmpint(ts_session_get_selection(ts_window_get_session(window)).id, ==,
                   test_sql_number(test_path(path, "profile.pop"),
                                   "select program from steps s join steps_by_ipu on step_id = s.id "
                                   "where program is not null and type != 'StreamCopyBegin' order by cycles desc"));
@@ -81,13 +81,13 @@ static void test_a_step_has_charts_vertices_and_an_operation(void) {
   test_choose(window, "Highlight the steps", "PopLibs");
   g_assert_true(test_shows(window, "2 steps"));
 
-  PvaLink step = ts_session_get_noted(session);
+  PvaLink step = ts_session_get_selection(session);
   test_go(window, "operations", step);
   g_assert_cmpstr(selected_name(table_of(window, 0)), ==, "layer_1/attention/qkv");
-  ts_session_travel(session, -1);
+  ts_session_move_in_history(session, -1);
   test_settle(window);
   g_assert_cmpstr(ts_session_get_page(session), ==, "program");
-  g_assert_cmpuint(ts_session_get_noted(session).id, ==, step.id);
+  g_assert_cmpuint(ts_session_get_selection(session).id, ==, step.id);
 }
 
 static void test_operations_keep_their_selection_through_layers_and_groupings(void) {
@@ -117,7 +117,7 @@ static void test_two_trees_are_locked_free_or_merged(void) {
   while (!strstr(selected_name(b), "adapter"));
   g_assert_cmpstr(selected_name(a), ==, "(only in B)");
   g_assert_true(test_shows(window, "Program (only in B)"));
-  g_assert_cmpuint(ts_session_get_noted(ts_window_get_session(window)).side, ==, 1);
+  g_assert_cmpuint(ts_session_get_selection(ts_window_get_session(window)).side, ==, 1);
 
   gtk_check_button_set_active(test_find_named(window, GTK_TYPE_CHECK_BUTTON, "Locked"), FALSE);
   test_select_row(a, 0);

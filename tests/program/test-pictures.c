@@ -3,7 +3,7 @@
 #include "widgets/paint/figure.h"
 #include "widgets/paint/operations/pictures.h"
 #include "widgets/paint/program/pictures.h"
-#include "widgets/paint/table/places.h"
+#include "widgets/paint/table/column-geometry.h"
 
 static void assert_vector_pictures(const char *a, const char *b, guint n_expected) {
   GPtrArray *(*const funcs[])(const PvaQuestion *, GError **) = {ts_program_pictures, ts_operations_pictures};
@@ -31,21 +31,21 @@ static void test_pages_are_vector_pictures(void) {
 static void test_names_give_way_and_figures_do_not(void) {
   static const PvaColumn columns[] = {{"name", "Name", PVA_UNIT_TEXT, PVA_COLUMN_WIDE}, {"n", "N", PVA_UNIT_COUNT}};
   g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
-  g_autoptr(GArray) places = ts_places_new();
-  ts_places_match(places, table);
-  TsColumnPlace *name = ts_column_place(places, 0);
-  TsColumnPlace *figure = ts_column_place(places, 1);
+  g_autoptr(GArray) places = ts_column_geometries_new();
+  ts_column_geometries_match(places, table);
+  TsColumnGeometry *name = ts_column_geometry(places, 0);
+  TsColumnGeometry *figure = ts_column_geometry(places, 1);
   name->natural = 400;
   name->least = 150;
   figure->natural = figure->least = 100;
   static const int cases[][3] = {{900, 900, 800}, {300, 300, 200}, {100, 250, 150}};
   for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_assert_cmpint(ts_places_arrange(places, table, cases[i][0]), ==, cases[i][1]);
+    g_assert_cmpint(ts_column_geometries_arrange(places, table, cases[i][0]), ==, cases[i][1]);
     g_assert_cmpint(figure->x, ==, cases[i][2]);
     g_assert_cmpint(figure->width, ==, 100);
   }
   name->chosen = 60;
-  g_assert_cmpint(ts_places_arrange(places, table, 900), ==, 160);
+  g_assert_cmpint(ts_column_geometries_arrange(places, table, 900), ==, 160);
 }
 
 int main(int argc, char **argv) {

@@ -78,7 +78,7 @@ static void press(TsTableView *view, guint key) {
 }
 
 static void filter(TsTableView *view, const char *text) {
-  ts_table_view_set_filter(view, text);
+  gtk_editable_set_text(test_find(view, GTK_TYPE_SEARCH_ENTRY, 0), text);
   g_signal_emit_by_name(test_find(view, GTK_TYPE_SEARCH_ENTRY, 0), "search-changed");
 }
 

@@ -62,7 +62,7 @@ static void test_a_refresh_keeps_every_page(void) {
   assert_view(window, tiles);
   test_go(window, "liveness", PVA_NO_LINK);
   settle_view(window);
-  g_assert_cmpuint(ts_session_get_noted(session).id, ==, 20);
+  g_assert_cmpuint(ts_session_get_selection(session).id, ==, 20);
   assert_view(window, steps);
 }
 
@@ -108,7 +108,7 @@ static void test_a_link_wins_over_the_old_view(void) {
   ts_window_refresh(window);
   test_go(window, "liveness", PVA_LINK(LIVENESS_STEP, 30));
   settle_view(window);
-  g_assert_cmpuint(ts_session_get_noted(ts_window_get_session(window)).id, ==, 30);
+  g_assert_cmpuint(ts_session_get_selection(ts_window_get_session(window)).id, ==, 30);
 }
 
 static void test_reload_shows_the_new_run_in_the_old_view(void) {

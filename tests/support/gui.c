@@ -1,7 +1,7 @@
 #include "support/gui.h"
 
 #include "app/application.h"
-#include "app/renderer.h"
+#include "app/display.h"
 #include "pva/base/loader.h"
 #include "widgets/idle.h"
 #include "widgets/settings.h"

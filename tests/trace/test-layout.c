@@ -149,12 +149,12 @@ static void test_the_wait_for_the_host_is_folded(void) {
     return;
   const PvaFolds *folds = make_scene(test_open(folder), PVA_QUERY(.flags = PVA_SCENE_DEFAULTS))->folds;
   /* Step 3 waits from cycle 1,848 to 16,896,392, and step 9 computes for 611,526 cycles from 16,946,909. */
-  double all = pva_folds_place(folds, 17661972);
-  g_assert_cmpfloat(pva_folds_place(folds, 16896392) - pva_folds_place(folds, 1848), <, all / 20);
-  g_assert_cmpfloat_with_epsilon(pva_folds_place(folds, 16946909 + 611526) - pva_folds_place(folds, 16946909), 611526,
+  double all = pva_folds_to_x(folds, 17661972);
+  g_assert_cmpfloat(pva_folds_to_x(folds, 16896392) - pva_folds_to_x(folds, 1848), <, all / 20);
+  g_assert_cmpfloat_with_epsilon(pva_folds_to_x(folds, 16946909 + 611526) - pva_folds_to_x(folds, 16946909), 611526,
                                  0.01);
   for (gint64 time = 0; time < 17661972; time += 99991)
-    g_assert_cmpfloat_with_epsilon(pva_folds_time(folds, pva_folds_place(folds, time)), time, 0.01);
+    g_assert_cmpfloat_with_epsilon(pva_folds_to_time(folds, pva_folds_to_x(folds, time)), time, 0.01);
 }
 
 static void test_pieces_follow_the_pixels(void) {

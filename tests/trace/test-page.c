@@ -71,14 +71,14 @@ static void test_zooming_and_marking_choose_the_statistics(void) {
 static void test_both_views_share_the_selection(void) {
   TsWindow *window = test_window(test_synthetic(PIPELINE " plant=slow-tile"), NULL, "trace");
   test_select_row(test_open_tab(window, "Waited For"), 0);
-  PvaLink cause = ts_session_get_noted(ts_window_get_session(window));
+  PvaLink cause = ts_session_get_selection(ts_window_get_session(window));
   g_assert_cmpuint(cause.tile, ==, 37);
   test_go(window, "trace", cause);
   assert_contains(fact(window, "Selection", "Name").text, "layer_2/feed_forward");
   g_assert_cmpint(fact(window, "Selection", "Slowest tile").number, ==, 37);
 
   /* Late in that step, the other tiles wait for it. */
-  TsView place = ts_timeline_place(timeline_of(window, 0), timeline_of(window, 0)->selection);
+  TsView place = ts_timeline_block_bounds(timeline_of(window, 0), timeline_of(window, 0)->selection);
   ts_viewport_set_view(viewport_of(window, 1), (TsView){place.x0, place.x1, 30, 40});
   test_settle(window);
   test_click(viewport_of(window, 1), place.x0 * 0.1 + place.x1 * 0.9, 36.5, 0);
@@ -93,8 +93,8 @@ static void test_runs_lanes_and_arrow_keys(void) {
   TsWindow *window = test_window(test_synthetic(PIPELINE), NULL, "trace");
   TsTimeline *timeline = timeline_of(window, 0);
   const PvaRunSpan *run = &g_array_index(timeline->layout->trace->runs, PvaRunSpan, 0);
-  double end = pva_folds_place(timeline->axis.folds, run->to);
-  test_click(viewport_of(window, 0), (pva_folds_place(timeline->axis.folds, run->start) + end) / 2,
+  double end = pva_folds_to_x(timeline->axis.folds, run->to);
+  test_click(viewport_of(window, 0), (pva_folds_to_x(timeline->axis.folds, run->start) + end) / 2,
              view_of(window, 0).y0 - 1, TS_PICK_DOUBLE);
   g_assert_cmpstr(fact(window, "Selection", "Name").text, ==, "load_weights");
   g_assert_cmpfloat_with_epsilon(view_of(window, 0).x1, end, end / 10);
@@ -122,7 +122,7 @@ static void test_a_link_opens_the_page_at_its_step(void) {
   TsWindow *window = test_window(folder, NULL, "summary");
   test_go(window, "trace", PVA_LINK_ON(TRACE_STEP, step, 14 * 4));
   TsTimeline *timeline = timeline_of(window, 0);
-  TsView place = ts_timeline_place(timeline, timeline->selection);
+  TsView place = ts_timeline_block_bounds(timeline, timeline->selection);
   TsView view = view_of(window, 0);
   g_assert_cmpuint(timeline->selection.lane, ==, 14);
   g_assert_true(view.x0 <= place.x0 && place.x1 <= view.x1 && view.y0 <= place.y0 && place.y1 <= view.y1 + 0.01);
@@ -180,7 +180,7 @@ static void test_two_reports_zoom_together_or_apart(void) {
 static void test_one_of_two_may_lack_an_execution(void) {
   TsWindow *window = test_window(test_synthetic(PIPELINE " execution=0"), test_synthetic(PIPELINE), "trace");
   g_assert_true(test_shows(window, "autoReport.outputExecutionProfile"));
-  g_assert_cmpuint(ts_session_get_noted(ts_window_get_session(window)).side, ==, 1);
+  g_assert_cmpuint(ts_session_get_selection(ts_window_get_session(window)).side, ==, 1);
   g_assert_cmpint(fact(window, "Statistics", "Cycles").number, ==, PVA_MISSING);
 }
 
@@ -193,7 +193,7 @@ static void test_a_dump_has_no_tiles_or_cycles(void) {
   for (const char *const *tab = (const char *[]){"Selection", "Statistics", NULL}; *tab; tab++) {
     g_assert_cmpint(fact(window, *tab, "Time").number, >, 0);
     for (const char *const *word = (const char *[]){"Tile", "Cycles", "IPU", "BSP", NULL}; *word; word++)
-      g_assert_false(test_shows(test_find(ts_window_get_view(window), GTK_TYPE_STACK, 0), *word));
+      g_assert_false(test_shows(test_find(test_find(window, TS_TYPE_REPORT_VIEW, 0), GTK_TYPE_STACK, 0), *word));
   }
 }
 

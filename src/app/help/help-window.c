@@ -5,7 +5,7 @@
 #include "app/help/topic-view.h"
 
 #define MAX_RESULTS 60
-#define PLACE "ts-place"
+#define PLACE "ts-target"
 
 struct _TsHelpWindow {
   AdwWindow parent_instance;
@@ -18,12 +18,12 @@ struct _TsHelpWindow {
 
 G_DEFINE_FINAL_TYPE(TsHelpWindow, ts_help_window, ADW_TYPE_WINDOW)
 
-static void show_place(TsHelpWindow *self, TsPlace place);
+static void show_target(TsHelpWindow *self, TsHelpTarget target);
 
 static gboolean on_link(TsHelpWindow *self, const char *link) {
-  TsPlace place = ts_manual_resolve(self->topic, link);
-  if (place.topic)
-    show_place(self, place);
+  TsHelpTarget target = ts_manual_resolve(self->topic, link);
+  if (target.topic)
+    show_target(self, target);
   return !g_uri_peek_scheme(link);
 }
 
@@ -36,7 +36,7 @@ static gboolean scroll_to_mark(GtkWidget *topic, GdkFrameClock *clock, gpointer 
   return G_SOURCE_REMOVE;
 }
 
-static const TsPlace *place_of(GtkListBoxRow *row) {
+static const TsHelpTarget *place_of(GtkListBoxRow *row) {
   return g_object_get_data(G_OBJECT(row), PLACE);
 }
 
@@ -47,20 +47,20 @@ static void select_topic(TsHelpWindow *self) {
       gtk_list_box_select_row(self->list, row);
 }
 
-static void show_place(TsHelpWindow *self, TsPlace place) {
-  GtkWidget *topic = ts_topic_view_new(place, G_CALLBACK(on_link), self, &self->mark);
-  self->topic = place.topic;
+static void show_target(TsHelpWindow *self, TsHelpTarget target) {
+  GtkWidget *topic = ts_topic_view_new(target, G_CALLBACK(on_link), self, &self->mark);
+  self->topic = target.topic;
   gtk_scrolled_window_set_child(self->scroller,
                                 g_object_new(GTK_TYPE_VIEWPORT, "child", topic, "scroll-to-focus", FALSE, NULL));
   gtk_widget_add_tick_callback(topic, scroll_to_mark, self, NULL);
-  if (place.block > 0)
+  if (target.block > 0)
     gtk_widget_add_css_class(self->mark, "help-mark");
   select_topic(self);
 }
 
 static void open_row(TsHelpWindow *self, GtkListBoxRow *row) {
   if (row && place_of(row))
-    show_place(self, *place_of(row));
+    show_target(self, *place_of(row));
 }
 
 static void add_line(GtkWidget *box, const char *text, int n_lines, const char *css_class) {
@@ -69,15 +69,15 @@ static void add_line(GtkWidget *box, const char *text, int n_lines, const char *
                                             "css-classes", (const char *[]){css_class, NULL}, NULL));
 }
 
-static void add_row(TsHelpWindow *self, TsPlace place) {
+static void add_row(TsHelpWindow *self, TsHelpTarget target) {
   GtkWidget *box =
       g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_CENTER, NULL);
   GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
-  g_autofree char *text = g_strdelimit(g_strdup(ts_block_cell(ts_place_block(place), 0)->plain->str), "\n", ' ');
+  g_autofree char *text = g_strdelimit(g_strdup(ts_block_cell(ts_help_target_block(target), 0)->plain->str), "\n", ' ');
   add_line(box, text, 2, NULL);
-  if (place.block > 0)
-    add_line(box, place.topic->title, 1, "help-source");
-  g_object_set_data_full(G_OBJECT(row), PLACE, g_memdup2(&place, sizeof place), g_free);
+  if (target.block > 0)
+    add_line(box, target.topic->title, 1, "help-source");
+  g_object_set_data_full(G_OBJECT(row), PLACE, g_memdup2(&target, sizeof target), g_free);
   gtk_list_box_append(self->list, row);
 }
 
@@ -87,9 +87,9 @@ static void fill_list(TsHelpWindow *self) {
     gtk_list_box_remove(self->list, GTK_WIDGET(row));
   g_autoptr(GArray) found = *words ? ts_manual_search(words) : NULL;
   for (guint i = 0; found && i < MIN(found->len, MAX_RESULTS); i++)
-    add_row(self, g_array_index(found, TsPlace, i));
+    add_row(self, g_array_index(found, TsHelpTarget, i));
   for (guint i = 0; !found && i < ts_manual_topics()->len; i++)
-    add_row(self, (TsPlace){ts_manual_topics()->pdata[i], 0});
+    add_row(self, (TsHelpTarget){ts_manual_topics()->pdata[i], 0});
   if (found && found->len == 0)
     gtk_list_box_append(self->list, gtk_label_new(_("Nothing found")));
   select_topic(self);
@@ -123,12 +123,12 @@ static void ts_help_window_init(TsHelpWindow *self) {
   fill_list(self);
 }
 
-TsHelpWindow *ts_help_show(GtkApplication *application, TsPlace place) {
+TsHelpWindow *ts_help_show(GtkApplication *application, TsHelpTarget target) {
   GList *window = gtk_application_get_windows(application);
   while (window && !TS_IS_HELP_WINDOW(window->data))
     window = window->next;
   TsHelpWindow *self = window ? window->data : g_object_new(TS_TYPE_HELP_WINDOW, "application", application, NULL);
-  show_place(self, place);
+  show_target(self, target);
   gtk_window_present(GTK_WINDOW(self));
   return self;
 }

@@ -8,4 +8,4 @@
 #define TS_TYPE_HELP_WINDOW (ts_help_window_get_type())
 G_DECLARE_FINAL_TYPE(TsHelpWindow, ts_help_window, TS, HELP_WINDOW, AdwWindow)
 
-TsHelpWindow *ts_help_show(GtkApplication *application, TsPlace place);
+TsHelpWindow *ts_help_show(GtkApplication *application, TsHelpTarget target);

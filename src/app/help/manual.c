@@ -6,7 +6,7 @@
 #include "help-topics.h"
 
 static GPtrArray *topics;
-static GHashTable *terms; /* a folded term to its TsPlace */
+static GHashTable *terms; /* a folded term to its TsHelpTarget */
 
 static const TsTopic *glossary(void) {
   return topics->pdata[topics->len - 1];
@@ -15,37 +15,37 @@ static const TsTopic *glossary(void) {
 static void add_topic(const char *name, GArray *blocks) {
   TsTopic *topic = g_new(TsTopic, 1);
   *topic = (TsTopic){g_strdup(name), .blocks = blocks};
-  topic->title = ts_block_cell(ts_place_block((TsPlace){topic, 0}), 0)->plain->str;
+  topic->title = ts_block_cell(ts_help_target_block((TsHelpTarget){topic, 0}), 0)->plain->str;
   g_ptr_array_add(topics, topic);
 }
 
-static void add_term(const char *term, TsPlace place) {
+static void add_term(const char *term, TsHelpTarget target) {
   g_autofree char *key = g_utf8_casefold(term, -1);
   if (*key && !g_hash_table_contains(terms, key))
-    g_hash_table_insert(terms, g_steal_pointer(&key), g_memdup2(&place, sizeof place));
+    g_hash_table_insert(terms, g_steal_pointer(&key), g_memdup2(&target, sizeof target));
 }
 
 /* A row may explain several terms, parted by commas. */
-static void index_row(TsPlace place) {
-  const char *all = ts_block_cell(ts_place_block(place), 0)->plain->str;
+static void index_row(TsHelpTarget target) {
+  const char *all = ts_block_cell(ts_help_target_block(target), 0)->plain->str;
   g_auto(GStrv) names = g_strsplit(all, ", ", -1);
-  add_term(all, place);
-  add_term(*all ? _(all) : all, place);
+  add_term(all, target);
+  add_term(*all ? _(all) : all, target);
   for (GStrv name = names; *name; name++) {
-    add_term(*name, place);
-    add_term(**name ? _(*name) : *name, place);
+    add_term(*name, target);
+    add_term(**name ? _(*name) : *name, target);
   }
 }
 
 /* Indexes a topic's terms, and lends their rows to the glossary. */
 static void collect_terms(const TsTopic *topic, GArray *rows) {
   gboolean is_in_terms = FALSE;
-  for (TsPlace place = {topic, 0}; place.block < topic->blocks->len; place.block++) {
-    const TsBlock *block = ts_place_block(place);
+  for (TsHelpTarget target = {topic, 0}; target.block < topic->blocks->len; target.block++) {
+    const TsBlock *block = ts_help_target_block(target);
     if (block->kind == TS_BLOCK_HEADER_ROW) {
       is_in_terms = block->cells->len == 2 && g_str_equal(ts_block_cell(block, 0)->plain->str, "Term");
     } else if (block->kind == TS_BLOCK_ROW && is_in_terms) {
-      index_row(place);
+      index_row(target);
       g_array_append_vals(rows, block, 1);
     }
   }
@@ -83,33 +83,33 @@ static gboolean has_anchor(const TsBlock *block, const char *anchor) {
   return block->kind == TS_BLOCK_HEADING && g_str_equal(own->str, anchor);
 }
 
-TsPlace ts_manual_resolve(const TsTopic *from, const char *link) {
+TsHelpTarget ts_manual_resolve(const TsTopic *from, const char *link) {
   g_auto(GStrv) parts = g_strsplit(*link ? link : "#", "#", 2);
   g_autofree char *folder = g_path_get_dirname(from ? from->name : ".");
   g_autofree char *base = g_build_filename("/docs", folder, NULL);
   g_autofree char *path = g_canonicalize_filename(parts[0], base);
-  TsPlace place = {*parts[0] ? NULL : from, 0};
+  TsHelpTarget target = {*parts[0] ? NULL : from, 0};
   for (guint i = 0; i < ts_manual_topics()->len; i++) {
     g_autofree char *own = g_strconcat("/docs/", ((TsTopic *)topics->pdata[i])->name, ".md", NULL);
-    place.topic = g_str_equal(own, path) ? topics->pdata[i] : place.topic;
+    target.topic = g_str_equal(own, path) ? topics->pdata[i] : target.topic;
   }
-  for (TsPlace at = place; at.topic && parts[1] && at.block < at.topic->blocks->len; at.block++)
-    if (has_anchor(ts_place_block(at), parts[1]))
+  for (TsHelpTarget at = target; at.topic && parts[1] && at.block < at.topic->blocks->len; at.block++)
+    if (has_anchor(ts_help_target_block(at), parts[1]))
       return at;
-  return place;
+  return target;
 }
 
-TsPlace ts_manual_find_term(const char *term) {
+TsHelpTarget ts_manual_find_term(const char *term) {
   g_autofree char *valid = g_utf8_make_valid(term, -1);
   g_autofree char *key = g_utf8_casefold(valid, -1);
   ts_manual_topics();
-  const TsPlace *place = g_hash_table_lookup(terms, key);
-  return place ? *place : (TsPlace){0};
+  const TsHelpTarget *target = g_hash_table_lookup(terms, key);
+  return target ? *target : (TsHelpTarget){0};
 }
 
 const char *ts_manual_explain(const char *term) {
-  TsPlace place = ts_manual_find_term(term);
-  return place.topic ? _(ts_block_cell(ts_place_block(place), 1)->plain->str) : NULL;
+  TsHelpTarget target = ts_manual_find_term(term);
+  return target.topic ? _(ts_block_cell(ts_help_target_block(target), 1)->plain->str) : NULL;
 }
 
 static gboolean holds_all(const TsBlock *block, guint n_cells, GStrv words) {
@@ -126,16 +126,16 @@ static gboolean holds_all(const TsBlock *block, guint n_cells, GStrv words) {
 GArray *ts_manual_search(const char *words) {
   g_autofree char *folded = g_utf8_casefold(words, -1);
   g_auto(GStrv) each = g_strsplit(folded, " ", -1);
-  GArray *found = g_array_new(FALSE, FALSE, sizeof(TsPlace));
+  GArray *found = g_array_new(FALSE, FALSE, sizeof(TsHelpTarget));
   guint n_best = 0;
   for (guint i = 0; ts_manual_topics()->pdata[i] != glossary(); i++)
-    for (TsPlace place = {topics->pdata[i], 0}; place.block < place.topic->blocks->len; place.block++) {
-      const TsBlock *block = ts_place_block(place);
+    for (TsHelpTarget target = {topics->pdata[i], 0}; target.block < target.topic->blocks->len; target.block++) {
+      const TsBlock *block = ts_help_target_block(target);
       if (block->kind == TS_BLOCK_HEADER_ROW || !holds_all(block, block->cells->len, each))
         continue;
       gboolean is_best = block->kind == TS_BLOCK_HEADING || (block->kind == TS_BLOCK_ROW && holds_all(block, 1, each));
       guint position = is_best ? n_best++ : found->len;
-      g_array_insert_val(found, position, place);
+      g_array_insert_val(found, position, target);
     }
   return found;
 }

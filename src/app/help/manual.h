@@ -14,19 +14,19 @@ typedef struct {
 typedef struct {
   const TsTopic *topic;
   guint block;
-} TsPlace;
+} TsHelpTarget;
 
 /* Of TsTopic, in reading order. The glossary is the last. */
 const GPtrArray *ts_manual_topics(void);
 /* Where a link leads, such as "memory.md#tile-map", from a topic or (with NULL) from the top of docs/. */
-TsPlace ts_manual_resolve(const TsTopic *from, const char *link);
+TsHelpTarget ts_manual_resolve(const TsTopic *from, const char *link);
 /* The row that explains a term, which is given in English or as translated, in any case. */
-TsPlace ts_manual_find_term(const char *term);
+TsHelpTarget ts_manual_find_term(const char *term);
 /* A TsGlossary. The meaning is translated: scripts/translate collects them. */
 const char *ts_manual_explain(const char *term);
-/* Of TsPlace: the blocks that hold every word, terms and headings first. */
+/* Of TsHelpTarget: the blocks that hold every word, terms and headings first. */
 GArray *ts_manual_search(const char *words);
 
-static inline const TsBlock *ts_place_block(TsPlace place) {
-  return &g_array_index(place.topic->blocks, TsBlock, place.block);
+static inline const TsBlock *ts_help_target_block(TsHelpTarget target) {
+  return &g_array_index(target.topic->blocks, TsBlock, target.block);
 }

@@ -62,13 +62,13 @@ static GtkWidget *add_block(Builder *builder, const TsBlock *block) {
   return label;
 }
 
-GtkWidget *ts_topic_view_new(TsPlace place, GCallback on_link, gpointer data, GtkWidget **mark) {
+GtkWidget *ts_topic_view_new(TsHelpTarget target, GCallback on_link, gpointer data, GtkWidget **mark) {
   Builder builder = {g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10, "css-classes",
                                   (const char *[]){"help-topic", NULL}, NULL),
                      .on_link = on_link, .data = data};
-  for (TsPlace at = {place.topic, 0}; at.block < at.topic->blocks->len; at.block++) {
-    GtkWidget *widget = add_block(&builder, ts_place_block(at));
-    if (at.block == place.block)
+  for (TsHelpTarget at = {target.topic, 0}; at.block < at.topic->blocks->len; at.block++) {
+    GtkWidget *widget = add_block(&builder, ts_help_target_block(at));
+    if (at.block == target.block)
       *mark = widget;
   }
   return GTK_WIDGET(builder.column);

@@ -5,5 +5,5 @@
 
 #include "app/help/manual.h"
 
-/* `on_link` handles the labels' "activate-link", swapped, with `data`. `*mark` gets the widget of the place's block. */
-GtkWidget *ts_topic_view_new(TsPlace place, GCallback on_link, gpointer data, GtkWidget **mark);
+/* `on_link` handles the labels' "activate-link", swapped, with `data`. `*mark` gets the widget of the target's block. */
+GtkWidget *ts_topic_view_new(TsHelpTarget target, GCallback on_link, gpointer data, GtkWidget **mark);

@@ -1,4 +1,4 @@
-/* The Preferences window. Its rows are bound to the settings; effects.h acts on them. */
+/* The Preferences window. Its rows are bound to the settings; apply.h puts them into effect. */
 #pragma once
 
 #include <adwaita.h>

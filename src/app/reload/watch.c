@@ -4,51 +4,51 @@
 #include "pva/io/remote/host.h"
 #include "pva/open/rerun.h"
 
-/* File monitors hear nothing from another host, nor of what other machines write to a network file system. */
+/* It also polls, since file monitors miss changes on other hosts and on network file systems. */
 #define IDLE_MILLISECONDS 5000
 #define BUSY_MILLISECONDS 500
-/* A folder that is slow to list is looked at this many times less often than it could be. */
-#define RESTRAINT 20
+/* For a folder that is slow to list, the pause between checks is this many times as long as a check. */
+#define PAUSE_FACTOR 20
 
 typedef struct {
   PvaReport *reports[2]; /* NULL for a side that is not watched */
   PvaRerun reruns[2];
   gint64 milliseconds; /* that it took */
-} Look;
+} Check;
 
 typedef struct {
   TsWindow *window;
   TsNotices *notices;
-  Look last;
+  Check last;
   PvaReport *earlier_run; /* kept beside its rerun, so it is meant to be out of date; never dereferenced */
-  const char *said;
+  const char *notice;
   GPtrArray *monitors;
-  GCancellable *looking;
+  GCancellable *checking;
   guint timer;
-  gboolean is_hurrying;
+  gboolean checks_soon;
 } Watch;
 
-static void clear_look(gpointer data) {
-  Look *look = data;
-  pva_report_unref(look->reports[0]);
-  pva_report_unref(look->reports[1]);
-  *look = (Look){0};
+static void clear_check(gpointer data) {
+  Check *check = data;
+  pva_report_unref(check->reports[0]);
+  pva_report_unref(check->reports[1]);
+  *check = (Check){0};
 }
 
-static void free_look(gpointer look) {
-  clear_look(look);
-  g_free(look);
+static void free_check(gpointer check) {
+  clear_check(check);
+  g_free(check);
 }
 
-static void look_at_files(GTask *task, gpointer unused, gpointer data, GCancellable *cancellable) {
-  Look *look = data;
+static void check_files(GTask *task, gpointer unused, gpointer data, GCancellable *cancellable) {
+  Check *check = data;
   gint64 started = g_get_monotonic_time();
   for (guint side = 0; side < 2; side++) {
-    const char *path = look->reports[side] ? pva_report_overview(look->reports[side])->path : NULL;
+    const char *path = check->reports[side] ? pva_report_overview(check->reports[side])->path : NULL;
     if (path && (!pva_path_is_remote(path) || pva_host_is_connected(path)))
-      pva_rerun_look(&look->reruns[side], look->reports[side]);
+      pva_rerun_look(&check->reruns[side], check->reports[side]);
   }
-  look->milliseconds = (g_get_monotonic_time() - started) / 1000;
+  check->milliseconds = (g_get_monotonic_time() - started) / 1000;
   g_task_return_boolean(task, TRUE);
 }
 
@@ -73,55 +73,55 @@ static void announce(Watch *watch) {
                      : is_ready ? _("A new run has replaced the report’s files.")
                                 : NULL;
   ts_window_enable(watch->window, "compare-rerun", is_ready);
-  if (text == watch->said)
+  if (text == watch->notice)
     return;
-  if (watch->said)
-    ts_notices_withdraw(watch->notices, watch->said);
+  if (watch->notice)
+    ts_notices_withdraw(watch->notices, watch->notice);
   if (text)
     ts_notices_offer(watch->notices, text, is_ready ? make_offers() : NULL);
-  watch->said = text;
+  watch->notice = text;
 }
 
-static void schedule(Watch *watch, gboolean hurries);
+static void schedule(Watch *watch, gboolean is_soon);
 
-static void on_looked(GObject *unused, GAsyncResult *result, gpointer data) {
+static void on_checked(GObject *unused, GAsyncResult *result, gpointer data) {
   if (!g_task_propagate_boolean(G_TASK(result), NULL))
     return;
   Watch *watch = data;
-  const Look *look = g_task_get_task_data(G_TASK(result));
-  g_clear_object(&watch->looking);
-  memcpy(watch->last.reruns, look->reruns, sizeof look->reruns);
-  watch->last.milliseconds = look->milliseconds;
+  const Check *check = g_task_get_task_data(G_TASK(result));
+  g_clear_object(&watch->checking);
+  memcpy(watch->last.reruns, check->reruns, sizeof check->reruns);
+  watch->last.milliseconds = check->milliseconds;
   announce(watch);
-  schedule(watch, watch->is_hurrying || has_state(watch, PVA_RERUN_WRITING));
+  schedule(watch, watch->checks_soon || has_state(watch, PVA_RERUN_WRITING));
 }
 
-/* Not on the loader, whose business the status bar and screenshots wait for. */
-static gboolean start_look(gpointer data) {
+/* Not on a loader thread, since the status bar and screenshots would wait for it. */
+static gboolean start_check(gpointer data) {
   Watch *watch = data;
-  Look *look = g_memdup2(&watch->last, sizeof *look);
-  pva_report_ref(look->reports[0]);
-  pva_report_ref(look->reports[1]);
+  Check *check = g_memdup2(&watch->last, sizeof *check);
+  pva_report_ref(check->reports[0]);
+  pva_report_ref(check->reports[1]);
   watch->timer = 0;
-  watch->is_hurrying = FALSE;
-  watch->looking = g_cancellable_new();
-  g_autoptr(GTask) task = g_task_new(NULL, watch->looking, on_looked, watch);
-  g_task_set_task_data(task, look, free_look);
-  g_task_run_in_thread(task, look_at_files);
+  watch->checks_soon = FALSE;
+  watch->checking = g_cancellable_new();
+  g_autoptr(GTask) task = g_task_new(NULL, watch->checking, on_checked, watch);
+  g_task_set_task_data(task, check, free_check);
+  g_task_run_in_thread(task, check_files);
   return G_SOURCE_REMOVE;
 }
 
-static void schedule(Watch *watch, gboolean hurries) {
-  gint64 least = hurries ? BUSY_MILLISECONDS : IDLE_MILLISECONDS;
-  watch->is_hurrying = hurries;
+static void schedule(Watch *watch, gboolean is_soon) {
+  gint64 least = is_soon ? BUSY_MILLISECONDS : IDLE_MILLISECONDS;
+  watch->checks_soon = is_soon;
   g_clear_handle_id(&watch->timer, g_source_remove);
-  if (!watch->looking)
+  if (!watch->checking)
     watch->timer =
-        g_timeout_add(CLAMP(watch->last.milliseconds * RESTRAINT, least, least * RESTRAINT), start_look, watch);
+        g_timeout_add(CLAMP(watch->last.milliseconds * PAUSE_FACTOR, least, least * PAUSE_FACTOR), start_check, watch);
 }
 
 static void on_folder_changed(Watch *watch) {
-  if (!watch->is_hurrying)
+  if (!watch->checks_soon)
     schedule(watch, TRUE);
 }
 
@@ -143,12 +143,12 @@ static void monitor_folders(Watch *watch, PvaReport *report) {
 }
 
 static void stop(Watch *watch) {
-  g_cancellable_cancel(watch->looking);
-  g_clear_object(&watch->looking);
+  g_cancellable_cancel(watch->checking);
+  g_clear_object(&watch->checking);
   g_clear_handle_id(&watch->timer, g_source_remove);
   g_ptr_array_set_size(watch->monitors, 0);
-  clear_look(&watch->last);
-  watch->said = NULL;
+  clear_check(&watch->last);
+  watch->notice = NULL;
 }
 
 static void on_session_changed(Watch *watch) {

@@ -40,7 +40,7 @@ static void stop_transfers(TsTransferBar *self) {
   self->total.error = NULL;
 }
 
-static void tend_transfers(TsTransferBar *self) {
+static void update_transfers(TsTransferBar *self) {
   self->total = (PvaTransferState){0};
   for (guint side = 0; side < 2; side++) {
     if (self->reports[side] && !self->transfers[side] && !pva_loader_is_busy_in_foreground())
@@ -55,12 +55,12 @@ static void tend_transfers(TsTransferBar *self) {
   }
 }
 
-static void show(TsTransferBar *self, const char *text, const char *action, gboolean is_trouble) {
+static void show(TsTransferBar *self, const char *text, const char *action, gboolean is_error) {
   gtk_label_set_label(self->label, text);
   gtk_button_set_label(self->button, action);
-  gtk_widget_set_visible(self->icon, is_trouble);
-  gtk_widget_set_opacity(GTK_WIDGET(self->bar), !is_trouble);
-  (is_trouble ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self), "notice");
+  gtk_widget_set_visible(self->icon, is_error);
+  gtk_widget_set_opacity(GTK_WIDGET(self->bar), !is_error);
+  (is_error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self), "notice");
   gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
 }
 
@@ -83,7 +83,7 @@ static gboolean update(gpointer data) {
   }
   self->was_lost = lost != NULL;
   if (!self->is_paused)
-    tend_transfers(self);
+    update_transfers(self);
   if (lost) {
     g_autofree char *host = pva_host_name(lost);
     g_autofree char *text = g_strdup_printf(

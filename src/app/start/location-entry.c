@@ -3,7 +3,7 @@
 #include "pva/base/loader.h"
 #include "pva/io/remote/host.h"
 #include "pva/open/complete.h"
-#include "widgets/choosers.h"
+#include "widgets/file-dialogs.h"
 #include "widgets/style.h"
 
 #define MAX_LISTED 200

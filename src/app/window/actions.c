@@ -1,7 +1,7 @@
 #include "app/window/actions.h"
 
 #include "app/start/location-dialog.h"
-#include "widgets/choosers.h"
+#include "widgets/file-dialogs.h"
 #include "widgets/messages.h"
 
 static void open_chosen(GtkWidget *window, GFile *file, gpointer unused) {
@@ -81,7 +81,7 @@ static gboolean on_drop(TsWindow *window, const GValue *value) {
 
 static void on_side_button(TsWindow *window, int n_presses, double x, double y, GtkGestureSingle *click) {
   if (ts_window_get_session(window))
-    ts_session_travel(ts_window_get_session(window), gtk_gesture_single_get_button(click) == 8 ? -1 : 1);
+    ts_session_move_in_history(ts_window_get_session(window), gtk_gesture_single_get_button(click) == 8 ? -1 : 1);
 }
 
 void ts_window_add_actions(TsWindow *window) {

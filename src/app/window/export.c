@@ -6,7 +6,7 @@
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
 #include "pva/io/output.h"
-#include "widgets/choosers.h"
+#include "widgets/file-dialogs.h"
 #include "widgets/messages.h"
 #include "widgets/paint/figure.h"
 #include "widgets/settings.h"

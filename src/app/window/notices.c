@@ -78,7 +78,7 @@ static void collect_warnings(gpointer data) {
   for (guint side = 0; side < n_sides; side++) {
     g_auto(GStrv) warnings = pva_report_warnings(ts_session_get_report(self->session, side));
     for (; warnings[self->n_seen[side]]; self->n_seen[side]++) {
-      /* The transfer bar tells of that, for as long as it is true. */
+      /* The transfer bar shows a lost connection. */
       if (pva_host_is_loss_message(pva_report_overview(ts_session_get_report(self->session, side))->path,
                                    warnings[self->n_seen[side]]))
         continue;

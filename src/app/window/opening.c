@@ -36,21 +36,21 @@ gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error
 typedef struct {
   PvaSlot slot;
   PvaReport *report;
-} Retirement;
+} Closing;
 
-static gpointer release(gpointer retirement, GCancellable *cancellable, GError **error) {
-  pva_report_unref(((Retirement *)retirement)->report);
-  return retirement;
+static gpointer release(gpointer closing, GCancellable *cancellable, GError **error) {
+  pva_report_unref(((Closing *)closing)->report);
+  return closing;
 }
 
-static gboolean hand_over(gpointer data) {
+static gboolean start_release(gpointer data) {
   static const PvaJob job = {release, NULL, g_free, NULL};
-  pva_ask(&((Retirement *)data)->slot, &job, data, NULL);
+  pva_ask(&((Closing *)data)->slot, &job, data, NULL);
   return G_SOURCE_REMOVE;
 }
 
-void ts_retire_report(PvaReport *report) {
+void ts_close_report(PvaReport *report) {
   pva_report_cancel(report);
-  g_idle_add_full(G_PRIORITY_DEFAULT, hand_over,
-                  g_memdup2(&(Retirement){.report = pva_report_ref(report)}, sizeof(Retirement)), NULL);
+  g_idle_add_full(G_PRIORITY_DEFAULT, start_release,
+                  g_memdup2(&(Closing){.report = pva_report_ref(report)}, sizeof(Closing)), NULL);
 }

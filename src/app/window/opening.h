@@ -21,5 +21,5 @@ void ts_opening_free(TsOpening *opening);
 /* A PvaJob's `compute`: fills in the reports and returns `data`, a TsOpening. */
 gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error);
 
-/* Stops a report's loading, and keeps it until its pages have let go, so that it is freed off the GTK thread. */
-void ts_retire_report(PvaReport *report);
+/* Stops a report's loading, and holds it until its pages are gone, so that it is freed off the GTK thread. */
+void ts_close_report(PvaReport *report);

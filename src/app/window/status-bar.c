@@ -1,6 +1,6 @@
 #include "app/window/status-bar.h"
 
-#include "app/window/forerunner.h"
+#include "app/window/prefetcher.h"
 #include "pva/base/loader.h"
 #include "widgets/pending.h"
 
@@ -14,7 +14,7 @@ struct _TsStatusBar {
   TsSession *session;
   const char *task;
   gboolean is_cancelled;
-  TsForerunner *forerunner;
+  TsPrefetcher *prefetcher;
   guint poll;
   guint n_polls; /* since the loader was last idle */
 };
@@ -46,7 +46,7 @@ static void update(TsStatusBar *self) {
 
 static gboolean poll_progress(gpointer data) {
   TsStatusBar *self = data;
-  /* Work ahead that ends soon is not worth moving the page for. */
+  /* Showing the bar resizes the page, which a short prefetch is not worth. */
   if (++self->n_polls > 2 || pva_loader_is_busy_in_foreground() || gtk_widget_get_visible(GTK_WIDGET(self)))
     update(self);
   if (!pva_loader_is_busy())
@@ -68,12 +68,12 @@ static void set_cancelled(TsStatusBar *self, gboolean is_cancelled) {
     (is_cancelled ? pva_report_cancel : pva_report_resume)(ts_session_get_report(self->session, side));
 }
 
-void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean loads_ahead) {
+void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean prefetches) {
   if (self->is_cancelled)
     set_cancelled(self, FALSE);
   self->session = session;
   self->task = NULL;
-  ts_forerunner_follow(self->forerunner, loads_ahead ? session : NULL);
+  ts_prefetcher_follow(self->prefetcher, prefetches ? session : NULL);
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
   start_polling(self);
 }
@@ -90,11 +90,11 @@ static void on_clicked(TsStatusBar *self) {
     g_signal_emit_by_name(self, "task-cancelled");
   } else if (self->is_cancelled) {
     set_cancelled(self, FALSE);
-    ts_forerunner_follow(self->forerunner, self->session);
+    ts_prefetcher_follow(self->prefetcher, self->session);
     start_polling(self);
     ts_pending_retry_all(gtk_widget_get_root(GTK_WIDGET(self)));
   } else {
-    ts_forerunner_follow(self->forerunner, NULL);
+    ts_prefetcher_follow(self->prefetcher, NULL);
     set_cancelled(self, TRUE);
   }
   update(self);
@@ -103,7 +103,7 @@ static void on_clicked(TsStatusBar *self) {
 static void finalize(GObject *object) {
   TsStatusBar *self = TS_STATUS_BAR(object);
   pva_loader_unwatch(start_polling, self);
-  ts_forerunner_free(self->forerunner);
+  ts_prefetcher_free(self->prefetcher);
   g_clear_handle_id(&self->poll, g_source_remove);
   G_OBJECT_CLASS(ts_status_bar_parent_class)->finalize(object);
 }
@@ -114,7 +114,7 @@ static void ts_status_bar_class_init(TsStatusBarClass *klass) {
 }
 
 static void ts_status_bar_init(TsStatusBar *self) {
-  self->forerunner = ts_forerunner_new();
+  self->prefetcher = ts_prefetcher_new();
   self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 28, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   self->button = g_object_new(GTK_TYPE_BUTTON, NULL);

@@ -1,4 +1,4 @@
-/* Shows what is being loaded, with Cancel, once that has taken a moment; and loads ahead what other pages will need.
+/* Shows what is being loaded, with Cancel, once that has taken a moment; and prefetches what other pages will need.
  * Emits "task-cancelled". */
 #pragma once
 
@@ -7,7 +7,7 @@
 #define TS_TYPE_STATUS_BAR (ts_status_bar_get_type())
 G_DECLARE_FINAL_TYPE(TsStatusBar, ts_status_bar, TS, STATUS_BAR, GtkBox)
 
-/* `session` may be NULL. Loading ahead starts when the page in view has what it needs. */
-void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean loads_ahead);
+/* `session` may be NULL. Prefetching starts when the page in view has what it needs. */
+void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean prefetches);
 /* Names work of the window's own, such as opening; NULL when that is over. */
 void ts_status_bar_set_task(TsStatusBar *self, const char *task);

@@ -10,12 +10,12 @@
 #include "widgets/messages.h"
 #include "widgets/settings.h"
 
-#define PATIENCE_MILLISECONDS 80
+#define PRESENT_TIMEOUT_MILLISECONDS 80
 
 struct _TsWindow {
   AdwApplicationWindow parent_instance;
   AdwBin *title, *sources, *body;
-  GtkWidget *travel, *camera;
+  GtkWidget *navigation, *camera;
   GtkMenuButton *show_in;
   GtkOverlay *toasts;
   TsNotices *notices;
@@ -29,10 +29,6 @@ struct _TsWindow {
 };
 
 G_DEFINE_FINAL_TYPE(TsWindow, ts_window, ADW_TYPE_APPLICATION_WINDOW)
-
-TsReportView *ts_window_get_view(TsWindow *self) {
-  return self->view;
-}
 
 TsSession *ts_window_get_session(TsWindow *self) {
   return self->view ? ts_report_view_get_session(self->view) : NULL;
@@ -52,7 +48,7 @@ void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled) {
 
 /* NULL when the selection leads nowhere. */
 static GMenuModel *make_show_in_menu(TsWindow *self) {
-  return self->view ? ts_report_view_make_menu(self->view, ts_session_get_noted(ts_window_get_session(self))) : NULL;
+  return self->view ? ts_report_view_make_menu(self->view, ts_session_get_selection(ts_window_get_session(self))) : NULL;
 }
 
 static void on_navigated(TsWindow *self) {
@@ -74,7 +70,7 @@ static void leave_session(TsWindow *self, PvaReport *kept_a, PvaReport *kept_b) 
   for (guint side = 0; session && side < ts_session_count_reports(session); side++) {
     PvaReport *report = ts_session_get_report(session, side);
     if (report != kept_a && report != kept_b)
-      ts_retire_report(report);
+      ts_close_report(report);
   }
   if (session)
     g_signal_handlers_disconnect_by_data(session, self);
@@ -95,7 +91,7 @@ static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, c
   g_signal_emit_by_name(self, "session-changed");
   gtk_widget_insert_action_group(GTK_WIDGET(self), "report", session ? ts_report_view_get_actions(self->view) : NULL);
   gtk_window_set_title(GTK_WINDOW(self), title);
-  gtk_widget_set_visible(self->travel, session != NULL);
+  gtk_widget_set_visible(self->navigation, session != NULL);
   gtk_widget_set_visible(self->camera, session != NULL);
   adw_bin_set_child(self->title, ts_sources_make_title(session));
   adw_bin_set_child(self->sources, b ? ts_sources_make_bar(session) : NULL);
@@ -103,7 +99,7 @@ static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, c
   if (!session)
     return;
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
-  g_signal_connect_swapped(session, "told", G_CALLBACK(ts_toast), self);
+  g_signal_connect_swapped(session, "message", G_CALLBACK(ts_toast), self);
   on_navigated(self);
   ts_notices_follow(self->notices, session);
   ts_status_bar_follow(self->status, session, self->is_interactive);
@@ -140,7 +136,7 @@ static void present(gpointer data) {
 
 void ts_window_present_soon(TsWindow *self) {
   if (self->opening.open)
-    self->presenting = g_timeout_add_once(PATIENCE_MILLISECONDS, present, self);
+    self->presenting = g_timeout_add_once(PRESENT_TIMEOUT_MILLISECONDS, present, self);
   else
     present(self);
 }
@@ -267,7 +263,7 @@ static void ts_window_class_init(TsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, TsWindow, title);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, sources);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, body);
-  gtk_widget_class_bind_template_child(widget_class, TsWindow, travel);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, navigation);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, camera);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, show_in);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, toasts);

@@ -39,9 +39,8 @@ void ts_window_run_task(TsWindow *self, const char *name, const PvaJob *job, gpo
 /* A job of ts_window_run_task() calls this when it delivers. */
 void ts_window_end_task(TsWindow *self);
 
-/* Both are NULL on the start page. */
+/* NULL on the start page. */
 TsSession *ts_window_get_session(TsWindow *self);
-TsReportView *ts_window_get_view(TsWindow *self);
 TsNotices *ts_window_get_notices(TsWindow *self);
 GtkPopoverMenu *ts_window_get_export_menu(TsWindow *self);
 /* Turns one of the window's own actions on or off. */

@@ -1,5 +1,5 @@
 pva_sources += files(
-  'ahead.c',
+  'prefetch.c',
   'bookmark.c',
   'links.c',
   'query.c',

@@ -75,7 +75,7 @@ static void follow(TsGraphPage *page, guint leader) {
   page->charts.is_following = FALSE;
 }
 
-/* A chart that is being resized leads nothing, since the other has yet to be. */
+/* A resized chart does not move the other, which has not been resized yet. */
 static void on_view_changed(TsGraphPage *page, TsViewport *viewport) {
   guint side = viewport == viewport_of(page, 1);
   int size[] = {gtk_widget_get_width(GTK_WIDGET(viewport)), gtk_widget_get_height(GTK_WIDGET(viewport))};
@@ -125,8 +125,8 @@ void ts_graph_charts_show(TsGraphPage *page, const PvaDrawing *old) {
   for (guint side = 0; side < 2; side++) {
     TsViewport *viewport = viewport_of(page, side);
     TsFrame frame;
-    gboolean stays = is_same && page->aim != TS_AIM_WHOLE && ts_viewport_get_frame(viewport, &frame) &&
-                     !(page->aim == TS_AIM_STAY && shows_everything(viewport));
+    gboolean stays = is_same && page->move != TS_MOVE_WHOLE && ts_viewport_get_frame(viewport, &frame) &&
+                     !(page->move == TS_MOVE_STAY && shows_everything(viewport));
     ts_chart_set_painter(page->charts.sides[side],
                          side < count_sides(page) ? ts_graph_painter_new(page->drawing, side, page->shading) : NULL);
     if (stays)
@@ -136,7 +136,7 @@ void ts_graph_charts_show(TsGraphPage *page, const PvaDrawing *old) {
       ts_viewport_reset(viewport);
   }
   page->charts.is_following = FALSE;
-  if (page->aim == TS_AIM_REVEAL && has_box)
+  if (page->move == TS_MOVE_REVEAL && has_box)
     ts_graph_charts_reveal(page, page->target.id);
   else if (!is_same)
     start_legibly(page);

@@ -7,18 +7,18 @@
 typedef struct {
   PvaQuestion *question;
   PvaDrawingRequest request;
-} Errand;
+} Job;
 
-static void free_errand(gpointer data) {
-  Errand *errand = data;
-  pva_question_free(errand->question);
-  pva_drawing_request_clear(&errand->request);
-  g_free(errand);
+static void free_job(gpointer data) {
+  Job *self = data;
+  pva_question_free(self->question);
+  pva_drawing_request_clear(&self->request);
+  g_free(self);
 }
 
 static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
-  Errand *errand = data;
-  return pva_drawing_request_run(&errand->request, errand->question, cancellable, error);
+  Job *self = data;
+  return pva_drawing_request_run(&self->request, self->question, cancellable, error);
 }
 
 PvaLink ts_graph_link(const TsGraphPage *page) {
@@ -33,7 +33,7 @@ static void show_selection(TsGraphPage *page) {
   ts_graph_charts_mark(page);
   ts_graph_tools_update(page);
   ts_graph_panel_describe(page);
-  ts_session_note(page->session, "graph", ts_graph_link(page));
+  ts_session_set_selection(page->session, "graph", ts_graph_link(page));
 }
 
 static void settle_selection(TsGraphPage *page, gboolean is_new_diagram) {
@@ -51,10 +51,10 @@ static void deliver(gpointer receiver, gpointer question, gpointer drawing, cons
   page->drawing = drawing;
   page->is_waiting = FALSE;
   pva_drawing_request_clear(&page->request);
-  page->request = ((Errand *)question)->request;
+  page->request = ((Job *)question)->request;
   pva_drawing_request_retain(&page->request);
   if (page->request.link.kind != PVA_LINK_NONE)
-    ts_session_tell(page->session, _("That is not among the operations of this graph."));
+    ts_session_show_message(page->session, _("That is not among the operations of this graph."));
   page->request.link = PVA_NO_LINK;
   gboolean is_new_diagram = !old || old->diagram != page->drawing->diagram;
   if (is_new_diagram) {
@@ -70,13 +70,13 @@ static void deliver(gpointer receiver, gpointer question, gpointer drawing, cons
   page->panel.is_source = FALSE;
 }
 
-void ts_graph_ask(TsGraphPage *page, TsGraphAim aim) {
-  static const PvaJob job = {compute, deliver, free_errand, (GDestroyNotify)pva_drawing_unref};
-  Errand errand = {ts_session_ask(page->session, NULL), page->request};
-  pva_drawing_request_retain(&errand.request);
-  page->aim = page->is_waiting ? MAX(page->aim, aim) : aim;
+void ts_graph_ask(TsGraphPage *page, TsGraphViewMove move) {
+  static const PvaJob job = {compute, deliver, free_job, (GDestroyNotify)pva_drawing_unref};
+  Job asked = {ts_session_ask(page->session, NULL), page->request};
+  pva_drawing_request_retain(&asked.request);
+  page->move = page->is_waiting ? MAX(page->move, move) : move;
   page->is_waiting = TRUE;
-  ts_pending_ask(page->pending, &job, g_memdup2(&errand, sizeof errand), page);
+  ts_pending_ask(page->pending, &job, g_memdup2(&asked, sizeof asked), page);
 }
 
 void ts_graph_select(TsGraphPage *page, TsGraphTarget target) {
@@ -87,7 +87,7 @@ void ts_graph_select(TsGraphPage *page, TsGraphTarget target) {
   show_selection(page);
   page->panel.is_source = FALSE;
   if (page->is_waiting)
-    ts_graph_ask(page, TS_AIM_STAY);
+    ts_graph_ask(page, TS_MOVE_STAY);
 }
 
 void ts_graph_go_to(TsGraphPage *page, guint32 item) {
@@ -101,7 +101,7 @@ void ts_graph_go_to(TsGraphPage *page, guint32 item) {
   }
   page->request.selected = item;
   page->request.options.focus = page->request.options.focus ? item : 0;
-  ts_graph_ask(page, TS_AIM_REVEAL);
+  ts_graph_ask(page, TS_MOVE_REVEAL);
 }
 
 /* Takes `open`. The selection and the focus move out to the box that now hides them. */
@@ -125,24 +125,24 @@ void ts_graph_toggle(TsGraphPage *page) {
     return;
   page->request.selected = box->item;
   set_open(page, pva_expansion_set(diagram, page->request.options.open, box->item, !box->is_open));
-  ts_graph_ask(page, box->is_open ? TS_AIM_STAY : TS_AIM_REVEAL);
+  ts_graph_ask(page, box->is_open ? TS_MOVE_STAY : TS_MOVE_REVEAL);
 }
 
 void ts_graph_expand(TsGraphPage *page, PvaExpansion expansion) {
   if (!page->drawing)
     return;
   set_open(page, pva_expansion_new(page->drawing->diagram, expansion));
-  ts_graph_ask(page, TS_AIM_WHOLE);
+  ts_graph_ask(page, TS_MOVE_WHOLE);
 }
 
-/* Links are to the report's own graph, so they end a tour of the passes. */
+/* Links are to the report's own graph, so they leave a compiler pass's graph. */
 static void on_reveal(GtkWidget *widget, const PvaLink *link) {
   TsGraphPage *page = g_object_get_data(G_OBJECT(widget), "ts-page");
   page->request.is_new_choice |= page->request.choice.pass != 0;
   page->request.choice.pass = 0;
   page->request.link = *link;
   page->side = link->side;
-  ts_graph_ask(page, TS_AIM_REVEAL);
+  ts_graph_ask(page, TS_MOVE_REVEAL);
 }
 
 static void free_page(gpointer data) {
@@ -177,7 +177,7 @@ static GtkWidget *create(TsSession *session) {
                                                         gtk_callback_action_new(focus_search, page, NULL)));
   gtk_widget_add_controller(widget, shortcuts);
   g_signal_connect_object(session, "reveal::graph", G_CALLBACK(on_reveal), widget, G_CONNECT_SWAPPED);
-  ts_graph_ask(page, TS_AIM_WHOLE);
+  ts_graph_ask(page, TS_MOVE_WHOLE);
   return widget;
 }
 

@@ -12,10 +12,10 @@
 
 /* Where the view goes when the next drawing comes. */
 typedef enum {
-  TS_AIM_STAY,   /* the selected box stays where it is on screen */
-  TS_AIM_WHOLE,  /* everything is in view */
-  TS_AIM_REVEAL, /* the selected box is in view, and large enough to read */
-} TsGraphAim;
+  TS_MOVE_STAY,   /* the selected box stays where it is on screen */
+  TS_MOVE_WHOLE,  /* everything is in view */
+  TS_MOVE_REVEAL, /* the selected box is in view, and large enough to read */
+} TsGraphViewMove;
 
 typedef struct {
   GtkWidget *box;
@@ -54,7 +54,7 @@ typedef struct {
   PvaDrawingRequest request; /* what is wanted; its diagram is the drawing's */
   PvaDrawing *drawing;       /* what is on screen; NULL at first */
   gboolean is_waiting;       /* for the drawing that `request` describes */
-  TsGraphAim aim;
+  TsGraphViewMove move;
   TsGraphTarget target; /* what is selected in the drawing */
   guint side;           /* the chart that was used last */
   PvaShading shading;
@@ -64,7 +64,7 @@ typedef struct {
 } TsGraphPage;
 
 /* page.c. Apart from the first, these do nothing until there is a drawing. */
-void ts_graph_ask(TsGraphPage *page, TsGraphAim aim);
+void ts_graph_ask(TsGraphPage *page, TsGraphViewMove move);
 void ts_graph_select(TsGraphPage *page, TsGraphTarget target);
 /* Selects an item and brings it into view, opening what it lies in. */
 void ts_graph_go_to(TsGraphPage *page, guint32 item);
@@ -85,7 +85,7 @@ void ts_graph_charts_arrange(TsGraphPage *page);
 
 /* Sets the request's options to those that were remembered. */
 GtkWidget *ts_graph_tools_new(TsGraphPage *page);
-/* Offers what a new diagram has, and settles the page's shading. */
+/* Fills the drop-downs for a new diagram, and chooses the page's shading. */
 void ts_graph_tools_offer(TsGraphPage *page);
 /* Follows the selection, the focus and the search. */
 void ts_graph_tools_update(TsGraphPage *page);

@@ -13,61 +13,61 @@ typedef struct {
   PvaFacts *facts;
   PvaTable *table;
   GArray *matches;
-} Errand;
+} Request;
 
-static void free_errand(gpointer data) {
-  Errand *errand = data;
-  pva_drawing_unref(errand->drawing);
-  g_free(errand->search);
-  g_clear_pointer(&errand->facts, pva_facts_unref);
-  g_clear_pointer(&errand->table, pva_table_unref);
-  g_clear_pointer(&errand->matches, g_array_unref);
-  g_free(errand);
+static void free_request(gpointer data) {
+  Request *request = data;
+  pva_drawing_unref(request->drawing);
+  g_free(request->search);
+  g_clear_pointer(&request->facts, pva_facts_unref);
+  g_clear_pointer(&request->table, pva_table_unref);
+  g_clear_pointer(&request->matches, g_array_unref);
+  g_free(request);
 }
 
 static gpointer describe(gpointer data, GCancellable *cancellable, GError **error) {
-  Errand *errand = data;
-  const PvaDrawing *drawing = errand->drawing;
-  gboolean is_edge = errand->target.part == TS_GRAPH_EDGE;
-  guint32 id = is_edge ? errand->target.id : pva_drawing_box(drawing, errand->target.id)->item;
-  errand->facts = is_edge ? pva_edge_facts(drawing, id) : pva_item_facts(drawing->diagram, id);
-  if (errand->wants_table)
-    errand->table = is_edge ? pva_edge_connections(drawing, id) : pva_item_connections(drawing->diagram, id);
-  return errand;
+  Request *request = data;
+  const PvaDrawing *drawing = request->drawing;
+  gboolean is_edge = request->target.part == TS_GRAPH_EDGE;
+  guint32 id = is_edge ? request->target.id : pva_drawing_box(drawing, request->target.id)->item;
+  request->facts = is_edge ? pva_edge_facts(drawing, id) : pva_item_facts(drawing->diagram, id);
+  if (request->wants_table)
+    request->table = is_edge ? pva_edge_connections(drawing, id) : pva_item_connections(drawing->diagram, id);
+  return request;
 }
 
 static void show_details(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsGraphPanel *panel = &((TsGraphPage *)receiver)->panel;
-  const Errand *errand = question;
+  const Request *request = question;
   if (answer)
-    ts_facts_view_show(panel->facts, errand->facts);
-  if (answer && errand->table)
-    ts_table_view_show(panel->connections, errand->table);
+    ts_facts_view_show(panel->facts, request->facts);
+  if (answer && request->table)
+    ts_table_view_show(panel->connections, request->table);
 }
 
 void ts_graph_panel_describe(TsGraphPage *page) {
-  static const PvaJob job = {describe, show_details, free_errand};
-  Errand errand = {pva_drawing_ref(page->drawing), page->target, .wants_table = !page->panel.is_source};
-  pva_ask(&page->panel.details_slot, &job, g_memdup2(&errand, sizeof errand), page);
+  static const PvaJob job = {describe, show_details, free_request};
+  Request request = {pva_drawing_ref(page->drawing), page->target, .wants_table = !page->panel.is_source};
+  pva_ask(&page->panel.details_slot, &job, g_memdup2(&request, sizeof request), page);
 }
 
 static gpointer list(gpointer data, GCancellable *cancellable, GError **error) {
-  Errand *errand = data;
-  if (*errand->search)
-    errand->matches = pva_diagram_search(errand->drawing->diagram, errand->search);
-  errand->table = pva_items_table(errand->drawing->diagram, errand->matches, errand->shading);
-  return errand;
+  Request *request = data;
+  if (*request->search)
+    request->matches = pva_diagram_search(request->drawing->diagram, request->search);
+  request->table = pva_items_table(request->drawing->diagram, request->matches, request->shading);
+  return request;
 }
 
 static void show_list(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsGraphPage *page = receiver;
   TsGraphPanel *panel = &page->panel;
-  Errand *errand = question;
+  Request *request = question;
   if (!answer)
     return;
   g_clear_pointer(&panel->matches, g_array_unref);
-  panel->matches = g_steal_pointer(&errand->matches);
-  panel->listed = g_steal_pointer(&errand->table);
+  panel->matches = g_steal_pointer(&request->matches);
+  panel->listed = g_steal_pointer(&request->table);
   gtk_notebook_set_tab_label_text(panel->tabs, GTK_WIDGET(panel->list),
                                   panel->matches                                ? _("Matches")
                                   : page->drawing->diagram->merge->n_sides == 2 ? _("Changes")
@@ -80,14 +80,14 @@ static void show_list(gpointer receiver, gpointer question, gpointer answer, con
 }
 
 void ts_graph_panel_list(TsGraphPage *page) {
-  static const PvaJob job = {list, show_list, free_errand};
+  static const PvaJob job = {list, show_list, free_request};
   if (!page->drawing)
     return;
-  Errand errand = {pva_drawing_ref(page->drawing), .shading = page->shading,
+  Request request = {pva_drawing_ref(page->drawing), .shading = page->shading,
                    .search = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(page->tools.search))))};
   g_clear_pointer(&page->panel.listed, pva_table_unref);
   page->panel.position = PVA_NONE;
-  pva_ask(&page->panel.list_slot, &job, g_memdup2(&errand, sizeof errand), page);
+  pva_ask(&page->panel.list_slot, &job, g_memdup2(&request, sizeof request), page);
 }
 
 void ts_graph_panel_step(TsGraphPage *page, int direction) {

@@ -32,7 +32,7 @@ static void on_option_changed(TsGraphPage *page) {
   gboolean was_horizontal = page->request.options.is_horizontal;
   read_options(page);
   gboolean starts_over = was_horizontal != page->request.options.is_horizontal || page->request.options.focus;
-  ts_graph_ask(page, starts_over ? TS_AIM_WHOLE : TS_AIM_STAY);
+  ts_graph_ask(page, starts_over ? TS_MOVE_WHOLE : TS_MOVE_STAY);
 }
 
 static void update_pass_buttons(TsGraphTools *tools) {
@@ -52,7 +52,7 @@ static void on_graph_chosen(TsGraphPage *page) {
   page->request.choice.pass = diagram->stages ? gtk_drop_down_get_selected(page->tools.pass) : 0;
   page->request.is_new_choice = TRUE;
   update_pass_buttons(&page->tools);
-  ts_graph_ask(page, TS_AIM_WHOLE);
+  ts_graph_ask(page, TS_MOVE_WHOLE);
 }
 
 static void on_pass_stepped(TsGraphPage *page, GtkWidget *button) {
@@ -79,7 +79,7 @@ static void on_focus_toggled(TsGraphPage *page) {
     return;
   gboolean focuses = gtk_toggle_button_get_active(page->tools.focus) && page->request.selected != PVA_NONE;
   page->request.options.focus = focuses ? page->request.selected : 0;
-  ts_graph_ask(page, focuses ? TS_AIM_WHOLE : TS_AIM_REVEAL);
+  ts_graph_ask(page, focuses ? TS_MOVE_WHOLE : TS_MOVE_REVEAL);
 }
 
 static void on_arranged(TsGraphPage *page) {

@@ -60,7 +60,7 @@ static void on_flame_picked(TsViewport *viewport, const TsHit *hit, guint flags)
   select_node(viewport, hit ? hit->index : PVA_NONE);
   if (hit && flags & TS_PICK_DOUBLE)
     ts_viewport_set_view(viewport,
-                         ts_totals_painter_place((TsTotalsPainter *)ts_viewport_get_painter(viewport), hit->index));
+                         ts_totals_painter_bounds((TsTotalsPainter *)ts_viewport_get_painter(viewport), hit->index));
 }
 
 static void on_flame_stepped(TsViewport *viewport, int dx, int dy, guint flags) {

@@ -3,7 +3,7 @@
 
 #include "reports/insights/views.h"
 #include "widgets/chart/chart.h"
-#include "widgets/columns.h"
+#include "widgets/column-box.h"
 #include "widgets/links.h"
 #include "widgets/paint/insights/story-painter.h"
 #include "widgets/style.h"
@@ -86,9 +86,9 @@ GtkWidget *ts_story_view_new(TsSubject subject, const PvaStory *story, gboolean 
   static const char *const tones[] = {[PVA_TONE_NEUTRAL] = NULL, [PVA_TONE_GOOD] = "success", [PVA_TONE_BAD] = "error"};
   GtkWidget *box =
       g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10, "vexpand", FALSE, NULL);
-  GtkWidget *columns = g_object_new(TS_TYPE_COLUMNS, NULL);
+  GtkWidget *columns = g_object_new(TS_TYPE_COLUMN_BOX, NULL);
   GtkWidget *findings = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-  ts_columns_set_width(TS_COLUMNS(columns), COLUMN_EMS);
+  ts_column_box_set_width(TS_COLUMN_BOX(columns), COLUMN_EMS);
   for (guint i = 0; i < story->findings->len; i++) {
     const PvaFinding *finding = pva_story_finding(story, i);
     gtk_box_append(GTK_BOX(findings), ts_linked_prose_new(subject, finding->text, finding->link, NULL));

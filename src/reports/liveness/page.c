@@ -4,7 +4,7 @@
 #include "pva/analysis/memory/live-focus.h"
 #include "pva/base/loader.h"
 #include "reports/liveness/step-tabs.h"
-#include "reports/memory/absence.h"
+#include "reports/memory/missing-data.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/id-entry.h"
 #include "reports/memory/tile-chooser.h"
@@ -57,8 +57,8 @@ static PvaQuery scope_query(TsLivenessView *self) {
 }
 
 static void update_marks(TsLivenessView *self) {
-  g_autoptr(PvaIdSet) places = is_lined_up(self) ? pva_line_up_places(self->line_up, self->steps) : NULL;
-  ts_compared_plot_select(self->plot, places ? places : self->steps[self->steps[0] == NULL], self->steps[1]);
+  g_autoptr(PvaIdSet) positions = is_lined_up(self) ? pva_line_up_places(self->line_up, self->steps) : NULL;
+  ts_compared_plot_select(self->plot, positions ? positions : self->steps[self->steps[0] == NULL], self->steps[1]);
 }
 
 static void update_chart(TsLivenessView *self) {
@@ -90,7 +90,7 @@ static void update_steps(TsLivenessView *self) {
   ts_id_entry_show(self->step_entries[0], self->steps[0]);
   ts_id_entry_show(self->step_entries[1], self->steps[1]);
   ts_step_tabs_set_steps(self->tabs, self->steps);
-  ts_session_note(self->session, NAME,
+  ts_session_set_selection(self->session, NAME,
                   (PvaLink){PVA_LINK_LIVENESS_STEP, side, pva_id_set_nth(self->steps[side], 0), tile});
 }
 
@@ -123,7 +123,7 @@ static void show_focus(gpointer receiver, gpointer data, gpointer answer, const 
   update_steps(self);
   if (subject.kind == PVA_LINK_TENSOR) {
     ts_step_tabs_reveal(self->tabs, subject, focus->is_always_live);
-    ts_session_note(self->session, NAME, subject);
+    ts_session_set_selection(self->session, NAME, subject);
     update_chart(self);
   }
 }
@@ -189,9 +189,9 @@ static void on_selected(TsLivenessView *self, const PvaIdSet *ids, guint side) {
     choose_steps(self, ids, side || (is_pair(self) && !self->steps[0]));
     return;
   }
-  guint32 place = pva_id_set_nth(ids, ids->n_ids - 1);
-  g_autoptr(PvaIdSet) in_a = pva_id_set_new_one(pva_line_up_step(self->line_up, 0, place));
-  set_step(self, 1, pva_line_up_step(self->line_up, 1, place));
+  guint32 position = pva_id_set_nth(ids, ids->n_ids - 1);
+  g_autoptr(PvaIdSet) in_a = pva_id_set_new_one(pva_line_up_step(self->line_up, 0, position));
+  set_step(self, 1, pva_line_up_step(self->line_up, 1, position));
   choose_steps(self, in_a, 0);
 }
 
@@ -205,25 +205,25 @@ static void on_step_chosen(TsLivenessView *self, const PvaLink *step) {
 
 static void on_variable_changed(TsLivenessView *self) {
   update_chart(self);
-  ts_session_note(self->session, NAME, ts_step_tabs_get_variable(self->tabs));
+  ts_session_set_selection(self->session, NAME, ts_step_tabs_get_variable(self->tabs));
 }
 
 static void on_reveal(TsLivenessView *self, const PvaLink *link) {
   gboolean has_tiles = ts_session_concerns(self->session, PVA_HAS_TILES);
-  gboolean is_place = link->kind == PVA_LINK_TILE || link->kind == PVA_LINK_IPU;
+  gboolean is_tile_or_ipu = link->kind == PVA_LINK_TILE || link->kind == PVA_LINK_IPU;
   ts_step_tabs_reveal(self->tabs, PVA_NO_LINK, FALSE);
   gtk_editable_set_text(GTK_EDITABLE(self->filter), "");
-  if (link->kind == PVA_LINK_IPU || (is_place && !has_tiles)) {
+  if (link->kind == PVA_LINK_IPU || (is_tile_or_ipu && !has_tiles)) {
     g_autoptr(PvaIdSet) ipus = pva_id_set_new_one(link->id);
     set_ipus(self, ipus);
     gtk_drop_down_set_selected(self->scope, gtk_widget_get_visible(GTK_WIDGET(self->scope)) ? SCOPE_IPUS : SCOPE_MODEL);
-  } else if (has_tiles && ts_session_select_place(self->session, *link)) {
+  } else if (has_tiles && ts_session_select_tiles_of(self->session, *link)) {
     gtk_drop_down_set_selected(self->scope, SCOPE_TILES);
   } else if (link->kind == PVA_LINK_TENSOR && has_tiles) {
     gtk_drop_down_set_selected(self->scope, SCOPE_MODEL);
   }
   update_chart(self);
-  focus_on(self, is_place ? PVA_NO_LINK : *link);
+  focus_on(self, is_tile_or_ipu ? PVA_NO_LINK : *link);
 }
 
 static GtkWidget *make_options(TsLivenessView *self) {
@@ -298,9 +298,9 @@ static void ts_liveness_view_init(TsLivenessView *self) {
 }
 
 static GtkWidget *create(TsSession *session) {
-  GtkWidget *absence = ts_absence_new(session, PVA_HAS_LIVENESS);
-  if (absence)
-    return absence;
+  GtkWidget *missing = ts_missing_data_new(session, PVA_HAS_LIVENESS);
+  if (missing)
+    return missing;
   TsLivenessView *self = g_object_new(TS_TYPE_LIVENESS_VIEW, NULL);
   TsViewState *state = ts_session_get_state(session);
   self->session = session;

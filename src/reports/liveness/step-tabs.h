@@ -17,7 +17,7 @@ TsStepTabs *ts_step_tabs_new(TsSession *session);
 void ts_step_tabs_set_scope(TsStepTabs *self, const PvaQuery *scope);
 /* `steps` are those of each report. */
 void ts_step_tabs_set_steps(TsStepTabs *self, PvaIdSet *const steps[2]);
-/* Opens the tab that lists the tensor, and selects it there; with no link, lets go of it. Emits nothing. */
+/* Opens the tab that lists the tensor, and selects it there; with no link, deselects it. Emits nothing. */
 void ts_step_tabs_reveal(TsStepTabs *self, PvaLink tensor, gboolean is_always_live);
 /* A tensor, or no link. */
 PvaLink ts_step_tabs_get_variable(TsStepTabs *self);

@@ -1,10 +1,10 @@
 reports_sources += files(
-  'absence.c',
+  'missing-data.c',
   'address-map.c',
   'compared-plot.c',
   'id-entry.c',
   'page.c',
-  'spread-picker.c',
+  'variable-picker.c',
   'tabs.c',
   'tile-chooser.c',
 )

@@ -4,7 +4,7 @@
 #include "pva/analysis/memory/usage.h"
 #include "pva/base/loader.h"
 #include "reports/ipu-order.h"
-#include "reports/memory/absence.h"
+#include "reports/memory/missing-data.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/tabs.h"
 #include "reports/memory/tile-chooser.h"
@@ -77,12 +77,12 @@ static PvaIdSet *list_selected(TsMemoryView *self) {
   return is_by_ipu(self) ? ts_session_list_ipus(self->session) : pva_id_set_ref(ts_session_get_tiles(self->session));
 }
 
-static void note(TsMemoryView *self) {
+static void report_selection(TsMemoryView *self) {
   g_autoptr(PvaIdSet) ids = list_selected(self);
   PvaLink link = ts_memory_tabs_get_subject(self->tabs);
   if (link.kind == PVA_LINK_NONE && pva_id_set_count(ids) == 1)
     link = (PvaLink){is_by_ipu(self) ? PVA_LINK_IPU : PVA_LINK_TILE, 0, pva_id_set_nth(ids, 0), PVA_NONE};
-  ts_session_note(self->session, NAME, link);
+  ts_session_set_selection(self->session, NAME, link);
 }
 
 static void update_selection(TsMemoryView *self) {
@@ -90,9 +90,9 @@ static void update_selection(TsMemoryView *self) {
   if (pva_id_set_count(ids) == 0)
     return;
   ts_compared_plot_select(self->plot, ids, ids);
-  ts_memory_tabs_set_places(self->tabs, is_by_ipu(self) ? PVA_QUERY(.ipus = ids, .flags = PVA_USAGE_BY_IPU)
+  ts_memory_tabs_set_scope(self->tabs, is_by_ipu(self) ? PVA_QUERY(.ipus = ids, .flags = PVA_USAGE_BY_IPU)
                                                         : PVA_QUERY(.tiles = ids));
-  note(self);
+  report_selection(self);
 }
 
 /* The chart is asked for last, since the newest question is answered first. */
@@ -108,7 +108,7 @@ static void on_selected(TsMemoryView *self, const PvaIdSet *ids) {
 
 /* A chart of one device would be one bar, so there the tabs have the page to themselves. */
 static void update_layout(TsMemoryView *self) {
-  gboolean has_chart = !ts_session_is_immersive(self->session) && (ts_session_concerns(self->session, PVA_HAS_TILES) ||
+  gboolean has_chart = !ts_session_is_page_maximized(self->session) && (ts_session_concerns(self->session, PVA_HAS_TILES) ||
                                                                    ts_session_wider_target(self->session)->n_tiles > 1);
   gtk_widget_set_visible(self->toolbar, has_chart);
   gtk_widget_set_visible(GTK_WIDGET(self->plot), has_chart);
@@ -129,13 +129,13 @@ static void show_home(gpointer receiver, gpointer question, gpointer answer, con
   TsMemoryView *self = receiver;
   g_autofree PvaLink *link = answer;
   if (!link) {
-    ts_session_tell(self->session, error->message);
+    ts_session_show_message(self->session, error->message);
     return;
   }
   set_by_ipu(self, FALSE);
-  ts_session_select_place(self->session, *link);
+  ts_session_select_tiles_of(self->session, *link);
   ts_memory_tabs_reveal(self->tabs, *link);
-  note(self);
+  report_selection(self);
 }
 
 static void on_reveal(TsMemoryView *self, const PvaLink *link) {
@@ -147,7 +147,7 @@ static void on_reveal(TsMemoryView *self, const PvaLink *link) {
   }
   ts_memory_tabs_reveal(self->tabs, PVA_NO_LINK);
   set_by_ipu(self, link->kind == PVA_LINK_IPU);
-  ts_session_select_place(self->session, *link);
+  ts_session_select_tiles_of(self->session, *link);
 }
 
 static void make_toolbar(TsMemoryView *self) {
@@ -210,9 +210,9 @@ static void ts_memory_view_init(TsMemoryView *self) {
 }
 
 static GtkWidget *create(TsSession *session) {
-  GtkWidget *absence = ts_absence_new(session, PVA_HAS_MEMORY);
-  if (absence)
-    return absence;
+  GtkWidget *missing = ts_missing_data_new(session, PVA_HAS_MEMORY);
+  if (missing)
+    return missing;
   TsMemoryView *self = g_object_new(TS_TYPE_MEMORY_VIEW, NULL);
   self->session = session;
   self->plot = ts_compared_plot_new(pva_ask_overlaid, pva_ask_difference, TRUE);
@@ -223,11 +223,11 @@ static GtkWidget *create(TsSession *session) {
   gtk_box_append(GTK_BOX(self), self->toolbar);
   gtk_box_append(GTK_BOX(self), split);
   g_signal_connect_swapped(self->plot, "selected", G_CALLBACK(on_selected), self);
-  g_signal_connect_swapped(self->tabs, "subject-changed", G_CALLBACK(note), self);
+  g_signal_connect_swapped(self->tabs, "subject-changed", G_CALLBACK(report_selection), self);
   g_signal_connect_swapped(self->tabs, "spread-changed", G_CALLBACK(on_spread_changed), self);
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(update_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_chart), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(session, "immersion-changed", G_CALLBACK(update_layout), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(session, "page-maximized", G_CALLBACK(update_layout), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
   bind_controls(self, split);
   update_layout(self);

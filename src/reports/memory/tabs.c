@@ -6,14 +6,14 @@
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "reports/memory/address-map.h"
-#include "reports/memory/spread-picker.h"
+#include "reports/memory/variable-picker.h"
 #include "reports/memory/tile-chooser.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
 #include "widgets/style.h"
 
-enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGES, PLACES, N_TABS };
+enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGES, TOTALS, N_TABS };
 
 static const struct {
   const char *title;
@@ -32,13 +32,13 @@ static const struct {
                   pva_vertex_memory},
     [EXCHANGES] = {N_("Exchanges"), "memory.exchanges", PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_PROGRAM,
                    pva_exchange_memory},
-    [PLACES] = {N_("Totals"), "memory.totals", PVA_HAS_TILES, PVA_LINK_NONE, pva_usage_table},
+    [TOTALS] = {N_("Totals"), "memory.totals", PVA_HAS_TILES, PVA_LINK_NONE, pva_usage_table},
 };
 
 struct _TsMemoryTabs {
   AdwBin parent_instance;
   TsSession *session;
-  PvaQuery places;
+  PvaQuery scope;
   PvaLink subject;
   GtkNotebook *notebook;
   GtkWidget *children[N_TABS]; /* NULL for a tab that the reports have no use for */
@@ -64,11 +64,11 @@ PvaLink ts_memory_tabs_get_subject(TsMemoryTabs *self) {
 }
 
 PvaQuestion *ts_memory_tabs_ask_spread(TsMemoryTabs *self, const PvaQuery *query) {
-  return is_open(self, SPREAD) ? ts_spread_picker_ask(TS_SPREAD_PICKER(self->children[SPREAD]), query) : NULL;
+  return is_open(self, SPREAD) ? ts_variable_picker_ask(TS_VARIABLE_PICKER(self->children[SPREAD]), query) : NULL;
 }
 
 static void set_subject(TsMemoryTabs *self, PvaLink subject) {
-  PvaQuery query = {self->places.tiles, self->places.ipus, .subject = subject};
+  PvaQuery query = {self->scope.tiles, self->scope.ipus, .subject = subject};
   self->subject = subject;
   ts_facts_view_ask(self->facts, pva_subject_facts, ts_session_ask(self->session, &query));
   ts_address_map_ask(TS_ADDRESS_MAP(self->children[ADDRESS_MAP]), &query);
@@ -79,17 +79,17 @@ static void set_subject(TsMemoryTabs *self, PvaLink subject) {
     ts_table_view_say(self->interference, _("Select a row of the variables, or a block of the address map."));
 }
 
-void ts_memory_tabs_set_places(TsMemoryTabs *self, const PvaQuery *places) {
-  gboolean is_first = !self->places.tiles && !self->places.ipus;
-  gboolean is_regrouped = is_first || self->places.flags != places->flags;
-  pva_query_clear(&self->places);
-  pva_query_copy(&self->places, places);
+void ts_memory_tabs_set_scope(TsMemoryTabs *self, const PvaQuery *scope) {
+  gboolean is_first = !self->scope.tiles && !self->scope.ipus;
+  gboolean is_regrouped = is_first || self->scope.flags != scope->flags;
+  pva_query_clear(&self->scope);
+  pva_query_copy(&self->scope, scope);
   for (guint tab = 0; tab < N_TABS; tab++)
-    if (self->children[tab] && kinds[tab].func && (tab != PLACES || is_regrouped))
+    if (self->children[tab] && kinds[tab].func && (tab != TOTALS || is_regrouped))
       ts_table_view_ask(TS_TABLE_VIEW(self->children[tab]), kinds[tab].func,
-                        ts_session_ask(self->session, tab == PLACES ? PVA_QUERY(.flags = places->flags) : places));
+                        ts_session_ask(self->session, tab == TOTALS ? PVA_QUERY(.flags = scope->flags) : scope));
   gboolean is_elsewhere =
-      self->subject.kind == PVA_LINK_VARIABLE && !pva_id_set_contains(places->tiles, self->subject.tile);
+      self->subject.kind == PVA_LINK_VARIABLE && !pva_id_set_contains(scope->tiles, self->subject.tile);
   set_subject(self, is_elsewhere ? PVA_NO_LINK : self->subject);
 }
 
@@ -109,7 +109,7 @@ static void on_row_selected(TsMemoryTabs *self, guint row, TsTableView *table) {
   PvaLink link = ts_table_view_get_table(table)->rows[row].link;
   if (link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_IPU) {
     self->subject = PVA_NO_LINK;
-    ts_session_select_place(self->session, link);
+    ts_session_select_tiles_of(self->session, link);
     return;
   }
   set_subject(self, link);
@@ -127,16 +127,16 @@ static void on_spread_changed(TsMemoryTabs *self) {
 
 static void on_tab_changed(TsMemoryTabs *self) {
   gtk_widget_set_visible(GTK_WIDGET(self->fills_window),
-                         is_open(self, ADDRESS_MAP) || ts_session_is_immersive(self->session));
+                         is_open(self, ADDRESS_MAP) || ts_session_is_page_maximized(self->session));
   on_spread_changed(self);
 }
 
 static void on_fill_toggled(TsMemoryTabs *self) {
-  ts_session_set_immersive(self->session, gtk_toggle_button_get_active(self->fills_window));
+  ts_session_set_page_maximized(self->session, gtk_toggle_button_get_active(self->fills_window));
 }
 
-static void on_immersion_changed(TsMemoryTabs *self) {
-  gtk_toggle_button_set_active(self->fills_window, ts_session_is_immersive(self->session));
+static void on_page_maximized(TsMemoryTabs *self) {
+  gtk_toggle_button_set_active(self->fills_window, ts_session_is_page_maximized(self->session));
 }
 
 static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
@@ -145,11 +145,11 @@ static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
     g_signal_connect_swapped(map, "chosen", G_CALLBACK(on_block_chosen), self);
     return GTK_WIDGET(map);
   }
-  TsSpreadPicker *picker = tab == SPREAD ? ts_spread_picker_new(self->session) : NULL;
-  TsTableView *table = picker ? ts_spread_picker_get_table(picker) : ts_table_view_new();
+  TsVariablePicker *picker = tab == SPREAD ? ts_variable_picker_new(self->session) : NULL;
+  TsTableView *table = picker ? ts_variable_picker_get_table(picker) : ts_table_view_new();
   if (picker)
     g_signal_connect_swapped(picker, "changed", G_CALLBACK(on_spread_changed), self);
-  else if (tab != DETAILS && tab != PLACES)
+  else if (tab != DETAILS && tab != TOTALS)
     ts_table_view_set_asker(table, pva_ask_matched_table);
   ts_table_view_bind(table, ts_session_get_state(self->session), kinds[tab].key);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
@@ -179,7 +179,7 @@ static void dispose(GObject *object) {
   TsMemoryTabs *self = TS_MEMORY_TABS(object);
   if (self->notebook)
     g_signal_handlers_disconnect_by_data(g_steal_pointer(&self->notebook), self);
-  pva_query_clear(&self->places);
+  pva_query_clear(&self->scope);
   G_OBJECT_CLASS(ts_memory_tabs_parent_class)->dispose(object);
 }
 
@@ -212,7 +212,7 @@ TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
                                   ts_session_count_reports(session) == 2 ? 0.65 : 0.7);
   adw_bin_set_child(ADW_BIN(self), split);
   g_signal_connect_swapped(self->notebook, "notify::page", G_CALLBACK(on_tab_changed), self);
-  g_signal_connect_object(session, "immersion-changed", G_CALLBACK(on_immersion_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(session, "page-maximized", G_CALLBACK(on_page_maximized), self, G_CONNECT_SWAPPED);
   ts_bind_saved(state, split, "memory.details-split");
   if (ts_session_concerns(session, PVA_HAS_TILES)) {
     ts_bind_saved(state, self->notebook, "memory.tab");
@@ -220,6 +220,6 @@ TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
     open_tab(self, ADDRESS_MAP);
     ts_bind(state, self->notebook, "memory.device-tab");
   }
-  on_immersion_changed(self);
+  on_page_maximized(self);
   return self;
 }

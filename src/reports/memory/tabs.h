@@ -1,4 +1,4 @@
-/* What lies below the Memory page's chart: the tabs for the selected places, and beside them the details of the one
+/* What lies below the Memory page's chart: the tabs for the selected tiles or IPUs, and beside them the details of the one
  * thing that is selected in a tab.
  *
  * Signals:
@@ -13,10 +13,10 @@
 G_DECLARE_FINAL_TYPE(TsMemoryTabs, ts_memory_tabs, TS, MEMORY_TABS, AdwBin)
 
 TsMemoryTabs *ts_memory_tabs_new(TsSession *session);
-/* Reads `tiles`, `ipus` and PVA_USAGE_BY_IPU. A variable that is selected on another tile is let go. */
-void ts_memory_tabs_set_places(TsMemoryTabs *self, const PvaQuery *places);
+/* Reads `tiles`, `ipus` and PVA_USAGE_BY_IPU. A variable that is selected on another tile is deselected. */
+void ts_memory_tabs_set_scope(TsMemoryTabs *self, const PvaQuery *scope);
 /* Opens the tab that lists it, and selects it there. Emits nothing. */
 void ts_memory_tabs_reveal(TsMemoryTabs *self, PvaLink subject);
 PvaLink ts_memory_tabs_get_subject(TsMemoryTabs *self);
-/* As ts_spread_picker_ask() while that tab is open; otherwise NULL. */
+/* As ts_variable_picker_ask() while that tab is open; otherwise NULL. */
 PvaQuestion *ts_memory_tabs_ask_spread(TsMemoryTabs *self, const PvaQuery *query);

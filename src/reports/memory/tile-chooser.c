@@ -35,7 +35,7 @@ void ts_session_select_ipus(TsSession *session, const PvaIdSet *ipus) {
   ts_session_set_tiles(session, tiles);
 }
 
-gboolean ts_session_select_place(TsSession *session, PvaLink link) {
+gboolean ts_session_select_tiles_of(TsSession *session, PvaLink link) {
   guint32 id = link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_IPU ? link.id : link.tile;
   g_autoptr(PvaIdSet) one = id == PVA_NONE ? NULL : pva_id_set_new_one(id);
   if (one && link.kind == PVA_LINK_IPU)

@@ -17,6 +17,6 @@ const PvaTarget *ts_session_wider_target(TsSession *session);
 PvaIdSet *ts_session_list_ipus(TsSession *session);
 void ts_session_select_ipus(TsSession *session, const PvaIdSet *ipus);
 /* Selects the tile or the IPU that a link is, or else the tile that it lies on. FALSE if it names none. */
-gboolean ts_session_select_place(TsSession *session, PvaLink link);
+gboolean ts_session_select_tiles_of(TsSession *session, PvaLink link);
 /* Whether either report has a feature. */
 gboolean ts_session_has(TsSession *session, PvaFeature feature);

@@ -81,7 +81,7 @@ static void on_row_selected(TsOperationsView *self, guint row) {
                      pva_question_new(ts_session_get_report(self->session, 0), PVA_QUERY(.ids = in_a, .text = layer),
                                       ts_session_get_report(self->session, 1), PVA_QUERY(.ids = in_b, .text = layer)));
   self->subject = self->summary->tables[0]->rows[row].link;
-  ts_session_note(self->session, ts_operations_page.name, self->subject);
+  ts_session_set_selection(self->session, ts_operations_page.name, self->subject);
 }
 
 static void deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
@@ -95,7 +95,7 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
     ts_table_view_set_origin(self->table, pva_ask_summary, g_steal_pointer(&request->question));
     row = row == PVA_NONE ? self->summary->first_row : row;
   } else if (row == PVA_NONE) {
-    ts_session_tell(self->session, _("The report does not say which operation made this."));
+    ts_session_show_message(self->session, _("The report does not say which operation made this."));
     return;
   }
   ts_table_view_select_row(self->table, row);

@@ -1,1 +1,1 @@
-reports_sources += files('detail-tabs.c', 'layer-choice.c', 'marks.c', 'page.c', 'trees.c')
+reports_sources += files('detail-tabs.c', 'layer-choice.c', 'highlights.c', 'page.c', 'trees.c')

@@ -6,7 +6,7 @@
 #include "reports/pages.h"
 #include "reports/program/detail-tabs.h"
 #include "reports/program/layer-choice.h"
-#include "reports/program/marks.h"
+#include "reports/program/highlights.h"
 #include "reports/program/trees.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
@@ -42,7 +42,7 @@ struct _TsProgramView {
   GtkLabel *related;
   GtkDropDown *layout; /* these two only in a comparison */
   GtkCheckButton *lock;
-  PvaSlot marks_slot, layers_slot;
+  PvaSlot highlights_slot, layers_slot;
   PvaSheet *tree;
   gboolean is_split; /* as last asked for */
   GArray *matches;
@@ -52,36 +52,36 @@ struct _TsProgramView {
 
 G_DEFINE_FINAL_TYPE(TsProgramView, ts_program_view, GTK_TYPE_BOX)
 
-static void show_marks(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+static void show_highlights(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsProgramView *self = receiver;
-  TsMarks *marks = question;
-  g_autofree char *related = g_strdup_printf(ngettext("%s step", "%s steps", marks->n_related),
-                                             pva_exact(PVA_UNIT_COUNT, marks->n_related).text);
+  TsHighlights *highlights = question;
+  g_autofree char *related = g_strdup_printf(ngettext("%s step", "%s steps", highlights->n_related),
+                                             pva_exact(PVA_UNIT_COUNT, highlights->n_related).text);
   gtk_label_set_label(self->related, related);
-  gtk_widget_set_visible(GTK_WIDGET(self->related), marks->layer != NULL);
-  ts_trees_set_highlights(self->trees, marks->highlights);
-  ts_row_stepper_set_rows(self->match_stepper, marks->matches);
-  if (self->matches || !marks->matches)
+  gtk_widget_set_visible(GTK_WIDGET(self->related), highlights->layer != NULL);
+  ts_trees_set_highlights(self->trees, highlights->highlights);
+  ts_row_stepper_set_rows(self->match_stepper, highlights->matches);
+  if (self->matches || !highlights->matches)
     return;
-  self->matches = g_array_ref(marks->matches);
+  self->matches = g_array_ref(highlights->matches);
   ts_row_stepper_step(self->match_stepper, 0);
 }
 
-static void update_marks(TsProgramView *self) {
-  static const PvaJob job = {ts_marks_compute, show_marks, ts_marks_free, NULL};
+static void update_highlights(TsProgramView *self) {
+  static const PvaJob job = {ts_highlights_compute, show_highlights, ts_highlights_free, NULL};
   if (!self->tree)
     return;
   g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(self->search)));
   const char *layer = gtk_widget_get_visible(GTK_WIDGET(self->layer)) ? ts_layer_choice_get(self->layer) : NULL;
-  TsMarks marks = {ts_session_ask(self->session, NULL),      pva_sheet_ref(self->tree),
+  TsHighlights highlights = {ts_session_ask(self->session, NULL),      pva_sheet_ref(self->tree),
                    *text ? g_steal_pointer(&text) : NULL,    self->matches ? g_array_ref(self->matches) : NULL,
                    layer && *layer ? g_strdup(layer) : NULL, {self->rows[0], self->rows[1]}};
-  pva_ask(&self->marks_slot, &job, g_memdup2(&marks, sizeof marks), self);
+  pva_ask(&self->highlights_slot, &job, g_memdup2(&highlights, sizeof highlights), self);
 }
 
 static void on_search_changed(TsProgramView *self) {
   g_clear_pointer(&self->matches, g_array_unref);
-  update_marks(self);
+  update_highlights(self);
 }
 
 static PvaLink link_of(TsProgramView *self, guint side) {
@@ -96,9 +96,9 @@ static void follow_selection(TsProgramView *self, guint side) {
   ts_detail_tabs_ask(self->details,
                      pva_question_new(ts_session_get_report(self->session, 0), PVA_QUERY(.subject = link_of(self, 0)),
                                       ts_session_get_report(self->session, 1), PVA_QUERY(.subject = link_of(self, 1))));
-  ts_session_note(self->session, ts_program_page.name,
+  ts_session_set_selection(self->session, ts_program_page.name,
                   link_of(self, link_of(self, side).kind == PVA_LINK_NONE ? !side : side));
-  update_marks(self);
+  update_highlights(self);
 }
 
 static void on_row_selected(TsProgramView *self, guint row, guint side) {
@@ -124,7 +124,7 @@ static void on_reveal(TsProgramView *self, const PvaLink *link) {
   if (row != PVA_NONE)
     select_row(self, row, link->side);
   else if (self->tree)
-    ts_session_tell(self->session, _("This is not in the program tree."));
+    ts_session_show_message(self->session, _("This is not in the program tree."));
 }
 
 static gpointer find_layers(gpointer question, GCancellable *cancellable, GError **error) {
@@ -140,7 +140,7 @@ static gpointer find_layers(gpointer question, GCancellable *cancellable, GError
 static void show_layers(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   g_auto(GStrv) layers = answer;
   ts_layer_choice_offer(TS_PROGRAM_VIEW(receiver)->layer, (const char *const *)layers);
-  update_marks(receiver);
+  update_highlights(receiver);
 }
 
 static gpointer make_tree(gpointer question, GCancellable *cancellable, GError **error) {
@@ -220,7 +220,7 @@ static GtkWidget *make_toolbar(TsProgramView *self) {
   self->related =
       g_object_new(GTK_TYPE_LABEL, "visible", FALSE, "css-classes", (const char *[]){"dim-label", NULL}, NULL);
   self->change_stepper = ts_row_stepper_new(TS_STEP_CHANGES);
-  g_signal_connect_swapped(self->layer, "changed", G_CALLBACK(update_marks), self);
+  g_signal_connect_swapped(self->layer, "changed", G_CALLBACK(update_highlights), self);
   g_signal_connect_swapped(self->change_stepper, "stepped", G_CALLBACK(on_stepped), self);
   gtk_box_append(tools, GTK_WIDGET(self->change_stepper));
   gtk_box_append(GTK_BOX(self->layer), GTK_WIDGET(self->related));
@@ -234,7 +234,7 @@ static GtkWidget *make_toolbar(TsProgramView *self) {
 
 static void dispose(GObject *object) {
   TsProgramView *self = TS_PROGRAM_VIEW(object);
-  pva_slot_drop(&self->marks_slot);
+  pva_slot_drop(&self->highlights_slot);
   pva_slot_drop(&self->layers_slot);
   g_clear_pointer(&self->tree, pva_sheet_unref);
   g_clear_pointer(&self->matches, g_array_unref);
@@ -260,7 +260,7 @@ static GtkWidget *create(TsSession *session) {
   gtk_box_append(GTK_BOX(self), split);
   ts_bind_saved(ts_session_get_state(self->session), split, "program.split");
   g_signal_connect_swapped(self->trees, "row-selected", G_CALLBACK(on_row_selected), self);
-  g_signal_connect_swapped(self->trees, "loaded", G_CALLBACK(update_marks), self);
+  g_signal_connect_swapped(self->trees, "loaded", G_CALLBACK(update_highlights), self);
   g_signal_connect_object(session, "reveal::program", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
   ask_tree(self);
   return GTK_WIDGET(self);

@@ -1,7 +1,7 @@
 #include "reports/summary/headlines.h"
 
 #include "pva/analysis/summary/summary.h"
-#include "widgets/explain.h"
+#include "widgets/term-tooltips.h"
 #include "widgets/pending.h"
 
 static void add_line(GtkWidget *card, const char *text, const char *css_class, const char *second_class) {

@@ -3,7 +3,7 @@
 #include "pva/analysis/memory/usage.h"
 #include "pva/model/categories.h"
 #include "reports/ipu-order.h"
-#include "reports/memory/absence.h"
+#include "reports/memory/missing-data.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/tile-chooser.h"
 #include "reports/pages.h"
@@ -33,7 +33,7 @@ struct _TsTileMapView {
   GtkNotebook *tabs;
   TsTableView *details, *waits;
   guint32 cursor; /* the tile that the arrow keys move from */
-  PvaSlot naming;
+  PvaSlot categories;
   gboolean has_categories;
 };
 
@@ -117,7 +117,7 @@ static void update_selection(TsTileMapView *self) {
     ts_viewport_reveal(ts_chart_get_viewport(self->chart), rect.x + rect.width / 2, rect.y + rect.height / 2);
   ts_table_view_ask(self->details, pva_usage_details, ts_session_ask(self->session, PVA_QUERY(.tiles = tiles)));
   ts_table_view_ask(self->waits, pva_tile_map_waits, ts_session_ask(self->session, PVA_QUERY(.tiles = tiles)));
-  ts_session_note(self->session, NAME, tiles->n_ids == 1 ? PVA_LINK(TILE, self->cursor) : PVA_NO_LINK);
+  ts_session_set_selection(self->session, NAME, tiles->n_ids == 1 ? PVA_LINK(TILE, self->cursor) : PVA_NO_LINK);
 }
 
 static void choose(TsTileMapView *self, guint32 tile, gboolean toggles) {
@@ -144,29 +144,29 @@ static void on_stepped(TsTileMapView *self, int dx, int dy, guint flags) {
     choose(self, tile, flags & TS_PICK_EXTEND);
 }
 
-/* The names of the categories, and the place among them of the one that was asked for, or else its title. */
+/* The names of the categories, and the index among them of the one that was asked for, or else its title. */
 typedef struct {
   GStrv names;
   guint wanted;
   char *title;
-} Naming;
+} CategoryNames;
 
-static void free_naming(gpointer naming) {
-  g_strfreev(((Naming *)naming)->names);
-  g_free(((Naming *)naming)->title);
-  g_free(naming);
+static void free_category_names(gpointer categories) {
+  g_strfreev(((CategoryNames *)categories)->names);
+  g_free(((CategoryNames *)categories)->title);
+  g_free(categories);
 }
 
 static gpointer name_categories(gpointer data, GCancellable *cancellable, GError **error) {
   PvaQuestion *question = data;
   PvaLink link = question->queries[0].subject;
-  Naming naming = {pva_tile_map_categories(question), PVA_NONE};
+  CategoryNames categories = {pva_tile_map_categories(question), PVA_NONE};
   g_autofree char *name = link.kind == PVA_LINK_CATEGORY ? pva_subject_name(question->reports[link.side], link) : NULL;
-  for (guint i = 0; name && naming.names[i]; i++)
-    naming.wanted = g_str_equal(naming.names[i], name) ? i : naming.wanted;
+  for (guint i = 0; name && categories.names[i]; i++)
+    categories.wanted = g_str_equal(categories.names[i], name) ? i : categories.wanted;
   if (link.kind != PVA_LINK_NONE && link.kind != PVA_LINK_CATEGORY)
-    g_free(pva_subject_spread(question->reports[link.side], link, &naming.title, NULL));
-  return g_memdup2(&naming, sizeof naming);
+    g_free(pva_subject_spread(question->reports[link.side], link, &categories.title, NULL));
+  return g_memdup2(&categories, sizeof categories);
 }
 
 static void show_subject(TsTileMapView *self, PvaLink subject, const char *title) {
@@ -180,27 +180,27 @@ static void show_subject(TsTileMapView *self, PvaLink subject, const char *title
 
 static void list_categories(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsTileMapView *self = receiver;
-  Naming *naming = answer;
-  if (!naming)
+  CategoryNames *categories = answer;
+  if (!categories)
     return;
   if (!self->has_categories)
     gtk_string_list_splice(GTK_STRING_LIST(gtk_drop_down_get_model(self->figure)), PVA_TILE_MAP_CATEGORY, 0,
-                           (const char *const *)naming->names);
-  self->has_categories |= naming->names[0] != NULL;
-  if (naming->wanted != PVA_NONE)
-    gtk_drop_down_set_selected(self->figure, PVA_TILE_MAP_CATEGORY + naming->wanted);
-  else if (naming->title)
-    show_subject(self, ((PvaQuestion *)question)->queries[0].subject, naming->title);
-  free_naming(naming);
+                           (const char *const *)categories->names);
+  self->has_categories |= categories->names[0] != NULL;
+  if (categories->wanted != PVA_NONE)
+    gtk_drop_down_set_selected(self->figure, PVA_TILE_MAP_CATEGORY + categories->wanted);
+  else if (categories->title)
+    show_subject(self, ((PvaQuestion *)question)->queries[0].subject, categories->title);
+  free_category_names(categories);
 }
 
 static void ask_for_categories(TsTileMapView *self, PvaLink wanted) {
-  static const PvaJob job = {name_categories, list_categories, (GDestroyNotify)pva_question_free, free_naming};
-  pva_ask(&self->naming, &job, ts_session_ask(self->session, PVA_QUERY(.subject = wanted)), self);
+  static const PvaJob job = {name_categories, list_categories, (GDestroyNotify)pva_question_free, free_category_names};
+  pva_ask(&self->categories, &job, ts_session_ask(self->session, PVA_QUERY(.subject = wanted)), self);
 }
 
 static void on_reveal(TsTileMapView *self, const PvaLink *link) {
-  ts_session_select_place(self->session, *link);
+  ts_session_select_tiles_of(self->session, *link);
   if (link->kind == PVA_LINK_TRACE_STEP)
     gtk_drop_down_set_selected(self->figure, PVA_TILE_MAP_IMBALANCE);
   else if (link->kind != PVA_LINK_TILE && link->kind != PVA_LINK_IPU)
@@ -217,7 +217,7 @@ static void on_wait_selected(TsTileMapView *self, guint row) {
   PvaLink link = ts_table_view_get_table(self->waits)->rows[row].link;
   gtk_drop_down_set_selected(self->figure, PVA_TILE_MAP_IMBALANCE);
   if (!pva_id_set_contains(ts_session_get_tiles(self->session), link.tile))
-    ts_session_select_place(self->session, link);
+    ts_session_select_tiles_of(self->session, link);
 }
 
 static GtkWidget *make_toolbar(TsTileMapView *self) {
@@ -242,7 +242,7 @@ static GtkWidget *make_toolbar(TsTileMapView *self) {
 }
 
 static void dispose(GObject *object) {
-  pva_slot_drop(&TS_TILE_MAP_VIEW(object)->naming);
+  pva_slot_drop(&TS_TILE_MAP_VIEW(object)->categories);
   G_OBJECT_CLASS(ts_tile_map_view_parent_class)->dispose(object);
 }
 
@@ -268,9 +268,9 @@ static void ts_tile_map_view_init(TsTileMapView *self) {
 }
 
 static GtkWidget *create(TsSession *session) {
-  GtkWidget *absence = ts_absence_new(session, PVA_HAS_MEMORY);
-  if (absence)
-    return absence;
+  GtkWidget *missing = ts_missing_data_new(session, PVA_HAS_MEMORY);
+  if (missing)
+    return missing;
   TsTileMapView *self = g_object_new(TS_TYPE_TILE_MAP_VIEW, NULL);
   TsViewState *state = ts_session_get_state(session);
   gboolean is_pair = ts_session_count_reports(session) == 2;

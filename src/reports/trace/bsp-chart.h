@@ -1,4 +1,4 @@
-/* Keeps a chart of the tiles' timelines supplied with pictures, which are made on the loader thread. */
+/* The chart of the tiles' timelines. Whenever its view changes, a loader thread makes it a new picture. */
 #pragma once
 
 #include "widgets/chart/chart.h"

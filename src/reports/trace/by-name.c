@@ -67,12 +67,12 @@ static void pick(TsTraceByName *self, guint32 node, gboolean zooms) {
   TsFrame frame;
   if (node == PVA_NONE || !ts_viewport_get_frame(self->viewport, &frame))
     return;
-  TsView place = ts_totals_painter_place(painter, node);
+  TsView bounds = ts_totals_painter_bounds(painter, node);
   painter->selection = node;
   if (zooms)
-    ts_viewport_set_view(self->viewport, (TsView){place.x0, place.x1, frame.view.y0, frame.view.y1});
+    ts_viewport_set_view(self->viewport, (TsView){bounds.x0, bounds.x1, frame.view.y0, frame.view.y1});
   ts_viewport_get_frame(self->viewport, &frame);
-  ts_viewport_reveal(self->viewport, CLAMP(frame.view.x0, place.x0, place.x1), (place.y0 + place.y1) / 2);
+  ts_viewport_reveal(self->viewport, CLAMP(frame.view.x0, bounds.x0, bounds.x1), (bounds.y0 + bounds.y1) / 2);
   g_signal_emit_by_name(self, "picked", &pva_totals_node(painter->totals, node)->link);
 }
 

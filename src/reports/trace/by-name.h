@@ -15,6 +15,6 @@ TsChart *ts_trace_by_name_get_chart(TsTraceByName *self);
 void ts_trace_by_name_ask(TsTraceByName *self, PvaQuestion *question);
 /* Dims the names that do not hold `text`, which may be NULL. */
 void ts_trace_by_name_search(TsTraceByName *self, const char *text);
-/* As their namesakes in board.h. */
+/* As the same functions in pane-group.h. */
 guint ts_trace_by_name_count_matches(TsTraceByName *self);
 void ts_trace_by_name_show_match(TsTraceByName *self, guint match);

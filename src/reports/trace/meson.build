@@ -1,5 +1,5 @@
 reports_sources += files(
-  'board.c',
+  'pane-group.c',
   'bsp-chart.c',
   'by-name.c',
   'details.c',

@@ -1,6 +1,6 @@
 /* The Trace page: joins the toolbar, the view that it chooses and the tabs below. */
 #include "reports/pages.h"
-#include "reports/trace/board.h"
+#include "reports/trace/pane-group.h"
 #include "reports/trace/by-name.h"
 #include "reports/trace/details.h"
 #include "reports/trace/tools.h"
@@ -17,8 +17,8 @@ struct _TsTracePage {
   TsSession *session;
   TsTraceTools *tools;
   GtkStack *stack;
-  TsTraceBoard *execution;
-  TsTraceBoard *compiler; /* NULL until it is chosen */
+  TsPaneGroup *execution;
+  TsPaneGroup *compiler; /* NULL until it is chosen */
   TsTraceByName *by_name;
   TsTraceDetails *details;
 };
@@ -29,36 +29,36 @@ static gboolean is_by_name(TsTracePage *self) {
   return ts_trace_tools_get_view(self->tools) == TS_TRACE_NAMES;
 }
 
-/* The view by name sums the range of the execution's board. */
-static TsTraceBoard *board_of(TsTracePage *self) {
+/* The view by name sums the range of the execution's pane group. */
+static TsPaneGroup *shown_panes(TsTracePage *self) {
   return ts_trace_tools_get_view(self->tools) == TS_TRACE_COMPILER ? self->compiler : self->execution;
 }
 
 static void update_range(TsTracePage *self) {
-  if (board_of(self) && (is_by_name(self) || ts_trace_board_get_scene(board_of(self))))
-    ts_trace_details_ask_range(self->details, ts_trace_board_ask_range(board_of(self)));
+  if (shown_panes(self) && (is_by_name(self) || ts_pane_group_get_scene(shown_panes(self))))
+    ts_trace_details_ask_range(self->details, ts_pane_group_ask_range(shown_panes(self)));
 }
 
 static void update_controls(TsTracePage *self) {
-  const PvaScene *scene = ts_trace_board_get_scene(board_of(self));
+  const PvaScene *scene = ts_pane_group_get_scene(shown_panes(self));
   TsRowStepper *stepper = ts_trace_tools_get_stepper(self->tools);
   ts_trace_tools_fit(self->tools, scene);
   if (scene)
     ts_trace_details_fit(self->details, scene->layout->trace->has_tiles);
-  gtk_widget_set_visible(GTK_WIDGET(self->details), !ts_trace_board_is_empty(board_of(self)));
+  gtk_widget_set_visible(GTK_WIDGET(self->details), !ts_pane_group_is_empty(shown_panes(self)));
   ts_row_stepper_set_current(stepper, PVA_NONE);
   ts_row_stepper_set_count(stepper, is_by_name(self) ? ts_trace_by_name_count_matches(self->by_name)
-                                                     : ts_trace_board_count_matches(board_of(self)));
+                                                     : ts_pane_group_count_matches(shown_panes(self)));
   update_range(self);
 }
 
-static void on_selected(TsTracePage *self, gboolean by_user, TsTraceBoard *board) {
-  if (board != board_of(self))
+static void on_selected(TsTracePage *self, gboolean by_user, TsPaneGroup *panes) {
+  if (panes != shown_panes(self))
     return;
-  guint32 tile = ts_trace_board_get_tile(board);
-  ts_trace_details_ask_selection(self->details, ts_trace_board_ask_selection(board));
-  ts_session_note(self->session, ts_trace_page.name,
-                  board == self->execution ? ts_trace_board_get_link(board) : PVA_NO_LINK);
+  guint32 tile = ts_pane_group_get_tile(panes);
+  ts_trace_details_ask_selection(self->details, ts_pane_group_ask_selection(panes));
+  ts_session_set_selection(self->session, ts_trace_page.name,
+                  panes == self->execution ? ts_pane_group_get_link(panes) : PVA_NO_LINK);
   if (by_user)
     ts_trace_details_present(self->details, FALSE);
   if (by_user && tile != PVA_NONE) {
@@ -72,36 +72,36 @@ static void on_marked(TsTracePage *self) {
 }
 
 static void on_arranged(TsTracePage *self) {
-  ts_trace_board_arrange(board_of(self), ts_trace_tools_is_stacked(self->tools), ts_trace_tools_is_locked(self->tools));
+  ts_pane_group_arrange(shown_panes(self), ts_trace_tools_is_stacked(self->tools), ts_trace_tools_is_locked(self->tools));
 }
 
 static void on_collapsed(TsTracePage *self, gboolean all) {
-  ts_trace_board_collapse(board_of(self), all);
+  ts_pane_group_collapse(shown_panes(self), all);
 }
 
-static TsTraceBoard *add_board(TsTracePage *self, guint flags) {
-  TsTraceBoard *board = ts_trace_board_new(self->session, flags);
-  gtk_stack_add_child(self->stack, GTK_WIDGET(board));
-  g_object_connect(board, "swapped-object-signal::loaded", update_controls, self, "swapped-object-signal::selected",
+static TsPaneGroup *add_panes(TsTracePage *self, guint flags) {
+  TsPaneGroup *panes = ts_pane_group_new(self->session, flags);
+  gtk_stack_add_child(self->stack, GTK_WIDGET(panes));
+  g_object_connect(panes, "swapped-object-signal::loaded", update_controls, self, "swapped-object-signal::selected",
                    on_selected, self, "swapped-object-signal::marked", on_marked, self,
                    "swapped-object-signal::range-changed", update_range, self, NULL);
-  return board;
+  return panes;
 }
 
 static void on_changed(TsTracePage *self) {
   PvaQuery query;
-  if (!board_of(self))
-    self->compiler = add_board(self, PVA_TRACE_OF_COMPILER);
+  if (!shown_panes(self))
+    self->compiler = add_panes(self, PVA_TRACE_OF_COMPILER);
   ts_trace_tools_describe(self->tools, &query);
-  ts_trace_board_ask(board_of(self), &query);
+  ts_pane_group_ask(shown_panes(self), &query);
   if (is_by_name(self)) {
     ts_trace_by_name_search(self->by_name, query.text);
-    ts_trace_by_name_ask(self->by_name, ts_trace_board_ask_range(self->execution));
+    ts_trace_by_name_ask(self->by_name, ts_pane_group_ask_range(self->execution));
     update_controls(self);
   }
   pva_query_clear(&query);
   on_arranged(self);
-  gtk_stack_set_visible_child(self->stack, is_by_name(self) ? GTK_WIDGET(self->by_name) : GTK_WIDGET(board_of(self)));
+  gtk_stack_set_visible_child(self->stack, is_by_name(self) ? GTK_WIDGET(self->by_name) : GTK_WIDGET(shown_panes(self)));
 }
 
 static void on_stepped(TsTracePage *self, guint match) {
@@ -109,18 +109,18 @@ static void on_stepped(TsTracePage *self, guint match) {
   if (is_by_name(self))
     ts_trace_by_name_show_match(self->by_name, match);
   else
-    ts_trace_board_show_match(board_of(self), match);
+    ts_pane_group_show_match(shown_panes(self), match);
 }
 
 /* It does not move sideways, because that would change the range and so the table in which it was chosen. */
 static void on_chosen(TsTracePage *self, const PvaLink *link) {
-  ts_trace_board_reveal(board_of(self), *link, TS_REVEAL_ROW);
+  ts_pane_group_reveal(shown_panes(self), *link, TS_REVEAL_ROW);
 }
 
 static void on_reveal(TsTracePage *self, const PvaLink *link) {
   guint32 tiles_per_ipu = pva_report_target(ts_session_get_report(self->session, link->side))->tiles_per_ipu;
   ts_trace_tools_uncover(self->tools, link->tile == PVA_NONE ? PVA_NONE : link->tile / tiles_per_ipu);
-  ts_trace_board_reveal(self->execution, *link, TS_REVEAL_AROUND);
+  ts_pane_group_reveal(self->execution, *link, TS_REVEAL_AROUND);
   ts_trace_details_present(self->details, FALSE);
 }
 
@@ -140,7 +140,7 @@ static GtkWidget *create(TsSession *session) {
   self->session = session;
   self->tools = ts_trace_tools_new(session);
   self->details = ts_trace_details_new(session);
-  self->execution = add_board(self, 0);
+  self->execution = add_panes(self, 0);
   gtk_stack_add_child(self->stack, GTK_WIDGET(self->by_name));
   GtkWidget *split =
       ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->stack), GTK_WIDGET(self->details), CHARTS_SHARE);
@@ -152,7 +152,7 @@ static GtkWidget *create(TsSession *session) {
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->details, "chosen", G_CALLBACK(on_chosen), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::trace", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
-  ts_bind_saved(state, ts_trace_board_get_legend(self->execution), "trace.hidden");
+  ts_bind_saved(state, ts_pane_group_get_legend(self->execution), "trace.hidden");
   ts_bind_saved(state, split, "trace.split");
   ts_chart_bind(ts_trace_by_name_get_chart(self->by_name), state, "trace.by-name", 0);
   on_changed(self);

@@ -85,12 +85,12 @@ static void on_bsp_stepped(TsTracePane *self, int dx, int dy) {
 }
 
 static gboolean on_key(TsTracePane *self, guint key, guint code, GdkModifierType state) {
-  TsView place;
+  TsView bounds;
   key = state & (GDK_CONTROL_MASK | GDK_ALT_MASK) ? 0 : gdk_keyval_to_lower(key);
   if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
     ts_trace_pane_reveal(self, TS_REVEAL_FILL);
-  else if (key == GDK_KEY_m && ts_trace_pane_place_selection(self, &place))
-    mark(self, &(TsView){place.x0, place.x1});
+  else if (key == GDK_KEY_m && ts_trace_pane_get_selection_bounds(self, &bounds))
+    mark(self, &(TsView){bounds.x0, bounds.x1});
   else if (key == GDK_KEY_Escape && ts_trace_pane_is_marked(self))
     mark(self, NULL);
   else if (key == GDK_KEY_space && self->selection.block.lane != PVA_NONE)

@@ -17,7 +17,7 @@ struct _TsTracePane {
   gint64 marked_from;
   gint64 marked_to;
   PvaRange marked_positions;
-  gboolean is_awaited; /* a revelation, which needs the size */
+  gboolean is_awaited; /* the selection is to be scrolled into view, once the pane has a size */
   guint n_ticks;       /* since it came on screen, or got its first scene */
   TsReveal awaited;
   gboolean is_ticking;
@@ -29,9 +29,9 @@ static inline TsTimeline *timeline_of(TsTracePane *self) {
 
 /* After a lane was collapsed or expanded. */
 void ts_trace_pane_rearrange(TsTracePane *self);
-/* The selected run's place among the trace's, or PVA_NONE. */
+/* The selected run's index among the trace's, or PVA_NONE. */
 guint32 ts_trace_pane_find_run(TsTracePane *self);
-gboolean ts_trace_pane_place_selection(TsTracePane *self, TsView *place);
-/* Holds revelations back until the pane has been laid out again. */
+gboolean ts_trace_pane_get_selection_bounds(TsTracePane *self, TsView *bounds);
+/* Puts off scrolling to the selection until the pane has been laid out again. */
 void ts_trace_pane_await_layout(TsTracePane *self);
 void ts_trace_pane_add_input(TsTracePane *self);

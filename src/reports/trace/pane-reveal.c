@@ -15,15 +15,15 @@ guint32 ts_trace_pane_find_run(TsTracePane *self) {
   return PVA_NONE;
 }
 
-gboolean ts_trace_pane_place_selection(TsTracePane *self, TsView *place) {
+gboolean ts_trace_pane_get_selection_bounds(TsTracePane *self, TsView *bounds) {
   if (self->selection.block.lane != PVA_NONE) {
-    *place = ts_timeline_place(timeline_of(self), self->selection.block);
+    *bounds = ts_timeline_block_bounds(timeline_of(self), self->selection.block);
     return TRUE;
   }
   if (!self->scene || ts_trace_pane_find_run(self) == PVA_NONE)
     return FALSE;
   const PvaRunSpan *run = &g_array_index(self->scene->layout->trace->runs, PvaRunSpan, ts_trace_pane_find_run(self));
-  *place = (TsView){pva_folds_place(self->scene->folds, run->start), pva_folds_place(self->scene->folds, run->to)};
+  *bounds = (TsView){pva_folds_to_x(self->scene->folds, run->start), pva_folds_to_x(self->scene->folds, run->to)};
   return TRUE;
 }
 
@@ -41,20 +41,20 @@ static void reveal_tile(TsTracePane *self) {
     ts_viewport_reveal(self->bsp_viewport, frame.view.x0, (first + end) / 2);
 }
 
-/* As little as shows the place, with as much of its lane as fits. */
-static void scroll_to(const TsTimeline *timeline, TsView place, TsView *view) {
-  guint nth = ts_timeline_lane_at(timeline, place.y0);
+/* Scrolls as little as shows `bounds`, with as much of its lane as fits. */
+static void scroll_to(const TsTimeline *timeline, TsView bounds, TsView *view) {
+  guint nth = ts_timeline_lane_at(timeline, bounds.y0);
   double height = view->y1 - view->y0;
-  if (nth == timeline->lanes->len || place.y1 <= place.y0 || (place.y0 >= view->y0 && place.y1 <= view->y1))
+  if (nth == timeline->lanes->len || bounds.y1 <= bounds.y0 || (bounds.y0 >= view->y0 && bounds.y1 <= view->y1))
     return;
   double lane_top = timeline->tops[nth] - TS_TIMELINE_LANE_GAP / 2;
-  double top = place.y0 < view->y0 ? lane_top : MIN(lane_top, timeline->tops[nth + 1] - height);
-  view->y0 = MAX(top, place.y1 - height);
+  double top = bounds.y0 < view->y0 ? lane_top : MIN(lane_top, timeline->tops[nth + 1] - height);
+  view->y0 = MAX(top, bounds.y1 - height);
   view->y1 = view->y0 + height;
 }
 
 void ts_trace_pane_reveal(TsTracePane *self, TsReveal how) {
-  TsView place;
+  TsView bounds;
   TsFrame frame;
   guint32 lane = self->selection.block.lane;
   if (lane != PVA_NONE && how != TS_REVEAL_PAN && timeline_of(self)->is_collapsed[lane]) {
@@ -62,7 +62,7 @@ void ts_trace_pane_reveal(TsTracePane *self, TsReveal how) {
     ts_trace_pane_rearrange(self);
   }
   self->is_awaited = FALSE;
-  if (!ts_trace_pane_place_selection(self, &place))
+  if (!ts_trace_pane_get_selection_bounds(self, &bounds))
     return;
   if (self->n_ticks < 2 || !gtk_widget_get_mapped(GTK_WIDGET(self)) || !ts_viewport_get_frame(self->viewport, &frame)) {
     self->is_awaited = TRUE;
@@ -70,15 +70,15 @@ void ts_trace_pane_reveal(TsTracePane *self, TsReveal how) {
     return;
   }
   TsView view = frame.view;
-  double length = MAX(place.x1 - place.x0, 1);
+  double length = MAX(bounds.x1 - bounds.x0, 1);
   double span = view.x1 - view.x0;
   gboolean zooms = how == TS_REVEAL_FILL || (how == TS_REVEAL_AROUND && length < span * NARROWEST_SHARE);
   span = zooms ? length / (how == TS_REVEAL_FILL ? 0.96 : REVEALED_SHARE) : span;
-  if (zooms || (how != TS_REVEAL_ROW && (place.x1 <= view.x0 || place.x0 >= view.x1))) {
-    view.x0 = (place.x0 + place.x1 - span) / 2;
+  if (zooms || (how != TS_REVEAL_ROW && (bounds.x1 <= view.x0 || bounds.x0 >= view.x1))) {
+    view.x0 = (bounds.x0 + bounds.x1 - span) / 2;
     view.x1 = view.x0 + span;
   }
-  scroll_to(timeline_of(self), place, &view);
+  scroll_to(timeline_of(self), bounds, &view);
   ts_viewport_set_view(self->viewport, view);
   if (how != TS_REVEAL_ROW)
     reveal_tile(self);

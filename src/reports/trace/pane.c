@@ -129,8 +129,8 @@ void ts_trace_pane_select(TsTracePane *self, TsTraceSelection selection) {
   update_painters(self);
 }
 
-static gint64 time_at(TsTracePane *self, double place) {
-  return llround(CLAMP(pva_folds_time(self->scene->folds, place), 0, self->scene->layout->trace->duration));
+static gint64 time_at(TsTracePane *self, double x) {
+  return llround(CLAMP(pva_folds_to_time(self->scene->folds, x), 0, self->scene->layout->trace->duration));
 }
 
 static PvaRange positions_of(TsView view) {

@@ -25,5 +25,5 @@ gboolean ts_trace_tools_is_locked(TsTraceTools *self);
 TsRowStepper *ts_trace_tools_get_stepper(TsTraceTools *self);
 /* Offers only what means something for this scene, which may be NULL, in the chosen view. */
 void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene);
-/* Takes back the options that would keep a step on this IPU, or on any, out of sight. */
+/* Resets the options that would hide a step on this IPU, or with PVA_NONE on any. */
 void ts_trace_tools_uncover(TsTraceTools *self, guint32 ipu);

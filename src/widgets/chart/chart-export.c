@@ -1,7 +1,7 @@
 #include "widgets/chart/chart-export.h"
 
 #include "pva/io/output.h"
-#include "widgets/choosers.h"
+#include "widgets/file-dialogs.h"
 #include "widgets/messages.h"
 #include "widgets/style.h"
 

@@ -9,8 +9,8 @@ GBytes *ts_chart_export(TsViewport *viewport, TsFigureFormat format, GError **er
 /* A button with a menu of the ways to do so. */
 GtkWidget *ts_chart_export_button_new(TsViewport *viewport);
 
-/* For a chart without controls of its own: it is saved as part of the one above it, which it must outlive or go with.
+/* Saves `below`, which has no controls, in one picture with `viewport`. It must live as long as `viewport`.
  */
 void ts_chart_export_with(TsViewport *viewport, TsViewport *below);
-/* Or it has the button in a corner: returns `child`, which holds the viewport, with the button over it. */
+/* For another chart without controls: returns `child`, which holds the viewport, with the button over it. */
 GtkWidget *ts_chart_export_corner_new(GtkWidget *child, TsViewport *viewport);

@@ -1,6 +1,6 @@
 #include "widgets/chart/legend.h"
 
-#include "widgets/explain.h"
+#include "widgets/term-tooltips.h"
 #include "widgets/style.h"
 
 #define MAX_ENTRIES 40

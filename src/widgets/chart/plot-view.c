@@ -60,8 +60,6 @@ static void deliver(gpointer receiver, gpointer data, gpointer painter, const GE
   if (!keeps_zoom)
     ts_viewport_reset(ts_chart_get_viewport(self->chart));
   update_painter(self);
-  if (((Request *)data)->question)
-    g_signal_emit_by_name(self, "loaded");
 }
 
 static void ask(TsPlotView *self, Request request) {
@@ -81,10 +79,6 @@ static void on_legend_changed(TsPlotView *self) {
 
 void ts_plot_view_set_asker(TsPlotView *self, PvaPlotAsker asker) {
   self->asker = asker;
-}
-
-void ts_plot_view_say(TsPlotView *self, const char *message) {
-  ts_pending_say(self->pending, message);
 }
 
 const PvaPlot *ts_plot_view_get_plot(TsPlotView *self) {
@@ -144,7 +138,6 @@ static void finalize(GObject *object) {
 static void ts_plot_view_class_init(TsPlotViewClass *klass) {
   G_OBJECT_CLASS(klass)->finalize = finalize;
   g_signal_new("selected", TS_TYPE_PLOT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-  g_signal_new("loaded", TS_TYPE_PLOT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void ts_plot_view_init(TsPlotView *self) {

@@ -2,7 +2,6 @@
  *
  * Signals:
  *   "selected" (const PvaIdSet *ids)   the user chose points; the view already shows them
- *   "loaded" ()                        a new plot is on screen
  */
 #pragma once
 
@@ -17,8 +16,6 @@ TsPlotView *ts_plot_view_new(void);
 void ts_plot_view_ask(TsPlotView *self, PvaPlotFunc func, PvaQuestion *question);
 /* How later questions are answered; NULL for pva_question_plot(). */
 void ts_plot_view_set_asker(TsPlotView *self, PvaPlotAsker asker);
-/* Shows a message in place of the chart. */
-void ts_plot_view_say(TsPlotView *self, const char *message);
 /* NULL until the first answer. */
 const PvaPlot *ts_plot_view_get_plot(TsPlotView *self);
 TsChart *ts_plot_view_get_chart(TsPlotView *self);

@@ -231,7 +231,7 @@ static void snapshot_hover(TsViewport *self, GtkSnapshot *snapshot, const TsFram
   cairo_surface_t *scratch = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
   cairo_t *cr = cairo_create(scratch);
   g_auto(TsCanvas) measure = ts_canvas_make(cr, &self->theme);
-  TsRect box = ts_tooltip_place(&measure, frame, hit.tooltip->str, self->pointer_x, self->pointer_y);
+  TsRect box = ts_tooltip_bounds(&measure, frame, hit.tooltip->str, self->pointer_x, self->pointer_y);
   cairo_destroy(cr);
   cairo_surface_destroy(scratch);
   graphene_rect_t bounds = to_graphene(box);

@@ -28,7 +28,7 @@ TsPainter *ts_viewport_get_painter(TsViewport *self);
 void ts_viewport_redraw(TsViewport *self, gboolean all);
 
 TsZoom *ts_viewport_get_zoom(TsViewport *self);
-/* Shares a horizontal range with other charts; with NULL, goes on alone from where it is. */
+/* Shares a horizontal range with other charts; with NULL, stops sharing and keeps the range. */
 void ts_viewport_set_zoom(TsViewport *self, TsZoom *zoom);
 
 /* What is on screen, with a theme that is valid until the next call. FALSE without a painter or a size. */

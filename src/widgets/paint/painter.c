@@ -37,7 +37,7 @@ void ts_painter_hide(TsPainter *painter, const char *const *names) {
 
 /* Makes the range `span` long about its middle and slides it inside the extent. A range that is longer than the extent
  * holds it at its start, or in its middle. */
-static void place(double *from, double *to, double span, double low, double high, gboolean centred) {
+static void fit_span(double *from, double *to, double span, double low, double high, gboolean centred) {
   double start = (*from + *to - span) / 2;
   if (span >= high - low)
     start = centred ? (low + high - span) / 2 : low;
@@ -71,8 +71,8 @@ TsFrame ts_painter_frame(const TsPainter *painter, const TsTheme *theme, double 
     y_span = x_span * area.height / area.width;
   else if (painter->y_mode == TS_Y_SCROLL)
     shown.y1 = shown.y0 + (y_span = area.height / theme->em);
-  place(&shown.x0, &shown.x1, x_span, all.x0, all.x1, is_uniform);
-  place(&shown.y0, &shown.y1, y_span, all.y0, all.y1, is_uniform);
+  fit_span(&shown.x0, &shown.x1, x_span, all.x0, all.x1, is_uniform);
+  fit_span(&shown.y0, &shown.y1, y_span, all.y0, all.y1, is_uniform);
   return (TsFrame){theme, width, height, area, shown, painter->y_rises};
 }
 

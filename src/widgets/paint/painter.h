@@ -31,7 +31,7 @@ typedef struct {
   PvaLink link;
   gint64 index;     /* the painter's own, for whoever handles the click */
   TsRect rect;      /* in pixels; outlined while hovered */
-  GString *tooltip; /* lines of plain text, the first a title; a tab parts a label from its value */
+  GString *tooltip; /* lines of plain text, the first a title; a tab separates a label from its value */
 } TsHit;
 
 typedef struct {

@@ -76,28 +76,28 @@ typedef struct {
   TsCanvas *canvas;
   TsRect open;
   GArray *rects;
-} Strip;
+} RectBatch;
 
-static void strip_flush(Strip *strip) {
-  if (strip->open.width > 0 && strip->open.height > 0)
-    g_array_append_val(strip->rects, strip->open);
-  strip->open.width = 0;
+static void batch_flush(RectBatch *batch) {
+  if (batch->open.width > 0 && batch->open.height > 0)
+    g_array_append_val(batch->rects, batch->open);
+  batch->open.width = 0;
 }
 
-static void strip_add(Strip *strip, const Column *column, double y_a, double y_b) {
+static void batch_add(RectBatch *batch, const Column *column, double y_a, double y_b) {
   TsRect rect = {column->left, MIN(y_a, y_b), column->right - column->left, fabs(y_a - y_b)};
-  if (strip->open.y == rect.y && strip->open.height == rect.height && strip->open.x + strip->open.width == rect.x) {
-    strip->open.width += rect.width;
+  if (batch->open.y == rect.y && batch->open.height == rect.height && batch->open.x + batch->open.width == rect.x) {
+    batch->open.width += rect.width;
     return;
   }
-  strip_flush(strip);
-  strip->open = rect;
+  batch_flush(batch);
+  batch->open = rect;
 }
 
-static void strip_fill(Strip *strip, TsColor color) {
-  strip_flush(strip);
-  ts_canvas_fill_all(strip->canvas, (TsRect *)strip->rects->data, strip->rects->len, color);
-  g_array_set_size(strip->rects, 0);
+static void batch_fill(RectBatch *batch, TsColor color) {
+  batch_flush(batch);
+  ts_canvas_fill_all(batch->canvas, (TsRect *)batch->rects->data, batch->rects->len, color);
+  g_array_set_size(batch->rects, 0);
 }
 
 static double pixel_y(const TsFrame *frame, double value) {
@@ -109,89 +109,89 @@ typedef struct {
   const Column *columns;
   const PvaSummary *summaries;
   guint n_columns;
-} Sweep;
+} Columns;
 
-static void paint_line(Strip *strip, const Sweep *sweep, const gint64 *totals, TsColor color) {
-  for (guint c = 0; c < sweep->n_columns; c++) {
-    const Column *column = &sweep->columns[c];
-    if (sweep->summaries[c].count == 0)
+static void paint_line(RectBatch *batch, const Columns *shown, const gint64 *totals, TsColor color) {
+  for (guint c = 0; c < shown->n_columns; c++) {
+    const Column *column = &shown->columns[c];
+    if (shown->summaries[c].count == 0)
       continue;
-    double top = pixel_y(sweep->frame, sweep->summaries[c].max);
-    double bottom = pixel_y(sweep->frame, sweep->summaries[c].min);
-    strip_add(strip, column, top - 1, bottom + 1);
+    double top = pixel_y(shown->frame, shown->summaries[c].max);
+    double bottom = pixel_y(shown->frame, shown->summaries[c].min);
+    batch_add(batch, column, top - 1, bottom + 1);
     double before = column->first && totals[column->first - 1] != PVA_MISSING
-                        ? pixel_y(sweep->frame, totals[column->first - 1])
+                        ? pixel_y(shown->frame, totals[column->first - 1])
                         : top;
     if (before < top || before > bottom)
-      g_array_append_vals(strip->rects,
+      g_array_append_vals(batch->rects,
                           &(TsRect){column->left, MIN(before, top), 1, MAX(before, bottom) - MIN(before, top)}, 1);
   }
-  strip_fill(strip, color);
+  batch_fill(batch, color);
 }
 
-static void paint_band(Strip *strip, const Sweep *sweep, const PvaSeries *series, TsColor color) {
-  for (guint c = 0; c < sweep->n_columns; c++) {
-    if (sweep->summaries[c].count == 0)
+static void paint_band(RectBatch *batch, const Columns *shown, const PvaSeries *series, TsColor color) {
+  for (guint c = 0; c < shown->n_columns; c++) {
+    if (shown->summaries[c].count == 0)
       continue;
-    double top = pixel_y(sweep->frame, sweep->summaries[c].max);
-    double base = pixel_y(sweep->frame, series->bases[sweep->summaries[c].max_at]);
-    strip_add(strip, &sweep->columns[c], top, MAX(base, top + 2));
+    double top = pixel_y(shown->frame, shown->summaries[c].max);
+    double base = pixel_y(shown->frame, series->bases[shown->summaries[c].max_at]);
+    batch_add(batch, &shown->columns[c], top, MAX(base, top + 2));
   }
-  strip_fill(strip, color);
+  batch_fill(batch, color);
 }
 
-static void paint_marks(Strip *strip, const Sweep *sweep, TsColor color) {
-  double bottom = sweep->frame->area.y + sweep->frame->area.height;
-  for (guint c = 0; c < sweep->n_columns; c++)
-    if (sweep->summaries[c].count)
-      strip_add(strip, &sweep->columns[c], bottom - round(sweep->frame->theme->em * 0.5), bottom);
-  strip_fill(strip, color);
+static void paint_marks(RectBatch *batch, const Columns *shown, TsColor color) {
+  double bottom = shown->frame->area.y + shown->frame->area.height;
+  for (guint c = 0; c < shown->n_columns; c++)
+    if (shown->summaries[c].count)
+      batch_add(batch, &shown->columns[c], bottom - round(shown->frame->theme->em * 0.5), bottom);
+  batch_fill(batch, color);
 }
 
-static void paint_areas(const TsSeriesPainter *self, Strip *strip, const Sweep *sweep, const PvaStack *stack) {
-  const TsFrame *frame = sweep->frame;
-  g_autofree double *levels = g_new0(double, sweep->n_columns + 1);
+static void paint_areas(const TsSeriesPainter *self, RectBatch *batch, const Columns *shown, const PvaStack *stack) {
+  const TsFrame *frame = shown->frame;
+  g_autofree double *levels = g_new0(double, shown->n_columns + 1);
   for (guint m = 0; m < stack->members->len; m++) {
     const PvaSeries *series = member_of(self, stack, m);
-    for (guint c = 0; c < sweep->n_columns; c++) {
-      gint64 value = sweep->summaries[c].count ? series->values[sweep->summaries[c].max_at] : PVA_MISSING;
+    for (guint c = 0; c < shown->n_columns; c++) {
+      gint64 value = shown->summaries[c].count ? series->values[shown->summaries[c].max_at] : PVA_MISSING;
       if (value == PVA_MISSING || value == 0)
         continue;
       double from = pixel_y(frame, levels[c]);
       double to = pixel_y(frame, levels[c] += value);
-      strip_add(strip, &sweep->columns[c], from, m == 0 && to == from ? from - copysign(1, value) : to);
+      batch_add(batch, &shown->columns[c], from, m == 0 && to == from ? from - copysign(1, value) : to);
     }
-    strip_fill(strip, ts_theme_ink(frame->theme, series->ink));
+    batch_fill(batch, ts_theme_ink(frame->theme, series->ink));
   }
-  for (guint c = 0; c < sweep->n_columns; c++)
-    if (sweep->summaries[c].min < 0 && sweep->summaries[c].count > 1)
-      strip_add(strip, &sweep->columns[c], pixel_y(frame, 0), pixel_y(frame, sweep->summaries[c].min));
-  strip_fill(strip, ts_theme_ink(frame->theme, member_of(self, stack, 0)->ink));
-  for (guint c = 0; c < sweep->n_columns; c++)
-    if (sweep->summaries[c].min >= 0 && sweep->summaries[c].count > 1)
-      strip_add(strip, &sweep->columns[c], pixel_y(frame, sweep->summaries[c].max) + 1,
-                MAX(pixel_y(frame, sweep->summaries[c].min), pixel_y(frame, sweep->summaries[c].max) + 1));
-  strip_fill(strip, ts_color_fade(frame->theme->background, 0.3));
+  for (guint c = 0; c < shown->n_columns; c++)
+    if (shown->summaries[c].min < 0 && shown->summaries[c].count > 1)
+      batch_add(batch, &shown->columns[c], pixel_y(frame, 0), pixel_y(frame, shown->summaries[c].min));
+  batch_fill(batch, ts_theme_ink(frame->theme, member_of(self, stack, 0)->ink));
+  for (guint c = 0; c < shown->n_columns; c++)
+    if (shown->summaries[c].min >= 0 && shown->summaries[c].count > 1)
+      batch_add(batch, &shown->columns[c], pixel_y(frame, shown->summaries[c].max) + 1,
+                MAX(pixel_y(frame, shown->summaries[c].min), pixel_y(frame, shown->summaries[c].max) + 1));
+  batch_fill(batch, ts_color_fade(frame->theme->background, 0.3));
 }
 
 static void paint_stacks(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame, const GArray *columns) {
   g_autofree PvaSummary *summaries = g_new(PvaSummary, columns->len + 1);
-  Sweep sweep = {frame, (Column *)columns->data, summaries, columns->len};
+  Columns shown = {frame, (Column *)columns->data, summaries, columns->len};
   for (guint s = 0; s < self->shape->stacks->len; s++) {
     const PvaStack *stack = stack_at(self, s);
     const PvaSeries *series = member_of(self, stack, stack->members->len - 1);
     g_autoptr(GArray) rects = g_array_new(FALSE, FALSE, sizeof(TsRect));
-    Strip strip = {canvas, .rects = rects};
+    RectBatch batch = {canvas, .rects = rects};
     for (guint c = 0; c < columns->len; c++)
-      summaries[c] = pva_stack_summarise(stack, sweep.columns[c].first, sweep.columns[c].end);
+      summaries[c] = pva_stack_summarise(stack, shown.columns[c].first, shown.columns[c].end);
     if (series->style == PVA_SERIES_AREA)
-      paint_areas(self, &strip, &sweep, stack);
+      paint_areas(self, &batch, &shown, stack);
     else if (series->style == PVA_SERIES_LINE)
-      paint_line(&strip, &sweep, stack->totals, ts_theme_ink(frame->theme, series->ink));
+      paint_line(&batch, &shown, stack->totals, ts_theme_ink(frame->theme, series->ink));
     else if (series->style == PVA_SERIES_MARKS)
-      paint_marks(&strip, &sweep, ts_theme_ink(frame->theme, series->ink));
+      paint_marks(&batch, &shown, ts_theme_ink(frame->theme, series->ink));
     else
-      paint_band(&strip, &sweep, series, ts_theme_ink(frame->theme, series->ink));
+      paint_band(&batch, &shown, series, ts_theme_ink(frame->theme, series->ink));
   }
 }
 

@@ -58,9 +58,9 @@ TsColor ts_theme_text_ink(const TsTheme *theme, PvaInk ink) {
 
 TsColor ts_theme_heat(double fraction) {
   static const guint32 stops[] = {0x2a2a72, 0x2c5f94, 0x24908f, 0x52bd74, 0xb4dc3c, 0xfbe83a};
-  double place = (isnan(fraction) ? 0 : CLAMP(fraction, 0, 1)) * (G_N_ELEMENTS(stops) - 1);
-  guint low = MIN((guint)place, G_N_ELEMENTS(stops) - 2);
-  return ts_color_mix(rgb(stops[low]), rgb(stops[low + 1]), place - low);
+  double position = (isnan(fraction) ? 0 : CLAMP(fraction, 0, 1)) * (G_N_ELEMENTS(stops) - 1);
+  guint low = MIN((guint)position, G_N_ELEMENTS(stops) - 2);
+  return ts_color_mix(rgb(stops[low]), rgb(stops[low + 1]), position - low);
 }
 
 TsColor ts_theme_change(const TsTheme *theme, double fraction) {

@@ -14,7 +14,7 @@ static const char *split_value(char *line) {
   return tab ? tab + 1 : "";
 }
 
-TsRect ts_tooltip_place(TsCanvas *canvas, const TsFrame *frame, const char *text, double x, double y) {
+TsRect ts_tooltip_bounds(TsCanvas *canvas, const TsFrame *frame, const char *text, double x, double y) {
   double em = frame->theme->em;
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
   double width = 0;

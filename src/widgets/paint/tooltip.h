@@ -4,5 +4,5 @@
 #include "widgets/paint/painter.h"
 
 /* Where the tooltip for a pointer at (x, y) goes, inside the frame. See TsHit for the text. */
-TsRect ts_tooltip_place(TsCanvas *canvas, const TsFrame *frame, const char *text, double x, double y);
+TsRect ts_tooltip_bounds(TsCanvas *canvas, const TsFrame *frame, const char *text, double x, double y);
 void ts_tooltip_paint(TsCanvas *canvas, TsRect box, const char *text);

@@ -66,7 +66,7 @@ static Export *gather(const TsTableSource *source, guint first, guint n_rows) {
   *export = (Export){pva_table_ref(table), n_rows, g_memdup2(source->order->rows + first, n_rows * sizeof(guint32)),
                      g_new(PvaColumn, table->n_columns), g_new(gint64 *, table->n_columns)};
   for (guint c = 0; c < table->n_columns; c++)
-    if (ts_column_place(source->places, c)->is_shown) {
+    if (ts_column_geometry(source->geometries, c)->is_shown) {
       export->columns[export->n_columns] = table->columns[c];
       export->cells[export->n_columns++] = table->cells[c];
     }

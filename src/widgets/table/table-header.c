@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "widgets/explain.h"
+#include "widgets/term-tooltips.h"
 #include "widgets/style.h"
 
 #define GRIP 4
@@ -91,8 +91,8 @@ static void fill_heading(const TsTableSource *source, Heading *heading, guint co
 
 void ts_table_header_update(TsTableHeader *self) {
   guint n = 0;
-  for (guint column = 0; column < self->source->places->len; column++) {
-    if (!ts_column_place(self->source->places, column)->is_shown)
+  for (guint column = 0; column < self->source->geometries->len; column++) {
+    if (!ts_column_geometry(self->source->geometries, column)->is_shown)
       continue;
     if (n == self->headings->len)
       add_heading(self);
@@ -117,11 +117,11 @@ static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline) {
   TsTableHeader *self = TS_TABLE_HEADER(widget);
   for (guint i = 0; i < self->headings->len; i++) {
-    const TsColumnPlace *place = ts_column_place(self->source->places, nth(self, i)->column);
+    const TsColumnGeometry *geometry = ts_column_geometry(self->source->geometries, nth(self, i)->column);
     int least;
     gtk_widget_measure(nth(self, i)->button, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
     gtk_widget_size_allocate(nth(self, i)->button,
-                             &(GtkAllocation){place->x - self->source->scroll, 0, MAX(place->width, least), height},
+                             &(GtkAllocation){geometry->x - self->source->scroll, 0, MAX(geometry->width, least), height},
                              -1);
   }
 }
@@ -134,9 +134,9 @@ static gboolean focus(GtkWidget *widget, GtkDirectionType direction) {
 }
 
 static guint edge_at(TsTableHeader *self, double x) {
-  guint column = ts_places_find(self->source->places, x + self->source->scroll - GRIP);
-  const TsColumnPlace *place = column == PVA_NONE ? NULL : ts_column_place(self->source->places, column);
-  return place && fabs(place->x + place->width - self->source->scroll - x) <= GRIP ? column : PVA_NONE;
+  guint column = ts_column_geometries_find(self->source->geometries, x + self->source->scroll - GRIP);
+  const TsColumnGeometry *geometry = column == PVA_NONE ? NULL : ts_column_geometry(self->source->geometries, column);
+  return geometry && fabs(geometry->x + geometry->width - self->source->scroll - x) <= GRIP ? column : PVA_NONE;
 }
 
 static void on_motion(TsTableHeader *self, double x, double y) {
@@ -150,14 +150,14 @@ static void on_drag_begin(TsTableHeader *self, double x, double y, GtkGesture *d
   self->dragged = edge_at(self, x);
   gtk_gesture_set_state(drag, self->dragged == PVA_NONE ? GTK_EVENT_SEQUENCE_DENIED : GTK_EVENT_SEQUENCE_CLAIMED);
   for (guint c = 0; self->dragged != PVA_NONE && c <= self->dragged; c++)
-    self->dragged_from = ts_column_place(self->source->places, c)->chosen =
-        ts_column_place(self->source->places, c)->width;
+    self->dragged_from = ts_column_geometry(self->source->geometries, c)->chosen =
+        ts_column_geometry(self->source->geometries, c)->width;
 }
 
 static void on_drag_update(TsTableHeader *self, double dx, double dy) {
-  if (self->dragged >= self->source->places->len)
+  if (self->dragged >= self->source->geometries->len)
     return;
-  ts_column_place(self->source->places, self->dragged)->chosen = MAX(self->dragged_from + dx, NARROWEST);
+  ts_column_geometry(self->source->geometries, self->dragged)->chosen = MAX(self->dragged_from + dx, NARROWEST);
   g_signal_emit_by_name(self, "resized");
 }
 

@@ -72,11 +72,11 @@ static void fit_columns(TsTableList *self) {
   height += MAX(height * 2 / 5, 4);
   self->wants_reveal |= height != self->row_height;
   self->row_height = height;
-  for (guint c = 0; serial != self->font_serial && c < source->places->len; c++)
-    ts_column_place(source->places, c)->natural = ts_column_place(source->places, c)->least = 0;
+  for (guint c = 0; serial != self->font_serial && c < source->geometries->len; c++)
+    ts_column_geometry(source->geometries, c)->natural = ts_column_geometry(source->geometries, c)->least = 0;
   self->font_serial = serial;
   if (source->order)
-    ts_places_fit(source->places, source->order, ts_table_source_sorted(source), layout);
+    ts_column_geometries_fit(source->geometries, source->order, ts_table_source_sorted(source), layout);
 }
 
 static void forget_drawings(TsTableList *self) {
@@ -174,7 +174,7 @@ static void allocate_rows(TsTableList *self) {
     if (position >= end)
       continue;
     int y = self->header_height + (double)position * self->row_height - top_of_view(self);
-    ts_table_row_place(TS_TABLE_ROW(row), position);
+    ts_table_row_set_position(TS_TABLE_ROW(row), position);
     gtk_widget_measure(row, GTK_ORIENTATION_VERTICAL, -1, NULL, NULL, NULL, NULL);
     gtk_widget_size_allocate(row, &(GtkAllocation){0, y, self->width, self->row_height}, -1);
   }
@@ -188,7 +188,7 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   gtk_widget_measure(GTK_WIDGET(self->header), GTK_ORIENTATION_VERTICAL, -1, &self->header_height, NULL, NULL, NULL);
   self->page_height = MAX(height - self->header_height, 0);
   self->width = width;
-  configure(across, source->order ? ts_places_arrange(source->places, source->order->table, width) : 0, width, 40);
+  configure(across, source->order ? ts_column_geometries_arrange(source->geometries, source->order->table, width) : 0, width, 40);
   configure_height(self);
   if (self->wants_reveal)
     ts_table_list_reveal(self, TRUE);

@@ -1,22 +1,22 @@
 /* A table's actions, and the menus that offer them. */
 #include "widgets/bindings.h"
-#include "widgets/choosers.h"
+#include "widgets/file-dialogs.h"
 #include "widgets/links.h"
 #include "widgets/style.h"
 #include "widgets/table/table-export.h"
 #include "widgets/table/table-view-private.h"
 
-static char *column_key_of(TsTableView *self, const TsColumnPlace *place) {
-  return g_strdup_printf("%s.column.%s", self->key, place->key);
+static char *column_key_of(TsTableView *self, const TsColumnGeometry *geometry) {
+  return g_strdup_printf("%s.column.%s", self->key, geometry->key);
 }
 
 void ts_table_view_recall_columns(TsTableView *self) {
-  for (guint c = 1; self->key && c < self->source.places->len; c++) {
-    TsColumnPlace *place = ts_column_place(self->source.places, c);
-    g_autofree char *key = column_key_of(self, place);
+  for (guint c = 1; self->key && c < self->source.geometries->len; c++) {
+    TsColumnGeometry *geometry = ts_column_geometry(self->source.geometries, c);
+    g_autofree char *key = column_key_of(self, geometry);
     g_autoptr(GVariant) is_shown = ts_view_state_get(self->state, key, G_VARIANT_TYPE_BOOLEAN);
     if (is_shown)
-      place->is_shown = g_variant_get_boolean(is_shown);
+      geometry->is_shown = g_variant_get_boolean(is_shown);
   }
 }
 
@@ -37,9 +37,9 @@ void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_s
   guint column = self->source.order ? pva_table_find_column(self->source.order->table, key) : PVA_NONE;
   if (column == PVA_NONE)
     return;
-  TsColumnPlace *place = ts_column_place(self->source.places, column);
-  g_autofree char *column_key = self->key ? column_key_of(self, place) : NULL;
-  place->is_shown = is_shown;
+  TsColumnGeometry *geometry = ts_column_geometry(self->source.geometries, column);
+  g_autofree char *column_key = self->key ? column_key_of(self, geometry) : NULL;
+  geometry->is_shown = is_shown;
   if (column_key)
     ts_view_state_save(self->state, column_key, g_variant_new_boolean(is_shown));
   ts_table_list_update(self->list);
@@ -53,10 +53,10 @@ static void on_column_toggled(TsTableView *self, GtkCheckButton *check) {
 static void make_chooser(GtkMenuButton *button, gpointer data) {
   TsTableView *self = data;
   GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-  for (guint c = 1; c < self->source.places->len; c++) {
-    const TsColumnPlace *place = ts_column_place(self->source.places, c);
+  for (guint c = 1; c < self->source.geometries->len; c++) {
+    const TsColumnGeometry *geometry = ts_column_geometry(self->source.geometries, c);
     GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", self->source.order->table->columns[c].title, "name",
-                                    place->key, "active", place->is_shown, NULL);
+                                    geometry->key, "active", geometry->is_shown, NULL);
     g_signal_connect_swapped(check, "toggled", G_CALLBACK(on_column_toggled), self);
     gtk_box_append(box, check);
   }

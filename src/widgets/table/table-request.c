@@ -6,7 +6,7 @@ void ts_table_request_clear(TsTableRequest *request) {
   g_free((char *)request->view.filter);
   g_free(request->folded);
   g_free(request->sort_key);
-  pva_table_unref(request->ruler);
+  pva_table_unref(request->sort_table);
   *request = (TsTableRequest){.link = PVA_NO_LINK, .row = PVA_NONE};
 }
 
@@ -39,11 +39,11 @@ static guint find_link(const PvaTable *table, PvaLink link) {
 
 static PvaTableOrder *make_order(TsTableRequest *request) {
   const PvaTable *table = request->table;
-  const PvaTable *ruler = request->ruler && request->ruler->n_rows == table->n_rows ? request->ruler : table;
+  const PvaTable *sort_table = request->sort_table && request->sort_table->n_rows == table->n_rows ? request->sort_table : table;
   PvaTableView *view = &request->view;
-  view->sort_column = request->sort_key ? pva_table_find_column(ruler, request->sort_key) : PVA_NONE;
+  view->sort_column = request->sort_key ? pva_table_find_column(sort_table, request->sort_key) : PVA_NONE;
   view->sorted = view->sort_column != PVA_NONE;
-  view->sort_by = ruler;
+  view->sort_by = sort_table;
   view->folded = request->folded;
   view->only_marked &= table->is_comparison;
   return pva_table_order_new(table, view);

@@ -17,7 +17,7 @@ typedef struct {
   guint position;    /* the result: where the selected row is listed, or PVA_NONE */
   PvaTableAsker asker;
   char *sort_key;
-  PvaTable *ruler;  /* a table with the same rows, to sort by instead; may be NULL */
+  PvaTable *sort_table;  /* a table with the same rows, to sort by instead; may be NULL */
   gboolean rewinds; /* scrolls to the top */
 } TsTableRequest;
 

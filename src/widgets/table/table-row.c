@@ -1,6 +1,6 @@
 #include "widgets/table/table-row.h"
 
-#include "widgets/explain.h"
+#include "widgets/term-tooltips.h"
 #include "widgets/paint/table/row.h"
 #include "widgets/style.h"
 
@@ -23,7 +23,7 @@ char *ts_table_row_describe(const TsTableSource *source, guint position) {
   GString *words = g_string_new("");
   for (guint c = 0; c < table->n_columns; c++) {
     PvaText buffer;
-    if (!ts_column_place(source->places, c)->is_shown || pva_table_number(table, row, c) == PVA_MISSING)
+    if (!ts_column_geometry(source->geometries, c)->is_shown || pva_table_number(table, row, c) == PVA_MISSING)
       continue;
     g_autofree char *text = ts_text_shortened(pva_table_format(table, row, c, &buffer));
     if (c > 0)
@@ -35,7 +35,7 @@ char *ts_table_row_describe(const TsTableSource *source, guint position) {
   return g_string_free(words, FALSE);
 }
 
-void ts_table_row_place(TsTableRow *self, guint position) {
+void ts_table_row_set_position(TsTableRow *self, guint position) {
   gboolean is_selected = position == self->source->selected;
   if (position == self->position && is_selected == self->is_selected)
     return;
@@ -85,8 +85,8 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   gsize n_highlights = 0;
   const guint8 *highlights = source->highlights ? g_bytes_get_data(source->highlights, &n_highlights) : NULL;
   guint row = source->order->rows[self->position];
-  ts_row_draw(&(TsPen){&theme, layout, snapshot, fill, write_layout, open_context},
-              &(TsRowState){source->order, source->places, self->position,
+  ts_row_draw(&(TsRowCanvas){&theme, layout, snapshot, fill, write_layout, open_context},
+              &(TsRowState){source->order, source->geometries, self->position,
                             row < n_highlights ? highlights[row] : TS_HIGHLIGHT_NONE, self->is_selected,
                             source->scroll},
               (TsRect){0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)});
@@ -95,22 +95,22 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
 /* A text that is cut short in full; else what the term means, or a size in its other form. */
 static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean from_keyboard, GtkTooltip *tooltip) {
   TsTableRow *self = TS_TABLE_ROW(widget);
-  guint column = ts_places_find(self->source->places, x + self->source->scroll);
+  guint column = ts_column_geometries_find(self->source->geometries, x + self->source->scroll);
   if (!is_listed(self) || column == PVA_NONE)
     return FALSE;
   const PvaTable *table = self->source->order->table;
-  const TsColumnPlace *place = ts_column_place(self->source->places, column);
+  const TsColumnGeometry *geometry = ts_column_geometry(self->source->geometries, column);
   guint row = self->source->order->rows[self->position];
   PvaUnit unit = table->columns[column].unit;
   gint64 value = pva_table_number(table, row, column);
   PvaText buffer;
   g_autofree char *text = ts_text_shortened(pva_table_format(table, row, column, &buffer));
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(gtk_widget_get_parent(widget), NULL);
-  int room = place->width - TS_CELL_PADDING - (column ? TS_CELL_PADDING : ts_row_text_start(table, row));
+  int room = geometry->width - TS_CELL_PADDING - (column ? TS_CELL_PADDING : ts_row_text_start(table, row));
   gboolean is_cut = ts_text_width(layout, text, ts_cell_is_bold(table, row, column)) > room;
   gboolean is_large = unit == PVA_UNIT_BYTES && value >= 10240;
   gtk_tooltip_set_tip_area(
-      tooltip, &(GdkRectangle){place->x - self->source->scroll, 0, place->width, gtk_widget_get_height(widget)});
+      tooltip, &(GdkRectangle){geometry->x - self->source->scroll, 0, geometry->width, gtk_widget_get_height(widget)});
   if (unit == PVA_UNIT_TEXT && !is_cut)
     return ts_explain_in(tooltip, widget, text);
   gtk_tooltip_set_text(tooltip, is_large ? pva_full(unit, value).text : text);

@@ -1,11 +1,11 @@
 /* What the parts of one table view share. It belongs to the view. */
 #pragma once
 
-#include "widgets/paint/table/places.h"
+#include "widgets/paint/table/column-geometry.h"
 
 typedef struct {
   PvaTableOrder *order; /* NULL until the first answer */
-  GArray *places;       /* TsColumnPlace, per column */
+  GArray *geometries;       /* TsColumnGeometry, per column */
   guint8 *folded;       /* per row */
   GBytes *highlights;   /* a TsHighlight per row; may be NULL */
   guint selected;       /* a position in `order`, or PVA_NONE */

@@ -19,7 +19,7 @@ guint ts_table_view_get_selected_row(TsTableView *self) {
 static void update_view(TsTableView *self, guint position) {
   const PvaTableOrder *order = self->source.order;
   const PvaTable *table = order->table;
-  if (ts_places_match(self->source.places, table))
+  if (ts_column_geometries_match(self->source.geometries, table))
     ts_table_view_recall_columns(self);
   ts_table_list_update(self->list);
   ts_table_list_select(self->list, position);
@@ -148,11 +148,11 @@ void ts_table_view_refresh(TsTableView *self) {
     request->link = shown->rows[selected].link;
   else if (!request->reveals)
     request->row = selected;
-  const TsTableSource *ruler = self->twin && self->twin->source.sort_key ? &self->twin->source : &self->source;
+  const TsTableSource *leader = self->twin && self->twin->source.sort_key ? &self->twin->source : &self->source;
   request->view = ts_table_view_read_controls(self);
-  request->view.descending = ruler->is_descending;
-  request->sort_key = g_strdup(ruler->sort_key);
-  request->ruler = ruler != &self->source && ruler->order ? pva_table_ref(ruler->order->table) : NULL;
+  request->view.descending = leader->is_descending;
+  request->sort_key = g_strdup(leader->sort_key);
+  request->sort_table = leader != &self->source && leader->order ? pva_table_ref(leader->order->table) : NULL;
   request->rewinds = self->wanted.rewinds;
   self->is_refreshing = TRUE;
   ts_pending_ask(self->pending, &job, request, self);
@@ -215,10 +215,6 @@ void ts_table_view_fold_all(TsTableView *self, gboolean folded) {
   if (self->source.order)
     memset(self->source.folded, folded, self->source.order->table->n_rows);
   ts_table_view_refresh(self);
-}
-
-void ts_table_view_set_filter(TsTableView *self, const char *filter) {
-  gtk_editable_set_text(GTK_EDITABLE(self->filter), filter ? filter : "");
 }
 
 void ts_table_view_set_only_changes(TsTableView *self, gboolean only) {
@@ -297,7 +293,7 @@ static void dispose(GObject *object) {
 
 static void finalize(GObject *object) {
   TsTableView *self = TS_TABLE_VIEW(object);
-  g_array_unref(self->source.places);
+  g_array_unref(self->source.geometries);
   g_free(self->source.sort_key);
   g_free(self->key);
   g_clear_object(&self->state);
@@ -333,7 +329,7 @@ static void ts_table_view_class_init(TsTableViewClass *klass) {
 
 static void ts_table_view_init(TsTableView *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
-  self->source = (TsTableSource){.places = ts_places_new(), .selected = PVA_NONE};
+  self->source = (TsTableSource){.geometries = ts_column_geometries_new(), .selected = PVA_NONE};
   ts_table_request_clear(&self->wanted);
   self->list = ts_table_list_new(&self->source);
   gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->list));

@@ -54,7 +54,6 @@ void ts_table_view_save(TsTableView *self, GFile *file);
 /* Tints the rows by a TsHighlight, one byte each; NULL for none. A new table clears it. */
 void ts_table_view_set_highlights(TsTableView *self, GBytes *highlights);
 void ts_table_view_fold_all(TsTableView *self, gboolean folded);
-void ts_table_view_set_filter(TsTableView *self, const char *filter);
 /* In a comparison, leaves out the rows that are equal. */
 void ts_table_view_set_only_changes(TsTableView *self, gboolean only);
 /* For a page that has a search of its own. */

@@ -39,7 +39,7 @@ typedef struct {
   const PvaTrace *trace;
   PvaCyclesStore *store;
   const PvaBsp *bsp;
-  double columns_per_place;
+  double columns_per_x;
   /* Of the band being drawn: */
   const PvaLane *lane;
   PvaBspBand *band;
@@ -53,7 +53,7 @@ typedef struct {
 
 static double column_of(const Drawing *drawing, gint64 time) {
   const PvaBspView *view = &drawing->bsp->view;
-  return ((view->folds ? pva_folds_place(view->folds, time) : time) - view->from) * drawing->columns_per_place;
+  return ((view->folds ? pva_folds_to_x(view->folds, time) : time) - view->from) * drawing->columns_per_x;
 }
 
 static PvaRange tiles_of_row(const Drawing *drawing, guint row) {
@@ -150,7 +150,7 @@ static const gint64 *find_starts(const Drawing *drawing, guint32 index, const gi
                                  GError **error) {
   const PvaEvent *event = pva_lane_event(drawing->lane, index);
   guint32 spread = MIN(event->start_spread, event->end_spread);
-  if (spread == G_MAXUINT32 || spread * drawing->columns_per_place > UNSEEN_COLUMNS)
+  if (spread == G_MAXUINT32 || spread * drawing->columns_per_x > UNSEEN_COLUMNS)
     return pva_walker_seek(walker, index, error);
   for (guint32 tile = drawing->band->tiles.first; tile < drawing->band->tiles.end; tile++)
     drawing->starts[tile] = spread == event->start_spread ? event->from : event->to - cycles[tile];
@@ -189,8 +189,8 @@ static gboolean draw_wide(const Drawing *drawing, const Stroke *stroke, PvaWalke
 
 static gboolean draw_events(Drawing *drawing, PvaWalker *walker, GCancellable *cancellable, GError **error) {
   const PvaBspView *view = &drawing->bsp->view;
-  gint64 first = floor(pva_folds_time(view->folds, view->from));
-  gint64 last = ceil(pva_folds_time(view->folds, view->to));
+  gint64 first = floor(pva_folds_to_time(view->folds, view->from));
+  gint64 last = ceil(pva_folds_to_time(view->folds, view->to));
   /* Per column. Of the narrow syncs only the longest can show. */
   g_autofree gint64 *longest_syncs = g_new0(gint64, view->n_columns);
   guint n_drawn = 0;
@@ -270,7 +270,7 @@ PvaBsp *pva_bsp_new(PvaReport *report, const GArray *lanes, const PvaBspView *vi
                        .steps = g_array_new(FALSE, FALSE, sizeof(PvaBspStep))};
     g_array_append_val(bsp->bands, band);
   }
-  gboolean is_whole = view->from == 0 && view->to >= pva_folds_place(view->folds, drawing.trace->duration) &&
+  gboolean is_whole = view->from == 0 && view->to >= pva_folds_to_x(view->folds, drawing.trace->duration) &&
                       view->positions.first == 0 && view->positions.end >= lanes->len * n_tiles;
   if (is_whole && pva_bsp_recall(report, bsp))
     return g_steal_pointer(&bsp);

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
   const PvaFolds *folds; /* may be NULL */
-  double from;           /* places */
+  double from;           /* x coordinates; see folds.h */
   double to;
   PvaRange positions; /* tiles, counted through the lanes in their order */
   guint n_columns;

@@ -68,7 +68,7 @@ static gpointer build(PvaReport *report, GError **error) {
   folds->width = MIN(long_wait, working * MAX_SHARE_OF_FOLDS / MAX(folds->folds->len, 1));
   for (guint i = 0; i < folds->folds->len; i++) {
     PvaFold *fold = &g_array_index(folds->folds, PvaFold, i);
-    fold->place = fold->from - folds->waiting + i * folds->width;
+    fold->x = fold->from - folds->waiting + i * folds->width;
     folds->waiting += fold->to - fold->from;
   }
   return folds;
@@ -98,13 +98,13 @@ const PvaFolds *pva_report_folds(PvaReport *report, GError **error) {
   return pva_report_get(report, &part, error);
 }
 
-/* How many folds start at or before a place or a time. */
+/* How many folds start at or before a x or a time. */
 static guint count_before(const PvaFolds *folds, double value, gboolean is_place) {
   guint low = 0;
   for (guint high = folds ? folds->folds->len : 0; low < high;) {
     guint middle = low + (high - low) / 2;
     const PvaFold *fold = pva_folds_nth(folds, middle);
-    if ((is_place ? fold->place : fold->from) <= value)
+    if ((is_place ? fold->x : fold->from) <= value)
       low = middle + 1;
     else
       high = middle;
@@ -117,21 +117,21 @@ guint pva_folds_find(const PvaFolds *folds, double time) {
   return n > 0 && time < pva_folds_nth(folds, n - 1)->to ? n - 1 : n;
 }
 
-double pva_folds_place(const PvaFolds *folds, double time) {
+double pva_folds_to_x(const PvaFolds *folds, double time) {
   guint n = count_before(folds, time, FALSE);
   if (n == 0)
     return time;
   const PvaFold *fold = pva_folds_nth(folds, n - 1);
-  return fold->place + (time >= fold->to ? folds->width + (time - fold->to)
+  return fold->x + (time >= fold->to ? folds->width + (time - fold->to)
                                          : folds->width * (time - fold->from) / (fold->to - fold->from));
 }
 
-double pva_folds_time(const PvaFolds *folds, double place) {
-  guint n = count_before(folds, place, TRUE);
+double pva_folds_to_time(const PvaFolds *folds, double x) {
+  guint n = count_before(folds, x, TRUE);
   if (n == 0)
-    return place;
+    return x;
   const PvaFold *fold = pva_folds_nth(folds, n - 1);
-  double within = place - fold->place;
+  double within = x - fold->x;
   return within >= folds->width ? fold->to + (within - folds->width)
                                 : fold->from + (fold->to - fold->from) * within / folds->width;
 }
@@ -139,6 +139,6 @@ double pva_folds_time(const PvaFolds *folds, double place) {
 double *pva_folds_edges(const PvaFolds *folds, double from, double to, guint n_columns) {
   double *edges = g_new(double, n_columns + 1);
   for (guint i = 0; i <= n_columns; i++)
-    edges[i] = pva_folds_time(folds, from + (to - from) * i / n_columns);
+    edges[i] = pva_folds_to_time(folds, from + (to - from) * i / n_columns);
   return edges;
 }

@@ -1,5 +1,5 @@
 /* The boxes: their fills, their texts and the rings around them. */
-#include "widgets/paint/graph/parts.h"
+#include "widgets/paint/graph/graph-painter-private.h"
 
 #define TITLE_SIZE 12
 #define CAPTION_SIZE 10

@@ -1,5 +1,5 @@
 #include "pva/analysis/graph/details.h"
-#include "widgets/paint/graph/parts.h"
+#include "widgets/paint/graph/graph-painter-private.h"
 
 /* A small graph is given this much room, so that fitting it to the window does not blow it up. */
 #define MIN_WIDTH 420
@@ -26,7 +26,7 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   ts_canvas_push_clip(canvas, frame->area);
   cairo_set_line_join(canvas->cr, CAIRO_LINE_JOIN_BEVEL);
   ts_graph_paint_groups(&pass);
-  ts_graph_paint_lines(&pass);
+  ts_graph_paint_edges(&pass);
   ts_graph_paint_selected_edges(&pass);
   cairo_set_line_join(canvas->cr, CAIRO_LINE_JOIN_MITER);
   ts_graph_paint_boxes(&pass);
@@ -42,7 +42,7 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
 static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsGraphPass pass = make_pass(painter, canvas, frame);
   ts_graph_paint_groups(&pass);
-  ts_graph_paint_lines(&pass);
+  ts_graph_paint_edges(&pass);
   ts_graph_paint_boxes(&pass);
 }
 
@@ -148,10 +148,6 @@ TsPainter *ts_graph_painter_new(const PvaDrawing *drawing, guint side, PvaShadin
   self->lit_edges[1] = g_array_new(FALSE, FALSE, sizeof(guint32));
   ts_graph_painter_shade(&self->base, shading);
   return &self->base;
-}
-
-const PvaDrawing *ts_graph_painter_get_drawing(const TsPainter *painter) {
-  return ((const TsGraphPainter *)painter)->drawing;
 }
 
 gboolean ts_graph_painter_shade(TsPainter *painter, PvaShading shading) {

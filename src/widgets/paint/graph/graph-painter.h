@@ -15,7 +15,6 @@ typedef struct {
 } TsGraphTarget;
 
 TsPainter *ts_graph_painter_new(const PvaDrawing *drawing, guint side, PvaShading shading);
-const PvaDrawing *ts_graph_painter_get_drawing(const TsPainter *painter);
 /* Returns whether that changes the colours. */
 gboolean ts_graph_painter_shade(TsPainter *painter, PvaShading shading);
 /* A box is marked together with its producers and consumers. */

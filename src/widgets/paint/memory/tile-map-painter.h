@@ -13,7 +13,7 @@ typedef struct {
   gboolean shows_physical_ids;
   gboolean is_overlaid; /* two reports share each tile: A has its upper half and B its lower */
   TsChipLayout chips[2];
-  guint32 *slots[2]; /* by IPU: its place in the order */
+  guint32 *slots[2]; /* by IPU: its position in the order */
   guint n_per_ipu;   /* panels */
   guint n_panels;
   guint n_across;

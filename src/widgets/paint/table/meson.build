@@ -1,1 +1,1 @@
-paint_sources += files('places.c', 'row.c', 'table-painter.c')
+paint_sources += files('column-geometry.c', 'row.c', 'table-painter.c')

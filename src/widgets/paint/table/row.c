@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "widgets/paint/table/places.h"
+#include "widgets/paint/table/column-geometry.h"
 
 #define INDENT 14
 #define ARROW 16
@@ -55,23 +55,23 @@ int ts_text_width(PangoLayout *layout, const char *text, gboolean is_bold) {
   return width;
 }
 
-void ts_pen_text(const TsPen *pen, const char *text, TsRect rect, guint flags, TsColor color) {
+void ts_row_canvas_text(const TsRowCanvas *out, const char *text, TsRect rect, guint flags, TsColor color) {
   if (!*text || rect.width < 4)
     return;
-  int width = ts_text_width(pen->layout, text, (flags & TS_TEXT_BOLD) != 0);
+  int width = ts_text_width(out->layout, text, (flags & TS_TEXT_BOLD) != 0);
   int height;
   if (width > rect.width) {
-    pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_MIDDLE);
-    pango_layout_set_width(pen->layout, rect.width * PANGO_SCALE);
+    pango_layout_set_ellipsize(out->layout, PANGO_ELLIPSIZE_MIDDLE);
+    pango_layout_set_width(out->layout, rect.width * PANGO_SCALE);
   }
-  pango_layout_get_pixel_size(pen->layout, &width, &height);
-  pen->write(pen->target, pen->layout, rect.x + (flags & TS_TEXT_END ? rect.width - width : 0),
+  pango_layout_get_pixel_size(out->layout, &width, &height);
+  out->write(out->target, out->layout, rect.x + (flags & TS_TEXT_END ? rect.width - width : 0),
              rect.y + floor((rect.height - height) / 2), color);
 }
 
-static void draw_arrow(const TsPen *pen, double x, double middle, gboolean is_open) {
-  TsColor color = pen->theme->dim_text;
-  cairo_t *cr = pen->open(pen->target, (TsRect){x, middle - 8, ARROW, ARROW});
+static void draw_arrow(const TsRowCanvas *out, double x, double middle, gboolean is_open) {
+  TsColor color = out->theme->dim_text;
+  cairo_t *cr = out->open(out->target, (TsRect){x, middle - 8, ARROW, ARROW});
   cairo_save(cr);
   cairo_translate(cr, x + 6, middle);
   cairo_rotate(cr, is_open ? G_PI_2 : 0);
@@ -85,7 +85,7 @@ static void draw_arrow(const TsPen *pen, double x, double middle, gboolean is_op
   cairo_destroy(cr);
 }
 
-static void draw_lead(const TsPen *pen, const TsRowState *state, TsRect cell) {
+static void draw_lead(const TsRowCanvas *out, const TsRowState *state, TsRect cell) {
   const PvaTable *table = state->order->table;
   guint row = state->order->rows[state->position];
   double middle = cell.y + floor(cell.height / 2);
@@ -93,10 +93,10 @@ static void draw_lead(const TsPen *pen, const TsRowState *state, TsRect cell) {
   if (ts_row_text_start(table, row) > cell.width)
     return;
   if (pva_table_has_children(table, row))
-    draw_arrow(pen, x - ARROW, middle, ts_row_is_open(state->order, state->position));
+    draw_arrow(out, x - ARROW, middle, ts_row_is_open(state->order, state->position));
   if (table->rows[row].ink != PVA_INK_NONE)
-    pen->fill(pen->target, (TsRect){x, middle - SWATCH / 2.0, SWATCH, SWATCH},
-              ts_theme_ink(pen->theme, table->rows[row].ink));
+    out->fill(out->target, (TsRect){x, middle - SWATCH / 2.0, SWATCH, SWATCH},
+              ts_theme_ink(out->theme, table->rows[row].ink));
 }
 
 static TsColor text_color(const TsTheme *theme, const PvaColumn *column, gint64 value) {
@@ -108,50 +108,50 @@ static TsColor text_color(const TsTheme *theme, const PvaColumn *column, gint64 
                                           : theme->text;
 }
 
-static void draw_cell(const TsPen *pen, const TsRowState *state, guint column, TsRect cell) {
+static void draw_cell(const TsRowCanvas *out, const TsRowState *state, guint column, TsRect cell) {
   const PvaTable *table = state->order->table;
   const PvaColumn *spec = &table->columns[column];
   guint row = state->order->rows[state->position];
   gint64 value = pva_table_number(table, row, column);
   if (spec->flags & PVA_COLUMN_BAR && value > 0) {
     double length = MAX(round((cell.width - 4) * MIN((double)value / PVA_RATIO_ONE, 1)), 1);
-    pen->fill(pen->target, (TsRect){cell.x + 2, cell.y + 3, length, cell.height - 6},
-              ts_color_fade(pen->theme->accent, 0.28));
+    out->fill(out->target, (TsRect){cell.x + 2, cell.y + 3, length, cell.height - 6},
+              ts_color_fade(out->theme->accent, 0.28));
   }
   if (column == 0)
-    draw_lead(pen, state, cell);
+    draw_lead(out, state, cell);
   int start = column == 0 ? ts_row_text_start(table, row) : TS_CELL_PADDING;
   PvaText buffer;
-  ts_pen_text(pen, pva_table_format(table, row, column, &buffer),
+  ts_row_canvas_text(out, pva_table_format(table, row, column, &buffer),
               (TsRect){cell.x + start, cell.y, cell.width - start - TS_CELL_PADDING, cell.height},
               (ts_column_is_right_aligned(table, column) ? TS_TEXT_END : 0) |
                   (ts_cell_is_bold(table, row, column) ? TS_TEXT_BOLD : 0),
-              text_color(pen->theme, spec, value));
+              text_color(out->theme, spec, value));
 }
 
-static void draw_background(const TsPen *pen, const TsRowState *state, TsRect rect) {
+static void draw_background(const TsRowCanvas *out, const TsRowState *state, TsRect rect) {
   static const PvaInk changes[] = {PVA_INK_NONE, PVA_INK_WORSE, PVA_INK_BETTER, PVA_INK_WARNING};
-  const TsTheme *theme = pen->theme;
+  const TsTheme *theme = out->theme;
   PvaChange change = state->order->table->rows[state->order->rows[state->position]].change;
   if (state->is_selected)
-    pen->fill(pen->target, rect, ts_color_fade(theme->accent, theme->is_high_contrast ? 0.4 : 0.28));
+    out->fill(out->target, rect, ts_color_fade(theme->accent, theme->is_high_contrast ? 0.4 : 0.28));
   else if (state->highlight == TS_HIGHLIGHT_MATCH)
-    pen->fill(pen->target, rect, ts_color_fade(ts_theme_ink(theme, PVA_INK_SYNC), theme->is_dark ? 0.22 : 0.35));
+    out->fill(out->target, rect, ts_color_fade(ts_theme_ink(theme, PVA_INK_SYNC), theme->is_dark ? 0.22 : 0.35));
   else if (state->highlight == TS_HIGHLIGHT_RELATED)
-    pen->fill(pen->target, rect, ts_color_fade(theme->accent, 0.13));
+    out->fill(out->target, rect, ts_color_fade(theme->accent, 0.13));
   else if (change)
-    pen->fill(pen->target, rect,
+    out->fill(out->target, rect,
               ts_color_fade(ts_theme_ink(theme, changes[change]), change == PVA_CHANGED ? 0.08 : 0.14));
   if (change)
-    pen->fill(pen->target, (TsRect){rect.x, rect.y, 3, rect.height}, ts_theme_ink(theme, changes[change]));
+    out->fill(out->target, (TsRect){rect.x, rect.y, 3, rect.height}, ts_theme_ink(theme, changes[change]));
 }
 
-void ts_row_draw(const TsPen *pen, const TsRowState *state, TsRect rect) {
-  draw_background(pen, state, rect);
-  for (guint c = 0; c < state->places->len; c++) {
-    const TsColumnPlace *place = ts_column_place(state->places, c);
-    double x = place->x - state->scroll;
-    if (place->width > 0 && x < rect.width && x + place->width > 0)
-      draw_cell(pen, state, c, (TsRect){rect.x + x, rect.y, place->width, rect.height});
+void ts_row_draw(const TsRowCanvas *out, const TsRowState *state, TsRect rect) {
+  draw_background(out, state, rect);
+  for (guint c = 0; c < state->geometries->len; c++) {
+    const TsColumnGeometry *geometry = ts_column_geometry(state->geometries, c);
+    double x = geometry->x - state->scroll;
+    if (geometry->width > 0 && x < rect.width && x + geometry->width > 0)
+      draw_cell(out, state, c, (TsRect){rect.x + x, rect.y, geometry->width, rect.height});
   }
 }

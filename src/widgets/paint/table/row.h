@@ -14,22 +14,22 @@ typedef struct {
   void (*write)(gpointer target, PangoLayout *layout, double x, double y, TsColor color);
   /* A context for a small shape within `rect`. The caller destroys it. */
   cairo_t *(*open)(gpointer target, TsRect rect);
-} TsPen;
+} TsRowCanvas;
 
 typedef enum { TS_HIGHLIGHT_NONE, TS_HIGHLIGHT_MATCH, TS_HIGHLIGHT_RELATED } TsHighlight;
 
 typedef struct {
   const PvaTableOrder *order;
-  const GArray *places;
+  const GArray *geometries;
   guint position;
   TsHighlight highlight;
   gboolean is_selected;
   double scroll; /* how far the columns have moved to the left */
 } TsRowState;
 
-void ts_row_draw(const TsPen *pen, const TsRowState *state, TsRect rect);
+void ts_row_draw(const TsRowCanvas *out, const TsRowState *state, TsRect rect);
 /* One line within `rect`, shortened in the middle if need be. */
-void ts_pen_text(const TsPen *pen, const char *text, TsRect rect, guint flags, TsColor color);
+void ts_row_canvas_text(const TsRowCanvas *out, const char *text, TsRect rect, guint flags, TsColor color);
 
 /* From the left of the first column: where a row's arrow ends, and where its text starts. */
 int ts_row_arrow_end(const PvaTable *table, guint row);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "widgets/paint/table/places.h"
+#include "widgets/paint/table/column-geometry.h"
 #include "widgets/paint/table/row.h"
 
 #define ROW_EMS 1.75
@@ -31,15 +31,15 @@ static cairo_t *open_context(gpointer canvas, TsRect rect) {
   return cairo_reference(((TsCanvas *)canvas)->cr);
 }
 
-static void paint_heading(const TsPen *pen, const PvaTableOrder *order, const GArray *places, TsRect line) {
-  for (guint c = 0; c < places->len; c++) {
+static void paint_heading(const TsRowCanvas *out, const PvaTableOrder *order, const GArray *geometries, TsRect line) {
+  for (guint c = 0; c < geometries->len; c++) {
     g_autofree char *total = ts_column_total(order, c);
     guint flags = ts_column_is_right_aligned(order->table, c) ? TS_TEXT_END : 0;
-    TsRect cell = {line.x + ts_column_place(places, c)->x + TS_CELL_PADDING, line.y,
-                   ts_column_place(places, c)->width - 2 * TS_CELL_PADDING, line.height};
-    ts_pen_text(pen, order->table->columns[c].title, cell, flags | TS_TEXT_BOLD, pen->theme->text);
+    TsRect cell = {line.x + ts_column_geometry(geometries, c)->x + TS_CELL_PADDING, line.y,
+                   ts_column_geometry(geometries, c)->width - 2 * TS_CELL_PADDING, line.height};
+    ts_row_canvas_text(out, order->table->columns[c].title, cell, flags | TS_TEXT_BOLD, out->theme->text);
     cell.y += line.height;
-    ts_pen_text(pen, total ? total : "", cell, flags, pen->theme->text);
+    ts_row_canvas_text(out, total ? total : "", cell, flags, out->theme->text);
   }
 }
 
@@ -55,28 +55,28 @@ static char *describe_rest(const TablePainter *self, guint n_shown) {
 /* A table that is too wide is scaled down, since a picture cannot scroll. */
 static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TablePainter *self = (TablePainter *)painter;
-  TsPen pen = {frame->theme, canvas->layout, canvas, fill, write_layout, open_context};
-  g_autoptr(GArray) places = ts_places_new();
-  ts_places_match(places, self->order->table);
-  ts_places_fit(places, self->order, PVA_NONE, canvas->layout);
-  double width = MAX(ts_places_arrange(places, self->order->table, frame->area.width), frame->area.width);
+  TsRowCanvas out = {frame->theme, canvas->layout, canvas, fill, write_layout, open_context};
+  g_autoptr(GArray) geometries = ts_column_geometries_new();
+  ts_column_geometries_match(geometries, self->order->table);
+  ts_column_geometries_fit(geometries, self->order, PVA_NONE, canvas->layout);
+  double width = MAX(ts_column_geometries_arrange(geometries, self->order->table, frame->area.width), frame->area.width);
   cairo_save(canvas->cr);
   cairo_translate(canvas->cr, frame->area.x, frame->area.y - frame->view.y0 * frame->theme->em);
   cairo_scale(canvas->cr, frame->area.width / width, frame->area.width / width);
   TsRect line = {0, 0, width, floor(ROW_EMS * frame->theme->em)};
-  paint_heading(&pen, self->order, places, line);
+  paint_heading(&out, self->order, geometries, line);
   line.y += line.height * self->n_heading_lines;
   ts_canvas_fill(canvas, (TsRect){0, line.y - 1, width, 1}, frame->theme->dim_text);
   double room = frame->area.height * width / frame->area.width - line.y - line.height;
   guint n_shown = CLAMP(room / line.height, 0, self->order->n_rows);
   for (guint i = 0; i < n_shown; i++) {
-    ts_row_draw(&pen, &(TsRowState){self->order, places, i, .is_selected = self->order->rows[i] == self->selected},
+    ts_row_draw(&out, &(TsRowState){self->order, geometries, i, .is_selected = self->order->rows[i] == self->selected},
                 line);
     line.y += line.height;
   }
   g_autofree char *rest = describe_rest(self, n_shown);
   line.x += TS_CELL_PADDING;
-  ts_pen_text(&pen, rest, line, 0, frame->theme->dim_text);
+  ts_row_canvas_text(&out, rest, line, 0, frame->theme->dim_text);
   cairo_restore(canvas->cr);
 }
 

@@ -161,8 +161,8 @@ static TsRect rect_of(const PvaBsp *bsp, const PvaBspBand *band, const TsFrame *
 
 static gboolean is_folded(const TsBspPainter *painter, const TsFrame *frame, double from, double to) {
   const PvaFolds *folds = painter->axis.folds;
-  guint n = folds ? pva_folds_find(folds, pva_folds_time(folds, ts_frame_data_x(frame, from))) : 0;
-  return folds && n < folds->folds->len && pva_folds_nth(folds, n)->place < ts_frame_data_x(frame, to);
+  guint n = folds ? pva_folds_find(folds, pva_folds_to_time(folds, ts_frame_data_x(frame, from))) : 0;
+  return folds && n < folds->folds->len && pva_folds_nth(folds, n)->x < ts_frame_data_x(frame, to);
 }
 
 static gboolean overlaps_any(const GArray *rects, TsRect rect) {
@@ -400,7 +400,7 @@ TsBspPainter *ts_bsp_painter_new(const PvaScene *scene) {
   for (guint i = 0; i < lanes->len; i++)
     if (pva_trace_lane(painter->trace, g_array_index(lanes, guint, i))->has_tiles)
       g_array_append_val(painter->lanes, g_array_index(lanes, guint, i));
-  painter->base.extent = (TsView){0, pva_folds_place(scene->folds, painter->trace->duration), 0,
+  painter->base.extent = (TsView){0, pva_folds_to_x(scene->folds, painter->trace->duration), 0,
                                   (double)painter->lanes->len * tiles_per_ipu(painter)};
   painter->base.margins = (TsMargins){TS_LANE_MARGIN, 0.3, TS_TRACE_RIGHT_MARGIN, 0.3};
   painter->base.y_mode = TS_Y_ZOOM;

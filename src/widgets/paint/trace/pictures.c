@@ -18,8 +18,8 @@ static gboolean add_side(GPtrArray *pictures, const PvaQuestion *question, guint
   }
   const PvaRunSpan *run = pva_report_chosen_run(question->reports[side]);
   for (guint i = first; run && i < pictures->len; i++) {
-    ((TsPainter *)pictures->pdata[i])->extent.x0 = pva_folds_place(scene->folds, run->start);
-    ((TsPainter *)pictures->pdata[i])->extent.x1 = pva_folds_place(scene->folds, run->to);
+    ((TsPainter *)pictures->pdata[i])->extent.x0 = pva_folds_to_x(scene->folds, run->start);
+    ((TsPainter *)pictures->pdata[i])->extent.x1 = pva_folds_to_x(scene->folds, run->to);
   }
   return TRUE;
 }

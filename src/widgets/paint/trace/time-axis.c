@@ -51,7 +51,7 @@ void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis
   ts_canvas_fill(canvas, (TsRect){area.x, bottom - 1, area.width, 1}, theme->dim_text);
   double label_end = area.x / 2;
   for (double left = area.x; left <= area.x + area.width;) {
-    double value = ceil(pva_folds_time(axis->folds, ts_frame_data_x(frame, left)) * scale / step - 1e-6) * step;
+    double value = ceil(pva_folds_to_time(axis->folds, ts_frame_data_x(frame, left)) * scale / step - 1e-6) * step;
     double x = round(ts_time_x(axis, frame, value / scale));
     guint fold = axis->folds ? pva_folds_find(axis->folds, value / scale) : 0;
     left = MAX(x, left) + theme->em;
@@ -112,11 +112,11 @@ static void paint_fold(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis 
 void ts_paint_time_marks(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis, gboolean with_labels) {
   const PvaFolds *folds = axis->folds;
   ts_canvas_push_clip(canvas, frame->area);
-  for (guint n = folds ? pva_folds_find(folds, pva_folds_time(folds, frame->view.x0)) : 0;
-       folds && n < folds->folds->len && pva_folds_nth(folds, n)->place < frame->view.x1;) {
+  for (guint n = folds ? pva_folds_find(folds, pva_folds_to_time(folds, frame->view.x0)) : 0;
+       folds && n < folds->folds->len && pva_folds_nth(folds, n)->x < frame->view.x1;) {
     paint_fold(canvas, frame, axis, pva_folds_nth(folds, n), with_labels);
-    double next = ts_frame_data_x(frame, ts_frame_x(frame, pva_folds_nth(folds, n)->place) + NARROW_FOLD_PIXELS);
-    n = MAX(n + 1, pva_folds_find(folds, pva_folds_time(folds, next)));
+    double next = ts_frame_data_x(frame, ts_frame_x(frame, pva_folds_nth(folds, n)->x) + NARROW_FOLD_PIXELS);
+    n = MAX(n + 1, pva_folds_find(folds, pva_folds_to_time(folds, next)));
   }
   if (axis->marked_to > axis->marked_from) {
     TsRect rect = ts_time_rect(axis, frame, axis->marked_from, axis->marked_to, frame->area);
@@ -128,7 +128,7 @@ void ts_paint_time_marks(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxi
 }
 
 gboolean ts_hit_fold(const TsTimeAxis *axis, const TsFrame *frame, double x, TsHit *hit) {
-  double time = pva_folds_time(axis->folds, ts_frame_data_x(frame, x));
+  double time = pva_folds_to_time(axis->folds, ts_frame_data_x(frame, x));
   guint n = axis->folds ? pva_folds_find(axis->folds, time) : 0;
   if (!axis->folds || n == axis->folds->folds->len || pva_folds_nth(axis->folds, n)->from > time)
     return FALSE;

@@ -25,7 +25,7 @@ TsTimeAxis ts_time_axis_of(const PvaScene *scene);
 
 /* The pixel of a time. */
 static inline double ts_time_x(const TsTimeAxis *axis, const TsFrame *frame, double time) {
-  return ts_frame_x(frame, pva_folds_place(axis->folds, time));
+  return ts_frame_x(frame, pva_folds_to_x(axis->folds, time));
 }
 /* The pixels from `from` to `to`, at least one, in the rows of `band`. */
 TsRect ts_time_rect(const TsTimeAxis *axis, const TsFrame *frame, gint64 from, gint64 to, TsRect band);

@@ -7,7 +7,7 @@
 #define SLACK_PIXELS 2
 
 static double time_at(const TsTimeline *timeline, const TsFrame *frame, double x) {
-  return pva_folds_time(timeline->axis.folds, ts_frame_data_x(frame, x));
+  return pva_folds_to_time(timeline->axis.folds, ts_frame_data_x(frame, x));
 }
 
 static void add_span(const TsTimeline *timeline, TsHit *hit, gint64 from, gint64 to) {

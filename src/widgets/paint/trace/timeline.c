@@ -29,86 +29,86 @@ typedef struct {
   guint32 background;
   TsColor colors[PVA_N_SHADES];
   guint32 shades[PVA_N_SHADES];
-} Brush;
+} RowPainter;
 
-static Brush make_brush(TsTimeline *timeline, TsCanvas *canvas, const TsFrame *frame, double column_pixels) {
+static RowPainter make_row_painter(TsTimeline *timeline, TsCanvas *canvas, const TsFrame *frame, double column_pixels) {
   const TsTheme *theme = frame->theme;
-  Brush brush = {timeline, canvas, frame, MAX(frame->area.width / column_pixels, 1),
+  RowPainter row_painter = {timeline, canvas, frame, MAX(frame->area.width / column_pixels, 1),
                  .background = ts_color_pixel(theme->background)};
-  brush.edges = pva_folds_edges(timeline->axis.folds, frame->view.x0, frame->view.x1, brush.n_columns);
-  brush.coarse_edges = g_new(double, brush.n_columns / COARSE_COLUMNS + 2);
-  for (guint i = 0; i < brush.n_columns / COARSE_COLUMNS + 2; i++)
-    brush.coarse_edges[i] = brush.edges[MIN(i * COARSE_COLUMNS, brush.n_columns)];
-  brush.pixels = g_new(guint32, brush.n_columns);
-  brush.pieces = g_array_sized_new(FALSE, FALSE, sizeof(PvaPiece), brush.n_columns);
+  row_painter.edges = pva_folds_edges(timeline->axis.folds, frame->view.x0, frame->view.x1, row_painter.n_columns);
+  row_painter.coarse_edges = g_new(double, row_painter.n_columns / COARSE_COLUMNS + 2);
+  for (guint i = 0; i < row_painter.n_columns / COARSE_COLUMNS + 2; i++)
+    row_painter.coarse_edges[i] = row_painter.edges[MIN(i * COARSE_COLUMNS, row_painter.n_columns)];
+  row_painter.pixels = g_new(guint32, row_painter.n_columns);
+  row_painter.pieces = g_array_sized_new(FALSE, FALSE, sizeof(PvaPiece), row_painter.n_columns);
   for (guint shade = 0; shade < PVA_N_SHADES; shade++) {
     TsColor color = ts_theme_ink(theme, shade % PVA_SHADE_GROUP);
-    brush.colors[shade] = shade < PVA_SHADE_GROUP ? color : ts_color_mix(theme->background, color, 0.45);
-    brush.shades[shade] = ts_color_pixel(brush.colors[shade]);
+    row_painter.colors[shade] = shade < PVA_SHADE_GROUP ? color : ts_color_mix(theme->background, color, 0.45);
+    row_painter.shades[shade] = ts_color_pixel(row_painter.colors[shade]);
   }
-  return brush;
+  return row_painter;
 }
 
-static void clear_brush(Brush *brush) {
-  g_free(brush->edges);
-  g_free(brush->coarse_edges);
-  g_free(brush->pixels);
-  g_array_unref(brush->pieces);
+static void clear_row_painter(RowPainter *row_painter) {
+  g_free(row_painter->edges);
+  g_free(row_painter->coarse_edges);
+  g_free(row_painter->pixels);
+  g_array_unref(row_painter->pieces);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Brush, clear_brush)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowPainter, clear_row_painter)
 
-static gboolean is_dimmed(const Brush *brush, const GArray *matches, const PvaPiece *piece) {
-  return brush->timeline->matches && !pva_matches_among(matches, piece->positions);
-}
-
-static const GArray *matches_of(const Brush *brush, const PvaBlockRow *row) {
-  return brush->timeline->matches ? pva_matches_in_row(brush->timeline->matches, row) : NULL;
+static gboolean is_dimmed(const RowPainter *row_painter, const GArray *matches, const PvaPiece *piece) {
+  return row_painter->timeline->matches && !pva_matches_among(matches, piece->positions);
 }
 
-static void find_pieces(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow *row, gboolean is_behind) {
-  guint n_columns = brush->n_columns;
+static const GArray *matches_of(const RowPainter *row_painter, const PvaBlockRow *row) {
+  return row_painter->timeline->matches ? pva_matches_in_row(row_painter->timeline->matches, row) : NULL;
+}
+
+static void find_pieces(RowPainter *row_painter, const PvaLaneLayout *lane, const PvaBlockRow *row, gboolean is_behind) {
+  guint n_columns = row_painter->n_columns;
   if (!is_behind ||
-      pva_row_seek(row, 0, brush->edges[n_columns]) - pva_row_seek(row, 0, brush->edges[0]) <= n_columns) {
-    pva_row_pieces(lane, row, brush->edges, n_columns, brush->pieces);
+      pva_row_seek(row, 0, row_painter->edges[n_columns]) - pva_row_seek(row, 0, row_painter->edges[0]) <= n_columns) {
+    pva_row_pieces(lane, row, row_painter->edges, n_columns, row_painter->pieces);
     return;
   }
-  pva_row_pieces(lane, row, brush->coarse_edges, (n_columns + COARSE_COLUMNS - 1) / COARSE_COLUMNS, brush->pieces);
-  for (guint i = 0; i < brush->pieces->len; i++) {
-    PvaRange *columns = &g_array_index(brush->pieces, PvaPiece, i).columns;
+  pva_row_pieces(lane, row, row_painter->coarse_edges, (n_columns + COARSE_COLUMNS - 1) / COARSE_COLUMNS, row_painter->pieces);
+  for (guint i = 0; i < row_painter->pieces->len; i++) {
+    PvaRange *columns = &g_array_index(row_painter->pieces, PvaPiece, i).columns;
     *columns = (PvaRange){columns->first * COARSE_COLUMNS, MIN(columns->end * COARSE_COLUMNS, n_columns)};
   }
 }
 
-/* Lays the pieces of a row over what is in the brush's pixels. A group has the colour of just one of its steps, so it
+/* Lays the pieces of a row over what is in the painter's pixels. A group has the colour of just one of its steps, so it
  * goes behind them. */
-static void load_pieces(Brush *brush, const PvaBlockRow *row, gboolean only_matches) {
-  const GArray *matches = matches_of(brush, row);
-  for (guint i = 0; i < brush->pieces->len; i++) {
-    const PvaPiece *piece = &g_array_index(brush->pieces, PvaPiece, i);
+static void load_pieces(RowPainter *row_painter, const PvaBlockRow *row, gboolean only_matches) {
+  const GArray *matches = matches_of(row_painter, row);
+  for (guint i = 0; i < row_painter->pieces->len; i++) {
+    const PvaPiece *piece = &g_array_index(row_painter->pieces, PvaPiece, i);
     guint32 end = piece->columns.end;
     guint strength = LEAST_STRENGTH + piece->cover * (255 - LEAST_STRENGTH) / 255;
-    if (brush->timeline->matches)
-      strength = is_dimmed(brush, matches, piece) ? DIMMED_STRENGTH : 255;
+    if (row_painter->timeline->matches)
+      strength = is_dimmed(row_painter, matches, piece) ? DIMMED_STRENGTH : 255;
     if (only_matches && strength < 255)
       continue;
-    guint32 below = brush->pixels[piece->columns.first];
-    guint32 pixel = ts_pixel_mix(below && !brush->timeline->matches ? below : brush->background,
-                                 brush->shades[piece->shade], strength);
+    guint32 below = row_painter->pixels[piece->columns.first];
+    guint32 pixel = ts_pixel_mix(below && !row_painter->timeline->matches ? below : row_painter->background,
+                                 row_painter->shades[piece->shade], strength);
     gboolean is_behind = piece->shade >= PVA_SHADE_GROUP && !only_matches;
-    gboolean is_separated = end - piece->columns.first >= SEPARATED_PIXELS && end < brush->n_columns;
+    gboolean is_separated = end - piece->columns.first >= SEPARATED_PIXELS && end < row_painter->n_columns;
     for (guint32 column = piece->columns.first; column < end; column++)
-      if (!is_behind || !brush->pixels[column])
-        brush->pixels[column] = is_separated && column == end - 1 ? ts_pixel_mix(pixel, brush->background, 150) : pixel;
+      if (!is_behind || !row_painter->pixels[column])
+        row_painter->pixels[column] = is_separated && column == end - 1 ? ts_pixel_mix(pixel, row_painter->background, 150) : pixel;
   }
 }
 
 /* `is_taken` has a flag for each column, which a block in front has set. */
-static void label_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow *row, TsRect rect,
+static void label_row(RowPainter *row_painter, const PvaLaneLayout *lane, const PvaBlockRow *row, TsRect rect,
                       gboolean with_groups, guint8 *is_taken) {
-  const TsTheme *theme = brush->frame->theme;
-  const GArray *matches = matches_of(brush, row);
-  for (guint i = 0; i < brush->pieces->len; i++) {
-    const PvaPiece *piece = &g_array_index(brush->pieces, PvaPiece, i);
+  const TsTheme *theme = row_painter->frame->theme;
+  const GArray *matches = matches_of(row_painter, row);
+  for (guint i = 0; i < row_painter->pieces->len; i++) {
+    const PvaPiece *piece = &g_array_index(row_painter->pieces, PvaPiece, i);
     guint width = piece->columns.end - piece->columns.first;
     if (piece->shade >= PVA_SHADE_GROUP && !with_groups)
       continue;
@@ -118,31 +118,31 @@ static void label_row(Brush *brush, const PvaLaneLayout *lane, const PvaBlockRow
     if (!is_free)
       continue;
     g_autofree char *label = pva_block_label(lane, pva_row_block(row, piece->positions.first));
-    ts_canvas_text(brush->canvas, label, rect.x + piece->columns.first + 3, rect.y + rect.height / 2, width - 6,
+    ts_canvas_text(row_painter->canvas, label, rect.x + piece->columns.first + 3, rect.y + rect.height / 2, width - 6,
                    TS_TEXT_START,
-                   is_dimmed(brush, matches, piece) ? theme->dim_text : ts_color_on(brush->colors[piece->shade]));
+                   is_dimmed(row_painter, matches, piece) ? theme->dim_text : ts_color_on(row_painter->colors[piece->shade]));
   }
 }
 
 /* Some rows in one strip, the upper in front, and any match in front of all. */
-static void paint_rows(Brush *brush, const PvaLaneLayout *lane, PvaRange rows, TsRect rect, gboolean with_labels) {
-  memset(brush->pixels, 0, brush->n_columns * sizeof(guint32));
+static void paint_rows(RowPainter *row_painter, const PvaLaneLayout *lane, PvaRange rows, TsRect rect, gboolean with_labels) {
+  memset(row_painter->pixels, 0, row_painter->n_columns * sizeof(guint32));
   for (guint row = rows.end; row-- > rows.first;) {
-    find_pieces(brush, lane, pva_layout_row(lane, row), row > rows.first);
-    load_pieces(brush, pva_layout_row(lane, row), FALSE);
+    find_pieces(row_painter, lane, pva_layout_row(lane, row), row > rows.first);
+    load_pieces(row_painter, pva_layout_row(lane, row), FALSE);
   }
-  for (guint row = rows.end; brush->timeline->matches && rows.end > rows.first + 1 && row-- > rows.first;) {
-    if (row > rows.first && !matches_of(brush, pva_layout_row(lane, row)))
+  for (guint row = rows.end; row_painter->timeline->matches && rows.end > rows.first + 1 && row-- > rows.first;) {
+    if (row > rows.first && !matches_of(row_painter, pva_layout_row(lane, row)))
       continue;
-    find_pieces(brush, lane, pva_layout_row(lane, row), FALSE);
-    load_pieces(brush, pva_layout_row(lane, row), TRUE);
+    find_pieces(row_painter, lane, pva_layout_row(lane, row), FALSE);
+    load_pieces(row_painter, pva_layout_row(lane, row), TRUE);
   }
-  ts_paint_pixel_row(brush->canvas, brush->pixels, brush->n_columns, rect);
-  g_autofree guint8 *is_taken = with_labels ? g_new0(guint8, brush->n_columns) : NULL;
+  ts_paint_pixel_row(row_painter->canvas, row_painter->pixels, row_painter->n_columns, rect);
+  g_autofree guint8 *is_taken = with_labels ? g_new0(guint8, row_painter->n_columns) : NULL;
   for (guint row = rows.first; with_labels && row < rows.end; row++) {
     if (row > rows.first)
-      find_pieces(brush, lane, pva_layout_row(lane, row), TRUE);
-    label_row(brush, lane, pva_layout_row(lane, row), rect, rows.end == rows.first + 1, is_taken);
+      find_pieces(row_painter, lane, pva_layout_row(lane, row), TRUE);
+    label_row(row_painter, lane, pva_layout_row(lane, row), rect, rows.end == rows.first + 1, is_taken);
   }
 }
 
@@ -160,9 +160,9 @@ guint ts_timeline_lane_at(const TsTimeline *timeline, double y) {
   return low;
 }
 
-static void paint_title(Brush *brush, const PvaLaneLayout *lane, TsRect row, gboolean is_collapsed) {
-  const TsTheme *theme = brush->frame->theme;
-  cairo_t *cr = brush->canvas->cr;
+static void paint_title(RowPainter *row_painter, const PvaLaneLayout *lane, TsRect row, gboolean is_collapsed) {
+  const TsTheme *theme = row_painter->frame->theme;
+  cairo_t *cr = row_painter->canvas->cr;
   double middle = row.y + row.height / 2;
   double size = theme->em * 0.28;
   if (lane->rows->len > 1) {
@@ -172,30 +172,30 @@ static void paint_title(Brush *brush, const PvaLaneLayout *lane, TsRect row, gbo
     cairo_move_to(cr, -size, -size * 1.2);
     cairo_line_to(cr, size, 0);
     cairo_line_to(cr, -size, size * 1.2);
-    ts_canvas_color(brush->canvas, theme->dim_text);
+    ts_canvas_color(row_painter->canvas, theme->dim_text);
     cairo_fill(cr);
     cairo_restore(cr);
   }
-  ts_canvas_text(brush->canvas, lane->lane->title, theme->em * 1.5, middle, row.x - theme->em * 1.7, TS_TEXT_START,
+  ts_canvas_text(row_painter->canvas, lane->lane->title, theme->em * 1.5, middle, row.x - theme->em * 1.7, TS_TEXT_START,
                  theme->text);
 }
 
-static void paint_lane(Brush *brush, guint nth) {
-  const TsTimeline *timeline = brush->timeline;
-  const TsFrame *frame = brush->frame;
+static void paint_lane(RowPainter *row_painter, guint nth) {
+  const TsTimeline *timeline = row_painter->timeline;
+  const TsFrame *frame = row_painter->frame;
   guint index = g_array_index(timeline->lanes, guint, nth);
   const PvaLaneLayout *lane = &timeline->layout->lanes[index];
   gboolean is_collapsed = timeline->is_collapsed[index];
   for (guint row = 0; row < (is_collapsed ? 1 : lane->rows->len); row++) {
     TsRect rect = ts_timeline_row_rect(timeline, frame, nth, row);
     if (rect.y + rect.height > frame->area.y && rect.y < frame->area.y + frame->area.height)
-      paint_rows(brush, lane, (PvaRange){row, is_collapsed ? lane->rows->len : row + 1}, rect, TRUE);
+      paint_rows(row_painter, lane, (PvaRange){row, is_collapsed ? lane->rows->len : row + 1}, rect, TRUE);
   }
   TsRect title = ts_timeline_row_rect(timeline, frame, nth, 0);
   double bottom = round(ts_frame_y(frame, timeline->tops[nth + 1] - TS_TIMELINE_LANE_GAP / 2));
   title.y = MAX(title.y, MIN(frame->area.y, bottom - title.height));
-  paint_title(brush, lane, title, is_collapsed);
-  ts_canvas_fill(brush->canvas, (TsRect){0, bottom - 1, frame->width, 1}, frame->theme->grid);
+  paint_title(row_painter, lane, title, is_collapsed);
+  ts_canvas_fill(row_painter->canvas, (TsRect){0, bottom - 1, frame->width, 1}, frame->theme->grid);
 }
 
 TsRect ts_timeline_runs_rect(const TsFrame *frame) {
@@ -213,55 +213,55 @@ guint ts_timeline_find_run(const PvaTrace *trace, double time) {
   return low;
 }
 
-static void paint_runs(Brush *brush) {
-  const TsFrame *frame = brush->frame;
-  const TsTimeline *timeline = brush->timeline;
+static void paint_runs(RowPainter *row_painter) {
+  const TsFrame *frame = row_painter->frame;
+  const TsTimeline *timeline = row_painter->timeline;
   const PvaTrace *trace = timeline->layout->trace;
   TsRect band = ts_timeline_runs_rect(frame);
   TsColor fill = ts_theme_ink(frame->theme, PVA_INK_RUN);
-  ts_canvas_text(brush->canvas, _("Runs"), frame->theme->em * 1.5, band.y + band.height / 2, 0, TS_TEXT_START,
+  ts_canvas_text(row_painter->canvas, _("Runs"), frame->theme->em * 1.5, band.y + band.height / 2, 0, TS_TEXT_START,
                  frame->theme->text);
-  ts_canvas_push_clip(brush->canvas, (TsRect){band.x, band.y - 2, band.width, band.height + 4});
+  ts_canvas_push_clip(row_painter->canvas, (TsRect){band.x, band.y - 2, band.width, band.height + 4});
   TsRect selected = {0};
-  for (guint n = ts_timeline_find_run(trace, brush->edges[0]); n < trace->runs->len;) {
+  for (guint n = ts_timeline_find_run(trace, row_painter->edges[0]); n < trace->runs->len;) {
     const PvaRunSpan *run = &g_array_index(trace->runs, PvaRunSpan, n);
     TsRect rect = ts_time_rect(&timeline->axis, frame, run->start, run->to, band);
     if (rect.x >= band.x + band.width)
       break;
-    ts_canvas_fill(brush->canvas, rect, fill);
+    ts_canvas_fill(row_painter->canvas, rect, fill);
     if (rect.width >= 3)
-      ts_canvas_fill(brush->canvas, (TsRect){rect.x, rect.y, 1, rect.height}, frame->theme->background);
+      ts_canvas_fill(row_painter->canvas, (TsRect){rect.x, rect.y, 1, rect.height}, frame->theme->background);
     double left = MAX(rect.x, band.x) + 4;
     double room = MIN(rect.x + rect.width, band.x + band.width) - left;
     if (room > frame->theme->em * LABELLED_EMS)
-      ts_canvas_text(brush->canvas, run->name, left, band.y + band.height / 2, room - 3, TS_TEXT_START,
+      ts_canvas_text(row_painter->canvas, run->name, left, band.y + band.height / 2, room - 3, TS_TEXT_START,
                      ts_color_on(fill));
     selected = run->id == timeline->selected_run ? rect : selected;
-    n = MAX(n + 1, ts_timeline_find_run(trace, brush->edges[(guint)CLAMP(rect.x + 1 - band.x, 0, brush->n_columns)]));
+    n = MAX(n + 1, ts_timeline_find_run(trace, row_painter->edges[(guint)CLAMP(rect.x + 1 - band.x, 0, row_painter->n_columns)]));
   }
   if (selected.width > 0)
-    ts_canvas_mark_selected(brush->canvas, selected);
-  cairo_restore(brush->canvas->cr);
+    ts_canvas_mark_selected(row_painter->canvas, selected);
+  cairo_restore(row_painter->canvas->cr);
 }
 
-TsView ts_timeline_place(const TsTimeline *timeline, PvaBlock block) {
+TsView ts_timeline_block_bounds(const TsTimeline *timeline, PvaBlock block) {
   const PvaLaneLayout *lane = &timeline->layout->lanes[block.lane];
   guint nth = 0;
   while (nth < timeline->lanes->len && g_array_index(timeline->lanes, guint, nth) != block.lane)
     nth++;
   guint row = timeline->is_collapsed[block.lane] ? 0 : pva_block_find(lane, block.id, NULL);
   double top = timeline->tops[nth] + (row == PVA_NONE ? 0 : row * TS_TIMELINE_ROW);
-  return (TsView){pva_folds_place(timeline->axis.folds, pva_block_from(lane, block.id)),
-                  pva_folds_place(timeline->axis.folds, pva_block_to(lane, block.id)), top, top + TS_TIMELINE_ROW};
+  return (TsView){pva_folds_to_x(timeline->axis.folds, pva_block_from(lane, block.id)),
+                  pva_folds_to_x(timeline->axis.folds, pva_block_to(lane, block.id)), top, top + TS_TIMELINE_ROW};
 }
 
 static void paint_selection(const TsTimeline *timeline, TsCanvas *canvas, const TsFrame *frame) {
   PvaBlock block = timeline->selection;
   const PvaLaneLayout *lane = &timeline->layout->lanes[block.lane];
-  TsView place = ts_timeline_place(timeline, block);
-  if (place.y0 >= timeline->tops[timeline->lanes->len] || pva_block_find(lane, block.id, NULL) == PVA_NONE)
+  TsView bounds = ts_timeline_block_bounds(timeline, block);
+  if (bounds.y0 >= timeline->tops[timeline->lanes->len] || pva_block_find(lane, block.id, NULL) == PVA_NONE)
     return;
-  TsRect row = {0, round(ts_frame_y(frame, place.y0)), 0, round(TS_TIMELINE_ROW * frame->theme->em) - 1};
+  TsRect row = {0, round(ts_frame_y(frame, bounds.y0)), 0, round(TS_TIMELINE_ROW * frame->theme->em) - 1};
   ts_canvas_push_clip(canvas, frame->area);
   ts_canvas_mark_selected(
       canvas, ts_time_rect(&timeline->axis, frame, pva_block_from(lane, block.id), pva_block_to(lane, block.id), row));
@@ -294,14 +294,14 @@ static void paint_omission(gsize n_left_out, TsCanvas *canvas, const TsFrame *fr
 
 static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsTimeline *timeline = (TsTimeline *)painter;
-  g_auto(Brush) brush = make_brush(timeline, canvas, frame, 1);
+  g_auto(RowPainter) row_painter = make_row_painter(timeline, canvas, frame, 1);
   ts_paint_time_axis(canvas, frame, &timeline->axis);
   if (timeline->layout->trace->runs->len > 0)
-    paint_runs(&brush);
+    paint_runs(&row_painter);
   ts_canvas_push_clip(canvas, (TsRect){0, frame->area.y, frame->width, frame->area.height});
   for (guint nth = ts_timeline_lane_at(timeline, frame->view.y0);
        nth < timeline->lanes->len && timeline->tops[nth] < frame->view.y1; nth++)
-    paint_lane(&brush, nth);
+    paint_lane(&row_painter, nth);
   cairo_restore(canvas->cr);
   ts_paint_time_marks(canvas, frame, &timeline->axis, TRUE);
   if (timeline->selection.lane != PVA_NONE)
@@ -316,7 +316,7 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
 /* A strip for each row where there is room for that; else one for each lane, or for some of them. */
 static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsTimeline *timeline = (TsTimeline *)painter;
-  g_auto(Brush) brush = make_brush(timeline, canvas, frame, MINIMAP_COLUMN_PIXELS);
+  g_auto(RowPainter) row_painter = make_row_painter(timeline, canvas, frame, MINIMAP_COLUMN_PIXELS);
   TsRect area = frame->area;
   guint n_bands = MIN(timeline->lanes->len, (guint)(area.height / 1.5));
   for (guint band = 0; band < n_bands; band++) {
@@ -326,7 +326,7 @@ static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *f
     for (guint strip = 0; strip < n_strips; strip++) {
       double top = round(area.height * (band + (double)strip / n_strips) / n_bands);
       double bottom = round(area.height * (band + (strip + 1.0) / n_strips) / n_bands);
-      paint_rows(&brush, lane, (PvaRange){strip * lane->rows->len / n_strips, (strip + 1) * lane->rows->len / n_strips},
+      paint_rows(&row_painter, lane, (PvaRange){strip * lane->rows->len / n_strips, (strip + 1) * lane->rows->len / n_strips},
                  (TsRect){area.x, area.y + top, area.width, bottom - top}, FALSE);
     }
   }
@@ -340,7 +340,7 @@ void ts_timeline_arrange(TsTimeline *timeline) {
     guint n_rows = timeline->is_collapsed[index] ? 1 : MAX(timeline->layout->lanes[index].rows->len, 1);
     timeline->tops[nth + 1] = timeline->tops[nth] + n_rows * TS_TIMELINE_ROW + TS_TIMELINE_LANE_GAP;
   }
-  timeline->base.extent = (TsView){0, pva_folds_place(timeline->axis.folds, timeline->layout->trace->duration), 0,
+  timeline->base.extent = (TsView){0, pva_folds_to_x(timeline->axis.folds, timeline->layout->trace->duration), 0,
                                    timeline->tops[timeline->lanes->len]};
 }
 

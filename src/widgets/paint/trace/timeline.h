@@ -27,7 +27,7 @@ static inline gint64 ts_hit_index(PvaBlock block) {
 static inline PvaBlock ts_hit_block(const TsHit *hit) {
   return hit && hit->index >= 0 ? (PvaBlock){hit->index >> 32, (guint32)hit->index} : PVA_NO_BLOCK;
 }
-/* The run's place in the trace's `runs`, or the lane whose title was hit; else PVA_NONE. */
+/* The run's index in the trace's `runs`, or the lane whose title was hit; else PVA_NONE. */
 static inline guint32 ts_hit_run(const TsHit *hit) {
   return hit && hit->index < -1 && hit->index % 2 == 0 ? (-hit->index - 2) / 2 : PVA_NONE;
 }
@@ -42,7 +42,7 @@ void ts_add_step_legend(TsPainter *painter, guint inks);
 /* Whether the entry of this ink is hidden. */
 gboolean ts_ink_is_hidden(const TsPainter *painter, PvaInk ink);
 /* Where a block is in the painter's coordinates. One that is hidden gets its lane's first row. */
-TsView ts_timeline_place(const TsTimeline *timeline, PvaBlock block);
+TsView ts_timeline_block_bounds(const TsTimeline *timeline, PvaBlock block);
 
 /* Shared by the files of this painter. Heights are in ems. */
 #define TS_TIMELINE_ROW 1.5

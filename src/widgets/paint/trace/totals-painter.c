@@ -92,7 +92,7 @@ static guint depth_of(const PvaTotals *totals, guint32 node) {
   return depth;
 }
 
-TsView ts_totals_painter_place(const TsTotalsPainter *painter, guint32 node) {
+TsView ts_totals_painter_bounds(const TsTotalsPainter *painter, guint32 node) {
   const PvaTotal *total = pva_totals_node(painter->totals, node);
   double top = depth_of(painter->totals, node) * ROW_EMS;
   return (TsView){total->offset, (double)total->offset + total->width, top, top + ROW_EMS};
@@ -122,7 +122,7 @@ static void paint(TsPainter *base, TsCanvas *canvas, const TsFrame *frame) {
                        round(ROW_EMS * frame->theme->em) - 1},
               TRUE);
   cairo_restore(canvas->cr);
-  TsView place = painter->selection == PVA_NONE ? (TsView){0} : ts_totals_painter_place(painter, painter->selection);
+  TsView place = painter->selection == PVA_NONE ? (TsView){0} : ts_totals_painter_bounds(painter, painter->selection);
   if (place.x1 > frame->view.x0 && place.x0 < frame->view.x1)
     ts_canvas_mark_selected(canvas, rect_of(frame, pva_totals_node(painter->totals, painter->selection),
                                             depth_of(painter->totals, painter->selection)));

@@ -15,6 +15,6 @@ typedef struct {
 /* Takes `totals`. */
 TsTotalsPainter *ts_totals_painter_new(PvaTotals *totals);
 /* Where a node is in the painter's coordinates. */
-TsView ts_totals_painter_place(const TsTotalsPainter *painter, guint32 node);
+TsView ts_totals_painter_bounds(const TsTotalsPainter *painter, guint32 node);
 /* The node `dx` further along the selection's row, or its parent or widest child; itself where there is none. */
 guint32 ts_totals_painter_neighbour(const TsTotalsPainter *painter, int dx, int dy);

@@ -1,4 +1,4 @@
-#include "pva/analysis/ahead.h"
+#include "pva/analysis/prefetch.h"
 
 #include "pva/analysis/graph/sources.h"
 #include "pva/analysis/operations/operations.h"
@@ -26,7 +26,7 @@ static void load_graph(PvaReport *report) {
     pva_graph_from(report, g_bit_nth_lsf(sources, -1), NULL);
 }
 
-static const Stage strands[PVA_N_STRANDS][9] = {
+static const Stage groups[PVA_N_PREFETCH_GROUPS][9] = {
     {{&pva_memory_part},
      {&pva_categories_part},
      {&pva_liveness_part},
@@ -38,8 +38,8 @@ static const Stage strands[PVA_N_STRANDS][9] = {
     {{&pva_tensors_part}, {&pva_debug_part}, {.load = load_graph}},
 };
 
-void pva_load_ahead(const PvaQuestion *question, guint strand, GCancellable *cancellable) {
-  for (const Stage *stage = strands[strand]; stage->part || stage->load; stage++) {
+void pva_prefetch(const PvaQuestion *question, guint group, GCancellable *cancellable) {
+  for (const Stage *stage = groups[group]; stage->part || stage->load; stage++) {
     for (guint side = 0; side < question->n_sides && !g_cancellable_is_cancelled(cancellable); side++) {
       if (stage->part)
         pva_report_get(question->reports[side], stage->part, NULL);

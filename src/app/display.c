@@ -1,4 +1,4 @@
-#include "app/renderer.h"
+#include "app/display.h"
 
 #include <glob.h>
 #include <gtk/gtk.h>

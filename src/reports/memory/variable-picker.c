@@ -1,4 +1,4 @@
-#include "reports/memory/spread-picker.h"
+#include "reports/memory/variable-picker.h"
 
 #include "pva/analysis/memory/compare.h"
 #include "pva/analysis/memory/spread.h"
@@ -9,7 +9,7 @@
 
 #define MAX_PLOTTED 12
 
-struct _TsSpreadPicker {
+struct _TsVariablePicker {
   AdwBin parent_instance;
   TsSession *session;
   TsTableView *table;
@@ -18,13 +18,13 @@ struct _TsSpreadPicker {
   GArray *rows; /* guint: those that are plotted */
 };
 
-G_DEFINE_FINAL_TYPE(TsSpreadPicker, ts_spread_picker, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(TsVariablePicker, ts_variable_picker, ADW_TYPE_BIN)
 
-TsTableView *ts_spread_picker_get_table(TsSpreadPicker *self) {
+TsTableView *ts_variable_picker_get_table(TsVariablePicker *self) {
   return self->table;
 }
 
-PvaQuestion *ts_spread_picker_ask(TsSpreadPicker *self, const PvaQuery *query) {
+PvaQuestion *ts_variable_picker_ask(TsVariablePicker *self, const PvaQuery *query) {
   if (self->rows->len == 0)
     return NULL;
   PvaQuestion *question = ts_session_ask(self->session, query);
@@ -34,7 +34,7 @@ PvaQuestion *ts_spread_picker_ask(TsSpreadPicker *self, const PvaQuery *query) {
   return question;
 }
 
-static void on_changed(TsSpreadPicker *self) {
+static void on_changed(TsVariablePicker *self) {
   const PvaTable *table = ts_table_view_get_table(self->table);
   guint8 *marks = table ? g_malloc0(table->n_rows + 1) : NULL;
   for (guint i = 0; marks && i < self->rows->len; i++)
@@ -44,7 +44,7 @@ static void on_changed(TsSpreadPicker *self) {
   g_signal_emit_by_name(self, "changed");
 }
 
-static void on_row_selected(TsSpreadPicker *self, guint row) {
+static void on_row_selected(TsVariablePicker *self, guint row) {
   gboolean keeps = gtk_check_button_get_active(self->keeps);
   for (guint i = self->rows->len; i-- > 0;)
     if (!keeps || g_array_index(self->rows, guint, i) == row || self->rows->len - i >= MAX_PLOTTED)
@@ -53,37 +53,37 @@ static void on_row_selected(TsSpreadPicker *self, guint row) {
   on_changed(self);
 }
 
-static void pick_first(TsSpreadPicker *self, guint count) {
+static void pick_first(TsVariablePicker *self, guint count) {
   g_array_set_size(self->rows, 0);
   for (guint i = 0; i < count && ts_table_view_get_row_at(self->table, i) != PVA_NONE; i++)
     g_array_append_vals(self->rows, &(guint){ts_table_view_get_row_at(self->table, i)}, 1);
   on_changed(self);
 }
 
-static void on_loaded(TsSpreadPicker *self) {
+static void on_loaded(TsVariablePicker *self) {
   pick_first(self, 1);
 }
 
-static void pick_listed(TsSpreadPicker *self) {
+static void pick_listed(TsVariablePicker *self) {
   pick_first(self, MAX_PLOTTED);
 }
 
-static void on_keeps_toggled(TsSpreadPicker *self) {
+static void on_keeps_toggled(TsVariablePicker *self) {
   if (self->rows->len > 1)
     on_row_selected(self, g_array_index(self->rows, guint, self->rows->len - 1));
 }
 
 static void finalize(GObject *object) {
-  g_array_unref(TS_SPREAD_PICKER(object)->rows);
-  G_OBJECT_CLASS(ts_spread_picker_parent_class)->finalize(object);
+  g_array_unref(TS_VARIABLE_PICKER(object)->rows);
+  G_OBJECT_CLASS(ts_variable_picker_parent_class)->finalize(object);
 }
 
-static void ts_spread_picker_class_init(TsSpreadPickerClass *klass) {
+static void ts_variable_picker_class_init(TsVariablePickerClass *klass) {
   G_OBJECT_CLASS(klass)->finalize = finalize;
-  g_signal_new("changed", TS_TYPE_SPREAD_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new("changed", TS_TYPE_VARIABLE_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
-static void ts_spread_picker_init(TsSpreadPicker *self) {
+static void ts_variable_picker_init(TsVariablePicker *self) {
   GtkWidget *listed = ts_with_tooltip(g_object_new(GTK_TYPE_BUTTON, "label", _("Plot Listed"), NULL),
                                       _("Plot the first twelve rows of the list"));
   self->rows = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -101,8 +101,8 @@ static void ts_spread_picker_init(TsSpreadPicker *self) {
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->table));
 }
 
-TsSpreadPicker *ts_spread_picker_new(TsSession *session) {
-  TsSpreadPicker *self = g_object_new(TS_TYPE_SPREAD_PICKER, NULL);
+TsVariablePicker *ts_variable_picker_new(TsSession *session) {
+  TsVariablePicker *self = g_object_new(TS_TYPE_VARIABLE_PICKER, NULL);
   self->session = session;
   ts_bind(ts_session_get_state(session), self->manner, "memory.across-tiles.plot");
   ts_bind(ts_session_get_state(session), self->keeps, "memory.across-tiles.several");

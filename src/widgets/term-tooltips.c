@@ -1,4 +1,4 @@
-#include "widgets/explain.h"
+#include "widgets/term-tooltips.h"
 
 #include <glib/gi18n.h>
 

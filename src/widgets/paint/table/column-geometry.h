@@ -12,27 +12,27 @@ typedef struct {
   gboolean is_optional;
   gboolean is_shown;
   int natural; /* what its contents ask for */
-  int least;   /* a text gives way down to this, so that the figures stay in view */
+  int least;   /* a text column shrinks to this, so that the figures stay in view */
   int chosen;  /* by the user; or 0 */
   int x;
   int width;
-} TsColumnPlace;
+} TsColumnGeometry;
 
-/* An array of TsColumnPlace, one for each column. */
-GArray *ts_places_new(void);
-static inline TsColumnPlace *ts_column_place(const GArray *places, guint column) {
-  return &g_array_index(places, TsColumnPlace, column);
+/* An array of TsColumnGeometry, one for each column. */
+GArray *ts_column_geometries_new(void);
+static inline TsColumnGeometry *ts_column_geometry(const GArray *geometries, guint column) {
+  return &g_array_index(geometries, TsColumnGeometry, column);
 }
 
 /* Makes them those of `table`. A column that was there before keeps its state. Returns whether any changed. */
-gboolean ts_places_match(GArray *places, const PvaTable *table);
+gboolean ts_column_geometries_match(GArray *geometries, const PvaTable *table);
 /* Widens those that show to suit a sample of the rows, in the font of `layout`. `sorted`, a column or PVA_NONE, gets
  * room for an arrow. */
-void ts_places_fit(GArray *places, const PvaTableOrder *order, guint sorted, PangoLayout *layout);
+void ts_column_geometries_fit(GArray *geometries, const PvaTableOrder *order, guint sorted, PangoLayout *layout);
 /* Shares out `width`, and returns what they take, which may be more. */
-int ts_places_arrange(GArray *places, const PvaTable *table, int width);
+int ts_column_geometries_arrange(GArray *geometries, const PvaTable *table, int width);
 /* The column at `x`, or PVA_NONE. */
-guint ts_places_find(const GArray *places, double x);
+guint ts_column_geometries_find(const GArray *geometries, double x);
 
 /* What goes under a column's title: its total, or "". NULL for a table without totals. */
 char *ts_column_total(const PvaTableOrder *order, guint column);

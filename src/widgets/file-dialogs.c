@@ -1,4 +1,4 @@
-#include "widgets/choosers.h"
+#include "widgets/file-dialogs.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-#include "app/preferences/effects.h"
+#include "app/preferences/apply.h"
 
 #include <math.h>
 

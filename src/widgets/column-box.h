@@ -4,8 +4,8 @@
 
 #include <adwaita.h>
 
-#define TS_TYPE_COLUMNS (ts_columns_get_type())
-G_DECLARE_FINAL_TYPE(TsColumns, ts_columns, TS, COLUMNS, GtkWidget)
+#define TS_TYPE_COLUMN_BOX (ts_column_box_get_type())
+G_DECLARE_FINAL_TYPE(TsColumnBox, ts_column_box, TS, COLUMN_BOX, GtkWidget)
 
 /* The narrowest that a column gets while there are several, in ems. */
-void ts_columns_set_width(TsColumns *self, int ems);
+void ts_column_box_set_width(TsColumnBox *self, int ems);

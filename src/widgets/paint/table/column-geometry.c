@@ -1,4 +1,4 @@
-#include "widgets/paint/table/places.h"
+#include "widgets/paint/table/column-geometry.h"
 
 #include "widgets/paint/table/row.h"
 
@@ -10,37 +10,37 @@
 #define WIDEST_TEXT 36
 #define NARROWEST_TEXT 11
 
-static void clear_place(gpointer place) {
-  g_free(((TsColumnPlace *)place)->key);
+static void clear_geometry(gpointer geometry) {
+  g_free(((TsColumnGeometry *)geometry)->key);
 }
 
-GArray *ts_places_new(void) {
-  GArray *places = g_array_new(FALSE, TRUE, sizeof(TsColumnPlace));
-  g_array_set_clear_func(places, clear_place);
-  return places;
+GArray *ts_column_geometries_new(void) {
+  GArray *geometries = g_array_new(FALSE, TRUE, sizeof(TsColumnGeometry));
+  g_array_set_clear_func(geometries, clear_geometry);
+  return geometries;
 }
 
-gboolean ts_places_match(GArray *places, const PvaTable *table) {
-  guint n_old = places->len;
+gboolean ts_column_geometries_match(GArray *geometries, const PvaTable *table) {
+  guint n_old = geometries->len;
   gboolean has_changed = n_old != table->n_columns;
   for (guint c = 0; c < table->n_columns; c++) {
     const PvaColumn *column = &table->columns[c];
     gboolean is_optional = (column->flags & PVA_COLUMN_OPTIONAL) != 0;
-    TsColumnPlace place = {.is_shown = !is_optional};
-    guint old = c < n_old && g_str_equal(ts_column_place(places, c)->key, column->key) ? c : 0;
-    while (old < n_old && !g_str_equal(ts_column_place(places, old)->key, column->key))
+    TsColumnGeometry geometry = {.is_shown = !is_optional};
+    guint old = c < n_old && g_str_equal(ts_column_geometry(geometries, c)->key, column->key) ? c : 0;
+    while (old < n_old && !g_str_equal(ts_column_geometry(geometries, old)->key, column->key))
       old++;
-    if (old < n_old && ts_column_place(places, old)->is_optional == is_optional)
-      place = *ts_column_place(places, old);
+    if (old < n_old && ts_column_geometry(geometries, old)->is_optional == is_optional)
+      geometry = *ts_column_geometry(geometries, old);
     else
       has_changed = TRUE;
     has_changed |= old != c;
-    place.key = g_strdup(column->key);
-    place.is_optional = is_optional;
-    g_array_append_val(places, place);
+    geometry.key = g_strdup(column->key);
+    geometry.is_optional = is_optional;
+    g_array_append_val(geometries, geometry);
   }
   if (n_old > 0)
-    g_array_remove_range(places, 0, n_old);
+    g_array_remove_range(geometries, 0, n_old);
   return has_changed;
 }
 
@@ -84,11 +84,11 @@ static int measure_contents(const PvaTableOrder *order, guint column, PangoLayou
   return width + (column || !order->n_rows ? TS_CELL_PADDING : ts_row_text_start(table, order->rows[0]));
 }
 
-void ts_places_fit(GArray *places, const PvaTableOrder *order, guint sorted, PangoLayout *layout) {
+void ts_column_geometries_fit(GArray *geometries, const PvaTableOrder *order, guint sorted, PangoLayout *layout) {
   int digit = ts_text_width(layout, "0", FALSE);
-  for (guint c = 0; c < places->len; c++) {
-    TsColumnPlace *place = ts_column_place(places, c);
-    if (!place->is_shown)
+  for (guint c = 0; c < geometries->len; c++) {
+    TsColumnGeometry *geometry = ts_column_geometry(geometries, c);
+    if (!geometry->is_shown)
       continue;
     const PvaColumn *spec = &order->table->columns[c];
     g_autofree char *total = ts_column_total(order, c);
@@ -101,43 +101,43 @@ void ts_places_fit(GArray *places, const PvaTableOrder *order, guint sorted, Pan
       natural = MIN(natural, digit * (is_name ? WIDEST_NAME : WIDEST_TEXT));
       least = MIN(natural, digit * (is_name ? NARROWEST_NAME : NARROWEST_TEXT));
     }
-    place->natural = MAX(place->natural, MAX(natural, heading));
-    place->least = MAX(place->least, MAX(least, heading));
+    geometry->natural = MAX(geometry->natural, MAX(natural, heading));
+    geometry->least = MAX(geometry->least, MAX(least, heading));
   }
 }
 
-int ts_places_arrange(GArray *places, const PvaTable *table, int width) {
+int ts_column_geometries_arrange(GArray *geometries, const PvaTable *table, int width) {
   int spare = width;
   int slack = 0;
   int n_wide = 0;
-  for (guint c = 0; c < places->len; c++) {
-    TsColumnPlace *place = ts_column_place(places, c);
-    place->width = !place->is_shown ? 0 : place->chosen ? place->chosen : place->natural;
-    spare -= place->width;
-    if (place->is_shown && !place->chosen) {
-      slack += place->natural - place->least;
+  for (guint c = 0; c < geometries->len; c++) {
+    TsColumnGeometry *geometry = ts_column_geometry(geometries, c);
+    geometry->width = !geometry->is_shown ? 0 : geometry->chosen ? geometry->chosen : geometry->natural;
+    spare -= geometry->width;
+    if (geometry->is_shown && !geometry->chosen) {
+      slack += geometry->natural - geometry->least;
       n_wide += (table->columns[c].flags & PVA_COLUMN_WIDE) != 0;
     }
   }
   int x = 0;
-  for (guint c = 0; c < places->len; c++) {
-    TsColumnPlace *place = ts_column_place(places, c);
-    if (place->is_shown && !place->chosen) {
-      int give = place->natural - place->least;
+  for (guint c = 0; c < geometries->len; c++) {
+    TsColumnGeometry *geometry = ts_column_geometry(geometries, c);
+    if (geometry->is_shown && !geometry->chosen) {
+      int give = geometry->natural - geometry->least;
       if (spare > 0 && table->columns[c].flags & PVA_COLUMN_WIDE)
-        place->width += spare / MAX(n_wide, 1);
+        geometry->width += spare / MAX(n_wide, 1);
       else if (spare < 0 && slack > 0)
-        place->width -= MIN(give, ((gint64)-spare * give + slack - 1) / slack);
+        geometry->width -= MIN(give, ((gint64)-spare * give + slack - 1) / slack);
     }
-    place->x = x;
-    x += place->width;
+    geometry->x = x;
+    x += geometry->width;
   }
   return x;
 }
 
-guint ts_places_find(const GArray *places, double x) {
-  for (guint c = 0; c < places->len; c++)
-    if (x >= ts_column_place(places, c)->x && x < ts_column_place(places, c)->x + ts_column_place(places, c)->width)
+guint ts_column_geometries_find(const GArray *geometries, double x) {
+  for (guint c = 0; c < geometries->len; c++)
+    if (x >= ts_column_geometry(geometries, c)->x && x < ts_column_geometry(geometries, c)->x + ts_column_geometry(geometries, c)->width)
       return c;
   return PVA_NONE;
 }

@@ -1,5 +1,5 @@
 /* The margins: which graph this is above it, and what its colours mean below. */
-#include "widgets/paint/graph/parts.h"
+#include "widgets/paint/graph/graph-painter-private.h"
 
 #define N_SCALE_STEPS 24
 

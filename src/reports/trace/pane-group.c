@@ -1,4 +1,4 @@
-#include "reports/trace/board.h"
+#include "reports/trace/pane-group.h"
 
 #include "pva/analysis/trace/blocks.h"
 #include "widgets/bindings.h"
@@ -6,7 +6,7 @@
 #include "widgets/paint/trace/timeline.h"
 #include "widgets/pending.h"
 
-struct _TsTraceBoard {
+struct _TsPaneGroup {
   GtkBox parent_instance;
   TsSession *session;
   guint flags;
@@ -28,21 +28,21 @@ struct _TsTraceBoard {
   PvaSlot counterpart;
 };
 
-G_DEFINE_FINAL_TYPE(TsTraceBoard, ts_trace_board, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(TsPaneGroup, ts_pane_group, GTK_TYPE_BOX)
 
-static const PvaScene *scene_of(TsTraceBoard *self, guint side) {
+static const PvaScene *scene_of(TsPaneGroup *self, guint side) {
   return side < self->n_sides ? ts_trace_pane_get_scene(self->panes[side]) : NULL;
 }
 
-const PvaScene *ts_trace_board_get_scene(TsTraceBoard *self) {
+const PvaScene *ts_pane_group_get_scene(TsPaneGroup *self) {
   return scene_of(self, scene_of(self, 0) == NULL);
 }
 
-gboolean ts_trace_board_is_empty(TsTraceBoard *self) {
+gboolean ts_pane_group_is_empty(TsPaneGroup *self) {
   return !gtk_widget_get_visible(self->footer);
 }
 
-TsLegend *ts_trace_board_get_legend(TsTraceBoard *self) {
+TsLegend *ts_pane_group_get_legend(TsPaneGroup *self) {
   return self->legend;
 }
 
@@ -50,31 +50,31 @@ typedef struct {
   PvaTraceLayout *layouts[2]; /* the block's, and the other */
   PvaBlock block;
   gboolean follows;
-} Pairing;
+} CounterpartSearch;
 
 static gpointer find_counterpart(gpointer data, GCancellable *cancellable, GError **error) {
-  Pairing *pairing = data;
-  pairing->block = pva_block_counterpart(pairing->layouts[0], pairing->block, pairing->layouts[1]);
-  return pairing;
+  CounterpartSearch *search = data;
+  search->block = pva_block_counterpart(search->layouts[0], search->block, search->layouts[1]);
+  return search;
 }
 
 static void select_counterpart(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
-  TsTraceBoard *self = receiver;
-  const Pairing *pairing = question;
-  ts_trace_pane_select(self->panes[!self->side], TS_SELECT_BLOCK(pairing->block));
-  ts_trace_pane_reveal(self->panes[!self->side], self->is_locked || !pairing->follows ? TS_REVEAL_ROW : TS_REVEAL_PAN);
+  TsPaneGroup *self = receiver;
+  const CounterpartSearch *search = question;
+  ts_trace_pane_select(self->panes[!self->side], TS_SELECT_BLOCK(search->block));
+  ts_trace_pane_reveal(self->panes[!self->side], self->is_locked || !search->follows ? TS_REVEAL_ROW : TS_REVEAL_PAN);
   g_signal_emit_by_name(self, "selected", FALSE);
 }
 
-static void free_pairing(gpointer data) {
-  Pairing *pairing = data;
-  pva_trace_layout_unref(pairing->layouts[0]);
-  pva_trace_layout_unref(pairing->layouts[1]);
-  g_free(pairing);
+static void free_search(gpointer data) {
+  CounterpartSearch *search = data;
+  pva_trace_layout_unref(search->layouts[0]);
+  pva_trace_layout_unref(search->layouts[1]);
+  g_free(search);
 }
 
-static void spread_selection(TsTraceBoard *self, guint side, gboolean by_user, gboolean follows) {
-  static const PvaJob job = {find_counterpart, select_counterpart, free_pairing, NULL};
+static void share_selection(TsPaneGroup *self, guint side, gboolean by_user, gboolean follows) {
+  static const PvaJob job = {find_counterpart, select_counterpart, free_search, NULL};
   TsTraceSelection selection = ts_trace_pane_get_selection(self->panes[side]);
   const PvaScene *other = scene_of(self, !side);
   self->side = side;
@@ -82,22 +82,22 @@ static void spread_selection(TsTraceBoard *self, guint side, gboolean by_user, g
   if (other)
     ts_trace_pane_select(self->panes[!side], (TsTraceSelection){PVA_NO_BLOCK, selection.run, PVA_NONE});
   if (other && selection.block.lane != PVA_NONE) {
-    Pairing pairing = {{pva_trace_layout_ref(scene_of(self, side)->layout), pva_trace_layout_ref(other->layout)},
+    CounterpartSearch search = {{pva_trace_layout_ref(scene_of(self, side)->layout), pva_trace_layout_ref(other->layout)},
                        selection.block,
                        follows};
-    pva_ask(&self->counterpart, &job, g_memdup2(&pairing, sizeof pairing), self);
+    pva_ask(&self->counterpart, &job, g_memdup2(&search, sizeof search), self);
   }
   self->wanted = by_user ? PVA_NO_LINK : self->wanted;
   g_signal_emit_by_name(self, "selected", by_user);
 }
 
-static void select_on(TsTraceBoard *self, guint side, TsTraceSelection selection, TsReveal how) {
+static void select_on(TsPaneGroup *self, guint side, TsTraceSelection selection, TsReveal how) {
   ts_trace_pane_select(self->panes[side], selection);
   ts_trace_pane_reveal(self->panes[side], how);
-  spread_selection(self, side, FALSE, how != TS_REVEAL_ROW);
+  share_selection(self, side, FALSE, how != TS_REVEAL_ROW);
 }
 
-void ts_trace_board_reveal(TsTraceBoard *self, PvaLink link, TsReveal how) {
+void ts_pane_group_reveal(TsPaneGroup *self, PvaLink link, TsReveal how) {
   const PvaScene *scene = scene_of(self, link.side);
   self->wanted = self->is_loading ? link : PVA_NO_LINK;
   self->wanted_how = how;
@@ -110,7 +110,7 @@ void ts_trace_board_reveal(TsTraceBoard *self, PvaLink link, TsReveal how) {
   }
   PvaBlock block = pva_trace_locate(report, scene->layout->trace, link);
   if (block.lane == PVA_NONE) {
-    ts_session_tell(self->session, _("This is not among the steps that were measured."));
+    ts_session_show_message(self->session, _("This is not among the steps that were measured."));
     return;
   }
   /* A link names its lane by the first tile, which is then no choice of a tile. */
@@ -119,7 +119,7 @@ void ts_trace_board_reveal(TsTraceBoard *self, PvaLink link, TsReveal how) {
   select_on(self, link.side, (TsTraceSelection){block, PVA_NONE, has_tile ? link.tile : PVA_NONE}, how);
 }
 
-PvaLink ts_trace_board_get_link(TsTraceBoard *self) {
+PvaLink ts_pane_group_get_link(TsPaneGroup *self) {
   PvaQuery query;
   ts_trace_pane_describe_selection(self->panes[self->side], &query);
   PvaLink link = query.subject;
@@ -128,21 +128,21 @@ PvaLink ts_trace_board_get_link(TsTraceBoard *self) {
   return link;
 }
 
-guint32 ts_trace_board_get_tile(TsTraceBoard *self) {
+guint32 ts_pane_group_get_tile(TsPaneGroup *self) {
   return ts_trace_pane_get_selection(self->panes[self->side]).tile;
 }
 
-static guint count_matches(TsTraceBoard *self, guint side) {
+static guint count_matches(TsPaneGroup *self, guint side) {
   const PvaScene *scene = scene_of(self, side);
   return scene && scene->matches ? scene->matches->steps->len : 0;
 }
 
-guint ts_trace_board_count_matches(TsTraceBoard *self) {
-  const PvaScene *scene = ts_trace_board_get_scene(self);
+guint ts_pane_group_count_matches(TsPaneGroup *self) {
+  const PvaScene *scene = ts_pane_group_get_scene(self);
   return scene && scene->matches ? count_matches(self, 0) + count_matches(self, 1) : PVA_NONE;
 }
 
-void ts_trace_board_show_match(TsTraceBoard *self, guint match) {
+void ts_pane_group_show_match(TsPaneGroup *self, guint match) {
   guint side = match >= count_matches(self, 0);
   guint index = match - side * count_matches(self, 0);
   if (index < count_matches(self, side))
@@ -150,14 +150,14 @@ void ts_trace_board_show_match(TsTraceBoard *self, guint match) {
               TS_REVEAL_AROUND);
 }
 
-PvaQuestion *ts_trace_board_ask_range(TsTraceBoard *self) {
+PvaQuestion *ts_pane_group_ask_range(TsPaneGroup *self) {
   PvaQuestion *question = ts_session_ask(self->session, PVA_QUERY(.ipus = self->query.ipus, .flags = self->flags));
   for (guint side = 0; side < self->n_sides; side++)
     ts_trace_pane_describe_range(self->panes[side], &question->queries[side]);
   return question;
 }
 
-PvaQuestion *ts_trace_board_ask_selection(TsTraceBoard *self) {
+PvaQuestion *ts_pane_group_ask_selection(TsPaneGroup *self) {
   PvaQuestion *question = ts_session_ask(self->session, NULL);
   for (guint side = 0; side < self->n_sides; side++) {
     ts_trace_pane_describe_selection(self->panes[side], &question->queries[side]);
@@ -203,8 +203,8 @@ static void free_loading(gpointer data) {
   g_free(loading);
 }
 
-/* Folding moves every place, so the zoom is carried over as times. */
-static void show_side(TsTraceBoard *self, guint side, const Loading *loading) {
+/* Folding changes every x coordinate, so the zoom is carried over as times. */
+static void show_side(TsPaneGroup *self, guint side, const Loading *loading) {
   const PvaScene *scene = loading->scenes[side];
   g_autoptr(PvaScene) old = pva_scene_ref(scene_of(self, side));
   TsZoom *zoom = ts_trace_pane_get_zoom(self->panes[side]);
@@ -214,18 +214,18 @@ static void show_side(TsTraceBoard *self, guint side, const Loading *loading) {
   ts_trace_pane_show(self->panes[side], scene, scene ? NULL : loading->failures[side]->message);
   ts_trace_pane_hide_entries(self->panes[side], ts_legend_get_hidden(self->legend));
   if (scene && old && scene->folds != old->folds && owns_zoom && ts_zoom_get(zoom, &from, &to))
-    ts_zoom_set(zoom, pva_folds_place(scene->folds, pva_folds_time(old->folds, from)),
-                pva_folds_place(scene->folds, pva_folds_time(old->folds, to)));
+    ts_zoom_set(zoom, pva_folds_to_x(scene->folds, pva_folds_to_time(old->folds, from)),
+                pva_folds_to_x(scene->folds, pva_folds_to_time(old->folds, to)));
 }
 
-static PvaLink chosen_run(TsTraceBoard *self) {
+static PvaLink chosen_run(TsPaneGroup *self) {
   const PvaRunSpan *run = pva_report_chosen_run(ts_session_get_report(self->session, 0));
   return run && !(self->flags & PVA_TRACE_OF_COMPILER) ? PVA_LINK(RUN, run->id) : PVA_NO_LINK;
 }
 
 static void show(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   static const TsPainterClass nothing;
-  TsTraceBoard *self = receiver;
+  TsPaneGroup *self = receiver;
   const Loading *loading = question;
   g_autoptr(TsPainter) entries = ts_painter_new(&nothing, sizeof(TsPainter), NULL);
   guint inks = 0;
@@ -236,19 +236,19 @@ static void show(gpointer receiver, gpointer question, gpointer answer, const GE
   }
   ts_add_step_legend(entries, inks);
   ts_legend_show(self->legend, entries);
-  gtk_widget_set_visible(self->footer, ts_trace_board_get_scene(self) != NULL);
+  gtk_widget_set_visible(self->footer, ts_pane_group_get_scene(self) != NULL);
   if (self->wanted.kind != PVA_LINK_NONE)
-    ts_trace_board_reveal(self, self->wanted, self->wanted_how);
+    ts_pane_group_reveal(self, self->wanted, self->wanted_how);
   else if (loading->first_choice.lane != PVA_NONE && chosen_run(self).kind != PVA_LINK_NONE)
-    ts_trace_board_reveal(self, chosen_run(self), TS_REVEAL_FILL);
+    ts_pane_group_reveal(self, chosen_run(self), TS_REVEAL_FILL);
   else if (loading->first_choice.lane != PVA_NONE)
     select_on(self, loading->scenes[0] == NULL, TS_SELECT_BLOCK(loading->first_choice), TS_REVEAL_ROW);
-  else if (ts_trace_board_get_scene(self))
+  else if (ts_pane_group_get_scene(self))
     g_signal_emit_by_name(self, "selected", FALSE);
   g_signal_emit_by_name(self, "loaded");
 }
 
-static void reload(TsTraceBoard *self) {
+static void reload(TsPaneGroup *self) {
   static const PvaJob job = {load, show, free_loading, NULL};
   self->query.mode = 0;
   for (PvaInk ink = 1; ink <= PVA_INK_SERIES; ink++)
@@ -262,14 +262,14 @@ static void reload(TsTraceBoard *self) {
   ts_pending_ask(self->pending, &job, loading, self);
 }
 
-void ts_trace_board_ask(TsTraceBoard *self, const PvaQuery *query) {
+void ts_pane_group_ask(TsPaneGroup *self, const PvaQuery *query) {
   pva_query_clear(&self->query);
   pva_query_copy(&self->query, query);
   self->query.flags |= self->flags;
   reload(self);
 }
 
-void ts_trace_board_arrange(TsTraceBoard *self, gboolean is_stacked, gboolean is_locked) {
+void ts_pane_group_arrange(TsPaneGroup *self, gboolean is_stacked, gboolean is_locked) {
   if (self->n_sides < 2)
     return;
   GtkOrientation orientation = is_stacked ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL;
@@ -283,21 +283,21 @@ void ts_trace_board_arrange(TsTraceBoard *self, gboolean is_stacked, gboolean is
   self->is_locked = is_locked;
 }
 
-void ts_trace_board_collapse(TsTraceBoard *self, gboolean collapsed) {
+void ts_pane_group_collapse(TsPaneGroup *self, gboolean collapsed) {
   for (guint side = 0; side < self->n_sides; side++)
     ts_trace_pane_collapse(self->panes[side], collapsed);
 }
 
-static void on_picked(TsTraceBoard *self, TsTracePane *pane) {
-  spread_selection(self, pane != self->panes[0], TRUE, TRUE);
+static void on_picked(TsPaneGroup *self, TsTracePane *pane) {
+  share_selection(self, pane != self->panes[0], TRUE, TRUE);
 }
 
-static void on_view_changed(TsTraceBoard *self) {
+static void on_view_changed(TsPaneGroup *self) {
   g_signal_emit_by_name(self, "range-changed");
 }
 
 /* With NULL for `pane`, it is for all of them. */
-static void on_marked(TsTraceBoard *self, const TsView *range, TsTracePane *pane) {
+static void on_marked(TsPaneGroup *self, const TsView *range, TsTracePane *pane) {
   gboolean is_marked = FALSE;
   for (guint side = 0; side < self->n_sides; side++) {
     if (!pane || self->is_locked)
@@ -311,29 +311,29 @@ static void on_marked(TsTraceBoard *self, const TsView *range, TsTracePane *pane
     g_signal_emit_by_name(self, "marked");
 }
 
-static void on_unmark(TsTraceBoard *self) {
+static void on_unmark(TsPaneGroup *self) {
   on_marked(self, NULL, NULL);
 }
 
 static void unroot(GtkWidget *widget) {
-  pva_slot_drop(&TS_TRACE_BOARD(widget)->counterpart);
-  GTK_WIDGET_CLASS(ts_trace_board_parent_class)->unroot(widget);
+  pva_slot_drop(&TS_PANE_GROUP(widget)->counterpart);
+  GTK_WIDGET_CLASS(ts_pane_group_parent_class)->unroot(widget);
 }
 
 static void finalize(GObject *object) {
-  pva_query_clear(&TS_TRACE_BOARD(object)->query);
-  G_OBJECT_CLASS(ts_trace_board_parent_class)->finalize(object);
+  pva_query_clear(&TS_PANE_GROUP(object)->query);
+  G_OBJECT_CLASS(ts_pane_group_parent_class)->finalize(object);
 }
 
-static void ts_trace_board_class_init(TsTraceBoardClass *klass) {
+static void ts_pane_group_class_init(TsPaneGroupClass *klass) {
   G_OBJECT_CLASS(klass)->finalize = finalize;
   GTK_WIDGET_CLASS(klass)->unroot = unroot;
   for (const char *const *name = (const char *[]){"loaded", "marked", "range-changed", NULL}; *name; name++)
-    g_signal_new(*name, TS_TYPE_TRACE_BOARD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new("selected", TS_TYPE_TRACE_BOARD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
+    g_signal_new(*name, TS_TYPE_PANE_GROUP, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new("selected", TS_TYPE_PANE_GROUP, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
 }
 
-static void ts_trace_board_init(TsTraceBoard *self) {
+static void ts_pane_group_init(TsPaneGroup *self) {
 
   self->legend = g_object_new(TS_TYPE_LEGEND, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   self->hint = g_object_new(GTK_TYPE_LABEL, "label", _("Shift+drag marks a range"), "css-classes",
@@ -351,8 +351,8 @@ static void ts_trace_board_init(TsTraceBoard *self) {
   g_signal_connect_object(self->legend, "changed", G_CALLBACK(reload), self, G_CONNECT_SWAPPED);
 }
 
-TsTraceBoard *ts_trace_board_new(TsSession *session, guint flags) {
-  TsTraceBoard *self = g_object_new(TS_TYPE_TRACE_BOARD, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+TsPaneGroup *ts_pane_group_new(TsSession *session, guint flags) {
+  TsPaneGroup *self = g_object_new(TS_TYPE_PANE_GROUP, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->session = session;
   self->flags = self->query.flags = flags;
   self->n_sides = ts_session_count_reports(session);

@@ -14,8 +14,8 @@ typedef struct {
   /* The results: */
   GBytes *highlights;
   guint n_related;
-} TsMarks;
+} TsHighlights;
 
-void ts_marks_free(gpointer data);
+void ts_highlights_free(gpointer data);
 /* A PvaJob's `compute`, whose answer is the question. */
-gpointer ts_marks_compute(gpointer data, GCancellable *cancellable, GError **error);
+gpointer ts_highlights_compute(gpointer data, GCancellable *cancellable, GError **error);

@@ -53,7 +53,7 @@ static inline gboolean ts_graph_shows(const TsGraphPass *pass, TsRect rect) {
 
 /* In the order of painting. */
 void ts_graph_paint_groups(const TsGraphPass *pass);
-void ts_graph_paint_lines(const TsGraphPass *pass);
+void ts_graph_paint_edges(const TsGraphPass *pass);
 void ts_graph_paint_selected_edges(const TsGraphPass *pass);
 void ts_graph_paint_boxes(const TsGraphPass *pass);
 void ts_graph_paint_labels(const TsGraphPass *pass);

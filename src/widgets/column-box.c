@@ -1,4 +1,4 @@
-#include "widgets/columns.h"
+#include "widgets/column-box.h"
 
 #include "widgets/style.h"
 
@@ -11,7 +11,7 @@ struct _TsColumns {
   int ems;
 };
 
-G_DEFINE_FINAL_TYPE(TsColumns, ts_columns, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE(TsColumnBox, ts_column_box, GTK_TYPE_WIDGET)
 
 static int widest_child(GtkWidget *widget, int *n_children) {
   int widest = 0;
@@ -29,7 +29,7 @@ static int widest_child(GtkWidget *widget, int *n_children) {
 static int lay_out(GtkWidget *widget, int width, gboolean allocate) {
   int n_children;
   int widest = widest_child(widget, &n_children);
-  int least = MAX(widest, TS_COLUMNS(widget)->ems * ts_widget_theme(widget).em);
+  int least = MAX(widest, TS_COLUMN_BOX(widget)->ems * ts_widget_theme(widget).em);
   int n_columns = CLAMP((width + COLUMN_GAP) / (least + COLUMN_GAP), 1, MAX(MIN(MAX_COLUMNS, n_children), 1));
   int column_width = MAX((width + COLUMN_GAP) / n_columns - COLUMN_GAP, widest);
   int bottoms[MAX_COLUMNS] = {0};
@@ -67,17 +67,17 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   lay_out(widget, width, TRUE);
 }
 
-void ts_columns_set_width(TsColumns *self, int ems) {
+void ts_column_box_set_width(TsColumnBox *self, int ems) {
   self->ems = ems;
   gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
 static void dispose(GObject *object) {
   ts_widget_unparent_children(GTK_WIDGET(object));
-  G_OBJECT_CLASS(ts_columns_parent_class)->dispose(object);
+  G_OBJECT_CLASS(ts_column_box_parent_class)->dispose(object);
 }
 
-static void ts_columns_class_init(TsColumnsClass *klass) {
+static void ts_column_box_class_init(TsColumnBoxClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = dispose;
   GTK_WIDGET_CLASS(klass)->get_request_mode = get_request_mode;
   GTK_WIDGET_CLASS(klass)->measure = measure;
@@ -85,6 +85,6 @@ static void ts_columns_class_init(TsColumnsClass *klass) {
   gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "columns");
 }
 
-static void ts_columns_init(TsColumns *self) {
+static void ts_column_box_init(TsColumnBox *self) {
   self->ems = 27;
 }

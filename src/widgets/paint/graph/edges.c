@@ -1,5 +1,5 @@
 /* The edges: their lines, heads and labels. */
-#include "widgets/paint/graph/parts.h"
+#include "widgets/paint/graph/graph-painter-private.h"
 
 #define MAX_PATH_POINTS 20
 #define HEAD_LENGTH 7
@@ -91,8 +91,8 @@ static void add_if_seen(const TsGraphPass *pass, GArray *lines, const PvaLine *l
     g_array_append_vals(lines, line, 1);
 }
 
-/* What only the other side has is faint. */
-void ts_graph_paint_lines(const TsGraphPass *pass) {
+/* Edges that only the other report has are faint. */
+void ts_graph_paint_edges(const TsGraphPass *pass) {
   g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(PvaLine));
   g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(PvaLine));
   for (guint32 id = 0; id < pass->drawing->lines->len; id++) {
