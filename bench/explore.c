@@ -28,7 +28,7 @@ static void enter(TsWindow *window, const char *page, const char *label, StateFu
 }
 
 static void explore_choices(TsWindow *window, const char *page, StateFunc func) {
-  g_autoptr(GPtrArray) choices = stage_find(ts_window_get_view(window), GTK_TYPE_DROP_DOWN);
+  g_autoptr(GPtrArray) choices = stage_find(window, GTK_TYPE_DROP_DOWN);
   for (guint i = 0; i < choices->len; i++) {
     GtkDropDown *choice = choices->pdata[i];
     guint first = gtk_drop_down_get_selected(choice);
@@ -51,7 +51,7 @@ static void explore_choices(TsWindow *window, const char *page, StateFunc func) 
 void explore_states(TsWindow *window, const char *page, StateFunc func) {
   func(window, page);
   explore_choices(window, page, func);
-  g_autoptr(GPtrArray) notebooks = stage_find(ts_window_get_view(window), GTK_TYPE_NOTEBOOK);
+  g_autoptr(GPtrArray) notebooks = stage_find(window, GTK_TYPE_NOTEBOOK);
   for (guint i = 0; i < notebooks->len; i++) {
     GtkNotebook *tabs = notebooks->pdata[i];
     int first = gtk_notebook_get_current_page(tabs);
@@ -80,15 +80,14 @@ static void click(TsViewport *chart) {
   }
 }
 
-static void work_list(GtkColumnView *list, const char *state) {
-  GListModel *columns = gtk_column_view_get_columns(list);
-  g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, 0);
-  gtk_column_view_sort_by_column(list, column, GTK_SORT_DESCENDING);
+static void work_table(TsTableView *view, const char *state) {
+  const PvaTable *table = ts_table_view_get_table(view);
+  if (!table || table->n_columns == 0)
+    return;
+  guint n_rows = table->n_rows;
+  ts_table_view_sort(view, table->columns[0].key, TRUE);
   finish_action(state, ": sort");
-  GtkSelectionModel *rows = gtk_column_view_get_model(list);
-  guint n_rows = rows ? g_list_model_get_n_items(G_LIST_MODEL(rows)) : 0;
-  if (n_rows > 0)
-    gtk_selection_model_select_item(rows, n_rows / 2, TRUE);
+  ts_table_view_move_to(view, n_rows / 2);
   finish_action(state, ": select");
 }
 
@@ -99,9 +98,9 @@ static void search(GtkEditable *entry, const char *text, const char *state) {
 }
 
 void explore_controls(TsWindow *window, const char *state) {
-  const GType types[] = {TS_TYPE_VIEWPORT, GTK_TYPE_COLUMN_VIEW, GTK_TYPE_SEARCH_ENTRY};
+  const GType types[] = {TS_TYPE_VIEWPORT, TS_TYPE_TABLE_VIEW, GTK_TYPE_SEARCH_ENTRY};
   for (guint t = 0; t < G_N_ELEMENTS(types); t++) {
-    g_autoptr(GPtrArray) widgets = stage_find(ts_window_get_view(window), types[t]);
+    g_autoptr(GPtrArray) widgets = stage_find(window, types[t]);
     for (guint i = 0; i < widgets->len; i++) {
       gpointer widget = widgets->pdata[i];
       if (!gtk_widget_get_mapped(widget) || !is_new(widget, "explored"))
@@ -109,8 +108,8 @@ void explore_controls(TsWindow *window, const char *state) {
       if (TS_IS_VIEWPORT(widget)) {
         click(widget);
         finish_action(state, ": click");
-      } else if (GTK_IS_COLUMN_VIEW(widget)) {
-        work_list(widget, state);
+      } else if (TS_IS_TABLE_VIEW(widget)) {
+        work_table(widget, state);
       } else {
         search(widget, "layer_1", state);
         search(widget, "", state);
@@ -134,10 +133,13 @@ static void paint_plain(GtkDrawingArea *area, cairo_t *cr, int width, int height
 }
 
 void explore_plain_area(TsWindow *window) {
-  GtkWidget *area = gtk_drawing_area_new();
+  GtkWidget *content = adw_application_window_get_content(ADW_APPLICATION_WINDOW(window));
+  GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "vexpand", TRUE, NULL);
   gint64 times[N_FRAMES];
   gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), paint_plain, NULL, NULL);
-  adw_bin_set_child(ADW_BIN(adw_application_window_get_content(ADW_APPLICATION_WINDOW(window))), area);
+  for (GtkWidget *child = gtk_widget_get_first_child(content); child; child = gtk_widget_get_next_sibling(child))
+    gtk_widget_set_visible(child, FALSE);
+  gtk_box_append(GTK_BOX(content), area);
   stage_settle();
   for (guint n = 0; n < N_FRAMES; n++) {
     gint64 before = stage_busy();
@@ -145,7 +147,7 @@ void explore_plain_area(TsWindow *window) {
     stage_frame();
     times[n] = stage_busy() - before;
   }
-  print_frames(times, "no chart: a window full of one colour");
+  print_frames(times, "empty window");
 }
 
 static void sweep(TsViewport *chart, const TsFrame *whole, const char *name) {
@@ -167,7 +169,7 @@ static void sweep(TsViewport *chart, const TsFrame *whole, const char *name) {
 }
 
 void explore_charts(TsWindow *window, const char *state) {
-  g_autoptr(GPtrArray) charts = stage_find(ts_window_get_view(window), TS_TYPE_VIEWPORT);
+  g_autoptr(GPtrArray) charts = stage_find(window, TS_TYPE_VIEWPORT);
   for (guint i = 0; i < charts->len; i++) {
     TsViewport *chart = charts->pdata[i];
     TsFrame whole;

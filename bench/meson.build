@@ -12,7 +12,3 @@ if get_option('gui')
   ]
   alias_target('bench-programs', bench_programs, schemas, cli_exe, synth_exe)
 endif
-
-if get_option('gui')
-  executable('bench-table', 'table.c', dependencies: app_dep, build_by_default: false)
-endif

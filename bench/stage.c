@@ -1,7 +1,7 @@
 #include "stage.h"
 
 #include "app/application.h"
-#include "app/renderer.h"
+#include "app/display.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"
 

@@ -11,7 +11,7 @@ TsWindow *stage_open(void);
 void stage_frame(void);
 /* Runs it until nothing is loading and all is drawn. Returns how long it took until the frame that showed that. */
 gint64 stage_settle(void);
-/* Only until the page in view is whole, however the loader works ahead. */
+/* Only until the page in view is whole, while prefetching goes on. */
 void stage_await_page(void);
 
 /* All the time that the GTK thread has spent outside poll(). */

@@ -6,9 +6,10 @@
 #include "reports/pages.h"
 
 #define N_OPENS 100
+#define N_RELOADS 10
 
 static gboolean shows_data(TsWindow *window) {
-  if (!ts_window_get_view(window))
+  if (!ts_window_get_session(window))
     return FALSE;
   g_autoptr(GPtrArray) charts = stage_find(window, TS_TYPE_VIEWPORT);
   for (guint i = 0; i < charts->len; i++)
@@ -118,7 +119,7 @@ static void measure_reopening(TsWindow *window, const char *path) {
   gint64 memory = 0;
   for (guint n = 1; n <= N_OPENS; n++) {
     ts_window_open(window, path, NULL, ts_pages[n % TS_N_PAGES]->name);
-    while (!ts_window_get_view(window))
+    while (!ts_window_get_session(window))
       g_main_context_iteration(NULL, TRUE);
     for (guint frame = 0; frame < n % 7 * 2; frame++)
       stage_frame();
@@ -138,10 +139,27 @@ static void measure_reopening(TsWindow *window, const char *path) {
   probe_print(stage_take_stall(), "stall/reopening");
 }
 
+/* Every page is shown after each load. */
+static void measure_reloading(TsWindow *window, const char *path) {
+  show_start_page(window);
+  ts_window_open(window, path, NULL, NULL);
+  for (guint n = 0; n <= N_RELOADS; n++) {
+    if (n > 0)
+      g_action_group_activate_action(G_ACTION_GROUP(window), "reload", NULL);
+    stage_settle();
+    for (guint i = 0; i < TS_N_PAGES; i++)
+      if (go(window, ts_pages[i]))
+        stage_settle();
+    pva_loader_drain();
+    probe_print(probe_memory("VmRSS"), "memory/%u", n);
+  }
+}
+
 int main(int argc, char **argv) {
-  const char *modes[] = {"start", "pages", "tour", "controls", "charts", "reopen", NULL};
+  const char *modes[] = {"start", "pages", "tour", "controls", "charts", "reopen", "reload", NULL};
   if (argc < 3 || argc > 4 || !g_strv_contains(modes, argv[1])) {
-    g_printerr("Usage: %s start REPORT [PAGE] | pages|controls|charts REPORT [OTHER] | tour|reopen REPORT\n", argv[0]);
+    g_printerr("Usage: %s start REPORT [PAGE] | pages|controls|charts REPORT [OTHER] | tour|reopen|reload REPORT\n",
+               argv[0]);
     return 2;
   }
   TsWindow *window = stage_open();
@@ -149,6 +167,8 @@ int main(int argc, char **argv) {
     measure_start(window, argv[2], argv[3]);
   else if (g_str_equal(argv[1], "reopen"))
     measure_reopening(window, argv[2]);
+  else if (g_str_equal(argv[1], "reload"))
+    measure_reloading(window, argv[2]);
   else if (g_str_equal(argv[1], "tour"))
     measure_tour(window, argv[2]);
   else

@@ -1,8 +1,8 @@
 #include "app/application.h"
 
 #include "app/help/help-window.h"
-#include "app/preferences/dialog.h"
 #include "app/preferences/apply.h"
+#include "app/preferences/dialog.h"
 #include "app/reload/watch.h"
 #include "app/window/actions.h"
 #include "app/window/export.h"

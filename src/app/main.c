@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "app/application.h"
-#include "app/remote/prompt.h"
 #include "app/display.h"
+#include "app/remote/prompt.h"
 #include "app/window/screenshot.h"
 #include "pva/base/language.h"
 #include "pva/base/loader.h"

@@ -239,7 +239,7 @@ TsSession *ts_session_new(PvaReport *a, PvaReport *b, const char *first_page) {
   const TsPage *page = first_page ? ts_page_find(first_page) : NULL;
   self->reports[0] = pva_report_ref(a);
   self->reports[1] = pva_report_ref(b);
-  g_array_append_vals(self->history, &(HistoryEntry){page && ts_page_applies(page, self) ? page : ts_pages[0], PVA_NO_LINK},
-                      1);
+  g_array_append_vals(self->history,
+                      &(HistoryEntry){page && ts_page_applies(page, self) ? page : ts_pages[0], PVA_NO_LINK}, 1);
   return self;
 }

@@ -1,10 +1,10 @@
 #include "widgets/facts-view.h"
 
 #include "widgets/column-box.h"
-#include "widgets/term-tooltips.h"
 #include "widgets/links.h"
 #include "widgets/pending.h"
 #include "widgets/style.h"
+#include "widgets/term-tooltips.h"
 
 #define MAX_FACTS 400
 #define MAX_VALUE_BYTES 2000

@@ -1,4 +1,5 @@
-/* Follows the links of tables, charts and facts. They do not know the pages, so an ancestor widget, the host, does it. */
+/* Follows the links of tables, charts and facts. They do not know the pages, so an ancestor widget, the host, does it.
+ */
 #pragma once
 
 #include <adwaita.h>

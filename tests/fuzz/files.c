@@ -2,8 +2,8 @@
 #include <glib/gstdio.h>
 
 #include "fuzz/target.h"
-#include "pva/analysis/prefetch.h"
 #include "pva/analysis/graph/sources.h"
+#include "pva/analysis/prefetch.h"
 #include "pva/analysis/trace/bsp.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/io/cache/cache.h"

@@ -48,7 +48,8 @@ void ts_window_enable(TsWindow *self, const char *action, gboolean is_enabled) {
 
 /* NULL when the selection leads nowhere. */
 static GMenuModel *make_show_in_menu(TsWindow *self) {
-  return self->view ? ts_report_view_make_menu(self->view, ts_session_get_selection(ts_window_get_session(self))) : NULL;
+  return self->view ? ts_report_view_make_menu(self->view, ts_session_get_selection(ts_window_get_session(self)))
+                    : NULL;
 }
 
 static void on_navigated(TsWindow *self) {

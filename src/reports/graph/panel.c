@@ -84,7 +84,7 @@ void ts_graph_panel_list(TsGraphPage *page) {
   if (!page->drawing)
     return;
   Request request = {pva_drawing_ref(page->drawing), .shading = page->shading,
-                   .search = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(page->tools.search))))};
+                     .search = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(page->tools.search))))};
   g_clear_pointer(&page->panel.listed, pva_table_unref);
   page->panel.position = PVA_NONE;
   pva_ask(&page->panel.list_slot, &job, g_memdup2(&request, sizeof request), page);

@@ -4,9 +4,9 @@
 #include "pva/analysis/memory/live-focus.h"
 #include "pva/base/loader.h"
 #include "reports/liveness/step-tabs.h"
-#include "reports/memory/missing-data.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/id-entry.h"
+#include "reports/memory/missing-data.h"
 #include "reports/memory/tile-chooser.h"
 #include "reports/pages.h"
 #include "widgets/bindings.h"
@@ -91,7 +91,7 @@ static void update_steps(TsLivenessView *self) {
   ts_id_entry_show(self->step_entries[1], self->steps[1]);
   ts_step_tabs_set_steps(self->tabs, self->steps);
   ts_session_set_selection(self->session, NAME,
-                  (PvaLink){PVA_LINK_LIVENESS_STEP, side, pva_id_set_nth(self->steps[side], 0), tile});
+                           (PvaLink){PVA_LINK_LIVENESS_STEP, side, pva_id_set_nth(self->steps[side], 0), tile});
 }
 
 static void set_step(TsLivenessView *self, guint side, guint32 step) {

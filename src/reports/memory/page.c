@@ -4,8 +4,8 @@
 #include "pva/analysis/memory/usage.h"
 #include "pva/base/loader.h"
 #include "reports/ipu-order.h"
-#include "reports/memory/missing-data.h"
 #include "reports/memory/compared-plot.h"
+#include "reports/memory/missing-data.h"
 #include "reports/memory/tabs.h"
 #include "reports/memory/tile-chooser.h"
 #include "reports/pages.h"
@@ -91,7 +91,7 @@ static void update_selection(TsMemoryView *self) {
     return;
   ts_compared_plot_select(self->plot, ids, ids);
   ts_memory_tabs_set_scope(self->tabs, is_by_ipu(self) ? PVA_QUERY(.ipus = ids, .flags = PVA_USAGE_BY_IPU)
-                                                        : PVA_QUERY(.tiles = ids));
+                                                       : PVA_QUERY(.tiles = ids));
   report_selection(self);
 }
 
@@ -108,8 +108,9 @@ static void on_selected(TsMemoryView *self, const PvaIdSet *ids) {
 
 /* A chart of one device would be one bar, so there the tabs have the page to themselves. */
 static void update_layout(TsMemoryView *self) {
-  gboolean has_chart = !ts_session_is_page_maximized(self->session) && (ts_session_concerns(self->session, PVA_HAS_TILES) ||
-                                                                   ts_session_wider_target(self->session)->n_tiles > 1);
+  gboolean has_chart =
+      !ts_session_is_page_maximized(self->session) &&
+      (ts_session_concerns(self->session, PVA_HAS_TILES) || ts_session_wider_target(self->session)->n_tiles > 1);
   gtk_widget_set_visible(self->toolbar, has_chart);
   gtk_widget_set_visible(GTK_WIDGET(self->plot), has_chart);
 }

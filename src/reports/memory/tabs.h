@@ -1,5 +1,5 @@
-/* What lies below the Memory page's chart: the tabs for the selected tiles or IPUs, and beside them the details of the one
- * thing that is selected in a tab.
+/* What lies below the Memory page's chart: the tabs for the selected tiles or IPUs, and beside them the details of the
+ * one thing that is selected in a tab.
  *
  * Signals:
  *   "subject-changed" ()   the user selected a row or a block

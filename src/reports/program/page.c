@@ -5,8 +5,8 @@
 #include "pva/analysis/program/tree.h"
 #include "reports/pages.h"
 #include "reports/program/detail-tabs.h"
-#include "reports/program/layer-choice.h"
 #include "reports/program/highlights.h"
+#include "reports/program/layer-choice.h"
 #include "reports/program/trees.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
@@ -73,9 +73,10 @@ static void update_highlights(TsProgramView *self) {
     return;
   g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(self->search)));
   const char *layer = gtk_widget_get_visible(GTK_WIDGET(self->layer)) ? ts_layer_choice_get(self->layer) : NULL;
-  TsHighlights highlights = {ts_session_ask(self->session, NULL),      pva_sheet_ref(self->tree),
-                   *text ? g_steal_pointer(&text) : NULL,    self->matches ? g_array_ref(self->matches) : NULL,
-                   layer && *layer ? g_strdup(layer) : NULL, {self->rows[0], self->rows[1]}};
+  TsHighlights highlights = {
+      ts_session_ask(self->session, NULL),      pva_sheet_ref(self->tree),
+      *text ? g_steal_pointer(&text) : NULL,    self->matches ? g_array_ref(self->matches) : NULL,
+      layer && *layer ? g_strdup(layer) : NULL, {self->rows[0], self->rows[1]}};
   pva_ask(&self->highlights_slot, &job, g_memdup2(&highlights, sizeof highlights), self);
 }
 
@@ -97,7 +98,7 @@ static void follow_selection(TsProgramView *self, guint side) {
                      pva_question_new(ts_session_get_report(self->session, 0), PVA_QUERY(.subject = link_of(self, 0)),
                                       ts_session_get_report(self->session, 1), PVA_QUERY(.subject = link_of(self, 1))));
   ts_session_set_selection(self->session, ts_program_page.name,
-                  link_of(self, link_of(self, side).kind == PVA_LINK_NONE ? !side : side));
+                           link_of(self, link_of(self, side).kind == PVA_LINK_NONE ? !side : side));
   update_highlights(self);
 }
 

@@ -1,8 +1,8 @@
 #include "reports/summary/headlines.h"
 
 #include "pva/analysis/summary/summary.h"
-#include "widgets/term-tooltips.h"
 #include "widgets/pending.h"
+#include "widgets/term-tooltips.h"
 
 static void add_line(GtkWidget *card, const char *text, const char *css_class, const char *second_class) {
   gtk_box_append(GTK_BOX(card), g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "css-classes",

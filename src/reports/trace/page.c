@@ -1,8 +1,8 @@
 /* The Trace page: joins the toolbar, the view that it chooses and the tabs below. */
 #include "reports/pages.h"
-#include "reports/trace/pane-group.h"
 #include "reports/trace/by-name.h"
 #include "reports/trace/details.h"
+#include "reports/trace/pane-group.h"
 #include "reports/trace/tools.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
@@ -58,7 +58,7 @@ static void on_selected(TsTracePage *self, gboolean by_user, TsPaneGroup *panes)
   guint32 tile = ts_pane_group_get_tile(panes);
   ts_trace_details_ask_selection(self->details, ts_pane_group_ask_selection(panes));
   ts_session_set_selection(self->session, ts_trace_page.name,
-                  panes == self->execution ? ts_pane_group_get_link(panes) : PVA_NO_LINK);
+                           panes == self->execution ? ts_pane_group_get_link(panes) : PVA_NO_LINK);
   if (by_user)
     ts_trace_details_present(self->details, FALSE);
   if (by_user && tile != PVA_NONE) {
@@ -72,7 +72,8 @@ static void on_marked(TsTracePage *self) {
 }
 
 static void on_arranged(TsTracePage *self) {
-  ts_pane_group_arrange(shown_panes(self), ts_trace_tools_is_stacked(self->tools), ts_trace_tools_is_locked(self->tools));
+  ts_pane_group_arrange(shown_panes(self), ts_trace_tools_is_stacked(self->tools),
+                        ts_trace_tools_is_locked(self->tools));
 }
 
 static void on_collapsed(TsTracePage *self, gboolean all) {
@@ -101,7 +102,8 @@ static void on_changed(TsTracePage *self) {
   }
   pva_query_clear(&query);
   on_arranged(self);
-  gtk_stack_set_visible_child(self->stack, is_by_name(self) ? GTK_WIDGET(self->by_name) : GTK_WIDGET(shown_panes(self)));
+  gtk_stack_set_visible_child(self->stack,
+                              is_by_name(self) ? GTK_WIDGET(self->by_name) : GTK_WIDGET(shown_panes(self)));
 }
 
 static void on_stepped(TsTracePage *self, guint match) {

@@ -82,9 +82,10 @@ static void share_selection(TsPaneGroup *self, guint side, gboolean by_user, gbo
   if (other)
     ts_trace_pane_select(self->panes[!side], (TsTraceSelection){PVA_NO_BLOCK, selection.run, PVA_NONE});
   if (other && selection.block.lane != PVA_NONE) {
-    CounterpartSearch search = {{pva_trace_layout_ref(scene_of(self, side)->layout), pva_trace_layout_ref(other->layout)},
-                       selection.block,
-                       follows};
+    CounterpartSearch search = {
+        {pva_trace_layout_ref(scene_of(self, side)->layout), pva_trace_layout_ref(other->layout)},
+        selection.block,
+        follows};
     pva_ask(&self->counterpart, &job, g_memdup2(&search, sizeof search), self);
   }
   self->wanted = by_user ? PVA_NO_LINK : self->wanted;

@@ -48,7 +48,8 @@ typedef enum {
 } TsReveal;
 void ts_trace_pane_reveal(TsTracePane *self, TsReveal how);
 
-/* `range` is in the chart's x coordinates (see folds.h), and in positions of tiles unless y0 equals y1. NULL drops the mark. */
+/* `range` is in the chart's x coordinates (see folds.h), and in positions of tiles unless y0 equals y1. NULL drops the
+ * mark. */
 void ts_trace_pane_mark(TsTracePane *self, const TsView *range);
 gboolean ts_trace_pane_is_marked(TsTracePane *self);
 

@@ -1,7 +1,7 @@
 #include "widgets/chart/legend.h"
 
-#include "widgets/term-tooltips.h"
 #include "widgets/style.h"
+#include "widgets/term-tooltips.h"
 
 #define MAX_ENTRIES 40
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "widgets/term-tooltips.h"
 #include "widgets/style.h"
+#include "widgets/term-tooltips.h"
 
 #define GRIP 4
 #define NARROWEST 24
@@ -120,9 +120,9 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
     const TsColumnGeometry *geometry = ts_column_geometry(self->source->geometries, nth(self, i)->column);
     int least;
     gtk_widget_measure(nth(self, i)->button, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
-    gtk_widget_size_allocate(nth(self, i)->button,
-                             &(GtkAllocation){geometry->x - self->source->scroll, 0, MAX(geometry->width, least), height},
-                             -1);
+    gtk_widget_size_allocate(
+        nth(self, i)->button,
+        &(GtkAllocation){geometry->x - self->source->scroll, 0, MAX(geometry->width, least), height}, -1);
   }
 }
 

@@ -188,7 +188,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   gtk_widget_measure(GTK_WIDGET(self->header), GTK_ORIENTATION_VERTICAL, -1, &self->header_height, NULL, NULL, NULL);
   self->page_height = MAX(height - self->header_height, 0);
   self->width = width;
-  configure(across, source->order ? ts_column_geometries_arrange(source->geometries, source->order->table, width) : 0, width, 40);
+  configure(across, source->order ? ts_column_geometries_arrange(source->geometries, source->order->table, width) : 0,
+            width, 40);
   configure_height(self);
   if (self->wants_reveal)
     ts_table_list_reveal(self, TRUE);

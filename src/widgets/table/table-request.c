@@ -39,7 +39,8 @@ static guint find_link(const PvaTable *table, PvaLink link) {
 
 static PvaTableOrder *make_order(TsTableRequest *request) {
   const PvaTable *table = request->table;
-  const PvaTable *sort_table = request->sort_table && request->sort_table->n_rows == table->n_rows ? request->sort_table : table;
+  const PvaTable *sort_table =
+      request->sort_table && request->sort_table->n_rows == table->n_rows ? request->sort_table : table;
   PvaTableView *view = &request->view;
   view->sort_column = request->sort_key ? pva_table_find_column(sort_table, request->sort_key) : PVA_NONE;
   view->sorted = view->sort_column != PVA_NONE;

@@ -17,8 +17,8 @@ typedef struct {
   guint position;    /* the result: where the selected row is listed, or PVA_NONE */
   PvaTableAsker asker;
   char *sort_key;
-  PvaTable *sort_table;  /* a table with the same rows, to sort by instead; may be NULL */
-  gboolean rewinds; /* scrolls to the top */
+  PvaTable *sort_table; /* a table with the same rows, to sort by instead; may be NULL */
+  gboolean rewinds;     /* scrolls to the top */
 } TsTableRequest;
 
 /* Leaves it empty, selecting nothing. */

@@ -1,8 +1,8 @@
 #include "widgets/table/table-row.h"
 
-#include "widgets/term-tooltips.h"
 #include "widgets/paint/table/row.h"
 #include "widgets/style.h"
+#include "widgets/term-tooltips.h"
 
 struct _TsTableRow {
   GtkWidget parent_instance;

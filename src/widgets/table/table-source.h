@@ -5,7 +5,7 @@
 
 typedef struct {
   PvaTableOrder *order; /* NULL until the first answer */
-  GArray *geometries;       /* TsColumnGeometry, per column */
+  GArray *geometries;   /* TsColumnGeometry, per column */
   guint8 *folded;       /* per row */
   GBytes *highlights;   /* a TsHighlight per row; may be NULL */
   guint selected;       /* a position in `order`, or PVA_NONE */

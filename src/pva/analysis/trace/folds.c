@@ -123,7 +123,7 @@ double pva_folds_to_x(const PvaFolds *folds, double time) {
     return time;
   const PvaFold *fold = pva_folds_nth(folds, n - 1);
   return fold->x + (time >= fold->to ? folds->width + (time - fold->to)
-                                         : folds->width * (time - fold->from) / (fold->to - fold->from));
+                                     : folds->width * (time - fold->from) / (fold->to - fold->from));
 }
 
 double pva_folds_to_time(const PvaFolds *folds, double x) {

@@ -137,7 +137,8 @@ int ts_column_geometries_arrange(GArray *geometries, const PvaTable *table, int 
 
 guint ts_column_geometries_find(const GArray *geometries, double x) {
   for (guint c = 0; c < geometries->len; c++)
-    if (x >= ts_column_geometry(geometries, c)->x && x < ts_column_geometry(geometries, c)->x + ts_column_geometry(geometries, c)->width)
+    if (x >= ts_column_geometry(geometries, c)->x &&
+        x < ts_column_geometry(geometries, c)->x + ts_column_geometry(geometries, c)->width)
       return c;
   return PVA_NONE;
 }

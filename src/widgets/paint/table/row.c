@@ -123,10 +123,10 @@ static void draw_cell(const TsRowCanvas *out, const TsRowState *state, guint col
   int start = column == 0 ? ts_row_text_start(table, row) : TS_CELL_PADDING;
   PvaText buffer;
   ts_row_canvas_text(out, pva_table_format(table, row, column, &buffer),
-              (TsRect){cell.x + start, cell.y, cell.width - start - TS_CELL_PADDING, cell.height},
-              (ts_column_is_right_aligned(table, column) ? TS_TEXT_END : 0) |
-                  (ts_cell_is_bold(table, row, column) ? TS_TEXT_BOLD : 0),
-              text_color(out->theme, spec, value));
+                     (TsRect){cell.x + start, cell.y, cell.width - start - TS_CELL_PADDING, cell.height},
+                     (ts_column_is_right_aligned(table, column) ? TS_TEXT_END : 0) |
+                         (ts_cell_is_bold(table, row, column) ? TS_TEXT_BOLD : 0),
+                     text_color(out->theme, spec, value));
 }
 
 static void draw_background(const TsRowCanvas *out, const TsRowState *state, TsRect rect) {

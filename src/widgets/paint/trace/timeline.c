@@ -34,7 +34,7 @@ typedef struct {
 static RowPainter make_row_painter(TsTimeline *timeline, TsCanvas *canvas, const TsFrame *frame, double column_pixels) {
   const TsTheme *theme = frame->theme;
   RowPainter row_painter = {timeline, canvas, frame, MAX(frame->area.width / column_pixels, 1),
-                 .background = ts_color_pixel(theme->background)};
+                            .background = ts_color_pixel(theme->background)};
   row_painter.edges = pva_folds_edges(timeline->axis.folds, frame->view.x0, frame->view.x1, row_painter.n_columns);
   row_painter.coarse_edges = g_new(double, row_painter.n_columns / COARSE_COLUMNS + 2);
   for (guint i = 0; i < row_painter.n_columns / COARSE_COLUMNS + 2; i++)
@@ -65,14 +65,16 @@ static const GArray *matches_of(const RowPainter *row_painter, const PvaBlockRow
   return row_painter->timeline->matches ? pva_matches_in_row(row_painter->timeline->matches, row) : NULL;
 }
 
-static void find_pieces(RowPainter *row_painter, const PvaLaneLayout *lane, const PvaBlockRow *row, gboolean is_behind) {
+static void find_pieces(RowPainter *row_painter, const PvaLaneLayout *lane, const PvaBlockRow *row,
+                        gboolean is_behind) {
   guint n_columns = row_painter->n_columns;
   if (!is_behind ||
       pva_row_seek(row, 0, row_painter->edges[n_columns]) - pva_row_seek(row, 0, row_painter->edges[0]) <= n_columns) {
     pva_row_pieces(lane, row, row_painter->edges, n_columns, row_painter->pieces);
     return;
   }
-  pva_row_pieces(lane, row, row_painter->coarse_edges, (n_columns + COARSE_COLUMNS - 1) / COARSE_COLUMNS, row_painter->pieces);
+  pva_row_pieces(lane, row, row_painter->coarse_edges, (n_columns + COARSE_COLUMNS - 1) / COARSE_COLUMNS,
+                 row_painter->pieces);
   for (guint i = 0; i < row_painter->pieces->len; i++) {
     PvaRange *columns = &g_array_index(row_painter->pieces, PvaPiece, i).columns;
     *columns = (PvaRange){columns->first * COARSE_COLUMNS, MIN(columns->end * COARSE_COLUMNS, n_columns)};
@@ -98,7 +100,8 @@ static void load_pieces(RowPainter *row_painter, const PvaBlockRow *row, gboolea
     gboolean is_separated = end - piece->columns.first >= SEPARATED_PIXELS && end < row_painter->n_columns;
     for (guint32 column = piece->columns.first; column < end; column++)
       if (!is_behind || !row_painter->pixels[column])
-        row_painter->pixels[column] = is_separated && column == end - 1 ? ts_pixel_mix(pixel, row_painter->background, 150) : pixel;
+        row_painter->pixels[column] =
+            is_separated && column == end - 1 ? ts_pixel_mix(pixel, row_painter->background, 150) : pixel;
   }
 }
 
@@ -120,12 +123,14 @@ static void label_row(RowPainter *row_painter, const PvaLaneLayout *lane, const 
     g_autofree char *label = pva_block_label(lane, pva_row_block(row, piece->positions.first));
     ts_canvas_text(row_painter->canvas, label, rect.x + piece->columns.first + 3, rect.y + rect.height / 2, width - 6,
                    TS_TEXT_START,
-                   is_dimmed(row_painter, matches, piece) ? theme->dim_text : ts_color_on(row_painter->colors[piece->shade]));
+                   is_dimmed(row_painter, matches, piece) ? theme->dim_text
+                                                          : ts_color_on(row_painter->colors[piece->shade]));
   }
 }
 
 /* Some rows in one strip, the upper in front, and any match in front of all. */
-static void paint_rows(RowPainter *row_painter, const PvaLaneLayout *lane, PvaRange rows, TsRect rect, gboolean with_labels) {
+static void paint_rows(RowPainter *row_painter, const PvaLaneLayout *lane, PvaRange rows, TsRect rect,
+                       gboolean with_labels) {
   memset(row_painter->pixels, 0, row_painter->n_columns * sizeof(guint32));
   for (guint row = rows.end; row-- > rows.first;) {
     find_pieces(row_painter, lane, pva_layout_row(lane, row), row > rows.first);
@@ -176,8 +181,8 @@ static void paint_title(RowPainter *row_painter, const PvaLaneLayout *lane, TsRe
     cairo_fill(cr);
     cairo_restore(cr);
   }
-  ts_canvas_text(row_painter->canvas, lane->lane->title, theme->em * 1.5, middle, row.x - theme->em * 1.7, TS_TEXT_START,
-                 theme->text);
+  ts_canvas_text(row_painter->canvas, lane->lane->title, theme->em * 1.5, middle, row.x - theme->em * 1.7,
+                 TS_TEXT_START, theme->text);
 }
 
 static void paint_lane(RowPainter *row_painter, guint nth) {
@@ -237,7 +242,8 @@ static void paint_runs(RowPainter *row_painter) {
       ts_canvas_text(row_painter->canvas, run->name, left, band.y + band.height / 2, room - 3, TS_TEXT_START,
                      ts_color_on(fill));
     selected = run->id == timeline->selected_run ? rect : selected;
-    n = MAX(n + 1, ts_timeline_find_run(trace, row_painter->edges[(guint)CLAMP(rect.x + 1 - band.x, 0, row_painter->n_columns)]));
+    n = MAX(n + 1, ts_timeline_find_run(
+                       trace, row_painter->edges[(guint)CLAMP(rect.x + 1 - band.x, 0, row_painter->n_columns)]));
   }
   if (selected.width > 0)
     ts_canvas_mark_selected(row_painter->canvas, selected);
@@ -326,7 +332,8 @@ static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *f
     for (guint strip = 0; strip < n_strips; strip++) {
       double top = round(area.height * (band + (double)strip / n_strips) / n_bands);
       double bottom = round(area.height * (band + (strip + 1.0) / n_strips) / n_bands);
-      paint_rows(&row_painter, lane, (PvaRange){strip * lane->rows->len / n_strips, (strip + 1) * lane->rows->len / n_strips},
+      paint_rows(&row_painter, lane,
+                 (PvaRange){strip * lane->rows->len / n_strips, (strip + 1) * lane->rows->len / n_strips},
                  (TsRect){area.x, area.y + top, area.width, bottom - top}, FALSE);
     }
   }
