@@ -1,6 +1,9 @@
 /* Id sets, per-tile runs, string pools, text files, blobs and IPU orders. */
+#include <sys/wait.h>
+
 #include "pva/formats/poplar/profile/blob.h"
 #include "pva/io/json-file.h"
+#include "pva/io/output.h"
 #include "pva/io/text-file.h"
 #include "support/support.h"
 
@@ -132,6 +135,29 @@ static void test_ipus_take_pipeline_orders(void) {
   g_assert_null(pva_target_parse_ipu_order(&target, "8", NULL));
 }
 
+static gboolean write_and_die(GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error) {
+  g_output_stream_write_all(stream, "part", 4, NULL, NULL, NULL);
+  g_output_stream_flush(stream, NULL, NULL);
+  return raise(SIGKILL) == 0;
+}
+
+static void test_killed_writer_leaves_no_file(void) {
+  const char *folder = test_folder();
+  g_autoptr(GFile) file = g_file_new_for_path(test_write(folder, "chart.svg", "old", -1));
+  pid_t child = fork();
+  if (child == 0)
+    _exit(pva_write_file(file, write_and_die, NULL, NULL, NULL));
+  int status;
+  g_assert_cmpint(waitpid(child, &status, 0), ==, child);
+  g_assert_true(WIFSIGNALED(status));
+  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+  g_assert_cmpstr(g_dir_read_name(entries), ==, "chart.svg");
+  g_assert_null(g_dir_read_name(entries));
+  g_autofree char *contents = NULL;
+  g_assert_true(g_file_load_contents(file, NULL, &contents, NULL, NULL, NULL));
+  g_assert_cmpstr(contents, ==, "old");
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/base/id-lists-are-read-as-people-type-them", test_id_lists_are_read_as_people_type_them);
@@ -144,5 +170,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/base/blobs-decode-to-exactly-their-count", test_blobs_decode_to_exactly_their_count);
   g_test_add_func("/base/id-differences-are-summed", test_id_differences_are_summed);
   g_test_add_func("/base/ipus-take-pipeline-orders", test_ipus_take_pipeline_orders);
+  g_test_add_func("/base/killed-writer-leaves-no-file", test_killed_writer_leaves_no_file);
   return g_test_run();
 }

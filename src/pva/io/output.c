@@ -52,15 +52,40 @@ static gboolean fail_with_errno(GError **error) {
   return FALSE;
 }
 
-/* Takes `fd`. */
 static gboolean fill(int fd, PvaWriter writer, gpointer data, GCancellable *cancellable, GError **error) {
-  g_autoptr(GOutputStream) raw = g_unix_output_stream_new(fd, TRUE);
+  g_autoptr(GOutputStream) raw = g_unix_output_stream_new(fd, FALSE);
   g_autoptr(GOutputStream) stream = g_buffered_output_stream_new_sized(raw, 1 << 16);
   if (!writer(stream, data, cancellable, error) || !g_output_stream_flush(stream, cancellable, error))
     return FALSE;
   if (fsync(fd) != 0 && errno != EINVAL)
     return fail_with_errno(error);
   return g_output_stream_close(stream, cancellable, error);
+}
+
+/* Gives a file that was opened with O_TMPFILE its name. A link cannot replace a file, so that goes through `draft`. */
+static gboolean name_file(int fd, const char *path, const char *draft) {
+  g_autofree char *source = g_strdup_printf("/proc/self/fd/%d", fd);
+  return linkat(AT_FDCWD, source, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 ||
+         (linkat(AT_FDCWD, source, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0 && g_rename(draft, path) == 0);
+}
+
+/* The new file has no name until it is complete, so not even a killed process leaves a part of it. Some file systems,
+ * such as NFS, cannot do that; there it is a hidden draft. */
+static gboolean replace(const char *path, mode_t mode, PvaWriter writer, gpointer data, GCancellable *cancellable,
+                        GError **error) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *unique = g_uuid_string_random();
+  g_autofree char *draft = g_strconcat(folder, "/.tilescope-", unique, NULL);
+  int nameless = g_open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  int fd = nameless >= 0 ? nameless : g_open(draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+  if (fd < 0)
+    return fail_with_errno(error);
+  gboolean is_written =
+      fill(fd, writer, data, cancellable, error) &&
+      ((nameless >= 0 ? name_file(fd, path, draft) : g_rename(draft, path) == 0) || fail_with_errno(error));
+  close(fd);
+  g_unlink(draft);
+  return is_written;
 }
 
 /* Not g_file_replace(), which writes in place when it cannot make a temporary file. */
@@ -72,19 +97,15 @@ static gboolean write_path(const char *given, PvaWriter writer, gpointer data, G
   gboolean exists = g_stat(path, &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
     int device = g_open(path, O_WRONLY | O_CLOEXEC, 0);
-    return device < 0 ? fail_with_errno(error) : fill(device, writer, data, cancellable, error);
+    if (device < 0)
+      return fail_with_errno(error);
+    gboolean is_written = fill(device, writer, data, cancellable, error);
+    close(device);
+    return is_written;
   }
   if (exists && g_access(path, W_OK) != 0)
     return fail_with_errno(error);
-  g_autofree char *folder = g_path_get_dirname(path);
-  g_autofree char *draft = g_build_filename(folder, ".tilescope-XXXXXX", NULL);
-  int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
-  if (fd < 0)
-    return fail_with_errno(error);
-  if (fill(fd, writer, data, cancellable, error) && (g_rename(draft, path) == 0 || fail_with_errno(error)))
-    return TRUE;
-  g_unlink(draft);
-  return FALSE;
+  return replace(path, exists ? old.st_mode & 0777 : 0666, writer, data, cancellable, error);
 }
 
 gboolean pva_write_file(GFile *file, PvaWriter writer, gpointer data, GCancellable *cancellable, GError **error) {
