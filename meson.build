@@ -39,6 +39,7 @@ sqlite_dep = dependency('sqlite3', version: '>= 3.37', include_type: 'system')
 cbor_dep = dependency('libcbor', include_type: 'system')
 json_dep = dependency('json-c', include_type: 'system')
 elf_dep = dependency('libelf', include_type: 'system')
+archive_dep = dependency('libarchive', include_type: 'system')
 math_dep = cc.find_library('m', required: false)
 
 src_include = include_directories('src')

@@ -53,7 +53,8 @@ static void print_usage(FILE *stream) {
   for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
     fprintf(stream, "  %-12s%s\n", commands[i]->name, _(commands[i]->summary));
   fprintf(stream, "\n%s\n",
-          _("REPORT is a report’s folder or any file in it. “tilescope-cli COMMAND --help” lists the options.\n"
+          _("REPORT is a report’s folder, one of its files, or a zip or tar archive of it.\n"
+            "“tilescope-cli COMMAND --help” lists the options.\n"
             "Exit status: 0; 1 when check or verify finds something; 2 for bad usage or an unreadable report."));
 }
 

@@ -1,5 +1,5 @@
 pva_sources = []
-pva_deps = [gio_dep, sqlite_dep, cbor_dep, json_dep, elf_dep, math_dep]
+pva_deps = [gio_dep, sqlite_dep, cbor_dep, json_dep, elf_dep, archive_dep, math_dep]
 
 subdir('base')
 subdir('io')

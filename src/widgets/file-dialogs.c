@@ -37,7 +37,7 @@ static GtkFileChooser *make_dialog(const char *title, GtkFileChooserAction actio
 }
 
 void ts_choose_report(GtkWidget *owner, gboolean is_folder, TsChosen chosen, gpointer data) {
-  GtkFileChooser *dialog = make_dialog(is_folder ? _("Open a Report’s Folder") : _("Open Any File of a Report"),
+  GtkFileChooser *dialog = make_dialog(is_folder ? _("Open a Report’s Folder") : _("Open a Report’s File or Archive"),
                                        is_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN,
                                        (Choice){owner, chosen, data});
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));

@@ -1,6 +1,6 @@
 tour_lib = static_library('tour', 'questions.c', 'tour.c', dependencies: [support_dep, paint_dep])
 thread_tests = []
-foreach name : ['base', 'damage', 'faults', 'finding', 'index', 'reader', 'threads', 'verify']
+foreach name : ['archives', 'base', 'damage', 'faults', 'finding', 'index', 'reader', 'threads', 'verify']
   program = executable('test-core-' + name, 'test-@0@.c'.format(name), link_with: tour_lib,
                        dependencies: [support_dep, paint_dep])
   has_threads = name in ['faults', 'threads']

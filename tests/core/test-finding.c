@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "core/tour.h"
+#include "pva/model/debug/debug.h"
 #include "support/support.h"
 
 #define TINY "tiles=4 ipus=1 layers=1 iterations=1"
@@ -48,14 +49,96 @@ static void assert_refused(const char *path, PvaError code, const char *file, co
   assert_contains(error->message, way_out);
 }
 
-static void test_folder_or_any_file_in_it_leads_to_the_profile(void) {
+static void test_folder_or_companion_leads_to_the_profile(void) {
   const char *folder = test_synthetic(TINY " archive=1");
   const char *profile = test_path(folder, "profile.pop");
-  test_write(folder, "notes.txt", "hello", -1);
+  test_write(folder, "profile.pop-journal", "", 0);
   test_write(folder, "graph.json", "", 0);
-  const char *names[] = {"", ".", "profile.pop", "debug.cbor", "archive.a", "app.json", "notes.txt", "graph.json"};
+  const char *names[] = {"",          ".",        "profile.pop",         "debug.cbor",
+                         "archive.a", "app.json", "profile.pop-journal", "graph.json"};
   for (guint i = 0; i < G_N_ELEMENTS(names); i++)
     g_assert_cmpstr(opened(test_path(folder, names[i])), ==, profile);
+}
+
+static void test_named_file_never_becomes_its_neighbour(void) {
+  const char *poplar = test_synthetic(TINY);
+  const char *names[] = {"after.pop.gz",    "after.pop.7z", "after.zip",      "profile.pop.bak",
+                         "after.pop_cache", "gone.pop-wal", "after.txt",      "archive.a",
+                         "graph.json",      "after.hlo.pb", "host.trace.json"};
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+    const char *path = test_write(poplar, names[i], "<html>", -1);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(pva_report_open(path, NULL, &error));
+    assert_contains(error->message, path);
+    g_assert_cmpint(test_cli("check", path, "--baseline", test_path(poplar, "profile.pop"), NULL).status, ==, 2);
+    g_assert_cmpint(g_unlink(path), ==, 0);
+  }
+  const char *xla = test_folder();
+  const char *module = test_write(xla, "module_0001.f.cpu_after_optimizations.txt",
+                                  "HloModule f\nENTRY e {\n  ROOT c = f32[] constant(1)\n}\n", -1);
+  const char *others[] = {"module_0001.f.cpu_after_optimizations.txt.gz",
+                          "module_0001.f.cpu_after_optimizations.txt.bak",
+                          "module_0001.f.cpu_after_optimizations (1).txt",
+                          "module_0002.g.cpu_after_optimizations-buffer-assignment.txt",
+                          "module_0001.f.cpu_after_optimizations-buffer-assignment.txt",
+                          "plugins/profile/1/host.trace.json",
+                          "plugins/profile/2/host.xplane.pb",
+                          "after.pop.7z"};
+  for (guint i = 0; i < G_N_ELEMENTS(others); i++) {
+    const char *path = test_write(xla, others[i], "<html>", -1);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(pva_report_open(path, NULL, &error));
+    assert_contains(error->message, path);
+  }
+  g_assert_cmpstr(opened(test_write(xla, "module_0001.f.debug_options", "", 0)), ==, module);
+}
+
+static void test_archive_or_cache_of_another_program_is_shown_alone(void) {
+  const char *folder = test_synthetic(TINY);
+  const char *other = test_synthetic("tiles=4 ipus=1 layers=2 iterations=1 archive=1");
+  const char *archive = test_copy(test_path(other, "archive.a"), folder, "archive.a");
+  g_assert_cmpstr(opened(archive), ==, archive);
+  g_assert_true(test_has_warning(test_open(archive), "does not match the profile"));
+  const char *sample = test_sample("ipu/mnist-pipeline/profile.pop_cache");
+  if (!sample)
+    return;
+  const char *cache = test_copy(sample, folder, "profile.pop_cache");
+  g_assert_cmpstr(opened(cache), ==, cache);
+  const char *empty = test_path(other, "profile.pop_cache");
+  test_sql_run(empty, "CREATE TABLE options(name)");
+  g_assert_cmpstr(opened(empty), ==, test_path(other, "profile.pop"));
+}
+
+static void test_debug_file_of_another_program_is_left_out(void) {
+  const char *profiles[] = {"ipu/qr", "ipu/pi", "ipu/pi-earlier", "ipu/integrals"};
+  const char *debug_files[] = {"ipu/qr", "ipu/qr-interrupted", "ipu/poptorch-yolo"};
+  for (guint p = 0; test_sample("ipu") && p < G_N_ELEMENTS(profiles); p++) {
+    const char *parent = test_folder();
+    const char *profile = test_copy(test_path(test_sample(profiles[p]), "profile.pop"), parent, "engine/profile.pop");
+    for (guint d = 0; d < 2 * G_N_ELEMENTS(debug_files); d++) {
+      const char *debug = test_copy(test_path(test_sample(debug_files[d / 2]), "debug.cbor"), parent,
+                                    d % 2 ? "debug.cbor" : "engine/debug.cbor");
+      gboolean belongs = p == 0 && d / 2 < 2;
+      PvaReport *report = test_open(profile);
+      g_autoptr(PvaReport) given = pva_report_open_with_debug(profile, debug, NULL);
+      g_assert_cmpint(pva_report_debug(report, NULL) != NULL, ==, belongs);
+      g_assert_cmpint(file_of(report, "debug.cbor")->path != NULL, ==, belongs);
+      g_assert_cmpint(test_has_warning(report, "another program"), ==, !belongs);
+      g_assert_cmpint(given != NULL, ==, belongs);
+      g_assert_cmpint(g_unlink(debug), ==, 0);
+    }
+  }
+}
+
+static void test_large_debug_file_is_checked_to_its_end(void) {
+  const char *folder = test_synthetic("tiles=4 ipus=1 layers=60 execution=0");
+  g_assert_nonnull(pva_report_debug(test_open(folder), NULL));
+  test_sql_run(test_path(folder, "profile.pop"), "UPDATE compute_sets SET name = 'other' WHERE debug_id = "
+                                                 "(SELECT max(debug_id) FROM compute_sets)");
+  PvaReport *report = test_open(folder);
+  g_assert_true(pva_report_has(report, PVA_HAS_DEBUG));
+  g_assert_null(pva_report_debug(report, NULL));
+  g_assert_true(test_has_warning(report, "another program"));
 }
 
 static void test_renamed_profile_opens_itself(void) {
@@ -272,8 +355,12 @@ static void test_report_that_was_not_run_names_the_option(void) {
 
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
-  g_test_add_func("/finding/folder-or-any-file-in-it-leads-to-the-profile",
-                  test_folder_or_any_file_in_it_leads_to_the_profile);
+  g_test_add_func("/finding/folder-or-companion-leads-to-the-profile", test_folder_or_companion_leads_to_the_profile);
+  g_test_add_func("/finding/named-file-never-becomes-its-neighbour", test_named_file_never_becomes_its_neighbour);
+  g_test_add_func("/finding/archive-or-cache-of-another-program-is-shown-alone",
+                  test_archive_or_cache_of_another_program_is_shown_alone);
+  g_test_add_func("/finding/debug-file-of-another-program-is-left-out", test_debug_file_of_another_program_is_left_out);
+  g_test_add_func("/finding/large-debug-file-is-checked-to-its-end", test_large_debug_file_is_checked_to_its_end);
   g_test_add_func("/finding/renamed-profile-opens-itself", test_renamed_profile_opens_itself);
   g_test_add_func("/finding/newest-temporary-profile-with-data-is-taken",
                   test_newest_temporary_profile_with_data_is_taken);

@@ -50,6 +50,9 @@ GByteArray *test_cbor(const char *json) {
 PvaReport *test_open_with_debug(const void *bytes, gsize length) {
   const char *folder = test_synthetic("ipus=1 tiles=4 layers=1 execution=0");
   g_assert_cmpint(g_remove(test_path(folder, "debug.cbor")), ==, 0);
+  /* A profile that points at no context goes with any file. */
+  test_sql_run(test_path(folder, "profile.pop"),
+               "UPDATE programs SET debug_id = 0; UPDATE compute_sets SET debug_id = 0");
   test_write(folder, "debug.cbor", bytes, (gssize)length);
   return test_open(folder);
 }

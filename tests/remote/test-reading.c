@@ -7,6 +7,7 @@
 #include "pva/analysis/program/ledger.h"
 #include "pva/io/cache/cache.h"
 #include "pva/io/file.h"
+#include "pva/io/path.h"
 #include "pva/io/remote/host.h"
 #include "pva/model/memory.h"
 #include "pva/model/programs.h"
@@ -34,6 +35,19 @@ static void test_answers_equal_local_ones(void) {
   const char *folder = test_synthetic("tiles=8 archive=1");
   assert_same_answers(folder);
   g_assert_cmpint(test_cli("verify", test_remote("box", folder), NULL).status, ==, 0);
+}
+
+static void test_an_archive_reads_the_same(void) {
+  if (!test_server_start())
+    return;
+  const char *folder = test_synthetic("tiles=8 layers=1");
+  const char *archive = test_path(test_folder(), "run.tar.gz");
+  const char *tar[] = {"tar", "-czf", archive, "-C", folder, ".", NULL};
+  g_assert_true(g_spawn_sync(NULL, (char **)tar, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL));
+  g_autoptr(GPtrArray) found = pva_reports_at(test_remote("box", archive), NULL);
+  g_assert_cmpuint(found->len, ==, 1);
+  g_assert_cmpstr(test_cli("memory", ((PvaFound *)found->pdata[0])->path, "--csv", NULL).out, ==,
+                  test_cli("memory", folder, "--csv", NULL).out);
 }
 
 static void test_real_reports_read_the_same(gconstpointer name) {
@@ -252,6 +266,7 @@ int main(int argc, char **argv) {
   test_server_init(argc, argv);
   test_init(&argc, &argv);
   g_test_add_func("/reading/answers-equal-local-ones", test_answers_equal_local_ones);
+  g_test_add_func("/reading/an-archive-reads-the-same", test_an_archive_reads_the_same);
   g_test_add_data_func("/reading/a-real-profile-reads-the-same", "ipu/integrals", test_real_reports_read_the_same);
   g_test_add_data_func("/reading/a-real-dump-reads-the-same", "xla/rnn-loops", test_real_reports_read_the_same);
   g_test_add_func("/reading/the-summary-comes-first-and-the-rest-is-kept",

@@ -4,6 +4,7 @@
 #include "app/start/location-entry.h"
 #include "app/start/recent.h"
 #include "pva/base/loader.h"
+#include "pva/io/path.h"
 #include "pva/io/remote/host.h"
 #include "pva/model/memory.h"
 #include "remote/server.h"

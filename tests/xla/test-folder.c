@@ -79,6 +79,17 @@ static void test_damaged_assignment(void) {
   }
 }
 
+static void test_assignment_of_another_module(void) {
+  if (!test_sample("jax"))
+    return;
+  const char *folder = test_folder();
+  test_copy(dump_file(test_sample("jax/adam"), "after_optimizations.txt"), folder, FINAL ".txt");
+  test_copy(dump_file(test_sample("jax/adam+donate"), "-buffer-assignment.txt"), folder,
+            FINAL "-buffer-assignment.txt");
+  g_assert_false(pva_report_has(test_open(folder), PVA_HAS_MEMORY));
+  g_assert_true(test_has_warning(test_open(folder), "another module"));
+}
+
 static gint64 time_of(PvaReport *report, const char *name) {
   return pva_measured_get(pva_report_measured(report, NULL), dump_node(dump_graph(report), name)->program).time;
 }
@@ -162,6 +173,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/xla/folder/an-unfinished-compilation-opens-at-its-last-stage", test_unfinished_compilation);
   g_test_add_func("/xla/folder/live-memory-counts-each-address-once", test_assignment);
   g_test_add_func("/xla/folder/a-damaged-assignment-costs-only-memory", test_damaged_assignment);
+  g_test_add_func("/xla/folder/another-modules-assignment-is-left-out", test_assignment_of_another_module);
   g_test_add_func("/xla/folder/an-operation-lasts-until-its-end-event", test_trace);
   g_test_add_func("/xla/folder/a-damaged-trace-keeps-what-came-before", test_damaged_trace);
   g_test_add_func("/xla/folder/gzip-is-read-and-a-bomb-is-not", test_gzip);

@@ -34,10 +34,10 @@ static GtkWidget *make_row(LocationDialog *self, guint side, const char *name) {
 
 void ts_location_dialog_show(TsWindow *window, guint n_reports) {
   gboolean is_pair = n_reports == 2;
-  GtkWidget *dialog =
-      adw_message_dialog_new(GTK_WINDOW(window), is_pair ? _("Compare Two Reports") : _("Open Location"),
-                             _("A report is its folder or any file in it. On another machine, write host:path or "
-                               "sftp://host/path. Tab completes."));
+  GtkWidget *dialog = adw_message_dialog_new(
+      GTK_WINDOW(window), is_pair ? _("Compare Two Reports") : _("Open Location"),
+      _("A report is its folder, one of its files, or an archive of it. On another machine, write host:path or "
+        "sftp://host/path. Tab completes."));
   LocationDialog *self = g_memdup2(&(LocationDialog){window, ADW_MESSAGE_DIALOG(dialog)}, sizeof(LocationDialog));
   GtkWidget *rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   TsSession *session = ts_window_get_session(window);

@@ -116,7 +116,7 @@ void ts_recent_add(PvaReport *a, PvaReport *b) {
   const PvaOverview *first = pva_report_overview(a);
   const PvaOverview *second = b ? pva_report_overview(b) : NULL;
   TsRecent recent = {
-      {g_strdup(first->path), second ? g_strdup(second->path) : NULL},
+      {g_strdup(first->location), second ? g_strdup(second->location) : NULL},
       ts_figure_caption(a, b),
       g_strjoin(" → ", first->time_stamp ? first->time_stamp : "", second ? second->time_stamp : NULL, NULL),
       g_get_real_time() / G_USEC_PER_SEC,

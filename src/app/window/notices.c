@@ -1,7 +1,6 @@
 #include "app/window/notices.h"
 
 #include "pva/base/loader.h"
-#include "pva/io/remote/host.h"
 #include "widgets/style.h"
 
 struct _TsNotices {
@@ -78,10 +77,6 @@ static void collect_warnings(gpointer data) {
   for (guint side = 0; side < n_sides; side++) {
     g_auto(GStrv) warnings = pva_report_warnings(ts_session_get_report(self->session, side));
     for (; warnings[self->n_seen[side]]; self->n_seen[side]++) {
-      /* The transfer bar shows a lost connection. */
-      if (pva_host_is_loss_message(pva_report_overview(ts_session_get_report(self->session, side))->path,
-                                   warnings[self->n_seen[side]]))
-        continue;
       g_autofree char *valid = g_utf8_make_valid(warnings[self->n_seen[side]], -1);
       g_string_append_printf(self->warnings, "%s%s%s", self->warnings->len ? "\n" : "",
                              n_sides == 1 ? ""

@@ -43,7 +43,7 @@ static void add_verdict(TsRun *run, const PvaVerdict *verdict, const PvaAdviceLi
 /* A part that is absent or damaged costs only its own section. Damage is a warning. */
 static void go_without(TsRun *run, const char *key, const GError *error) {
   if (error && !g_error_matches(error, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
-    pva_report_warn(run->report, "%s", error->message);
+    pva_report_warn_of(run->report, error);
   ts_run_json(run, key, NULL);
 }
 

@@ -25,7 +25,8 @@ typedef enum {
   PVA_ERROR_NOT_RECORDED, /* a sound report that lacks this data; the message says how to record it */
   PVA_ERROR_CHANGED,      /* rewritten since it was opened */
   PVA_ERROR_LIMIT,
-  PVA_ERROR_USAGE, /* the question is wrong, such as a tile out of range */
+  PVA_ERROR_USAGE,        /* the question is wrong, such as a tile out of range */
+  PVA_ERROR_DISCONNECTED, /* the connection to the report's host is lost */
 } PvaError;
 
 /* Sets `error` and returns FALSE. */

@@ -1,4 +1,4 @@
-/* A report's file, local or remote (see path.h), read at offsets from any thread. It is never written, locked or
+/* A report's file, wherever it is (see path.h), read at offsets from any thread. It is never written, locked or
  * mapped, because a rerun may rewrite it at any time; pva_file_check() tells whether that has happened. */
 #pragma once
 
@@ -6,7 +6,14 @@
 
 typedef struct PvaFile PvaFile;
 
+/* A file that is compressed with gzip or xz reads as what it holds. The thread's current GCancellable interrupts the
+ * decompression. */
 PvaFile *pva_file_open(const char *path, GError **error);
+/* The same in two steps, of which only the second can take long. The first gives the bytes as they are stored. */
+PvaFile *pva_file_open_packed(const char *path, GError **error);
+PvaFile *pva_file_decompress(PvaFile *file, GError **error);
+/* Whether it opens, and starts with these bytes. */
+gboolean pva_file_starts_with(const char *path, const char *magic);
 PvaFile *pva_file_ref(PvaFile *file);
 void pva_file_unref(PvaFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaFile, pva_file_unref)
@@ -24,8 +31,8 @@ gssize pva_file_read(PvaFile *file, gint64 offset, void *buffer, gsize length, G
 char *pva_file_read_all(PvaFile *file, gsize *length, GError **error);
 /* Fails with PVA_ERROR_CHANGED unless the file is as it was when opened. Call it after reading. */
 gboolean pva_file_check(PvaFile *file, GError **error);
-/* For a library that reads with pread(). It belongs to the file. A remote file is first fetched whole. -1 on failure.
- */
+/* For a library that reads with pread(). It belongs to the file. It may first have to be fetched or copied, so
+ * call it before sharing the file between threads. -1 on failure. */
 int pva_file_descriptor(PvaFile *file, GError **error);
 
 /* Explains an errno from reading the file, and returns FALSE. */

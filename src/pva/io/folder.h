@@ -1,22 +1,19 @@
-/* Where the user pointed: a folder, and perhaps one file in it. */
+/* The entries of a folder, listed once. */
 #pragma once
 
 #include "pva/base/basics.h"
 
 typedef struct {
-  char *folder; /* absolute */
-  char *file;   /* absolute; NULL when the folder was given */
-  GStrv names;  /* the folder's entries, sorted */
-} PvaPlace;
+  char *path;
+  GStrv names; /* sorted, and without the “._” files that macOS adds */
+} PvaFolder;
 
-/* A file in a folder that cannot be listed is taken to be alone there. */
-PvaPlace *pva_place_new(const char *absolute_path, gboolean is_folder, GError **error);
-void pva_place_free(PvaPlace *place);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaPlace, pva_place_free)
+/* `path` may also be that of an open archive. */
+PvaFolder *pva_folder_new(const char *path, GError **error);
+/* The folder that a file is in. If that cannot be listed, the file is taken to be alone there. */
+PvaFolder *pva_folder_around(const char *file);
+void pva_folder_free(PvaFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaFolder, pva_folder_free)
 
-/* The path of an entry, or NULL if the folder has none of that name. */
-char *pva_place_find(const PvaPlace *place, const char *name);
-/* Whether the file starts with these bytes. */
-gboolean pva_path_starts_with(const char *path, const char *magic);
-/* When it was last written, in nanoseconds; 0 if that is not known. */
-gint64 pva_path_modified(const char *path);
+/* The path of an entry, or of its compressed form; NULL if the folder has neither. */
+char *pva_folder_find(const PvaFolder *folder, const char *name);

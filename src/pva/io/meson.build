@@ -1,4 +1,6 @@
 pva_sources += files(
+  'archive.c',
+  'extract.c',
   'file.c',
   'folder.c',
   'json-file.c',

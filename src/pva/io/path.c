@@ -2,8 +2,8 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
 
+#include "pva/io/archive.h"
 #include "pva/io/remote/host.h"
 
 /* NULL unless it is a URI of a file or begins at the home folder. */
@@ -29,19 +29,7 @@ gboolean pva_path_is_remote(const char *path) {
   return path && g_str_has_prefix(path, REMOTE_SCHEME);
 }
 
-PvaFileKind pva_file_kind_of(guint32 mode) {
-  return S_ISREG(mode)   ? PVA_FILE_REGULAR
-         : S_ISDIR(mode) ? PVA_FILE_FOLDER
-         : S_ISLNK(mode) ? PVA_FILE_LINK
-                         : PVA_FILE_SPECIAL;
-}
-
-PvaStatus pva_status_of(const struct stat *status) {
-  return (PvaStatus){pva_file_kind_of(status->st_mode), status->st_size,
-                     pva_add(pva_multiply(status->st_mtim.tv_sec, 1000000000), status->st_mtim.tv_nsec)};
-}
-
-int pva_path_status(const char *path, PvaStatus *status) {
+int pva_path_status_on_disk(const char *path, PvaStatus *status) {
   struct stat local;
   *status = (PvaStatus){PVA_FILE_ABSENT};
   if (pva_path_is_remote(path))
@@ -52,6 +40,21 @@ int pva_path_status(const char *path, PvaStatus *status) {
   return 0;
 }
 
+int pva_path_status(const char *path, PvaStatus *status) {
+  g_autoptr(PvaArchive) archive = pva_archive_around(path, FALSE);
+  if (!archive)
+    return pva_path_status_on_disk(path, status);
+  const PvaMember *member = pva_archive_member(archive, path);
+  *status = member ? member->status : (PvaStatus){PVA_FILE_ABSENT};
+  return member ? 0 : ENOENT;
+}
+
+gint64 pva_path_modified(const char *path) {
+  PvaStatus status;
+  pva_path_status(path, &status);
+  return status.modified;
+}
+
 PvaFileKind pva_path_kind(const char *path) {
   PvaStatus status;
   pva_path_status(path, &status);
@@ -59,6 +62,9 @@ PvaFileKind pva_path_kind(const char *path) {
 }
 
 int pva_path_list(const char *path, GPtrArray *names) {
+  g_autoptr(PvaArchive) archive = pva_archive_around(path, TRUE);
+  if (archive)
+    return pva_archive_list(archive, path, names);
   if (pva_path_is_remote(path))
     return remote_list(path, names);
   DIR *folder = opendir(path);
@@ -77,6 +83,25 @@ char *pva_path_follow(const char *path) {
     return realpath(path, NULL);
   remote_follow(path, &target);
   return target;
+}
+
+static const char *const compression_suffixes[] = {"", ".gz", ".xz", NULL};
+
+char *pva_path_plain_name(const char *path) {
+  char *name = g_path_get_basename(path);
+  for (char *suffix; (suffix = strrchr(name, '.')) && g_strv_contains(compression_suffixes, suffix);)
+    *suffix = '\0';
+  return name;
+}
+
+char *pva_path_find(const char *folder, const char *name) {
+  g_autofree char *plain = g_build_filename(folder, name, NULL);
+  for (const char *const *suffix = compression_suffixes; *suffix; suffix++) {
+    g_autofree char *path = g_strconcat(plain, *suffix, NULL);
+    if (pva_path_kind(path) != PVA_FILE_ABSENT)
+      return g_steal_pointer(&path);
+  }
+  return NULL;
 }
 
 guint pva_path_count_outages(const char *path) {

@@ -16,7 +16,7 @@ gint64 pva_report_sum_figure(PvaReport *report, PvaFigure figure, guint32 id, co
   if (pva_report_read_figure(report, figure, id, &values, &error))
     return pva_per_tile_sum(&values, tiles);
   if (error->domain == PVA_ERROR && error->code != PVA_ERROR_NOT_RECORDED)
-    pva_report_warn(report, "%s", error->message);
+    pva_report_warn_of(report, error);
   return PVA_MISSING;
 }
 

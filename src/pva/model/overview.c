@@ -2,7 +2,7 @@
 
 #include <json.h>
 
-#include "pva/io/path.h"
+#include "pva/io/archive.h"
 
 static void clear_file(gpointer file) {
   json_object_put(((PvaSourceFile *)file)->json);
@@ -48,6 +48,7 @@ void pva_overview_clear(PvaOverview *overview) {
   g_array_unref(overview->runs);
   g_array_unref(overview->files);
   g_array_unref(overview->siblings);
+  pva_archive_unref(overview->archive);
   pva_facts_unref(overview->extras);
   pva_strings_free(overview->strings);
 }

@@ -62,9 +62,11 @@ typedef struct {
 } PvaSibling;
 
 typedef struct {
-  const char *title; /* short, for a window's title bar */
-  const char *path;  /* opens this very report again */
-  const char *kind;  /* "Poplar profile"; for people only */
+  const char *title;          /* short, for a window's title bar */
+  const char *path;           /* opens this very report again */
+  const char *location;       /* opens it or what has taken its place: the archive, or the folder of a temporary file */
+  struct PvaArchive *archive; /* the archive that it is in, or NULL */
+  const char *kind;           /* "Poplar profile"; for people only */
   gboolean is_synthetic;
   guint features;
   const char *absences[PVA_N_FEATURES]; /* why a feature is absent and how to record it; see pva_overview_offer() */

@@ -255,6 +255,11 @@ void pva_report_warn(PvaReport *report, const char *format, ...) {
     g_ptr_array_add(report->warnings, g_steal_pointer(&warning));
 }
 
+void pva_report_warn_of(PvaReport *report, const GError *failure) {
+  if (failure && !g_error_matches(failure, PVA_ERROR, PVA_ERROR_DISCONNECTED))
+    pva_report_warn(report, "%s", failure->message);
+}
+
 GStrv pva_report_warnings(PvaReport *report) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->lock);
   return g_strdupv((GStrv)report->warnings->pdata);

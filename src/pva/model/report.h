@@ -49,6 +49,8 @@ const char *pva_report_progress(PvaReport *report, double *fraction);
 
 /* Notes something that the user should know but that leaves the rest usable. Repeats are dropped. */
 void pva_report_warn(PvaReport *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The same for a failure, which may be NULL. A lost connection is no fact about the report, and is not noted. */
+void pva_report_warn_of(PvaReport *report, const GError *failure);
 /* The warnings so far; loading a part can add more. */
 GStrv pva_report_warnings(PvaReport *report);
 /* Rises with every warning, repeats included, and whenever a part that was asked for is damaged or unreadable. */

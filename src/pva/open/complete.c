@@ -27,9 +27,9 @@ GStrv pva_complete(const char *typed, GError **error) {
   g_autofree char *folder = pva_path_resolve(length ? written : ".", error);
   if (!folder)
     return NULL;
-  g_autoptr(PvaPlace) place = pva_place_new(folder, TRUE, NULL);
+  g_autoptr(PvaFolder) listing = pva_folder_new(folder, NULL);
   const char *start = typed + length;
-  for (GStrv name = place ? place->names : NULL; name && *name; name++) {
+  for (GStrv name = listing ? listing->names : NULL; name && *name; name++) {
     if (!g_str_has_prefix(*name, start) || (**name == '.' && !*start) || !g_utf8_validate(*name, -1, NULL))
       continue;
     g_autofree char *path = g_build_filename(folder, *name, NULL);

@@ -1,17 +1,21 @@
-/* From a path, which is a folder or any file in it, to an open report. */
+/* From a location to an open report. A location is a report's folder, one of its files, or an archive of it. */
 #pragma once
 
 #include "pva/model/report.h"
 
-/* Where the path leads to several reports, such as the engines of one program, this opens the newest, lists them all
- * as its siblings and sets `chosen_for_user`, which may be NULL. */
-PvaReport *pva_report_open(const char *path, gboolean *chosen_for_user, GError **error);
+/* Where the location leads to several reports, such as the engines of one program, this opens the newest, lists them
+ * all as its siblings and sets `chosen_for_user`, which may be NULL. The thread's current GCancellable interrupts it.
+ */
+PvaReport *pva_report_open(const char *location, gboolean *chosen_for_user, GError **error);
+/* A Poplar profile with a debug.cbor from elsewhere. */
+PvaReport *pva_report_open_with_debug(const char *location, const char *debug_location, GError **error);
 
 typedef struct {
   /* Relative to the location: "" for the report that the location itself opens, "training" for an engine's, and
    * "training/profile_a1b2c3d4.pop" for a further one in that folder. */
   char *name;
-  char *path; /* for pva_report_open() */
+  char *path;                 /* for pva_report_open() */
+  struct PvaArchive *archive; /* keeps the archive that it is in extracted */
 } PvaFound;
 
 /* A PvaFound for every report at a location, damaged ones included; never empty. A report's own file gives only that

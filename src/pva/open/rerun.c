@@ -1,10 +1,11 @@
 #include "pva/open/rerun.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 #include <sys/stat.h>
 
+#include "pva/io/archive.h"
 #include "pva/io/folder.h"
-#include "pva/io/path.h"
 #include "pva/model/index.h"
 
 /* A journal or a temporary profile means that the writer will go on, unless it was killed: so they only lengthen the
@@ -21,9 +22,10 @@ static gboolean is_temporary(const char *path) {
   return g_pattern_match_simple("*/profile_????????.pop", path);
 }
 
-char *pva_rerun_location(PvaReport *report) {
-  const char *path = pva_report_overview(report)->path;
-  return is_temporary(path) ? g_path_get_dirname(path) : g_strdup(path);
+/* The file whose change means a rerun: the report's own, or the archive around it. */
+static const char *main_path(PvaReport *report) {
+  const PvaOverview *overview = pva_report_overview(report);
+  return overview->archive ? pva_archive_outer_path(overview->archive) : overview->path;
 }
 
 /* A file that the report lacks is looked for beside it, since it may yet be written. */
@@ -31,8 +33,8 @@ static GPtrArray *list_files(PvaReport *report) {
   const PvaOverview *overview = pva_report_overview(report);
   g_autofree char *folder = g_path_get_dirname(overview->path);
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-  g_ptr_array_add(paths, g_strdup(overview->path));
-  for (guint i = 0; i < overview->files->len; i++) {
+  g_ptr_array_add(paths, g_strdup(main_path(report)));
+  for (guint i = 0; !overview->archive && i < overview->files->len; i++) {
     const PvaSourceFile *file = &g_array_index(overview->files, PvaSourceFile, i);
     g_ptr_array_add(paths, file->path ? g_strdup(file->path) : g_build_filename(folder, file->role, NULL));
   }
@@ -61,14 +63,21 @@ static char *digest_files(const GPtrArray *paths) {
   return g_strdup(g_checksum_get_string(digest));
 }
 
+typedef struct {
+  char digest[33];        /* of the files when the report was opened */
+  atomic_bool is_renamed; /* its temporary file was gone at the last look */
+} Version;
+
 static gpointer load_version(PvaReport *report, GError **error) {
   g_autoptr(GPtrArray) paths = list_files(report);
-  char *version = digest_files(paths);
+  g_autofree char *digest = digest_files(paths);
+  Version *version = g_new0(Version, 1);
+  g_strlcpy(version->digest, digest, sizeof version->digest);
   /* If they changed while it was being opened, the report is out of date from the start. */
   const GPtrArray *sources = pva_report_sources(report);
   for (guint i = 0; i < sources->len; i++)
     if (!pva_file_check(sources->pdata[i], NULL))
-      *version = '\0';
+      *version->digest = '\0';
   return version;
 }
 
@@ -78,11 +87,17 @@ void pva_rerun_prepare(PvaReport *report) {
   pva_report_get(report, &version_part, NULL);
 }
 
+char *pva_rerun_location(PvaReport *report) {
+  const PvaOverview *overview = pva_report_overview(report);
+  const Version *version = pva_report_peek(report, &version_part);
+  return version->is_renamed ? g_path_get_dirname(overview->path) : g_strdup(overview->location);
+}
+
 /* Adds the files that a writer has only while it works. Returns whether it has one that is newer than the report. */
-static gboolean add_traces_of_writer(const PvaPlace *place, const char *report_path, GPtrArray *paths) {
+static gboolean add_traces_of_writer(const PvaFolder *folder, const char *report_path, GPtrArray *paths) {
   gboolean is_unfinished = FALSE;
-  for (GStrv name = place->names; *name; name++) {
-    g_autofree char *path = g_build_filename(place->folder, *name, NULL);
+  for (GStrv name = folder->names; *name; name++) {
+    g_autofree char *path = g_build_filename(folder->path, *name, NULL);
     PvaStatus status;
     if (!is_temporary(path) && !g_str_has_suffix(path, ".pop-journal") && !g_str_has_suffix(path, ".pop-wal"))
       continue;
@@ -125,15 +140,16 @@ static gboolean is_open_for_writing(const GPtrArray *paths) {
 }
 
 void pva_rerun_look(PvaRerun *rerun, PvaReport *report) {
-  const char *path = pva_report_overview(report)->path;
+  const char *path = main_path(report);
   guint n_outages = pva_path_count_outages(path);
-  g_autofree char *folder = g_path_get_dirname(path);
-  g_autoptr(PvaPlace) place = pva_place_new(folder, TRUE, NULL);
+  Version *opened = (Version *)pva_report_peek(report, &version_part);
+  g_autoptr(PvaFolder) folder = pva_report_overview(report)->archive ? NULL : pva_folder_around(path);
   g_autoptr(GPtrArray) paths = list_files(report);
   g_autofree char *own_version = digest_files(paths);
-  gboolean is_unfinished = place && add_traces_of_writer(place, path, paths);
+  gboolean is_unfinished = folder && add_traces_of_writer(folder, path, paths);
   g_autofree char *version = digest_files(paths);
-  g_autofree char *location = pva_rerun_location(report);
+  opened->is_renamed = is_temporary(path) && pva_path_status(path, &(PvaStatus){0}) == ENOENT;
+  g_autofree char *location = folder ? pva_rerun_location(report) : g_strdup(path);
   PvaStatus status;
   gboolean is_there = pva_path_status(location, &status) == 0 && (status.bytes > 0 || status.kind == PVA_FILE_FOLDER);
   if (pva_path_count_outages(path) != n_outages)
@@ -146,7 +162,7 @@ void pva_rerun_look(PvaRerun *rerun, PvaReport *report) {
     return;
   }
   gboolean is_quiet = now - rerun->since >= quiet * (is_unfinished ? UNFINISHED_PATIENCE : 1);
-  if (g_strcmp0(own_version, pva_report_peek(report, &version_part)) == 0)
+  if (g_str_equal(own_version, opened->digest))
     rerun->state = PVA_RERUN_NONE;
   else
     rerun->state = is_there && is_quiet && !is_open_for_writing(paths) ? PVA_RERUN_FINISHED : PVA_RERUN_WRITING;

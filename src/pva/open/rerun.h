@@ -22,7 +22,7 @@ void pva_rerun_prepare(PvaReport *report);
 void pva_rerun_look(PvaRerun *rerun, PvaReport *report);
 /* The folders in which a change would show. */
 GStrv pva_rerun_folders(PvaReport *report);
-/* What to open for the new run: the same path, or its folder if the file had a temporary name. */
+/* What to open for the new run: the report's location, or its folder once a temporary file has been renamed. */
 char *pva_rerun_location(PvaReport *report);
 /* How long the files must be left alone before the writer counts as done. */
 void pva_rerun_set_quiet(gint64 microseconds);

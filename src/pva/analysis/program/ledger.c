@@ -111,7 +111,7 @@ static PvaLedger *ledger_new(PvaReport *report, const PvaIdSet *tiles, GError **
     return NULL;
   }
   if (failure)
-    pva_report_warn(report, "%s", failure->message);
+    pva_report_warn_of(report, failure);
   ledger->times = g_new0(PvaLedgerTime, ledger->programs->n_programs + 1);
   ledger->whole_time = PVA_MISSING;
   copy_measured(ledger, report, measured);

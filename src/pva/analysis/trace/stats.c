@@ -72,7 +72,7 @@ static gboolean read_load(Counting *counting, const Load *load, GError **error) 
     return TRUE;
   counting->figure.n_spans = 0;
   if (g_error_matches(failure, PVA_ERROR, PVA_ERROR_DAMAGED))
-    pva_report_warn(counting->report, "%s", failure->message);
+    pva_report_warn_of(counting->report, failure);
   else if (!g_error_matches(failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
     return g_propagate_error(error, g_steal_pointer(&failure)), FALSE;
   return TRUE;

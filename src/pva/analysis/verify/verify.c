@@ -31,8 +31,8 @@ static void add_sum(PvaTable *table, const char *key, const PvaTraceCheck *check
 }
 
 static gboolean ends_verifying(const GError *failure) {
-  return failure &&
-         (failure->domain != PVA_ERROR || failure->code == PVA_ERROR_CHANGED || failure->code == PVA_ERROR_UNREADABLE);
+  return failure && (failure->domain != PVA_ERROR || failure->code == PVA_ERROR_CHANGED ||
+                     failure->code == PVA_ERROR_UNREADABLE || failure->code == PVA_ERROR_DISCONNECTED);
 }
 
 PvaTable *pva_verify(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {

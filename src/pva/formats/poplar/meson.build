@@ -1,6 +1,7 @@
 pva_sources += files(
   'companions.c',
-  'find.c',
+  'engines.c',
+  'format.c',
   'reader.c',
   'records.c',
 )

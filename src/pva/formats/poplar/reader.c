@@ -1,6 +1,7 @@
-#include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/reader.h"
 
 #include "pva/formats/poplar/debug/debug.h"
+#include "pva/formats/poplar/profile/profile.h"
 #include "pva/formats/poplar/trace/trace.h"
 #include "pva/io/path.h"
 #include "pva/model/index.h"
@@ -37,7 +38,7 @@ static const PvaReader reader = {
 void pop_profile_warn_damaged(PvaReport *report, const char *table) {
   g_autoptr(GError) error = NULL;
   pop_db_fail_damaged(pop_profile_db(report), table, &error);
-  pva_report_warn(report, "%s", error->message);
+  pva_report_warn_of(report, error);
 }
 
 static void offer_features(PvaOverview *overview, PopDb *db) {
@@ -75,14 +76,20 @@ static void warn_of_journal(PvaReport *report, const char *path) {
   }
 }
 
-/* Of a link, the folder that it points into, unless its own has a debug.cbor too. */
-static char *companion_folder(const char *path) {
-  g_autofree char *folder = g_path_get_dirname(path);
-  g_autofree char *debug = g_build_filename(folder, "debug.cbor", NULL);
-  g_autofree char *target = pva_path_kind(debug) == PVA_FILE_ABSENT ? pva_path_follow(path) : NULL;
-  g_autofree char *target_folder = target ? g_path_get_dirname(target) : NULL;
-  g_autofree char *real_folder = target ? pva_path_follow(folder) : NULL;
-  return g_strcmp0(target_folder, real_folder) != 0 ? g_steal_pointer(&target_folder) : g_steal_pointer(&folder);
+gboolean pop_is_temporary(const char *path) {
+  g_autofree char *name = pva_path_plain_name(path);
+  return g_pattern_match_simple("profile_????????.pop", name);
+}
+
+static void name_report(PvaReport *report, const char *path) {
+  PvaOverview *overview = pva_report_edit_overview(report);
+  g_autofree char *name = g_filename_display_basename(path);
+  g_autofree char *plain_name = pva_path_plain_name(path);
+  overview->path = pva_strings_keep_path(overview->strings, path);
+  if (pop_is_temporary(path))
+    pva_report_warn(report, _("%s has a temporary name: its program is still running, or was killed."), name);
+  else if (!g_str_equal(plain_name, "profile.pop"))
+    overview->title = pva_strings_keep(overview->strings, name);
 }
 
 PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **error) {
@@ -100,12 +107,12 @@ PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **e
   offer_features(overview, db);
   warn_of_journal(report, path);
   pva_overview_add_file(overview, "profile.pop", path);
-  g_autofree char *folder = companion_folder(path);
-  pop_read_companions(report, folder, debug_path);
+  if (!pop_read_companions(report, path, debug_path, error))
+    return NULL;
   pva_report_add_source(report, pop_db_file(db));
   if (profile->debug_file)
     pva_report_add_source(report, profile->debug_file);
-  pop_offer_debug(report);
   pop_offer_trace(report);
+  name_report(report, path);
   return g_steal_pointer(&report);
 }

@@ -2,7 +2,6 @@
 
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/model/programs.h"
-#include "pva/open/open.h"
 
 #define STEP_COLUMNS                                                                                                   \
   "cycles_base,cycles,active_tiles,active_cycles_from_min,active_cycles_from_mean,active_cycles_from_max,"             \
@@ -36,19 +35,6 @@ static PopRows *select_rows(PvaReport *report, const char *table, const char *co
 static gboolean step_to_first(PopRows *rows, GError **error) {
   gboolean is_found = pop_rows_next(rows);
   return rows && pop_rows_finish(rows, error) && (is_found || fail_absent(error));
-}
-
-PvaReport *pop_open_with_debug(const char *path, const char *debug_path, GError **error) {
-  g_autoptr(PvaReport) found = pva_report_open(path, NULL, error);
-  g_autoptr(PvaFile) debug = found ? pva_file_open(debug_path, error) : NULL;
-  if (!debug)
-    return NULL;
-  const PvaOverview *overview = pva_report_overview(found);
-  if (pop_is_profile(found))
-    return pop_profile_open(g_array_index(overview->files, PvaSourceFile, 0).path, debug_path, error);
-  pva_fail(error, PVA_ERROR_USAGE, _("“%s” is not a profile.pop, so it takes no debug.cbor. Open it alone."),
-           overview->title);
-  return NULL;
 }
 
 guint32 pop_count_steps(PvaReport *report) {

@@ -6,8 +6,6 @@
 #include "pva/model/variables.h"
 
 gboolean pop_is_profile(const PvaReport *report);
-/* Opens the profile that `path` leads to, with this debug.cbor in place of the one beside it. */
-PvaReport *pop_open_with_debug(const char *path, const char *debug_path, GError **error);
 
 typedef struct {
   guint32 program;    /* PVA_NONE for a sync that no program asked for */

@@ -1,9 +1,10 @@
 #include "pva/formats/xla/catalog.h"
 
 #include "pva/base/string-pool.h"
+#include "pva/io/file.h"
 #include "pva/io/path.h"
 
-#define EXTENSIONS "hlo\\.txt|hlo\\.pb\\.gz|hlo\\.pb|xla_pb|hlo"
+#define EXTENSIONS "hlo\\.txt|hlo\\.pb|xla_pb|hlo"
 
 /* A module's name may hold dots or be absent, and a time stamp may come first. */
 static gpointer compile_pattern(gpointer unused) {
@@ -27,6 +28,16 @@ static gboolean names_loose_module(const char *name) {
 
 gboolean xla_names_module(const char *name) {
   return match_stage(name, NULL) || names_loose_module(name);
+}
+
+gboolean xla_names_companion(const char *name) {
+  return g_regex_match_simple(
+      "-(?:buffer-assignment(?:-values)?|live-range|memory-usage-report)\\.txt$|"
+      "^(?:\\d+\\.)?module_\\d+\\.(?:.*\\.)?(?:"
+      "ll|o|ptx|mlir|pbtxt|textproto|debug_options|flagfile|"
+      "(?:thunk_sequence|tpu_comp_env|target_arguments|hlo_module_config|execution_options)\\.txt"
+      ")$",
+      name, G_REGEX_RAW, 0);
 }
 
 static void free_stage(gpointer data) {
@@ -75,7 +86,7 @@ static int in_order(gconstpointer first, gconstpointer second) {
 }
 
 const XlaStage *xla_catalog_add_loose(GPtrArray *catalog, const char *path) {
-  char *name = g_path_get_basename(path);
+  char *name = pva_path_plain_name(path);
   XlaStage *stage = g_new(XlaStage, 1);
   *stage = (XlaStage){XLA_LOOSE, name, g_strdup(name), g_strdup(name), g_strdup("")};
   if (strchr(name, '.'))
@@ -85,15 +96,15 @@ const XlaStage *xla_catalog_add_loose(GPtrArray *catalog, const char *path) {
   return stage;
 }
 
-GPtrArray *xla_catalog_new(const PvaPlace *place) {
+GPtrArray *xla_catalog_new(const PvaFolder *folder, const char *named) {
   GPtrArray *catalog = g_ptr_array_new_with_free_func(free_stage);
   g_autoptr(GHashTable) by_stem = g_hash_table_new(g_str_hash, g_str_equal);
-  for (GStrv name = place->names; *name; name++) {
+  for (GStrv entry = folder->names; *entry; entry++) {
+    g_autofree char *path = g_build_filename(folder->path, *entry, NULL);
+    g_autofree char *name = pva_path_plain_name(path);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *path = g_build_filename(place->folder, *name, NULL);
-    gboolean is_stage = match_stage(*name, &match);
-    if (!is_stage) {
-      if (names_loose_module(*name) && pva_path_kind(path) == PVA_FILE_REGULAR)
+    if (!match_stage(name, &match)) {
+      if (names_loose_module(name) && pva_path_kind(path) == PVA_FILE_REGULAR)
         xla_catalog_add_loose(catalog, path);
       continue;
     }
@@ -103,8 +114,11 @@ GPtrArray *xla_catalog_new(const PvaPlace *place) {
       g_ptr_array_add(catalog, stage = stage_new(match));
       g_hash_table_insert(by_stem, stage->stem, stage);
     }
-    if (!stage->paths[xla_format_of(*name)])
-      stage->paths[xla_format_of(*name)] = g_steal_pointer(&path);
+    char **kept = &stage->paths[xla_format_of(name)];
+    if (!*kept || g_strcmp0(path, named) == 0) {
+      g_free(*kept);
+      *kept = g_steal_pointer(&path);
+    }
   }
   g_ptr_array_sort(catalog, in_order);
   return catalog;
@@ -139,15 +153,21 @@ const XlaStage *xla_catalog_find_module(const GPtrArray *catalog, const char *na
   return NULL;
 }
 
+static gint64 plain_size(const char *path) {
+  g_autofree char *name = pva_path_plain_name(path);
+  g_autoptr(PvaFile) file = g_str_has_suffix(path, name) ? NULL : pva_file_open(path, NULL);
+  PvaStatus status;
+  return file ? pva_file_size(file) : pva_path_status(path, &status) == 0 ? status.bytes : 0;
+}
+
 const XlaStage *xla_catalog_pick(const GPtrArray *catalog) {
   const XlaStage *best = NULL;
   gint64 most = 0;
   for (guint n = 0; n < catalog->len; n++) {
     const XlaStage *stage = catalog->pdata[n];
-    PvaStatus status;
     if (!xla_catalog_is_last(catalog, n))
       continue;
-    gint64 bytes = pva_path_status(xla_stage_path(stage), &status) == 0 ? status.bytes : 0;
+    gint64 bytes = plain_size(xla_stage_path(stage));
     gboolean is_loose = stage->kind == XLA_LOOSE;
     if (!best || (is_loose == (best->kind == XLA_LOOSE) ? bytes >= most : !is_loose)) {
       best = stage;
@@ -158,13 +178,14 @@ const XlaStage *xla_catalog_pick(const GPtrArray *catalog) {
 }
 
 gboolean xla_names_trace(const char *name) {
-  return *name != '.' && (g_str_has_suffix(name, "trace.json.gz") || g_str_has_suffix(name, "trace.json"));
+  return *name != '.' && g_str_has_suffix(name, "trace.json");
 }
 
-static char *newest_trace_in(const PvaPlace *place) {
+static char *newest_trace_in(const PvaFolder *folder) {
   char *newest = NULL;
-  for (GStrv name = place->names; *name; name++) {
-    g_autofree char *path = xla_names_trace(*name) ? g_build_filename(place->folder, *name, NULL) : NULL;
+  for (GStrv name = folder->names; *name; name++) {
+    g_autofree char *plain_name = pva_path_plain_name(*name);
+    g_autofree char *path = xla_names_trace(plain_name) ? g_build_filename(folder->path, *name, NULL) : NULL;
     if (path && (!newest || pva_path_modified(path) > pva_path_modified(newest))) {
       g_free(newest);
       newest = g_steal_pointer(&path);
@@ -173,16 +194,16 @@ static char *newest_trace_in(const PvaPlace *place) {
   return newest;
 }
 
-char *xla_find_trace(const PvaPlace *place) {
-  g_autofree char *profiles = g_build_filename(place->folder, "plugins", "profile", NULL);
-  g_autoptr(PvaPlace) dates = pva_place_new(profiles, TRUE, NULL);
+char *xla_find_trace(const PvaFolder *folder) {
+  g_autofree char *profiles = g_build_filename(folder->path, "plugins", "profile", NULL);
+  g_autoptr(PvaFolder) dates = pva_folder_new(profiles, NULL);
   /* The folders are named for their date and time, which survive a copy. */
   for (guint n = dates ? g_strv_length(dates->names) : 0; n-- > 0;) {
-    g_autofree char *folder = g_build_filename(profiles, dates->names[n], NULL);
-    g_autoptr(PvaPlace) session = pva_place_new(folder, TRUE, NULL);
+    g_autofree char *date = g_build_filename(profiles, dates->names[n], NULL);
+    g_autoptr(PvaFolder) session = pva_folder_new(date, NULL);
     char *path = session ? newest_trace_in(session) : NULL;
     if (path)
       return path;
   }
-  return newest_trace_in(place);
+  return newest_trace_in(folder);
 }

@@ -15,13 +15,16 @@ typedef struct {
   char *paths[XLA_N_FORMATS];
 } XlaStage;
 
-/* An array of XlaStage by module, each module's in the compiler's order. */
-GPtrArray *xla_catalog_new(const PvaPlace *place);
+/* An array of XlaStage by module, each module's in the compiler's order. Where a file is there both plain and
+ * compressed, the one that is `named` (which may be NULL) is taken, or else the plain one. */
+GPtrArray *xla_catalog_new(const PvaFolder *folder, const char *named);
 /* Adds a file that has turned out to hold a module. */
 const XlaStage *xla_catalog_add_loose(GPtrArray *catalog, const char *path);
 
 /* Whether the name alone says that the file holds a module. */
 gboolean xla_names_module(const char *name);
+/* Whether it is the name of another file that XLA writes for a module. */
+gboolean xla_names_companion(const char *name);
 const char *xla_stage_path(const XlaStage *stage);
 /* Whether the nth stage is the last of its module. */
 gboolean xla_catalog_is_last(const GPtrArray *catalog, guint n);
@@ -34,4 +37,4 @@ const XlaStage *xla_catalog_pick(const GPtrArray *catalog);
 
 gboolean xla_names_trace(const char *name);
 /* The newest trace in a dump's folder or its plugins/profile, or NULL. */
-char *xla_find_trace(const PvaPlace *place);
+char *xla_find_trace(const PvaFolder *folder);

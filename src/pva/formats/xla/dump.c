@@ -1,25 +1,13 @@
 #include "pva/formats/xla/dump.h"
 
-#include "pva/formats/xla/catalog.h"
 #include "pva/formats/xla/reader.h"
 #include "pva/io/text-file.h"
 
-/* How far into a file to look for a module: one that the user named may be a long log. */
-#define NAMED_SEARCH_BYTES ((gsize)64 << 20)
-#define FOLDER_SEARCH_BYTES ((gsize)256 << 10)
-
+#define ASSIGNMENT_ENDING "-buffer-assignment.txt"
+#define RANGES_ENDING "-live-range.txt"
 #define MEMORY_FEATURES (PVA_HAS_MEMORY | PVA_HAS_CATEGORIES | PVA_HAS_VARIABLES | PVA_HAS_LIVENESS)
 
-typedef struct {
-  const PvaPlace *place;
-  const GPtrArray *catalog;
-  const XlaStage *stage;
-  const char *path;  /* the stage's file; NULL to take the first that is sound */
-  const char *trace; /* NULL to take the newest */
-  gboolean is_picked;
-} Choice;
-
-static HloModule *read_module(Choice *choice, HloAssignment **assignment, GError **passed_over, GError **error) {
+static HloModule *read_module(XlaChoice *choice, HloAssignment **assignment, GError **passed_over, GError **error) {
   if (choice->path)
     return xla_read_module(choice->path, assignment, error);
   for (guint format = 0; format < XLA_N_FORMATS; format++) {
@@ -33,20 +21,20 @@ static HloModule *read_module(Choice *choice, HloAssignment **assignment, GError
   return NULL;
 }
 
-static char *find_beside(const Choice *choice, const char *start, const char *ending) {
+static char *find_beside(const XlaChoice *choice, const char *start, const char *ending) {
   g_autofree char *name = g_strconcat(start, ending, NULL);
-  return pva_place_find(choice->place, name);
+  return pva_folder_find(choice->folder, name);
 }
 
 /* Prefers the text, which states live ranges, to the protobuf, whose assignment `*assignment` may hold already.
  * Returns the path of the one that was taken, or NULL. A drawing lacks the names that both refer to. */
-static char *read_assignment(const Choice *choice, const HloModule *module, HloAssignment **assignment,
+static char *read_assignment(const XlaChoice *choice, const HloModule *module, HloAssignment **assignment,
                              GError **failure) {
   XlaFormat format = xla_format_of(choice->path);
   if (format == XLA_DOT)
     return NULL;
-  g_autofree char *buffers = find_beside(choice, choice->stage->stem, "-buffer-assignment.txt");
-  g_autofree char *ranges = find_beside(choice, choice->stage->stem, "-live-range.txt");
+  g_autofree char *buffers = find_beside(choice, choice->stage->stem, ASSIGNMENT_ENDING);
+  g_autofree char *ranges = find_beside(choice, choice->stage->stem, RANGES_ENDING);
   g_autoptr(HloAssignment) stated = buffers ? xla_read_assignment(buffers, module, failure) : NULL;
   if (stated && ranges && stated->steps->len == 0)
     xla_read_live_ranges(ranges, module, stated, failure);
@@ -84,7 +72,7 @@ static char *full_title(const XlaStage *stage) {
 }
 
 /* Every stage of the open module, and the last of each other. Returns the number of modules. */
-static guint list_siblings(PvaReport *report, const Choice *choice) {
+static guint list_siblings(PvaReport *report, const XlaChoice *choice) {
   PvaOverview *overview = pva_report_edit_overview(report);
   XlaDump *dump = xla_dump(report);
   guint n_modules = 0;
@@ -112,12 +100,12 @@ static guint list_siblings(PvaReport *report, const Choice *choice) {
   return n_modules;
 }
 
-static void describe_choice(PvaReport *report, const Choice *choice) {
+static void describe_choice(PvaReport *report, const XlaChoice *choice) {
   PvaOverview *overview = pva_report_edit_overview(report);
   const XlaStage *stage = choice->stage;
   guint n_modules = list_siblings(report, choice);
   overview->path = pva_strings_keep_path(overview->strings, choice->path);
-  if (stage->kind == XLA_LOOSE || stage != xla_catalog_pick(choice->catalog)) {
+  if (stage->kind == XLA_LOOSE || (!choice->is_picked && stage != xla_catalog_pick(choice->catalog))) {
     g_autofree char *title = full_title(stage);
     overview->title = pva_strings_keep(overview->strings, title);
   }
@@ -154,11 +142,11 @@ static void explain_absence(PvaReport *report, guint features, const char *reaso
 static void note_failure(PvaReport *report, const GError *failure, guint features) {
   if (!failure)
     return;
-  pva_report_warn(report, "%s", failure->message);
+  pva_report_warn_of(report, failure);
   explain_absence(report, features, failure->message);
 }
 
-static void explain_choice(PvaReport *report, const Choice *choice) {
+static void explain_choice(PvaReport *report, const XlaChoice *choice) {
   if (choice->stage->kind != XLA_FINAL && choice->stage->kind != XLA_LOOSE)
     explain_absence(report, MEMORY_FEATURES | PVA_HAS_TRACE,
                     _("This is an early stage of the module, before it has buffers or can run. Open its final graph, "
@@ -169,7 +157,7 @@ static void explain_choice(PvaReport *report, const Choice *choice) {
                       "--xla_dump_hlo_as_text to XLA_FLAGS."));
 }
 
-static PvaReport *open_choice(Choice choice, GError **error) {
+PvaReport *xla_dump_open(XlaChoice choice, GError **error) {
   g_autoptr(GError) passed_over = NULL;
   g_autoptr(GError) assignment_failure = NULL;
   g_autoptr(GError) trace_failure = NULL;
@@ -179,10 +167,24 @@ static PvaReport *open_choice(Choice choice, GError **error) {
     return NULL;
   g_autofree char *buffers = read_assignment(&choice, module, &assignment, &assignment_failure);
   gboolean has_run = choice.stage->kind == XLA_FINAL || (choice.stage->kind == XLA_LOOSE && assignment);
-  g_autofree char *trace = !has_run ? NULL : choice.trace ? g_strdup(choice.trace) : xla_find_trace(choice.place);
+  const char *trace = has_run ? choice.trace : NULL;
   PvaReport *report = xla_report_new(module, assignment, trace ? xla_read_events(trace, &trace_failure) : NULL, error);
   if (!report)
     return NULL;
+  gboolean is_trace_named = choice.named && g_strcmp0(choice.named, choice.trace) == 0;
+  const XlaEvents *events = xla_dump(report)->events;
+  if (is_trace_named && events && events->problem && !pva_report_has(report, PVA_HAS_TRACE))
+    pva_fail(&trace_failure, PVA_ERROR_DAMAGED, "%s", events->problem);
+  gboolean is_assignment_named =
+      choice.named && (strstr(choice.named, ASSIGNMENT_ENDING) || strstr(choice.named, RANGES_ENDING));
+  const GError *refusal = is_trace_named ? trace_failure : is_assignment_named ? assignment_failure : NULL;
+  if (refusal) {
+    g_propagate_error(error, g_error_copy(refusal));
+    pva_report_unref(report);
+    return NULL;
+  }
+  if (is_trace_named && !pva_report_has(report, PVA_HAS_TRACE))
+    pva_report_warn(report, _("“%s” has no operation of this module, so it is left out."), choice.trace);
   explain_choice(report, &choice);
   note_failure(report, passed_over, 0);
   note_failure(report, assignment_failure, MEMORY_FEATURES);
@@ -195,69 +197,4 @@ static PvaReport *open_choice(Choice choice, GError **error) {
   pva_overview_add_file(overview, _("Buffer assignment"), buffers);
   pva_overview_add_file(overview, _("Trace"), trace);
   return report;
-}
-
-static PvaReport *open_named(const PvaPlace *place, GError **error) {
-  g_autoptr(GPtrArray) catalog = xla_catalog_new(place);
-  const XlaStage *stage = xla_catalog_find(catalog, place->file);
-  return open_choice((Choice){place, catalog, stage ? stage : xla_catalog_add_loose(catalog, place->file), place->file},
-                     error);
-}
-
-static gboolean may_be_log(const char *name) {
-  return g_str_has_suffix(name, ".txt") || g_str_has_suffix(name, ".log");
-}
-
-PvaReport *xla_find_file(const PvaPlace *place, GError **error) {
-  g_autofree char *name = place->file ? g_path_get_basename(place->file) : NULL;
-  gboolean is_module =
-      name && (xla_names_module(name) || (may_be_log(name) && xla_holds_text_module(place->file, NAMED_SEARCH_BYTES)));
-  return is_module ? open_named(place, error) : NULL;
-}
-
-/* The dump whose plugins/profile/DATE is this folder, or NULL. */
-static PvaPlace *find_dump_above(const PvaPlace *place) {
-  g_autofree char *parent = g_path_get_dirname(place->folder);
-  g_autofree char *plugins = g_path_get_dirname(parent);
-  g_autofree char *above = g_path_get_dirname(plugins);
-  return g_str_has_suffix(parent, "/plugins/profile") ? pva_place_new(above, TRUE, NULL) : NULL;
-}
-
-static void add_pastes(GPtrArray *catalog, const PvaPlace *place) {
-  for (GStrv name = place->names; *name; name++) {
-    g_autofree char *path = g_build_filename(place->folder, *name, NULL);
-    if (may_be_log(*name) && xla_holds_text_module(path, FOLDER_SEARCH_BYTES))
-      xla_catalog_add_loose(catalog, path);
-  }
-}
-
-PvaReport *xla_find_dump(const PvaPlace *place, GError **error) {
-  g_autofree char *name = place->file ? g_path_get_basename(place->file) : NULL;
-  gboolean is_trace = name && xla_names_trace(name);
-  if (name && !is_trace && !may_be_log(name) && xla_holds_text_module(place->file, NAMED_SEARCH_BYTES))
-    return open_named(place, error);
-  g_autoptr(PvaPlace) above = find_dump_above(place);
-  g_autofree char *trace = is_trace ? g_strdup(place->file) : above ? xla_find_trace(place) : NULL;
-  Choice choice = {above ? above : place, .trace = trace};
-  g_autoptr(GPtrArray) catalog = xla_catalog_new(choice.place);
-  if (!name && catalog->len == 0)
-    add_pastes(catalog, choice.place);
-  choice.catalog = catalog;
-  choice.stage = name ? xla_catalog_find_module(catalog, name) : NULL;
-  if (!choice.stage && name && xla_format_of(name) != XLA_TEXT && !above)
-    return open_named(place, error);
-  choice.is_picked = !choice.stage;
-  if (choice.is_picked)
-    choice.stage = xla_catalog_pick(catalog);
-  /* Any file of a dump stands for it, but not one that merely lies beside a loose module. */
-  if (choice.stage && !(choice.is_picked && choice.stage->kind == XLA_LOOSE && name && !trace))
-    return open_choice(choice, error);
-  g_autofree char *lone_trace = trace ? g_strdup(trace) : name ? NULL : xla_find_trace(place);
-  g_autofree char *shown = lone_trace ? g_filename_display_name(lone_trace) : NULL;
-  if (shown)
-    pva_fail(error, PVA_ERROR_NOT_A_REPORT,
-             _("“%s” is a trace without its module. Run with XLA_FLAGS=--xla_dump_to=DIR, and trace into the same "
-               "folder DIR."),
-             shown);
-  return NULL;
 }

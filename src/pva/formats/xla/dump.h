@@ -1,10 +1,17 @@
-/* Reads an XLA dump. */
+/* Reads one stage of a dump, with the files that go with it. */
 #pragma once
 
-#include "pva/io/folder.h"
+#include "pva/formats/xla/catalog.h"
 #include "pva/model/report.h"
 
-/* The file that was named, if that is HLO; NULL without an error otherwise. */
-PvaReport *xla_find_file(const PvaPlace *place, GError **error);
-/* The final graph of the largest module; NULL without an error if the place holds no dump. */
-PvaReport *xla_find_dump(const PvaPlace *place, GError **error);
+typedef struct {
+  const PvaFolder *folder;
+  const GPtrArray *catalog;
+  const XlaStage *stage;
+  const char *path;   /* the stage's file; NULL to take the first that is sound */
+  const char *trace;  /* NULL for none */
+  gboolean is_picked; /* the user named no module */
+  const char *named;  /* a companion that the user named, and that must then be readable; or NULL */
+} XlaChoice;
+
+PvaReport *xla_dump_open(XlaChoice choice, GError **error);

@@ -17,7 +17,3 @@ HloModule *xla_read_module(const char *path, HloAssignment **assignment, GError 
 HloAssignment *xla_read_assignment(const char *path, const HloModule *module, GError **error);
 gboolean xla_read_live_ranges(const char *path, const HloModule *module, HloAssignment *assignment, GError **error);
 XlaEvents *xla_read_events(const char *path, GError **error);
-
-/* The contents of a gzip stream, followed by a NUL that `length` does not count; `length` starts as the stream's.
- * One that is cut off gives what it has, which its parser will find incomplete. */
-char *xla_inflate(const char *name, const void *bytes, gsize *length, GError **error);

@@ -3,6 +3,7 @@ pva_sources += files(
   'debug.c',
   'dump.c',
   'files.c',
+  'format.c',
   'graph.c',
   'lanes.c',
   'memory.c',

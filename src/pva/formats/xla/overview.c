@@ -84,9 +84,7 @@ static void add_assignment_facts(PvaFacts *facts, const HloAssignment *assignmen
 }
 
 static void check_assignment(PvaReport *report, const HloAssignment *assignment) {
-  guint n_strangers = 0;
-  for (guint32 id = 0; id < assignment->buffers->len; id++)
-    n_strangers += hlo_buffer(assignment, id)->instruction == PVA_NONE;
+  guint n_strangers = hlo_assignment_count_unknown(assignment);
   if (n_strangers)
     pva_report_warn(report,
                     ngettext("%u buffer belongs to no instruction of this module. The buffer assignment may be from "

@@ -1,7 +1,9 @@
 #include "pva/io/cache/cache.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 #define SUFFIX ".index"
 
@@ -33,6 +35,24 @@ char *pva_cache_path(const char *key) {
   g_autofree char *folder = folder_path();
   g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
   return g_strdup_printf("%s/%.32s" SUFFIX, folder, digest);
+}
+
+int pva_cache_create_draft(const char *path, char **draft) {
+  g_autofree char *folder = folder_path();
+  g_autofree char *name = g_strconcat(path, ".XXXXXX", NULL);
+  int fd = g_mkdir_with_parents(folder, 0700) == 0 ? g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0600) : -1;
+  *draft = fd < 0 ? NULL : g_steal_pointer(&name);
+  return fd;
+}
+
+int pva_cache_create_scratch(gboolean is_small) {
+  g_autofree char *path = pva_cache_path("scratch");
+  g_autofree char *draft = NULL;
+  int fd = is_small ? -1 : pva_cache_create_draft(path, &draft);
+  if (fd < 0)
+    return memfd_create("scratch", MFD_CLOEXEC);
+  g_unlink(draft);
+  return fd;
 }
 
 static void clear_entry(gpointer entry) {

@@ -1,5 +1,5 @@
-/* The folder, under the user's cache folder, that holds the indexes of large reports. Losing it costs only speed, so
- * nothing here reports a failure. Safe from any thread, and between processes. */
+/* The folder, under the user's cache folder, that holds indexes and copies of large reports. Losing it costs only
+ * speed, so nothing here reports a failure. Safe from any thread, and between processes. */
 #pragma once
 
 #include "pva/base/basics.h"
@@ -20,3 +20,7 @@ gint64 pva_cache_clear(void);
 
 /* The path of the file for a key, which may be any text. */
 char *pva_cache_path(const char *key);
+/* Creates a private file that is to be renamed to `path`, and gives its path in `draft`. -1 and NULL on failure. */
+int pva_cache_create_draft(const char *path, char **draft);
+/* Creates a file without a name. It is in memory if `is_small`, or if the cache folder cannot be written. */
+int pva_cache_create_scratch(gboolean is_small);

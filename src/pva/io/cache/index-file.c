@@ -142,9 +142,8 @@ PvaIndex *pva_index_open(const char *key, const char *stamp) {
 
 PvaIndex *pva_index_create(const char *key, const char *stamp) {
   char *path = pva_cache_path(key);
-  g_autofree char *folder = g_path_get_dirname(path);
-  char *temporary_path = g_strconcat(path, ".XXXXXX", NULL);
-  int fd = g_mkdir_with_parents(folder, 0700) == 0 ? g_mkstemp_full(temporary_path, O_WRONLY | O_CLOEXEC, 0600) : -1;
+  char *temporary_path;
+  int fd = pva_cache_create_draft(path, &temporary_path);
   return start((PvaIndex){fd >= 0 ? fdopen(fd, "wb") : NULL, path, temporary_path, pva_cache_limit()}, stamp);
 }
 

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
 
 #include "pva/io/cache/cache.h"
 
@@ -30,28 +29,14 @@ static guint64 checksum(const guint8 *data, gsize length) {
   return sum | 1;
 }
 
-static char *prepare_path(const char *kind, const char *key) {
+static int open_kept(const char *kind, const char *key) {
   g_autofree char *full_key = g_strjoin(" ", kind, key, NULL);
-  char *path = pva_cache_path(full_key);
+  g_autofree char *path = pva_cache_path(full_key);
   g_autofree char *folder = g_path_get_dirname(path);
   g_mkdir_with_parents(folder, 0700);
-  return path;
-}
-
-static int open_kept(const char *kind, const char *key) {
-  g_autofree char *path = prepare_path(kind, key);
   int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
   if (fd >= 0)
     futimens(fd, NULL); /* the cache drops what was used longest ago */
-  return fd;
-}
-
-static int open_nameless(const char *key, gint64 bytes) {
-  g_autofree char *path = bytes > SMALL_BYTES ? prepare_path("passing copy", key) : NULL;
-  int fd = path ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
-  if (fd < 0)
-    return memfd_create("remote-file", MFD_CLOEXEC);
-  g_unlink(path);
   return fd;
 }
 
@@ -64,7 +49,7 @@ RemoteBlocks *remote_blocks_new(const char *key, gint64 bytes) {
   if (blocks->data >= 0)
     blocks->sums = open_kept("checksums 1", key);
   else
-    blocks->data = open_nameless(key, bytes);
+    blocks->data = pva_cache_create_scratch(bytes <= SMALL_BYTES);
   return blocks;
 }
 

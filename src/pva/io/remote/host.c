@@ -60,13 +60,8 @@ gboolean pva_host_is_connected(const char *location) {
 
 gboolean remote_fail_lost(const char *path, GError **error) {
   g_autofree char *name = pva_host_name(path);
-  return pva_fail(error, PVA_ERROR_UNREADABLE, _("The connection to %s was lost. Check the network and try again."),
+  return pva_fail(error, PVA_ERROR_DISCONNECTED, _("The connection to %s was lost. Check the network and try again."),
                   name);
-}
-
-gboolean pva_host_is_loss_message(const char *location, const char *message) {
-  g_autoptr(GError) loss = NULL;
-  return pva_path_is_remote(location) && !remote_fail_lost(location, &loss) && g_str_equal(loss->message, message);
 }
 
 gboolean pva_host_connect(const char *location, GCancellable *cancellable, GError **error) {

@@ -10,12 +10,10 @@ gboolean pva_host_connect(const char *location, GCancellable *cancellable, GErro
 gboolean pva_host_is_connected(const char *location);
 /* "[user@]host[:port]". NULL if the location is malformed. */
 char *pva_host_name(const char *location);
-/* Whether a message says no more than that the connection to this location was lost. */
-gboolean pva_host_is_loss_message(const char *location, const char *message);
 /* Ends all connections, which interrupts every remote read. */
 void pva_hosts_disconnect(void);
 
-/* What pva/base/path.h does for remote paths. */
+/* What io/path.h does for remote paths. */
 char *remote_resolve(const char *location, GError **error);
 int remote_status(const char *path, PvaStatus *status);
 int remote_list(const char *path, GPtrArray *names);

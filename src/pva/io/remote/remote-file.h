@@ -5,7 +5,7 @@
  * ENOSPC when the local copy cannot be written. */
 #pragma once
 
-#include "pva/io/path.h"
+#include "pva/base/file-status.h"
 #include "pva/io/remote/blocks.h"
 
 typedef struct RemoteFile RemoteFile;

@@ -2,7 +2,7 @@
  * they share one round trip. GVfs cannot do that for reads at offsets, and is absent where tilescope-cli runs. */
 #pragma once
 
-#include "pva/io/path.h"
+#include "pva/base/file-status.h"
 #include "pva/io/remote/address.h"
 
 typedef enum {

@@ -85,8 +85,8 @@ static PyObject *report_new(PyTypeObject *type, PyObject *args, PyObject *keywor
   if (!self)
     return NULL;
   g_autoptr(GError) error = NULL;
-  CORE_UNLOCKED(self->report =
-                    *debug_path ? pop_open_with_debug(path, debug_path, &error) : pva_report_open(path, NULL, &error));
+  CORE_UNLOCKED(self->report = *debug_path ? pva_report_open_with_debug(path, debug_path, &error)
+                                           : pva_report_open(path, NULL, &error));
   return core_check(self, error) ? g_steal_pointer(&object) : NULL;
 }
 

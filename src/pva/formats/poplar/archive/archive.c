@@ -1,7 +1,5 @@
 #include "pva/formats/poplar/archive/archive.h"
 
-#include <ar.h>
-
 #include "pva/formats/poplar/archive/images.h"
 #include "pva/io/file.h"
 #include "pva/model/memory.h"
@@ -75,7 +73,7 @@ static void warn_of_losses(PvaReport *report, const PopImages *images) {
                     name, n_absent);
 }
 
-static PvaReport *open_archive(const char *path, GError **error) {
+PvaReport *pop_archive_open(const char *path, GError **error) {
   PopImages *images = pop_images_open(path, error);
   if (!images)
     return NULL;
@@ -98,9 +96,15 @@ static PvaReport *open_archive(const char *path, GError **error) {
   return report;
 }
 
-PvaReport *pop_find_archive(const PvaPlace *place, GError **error) {
-  if (place->file && pva_path_starts_with(place->file, ARMAG))
-    return open_archive(place->file, error);
-  g_autofree char *path = pva_place_find(place, "archive.a");
-  return path ? open_archive(path, error) : NULL;
+gboolean pop_archive_matches(PvaReport *archive, PvaReport *profile) {
+  const PvaMemory *a = pva_report_memory(archive, NULL);
+  const PvaMemory *b = pva_report_memory(profile, NULL);
+  /* An archive that does not show its chip may count from another address. */
+  gint64 shift = pva_subtract(pva_report_target(archive)->base_address, pva_report_target(profile)->base_address);
+  for (guint32 tile = 0; a && b && tile < MIN(a->n_tiles, b->n_tiles); tile++) {
+    gint64 bytes = a->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile];
+    if (bytes > 0 && pva_add(bytes, shift) != b->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile])
+      return FALSE;
+  }
+  return pva_report_target(archive)->n_tiles <= pva_report_target(profile)->n_tiles;
 }

@@ -1,8 +1,9 @@
 /* Reads archive.a, the ELF images of the tiles. */
 #pragma once
 
-#include "pva/io/folder.h"
 #include "pva/model/report.h"
 
-/* An archive as a report of its own; NULL without an error if the place has none. */
-PvaReport *pop_find_archive(const PvaPlace *place, GError **error);
+/* As a report of its own. */
+PvaReport *pop_archive_open(const char *path, GError **error);
+/* Whether each tile's image ends where the profile says that its memory does. */
+gboolean pop_archive_matches(PvaReport *archive, PvaReport *profile);

@@ -93,6 +93,7 @@ PopCbor *pop_cbor_new(PvaFile *file, gint64 offset, gsize buffer_bytes, GCancell
   cbor->capacity = buffer_bytes;
   cbor->buffer_offset = offset;
   cbor->chunks = g_string_new(NULL);
+  cbor->end = pva_file_size(file);
   cbor->items_left[0] = INDEFINITE;
   return cbor;
 }
@@ -118,7 +119,7 @@ static void refill(PopCbor *cbor, gsize required) {
     pop_cbor_stop(cbor, POP_CBOR_TOO_LONG);
     return;
   }
-  if (pop_cbor_offset(cbor) + (gint64)required > pva_file_size(cbor->file)) {
+  if (pop_cbor_offset(cbor) + (gint64)required > cbor->end) {
     pop_cbor_stop(cbor, POP_CBOR_CUT_OFF);
     return;
   }

@@ -45,6 +45,7 @@ typedef struct {
   guint depth; /* how many maps and arrays are open */
 
   PvaFile *file;
+  gint64 end; /* the file counts as cut off here */
   GCancellable *cancellable;
   guint8 *buffer;
   gsize capacity, position, filled;

@@ -1,6 +1,7 @@
 #include "pva/formats/poplar/debug/debug.h"
 
 #include "pva/formats/poplar/debug/contexts.h"
+#include "pva/formats/poplar/debug/match.h"
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/io/json-file.h"
 #include "pva/model/index.h"
@@ -8,14 +9,32 @@
 #define SCAN_BUFFER_BYTES (256 << 10)
 #define CONTEXT_BUFFER_BYTES 1024
 #define MAX_CONTEXT_VALUES 100000
+#define ROWS_CHECKED_AT_OPEN 256
 
-void pop_offer_debug(PvaReport *report) {
+void pop_offer_debug(PvaReport *report, const char *absence) {
   PvaOverview *overview = pva_report_edit_overview(report);
-  gboolean is_present = pop_profile(report)->debug_file != NULL;
-  const char *how = _("This report has no debug.cbor. Compile again with the engine option autoReport.outputDebugInfo "
-                      "(or autoReport.all) set to true, and keep that file beside profile.pop.");
-  pva_overview_offer(overview, PVA_HAS_DEBUG, is_present, how);
-  pva_overview_offer(overview, PVA_HAS_GRAPH, is_present, how);
+  pva_overview_offer(overview, PVA_HAS_DEBUG, !absence, absence);
+  pva_overview_offer(overview, PVA_HAS_GRAPH, !absence, absence);
+}
+
+static gboolean is_whole(const PopCbor *cbor, PopContextCounts counts) {
+  return cbor->status == POP_CBOR_OK && counts.n_read > 0 && counts.n_left_out == 0;
+}
+
+gboolean pop_attach_debug(PvaReport *report, const char *path, GError **error) {
+  g_autoptr(PvaFile) file = pva_file_open(path, error);
+  if (!file)
+    return FALSE;
+  g_autoptr(PvaDebug) start = pva_debug_new();
+  g_autoptr(PopCbor) cbor = pop_cbor_new(file, 0, SCAN_BUFFER_BYTES, NULL);
+  cbor->end = MIN(cbor->end, SCAN_BUFFER_BYTES);
+  PopContextCounts counts = pop_scan_contexts(report, cbor, start);
+  pva_debug_finish(start);
+  if (!pop_debug_check_match(report, start, pva_file_name(file), is_whole(cbor, counts), ROWS_CHECKED_AT_OPEN, error))
+    return FALSE;
+  pop_profile(report)->debug_file = pva_file_ref(file);
+  pop_offer_debug(report, NULL);
+  return TRUE;
 }
 
 /* Says why the stream stopped, or why it held nothing. */
@@ -71,7 +90,10 @@ static gpointer build(PvaReport *report, GError **error) {
     fail(cbor, error);
     return NULL;
   }
-  warn_of_losses(report, cbor, counts, pva_debug_finish(debug));
+  gboolean is_sound = pva_debug_finish(debug);
+  if (!pop_debug_check_match(report, debug, pva_file_name(file), is_whole(cbor, counts), -1, error))
+    return NULL;
+  warn_of_losses(report, cbor, counts, is_sound);
   return g_steal_pointer(&debug);
 }
 
@@ -83,7 +105,7 @@ PvaDebug *pop_load_debug(PvaReport *report, GError **error) {
   if (debug)
     return debug;
   if (failure->domain == PVA_ERROR)
-    pva_report_warn(report, "%s", failure->message);
+    pva_report_warn_of(report, failure);
   g_propagate_error(error, failure);
   return NULL;
 }

@@ -1,1 +1,1 @@
-pva_sources += files('cbor-stream.c', 'contexts.c', 'debug.c')
+pva_sources += files('cbor-stream.c', 'contexts.c', 'debug.c', 'match.c')

@@ -18,7 +18,7 @@ static PopRows *first_row(PopDb *db, const char *table, const char *columns) {
 static void finish_optional(PvaReport *report, PopRows *rows) {
   g_autoptr(GError) error = NULL;
   if (!pop_rows_finish(rows, &error))
-    pva_report_warn(report, "%s", error->message);
+    pva_report_warn_of(report, error);
 }
 
 static void read_target_properties(PvaOverview *overview, PopDb *db) {

@@ -9,9 +9,6 @@ typedef struct {
   PvaFile *debug_file; /* debug.cbor, opened with the profile so that both are of one run; may be NULL */
 } PopProfile;
 
-/* `debug_path` is NULL to look for debug.cbor beside the profile and in the parent folder. */
-PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **error);
-
 static inline PopProfile *pop_profile(const PvaReport *report) {
   return pva_report_state(report);
 }
@@ -22,8 +19,6 @@ static inline PopDb *pop_profile_db(const PvaReport *report) {
 void pop_profile_warn_damaged(PvaReport *report, const char *table);
 
 gboolean pop_read_overview(PvaReport *report, GError **error);
-/* Lists, and reads, framework.json and app.json, and finds debug.cbor and archive.a. */
-void pop_read_companions(PvaReport *report, const char *folder, const char *debug_path);
 
 PvaMemory *pop_load_memory(PvaReport *report, GError **error);
 PvaCategories *pop_load_categories(PvaReport *report, GError **error);

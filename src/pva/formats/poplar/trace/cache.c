@@ -1,6 +1,6 @@
 /* profile.pop_cache, PopVision's finished flame graph, as a report that has a trace and nothing else. Its groups only
  * lend their names to the steps below them; the steps are grouped again like those of any other trace. */
-#include "pva/formats/poplar/profile/db.h"
+#include "pva/formats/poplar/profile/profile.h"
 #include "pva/formats/poplar/trace/trace.h"
 #include "pva/model/programs.h"
 
@@ -87,7 +87,7 @@ static PvaTrace *load_trace(PvaReport *report, GError **error) {
   g_autoptr(GError) damage = NULL;
   pop_db_fail_damaged(cache->db, cache->table, trace->n_events > 0 ? &damage : error);
   if (damage)
-    pva_report_warn(report, "%s", damage->message);
+    pva_report_warn_of(report, damage);
   return damage ? g_steal_pointer(&trace) : NULL;
 }
 
@@ -120,12 +120,9 @@ static gboolean read_extent(const Cache *cache, PvaOverview *overview, GError **
   return pop_rows_finish(rows, error);
 }
 
-PvaReport *pop_find_cache(const PvaPlace *place, GError **error) {
+PvaReport *pop_cache_open(const char *path, GError **error) {
   static const PvaReader reader = {.load_trace = load_trace, .free_state = free_cache};
-  g_autofree char *path = place->file && g_str_has_suffix(place->file, ".pop_cache")
-                              ? g_strdup(place->file)
-                              : pva_place_find(place, "profile.pop_cache");
-  PopDb *db = path ? pop_db_open(path, error) : NULL;
+  PopDb *db = pop_db_open(path, error);
   if (!db)
     return NULL;
   Cache *cache = g_new(Cache, 1);
@@ -133,7 +130,7 @@ PvaReport *pop_find_cache(const PvaPlace *place, GError **error) {
   g_autoptr(PvaReport) report = pva_report_new(&reader, cache);
   PvaOverview *overview = pva_report_edit_overview(report);
   if (!cache->table) {
-    pva_fail(error, PVA_ERROR_NOT_A_REPORT,
+    pva_fail(error, PVA_ERROR_NOT_RECORDED,
              _("“%s” is PopVision’s cache, and it holds no trace. Open the profile.pop that it was made from."),
              pva_file_name(pop_db_file(db)));
     return NULL;
@@ -148,4 +145,16 @@ PvaReport *pop_find_cache(const PvaPlace *place, GError **error) {
                          "was made from beside it."));
   pva_overview_add_file(overview, "profile.pop_cache", path);
   return g_steal_pointer(&report);
+}
+
+gboolean pop_cache_matches(PvaReport *cache, PvaReport *profile) {
+  const Cache *state = pva_report_state(cache);
+  guint32 n_steps = pop_db_id_limit(pop_profile_db(profile), "steps", "rowid");
+  g_autoptr(PopRows) rows = pop_db_select(state->db, state->table, "step_ids", NULL, NULL);
+  while (pop_rows_next(rows)) {
+    gint64 step = lowest_step(pop_rows_blob(rows, 0));
+    if (step >= n_steps && step != G_MAXINT64)
+      return FALSE;
+  }
+  return pva_report_target(cache)->n_ipus <= pva_report_target(profile)->n_ipus;
 }

@@ -1,7 +1,6 @@
 /* Reads an execution: from profile.pop, or from PopVision's cache. */
 #pragma once
 
-#include "pva/io/folder.h"
 #include "pva/model/reader.h"
 #include "pva/model/trace/trace.h"
 
@@ -11,8 +10,10 @@ PvaTrace *pop_load_trace(PvaReport *report, GError **error);
 gboolean pop_read_runs(PvaReport *report, GArray *runs, PvaStrings *strings, GError **error);
 /* The compiler's own timings. */
 PvaTrace *pop_load_compilation(PvaReport *report, GError **error);
-/* A profile.pop_cache as a report of its own; NULL without an error if the place has none. */
-PvaReport *pop_find_cache(const PvaPlace *place, GError **error);
+/* A profile.pop_cache as a report of its own; PVA_ERROR_NOT_RECORDED if it holds no trace. */
+PvaReport *pop_cache_open(const char *path, GError **error);
+/* Whether the profile has all the IPUs and the steps that the cache refers to. */
+gboolean pop_cache_matches(PvaReport *cache, PvaReport *profile);
 
 /* Shared by the files of this folder. */
 

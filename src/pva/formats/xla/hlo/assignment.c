@@ -120,3 +120,10 @@ gint64 *hlo_assignment_live_bytes(const HloAssignment *assignment) {
   }
   return bytes;
 }
+
+guint hlo_assignment_count_unknown(const HloAssignment *assignment) {
+  guint count = 0;
+  for (guint32 id = 0; id < assignment->buffers->len; id++)
+    count += hlo_buffer(assignment, id)->instruction == PVA_NONE;
+  return count;
+}

@@ -62,3 +62,5 @@ gboolean hlo_assignment_place(HloAssignment *assignment, const char *name, guint
 void hlo_assignment_derive_liveness(HloAssignment *assignment, const HloModule *module);
 void hlo_assignment_free(HloAssignment *assignment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloAssignment, hlo_assignment_free)
+/* The buffers that belong to no instruction of the module. */
+guint hlo_assignment_count_unknown(const HloAssignment *assignment);

@@ -1,0 +1,107 @@
+#include "pva/formats/xla/format.h"
+
+#include "pva/formats/xla/dump.h"
+#include "pva/io/path.h"
+
+/* How far into a file to look for a module: one that the user named may be a long log. */
+#define NAMED_SEARCH_BYTES ((gsize)64 << 20)
+#define FOLDER_SEARCH_BYTES ((gsize)256 << 10)
+
+typedef enum { OTHER, MODULE, COMPANION, TRACE, PROFILE } Kind;
+
+static Kind kind_of(const char *path) {
+  g_autofree char *name = pva_path_plain_name(path);
+  if (xla_names_module(name))
+    return MODULE;
+  if (xla_names_companion(name))
+    return COMPANION;
+  if (xla_names_trace(name))
+    return TRACE;
+  if (g_str_has_suffix(name, ".xplane.pb"))
+    return PROFILE;
+  return xla_format_of(path) != XLA_TEXT || xla_holds_text_module(path, NAMED_SEARCH_BYTES) ? MODULE : OTHER;
+}
+
+static PvaFileRole recognise(const char *path) {
+  return kind_of(path) == OTHER ? PVA_ROLE_NONE : PVA_ROLE_REPORT;
+}
+
+/* The dump whose plugins/profile/DATE is this folder, or NULL. */
+static PvaFolder *find_dump_above(const PvaFolder *folder) {
+  g_autofree char *parent = g_path_get_dirname(folder->path);
+  g_autofree char *plugins = g_path_get_dirname(parent);
+  g_autofree char *above = g_path_get_dirname(plugins);
+  return g_str_has_suffix(parent, "/plugins/profile") ? pva_folder_new(above, NULL) : NULL;
+}
+
+/* Texts and logs that someone has pasted a module into. */
+static void add_pasted_modules(GPtrArray *catalog, const PvaFolder *folder) {
+  for (GStrv entry = folder->names; *entry; entry++) {
+    g_autofree char *path = g_build_filename(folder->path, *entry, NULL);
+    g_autofree char *name = pva_path_plain_name(path);
+    if ((g_str_has_suffix(name, ".txt") || g_str_has_suffix(name, ".log")) &&
+        xla_holds_text_module(path, FOLDER_SEARCH_BYTES))
+      xla_catalog_add_loose(catalog, path);
+  }
+}
+
+/* `named_trace` is NULL to take the newest. */
+static PvaReport *open_largest_module(const PvaFolder *folder, const char *named_trace, GError **error) {
+  g_autoptr(PvaFolder) above = find_dump_above(folder);
+  g_autofree char *trace = named_trace ? g_strdup(named_trace) : xla_find_trace(folder);
+  const PvaFolder *dump = above ? above : folder;
+  g_autoptr(GPtrArray) catalog = xla_catalog_new(dump, NULL);
+  if (catalog->len == 0)
+    add_pasted_modules(catalog, dump);
+  if (catalog->len > 0)
+    return xla_dump_open((XlaChoice){dump, catalog, xla_catalog_pick(catalog), NULL, trace, TRUE, named_trace}, error);
+  g_autofree char *shown = trace ? g_filename_display_name(trace) : NULL;
+  if (shown)
+    pva_fail(error, PVA_ERROR_NOT_A_REPORT,
+             _("“%s” is a trace without its module. Run with XLA_FLAGS=--xla_dump_to=DIR, and trace into the same "
+               "folder DIR."),
+             shown);
+  return NULL;
+}
+
+static PvaReport *open_folder(const PvaFolder *folder, GError **error) {
+  return open_largest_module(folder, NULL, error);
+}
+
+/* The profiler's protobuf is not read, but the trace that it writes beside that holds the same events. */
+static PvaReport *open_profile(const PvaFolder *folder, const char *path, GError **error) {
+  g_autofree char *host = pva_path_plain_name(path);
+  host[strlen(host) - strlen(".xplane.pb")] = '\0';
+  g_autofree char *name = g_strconcat(host, ".trace.json", NULL);
+  g_autofree char *trace = pva_folder_find(folder, name);
+  if (trace)
+    return open_largest_module(folder, trace, error);
+  g_autofree char *shown = g_filename_display_name(path);
+  pva_fail(error, PVA_ERROR_NOT_A_REPORT,
+           _("“%s” is a profile that Tilescope does not read, and no trace.json.gz of it lies beside it. Open the "
+             "dump’s folder to see its module."),
+           shown);
+  return NULL;
+}
+
+static PvaReport *open_file(const PvaFolder *folder, const char *path, GError **error) {
+  Kind kind = kind_of(path);
+  if (kind == TRACE || kind == PROFILE)
+    return (kind == TRACE ? open_largest_module : open_profile)(folder, path, error);
+  g_autofree char *name = pva_path_plain_name(path);
+  g_autofree char *trace = xla_find_trace(folder);
+  g_autoptr(GPtrArray) catalog = xla_catalog_new(folder, path);
+  const XlaStage *stage = kind == COMPANION ? xla_catalog_find_module(catalog, name) : xla_catalog_find(catalog, path);
+  if (!stage && kind == COMPANION) {
+    g_autofree char *shown = g_filename_display_name(path);
+    pva_fail(error, PVA_ERROR_NOT_A_REPORT,
+             _("“%s” is not a report by itself, and its module is not beside it. Copy the whole folder."), shown);
+    return NULL;
+  }
+  stage = stage ? stage : xla_catalog_add_loose(catalog, path);
+  return xla_dump_open((XlaChoice){folder, catalog, stage, kind == COMPANION ? NULL : path, trace, FALSE,
+                                   kind == COMPANION ? path : NULL},
+                       error);
+}
+
+const PvaFormat xla_format = {recognise, open_file, open_folder};

@@ -1,0 +1,17 @@
+#include "pva/open/formats.h"
+
+#include "pva/formats/poplar/format.h"
+#include "pva/formats/xla/format.h"
+
+const PvaFormat *const pva_formats[] = {&pop_format, &xla_format, &pop_legacy_format, NULL};
+
+const PvaFormat *pva_format_of(const char *path, PvaFileRole *role) {
+  for (const PvaFormat *const *format = pva_formats; *format; format++) {
+    PvaFileRole found = (*format)->recognise(path);
+    if (role)
+      *role = found;
+    if (found != PVA_ROLE_NONE)
+      return *format;
+  }
+  return NULL;
+}
