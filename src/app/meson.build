@@ -20,6 +20,7 @@ app_sources = files(
   'window/prefetcher.c',
   'window/notices.c',
   'window/opening.c',
+  'window/run-chooser.c',
   'window/screenshot.c',
   'window/sources.c',
   'window/status-bar.c',

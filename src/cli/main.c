@@ -148,13 +148,11 @@ static PvaReport *open_report(const char *path, GError **error) {
   return report;
 }
 
-/* Sums over traces with different numbers of runs cannot be compared, so those count their typical runs. */
 static gboolean choose_runs(TsRun *run, GError **error) {
-  guint32 choice = run->chosen_run;
-  if (choice == PVA_WHOLE_TRACE && run->other && pva_reports_differ_in_runs(run->report, run->other))
-    choice = PVA_TYPICAL_RUN;
-  return pva_report_choose_run(run->report, choice, error) &&
-         (!run->other || pva_report_choose_run(run->other, choice, error));
+  guint32 choice =
+      run->chosen_run == PVA_WHOLE_TRACE ? pva_reports_default_run(run->report, run->other) : run->chosen_run;
+  return pva_report_choose_run(&run->report, choice, error) &&
+         (!run->other || pva_report_choose_run(&run->other, choice, error));
 }
 
 static gboolean open_reports(TsRun *run, const Arguments *arguments, GError **error) {

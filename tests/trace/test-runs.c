@@ -124,7 +124,7 @@ static void test_index_of_one_run_is_not_used_for_another(void) {
   pva_index_set_threshold(0);
   for (guint32 i = 0; i < 4; i++) {
     PvaReport *report = test_open(folder);
-    g_assert_true(pva_report_choose_run(report, i % 2, NULL));
+    g_assert_true(pva_report_choose_run(&report, i % 2, NULL));
     const PvaTimeVerdict *verdict = pva_report_time_verdict(report, NULL);
     g_assert_cmpint(strstr(pva_story_finding(&verdict->story, 1)->text, "heaviest compute step") != NULL, ==, i % 2);
     g_assert_cmpint(verdict->balance_saving > 0, ==, i % 2);

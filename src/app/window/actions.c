@@ -43,6 +43,16 @@ static void open_side(GSimpleAction *action, GVariant *target, gpointer window) 
   ts_window_open_side(window, side != 0, location);
 }
 
+static void choose_run(GSimpleAction *action, GVariant *run, gpointer window) {
+  TsSession *session = ts_window_get_session(window);
+  TsOpening *opening = ts_opening_new(NULL, NULL, NULL);
+  opening->run = g_variant_get_uint32(run);
+  opening->is_run_chosen = TRUE;
+  for (guint side = 0; side < 2; side++)
+    opening->reports[side] = pva_report_ref(ts_session_get_report(session, side));
+  ts_window_reopen(window, opening);
+}
+
 static void close_report(GSimpleAction *action, GVariant *unused, gpointer window) {
   ts_window_show(window, NULL, NULL, NULL);
 }
@@ -63,6 +73,7 @@ static void on_session_changed(TsWindow *window) {
   TsSession *session = ts_window_get_session(window);
   guint n_reports = session ? ts_session_count_reports(session) : 0;
   ts_window_enable(window, "close-report", n_reports > 0);
+  ts_window_enable(window, "choose-run", n_reports > 0);
   ts_window_enable(window, "close-side", n_reports == 2);
   ts_window_enable(window, "swap", n_reports == 2);
 }
@@ -89,7 +100,7 @@ void ts_window_add_actions(TsWindow *window) {
       {"open", open_file},      {"open-folder", open_folder},       {"open-location", open_location},
       {"open-demo", open_demo}, {"open-pair", open_pair, "(ayay)"}, {"open-side", open_side, "(uay)"},
       {"compare", compare},     {"close-report", close_report},     {"close-side", close_side, "u"},
-      {"swap", swap},
+      {"swap", swap},           {"choose-run", choose_run, "u"},
   };
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
   g_signal_connect(window, "session-changed", G_CALLBACK(on_session_changed), NULL);

@@ -3,10 +3,12 @@
 #include "app/start/demo.h"
 #include "pva/analysis/query.h"
 #include "pva/base/loader.h"
+#include "pva/model/trace/runs.h"
 #include "pva/open/open.h"
 
 TsOpening *ts_opening_new(const char *location, const char *other, const char *page) {
-  return g_memdup2(&(TsOpening){{g_strdup(location), g_strdup(other)}, g_strdup(page)}, sizeof(TsOpening));
+  return g_memdup2(&(TsOpening){{g_strdup(location), g_strdup(other)}, g_strdup(page), .run = PVA_WHOLE_TRACE},
+                   sizeof(TsOpening));
 }
 
 void ts_opening_free(TsOpening *opening) {
@@ -17,6 +19,18 @@ void ts_opening_free(TsOpening *opening) {
   }
   g_free(opening->page);
   g_free(opening);
+}
+
+static gboolean choose_run(PvaReport **reports, guint32 run, GError **error) {
+  return pva_report_choose_run(&reports[0], run, error) &&
+         (!reports[1] || pva_report_choose_run(&reports[1], run, error));
+}
+
+static gboolean count_run(TsOpening *opening, GError **error) {
+  if (opening->is_run_chosen)
+    return choose_run(opening->reports, opening->run, error);
+  return (opening->run != PVA_WHOLE_TRACE && choose_run(opening->reports, opening->run, NULL)) ||
+         choose_run(opening->reports, pva_reports_default_run(opening->reports[0], opening->reports[1]), error);
 }
 
 gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error) {
@@ -30,7 +44,9 @@ gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error
   ts_selections_name(&opening->selections, opening->old_reports);
   for (guint side = 0; side < 2; side++)
     g_clear_pointer(&opening->old_reports[side], pva_report_unref);
-  return !opening->reports[1] || pva_reports_comparable(opening->reports[0], opening->reports[1], error) ? data : NULL;
+  if (opening->reports[1] && !pva_reports_comparable(opening->reports[0], opening->reports[1], error))
+    return NULL;
+  return count_run(opening, error) ? data : NULL;
 }
 
 typedef struct {

@@ -7,6 +7,8 @@ typedef struct {
   char *locations[2]; /* NULL for a side that is open already, or absent */
   char *page;
   gboolean is_demo;
+  guint32 run;            /* see pva_report_run_choice() */
+  gboolean is_run_chosen; /* by the user, just now. Otherwise it gives way to the default where that is better */
   PvaReport *reports[2];
   gboolean was_chosen[2];    /* from among several at its location */
   gboolean keeps_view;       /* of the reports on screen */

@@ -3,6 +3,7 @@
 #include "app/remote/transfer-bar.h"
 #include "app/start/recent.h"
 #include "app/start/start-page.h"
+#include "app/window/run-chooser.h"
 #include "app/window/screenshot.h"
 #include "app/window/sources.h"
 #include "app/window/status-bar.h"
@@ -14,7 +15,7 @@
 
 struct _TsWindow {
   AdwApplicationWindow parent_instance;
-  AdwBin *title, *sources, *body;
+  AdwBin *title, *run, *sources, *body;
   GtkWidget *navigation, *camera;
   GtkMenuButton *show_in;
   GtkOverlay *toasts;
@@ -70,7 +71,7 @@ static void leave_session(TsWindow *self, PvaReport *kept_a, PvaReport *kept_b) 
   ts_notices_follow(self->notices, NULL);
   for (guint side = 0; session && side < ts_session_count_reports(session); side++) {
     PvaReport *report = ts_session_get_report(session, side);
-    if (report != kept_a && report != kept_b)
+    if (pva_report_whole(report) != pva_report_whole(kept_a) && pva_report_whole(report) != pva_report_whole(kept_b))
       ts_close_report(report);
   }
   if (session)
@@ -95,6 +96,7 @@ static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, c
   gtk_widget_set_visible(self->navigation, session != NULL);
   gtk_widget_set_visible(self->camera, session != NULL);
   adw_bin_set_child(self->title, ts_sources_make_title(session));
+  adw_bin_set_child(self->run, session ? ts_run_chooser_new(session) : NULL);
   adw_bin_set_child(self->sources, b ? ts_sources_make_bar(session) : NULL);
   adw_bin_set_child(self->body, session ? GTK_WIDGET(self->view) : ts_start_page_new());
   if (!session)
@@ -200,6 +202,8 @@ void ts_window_open(TsWindow *self, const char *location, const char *other, con
 
 void ts_window_reopen(TsWindow *self, TsOpening *opening) {
   opening->keeps_view = TRUE;
+  if (!opening->is_run_chosen)
+    opening->run = pva_report_run_choice(ts_session_get_report(ts_window_get_session(self), 0));
   opening->selections = ts_selections_of(self->view);
   for (guint side = 0; side < 2; side++)
     opening->old_reports[side] = pva_report_ref(ts_session_get_report(ts_window_get_session(self), side));
@@ -263,6 +267,7 @@ static void ts_window_class_init(TsWindowClass *klass) {
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/window/window.ui");
   gtk_widget_class_bind_template_child(widget_class, TsWindow, title);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, sources);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, run);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, body);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, navigation);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, camera);

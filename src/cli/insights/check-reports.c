@@ -90,7 +90,7 @@ static void add_changes(Checking *checking, const char *name, const PvaChanges *
 
 static PvaReport *open_found(Checking *checking, const PvaFound *found, GError **error) {
   g_autoptr(PvaReport) report = pva_report_open(found->path, NULL, error);
-  if (!report || !pva_report_choose_run(report, checking->run->chosen_run, error))
+  if (!report || !pva_report_choose_run(&report, checking->run->chosen_run, error))
     return NULL;
   checking->is_synthetic |= pva_report_overview(report)->is_synthetic;
   return g_steal_pointer(&report);

@@ -30,7 +30,6 @@ void pva_overview_init(PvaOverview *overview) {
       .n_edges = PVA_MISSING,
       .n_variables = PVA_MISSING,
       .duration = PVA_MISSING,
-      .run_choice = PVA_WHOLE_TRACE,
       .options = g_array_new(FALSE, FALSE, sizeof(PvaOption)),
       .runs = g_array_new(FALSE, FALSE, sizeof(PvaRun)),
       .files = g_array_new(FALSE, FALSE, sizeof(PvaSourceFile)),

@@ -89,10 +89,6 @@ typedef struct {
   gint64 n_variables;
   gint64 duration; /* of the whole trace, in the target's time unit */
 
-  /* Set by pva_report_choose_run(): */
-  guint32 run_choice;
-  const struct PvaRunSpan *chosen_run; /* NULL for the whole trace */
-
   GArray *options;  /* PvaOption */
   GArray *runs;     /* PvaRun */
   GArray *files;    /* PvaSourceFile */

@@ -44,6 +44,8 @@ typedef struct {
 /* Takes `state`. The reader then fills in the overview, before it hands the report to anyone. */
 PvaReport *pva_report_new(const PvaReader *reader, gpointer state);
 PvaOverview *pva_report_edit_overview(PvaReport *report);
+/* For runs.c: the report that counts `run`, which is made once for each choice. It adds no reference. */
+PvaReport *pva_report_counting(PvaReport *report, guint32 choice, const struct PvaRunSpan *run);
 const PvaReader *pva_report_reader(const PvaReport *report);
 gpointer pva_report_state(const PvaReport *report);
 
@@ -52,7 +54,8 @@ gpointer pva_report_state(const PvaReport *report);
   static gpointer load_##name(PvaReport *report, GError **error) {                                                     \
     return pva_report_require(report, feature, error) ? pva_report_reader(report)->load_##name(report, error) : NULL;  \
   }                                                                                                                    \
-  const PvaPart pva_##name##_part = {activity, load_##name, (GDestroyNotify)pva_##name##_free};                        \
+  const PvaPart pva_##name##_part = {activity, load_##name, (GDestroyNotify)pva_##name##_free,                         \
+                                     .is_same_for_all_runs = TRUE};                                                    \
   const Type *pva_report_##name(PvaReport *report, GError **error) {                                                   \
     return pva_report_get(report, &pva_##name##_part, error);                                                          \
   }

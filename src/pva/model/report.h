@@ -10,6 +10,14 @@ PvaReport *pva_report_ref(PvaReport *report);
 void pva_report_unref(PvaReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaReport, pva_report_unref)
 
+/* A report may count only one of its runs; see runs.h. It shares its references, warnings and loading with the whole
+ * report, which this returns. Takes NULL. */
+PvaReport *pva_report_whole(PvaReport *report);
+/* A run's id, PVA_TYPICAL_RUN or PVA_WHOLE_TRACE. */
+guint32 pva_report_run_choice(const PvaReport *report);
+/* NULL for the whole trace. */
+const struct PvaRunSpan *pva_report_chosen_run(const PvaReport *report);
+
 const PvaOverview *pva_report_overview(const PvaReport *report);
 static inline const PvaTarget *pva_report_target(const PvaReport *report) {
   return &pva_report_overview(report)->target;
@@ -26,6 +34,7 @@ typedef struct {
   GDestroyNotify free;
   /* In place of `load`, for a part that has a value for each key. */
   gpointer (*load_keyed)(PvaReport *report, const char *key, GError **error);
+  gboolean is_same_for_all_runs; /* so the reports that count one run each need not load their own */
 } PvaPart;
 
 /* Blocks until the part is there. It belongs to the report. A failure is remembered, unless it was a cancellation.

@@ -81,7 +81,7 @@ static gpointer load_version(PvaReport *report, GError **error) {
   return version;
 }
 
-static const PvaPart version_part = {N_("Opening…"), load_version, g_free};
+static const PvaPart version_part = {N_("Opening…"), load_version, g_free, .is_same_for_all_runs = TRUE};
 
 void pva_rerun_prepare(PvaReport *report) {
   pva_report_get(report, &version_part, NULL);

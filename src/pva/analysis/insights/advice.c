@@ -118,7 +118,7 @@ static gpointer load_advice(PvaReport *report, GError **error) {
   return list;
 }
 
-const PvaPart pva_advice_part = {N_("Looking for savings"), load_advice, free_list};
+const PvaPart pva_advice_part = {N_("Looking for savings"), load_advice, free_list, .is_same_for_all_runs = TRUE};
 
 const PvaAdviceList *pva_report_advice(PvaReport *report, GError **error) {
   return pva_report_get(report, &pva_advice_part, error);

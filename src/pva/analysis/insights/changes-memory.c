@@ -111,7 +111,7 @@ static void add_tensors(PvaChangeList *list, guint side, const gint64 *bytes, gi
 }
 
 void pva_change_list_add_memory(PvaChangeList *list) {
-  static const PvaPart part = {N_("Finding each tile’s peak"), load_peak_bytes, g_free};
+  static const PvaPart part = {N_("Finding each tile’s peak"), load_peak_bytes, g_free, .is_same_for_all_runs = TRUE};
   const gint64 *bytes[] = {pva_report_get(list->reports[0], &part, NULL),
                            pva_report_get(list->reports[1], &part, NULL)};
   for (guint side = 0; bytes[0] && bytes[1] && side < 2; side++)

@@ -72,7 +72,7 @@ static const char *write_length(PvaTimeVerdict *verdict, const Tally *tally) {
   if (!verdict->run)
     return pva_story_text(story, _("The trace lasts %s"), time);
   const char *program = pva_report_runs(tally->report, NULL)->groups->len > 1 ? verdict->run->program_name : NULL;
-  if (pva_report_overview(tally->report)->run_choice < PVA_TYPICAL_RUN)
+  if (pva_report_run_choice(tally->report) < PVA_TYPICAL_RUN)
     return program ? pva_story_text(story, _("Run %u, of %s, takes %s"), verdict->run->id, program, time)
                    : pva_story_text(story, _("Run %u takes %s"), verdict->run->id, time);
   return program ? pva_story_text(story, _("A run of %s takes %s"), program, time)

@@ -255,7 +255,8 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
   return verdict;
 }
 
-const PvaPart pva_verdict_part = {N_("Working out whether it fits"), load_verdict, free_verdict};
+const PvaPart pva_verdict_part = {N_("Working out whether it fits"), load_verdict, free_verdict,
+                                  .is_same_for_all_runs = TRUE};
 
 const PvaVerdict *pva_report_verdict(PvaReport *report, GError **error) {
   return pva_report_get(report, &pva_verdict_part, error);

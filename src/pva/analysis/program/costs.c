@@ -159,7 +159,8 @@ static gpointer load_costs(PvaReport *report, GError **error) {
   return pva_report_load_indexed(report, &part, error);
 }
 
-const PvaPart pva_costs_part = {N_("Summing the cost of each program"), load_costs, (GDestroyNotify)pva_costs_free};
+const PvaPart pva_costs_part = {N_("Summing the cost of each program"), load_costs, (GDestroyNotify)pva_costs_free,
+                                .is_same_for_all_runs = TRUE};
 
 const PvaCosts *pva_report_costs(PvaReport *report, GError **error) {
   return pva_report_get(report, &pva_costs_part, error);

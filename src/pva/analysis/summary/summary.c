@@ -160,6 +160,28 @@ static char *format_start(gint64 epoch_microseconds) {
   return time ? g_date_time_format(time, "%F %T UTC") : NULL;
 }
 
+PvaTable *pva_summary_run_times(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  PvaUnit unit = pva_report_target(report)->time_unit;
+  const PvaColumn columns[] = {
+      {"run", N_("Run"), PVA_UNIT_ID, PVA_COLUMN_KEY},
+      {"name", N_("Name"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE | PVA_COLUMN_SINGLE},
+      {"time", unit == PVA_UNIT_CYCLES ? N_("Cycles") : N_("Time"), unit},
+  };
+  const PvaRuns *runs = pva_report_runs(report, error);
+  if (!runs)
+    return NULL;
+  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < runs->spans->len; i++) {
+    const PvaRunSpan *run = &g_array_index(runs->spans, PvaRunSpan, i);
+    PVA_TABLE_ADD(table, PVA_LINK(RUN, run->id), 0, PVA_NUMBER(run->id), PVA_TEXT(run->name),
+                  PVA_NUMBER(pva_run_time(run)))
+        ->marked = run == pva_report_chosen_run(report);
+  }
+  if (table->n_rows == 0)
+    pva_table_set_note(table, "%s", _("The report does not say where its runs start and end."));
+  return table;
+}
+
 PvaTable *pva_summary_runs(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   static const PvaColumn columns[] = {
       {"run", N_("Run"), PVA_UNIT_ID, PVA_COLUMN_KEY},

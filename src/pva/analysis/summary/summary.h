@@ -7,6 +7,8 @@
 PvaFacts *pva_summary_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* The few figures that people look for first: whether it fits, its fullest tile, how long it ran. */
 PvaFacts *pva_summary_headlines(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
+/* Only the number, name and time of each run whose bounds are known. */
+PvaTable *pva_summary_run_times(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 PvaTable *pva_summary_runs(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
 #define PVA_SUMMARY_NON_DEFAULT 1

@@ -94,7 +94,7 @@ static gpointer load_folds(PvaReport *report, GError **error) {
 }
 
 const PvaFolds *pva_report_folds(PvaReport *report, GError **error) {
-  static const PvaPart part = {N_("Finding the long waits"), load_folds, free_folds};
+  static const PvaPart part = {N_("Finding the long waits"), load_folds, free_folds, .is_same_for_all_runs = TRUE};
   return pva_report_get(report, &part, error);
 }
 

@@ -81,7 +81,8 @@ static gpointer load_plain(PvaReport *report, GError **error) {
   return trace ? pva_report_load_variant(report, &part, pva_trace_variant(trace).text, error) : NULL;
 }
 
-const PvaPart pva_plain_layout_part = {N_("Reading the execution trace"), load_plain, free_arrangement};
+const PvaPart pva_plain_layout_part = {N_("Reading the execution trace"), load_plain, free_arrangement,
+                                       .is_same_for_all_runs = TRUE};
 
 static gboolean is_plain(const PvaQuery *query) {
   return !query->mode && !(query->flags & (PVA_TRACE_OF_COMPILER | PVA_TRACE_FLAT)) &&

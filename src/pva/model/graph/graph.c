@@ -11,7 +11,8 @@ static gpointer load_graph(PvaReport *report, GError **error) {
   return NULL;
 }
 
-const PvaPart pva_graph_part = {N_("Reading the graph"), load_graph, (GDestroyNotify)pva_graph_free};
+const PvaPart pva_graph_part = {N_("Reading the graph"), load_graph, (GDestroyNotify)pva_graph_free,
+                                .is_same_for_all_runs = TRUE};
 
 const PvaGraph *pva_report_graph(PvaReport *report, GError **error) {
   return pva_report_get(report, &pva_graph_part, error);

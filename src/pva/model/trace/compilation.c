@@ -14,6 +14,7 @@ static gpointer load_compilation(PvaReport *report, GError **error) {
 }
 
 const PvaTrace *pva_report_compilation(PvaReport *report, GError **error) {
-  static const PvaPart part = {N_("Reading the compiler’s timings"), load_compilation, (GDestroyNotify)pva_trace_free};
+  static const PvaPart part = {N_("Reading the compiler’s timings"), load_compilation, (GDestroyNotify)pva_trace_free,
+                               .is_same_for_all_runs = TRUE};
   return pva_report_get(report, &part, error);
 }

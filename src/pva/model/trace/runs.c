@@ -84,7 +84,7 @@ static gpointer load_runs(PvaReport *report, GError **error) {
 }
 
 const PvaRuns *pva_report_runs(PvaReport *report, GError **error) {
-  static const PvaPart part = {N_("Finding the runs"), load_runs, free_runs};
+  static const PvaPart part = {N_("Finding the runs"), load_runs, free_runs, .is_same_for_all_runs = TRUE};
   return pva_report_get(report, &part, error);
 }
 
@@ -113,38 +113,31 @@ static const PvaRunGroup *main_group(PvaReport *report) {
   return runs && runs->groups->len ? pva_runs_group(runs, 0) : NULL;
 }
 
-gboolean pva_report_choose_run(PvaReport *report, guint32 run, GError **error) {
-  PvaOverview *overview = pva_report_edit_overview(report);
-  if (run == PVA_WHOLE_TRACE)
-    return TRUE;
-  if (run == PVA_TYPICAL_RUN) {
-    overview->run_choice = run;
-    overview->chosen_run = main_group(report) ? main_group(report)->typical : NULL;
+gboolean pva_report_choose_run(PvaReport **report, guint32 choice, GError **error) {
+  const PvaRunGroup *group = choice == PVA_TYPICAL_RUN ? main_group(*report) : NULL;
+  if (choice >= PVA_TYPICAL_RUN) {
+    *report = group ? pva_report_counting(*report, choice, group->typical) : pva_report_whole(*report);
     return TRUE;
   }
-  const PvaRuns *runs = pva_report_runs(report, error);
+  const PvaRuns *runs = pva_report_runs(*report, error);
+  const char *title = pva_report_overview(*report)->title;
   if (!runs)
     return FALSE;
   if (runs->spans->len == 0)
-    return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("“%s” does not say where its runs start and end."),
-                    overview->title);
-  if (!pva_runs_find(runs, run))
-    return pva_fail(error, PVA_ERROR_USAGE, _("“%s” has no run %u: its runs are numbered from %u to %u."),
-                    overview->title, run, span_at(runs, 0)->id, span_at(runs, runs->spans->len - 1)->id);
-  overview->run_choice = run;
-  overview->chosen_run = pva_runs_find(runs, run);
+    return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("“%s” does not say where its runs start and end."), title);
+  if (!pva_runs_find(runs, choice))
+    return pva_fail(error, PVA_ERROR_USAGE, _("“%s” has no run %u: its runs are numbered from %u to %u."), title,
+                    choice, span_at(runs, 0)->id, span_at(runs, runs->spans->len - 1)->id);
+  *report = pva_report_counting(*report, choice, pva_runs_find(runs, choice));
   return TRUE;
 }
 
-gboolean pva_reports_differ_in_runs(PvaReport *a, PvaReport *b) {
-  const PvaRunGroup *groups[] = {main_group(a), main_group(b)};
-  return groups[0] && groups[1] &&
-         (groups[0]->n_runs != groups[1]->n_runs ||
-          pva_report_runs(a, NULL)->spans->len != pva_report_runs(b, NULL)->spans->len);
-}
-
-const PvaRunSpan *pva_report_chosen_run(PvaReport *report) {
-  return pva_report_overview(report)->chosen_run;
+guint32 pva_reports_default_run(PvaReport *a, PvaReport *b) {
+  if (!b || !pva_report_has(a, PVA_HAS_TRACE) || !main_group(b) || !main_group(a))
+    return PVA_WHOLE_TRACE;
+  gboolean are_alike = main_group(a)->n_runs == main_group(b)->n_runs &&
+                       pva_report_runs(a, NULL)->spans->len == pva_report_runs(b, NULL)->spans->len;
+  return are_alike ? PVA_WHOLE_TRACE : PVA_TYPICAL_RUN;
 }
 
 const PvaRunSpan *pva_report_judged_run(PvaReport *report) {
@@ -166,7 +159,7 @@ void pva_reports_pair_runs(PvaReport *a, PvaReport *b, const PvaRunSpan *runs[2]
   PvaReport *reports[] = {a, b};
   for (guint side = 0; side < 2; side++)
     runs[side] = pva_report_judged_run(reports[side]);
-  if (!runs[0] || !runs[1] || pva_report_overview(a)->run_choice < PVA_TYPICAL_RUN)
+  if (!runs[0] || !runs[1] || pva_report_run_choice(a) < PVA_TYPICAL_RUN)
     return;
   gint64 most = -1;
   for (guint side = 0; side < 2; side++) {

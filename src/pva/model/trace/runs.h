@@ -38,14 +38,13 @@ static inline gint64 pva_run_time(const PvaRunSpan *run) {
 const PvaRunSpan *pva_runs_find(const PvaRuns *runs, guint32 id);
 const PvaRunGroup *pva_runs_group_of(const PvaRuns *runs, const PvaRunSpan *run);
 
-/* Makes every measured figure of the report count one run: an id, or PVA_TYPICAL_RUN. Call it before the report is
- * shared. It fails for an id that the report lacks; a report with no typical run goes on counting its whole trace. */
-gboolean pva_report_choose_run(PvaReport *report, guint32 run, GError **error);
-/* Whether sums over the two whole traces would differ for the mere number of their runs. Blocks. */
-gboolean pva_reports_differ_in_runs(PvaReport *a, PvaReport *b);
+/* Replaces `*report` by one whose measured figures count a choice of pva_report_run_choice(). It fails for an id that
+ * the report lacks; a report with no typical run goes on counting its whole trace. Blocks. */
+gboolean pva_report_choose_run(PvaReport **report, guint32 choice, GError **error);
+/* PVA_TYPICAL_RUN if sums over the two whole traces would differ for the mere number of their runs, and otherwise
+ * PVA_WHOLE_TRACE. `b` may be NULL. Blocks. */
+guint32 pva_reports_default_run(PvaReport *a, PvaReport *b);
 
-/* The run that was chosen, or NULL for the whole trace. */
-const PvaRunSpan *pva_report_chosen_run(PvaReport *report);
 /* The run that a verdict speaks of: the chosen one, or else the main program's typical run. NULL if there is none. */
 const PvaRunSpan *pva_report_judged_run(PvaReport *report);
 /* The same for two reports, such that both are runs of one program where they have one in common. */

@@ -47,7 +47,7 @@ static void free_store(gpointer data) {
 }
 
 PvaCyclesStore *pva_report_cycles_store(PvaReport *report, GError **error) {
-  static const PvaPart part = {N_("Reading the execution trace"), load_store, free_store};
+  static const PvaPart part = {N_("Reading the execution trace"), load_store, free_store, .is_same_for_all_runs = TRUE};
   return (PvaCyclesStore *)pva_report_get(report, &part, error);
 }
 

@@ -51,7 +51,8 @@ static void free_checkpoints(gpointer data) {
 }
 
 PvaWalker *pva_walker_new(PvaReport *report, guint lane, GCancellable *cancellable, GError **error) {
-  static const PvaPart part = {N_("Reading the execution trace"), load_checkpoints, free_checkpoints};
+  static const PvaPart part = {N_("Reading the execution trace"), load_checkpoints, free_checkpoints,
+                               .is_same_for_all_runs = TRUE};
   PvaCyclesStore *store = pva_report_cycles_store(report, error);
   Checkpoints *checkpoints = store ? (Checkpoints *)pva_report_get(report, &part, error) : NULL;
   if (!checkpoints)
