@@ -177,7 +177,7 @@ static void converted(gpointer self, gpointer conversion, gpointer answer, const
   if (error)
     ts_session_show_message(self, error->message);
   else
-    push(self, ((Conversion *)conversion)->x);
+    push(self, ((Conversion *)conversion)->entry);
 }
 
 void ts_session_go(TsSession *self, const char *page_name, PvaLink link) {

@@ -6,7 +6,7 @@
 #define COLUMN_GAP 28
 #define ROW_GAP 16
 
-struct _TsColumns {
+struct _TsColumnBox {
   GtkWidget parent_instance;
   int ems;
 };

@@ -16,8 +16,8 @@ static void test_links_lead_somewhere(void) {
     g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
     for (g_regex_match(link, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL), n_links++) {
       g_autofree char *target = g_match_info_fetch(match, 1);
-      TsHelpTarget target = ts_manual_resolve(topic, target);
-      if (!target.topic || (strchr(target, '#') && target.block == 0))
+      TsHelpTarget found = ts_manual_resolve(topic, target);
+      if (!found.topic || (strchr(target, '#') && found.block == 0))
         g_test_fail_printf("%s links to %s", topic->name, target);
     }
   }

@@ -158,11 +158,11 @@ static void on_session_changed(Watch *watch) {
   stop(watch);
   for (guint side = 0; side < n_reports; side++) {
     PvaReport *report = ts_session_get_report(session, side);
-    if (n_reports == 2 && report == watch->earlier_run) {
+    if (n_reports == 2 && pva_report_whole(report) == watch->earlier_run) {
       has_earlier_run = TRUE;
       continue;
     }
-    watch->last.reports[side] = pva_report_ref(report);
+    watch->last.reports[side] = pva_report_ref(pva_report_whole(report));
     monitor_folders(watch, report);
   }
   if (!has_earlier_run)

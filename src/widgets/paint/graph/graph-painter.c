@@ -22,7 +22,7 @@ static TsGraphPass make_pass(TsPainter *painter, TsCanvas *canvas, const TsFrame
 
 static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   TsGraphPass pass = make_pass(painter, canvas, frame);
-  g_autoptr(PangoContext) context = pass.text_context = ts_scaled_text_context_new(frame->theme);
+  g_autoptr(GObject) context = G_OBJECT(pass.text_context = ts_scaled_text_context_new(frame->theme));
   ts_canvas_push_clip(canvas, frame->area);
   cairo_set_line_join(canvas->cr, CAIRO_LINE_JOIN_BEVEL);
   ts_graph_paint_groups(&pass);
