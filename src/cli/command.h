@@ -12,7 +12,7 @@ typedef struct {
   guint32 chosen_run;   /* from --run; see pva_report_choose_run() */
   PvaReport *report;
   PvaReport *other; /* the second report on the command line, or NULL */
-  /* `ipus` is from --ipu. `tiles` is from --tile, or all the tiles of those IPUs. Both are NULL when not given. */
+  /* `devices` is from --ipu. `tiles` is from --tile, or all the tiles of those IPUs. Both are NULL when not given. */
   PvaQuery query;
   gboolean has_tile_option;
   TsFormat format;

@@ -25,14 +25,14 @@ typedef struct {
   gboolean csv;
   int rows;
   char *tiles;
-  char *ipus;
+  char *devices;
   char *run;
   GStrv paths;
 } Arguments;
 
 static void clear_arguments(Arguments *arguments) {
   g_free(arguments->tiles);
-  g_free(arguments->ipus);
+  g_free(arguments->devices);
   g_free(arguments->run);
   g_strfreev(arguments->paths);
 }
@@ -64,9 +64,9 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
                                   {NULL}};
   const GOptionEntry rows[] = {
       {"rows", 0, 0, G_OPTION_ARG_INT, &arguments->rows, N_("Rows of each plain table, or 0 for all"), "N"}, {NULL}};
-  const GOptionEntry places[] = {
+  const GOptionEntry selection_options[] = {
       {"tile", 0, 0, G_OPTION_ARG_STRING, &arguments->tiles, N_("Only these tiles, such as 0-3,17"), "N"},
-      {"ipu", 0, 0, G_OPTION_ARG_STRING, &arguments->ipus, N_("Only these IPUs or devices"), "N"},
+      {"ipu", 0, 0, G_OPTION_ARG_STRING, &arguments->devices, N_("Only these IPUs or devices"), "N"},
       {NULL}};
   const GOptionEntry paths[] = {
       {"run", 0, 0, G_OPTION_ARG_STRING, &arguments->run, N_("Count only this run: its number, or “typical”"), "N"},
@@ -80,7 +80,7 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
   if (command->options)
     g_option_context_add_main_entries(context, command->options, GETTEXT_PACKAGE);
   if (command->flags & TS_TAKES_TILES)
-    g_option_context_add_main_entries(context, places, GETTEXT_PACKAGE);
+    g_option_context_add_main_entries(context, selection_options, GETTEXT_PACKAGE);
   if (command->flags & TS_TAKES_FORMATS)
     g_option_context_add_main_entries(context, formats, GETTEXT_PACKAGE);
   if (command->flags & TS_TAKES_ROWS)
@@ -115,22 +115,22 @@ static gboolean narrow(TsRun *run, const Arguments *arguments, GError **error) {
   gboolean has_ipus = pva_overview_concerns(pva_report_overview(run->report), PVA_HAS_TILES);
   PvaQuery *query = &run->query;
   run->has_tile_option = arguments->tiles != NULL;
-  if (arguments->ipus &&
-      !(query->ipus = pva_id_set_parse(arguments->ipus, target->n_ipus, has_ipus ? _("IPU") : _("device"), error)))
+  if (arguments->devices && !(query->devices = pva_id_set_parse(arguments->devices, target->n_devices,
+                                                                has_ipus ? _("IPU") : _("device"), error)))
     return FALSE;
   if (!arguments->tiles) {
-    query->tiles = query->ipus ? pva_target_tiles_of(target, query->ipus) : NULL;
+    query->tiles = query->devices ? pva_target_tiles_of(target, query->devices) : NULL;
     return TRUE;
   }
   if (has_ipus && !pva_report_require(run->report, PVA_HAS_TILES, error))
     return FALSE;
   if (!(query->tiles = pva_id_set_parse(arguments->tiles, target->n_tiles, has_ipus ? _("tile") : _("device"), error)))
     return FALSE;
-  for (guint r = 0; query->ipus && r < query->tiles->n_ranges; r++)
+  for (guint r = 0; query->devices && r < query->tiles->n_ranges; r++)
     for (guint32 tile = query->tiles->ranges[r].first; tile < query->tiles->ranges[r].end; tile++)
-      if (!pva_id_set_contains(query->ipus, tile / target->tiles_per_ipu))
+      if (!pva_id_set_contains(query->devices, tile / target->tiles_per_device))
         return pva_fail(error, PVA_ERROR_USAGE, _("Tiles are numbered across IPUs, and tile %u is on IPU %u."), tile,
-                        tile / target->tiles_per_ipu);
+                        tile / target->tiles_per_device);
   return TRUE;
 }
 

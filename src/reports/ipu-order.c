@@ -21,7 +21,7 @@ typedef struct {
 static const PvaTarget *largest_target(TsSession *session) {
   const PvaTarget *first = pva_report_target(ts_session_get_report(session, 0));
   const PvaTarget *last = pva_report_target(ts_session_get_report(session, ts_session_count_reports(session) - 1));
-  return last->n_ipus > first->n_ipus ? last : first;
+  return last->n_devices > first->n_devices ? last : first;
 }
 
 static void show_order(Control *control) {
@@ -60,7 +60,7 @@ GtkWidget *ts_ipu_order_new(TsSession *session) {
   GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
   GtkWidget *button = g_object_new(
       GTK_TYPE_MENU_BUTTON, "label", _("IPU Order"), "popover", g_object_new(GTK_TYPE_POPOVER, "child", box, NULL),
-      "visible", largest_target(session)->n_ipus > 1 && ts_session_concerns(session, PVA_HAS_TILES), NULL);
+      "visible", largest_target(session)->n_devices > 1 && ts_session_concerns(session, PVA_HAS_TILES), NULL);
   Control *control = g_new0(Control, 1);
   g_object_set_data_full(G_OBJECT(button), "ts-control", control, g_free);
   control->session = session;

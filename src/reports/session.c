@@ -90,7 +90,7 @@ void ts_session_copy_view(TsSession *self, TsSession *earlier) {
   const PvaTarget *old = pva_report_target(earlier->reports[0]);
   ts_view_state_copy(self->state, earlier->state);
   ts_session_set_page_maximized(self, earlier->is_page_maximized);
-  if (target->n_tiles != old->n_tiles || target->n_ipus != old->n_ipus)
+  if (target->n_tiles != old->n_tiles || target->n_devices != old->n_devices)
     return;
   ts_session_set_ipu_order(self, earlier->ipu_order);
   ts_session_set_tiles(self, earlier->tiles);

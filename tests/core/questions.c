@@ -3,10 +3,10 @@
 #include "pva/analysis/insights/largest.h"
 #include "pva/analysis/links.h"
 #include "pva/analysis/memory/code.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/live-step.h"
 #include "pva/analysis/memory/spread.h"
-#include "pva/analysis/memory/subject.h"
 #include "pva/analysis/operations/summary.h"
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/program/tree.h"
@@ -121,9 +121,9 @@ guint tour_questions(PvaReport *report, PvaReport *other, guint turn) {
   }
   GError *error = NULL;
   g_autoptr(PvaQuestion) question = pva_question_new(report, PVA_QUERY(.mode = turn % 3), other, NULL);
-  g_autoptr(PvaSheet) tree = pva_program_tree(question, NULL, &error);
+  g_autoptr(PvaMatchedTable) tree = pva_program_tree(question, NULL, &error);
   n_answers += count(tree, &error);
-  g_autoptr(PvaSheet) operations = pva_operations_summary(question, NULL, &error);
+  g_autoptr(PvaMatchedTable) operations = pva_operations_summary(question, NULL, &error);
   n_answers += count(operations, &error);
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
   n_answers += pva_trace_write_chrome(report, other, stream, NULL, NULL);

@@ -122,7 +122,7 @@ static void test_id_differences_are_summed(void) {
 }
 
 static void test_ipus_take_pipeline_orders(void) {
-  const PvaTarget target = {.n_ipus = 8, .ipus_per_replica = 8};
+  const PvaTarget target = {.n_devices = 8, .devices_per_replica = 8};
   const struct {
     const char *text;
     guint32 ipus[8];

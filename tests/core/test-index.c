@@ -53,7 +53,7 @@ static gpointer build(PvaReport *report, GError **error) {
   return powers;
 }
 
-static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+static gpointer serialize(PvaIndex *index, PvaReport *report, gpointer part) {
   Powers *powers = part ? part : powers_new();
   PVA_INDEX_VALUE(index, powers->count);
   PVA_INDEX_COLUMN(index, powers->squares, powers->count);
@@ -67,7 +67,7 @@ static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
 /* Checks what is loaded, and returns whether it had to be built. */
 static gboolean load_builds(PvaReport *report, const char *name) {
   guint before = n_builds;
-  Powers *powers = pva_report_load_indexed(report, &(PvaIndexedPart){name, build, transfer, powers_free}, NULL);
+  Powers *powers = pva_report_load_indexed(report, &(PvaIndexedPart){name, build, serialize, powers_free}, NULL);
   g_assert_cmpuint(powers->count, ==, N_SQUARES);
   for (gint64 i = 0; i < N_SQUARES; i++)
     g_assert_cmpint(powers->squares[i], ==, i * i);

@@ -12,10 +12,10 @@
 
 static void assert_overview(PvaReport *report) {
   const PvaOverview *overview = pva_report_overview(report);
-  assert_sql(overview->target.n_ipus, "SELECT num_ipus FROM target_info");
+  assert_sql(overview->target.n_devices, "SELECT num_ipus FROM target_info");
   assert_sql(overview->target.n_tiles, "SELECT num_tiles FROM target_info");
   assert_sql(overview->target.n_replicas, "SELECT num_replicas FROM target_info");
-  assert_sql(overview->target.bytes_per_tile, "SELECT bytes_per_tile FROM target_info");
+  assert_sql(pva_target_bytes_per_tile(&overview->target), "SELECT bytes_per_tile FROM target_info");
   assert_sql(overview->target.clock_hertz, "SELECT clock_frequency FROM target_info");
   assert_sql(overview->n_variables, "SELECT num_vars FROM graph_info");
   assert_sql(overview->n_vertices, "SELECT num_vertices FROM graph_info");
@@ -67,7 +67,7 @@ static void assert_liveness(PvaReport *report) {
   g_assert_cmpmem(curve, liveness->n_steps * sizeof *curve, liveness->not_always_live,
                   liveness->n_steps * sizeof *curve);
   assert_sql(always_live, "SELECT sum(always_live_bytes) FROM memory_by_tile");
-  g_autofree gint64 *first_ipu = pva_liveness_ipu_curve(liveness, 0);
+  g_autofree gint64 *first_ipu = pva_liveness_device_curve(liveness, 0);
   assert_sql(first_ipu[liveness->peak_step],
              "SELECT sum(delta_bytes) FROM memory_not_always_live_by_step_and_ipu WHERE ipu = 0 AND step_id <= %u",
              liveness->peak_step);

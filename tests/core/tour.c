@@ -67,6 +67,6 @@ void tour_details(PvaReport *report) {
     g_autoptr(PvaIdSet) tile = pva_id_set_new_one(0);
     g_free(pva_tensors_curve(tensors, liveness, tile, PVA_NONE, NULL));
     g_free(pva_tensors_live_bytes(tensors, liveness, NULL, liveness->peak_step, PVA_ANY_LIVE));
-    g_free(pva_liveness_ipu_curve(liveness, 0));
+    g_free(pva_liveness_device_curve(liveness, 0));
   }
 }

@@ -76,10 +76,10 @@ static void test_two_reports_show_what_changed_and_each_ones_insights(void) {
       test_window(test_synthetic("tiles=64 width=32"), test_synthetic("tiles=64 width=32 insert-layer=1"), "insights");
   g_assert_true(test_shows(window, "adapter is only in B"));
   g_assert_true(test_shows(window, "coloured by its change"));
-  GtkWidget *sheet = test_open_tab(window, "Insights on B");
-  const TsStoryPainter *painter = (TsStoryPainter *)ts_viewport_get_painter(test_find(sheet, TS_TYPE_VIEWPORT, 0));
+  GtkWidget *matched = test_open_tab(window, "Insights on B");
+  const TsStoryPainter *painter = (TsStoryPainter *)ts_viewport_get_painter(test_find(matched, TS_TYPE_VIEWPORT, 0));
   g_assert_cmpuint(pva_story_share(&painter->story, 0)->link.side, ==, 1);
-  g_assert_cmpuint(ts_table_view_get_table(test_find(sheet, TS_TYPE_TABLE_VIEW, 0))->rows[0].link.side, ==, 1);
+  g_assert_cmpuint(ts_table_view_get_table(test_find(matched, TS_TYPE_TABLE_VIEW, 0))->rows[0].link.side, ==, 1);
 }
 
 int main(int argc, char **argv) {

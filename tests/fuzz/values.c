@@ -39,7 +39,7 @@ static void prepare_list(const char *folder, GPtrArray *seeds) {
 /* A set survives being printed and read again, and an order has every IPU once. */
 static gboolean run_list(const char *folder, const guint8 *data, gsize length) {
   g_autofree char *text = g_strndup((const char *)data, length);
-  g_autofree guint32 *order = pva_target_parse_ipu_order(&(PvaTarget){.n_ipus = N_IPUS}, text, NULL);
+  g_autofree guint32 *order = pva_target_parse_ipu_order(&(PvaTarget){.n_devices = N_IPUS}, text, NULL);
   guint32 seen = 0;
   for (guint i = 0; order && i < N_IPUS; i++)
     seen |= 1U << order[i];

@@ -57,7 +57,7 @@ static void test_inserted_layer(gconstpointer framework) {
         (pva_nesting_holds(diagram->nesting, adapter, item) ? PVA_MARK_ADDED : PVA_MARK_SAME))
       g_error("“%s” is %s", pva_diagram_name(diagram, 1, item), pva_mark_title(diagram->sums[item].mark));
   const PvaDrawing *drawing = graph_draw(diagram, PVA_EXPAND_OVERVIEW, PVA_USUAL_DRAWING);
-  g_assert_cmpuint(pva_drawing_most_telling(drawing, (PvaShading){0}), ==, graph_box(drawing, "adapter"));
+  g_assert_cmpuint(pva_drawing_costliest(drawing, (PvaShading){0}), ==, graph_box(drawing, "adapter"));
   g_assert_cmpuint(pva_drawing_edge_sides(pva_drawing_edge(drawing, graph_edge(drawing, "layer_1", "layer_2"))), ==, 1);
   g_assert_cmpuint(pva_drawing_edge_sides(pva_drawing_edge(drawing, graph_edge(drawing, "layer_1", "adapter"))), ==, 2);
 }

@@ -1,11 +1,11 @@
 /* Memory and liveness of two reports. */
 #include "checks.h"
+#include "pva/analysis/memory/aligned-steps.h"
 #include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/compare.h"
-#include "pva/analysis/memory/line-up.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/live-step.h"
-#include "pva/analysis/memory/subject.h"
 #include "pva/analysis/memory/tile-map.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
@@ -42,8 +42,8 @@ static PvaPlot *memory_change(PvaReport *a, PvaReport *b) {
 }
 
 static PvaPlot *live_change(PvaReport *a, PvaReport *b) {
-  return pva_ask_lined_up_difference(question_of(a, b, PVA_QUERY(.flags = PVA_LIVE_ONE_SERIES)), pva_live_plot, NULL,
-                                     NULL);
+  return pva_ask_aligned_difference(question_of(a, b, PVA_QUERY(.flags = PVA_LIVE_ONE_SERIES)), pva_live_plot, NULL,
+                                    NULL);
 }
 
 static gint64 area_of(const PvaPlot *plot) {
@@ -125,7 +125,7 @@ static void test_inserted_layer(void) {
   }
   g_assert_cmpuint(n_added, >, 0);
 
-  g_autoptr(PvaTable) steps = pva_ask_lined_up_steps(question_of(a, b, NULL), pva_live_steps_table, NULL, NULL);
+  g_autoptr(PvaTable) steps = pva_ask_aligned_steps(question_of(a, b, NULL), pva_live_steps_table, NULL, NULL);
   g_assert_cmpuint(steps->n_rows, ==, pva_report_liveness(b, NULL)->n_steps);
   for (guint row = 0; row < steps->n_rows; row++) {
     const char *name = test_table_text(steps, row, "name");
@@ -147,7 +147,7 @@ static void test_one_variable_in_both(void) {
       pva_ask_matched_facts(question_of(a, b, PVA_QUERY(.subject = link)), pva_subject_facts, NULL, NULL);
   g_assert_cmpint(fact_named(whole, "On all tiles")->other.number, ==,
                   2 * fact_named(whole, "On all tiles")->value.number);
-  g_assert_true(pva_subject_home(a, &link, NULL));
+  g_assert_true(pva_subject_locate(a, &link, NULL));
   g_autoptr(PvaFacts) piece =
       pva_ask_matched_facts(question_of(a, b, PVA_QUERY(.subject = link)), pva_subject_facts, NULL, NULL);
   g_assert_cmpint(fact_named(piece, "Size")->other.number, >, fact_named(piece, "Size")->value.number);
@@ -189,7 +189,7 @@ static void test_two_archives(void) {
   g_autoptr(PvaTable) sections = compare_tables(pva_variable_table, a, b);
   g_assert_cmpint(column_sum(sections, "bytes_delta"), >, 0);
 
-  g_autoptr(PvaPlot) live = pva_ask_lined_up(question_of(a, test_open(folders[1]), NULL), pva_live_plot, NULL, NULL);
+  g_autoptr(PvaPlot) live = pva_ask_aligned(question_of(a, test_open(folders[1]), NULL), pva_live_plot, NULL, NULL);
   assert_contains(live->note, "autoReport.all");
 }
 

@@ -1,13 +1,13 @@
 /* Every answer and picture of these pages, from a profile with one thing wrong. */
 #include "checks.h"
+#include "pva/analysis/memory/aligned-steps.h"
 #include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/compare.h"
-#include "pva/analysis/memory/line-up.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/live-focus.h"
 #include "pva/analysis/memory/live-step.h"
 #include "pva/analysis/memory/spread.h"
-#include "pva/analysis/memory/subject.h"
 #include "pva/analysis/memory/tile-map.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
@@ -59,7 +59,7 @@ static void ask_about_places(const PvaQuestion *question) {
     check(pva_ask_matched_table(question, tables[i], NULL, &error), (GDestroyNotify)pva_table_unref, &error);
   check(pva_question_table(question, pva_usage_details, NULL, &error), (GDestroyNotify)pva_table_unref, &error);
   check(pva_question_table(question, pva_usage_table, NULL, &error), (GDestroyNotify)pva_table_unref, &error);
-  check(pva_ask_lined_up_steps(question, pva_live_steps_table, NULL, &error), (GDestroyNotify)pva_table_unref, &error);
+  check(pva_ask_aligned_steps(question, pva_live_steps_table, NULL, &error), (GDestroyNotify)pva_table_unref, &error);
   check(pva_question_facts(question, pva_live_step_facts, NULL, &error), (GDestroyNotify)pva_facts_unref, &error);
   check(pva_ask_difference(question, pva_usage_plot, NULL, &error), (GDestroyNotify)pva_plot_unref, &error);
 }
@@ -73,7 +73,7 @@ static void ask_about(PvaReport *report, PvaReport *other, PvaLink link) {
   check(pva_live_focus_new(question, &error), (GDestroyNotify)pva_live_focus_free, &error);
   check(pva_spread_plot(report, PVA_QUERY(.ids = one_id(link.id), .flags = PVA_USAGE_AT_ADDRESSES), NULL, &error),
         (GDestroyNotify)pva_plot_unref, &error);
-  if (pva_subject_home(report, &link, NULL))
+  if (pva_subject_locate(report, &link, NULL))
     check(pva_interference_table(report, PVA_QUERY(.subject = link), NULL, &error), (GDestroyNotify)pva_table_unref,
           &error);
 }
@@ -107,7 +107,7 @@ static void test_costs_only_what_needs_it(void) {
     for (guint n_others = 0; n_others < 2; n_others++) {
       PvaReport *other = n_others ? sound : NULL;
       ask_about_places(question_of(report, other, PVA_QUERY(.tiles = one_id(1), .mode = PVA_NOT_ALWAYS_LIVE)));
-      ask_about_places(question_of(report, other, PVA_QUERY(.ipus = ids_of("0-1"), .mode = PVA_ANY_LIVE)));
+      ask_about_places(question_of(report, other, PVA_QUERY(.devices = ids_of("0-1"), .mode = PVA_ANY_LIVE)));
       for (guint k = 0; k < G_N_ELEMENTS(kinds); k++)
         ask_about(report, other, (PvaLink){kinds[k], 0, 3, kinds[k] == PVA_LINK_VARIABLE ? 0 : PVA_NONE});
       const PvaQuestion *tile = question_of(report, other, PVA_QUERY(.tiles = one_id(0)));

@@ -53,12 +53,12 @@ static void test_peak_is_the_profilers_buffer(gconstpointer source) {
 static void test_several_places(void) {
   const char *folder = test_synthetic("ipus=4 tiles=16");
   PvaReport *report = test_open(folder);
-  const PvaPlot *lines = plot_of(pva_live_plot, report, PVA_QUERY(.ipus = ids_of("1-3"), .ipu_order = "snake"));
+  const PvaPlot *lines = plot_of(pva_live_plot, report, PVA_QUERY(.devices = ids_of("1-3"), .ipu_order = "snake"));
   g_assert_cmpuint(lines->series->len, ==, 3);
   g_assert_cmpstr(pva_plot_series(lines, 1)->name, ==, "IPU 3");
   g_assert_cmpint(series_named(lines, "IPU 2")[90], ==, live_by_sql(folder, 32, 47, 90));
   g_assert_cmpint(plot_limit(lines), ==, (gint64)16 * 638976);
-  const PvaPlot *stack = plot_of(pva_live_plot, report, PVA_QUERY(.ipus = ids_of("1-3"), .flags = PVA_LIVE_STACKED));
+  const PvaPlot *stack = plot_of(pva_live_plot, report, PVA_QUERY(.devices = ids_of("1-3"), .flags = PVA_LIVE_STACKED));
   g_assert_cmpuint(pva_plot_series(stack, 0)->stack, !=, 0);
   g_assert_cmpint(plot_limit(stack), ==, (gint64)48 * 638976);
   g_assert_cmpuint(plot_of(pva_live_plot, report, PVA_QUERY(.tiles = ids_of("0-39")))->series->len, ==, 40);

@@ -1,6 +1,6 @@
 /* The Memory, Tile Map and Liveness pages in the real window. */
 #include "checks.h"
-#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/item-details.h"
 #include "support/gui.h"
 #include "widgets/chart/plot-view.h"
 #include "widgets/facts-view.h"

@@ -2,7 +2,7 @@
 #include <cairo-svg.h>
 
 #include "checks.h"
-#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/item-details.h"
 #include "widgets/paint/memory/address-painter.h"
 #include "widgets/paint/memory/pictures.h"
 #include "widgets/paint/memory/tile-map-painter.h"
@@ -118,7 +118,7 @@ static void test_address_map(void) {
   const char *folder = test_synthetic("tiles=16 plant=oversized");
   PvaReport *report = test_open(folder);
   PvaLink link = PVA_LINK(TENSOR, tensor_named(report, "layer_1/attention/scores"));
-  g_assert_true(pva_subject_home(report, &link, NULL));
+  g_assert_true(pva_subject_locate(report, &link, NULL));
   const char *profile = profile_in(folder);
   double x = test_sql_number(profile, "SELECT offset + size_bytes * 2 / 3 FROM vars_info WHERE var_id = %u", link.id);
   double y = 1.5 + test_sql_number(profile,

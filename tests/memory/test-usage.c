@@ -4,8 +4,8 @@
 #include "checks.h"
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/code.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/spread.h"
-#include "pva/analysis/memory/subject.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 
@@ -39,7 +39,7 @@ static void test_breakdowns_reach_the_total(gconstpointer source) {
 static void test_ipus_in_order(void) {
   const char *folder = test_synthetic("ipus=4 tiles=16");
   const PvaPlot *plot =
-      plot_of(pva_usage_plot, test_open(folder), PVA_QUERY(.flags = PVA_USAGE_BY_IPU, .ipu_order = "snake"));
+      plot_of(pva_usage_plot, test_open(folder), PVA_QUERY(.flags = PVA_USAGE_BY_DEVICE, .ipu_order = "snake"));
   const guint32 snake[] = {0, 1, 3, 2};
   for (guint i = 0; i < G_N_ELEMENTS(snake); i++)
     g_assert_cmpint(height_at(plot, i), ==,
@@ -178,7 +178,7 @@ static void test_origin_of_a_real_variable(void) {
   g_assert_cmpstr(test_table_text(table, row, "shape"), ==, "[3, 3]");
   g_assert_cmpstr(test_table_text(table, row, "source"), ==, "firehose_ipu.cpp:92");
   PvaLink home = table->rows[row].link;
-  g_assert_true(pva_subject_home(report, &home, NULL));
+  g_assert_true(pva_subject_locate(report, &home, NULL));
   g_assert_cmpuint(home.kind, ==, PVA_LINK_VARIABLE);
   const PvaFacts *facts = facts_of(pva_subject_facts, report, PVA_QUERY(.subject = home));
   assert_contains(fact_named(facts, "Source line")->value.text, "firehose_ipu.cpp:92");

@@ -5,16 +5,16 @@
 
 #define MODEL "tiles=8 layers=4 width=64"
 
-typedef PvaSheet *(*SheetFunc)(const PvaQuestion *question, GCancellable *cancellable, GError **error);
+typedef PvaMatchedTable *(*SheetFunc)(const PvaQuestion *question, GCancellable *cancellable, GError **error);
 
 static const SheetFunc funcs[] = {pva_program_tree, pva_operations_summary};
 
-static PvaSheet *compare(SheetFunc func, PvaReport *a, PvaReport *b, const PvaQuery *query) {
+static PvaMatchedTable *compare(SheetFunc func, PvaReport *a, PvaReport *b, const PvaQuery *query) {
   g_autoptr(PvaQuestion) question = pva_question_new(a, query, b, NULL);
   g_autoptr(GError) error = NULL;
-  PvaSheet *sheet = func(question, NULL, &error);
+  PvaMatchedTable *matched = func(question, NULL, &error);
   g_assert_no_error(error);
-  return sheet;
+  return matched;
 }
 
 static gboolean open_pair(const char *const *names, PvaReport *reports[2]) {
@@ -33,8 +33,8 @@ static void test_a_report_against_itself_shows_no_change(gconstpointer names) {
   if (!open_pair((const char *[]){name, name}, reports))
     return;
   for (guint i = 0; i < G_N_ELEMENTS(funcs); i++) {
-    g_autoptr(PvaSheet) sheet = compare(funcs[i], reports[0], reports[1], NULL);
-    const PvaTable *table = sheet->tables[0];
+    g_autoptr(PvaMatchedTable) matched = compare(funcs[i], reports[0], reports[1], NULL);
+    const PvaTable *table = matched->tables[0];
     g_assert_cmpuint(table->n_rows, >, 1);
     for (guint row = 0; row < table->n_rows; row++) {
       g_assert_false(table->rows[row].marked);
@@ -45,14 +45,14 @@ static void test_a_report_against_itself_shows_no_change(gconstpointer names) {
   }
 }
 
-static guint find_mirror(const PvaSheet *sheet, guint row, const PvaSheet *swapped, guint8 *is_taken) {
+static guint find_mirror(const PvaMatchedTable *matched, guint row, const PvaMatchedTable *swapped, guint8 *is_taken) {
   for (guint other = 0; other < swapped->tables[0]->n_rows; other++)
-    if (!is_taken[other] && pva_sheet_id(swapped, 0, other) == pva_sheet_id(sheet, 1, row) &&
-        pva_sheet_id(swapped, 1, other) == pva_sheet_id(sheet, 0, row)) {
+    if (!is_taken[other] && pva_matched_table_id(swapped, 0, other) == pva_matched_table_id(matched, 1, row) &&
+        pva_matched_table_id(swapped, 1, other) == pva_matched_table_id(matched, 0, row)) {
       is_taken[other] = TRUE;
       return other;
     }
-  g_error("“%s” is paired otherwise once swapped", test_table_text(sheet->tables[0], row, "name"));
+  g_error("“%s” is paired otherwise once swapped", test_table_text(matched->tables[0], row, "name"));
 }
 
 static void test_swapping_negates_every_figure(gconstpointer names) {
@@ -60,15 +60,15 @@ static void test_swapping_negates_every_figure(gconstpointer names) {
   if (!open_pair(names, reports))
     return;
   for (guint i = 0; i < G_N_ELEMENTS(funcs); i++) {
-    g_autoptr(PvaSheet) sheet = compare(funcs[i], reports[0], reports[1], NULL);
-    g_autoptr(PvaSheet) swapped = compare(funcs[i], reports[1], reports[0], NULL);
-    const PvaTable *table = sheet->tables[0];
+    g_autoptr(PvaMatchedTable) matched = compare(funcs[i], reports[0], reports[1], NULL);
+    g_autoptr(PvaMatchedTable) swapped = compare(funcs[i], reports[1], reports[0], NULL);
+    const PvaTable *table = matched->tables[0];
     g_autofree guint8 *is_taken = g_new0(guint8, table->n_rows);
     g_assert_cmpuint(swapped->tables[0]->n_rows, ==, table->n_rows);
-    g_assert_cmpuint(sheet->n_changes[PVA_ADDED], ==, swapped->n_changes[PVA_REMOVED]);
-    g_assert_cmpuint(sheet->n_changes[PVA_ADDED] + sheet->n_changes[PVA_REMOVED], >, 0);
+    g_assert_cmpuint(matched->n_changes[PVA_ADDED], ==, swapped->n_changes[PVA_REMOVED]);
+    g_assert_cmpuint(matched->n_changes[PVA_ADDED] + matched->n_changes[PVA_REMOVED], >, 0);
     for (guint row = 0; row < table->n_rows; row++) {
-      guint mirror = find_mirror(sheet, row, swapped, is_taken);
+      guint mirror = find_mirror(matched, row, swapped, is_taken);
       for (guint c = 0; c < table->n_columns; c++)
         if (table->columns[c].flags & PVA_COLUMN_DELTA)
           g_assert_cmpint(test_table_number(swapped->tables[0], mirror, table->columns[c].key), ==,
@@ -86,7 +86,7 @@ static gboolean is_of_adapter(const PvaTable *table, guint row) {
 static void test_an_inserted_layer_is_all_that_the_tree_marks(void) {
   PvaReport *a = test_open(test_synthetic(MODEL));
   PvaReport *b = test_open(test_synthetic(MODEL " insert-layer=0"));
-  g_autoptr(PvaSheet) tree = compare(pva_program_tree, a, b, NULL);
+  g_autoptr(PvaMatchedTable) tree = compare(pva_program_tree, a, b, NULL);
   const PvaTable *table = tree->tables[0];
   g_assert_cmpuint(tree->n_changes[PVA_REMOVED], ==, 0);
   guint n_shifted = 0;
@@ -98,7 +98,7 @@ static void test_an_inserted_layer_is_all_that_the_tree_marks(void) {
       g_assert_cmpuint(table->rows[row].change, ==, PVA_CHANGED); /* they carry the new layer's weights too */
     else
       g_assert_cmpuint(table->rows[row].change, ==, PVA_UNCHANGED);
-    n_shifted += !table->rows[row].change && pva_sheet_id(tree, 0, row) != pva_sheet_id(tree, 1, row);
+    n_shifted += !table->rows[row].change && pva_matched_table_id(tree, 0, row) != pva_matched_table_id(tree, 1, row);
   }
   g_assert_cmpuint(tree->n_changes[PVA_ADDED], >, 0);
   g_assert_cmpuint(n_shifted, >, table->n_rows / 2);
@@ -110,7 +110,7 @@ static void test_an_inserted_layer_is_all_that_the_operations_mark(void) {
   PvaReport *b = test_open(test_synthetic(MODEL " insert-layer=0"));
   static const char *const layers[] = {"HLO", "xla_op", "poplibs"};
   for (guint i = 0; i < G_N_ELEMENTS(layers); i++) {
-    g_autoptr(PvaSheet) summary = compare(pva_operations_summary, a, b, PVA_QUERY(.text = (char *)layers[i]));
+    g_autoptr(PvaMatchedTable) summary = compare(pva_operations_summary, a, b, PVA_QUERY(.text = (char *)layers[i]));
     const PvaTable *table = summary->tables[0];
     g_assert_cmpuint(summary->n_changes[PVA_ADDED], >, 0);
     for (guint row = 0; row < table->n_rows; row++)
@@ -124,7 +124,7 @@ static void test_recomputed_operations_keep_their_partners(void) {
   PvaReport *reports[2];
   if (!open_pair((const char *[]){"xla/transformer", "xla/transformer-remat"}, reports))
     return;
-  g_autoptr(PvaSheet) summary = compare(pva_operations_summary, reports[0], reports[1], NULL);
+  g_autoptr(PvaMatchedTable) summary = compare(pva_operations_summary, reports[0], reports[1], NULL);
   guint n_checked = 0;
   for (guint row = 0; row < summary->tables[0]->n_rows; row++) {
     const char *name = pva_table_text(summary->tables[0], row, 0);
@@ -140,22 +140,22 @@ static void test_a_report_that_never_ran_changes_no_cycles(void) {
   PvaReport *a = test_open(test_synthetic(MODEL));
   PvaReport *b = test_open(test_synthetic(MODEL " execution=0"));
   for (guint i = 0; i < G_N_ELEMENTS(funcs); i++) {
-    g_autoptr(PvaSheet) sheet = compare(funcs[i], a, b, NULL);
-    g_assert_cmpint(test_table_number(sheet->tables[0], sheet->first_row, "cycles_a"), >, 0);
-    for (guint row = 0; row < sheet->tables[0]->n_rows; row++)
-      g_assert_cmpint(test_table_number(sheet->tables[0], row, "cycles_delta"), ==, PVA_MISSING);
+    g_autoptr(PvaMatchedTable) matched = compare(funcs[i], a, b, NULL);
+    g_assert_cmpint(test_table_number(matched->tables[0], matched->first_row, "cycles_a"), >, 0);
+    for (guint row = 0; row < matched->tables[0]->n_rows; row++)
+      g_assert_cmpint(test_table_number(matched->tables[0], row, "cycles_delta"), ==, PVA_MISSING);
   }
 }
 
 static void test_reports_of_other_machines_and_frameworks_compare(void) {
   PvaReport *a = test_open(test_synthetic(MODEL));
   PvaReport *b = test_open(test_synthetic("arch=ipu1 ipus=1 tiles=12 layers=2 framework=popart"));
-  g_autoptr(PvaSheet) tree = compare(pva_program_tree, a, b, PVA_QUERY(.flags = PVA_TREE_SPLIT));
+  g_autoptr(PvaMatchedTable) tree = compare(pva_program_tree, a, b, PVA_QUERY(.flags = PVA_TREE_SPLIT));
   g_assert_cmpuint(tree->tables[0]->n_rows, ==, tree->tables[1]->n_rows);
   g_assert_cmpuint(tree->n_changes[PVA_CHANGED], >, 0);
-  g_autoptr(PvaSheet) shared = compare(pva_operations_summary, a, b, NULL);
+  g_autoptr(PvaMatchedTable) shared = compare(pva_operations_summary, a, b, NULL);
   g_assert_cmpstr(test_table_text(shared->tables[0], shared->first_row, "layer"), ==, "poplibs");
-  g_autoptr(PvaSheet) only_b = compare(pva_operations_summary, a, b, PVA_QUERY(.text = "popart"));
+  g_autoptr(PvaMatchedTable) only_b = compare(pva_operations_summary, a, b, PVA_QUERY(.text = "popart"));
   g_assert_true(g_str_has_prefix(only_b->tables[0]->note, "A: "));
 }
 

@@ -8,32 +8,32 @@
 
 #define SMALL "tiles=8 layers=2"
 
-static PvaSheet *summary_of(PvaReport *report, const char *layer, PvaGrouping grouping) {
+static PvaMatchedTable *summary_of(PvaReport *report, const char *layer, PvaGrouping grouping) {
   g_autoptr(PvaQuestion) question =
       pva_question_new(report, PVA_QUERY(.text = (char *)layer, .mode = grouping), NULL, NULL);
   g_autoptr(GError) error = NULL;
-  PvaSheet *summary = pva_operations_summary(question, NULL, &error);
+  PvaMatchedTable *summary = pva_operations_summary(question, NULL, &error);
   g_assert_no_error(error);
   return summary;
 }
 
-static gint64 filtered_total(const PvaSheet *summary, const char *key, const char *filter) {
+static gint64 filtered_total(const PvaMatchedTable *summary, const char *key, const char *filter) {
   g_autoptr(PvaTableOrder) order = pva_table_order_new(summary->tables[0], &(PvaTableView){.filter = filter});
   guint column = pva_table_find_column(summary->tables[0], key);
   return column == PVA_NONE ? PVA_MISSING : order->totals[column];
 }
 
-static gint64 total(const PvaSheet *summary, const char *key) {
+static gint64 total(const PvaMatchedTable *summary, const char *key) {
   return filtered_total(summary, key, NULL);
 }
 
 static void assert_layers_agree(PvaReport *report) {
   static const char *const keys[] = {"code_bytes", "estimated_cycles", "cycles", "nanoseconds", "flops", "steps"};
   g_auto(GStrv) layers = pva_operation_layers(report);
-  g_autoptr(PvaSheet) first = summary_of(report, NULL, PVA_GROUP_FLAT);
+  g_autoptr(PvaMatchedTable) first = summary_of(report, NULL, PVA_GROUP_FLAT);
   for (char **layer = layers; *layer; layer++)
     for (guint grouping = PVA_GROUP_FLAT; grouping <= PVA_GROUP_BY_TYPE; grouping++) {
-      g_autoptr(PvaSheet) other = summary_of(report, *layer, grouping);
+      g_autoptr(PvaMatchedTable) other = summary_of(report, *layer, grouping);
       for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
         g_assert_cmpint(total(other, keys[i]), ==, total(first, keys[i]));
       if (!g_str_equal(*layer, PVA_STEPS_LAYER))
@@ -50,7 +50,7 @@ static void test_each_framework_has_its_layers(gconstpointer data) {
                                   "select sum(slowest) from (select max(cycles) slowest from steps s join steps_by_ipu "
                                   "on step_id = s.id where program is not null group by s.id)");
   for (char **title = words + 1; *title; title++) {
-    g_autoptr(PvaSheet) summary = summary_of(report, *title, PVA_GROUP_FLAT);
+    g_autoptr(PvaMatchedTable) summary = summary_of(report, *title, PVA_GROUP_FLAT);
     g_assert_cmpuint(summary->tables[0]->n_rows, >, 10);
     g_assert_cmpint(total(summary, "cycles"), >=, cycles);
     g_assert_cmpint(filtered_total(summary, "flops", "layer_1"), >, 0);
@@ -64,7 +64,7 @@ static void test_real_poplibs_calls_add_up(void) {
   if (!path)
     return;
   PvaReport *report = test_open(path);
-  g_autoptr(PvaSheet) summary = summary_of(report, NULL, PVA_GROUP_FLAT);
+  g_autoptr(PvaMatchedTable) summary = summary_of(report, NULL, PVA_GROUP_FLAT);
   g_assert_cmpstr(test_table_text(summary->tables[0], summary->first_row, "layer"), ==, "poplibs");
   guint row = test_table_row(summary->tables[0], "reduceWithOutput");
   g_assert_cmpint(test_table_number(summary->tables[0], row, "code_bytes"), >, 0);
@@ -81,7 +81,7 @@ static void test_a_report_without_debug_information_has_its_steps(void) {
   if (!path)
     return;
   const char *database = test_copy(test_path(path, "profile.pop"), test_folder(), "profile.pop");
-  g_autoptr(PvaSheet) summary = summary_of(test_open(database), NULL, PVA_GROUP_BY_TYPE);
+  g_autoptr(PvaMatchedTable) summary = summary_of(test_open(database), NULL, PVA_GROUP_BY_TYPE);
   g_assert_cmpint(test_table_number(summary->tables[0], test_table_row(summary->tables[0], "OnTileExecute"), "cycles"),
                   ==,
                   test_sql_number(database, "select sum(cycles) from steps s join steps_by_ipu on step_id = s.id "
@@ -90,14 +90,14 @@ static void test_a_report_without_debug_information_has_its_steps(void) {
 
 static void test_a_filter_totals_what_matches_in_any_grouping(void) {
   PvaReport *report = test_open(test_synthetic(SMALL));
-  g_autoptr(PvaSheet) flat = summary_of(report, "poplibs", PVA_GROUP_FLAT);
+  g_autoptr(PvaMatchedTable) flat = summary_of(report, "poplibs", PVA_GROUP_FLAT);
   gint64 expected = 0;
   for (guint row = 0; row < flat->tables[0]->n_rows; row++)
     if (strstr(test_table_text(flat->tables[0], row, "name"), "layer_1/attention"))
       expected += test_table_number(flat->tables[0], row, "cycles");
   g_assert_cmpint(expected, >, 0);
   for (guint grouping = PVA_GROUP_FLAT; grouping <= PVA_GROUP_BY_TYPE; grouping++) {
-    g_autoptr(PvaSheet) summary = summary_of(report, "poplibs", grouping);
+    g_autoptr(PvaMatchedTable) summary = summary_of(report, "poplibs", grouping);
     g_assert_cmpint(filtered_total(summary, "cycles", "layer_1/attention"), ==, expected);
   }
 }
@@ -110,7 +110,7 @@ static void test_flops_of_a_dump_are_near_the_compilers(gconstpointer name) {
   double flops = json_object_get_double(json_object_object_get(expected, "flops"));
   json_object_put(expected);
   PvaReport *report = test_open(path);
-  g_autoptr(PvaSheet) summary = summary_of(report, "hlo", PVA_GROUP_FLAT);
+  g_autoptr(PvaMatchedTable) summary = summary_of(report, "hlo", PVA_GROUP_FLAT);
   g_assert_cmpfloat_with_epsilon(total(summary, "flops") / flops, 1, 0.05);
   g_assert_cmpint(total(summary, "nanoseconds"), >, 0);
   g_assert_cmpint(total(summary, "cycles"), ==, PVA_MISSING);
@@ -119,7 +119,7 @@ static void test_flops_of_a_dump_are_near_the_compilers(gconstpointer name) {
 
 static void test_the_charts_of_an_operation_hold_its_cost(void) {
   PvaReport *report = test_open(test_synthetic(SMALL));
-  g_autoptr(PvaSheet) summary = summary_of(report, "poplibs", PVA_GROUP_FLAT);
+  g_autoptr(PvaMatchedTable) summary = summary_of(report, "poplibs", PVA_GROUP_FLAT);
   g_autoptr(PvaIdSet) members = pva_summary_members(summary, 0, summary->first_row);
   g_autoptr(PvaQuestion) question = pva_question_new(report, PVA_QUERY(.ids = members, .text = "poplibs"), NULL, NULL);
   g_autoptr(PvaTable) tree = pva_operations_ask_tree(question, NULL, NULL, NULL);

@@ -8,10 +8,10 @@
 
 #define SMALL "tiles=8 layers=2"
 
-static PvaSheet *tree_of(const char *path, const PvaQuery *query) {
+static PvaMatchedTable *tree_of(const char *path, const PvaQuery *query) {
   g_autoptr(PvaQuestion) question = pva_question_new(test_open(path), query, NULL, NULL);
   g_autoptr(GError) error = NULL;
-  PvaSheet *tree = pva_program_tree(question, NULL, &error);
+  PvaMatchedTable *tree = pva_program_tree(question, NULL, &error);
   g_assert_no_error(error);
   return tree;
 }
@@ -28,12 +28,12 @@ static void test_real_steps_have_the_cycles_of_the_trace(gconstpointer name) {
   if (!path)
     return;
   const char *database = test_path(path, "profile.pop");
-  g_autoptr(PvaSheet) tree = tree_of(path, NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(path, NULL);
   const PvaTable *table = tree->tables[0];
   g_assert_cmpint(table->n_rows, ==, test_sql_number(database, "select count(*) from programs"));
   guint n_checked = 0;
   for (guint row = 0; row < table->n_rows; row++) {
-    guint id = pva_sheet_id(tree, 0, row);
+    guint id = pva_matched_table_id(tree, 0, row);
     gint64 cycles = test_sql_number(
         database, "select sum(cycles) from steps s join steps_by_ipu on step_id = s.id where program = %u", id);
     if (cycles == PVA_MISSING || pva_table_has_children(table, row))
@@ -47,7 +47,7 @@ static void test_real_steps_have_the_cycles_of_the_trace(gconstpointer name) {
 }
 
 static void test_a_report_that_never_ran_has_no_measured_column(void) {
-  g_autoptr(PvaSheet) tree = tree_of(test_synthetic(SMALL " execution=0 flops=0"), NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(test_synthetic(SMALL " execution=0 flops=0"), NULL);
   g_assert_cmpuint(pva_table_find_column(tree->tables[0], "cycles"), ==, PVA_NONE);
   g_assert_cmpuint(pva_table_find_column(tree->tables[0], "flops"), ==, PVA_NONE);
   g_assert_cmpint(test_table_number(tree->tables[0], 0, "estimated_cycles"), >, 0);
@@ -60,7 +60,7 @@ static void test_every_program_type_is_listed_and_coloured(void) {
   test_sql_run(database, "insert into program_types values (999, 'Teleport', null);"
                          "update programs set variant = 999 where id = (select max(p.id) from programs p join "
                          "program_types t on t.id = variant where t.name = 'OnTileExecute')");
-  g_autoptr(PvaSheet) tree = tree_of(path, NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(path, NULL);
   for (guint type = PVA_PROGRAM_UNKNOWN; type < PVA_N_PROGRAM_TYPES; type++) {
     guint row = row_of_type(tree->tables[0], type == PVA_PROGRAM_UNKNOWN ? "Teleport" : pva_program_type_name(type));
     g_assert_cmpuint(tree->tables[0]->rows[row].ink, !=, PVA_INK_NONE);
@@ -70,7 +70,7 @@ static void test_every_program_type_is_listed_and_coloured(void) {
 static void test_a_repeat_shows_its_count_and_multiplies_its_body(void) {
   const char *path = test_synthetic(SMALL);
   test_sql_run(test_path(path, "profile.pop"), "update program_type_repeat set repeat_count = 37");
-  g_autoptr(PvaSheet) tree = tree_of(path, PVA_QUERY(.flags = PVA_TREE_LABELLED));
+  g_autoptr(PvaMatchedTable) tree = tree_of(path, PVA_QUERY(.flags = PVA_TREE_LABELLED));
   const PvaTable *table = tree->tables[0];
   guint row = row_of_type(table, "Repeat");
   g_assert_true(g_str_has_suffix(test_table_text(table, row, "name"), "× 37"));
@@ -80,21 +80,21 @@ static void test_a_repeat_shows_its_count_and_multiplies_its_body(void) {
 
 static void test_a_call_holds_its_function(void) {
   const char *path = test_synthetic(SMALL " all-programs=1");
-  g_autoptr(PvaSheet) tree = tree_of(path, NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(path, NULL);
   guint row = row_of_type(tree->tables[0], "Call");
   g_assert_true(pva_table_has_children(tree->tables[0], row));
-  g_assert_cmpint(pva_sheet_id(tree, 0, row + 1), ==,
+  g_assert_cmpint(pva_matched_table_id(tree, 0, row + 1), ==,
                   test_sql_number(test_path(path, "profile.pop"),
                                   "select f.program from programs p join program_type_call c on c.id = variant_index "
                                   "join function_programs f on f.id = function_id where p.id = %u",
-                                  pva_sheet_id(tree, 0, row)));
+                                  pva_matched_table_id(tree, 0, row)));
 }
 
 static void test_a_function_that_calls_itself_still_gives_a_tree(void) {
   const char *path = test_synthetic(SMALL " all-programs=1");
   test_sql_run(test_path(path, "profile.pop"),
                "update function_programs set program = (select min(program) from control_programs)");
-  g_autoptr(PvaSheet) tree = tree_of(path, NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(path, NULL);
   row_of_type(tree->tables[0], "OnTileExecute");
   g_assert_cmpuint(tree->tables[0]->n_rows, <, 100000);
 }
@@ -104,7 +104,7 @@ static void test_search_finds_names_and_types_in_any_case(void) {
   if (!path)
     return;
   const char *database = test_path(path, "profile.pop");
-  g_autoptr(PvaSheet) tree = tree_of(path, NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(path, NULL);
   g_autoptr(GArray) by_type = pva_tree_search(tree, "ontileEXECUTE");
   g_autoptr(GArray) by_name = pva_tree_search(tree, "ExchangePre");
   g_autoptr(GArray) none = pva_tree_search(tree, "no such step");
@@ -117,7 +117,7 @@ static void test_search_finds_names_and_types_in_any_case(void) {
 
 static void test_steps_of_one_call_are_marked_together(void) {
   const char *path = test_synthetic(SMALL);
-  g_autoptr(PvaSheet) tree = tree_of(path, NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(path, NULL);
   const PvaTable *table = tree->tables[0];
   g_autoptr(GArray) matches = pva_tree_search(tree, "layer_1/attention/qkv");
   g_autofree guint8 *marks = g_new0(guint8, table->n_rows);
@@ -126,7 +126,7 @@ static void test_steps_of_one_call_are_marked_together(void) {
   g_assert_true(marks[chosen]);
   guint n_marked = 0;
   for (guint row = 0; row < table->n_rows; row++) {
-    n_marked += marks[row] && pva_sheet_id(tree, 0, row) != pva_sheet_id(tree, 0, chosen);
+    n_marked += marks[row] && pva_matched_table_id(tree, 0, row) != pva_matched_table_id(tree, 0, chosen);
     if (marks[row] && g_str_equal(test_table_text(table, row, "type"), "OnTileExecute"))
       assert_contains(test_table_text(table, row, "name"), "layer_1/attention/qkv");
   }
@@ -168,7 +168,7 @@ static void test_vertices_of_the_whole_program_are_all_the_vertices(void) {
 }
 
 static void test_an_overflowed_counter_is_a_warning_and_no_figure(void) {
-  g_autoptr(PvaSheet) tree = tree_of(test_synthetic(SMALL " counter-overflow=1"), NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(test_synthetic(SMALL " counter-overflow=1"), NULL);
   assert_contains(tree->tables[0]->note, "overflowed");
   for (guint row = 0; row < tree->tables[0]->n_rows; row++)
     if (g_str_equal(test_table_text(tree->tables[0], row, "type"), "OnTileExecute"))
@@ -176,7 +176,7 @@ static void test_an_overflowed_counter_is_a_warning_and_no_figure(void) {
 }
 
 static void test_the_schedule_of_a_dump_is_its_tree(void) {
-  g_autoptr(PvaSheet) tree = tree_of(TESTS_DIR "/xla/loop", NULL);
+  g_autoptr(PvaMatchedTable) tree = tree_of(TESTS_DIR "/xla/loop", NULL);
   const PvaTable *table = tree->tables[0];
   g_assert_true(pva_table_has_children(table, row_of_type(table, "while")));
   g_assert_cmpint(test_table_number(table, 0, "flops"), >, 0);

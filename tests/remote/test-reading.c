@@ -4,7 +4,7 @@
 #include <utime.h>
 
 #include "pva/analysis/operations/operations.h"
-#include "pva/analysis/program/ledger.h"
+#include "pva/analysis/program/times.h"
 #include "pva/io/cache/cache.h"
 #include "pva/io/file.h"
 #include "pva/io/path.h"
@@ -63,13 +63,13 @@ static gint64 size_of(const char *folder, const char *name) {
 }
 
 static const char *large_report(void) {
-  return test_synthetic("ipus=2 tiles=512 layers=4");
+  return test_synthetic("ipus=2 tiles=512 layers=6");
 }
 
-static PvaTransferState finish(PvaTransfer *transfer) {
-  while (pva_transfer_state(transfer).is_running)
+static PvaDownloadState finish(PvaDownload *download) {
+  while (pva_download_state(download).is_running)
     g_usleep(2000);
-  return pva_transfer_state(transfer);
+  return pva_download_state(download);
 }
 
 static void test_the_summary_comes_first_and_the_rest_is_kept(void) {
@@ -82,8 +82,8 @@ static void test_the_summary_comes_first_and_the_rest_is_kept(void) {
   g_test_message("the summary took %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " bytes", test_server_bytes_sent(),
                  bytes);
   g_assert_cmpint(test_server_bytes_sent(), <, bytes / 4);
-  g_autoptr(PvaTransfer) transfer = pva_transfer_start(test_open(location));
-  PvaTransferState state = finish(transfer);
+  g_autoptr(PvaDownload) download = pva_download_start(test_open(location));
+  PvaDownloadState state = finish(download);
   g_assert_no_error(state.error);
   g_assert_cmpint(state.bytes, ==, bytes);
   g_assert_cmpint(state.bytes_held, ==, bytes);
@@ -134,7 +134,7 @@ static void test_a_command_that_loses_its_host_prints_nothing(void) {
 }
 
 static void restore_patience(gpointer unused) {
-  sftp_set_patience((gint64)30 * G_USEC_PER_SEC);
+  sftp_set_timeout((gint64)30 * G_USEC_PER_SEC);
 }
 
 static void test_a_transfer_notices_silence_and_resumes(void) {
@@ -142,16 +142,16 @@ static void test_a_transfer_notices_silence_and_resumes(void) {
     return;
   PvaReport *report = test_open(test_remote("box", large_report()));
   test_server_fail_after(TEST_LINK_SILENT, MIB);
-  g_autoptr(PvaTransfer) first = pva_transfer_start(report);
-  sftp_set_patience(G_USEC_PER_SEC);
+  g_autoptr(PvaDownload) first = pva_download_start(report);
+  sftp_set_timeout(G_USEC_PER_SEC);
   g_test_queue_destroy(restore_patience, NULL);
-  PvaTransferState state = finish(first);
+  PvaDownloadState state = finish(first);
   assert_contains(state.error->message, "was lost");
   g_assert_cmpint(state.bytes_held, <, state.bytes);
   restore_patience(NULL);
   test_server_set_link(TEST_LINK_UP);
   g_assert_true(pva_host_connect("box:", NULL, NULL));
-  g_autoptr(PvaTransfer) second = pva_transfer_start(report);
+  g_autoptr(PvaDownload) second = pva_download_start(report);
   g_assert_cmpint(finish(second).bytes_held, ==, state.bytes);
 }
 
@@ -252,7 +252,7 @@ static void test_operations_summed_during_an_outage_are_not_kept(void) {
     return;
   const char *folder = large_report();
   PvaReport *report = test_open(test_remote("box", folder));
-  g_assert_nonnull(pva_report_ledger(report, NULL));
+  g_assert_nonnull(pva_report_tree_times(report, NULL));
   g_assert_nonnull(pva_report_debug(report, NULL));
   test_server_set_link(TEST_LINK_DOWN);
   wait_for_loss();

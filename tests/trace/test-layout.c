@@ -181,7 +181,7 @@ static void test_each_tile_shows_its_exact_timeline(gconstpointer name) {
   PvaReport *report = test_open(folder);
   const PvaScene *scene = make_scene(report, NULL);
   const Oracle *oracle =
-      oracle_read(folder, pva_report_target(report)->n_ipus, pva_report_target(report)->tiles_per_ipu);
+      oracle_read(folder, pva_report_target(report)->n_devices, pva_report_target(report)->tiles_per_device);
   g_autoptr(GRand) random = g_rand_new_with_seed(7);
   for (guint n = 0; n < 40; n++) {
     const OracleStep *step = &g_array_index(oracle->steps, OracleStep, g_rand_int_range(random, 0, oracle->steps->len));

@@ -5,7 +5,7 @@
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/trace/details.h"
 #include "pva/analysis/trace/groups.h"
-#include "pva/analysis/trace/remedies.h"
+#include "pva/analysis/trace/savings.h"
 #include "pva/model/index.h"
 #include "support/support.h"
 

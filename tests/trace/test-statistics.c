@@ -15,7 +15,7 @@
 #define N_RANGES 60
 
 static const Oracle *read_oracle(const char *folder, PvaReport *report) {
-  return oracle_read(folder, pva_report_target(report)->n_ipus, pva_report_target(report)->tiles_per_ipu);
+  return oracle_read(folder, pva_report_target(report)->n_devices, pva_report_target(report)->tiles_per_device);
 }
 
 /* Near the start or the end of a step on some tile, since a wait takes nearly all of a real trace. */

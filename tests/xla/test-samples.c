@@ -54,7 +54,7 @@ static void test_bytes(gconstpointer name) {
     g_assert_cmpint(pva_report_memory(reports[i], NULL)->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][0], ==,
                     number_after(dump_read(dump_file(folder, "-memory-usage-report.txt"), NULL), "Total bytes"));
   }
-  g_assert_cmpuint(pva_report_target(reports[0])->n_ipus, ==, pva_report_target(reports[1])->n_ipus);
+  g_assert_cmpuint(pva_report_target(reports[0])->n_devices, ==, pva_report_target(reports[1])->n_devices);
   g_assert_cmpint(pva_report_overview(reports[0])->runs->len, ==, expected(folder, "runs"));
 }
 

@@ -15,8 +15,8 @@ struct _TsTransferBar {
   GtkProgressBar *bar;
   GtkButton *button;
   PvaReport *reports[2]; /* NULL unless remote; the session keeps them */
-  PvaTransfer *transfers[2];
-  PvaTransferState total;
+  PvaDownload *transfers[2];
+  PvaDownloadState total;
   gboolean is_paused;
   gboolean was_lost;
   PvaSlot connecting;
@@ -35,17 +35,17 @@ static const char *find_lost(TsTransferBar *self) {
 
 static void stop_transfers(TsTransferBar *self) {
   for (guint side = 0; side < 2; side++)
-    g_clear_pointer(&self->transfers[side], pva_transfer_stop);
+    g_clear_pointer(&self->transfers[side], pva_download_stop);
   self->total.is_running = FALSE;
   self->total.error = NULL;
 }
 
 static void update_transfers(TsTransferBar *self) {
-  self->total = (PvaTransferState){0};
+  self->total = (PvaDownloadState){0};
   for (guint side = 0; side < 2; side++) {
     if (self->reports[side] && !self->transfers[side] && !pva_loader_is_busy_in_foreground())
-      self->transfers[side] = pva_transfer_start(self->reports[side]);
-    PvaTransferState state = self->transfers[side] ? pva_transfer_state(self->transfers[side]) : (PvaTransferState){0};
+      self->transfers[side] = pva_download_start(self->reports[side]);
+    PvaDownloadState state = self->transfers[side] ? pva_download_state(self->transfers[side]) : (PvaDownloadState){0};
     self->total.bytes_held += state.bytes_held;
     self->total.bytes += state.bytes;
     self->total.is_running |= state.is_running;

@@ -18,7 +18,7 @@
 #define USUAL_CHART_HEIGHT 380
 #define MAX_PICTURED_ROWS 100
 
-enum { READS_TILES = 1, READS_IPUS = 2, READS_PLACES = 3, READS_ORDER = 4, READS_LAYER = 8 };
+enum { READS_TILES = 1, READS_DEVICES = 2, READS_SELECTION = 3, READS_ORDER = 4, READS_LAYER = 8 };
 
 typedef struct {
   const char *name;
@@ -30,13 +30,13 @@ typedef struct {
 static const Page pages[] = {
     {"summary"},
     {"insights", ts_insights_pictures},
-    {"memory", ts_memory_pictures, READS_PLACES | READS_ORDER, READS_PLACES},
-    {"tile-map", ts_tile_map_pictures, READS_PLACES | READS_ORDER, READS_PLACES},
-    {"liveness", ts_liveness_pictures, READS_PLACES, READS_PLACES},
-    {"program", ts_program_pictures, READS_PLACES | READS_ORDER, READS_PLACES},
-    {"operations", ts_operations_pictures, READS_PLACES | READS_ORDER | READS_LAYER, READS_PLACES | READS_LAYER},
+    {"memory", ts_memory_pictures, READS_SELECTION | READS_ORDER, READS_SELECTION},
+    {"tile-map", ts_tile_map_pictures, READS_SELECTION | READS_ORDER, READS_SELECTION},
+    {"liveness", ts_liveness_pictures, READS_SELECTION, READS_SELECTION},
+    {"program", ts_program_pictures, READS_SELECTION | READS_ORDER, READS_SELECTION},
+    {"operations", ts_operations_pictures, READS_SELECTION | READS_ORDER | READS_LAYER, READS_SELECTION | READS_LAYER},
     {"graph", ts_graph_pictures},
-    {"trace", ts_trace_pictures, READS_IPUS | READS_ORDER, READS_PLACES},
+    {"trace", ts_trace_pictures, READS_DEVICES | READS_ORDER, READS_SELECTION},
 };
 
 static struct {
@@ -130,7 +130,7 @@ static gboolean refuse_ignored(const TsRun *run, const Page *page, gboolean is_p
   g_autofree char *key = wanted.table ? g_strdelimit(g_strdup(wanted.table), "-", '_') : NULL;
   const PvaRanking *ranking = key && g_str_equal(page->name, "insights") ? pva_ranking_find(key) : NULL;
   guint reads = is_chrome_trace(page)           ? 0
-                : ranking && ranking->is_scoped ? READS_PLACES
+                : ranking && ranking->is_scoped ? READS_SELECTION
                 : is_picture && !wanted.table   ? page->pictures_read
                                                 : page->tables_read;
   const struct {
@@ -138,7 +138,7 @@ static gboolean refuse_ignored(const TsRun *run, const Page *page, gboolean is_p
     gboolean is_ignored;
   } options[] = {
       {"--tile", run->has_tile_option && !(reads & READS_TILES)},
-      {"--ipu", run->query.ipus && !(reads & READS_IPUS)},
+      {"--ipu", run->query.devices && !(reads & READS_DEVICES)},
       {"--ipu-order", wanted.ipu_order && !(reads & READS_ORDER)},
       {"--layer", wanted.layer && !(reads & READS_LAYER)},
       {"--run", run->chosen_run != PVA_WHOLE_TRACE && is_chrome_trace(page)},

@@ -1,6 +1,6 @@
 #include "cli/export/tables.h"
 
-#include "cli/insights/telling.h"
+#include "cli/insights/story-output.h"
 #include "pva/analysis/graph/details.h"
 #include "pva/analysis/graph/open.h"
 #include "pva/analysis/insights/changes.h"
@@ -73,8 +73,8 @@ static PvaTable *ask_findings(const PvaQuestion *question, PvaTableFunc unused, 
   return advice ? ts_advice_to_table(advice) : NULL;
 }
 
-static PvaTable *take_table(PvaSheet *sheet) {
-  g_autoptr(PvaSheet) taken = sheet;
+static PvaTable *take_table(PvaMatchedTable *matched) {
+  g_autoptr(PvaMatchedTable) taken = matched;
   return taken ? pva_table_ref(taken->tables[0]) : NULL;
 }
 
@@ -137,7 +137,7 @@ static const Entry entries[] = {
     {"summary", "app", N_("Application (app.json)"), pva_question_table, pva_summary_json, {.text = "app.json"}},
     {"insights", "findings", N_("Insights"), ask_findings},
     {"memory", "tiles", N_("Memory"), pva_question_table, pva_usage_table},
-    {"memory", "ipus", N_("IPUs"), pva_question_table, pva_usage_table, {.flags = PVA_USAGE_BY_IPU}},
+    {"memory", "ipus", N_("IPUs"), pva_question_table, pva_usage_table, {.flags = PVA_USAGE_BY_DEVICE}},
     {"memory", "details", N_("Details"), pva_question_table, pva_usage_details},
     {"memory", "variables", N_("Variables"), pva_ask_matched_table, pva_variable_table},
     {"memory", "compute-sets", N_("Compute Sets"), pva_ask_matched_table, pva_compute_set_memory},

@@ -1,6 +1,6 @@
 #include "cli/insights/check-reports.h"
 
-#include "cli/insights/telling.h"
+#include "cli/insights/story-output.h"
 #include "pva/analysis/insights/verdict.h"
 #include "pva/io/path.h"
 #include "pva/open/open.h"

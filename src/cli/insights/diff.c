@@ -1,4 +1,4 @@
-#include "cli/insights/telling.h"
+#include "cli/insights/story-output.h"
 #include "pva/analysis/insights/changes.h"
 
 static json_object *describe(const PvaAccount *account) {

@@ -1,4 +1,4 @@
-#include "cli/insights/telling.h"
+#include "cli/insights/story-output.h"
 #include "pva/analysis/insights/largest.h"
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
@@ -12,7 +12,7 @@ static json_object *describe_worst_tile(PvaReport *report, const PvaVerdict *ver
     return NULL;
   json_object *tile = json_object_new_object();
   json_object_object_add(tile, "tile", json_id(verdict->worst_tile));
-  json_object_object_add(tile, "ipu", json_id(verdict->worst_tile / pva_report_target(report)->tiles_per_ipu));
+  json_object_object_add(tile, "ipu", json_id(verdict->worst_tile / pva_report_target(report)->tiles_per_device));
   json_object_object_add(tile, "bytes", pva_json_number(verdict->bytes));
   json_object_object_add(tile, "bytes_with_gaps", pva_json_number(verdict->bytes_with_gaps));
   json_object_object_add(tile, "peak_step", json_id(verdict->peak_step));

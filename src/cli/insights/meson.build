@@ -1,1 +1,1 @@
-cli_sources += files('check-reports.c', 'check.c', 'diff.c', 'insights.c', 'telling.c')
+cli_sources += files('check-reports.c', 'check.c', 'diff.c', 'insights.c', 'story-output.c')

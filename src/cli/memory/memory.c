@@ -1,8 +1,8 @@
 #include "pva/model/memory.h"
 #include "cli/command.h"
 #include "pva/analysis/memory/code.h"
-#include "pva/analysis/memory/places.h"
-#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/item-details.h"
+#include "pva/analysis/memory/selected-tiles.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 
@@ -33,14 +33,18 @@ static gboolean add_list(TsRun *run, GError **error) {
 }
 
 /* Scripts get the tiles by number; people get the fullest first. */
-static gboolean add_places(TsRun *run, gboolean by_ipu, GError **error) {
-  PvaQuery query = {.tiles = run->query.tiles, .flags = by_ipu ? PVA_USAGE_BY_IPU : 0};
+static gboolean add_places(TsRun *run, gboolean by_device, GError **error) {
+  PvaQuery query = {.tiles = run->query.tiles, .flags = by_device ? PVA_USAGE_BY_DEVICE : 0};
   g_autoptr(PvaTable) table = pva_usage_table(run->report, &query, NULL, error);
   if (!table)
     return FALSE;
-  if (run->format == TS_FORMAT_PLAIN && !by_ipu)
+  if (run->format == TS_FORMAT_PLAIN && !by_device)
     pva_table_sort(table, pva_table_find_column(table, "bytes_with_gaps"), TRUE);
-  ts_run_table(run, by_ipu ? "ipus" : "tiles", list_name ? NULL : by_ipu ? _("IPUs") : _("The fullest first"), table);
+  ts_run_table(run, by_device ? "ipus" : "tiles",
+               list_name   ? NULL
+               : by_device ? _("IPUs")
+                           : _("The fullest first"),
+               table);
   return TRUE;
 }
 
@@ -49,7 +53,7 @@ static gboolean run_memory(TsRun *run, GError **error) {
   guint32 worst = memory ? pva_worst_tile_of(run->report, run->query.tiles, error) : PVA_NONE;
   if (worst == PVA_NONE)
     return FALSE;
-  gboolean lists_ipus = pva_report_has(run->report, PVA_HAS_TILES) && (run->query.ipus || !run->query.tiles);
+  gboolean lists_devices = pva_report_has(run->report, PVA_HAS_TILES) && (run->query.devices || !run->query.tiles);
   g_autoptr(PvaFacts) facts = pva_subject_facts(run->report, PVA_QUERY(.subject = PVA_LINK(TILE, worst)), NULL, error);
   g_autoptr(PvaTable) details = facts ? pva_usage_details(run->report, &run->query, NULL, error) : NULL;
   if (!details)
@@ -59,7 +63,7 @@ static gboolean run_memory(TsRun *run, GError **error) {
   if (!list_name)
     ts_run_facts(run, facts);
   if ((list_name && !add_list(run, error)) || !add_places(run, FALSE, error) ||
-      (lists_ipus && !add_places(run, TRUE, error)))
+      (lists_devices && !add_places(run, TRUE, error)))
     return FALSE;
   run->max_rows = 0;
   ts_run_table(run, NULL, list_name ? NULL : _("Details"), details);

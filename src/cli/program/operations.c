@@ -24,7 +24,7 @@ static gboolean run_operations(TsRun *run, GError **error) {
   if (!parse_grouping(grouping, &run->query.mode, error))
     return FALSE;
   g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);
-  g_autoptr(PvaSheet) summary = pva_operations_summary(question, NULL, error);
+  g_autoptr(PvaMatchedTable) summary = pva_operations_summary(question, NULL, error);
   if (!summary)
     return FALSE;
   g_auto(GStrv) layers = pva_question_layers(question);
@@ -35,7 +35,7 @@ static gboolean run_operations(TsRun *run, GError **error) {
   g_autofree char *all = g_strjoinv(", ", layers);
   g_autofree char *title =
       g_strdup_printf(_("Operations of the layer “%s” (of %s)"), run->query.text ? run->query.text : layers[0], all);
-  ts_run_sheet(run, "operations", title, summary, keys);
+  ts_run_matched_table(run, "operations", title, summary, keys);
   return TRUE;
 }
 

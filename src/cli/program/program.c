@@ -44,9 +44,9 @@ static gboolean run_program(TsRun *run, GError **error) {
     return describe_one(run, id, error);
   g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);
   question->queries[0].flags = run->format == TS_FORMAT_PLAIN ? PVA_TREE_LABELLED | PVA_TREE_NUMBERED : 0;
-  g_autoptr(PvaSheet) tree = pva_program_tree(question, NULL, error);
+  g_autoptr(PvaMatchedTable) tree = pva_program_tree(question, NULL, error);
   if (tree)
-    ts_run_sheet(run, "programs", _("Program tree"), tree, keys);
+    ts_run_matched_table(run, "programs", _("Program tree"), tree, keys);
   return tree != NULL;
 }
 

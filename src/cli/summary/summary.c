@@ -12,10 +12,10 @@ static void add_figures(TsRun *run) {
   gboolean counts_cycles = target->time_unit == PVA_UNIT_CYCLES;
   gint64 run_time = pva_run_time(pva_report_judged_run(run->report));
   const PvaProperty figures[] = {
-      {"ipus", target->n_ipus},
+      {"ipus", target->n_devices},
       {"tiles", has_tiles ? target->n_tiles : PVA_MISSING},
-      {"tiles_per_ipu", has_tiles ? target->tiles_per_ipu : PVA_MISSING},
-      {"bytes_per_tile", target->bytes_per_tile},
+      {"tiles_per_ipu", has_tiles ? target->tiles_per_device : PVA_MISSING},
+      {"bytes_per_tile", pva_target_bytes_per_tile(target)},
       {"replicas", target->n_replicas},
       {"clock_hertz", target->clock_hertz},
       {"compute_sets", overview->n_compute_sets},

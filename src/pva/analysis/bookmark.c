@@ -87,7 +87,7 @@ static guint32 id_at(const Register *things, guint32 position) {
 
 /* Tiles and the like keep their numbers. */
 static gboolean is_numbered(PvaLinkKind kind) {
-  return kind == PVA_LINK_NONE || kind == PVA_LINK_TILE || kind == PVA_LINK_IPU || kind == PVA_LINK_CATEGORY ||
+  return kind == PVA_LINK_NONE || kind == PVA_LINK_TILE || kind == PVA_LINK_DEVICE || kind == PVA_LINK_CATEGORY ||
          kind == PVA_LINK_RUN;
 }
 
@@ -114,9 +114,9 @@ static gboolean has_number(PvaReport *report, PvaLink link) {
   for (guint i = 0; link.kind == PVA_LINK_RUN && i < overview->runs->len; i++)
     if (g_array_index(overview->runs, PvaRun, i).id == link.id)
       return TRUE;
-  return link.kind == PVA_LINK_TILE  ? link.id < overview->target.n_tiles
-         : link.kind == PVA_LINK_IPU ? link.id < overview->target.n_ipus
-                                     : link.kind == PVA_LINK_CATEGORY;
+  return link.kind == PVA_LINK_TILE     ? link.id < overview->target.n_tiles
+         : link.kind == PVA_LINK_DEVICE ? link.id < overview->target.n_devices
+                                        : link.kind == PVA_LINK_CATEGORY;
 }
 
 PvaLink pva_bookmark_find(const PvaBookmark *bookmark, PvaReport *report) {

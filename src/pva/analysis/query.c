@@ -5,7 +5,7 @@
 void pva_query_copy(PvaQuery *copy, const PvaQuery *query) {
   *copy = *query;
   copy->tiles = pva_id_set_ref(query->tiles);
-  copy->ipus = pva_id_set_ref(query->ipus);
+  copy->devices = pva_id_set_ref(query->devices);
   copy->ids = pva_id_set_ref(query->ids);
   copy->text = g_strdup(query->text);
   copy->ipu_order = g_strdup(query->ipu_order);
@@ -13,7 +13,7 @@ void pva_query_copy(PvaQuery *copy, const PvaQuery *query) {
 
 void pva_query_clear(PvaQuery *query) {
   pva_id_set_unref(query->tiles);
-  pva_id_set_unref(query->ipus);
+  pva_id_set_unref(query->devices);
   pva_id_set_unref(query->ids);
   g_free(query->text);
   g_free(query->ipu_order);
@@ -56,7 +56,7 @@ static gboolean same_ids(const PvaIdSet *a, const PvaIdSet *b) {
 }
 
 static gboolean same_query(const PvaQuery *a, const PvaQuery *b) {
-  return same_ids(a->tiles, b->tiles) && same_ids(a->ipus, b->ipus) && same_ids(a->ids, b->ids) &&
+  return same_ids(a->tiles, b->tiles) && same_ids(a->devices, b->devices) && same_ids(a->ids, b->ids) &&
          pva_link_equal(a->subject, b->subject) && a->from == b->from && a->to == b->to && a->mode == b->mode &&
          a->flags == b->flags && g_strcmp0(a->text, b->text) == 0 && g_strcmp0(a->ipu_order, b->ipu_order) == 0;
 }

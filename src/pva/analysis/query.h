@@ -3,12 +3,12 @@
 #pragma once
 
 #include "pva/base/plot.h"
-#include "pva/model/report.h"
+#include "pva/model/words.h"
 
 /* Start from PVA_QUERY(...). Each function that answers one says which fields it reads. */
 typedef struct {
   PvaIdSet *tiles; /* NULL for all */
-  PvaIdSet *ipus;
+  PvaIdSet *devices;
   PvaIdSet *ids;   /* steps or tensors */
   PvaLink subject; /* the one thing that it is about */
   gint64 from;     /* a range of time */

@@ -6,7 +6,7 @@
 typedef enum {
   PVA_LINK_NONE,
   PVA_LINK_TILE,
-  PVA_LINK_IPU,
+  PVA_LINK_DEVICE,
   PVA_LINK_CATEGORY,
   PVA_LINK_TENSOR,   /* a variable as the user named it, across tiles */
   PVA_LINK_VARIABLE, /* its piece on one tile; `tile` is always set */

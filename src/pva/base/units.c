@@ -107,6 +107,37 @@ PvaText pva_short(PvaUnit unit, gint64 value) {
   return decimal(scaled, fabs(scaled) < 10 ? 2 : fabs(scaled) < 100 ? 1 : 0, scale->suffixes[power]);
 }
 
+PvaText pva_amount(PvaUnit unit, gint64 value) {
+  PvaText figure = pva_short(unit, value);
+  return unit == PVA_UNIT_CYCLES ? print(ngettext("%s cycle", "%s cycles", (gulong)value), figure.text) : figure;
+}
+
+PvaText pva_short_signed(PvaUnit unit, gint64 value) {
+  if (value == 0 || value == PVA_MISSING)
+    return pva_short(unit, value);
+  return print("%s%s", value > 0 ? "+" : "−", pva_short(unit, ABS(value)).text);
+}
+
+static const struct {
+  const char *key, *title, *measured_title;
+} names[] = {
+    [PVA_UNIT_BYTES] = {"bytes", N_("Bytes")},
+    [PVA_UNIT_CYCLES] = {"cycles", N_("Cycles"), N_("Measured cycles")},
+    [PVA_UNIT_NANOSECONDS] = {"nanoseconds", N_("Time"), N_("Measured time")},
+};
+
+const char *pva_unit_title(PvaUnit unit) {
+  return names[unit].title;
+}
+
+const char *pva_unit_measured_title(PvaUnit unit) {
+  return names[unit].measured_title;
+}
+
+const char *pva_unit_key(PvaUnit unit) {
+  return names[unit].key;
+}
+
 PvaText pva_full(PvaUnit unit, gint64 value) {
   if (unit == PVA_UNIT_NANOSECONDS || unit == PVA_UNIT_HERTZ)
     return pva_short(unit, value);

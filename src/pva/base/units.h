@@ -26,6 +26,13 @@ static inline gboolean pva_unit_is_quantity(PvaUnit unit) {
   return unit >= PVA_UNIT_COUNT;
 }
 
+/* For bytes or a time. The title of a column or an axis, marked with N_(): "Bytes", "Cycles" or "Time". */
+const char *pva_unit_title(PvaUnit unit);
+/* The same for a time that was measured and not estimated. */
+const char *pva_unit_measured_title(PvaUnit unit);
+/* Its name in a JSON key: "bytes", "cycles" or "nanoseconds". */
+const char *pva_unit_key(PvaUnit unit);
+
 typedef enum { PVA_BYTES_BINARY, PVA_BYTES_DECIMAL, PVA_BYTES_EXACT } PvaByteStyle;
 
 /* How bytes are shortened from now on, in every thread: to KiB, to kB, or not at all. */
@@ -41,6 +48,10 @@ typedef struct {
 PvaText pva_exact(PvaUnit unit, gint64 value);
 /* About three digits: "32.0 KiB", "17.7 M". */
 PvaText pva_short(PvaUnit unit, gint64 value);
+/* The same for a sentence, where a count needs its noun: "17.7 M cycles". */
+PvaText pva_amount(PvaUnit unit, gint64 value);
+/* As pva_short(), with a sign unless it is zero. */
+PvaText pva_short_signed(PvaUnit unit, gint64 value);
 /* "32,772 B (32.0 KiB)" where the short form helps; otherwise as pva_exact(). */
 PvaText pva_full(PvaUnit unit, gint64 value);
 /* As pva_exact(), or for a time or a frequency pva_short(), with a sign unless it is zero. */

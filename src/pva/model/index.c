@@ -58,16 +58,16 @@ gpointer pva_report_load_variant(PvaReport *report, const PvaIndexedPart *part, 
   GCancellable *cancellable = pva_report_cancellable(report);
   PvaIndex *index = pva_report_open_index(report, part->name, variant);
   if (index) {
-    gpointer loaded = part->transfer(index, report, NULL);
+    gpointer loaded = part->serialize(index, report, NULL);
     if (pva_index_close(index))
       return loaded;
     g_clear_pointer(&loaded, part->free);
   }
-  guint n_troubles = pva_report_count_troubles(report);
+  guint n_problems = pva_report_count_problems(report);
   gpointer built = part->build(report, error);
-  if (built && n_troubles == pva_report_count_troubles(report) && !g_cancellable_is_cancelled(cancellable) &&
+  if (built && n_problems == pva_report_count_problems(report) && !g_cancellable_is_cancelled(cancellable) &&
       (index = pva_report_create_index(report, part->name, variant))) {
-    part->transfer(index, report, built);
+    part->serialize(index, report, built);
     pva_index_close(index);
   }
   return built;

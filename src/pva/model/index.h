@@ -13,7 +13,7 @@ typedef struct {
   gpointer (*build)(PvaReport *report, GError **error);
   /* Saves `part` and returns it; or, when that is NULL, loads a new one. It must be fit for `free` even if the index
    * yields zeros from some point on. */
-  gpointer (*transfer)(PvaIndex *index, PvaReport *report, gpointer part);
+  gpointer (*serialize)(PvaIndex *index, PvaReport *report, gpointer part);
   GDestroyNotify free;
 } PvaIndexedPart;
 

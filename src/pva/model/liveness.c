@@ -13,7 +13,7 @@ PvaLiveness *pva_liveness_new(guint32 n_steps, guint32 n_classes) {
       .classes = g_new0(PvaLiveClass, n_classes + 1),
       .ranges = g_array_new(FALSE, FALSE, sizeof(PvaLiveRange)),
       .not_always_live = g_new0(gint64, n_steps + 1),
-      .ipu_deltas = g_array_new(FALSE, FALSE, sizeof(PvaLivenessDelta)),
+      .device_deltas = g_array_new(FALSE, FALSE, sizeof(PvaLivenessDelta)),
   };
   for (guint32 step = 0; step < n_steps; step++)
     liveness->steps[step] = (PvaLivenessStep){PVA_NONE, PVA_NONE};
@@ -25,7 +25,7 @@ void pva_liveness_free(PvaLiveness *liveness) {
   g_free(liveness->classes);
   g_array_unref(liveness->ranges);
   g_free(liveness->not_always_live);
-  g_array_unref(liveness->ipu_deltas);
+  g_array_unref(liveness->device_deltas);
   g_free(liveness);
 }
 
@@ -95,11 +95,11 @@ gboolean pva_liveness_interferes(const PvaLiveness *liveness, guint32 a, guint32
   return FALSE;
 }
 
-gint64 *pva_liveness_ipu_curve(const PvaLiveness *liveness, guint32 ipu) {
+gint64 *pva_liveness_device_curve(const PvaLiveness *liveness, guint32 device) {
   gint64 *curve = g_new0(gint64, liveness->n_steps + 1);
-  for (guint i = 0; i < liveness->ipu_deltas->len; i++) {
-    const PvaLivenessDelta *delta = &g_array_index(liveness->ipu_deltas, PvaLivenessDelta, i);
-    if ((delta->ipu == ipu || delta->ipu == PVA_NONE) && delta->step < liveness->n_steps)
+  for (guint i = 0; i < liveness->device_deltas->len; i++) {
+    const PvaLivenessDelta *delta = &g_array_index(liveness->device_deltas, PvaLivenessDelta, i);
+    if ((delta->device == device || delta->device == PVA_NONE) && delta->step < liveness->n_steps)
       curve[delta->step] = pva_add(curve[delta->step], delta->bytes);
   }
   for (guint32 step = 1; step < liveness->n_steps; step++)

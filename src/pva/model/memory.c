@@ -20,7 +20,7 @@ PVA_DEFINE_READER_PART(PvaMemory, memory, PVA_HAS_MEMORY, N_("Reading tile memor
 PvaMemory *pva_memory_new(const PvaTarget *target) {
   PvaMemory *memory = g_new0(PvaMemory, 1);
   memory->n_tiles = target->n_tiles;
-  memory->capacity = target->bytes_per_tile;
+  memory->capacity = pva_target_bytes_per_tile(target);
   for (guint m = 0; m < PVA_N_MEMORY_MEASURES; m++)
     memory->bytes[m] = pva_missing_new(target->n_tiles);
   return memory;
@@ -53,13 +53,13 @@ guint pva_memory_worst_tiles(const PvaMemory *memory, guint32 *tiles, guint n) {
   const gint64 *bytes = memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS];
   guint count = 0;
   for (guint32 tile = 0; tile < memory->n_tiles; tile++) {
-    guint place = count;
+    guint position = count;
     count += count < n;
-    for (; place > 0 && bytes[tile] > bytes[tiles[place - 1]]; place--)
-      if (place < n)
-        tiles[place] = tiles[place - 1];
-    if (place < n)
-      tiles[place] = tile;
+    for (; position > 0 && bytes[tile] > bytes[tiles[position - 1]]; position--)
+      if (position < n)
+        tiles[position] = tiles[position - 1];
+    if (position < n)
+      tiles[position] = tile;
   }
   return count;
 }

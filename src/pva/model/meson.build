@@ -1,5 +1,6 @@
 pva_sources += files(
   'categories.c',
+  'device.c',
   'figures.c',
   'index.c',
   'liveness.c',
@@ -10,6 +11,7 @@ pva_sources += files(
   'target.c',
   'tensors.c',
   'variables.c',
+  'words.c',
 )
 subdir('trace')
 subdir('debug')

@@ -12,10 +12,9 @@ void pva_overview_init(PvaOverview *overview) {
   *overview = (PvaOverview){
       .target =
           {
-              .tiles_per_ipu = 1,
+              .tiles_per_device = 1,
               .n_replicas = PVA_MISSING,
-              .ipus_per_replica = PVA_MISSING,
-              .bytes_per_tile = PVA_MISSING,
+              .devices_per_replica = PVA_MISSING,
               .clock_hertz = PVA_MISSING,
               .base_address = PVA_MISSING,
               .interleaved_offset = PVA_MISSING,
@@ -37,10 +36,12 @@ void pva_overview_init(PvaOverview *overview) {
       .extras = pva_facts_new(),
       .strings = pva_strings_new(),
   };
+  pva_device_init(&overview->target.device);
   g_array_set_clear_func(overview->files, clear_file);
 }
 
 void pva_overview_clear(PvaOverview *overview) {
+  pva_device_clear(&overview->target.device);
   g_array_unref(overview->target.bank_offsets);
   g_array_unref(overview->target_properties);
   g_array_unref(overview->options);

@@ -6,7 +6,7 @@
 
 /* What a report may hold. Pages ask for these, never for a format. */
 typedef enum {
-  PVA_HAS_TILES = 1 << 0, /* its processors are IPUs made of tiles, not devices with one memory */
+  PVA_HAS_TILES = 1 << 0, /* its devices are divided into tiles, each with a memory of its own */
   PVA_HAS_MEMORY = 1 << 1,
   PVA_HAS_CATEGORIES = 1 << 2,
   PVA_HAS_VARIABLES = 1 << 3,

@@ -38,7 +38,7 @@ struct Shared {
   GPtrArray *for_runs;     /* PvaReport */
   GPtrArray *cancellables; /* the last is current; the others may still be in a loader's hands */
   GPtrArray *warnings;
-  guint n_troubles;
+  guint n_problems;
 };
 
 static void free_entry(gpointer data) {
@@ -235,7 +235,7 @@ gconstpointer pva_report_get_keyed(PvaReport *report, const PvaPart *part, const
     entry->value = value;
     entry->error = g_steal_pointer(&failure);
   }
-  report->shared->n_troubles += entry->error && !g_error_matches(entry->error, PVA_ERROR, PVA_ERROR_NOT_RECORDED);
+  report->shared->n_problems += entry->error && !g_error_matches(entry->error, PVA_ERROR, PVA_ERROR_NOT_RECORDED);
   if (!entry->value)
     g_propagate_error(error, g_error_copy(entry->error));
   return entry->value;
@@ -289,7 +289,7 @@ void pva_report_warn(PvaReport *report, const char *format, ...) {
   va_end(args);
   g_autofree char *warning = g_utf8_make_valid(text, -1);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->shared->lock);
-  report->shared->n_troubles++;
+  report->shared->n_problems++;
   if (report->shared->warnings->len < MAX_WARNINGS &&
       !g_ptr_array_find_with_equal_func(report->shared->warnings, warning, g_str_equal, NULL))
     g_ptr_array_add(report->shared->warnings, g_steal_pointer(&warning));
@@ -305,7 +305,7 @@ GStrv pva_report_warnings(PvaReport *report) {
   return g_strdupv((GStrv)report->shared->warnings->pdata);
 }
 
-guint pva_report_count_troubles(PvaReport *report) {
+guint pva_report_count_problems(PvaReport *report) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&report->shared->lock);
-  return report->shared->n_troubles + pva_path_count_outages(report->shared->overview.path);
+  return report->shared->n_problems + pva_path_count_outages(report->shared->overview.path);
 }

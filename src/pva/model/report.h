@@ -63,4 +63,4 @@ void pva_report_warn_of(PvaReport *report, const GError *failure);
 /* The warnings so far; loading a part can add more. */
 GStrv pva_report_warnings(PvaReport *report);
 /* Rises with every warning, repeats included, and whenever a part that was asked for is damaged or unreadable. */
-guint pva_report_count_troubles(PvaReport *report);
+guint pva_report_count_problems(PvaReport *report);

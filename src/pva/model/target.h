@@ -1,8 +1,10 @@
-/* The hardware that a report was compiled for. An XLA device is an IPU of one tile, with no stated capacity. */
+/* The hardware that a report was compiled for: some devices that are alike. Memory is counted by tile, and a device
+ * that is not divided into tiles counts as one. */
 #pragma once
 
 #include "pva/base/id-set.h"
 #include "pva/base/units.h"
+#include "pva/model/device.h"
 
 #define PVA_TILES_PER_COLUMN 4
 #define PVA_COLUMNS_PER_IPU 16
@@ -10,18 +12,23 @@
 typedef struct {
   const char *architecture; /* "ipu2"; NULL when not recorded */
   const char *type;         /* "IPU", "IPU_MODEL", "CPU" */
-  guint32 n_ipus;
-  guint32 tiles_per_ipu; /* at least 1; tiles are numbered ipu * tiles_per_ipu + tile */
+  PvaDevice device;
+  guint32 n_devices;
+  guint32 tiles_per_device; /* at least 1; tiles are numbered device * tiles_per_device + tile */
   guint32 n_tiles;
   gint64 n_replicas;
-  gint64 ipus_per_replica;
-  gint64 bytes_per_tile;
+  gint64 devices_per_replica;
   gint64 clock_hertz;
   gint64 base_address;       /* of offset 0 */
   gint64 interleaved_offset; /* where the interleaved region starts */
   GArray *bank_offsets;      /* gint64, ascending */
   PvaUnit time_unit;         /* of the trace: cycles or nanoseconds */
 } PvaTarget;
+
+/* The capacity of the main memory; may be missing. */
+static inline gint64 pva_target_bytes_per_tile(const PvaTarget *target) {
+  return pva_device_space(&target->device, 0)->bytes_per_tile;
+}
 
 /* A time of the trace in nanoseconds; missing when it is in cycles and the clock is not known. */
 gint64 pva_target_nanoseconds(const PvaTarget *target, gint64 time);
@@ -30,8 +37,8 @@ gint64 pva_target_nanoseconds(const PvaTarget *target, gint64 time);
 gboolean pva_target_has_layout(const PvaTarget *target);
 /* The tile's physical id on its IPU, or PVA_NONE without a layout: row * 64 + column * 4 + place. */
 guint32 pva_target_physical_id(const PvaTarget *target, guint32 tile);
-/* The tiles of some IPUs. */
-PvaIdSet *pva_target_tiles_of(const PvaTarget *target, const PvaIdSet *ipus);
+/* The tiles of some devices. */
+PvaIdSet *pva_target_tiles_of(const PvaTarget *target, const PvaIdSet *devices);
 
 typedef enum {
   PVA_IPU_ORDER_NUMBER,

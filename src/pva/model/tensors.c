@@ -44,7 +44,7 @@ void pva_tensors_finish(PvaTensors *tensors) {
   }
 }
 
-static void transfer_holdings(PvaIndex *index, PvaTensors *tensors) {
+static void serialize_holdings(PvaIndex *index, PvaTensors *tensors) {
   guint32 n_lists = tensors->n_tiles + 1;
   g_autofree gsize *firsts = g_new0(gsize, n_lists + 1);
   for (guint32 n = 0; n < n_lists; n++)
@@ -60,7 +60,7 @@ static void transfer_holdings(PvaIndex *index, PvaTensors *tensors) {
     tensors->firsts = g_steal_pointer(&firsts);
 }
 
-gpointer pva_tensors_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+gpointer pva_tensors_serialize(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaTensors *tensors = part ? part : pva_tensors_new(0, pva_report_target(report)->n_tiles);
   g_return_val_if_fail(!tensors->shared_bytes, tensors);
   pva_index_strings(index, tensors->strings);
@@ -68,7 +68,7 @@ gpointer pva_tensors_transfer(PvaIndex *index, PvaReport *report, gpointer part)
   for (guint id = 0; id < tensors->tensors->len; id++)
     pva_index_text(index, tensors->strings, &g_array_index(tensors->tensors, PvaTensor, id).name);
   PVA_INDEX_VALUE(index, tensors->profiler_buffer);
-  transfer_holdings(index, tensors);
+  serialize_holdings(index, tensors);
   return tensors;
 }
 

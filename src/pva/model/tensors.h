@@ -65,6 +65,6 @@ PvaTensors *pva_tensors_new(guint32 n_tensors, guint32 n_tiles);
 gboolean pva_tensors_hold(PvaTensors *tensors, guint32 tile, PvaHolding holding);
 void pva_tensors_finish(PvaTensors *tensors);
 /* See index.h. */
-gpointer pva_tensors_transfer(PvaIndex *index, PvaReport *report, gpointer part);
+gpointer pva_tensors_serialize(PvaIndex *index, PvaReport *report, gpointer part);
 void pva_tensors_free(PvaTensors *tensors);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTensors, pva_tensors_free)

@@ -3,18 +3,18 @@
 
 #include "pva/model/report.h"
 
-typedef struct PvaTransfer PvaTransfer;
+typedef struct PvaDownload PvaDownload;
 
 typedef struct {
   gint64 bytes_held; /* on this machine, whether by this transfer, on demand or from an earlier day */
   gint64 bytes;
   gboolean is_running;
   const GError *error; /* why it ended early, if it did; it belongs to the transfer */
-} PvaTransferState;
+} PvaDownloadState;
 
 /* Starts at once. For a local report there is nothing to do. */
-PvaTransfer *pva_transfer_start(PvaReport *report);
+PvaDownload *pva_download_start(PvaReport *report);
 /* Stops it, without waiting. */
-void pva_transfer_stop(PvaTransfer *transfer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaTransfer, pva_transfer_stop)
-PvaTransferState pva_transfer_state(PvaTransfer *transfer);
+void pva_download_stop(PvaDownload *download);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaDownload, pva_download_stop)
+PvaDownloadState pva_download_state(PvaDownload *download);

@@ -10,7 +10,7 @@
 
 /* A journal or a temporary profile means that the writer will go on, unless it was killed: so they only lengthen the
  * wait, by this factor. */
-#define UNFINISHED_PATIENCE 30
+#define UNFINISHED_WAIT_FACTOR 30
 
 static _Atomic gint64 quiet = (gint64)2 * G_USEC_PER_SEC;
 
@@ -161,7 +161,7 @@ void pva_rerun_look(PvaRerun *rerun, PvaReport *report) {
   } else if (rerun->state == PVA_RERUN_FINISHED) {
     return;
   }
-  gboolean is_quiet = now - rerun->since >= quiet * (is_unfinished ? UNFINISHED_PATIENCE : 1);
+  gboolean is_quiet = now - rerun->since >= quiet * (is_unfinished ? UNFINISHED_WAIT_FACTOR : 1);
   if (g_str_equal(own_version, opened->digest))
     rerun->state = PVA_RERUN_NONE;
   else

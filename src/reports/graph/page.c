@@ -39,7 +39,7 @@ static void show_selection(TsGraphPage *page) {
 static void settle_selection(TsGraphPage *page, gboolean is_new_diagram) {
   guint32 box = page->request.selected == PVA_NONE ? PVA_NONE : page->drawing->box_of[page->request.selected];
   if (box == PVA_NONE && is_new_diagram)
-    box = pva_drawing_most_telling(page->drawing, page->shading);
+    box = pva_drawing_costliest(page->drawing, page->shading);
   gboolean has_box = box != PVA_NONE && box != 0;
   page->target = has_box ? (TsGraphTarget){TS_GRAPH_BOX, box} : (TsGraphTarget){0};
   page->request.selected = has_box ? pva_drawing_box(page->drawing, box)->item : PVA_NONE;

@@ -57,7 +57,7 @@ static void append_insights(GtkBox *column, TsSubject subject) {
   }
 }
 
-static GtkWidget *make_sheet(TsSession *session, guint number, GtkBox **column) {
+static GtkWidget *make_matched_table(TsSession *session, guint number, GtkBox **column) {
   *column = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 16, "margin-start", 20,
                          "margin-end", 20, "margin-top", 16, "margin-bottom", 20, NULL);
   GtkWidget *viewport = g_object_new(GTK_TYPE_VIEWPORT, "child", *column, "vscroll-policy", GTK_SCROLL_NATURAL,
@@ -71,16 +71,16 @@ static GtkWidget *make_sheet(TsSession *session, guint number, GtkBox **column) 
 static GtkWidget *create(TsSession *session) {
   static const char *const titles[] = {N_("Insights on A"), N_("Insights on B")};
   GtkBox *column;
-  GtkWidget *sheet = make_sheet(session, 0, &column);
+  GtkWidget *matched = make_matched_table(session, 0, &column);
   if (ts_session_count_reports(session) == 1) {
     append_insights(column, (TsSubject){session, 0});
-    return sheet;
+    return matched;
   }
   GtkNotebook *tabs = ts_tabs_new();
   ts_changes_view_append(column, session);
-  ts_tabs_add(tabs, _("From A to B"), sheet);
+  ts_tabs_add(tabs, _("From A to B"), matched);
   for (guint side = 0; side < 2; side++) {
-    ts_tabs_add(tabs, _(titles[side]), make_sheet(session, 1 + side, &column));
+    ts_tabs_add(tabs, _(titles[side]), make_matched_table(session, 1 + side, &column));
     append_insights(column, (TsSubject){session, side});
   }
   ts_bind(ts_session_get_state(session), tabs, "insights.tab");

@@ -1,5 +1,5 @@
 /* The Liveness page: the live bytes at each step above, and the tabs for the selected steps below. */
-#include "pva/analysis/memory/line-up.h"
+#include "pva/analysis/memory/aligned-steps.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/live-focus.h"
 #include "pva/base/loader.h"
@@ -15,7 +15,7 @@
 
 #define NAME "liveness"
 
-enum { SCOPE_MODEL, SCOPE_IPUS, SCOPE_TILES, SCOPE_WORST };
+enum { SCOPE_MODEL, SCOPE_DEVICES, SCOPE_TILES, SCOPE_WORST };
 
 #define TS_TYPE_LIVENESS_VIEW (ts_liveness_view_get_type())
 G_DECLARE_FINAL_TYPE(TsLivenessView, ts_liveness_view, TS, LIVENESS_VIEW, GtkBox)
@@ -26,14 +26,14 @@ struct _TsLivenessView {
   GtkDropDown *scope, *comparison;
   GtkCheckButton *stacked, *with_always, *to_capacity;
   GtkWidget *filter;
-  TsIdEntry *ipu_entry, *step_entries[2];
+  TsIdEntry *device_entry, *step_entries[2];
   TsTileChooser *chooser;
   TsComparedPlot *plot;
   TsStepTabs *tabs;
-  PvaIdSet *ipus;
-  PvaIdSet *steps[2];  /* of each report; in a comparison, one each */
-  PvaLineUp *line_up;  /* NULL unless two reports have steps */
-  gboolean is_at_peak; /* the user has chosen no step, so the selection follows the peak */
+  PvaIdSet *devices;
+  PvaIdSet *steps[2];       /* of each report; in a comparison, one each */
+  PvaAlignedSteps *aligned; /* NULL unless two reports have steps */
+  gboolean is_at_peak;      /* the user has chosen no step, so the selection follows the peak */
   PvaSlot seeking;
 };
 
@@ -44,20 +44,20 @@ static gboolean is_pair(TsLivenessView *self) {
 }
 
 static gboolean is_lined_up(TsLivenessView *self) {
-  return self->line_up && gtk_drop_down_get_selected(self->comparison) != PVA_COMPARE_SIDE_BY_SIDE;
+  return self->aligned && gtk_drop_down_get_selected(self->comparison) != PVA_COMPARE_SIDE_BY_SIDE;
 }
 
 /* It borrows what it points to. */
 static PvaQuery scope_query(TsLivenessView *self) {
   guint scope = gtk_drop_down_get_selected(self->scope);
   return (PvaQuery){.tiles = scope == SCOPE_TILES ? ts_session_get_tiles(self->session) : NULL,
-                    .ipus = scope == SCOPE_IPUS ? self->ipus : NULL,
+                    .devices = scope == SCOPE_DEVICES ? self->devices : NULL,
                     .flags = scope == SCOPE_WORST ? PVA_LIVE_WORST_TILES : 0,
                     .text = (char *)gtk_editable_get_text(GTK_EDITABLE(self->filter))};
 }
 
 static void update_marks(TsLivenessView *self) {
-  g_autoptr(PvaIdSet) positions = is_lined_up(self) ? pva_line_up_places(self->line_up, self->steps) : NULL;
+  g_autoptr(PvaIdSet) positions = is_lined_up(self) ? pva_aligned_steps_positions(self->aligned, self->steps) : NULL;
   ts_compared_plot_select(self->plot, positions ? positions : self->steps[self->steps[0] == NULL], self->steps[1]);
 }
 
@@ -110,8 +110,8 @@ static void show_focus(gpointer receiver, gpointer data, gpointer answer, const 
   if (!focus)
     return;
   PvaLink subject = focus->subject;
-  pva_line_up_free(self->line_up);
-  self->line_up = g_steal_pointer(&focus->line_up);
+  pva_aligned_steps_free(self->aligned);
+  self->aligned = g_steal_pointer(&focus->aligned);
   for (guint side = 0; side < 2; side++) {
     set_step(self, side, focus->steps[side]);
     ts_id_entry_configure(self->step_entries[side],
@@ -143,10 +143,10 @@ static void go_to_peak(TsLivenessView *self) {
 static void update_scope(TsLivenessView *self) {
   guint scope = gtk_drop_down_get_selected(self->scope);
   PvaQuery query = scope_query(self);
-  gtk_widget_set_visible(GTK_WIDGET(self->ipu_entry), scope == SCOPE_IPUS);
+  gtk_widget_set_visible(GTK_WIDGET(self->device_entry), scope == SCOPE_DEVICES);
   gtk_widget_set_visible(GTK_WIDGET(self->chooser), scope == SCOPE_TILES);
-  gtk_widget_set_visible(GTK_WIDGET(self->stacked),
-                         scope == SCOPE_WORST || pva_id_set_count(query.ipus) > 1 || pva_id_set_count(query.tiles) > 1);
+  gtk_widget_set_visible(GTK_WIDGET(self->stacked), scope == SCOPE_WORST || pva_id_set_count(query.devices) > 1 ||
+                                                        pva_id_set_count(query.tiles) > 1);
   ts_step_tabs_set_scope(self->tabs, &query);
   if (self->is_at_peak)
     focus_on(self, PVA_NO_LINK);
@@ -161,11 +161,11 @@ static void on_tiles_changed(TsLivenessView *self) {
 }
 
 /* NULL for all. */
-static void set_ipus(TsLivenessView *self, const PvaIdSet *ipus) {
-  pva_id_set_unref(self->ipus);
-  self->ipus =
-      ipus ? pva_id_set_ref(ipus) : pva_id_set_new(&(PvaRange){0, ts_session_wider_target(self->session)->n_ipus}, 1);
-  ts_id_entry_show(self->ipu_entry, self->ipus);
+static void set_devices(TsLivenessView *self, const PvaIdSet *devices) {
+  pva_id_set_unref(self->devices);
+  self->devices = devices ? pva_id_set_ref(devices)
+                          : pva_id_set_new(&(PvaRange){0, ts_session_wider_target(self->session)->n_devices}, 1);
+  ts_id_entry_show(self->device_entry, self->devices);
   update_scope(self);
 }
 
@@ -190,8 +190,8 @@ static void on_selected(TsLivenessView *self, const PvaIdSet *ids, guint side) {
     return;
   }
   guint32 position = pva_id_set_nth(ids, ids->n_ids - 1);
-  g_autoptr(PvaIdSet) in_a = pva_id_set_new_one(pva_line_up_step(self->line_up, 0, position));
-  set_step(self, 1, pva_line_up_step(self->line_up, 1, position));
+  g_autoptr(PvaIdSet) in_a = pva_id_set_new_one(pva_aligned_steps_at(self->aligned, 0, position));
+  set_step(self, 1, pva_aligned_steps_at(self->aligned, 1, position));
   choose_steps(self, in_a, 0);
 }
 
@@ -210,20 +210,21 @@ static void on_variable_changed(TsLivenessView *self) {
 
 static void on_reveal(TsLivenessView *self, const PvaLink *link) {
   gboolean has_tiles = ts_session_concerns(self->session, PVA_HAS_TILES);
-  gboolean is_tile_or_ipu = link->kind == PVA_LINK_TILE || link->kind == PVA_LINK_IPU;
+  gboolean is_tile_or_device = link->kind == PVA_LINK_TILE || link->kind == PVA_LINK_DEVICE;
   ts_step_tabs_reveal(self->tabs, PVA_NO_LINK, FALSE);
   gtk_editable_set_text(GTK_EDITABLE(self->filter), "");
-  if (link->kind == PVA_LINK_IPU || (is_tile_or_ipu && !has_tiles)) {
-    g_autoptr(PvaIdSet) ipus = pva_id_set_new_one(link->id);
-    set_ipus(self, ipus);
-    gtk_drop_down_set_selected(self->scope, gtk_widget_get_visible(GTK_WIDGET(self->scope)) ? SCOPE_IPUS : SCOPE_MODEL);
+  if (link->kind == PVA_LINK_DEVICE || (is_tile_or_device && !has_tiles)) {
+    g_autoptr(PvaIdSet) devices = pva_id_set_new_one(link->id);
+    set_devices(self, devices);
+    gtk_drop_down_set_selected(self->scope,
+                               gtk_widget_get_visible(GTK_WIDGET(self->scope)) ? SCOPE_DEVICES : SCOPE_MODEL);
   } else if (has_tiles && ts_session_select_tiles_of(self->session, *link)) {
     gtk_drop_down_set_selected(self->scope, SCOPE_TILES);
   } else if (link->kind == PVA_LINK_TENSOR && has_tiles) {
     gtk_drop_down_set_selected(self->scope, SCOPE_MODEL);
   }
   update_chart(self);
-  focus_on(self, is_tile_or_ipu ? PVA_NO_LINK : *link);
+  focus_on(self, is_tile_or_device ? PVA_NO_LINK : *link);
 }
 
 static GtkWidget *make_options(TsLivenessView *self) {
@@ -231,7 +232,7 @@ static GtkWidget *make_options(TsLivenessView *self) {
   self->with_always = ts_option_new(_("Include always live"), TRUE, G_CALLBACK(update_chart), self);
   self->to_capacity = ts_option_new(_("Up to capacity"), FALSE, G_CALLBACK(update_scale), self);
   gtk_widget_set_visible(GTK_WIDGET(self->to_capacity),
-                         ts_session_wider_target(self->session)->bytes_per_tile != PVA_MISSING);
+                         pva_target_bytes_per_tile(ts_session_wider_target(self->session)) != PVA_MISSING);
   gtk_box_append(box, GTK_WIDGET(self->with_always));
   gtk_box_append(box, GTK_WIDGET(self->to_capacity));
   return g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Options"), "popover",
@@ -246,11 +247,11 @@ static void make_scope_controls(TsLivenessView *self) {
   self->scope = ts_choice_new(_("Scope"), has_tiles ? of_tiles : of_devices, G_CALLBACK(update_scope), self);
   self->stacked = ts_option_new(_("Stacked"), FALSE, G_CALLBACK(update_chart), self);
   self->chooser = ts_tile_chooser_new(self->session);
-  self->ipu_entry = ts_id_entry_new();
-  ts_id_entry_configure(self->ipu_entry, has_tiles ? _("IPUs") : _("Devices"), has_tiles ? _("IPU") : _("device"),
-                        target->n_ipus);
+  self->device_entry = ts_id_entry_new();
+  ts_id_entry_configure(self->device_entry, has_tiles ? _("IPUs") : _("Devices"), has_tiles ? _("IPU") : _("device"),
+                        target->n_devices);
   gtk_widget_set_visible(GTK_WIDGET(self->scope), target->n_tiles > 1);
-  g_signal_connect_swapped(self->ipu_entry, "chosen", G_CALLBACK(set_ipus), self);
+  g_signal_connect_swapped(self->device_entry, "chosen", G_CALLBACK(set_devices), self);
 }
 
 static GtkWidget *make_toolbar(TsLivenessView *self) {
@@ -270,7 +271,7 @@ static GtkWidget *make_toolbar(TsLivenessView *self) {
   gtk_widget_set_visible(GTK_WIDGET(self->step_entries[1]), is_pair(self));
   g_signal_connect_swapped(peak, "clicked", G_CALLBACK(go_to_peak), self);
   g_signal_connect_swapped(self->filter, "search-changed", G_CALLBACK(update_scope), self);
-  gpointer controls[] = {self->scope,      self->ipu_entry,       self->chooser,         self->stacked,
+  gpointer controls[] = {self->scope,      self->device_entry,    self->chooser,         self->stacked,
                          self->comparison, self->step_entries[0], self->step_entries[1], peak,
                          self->filter,     make_options(self)};
   for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
@@ -281,8 +282,8 @@ static GtkWidget *make_toolbar(TsLivenessView *self) {
 static void dispose(GObject *object) {
   TsLivenessView *self = TS_LIVENESS_VIEW(object);
   pva_slot_drop(&self->seeking);
-  g_clear_pointer(&self->line_up, pva_line_up_free);
-  g_clear_pointer(&self->ipus, pva_id_set_unref);
+  g_clear_pointer(&self->aligned, pva_aligned_steps_free);
+  g_clear_pointer(&self->devices, pva_id_set_unref);
   set_step(self, 0, PVA_NONE);
   set_step(self, 1, PVA_NONE);
   G_OBJECT_CLASS(ts_liveness_view_parent_class)->dispose(object);
@@ -304,7 +305,7 @@ static GtkWidget *create(TsSession *session) {
   TsLivenessView *self = g_object_new(TS_TYPE_LIVENESS_VIEW, NULL);
   TsViewState *state = ts_session_get_state(session);
   self->session = session;
-  self->plot = ts_compared_plot_new(pva_ask_lined_up, pva_ask_lined_up_difference, FALSE);
+  self->plot = ts_compared_plot_new(pva_ask_aligned, pva_ask_aligned_difference, FALSE);
   self->tabs = ts_step_tabs_new(session);
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->plot), GTK_WIDGET(self->tabs), 0.47);
   gtk_box_append(GTK_BOX(self), make_toolbar(self));
@@ -323,7 +324,7 @@ static GtkWidget *create(TsSession *session) {
   ts_bind(state, self->scope, "liveness.scope");
   ts_bind(state, self->filter, "liveness.filter");
   ts_compared_plot_bind(self->plot, state, "liveness.chart");
-  set_ipus(self, NULL);
+  set_devices(self, NULL);
   return GTK_WIDGET(self);
 }
 
@@ -331,5 +332,5 @@ const TsPage ts_liveness_page = {
     NAME,
     N_("Liveness"),
     PVA_HAS_LIVENESS,
-    {PVA_LINK_TENSOR, PVA_LINK_VARIABLE, PVA_LINK_LIVENESS_STEP, PVA_LINK_TILE, PVA_LINK_IPU},
+    {PVA_LINK_TENSOR, PVA_LINK_VARIABLE, PVA_LINK_LIVENESS_STEP, PVA_LINK_TILE, PVA_LINK_DEVICE},
     create};

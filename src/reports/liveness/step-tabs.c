@@ -1,10 +1,10 @@
 #include "reports/liveness/step-tabs.h"
 
+#include "pva/analysis/memory/aligned-steps.h"
 #include "pva/analysis/memory/compare.h"
-#include "pva/analysis/memory/line-up.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/live-step.h"
-#include "pva/analysis/memory/subject.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "pva/analysis/program/details.h"
 #include "pva/model/tensors.h"
@@ -39,7 +39,7 @@ gboolean ts_step_tabs_plots_alone(TsStepTabs *self) {
 }
 
 static void set_variable(TsStepTabs *self, PvaLink variable) {
-  PvaQuery query = {self->scope.tiles, self->scope.ipus, .subject = variable};
+  PvaQuery query = {self->scope.tiles, self->scope.devices, .subject = variable};
   self->variable = variable;
   gtk_widget_set_sensitive(GTK_WIDGET(self->alone), variable.kind != PVA_LINK_NONE);
   if (variable.kind == PVA_LINK_NONE)
@@ -95,7 +95,7 @@ void ts_step_tabs_reveal(TsStepTabs *self, PvaLink tensor, gboolean is_always_li
   ts_table_view_select_link(table, tensor);
 }
 
-static void tell_variable(TsStepTabs *self) {
+static void emit_variable(TsStepTabs *self) {
   g_signal_emit_by_name(self, "variable-changed");
 }
 
@@ -106,7 +106,7 @@ static void on_row_selected(TsStepTabs *self, guint row, TsTableView *table) {
   } else if (link.kind == PVA_LINK_TENSOR) {
     set_variable(self, link);
     ts_tabs_open(self->side, VARIABLE_SIDE);
-    tell_variable(self);
+    emit_variable(self);
   }
 }
 
@@ -144,7 +144,7 @@ static void ts_step_tabs_init(TsStepTabs *self) {
   self->side = ts_tabs_new();
   self->step_facts = ts_facts_view_new();
   self->variable_facts = ts_facts_view_new();
-  self->alone = ts_option_new(_("Plot it alone"), FALSE, G_CALLBACK(tell_variable), self);
+  self->alone = ts_option_new(_("Plot it alone"), FALSE, G_CALLBACK(emit_variable), self);
   gtk_widget_set_margin_end(GTK_WIDGET(self->alone), 6);
   gtk_notebook_set_action_widget(self->side, GTK_WIDGET(self->alone), GTK_PACK_END);
   ts_facts_view_set_asker(self->variable_facts, pva_ask_matched_facts);
@@ -159,7 +159,7 @@ TsStepTabs *ts_step_tabs_new(TsSession *session) {
   self->always_live = add_table(self, _("Always Live"), "liveness.always-live-table", pva_ask_matched_table);
   self->all =
       add_table(self, has_tiles ? _("All Variables") : _("All Buffers"), "liveness.variables", pva_ask_matched_table);
-  self->steps = add_table(self, _("Steps"), "liveness.steps", pva_ask_lined_up_steps);
+  self->steps = add_table(self, _("Steps"), "liveness.steps", pva_ask_aligned_steps);
   self->vertices = add_table(self, _("Vertices"), "liveness.vertices", NULL);
   self->cycles = add_plot(self, _("Cycles"), "liveness.cycles");
   self->flops = add_plot(self, _("FLOPs"), "liveness.flops");

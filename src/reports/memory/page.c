@@ -1,6 +1,6 @@
 /* The Memory page: bytes per tile, IPU or device above, and the tabs for the selection below. */
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/spread.h"
-#include "pva/analysis/memory/subject.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/base/loader.h"
 #include "reports/ipu-order.h"
@@ -14,7 +14,7 @@
 
 #define NAME "memory"
 
-enum { VIEW_TILES, VIEW_IPUS, VIEW_PHYSICAL };
+enum { VIEW_TILES, VIEW_DEVICES, VIEW_PHYSICAL };
 
 #define TS_TYPE_MEMORY_VIEW (ts_memory_view_get_type())
 G_DECLARE_FINAL_TYPE(TsMemoryView, ts_memory_view, TS, MEMORY_VIEW, GtkBox)
@@ -34,8 +34,8 @@ struct _TsMemoryView {
 
 G_DEFINE_FINAL_TYPE(TsMemoryView, ts_memory_view, GTK_TYPE_BOX)
 
-static gboolean is_by_ipu(TsMemoryView *self) {
-  return gtk_drop_down_get_selected(self->view) == VIEW_IPUS;
+static gboolean is_by_device(TsMemoryView *self) {
+  return gtk_drop_down_get_selected(self->view) == VIEW_DEVICES;
 }
 
 static PvaQuery chart_query(TsMemoryView *self) {
@@ -43,7 +43,7 @@ static PvaQuery chart_query(TsMemoryView *self) {
                     .ipu_order = ts_session_get_ipu_order(self->session)};
   if (!ts_session_concerns(self->session, PVA_HAS_TILES) && query.mode >= PVA_BREAKDOWN_REGION)
     query.mode++;
-  query.flags |= is_by_ipu(self) ? PVA_USAGE_BY_IPU : 0;
+  query.flags |= is_by_device(self) ? PVA_USAGE_BY_DEVICE : 0;
   query.flags |= gtk_drop_down_get_selected(self->view) == VIEW_PHYSICAL ? PVA_USAGE_PHYSICAL_ORDER : 0;
   query.flags |= gtk_check_button_get_active(self->with_gaps) ? 0 : PVA_USAGE_WITHOUT_GAPS;
   if (ts_session_count_reports(self->session) == 2 &&
@@ -74,14 +74,15 @@ static void update_scale(TsMemoryView *self) {
 }
 
 static PvaIdSet *list_selected(TsMemoryView *self) {
-  return is_by_ipu(self) ? ts_session_list_ipus(self->session) : pva_id_set_ref(ts_session_get_tiles(self->session));
+  return is_by_device(self) ? ts_session_list_devices(self->session)
+                            : pva_id_set_ref(ts_session_get_tiles(self->session));
 }
 
 static void report_selection(TsMemoryView *self) {
   g_autoptr(PvaIdSet) ids = list_selected(self);
   PvaLink link = ts_memory_tabs_get_subject(self->tabs);
   if (link.kind == PVA_LINK_NONE && pva_id_set_count(ids) == 1)
-    link = (PvaLink){is_by_ipu(self) ? PVA_LINK_IPU : PVA_LINK_TILE, 0, pva_id_set_nth(ids, 0), PVA_NONE};
+    link = (PvaLink){is_by_device(self) ? PVA_LINK_DEVICE : PVA_LINK_TILE, 0, pva_id_set_nth(ids, 0), PVA_NONE};
   ts_session_set_selection(self->session, NAME, link);
 }
 
@@ -90,20 +91,20 @@ static void update_selection(TsMemoryView *self) {
   if (pva_id_set_count(ids) == 0)
     return;
   ts_compared_plot_select(self->plot, ids, ids);
-  ts_memory_tabs_set_scope(self->tabs, is_by_ipu(self) ? PVA_QUERY(.ipus = ids, .flags = PVA_USAGE_BY_IPU)
-                                                       : PVA_QUERY(.tiles = ids));
+  ts_memory_tabs_set_scope(self->tabs, is_by_device(self) ? PVA_QUERY(.devices = ids, .flags = PVA_USAGE_BY_DEVICE)
+                                                          : PVA_QUERY(.tiles = ids));
   report_selection(self);
 }
 
 /* The chart is asked for last, since the newest question is answered first. */
 static void update_view(TsMemoryView *self) {
-  ts_tile_chooser_set_by_ipu(self->chooser, is_by_ipu(self));
+  ts_tile_chooser_set_by_device(self->chooser, is_by_device(self));
   update_selection(self);
   update_chart(self);
 }
 
 static void on_selected(TsMemoryView *self, const PvaIdSet *ids) {
-  (is_by_ipu(self) ? ts_session_select_ipus : ts_session_set_tiles)(self->session, ids);
+  (is_by_device(self) ? ts_session_select_devices : ts_session_set_tiles)(self->session, ids);
 }
 
 /* A chart of one device would be one bar, so there the tabs have the page to themselves. */
@@ -115,15 +116,15 @@ static void update_layout(TsMemoryView *self) {
   gtk_widget_set_visible(GTK_WIDGET(self->plot), has_chart);
 }
 
-static void set_by_ipu(TsMemoryView *self, gboolean by_ipu) {
-  if (by_ipu != is_by_ipu(self) && gtk_widget_get_visible(GTK_WIDGET(self->view)))
-    gtk_drop_down_set_selected(self->view, by_ipu ? VIEW_IPUS : VIEW_TILES);
+static void set_by_device(TsMemoryView *self, gboolean by_device) {
+  if (by_device != is_by_device(self) && gtk_widget_get_visible(GTK_WIDGET(self->view)))
+    gtk_drop_down_set_selected(self->view, by_device ? VIEW_DEVICES : VIEW_TILES);
 }
 
 static gpointer find_home(gpointer data, GCancellable *cancellable, GError **error) {
   PvaQuestion *question = data;
   PvaLink link = question->queries[0].subject;
-  return pva_subject_home(question->reports[0], &link, error) ? g_memdup2(&link, sizeof link) : NULL;
+  return pva_subject_locate(question->reports[0], &link, error) ? g_memdup2(&link, sizeof link) : NULL;
 }
 
 static void show_home(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
@@ -133,7 +134,7 @@ static void show_home(gpointer receiver, gpointer question, gpointer answer, con
     ts_session_show_message(self->session, error->message);
     return;
   }
-  set_by_ipu(self, FALSE);
+  set_by_device(self, FALSE);
   ts_session_select_tiles_of(self->session, *link);
   ts_memory_tabs_reveal(self->tabs, *link);
   report_selection(self);
@@ -142,12 +143,12 @@ static void show_home(gpointer receiver, gpointer question, gpointer answer, con
 static void on_reveal(TsMemoryView *self, const PvaLink *link) {
   static const PvaJob job = {find_home, show_home, (GDestroyNotify)pva_question_free, g_free};
   pva_slot_drop(&self->revealing);
-  if (link->kind != PVA_LINK_TILE && link->kind != PVA_LINK_IPU) {
+  if (link->kind != PVA_LINK_TILE && link->kind != PVA_LINK_DEVICE) {
     pva_ask(&self->revealing, &job, ts_session_ask_side(self->session, link->side, PVA_QUERY(.subject = *link)), self);
     return;
   }
   ts_memory_tabs_reveal(self->tabs, PVA_NO_LINK);
-  set_by_ipu(self, link->kind == PVA_LINK_IPU);
+  set_by_device(self, link->kind == PVA_LINK_DEVICE);
   ts_session_select_tiles_of(self->session, *link);
 }
 
@@ -166,7 +167,7 @@ static void make_toolbar(TsMemoryView *self) {
   self->to_capacity = ts_option_new(_("Up to capacity"), FALSE, G_CALLBACK(update_scale), self);
   self->chooser = ts_tile_chooser_new(self->session);
   gtk_widget_set_visible(GTK_WIDGET(self->view), has_tiles);
-  gtk_widget_set_visible(GTK_WIDGET(self->to_capacity), target->bytes_per_tile != PVA_MISSING);
+  gtk_widget_set_visible(GTK_WIDGET(self->to_capacity), pva_target_bytes_per_tile(target) != PVA_MISSING);
   gpointer controls[] = {self->chooser,
                          self->view,
                          self->breakdown,
@@ -239,6 +240,6 @@ static GtkWidget *create(TsSession *session) {
 const TsPage ts_memory_page = {NAME,
                                N_("Memory"),
                                PVA_HAS_MEMORY,
-                               {PVA_LINK_TILE, PVA_LINK_IPU, PVA_LINK_CATEGORY, PVA_LINK_PROGRAM, PVA_LINK_TENSOR,
+                               {PVA_LINK_TILE, PVA_LINK_DEVICE, PVA_LINK_CATEGORY, PVA_LINK_PROGRAM, PVA_LINK_TENSOR,
                                 PVA_LINK_VARIABLE, PVA_LINK_COMPUTE_SET, PVA_LINK_VERTEX_TYPE},
                                create};

@@ -2,7 +2,7 @@
 
 #include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/compare.h"
-#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "reports/memory/address-map.h"
@@ -68,7 +68,7 @@ PvaQuestion *ts_memory_tabs_ask_spread(TsMemoryTabs *self, const PvaQuery *query
 }
 
 static void set_subject(TsMemoryTabs *self, PvaLink subject) {
-  PvaQuery query = {self->scope.tiles, self->scope.ipus, .subject = subject};
+  PvaQuery query = {self->scope.tiles, self->scope.devices, .subject = subject};
   self->subject = subject;
   ts_facts_view_ask(self->facts, pva_subject_facts, ts_session_ask(self->session, &query));
   ts_address_map_ask(TS_ADDRESS_MAP(self->children[ADDRESS_MAP]), &query);
@@ -80,7 +80,7 @@ static void set_subject(TsMemoryTabs *self, PvaLink subject) {
 }
 
 void ts_memory_tabs_set_scope(TsMemoryTabs *self, const PvaQuery *scope) {
-  gboolean is_first = !self->scope.tiles && !self->scope.ipus;
+  gboolean is_first = !self->scope.tiles && !self->scope.devices;
   gboolean is_regrouped = is_first || self->scope.flags != scope->flags;
   pva_query_clear(&self->scope);
   pva_query_copy(&self->scope, scope);
@@ -107,7 +107,7 @@ void ts_memory_tabs_reveal(TsMemoryTabs *self, PvaLink subject) {
 
 static void on_row_selected(TsMemoryTabs *self, guint row, TsTableView *table) {
   PvaLink link = ts_table_view_get_table(table)->rows[row].link;
-  if (link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_IPU) {
+  if (link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_DEVICE) {
     self->subject = PVA_NO_LINK;
     ts_session_select_tiles_of(self->session, link);
     return;

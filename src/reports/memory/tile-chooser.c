@@ -1,6 +1,6 @@
 #include "reports/memory/tile-chooser.h"
 
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/selected-tiles.h"
 #include "pva/base/loader.h"
 #include "reports/memory/id-entry.h"
 #include "widgets/style.h"
@@ -9,7 +9,7 @@ struct _TsTileChooser {
   GtkBox parent_instance;
   TsSession *session;
   TsIdEntry *entry;
-  gboolean by_ipu;
+  gboolean by_device;
   PvaSlot search;
 };
 
@@ -26,20 +26,20 @@ gboolean ts_session_has(TsSession *session, PvaFeature feature) {
   return pva_report_has(ts_session_get_report(session, 0), feature) || (b && pva_report_has(b, feature));
 }
 
-PvaIdSet *ts_session_list_ipus(TsSession *session) {
-  return pva_ipus_holding(ts_session_wider_target(session), ts_session_get_tiles(session));
+PvaIdSet *ts_session_list_devices(TsSession *session) {
+  return pva_devices_holding(ts_session_wider_target(session), ts_session_get_tiles(session));
 }
 
-void ts_session_select_ipus(TsSession *session, const PvaIdSet *ipus) {
-  g_autoptr(PvaIdSet) tiles = ipus ? pva_target_tiles_of(ts_session_wider_target(session), ipus) : NULL;
+void ts_session_select_devices(TsSession *session, const PvaIdSet *devices) {
+  g_autoptr(PvaIdSet) tiles = devices ? pva_target_tiles_of(ts_session_wider_target(session), devices) : NULL;
   ts_session_set_tiles(session, tiles);
 }
 
 gboolean ts_session_select_tiles_of(TsSession *session, PvaLink link) {
-  guint32 id = link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_IPU ? link.id : link.tile;
+  guint32 id = link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_DEVICE ? link.id : link.tile;
   g_autoptr(PvaIdSet) one = id == PVA_NONE ? NULL : pva_id_set_new_one(id);
-  if (one && link.kind == PVA_LINK_IPU)
-    ts_session_select_ipus(session, one);
+  if (one && link.kind == PVA_LINK_DEVICE)
+    ts_session_select_devices(session, one);
   else if (one)
     ts_session_set_tiles(session, one);
   return one != NULL;
@@ -65,7 +65,7 @@ static void select_fullest(TsTileChooser *self) {
 
 static void update(TsTileChooser *self) {
   PvaIdSet *tiles = ts_session_get_tiles(self->session);
-  g_autoptr(PvaIdSet) shown = self->by_ipu ? ts_session_list_ipus(self->session) : pva_id_set_ref(tiles);
+  g_autoptr(PvaIdSet) shown = self->by_device ? ts_session_list_devices(self->session) : pva_id_set_ref(tiles);
   pva_slot_drop(&self->search);
   ts_id_entry_show(self->entry, shown);
   if (pva_id_set_count(tiles) == 0)
@@ -73,16 +73,16 @@ static void update(TsTileChooser *self) {
 }
 
 static void on_chosen(TsTileChooser *self, const PvaIdSet *ids) {
-  (self->by_ipu ? ts_session_select_ipus : ts_session_set_tiles)(self->session, ids);
+  (self->by_device ? ts_session_select_devices : ts_session_set_tiles)(self->session, ids);
 }
 
-void ts_tile_chooser_set_by_ipu(TsTileChooser *self, gboolean by_ipu) {
+void ts_tile_chooser_set_by_device(TsTileChooser *self, gboolean by_device) {
   const PvaTarget *target = ts_session_wider_target(self->session);
-  self->by_ipu = by_ipu;
+  self->by_device = by_device;
   if (!ts_session_concerns(self->session, PVA_HAS_TILES))
     ts_id_entry_configure(self->entry, _("Devices"), _("device"), target->n_tiles);
-  else if (by_ipu)
-    ts_id_entry_configure(self->entry, _("IPUs"), _("IPU"), target->n_ipus);
+  else if (by_device)
+    ts_id_entry_configure(self->entry, _("IPUs"), _("IPU"), target->n_devices);
   else
     ts_id_entry_configure(self->entry, _("Tiles"), _("tile"), target->n_tiles);
   update(self);
@@ -113,6 +113,6 @@ TsTileChooser *ts_tile_chooser_new(TsSession *session) {
   g_signal_connect_swapped(fullest, "clicked", G_CALLBACK(select_fullest), self);
   gtk_box_append(GTK_BOX(self), fullest);
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-  ts_tile_chooser_set_by_ipu(self, FALSE);
+  ts_tile_chooser_set_by_device(self, FALSE);
   return self;
 }

@@ -31,8 +31,8 @@ struct _TsOperationsView {
   TsDetailTabs *details;
   TsLayerChoice *layer;
   GtkDropDown *grouping;
-  PvaSheet *summary; /* NULL while another is on its way */
-  PvaLink subject;   /* what to select in the next one */
+  PvaMatchedTable *summary; /* NULL while another is on its way */
+  PvaLink subject;          /* what to select in the next one */
 };
 
 G_DEFINE_FINAL_TYPE(TsOperationsView, ts_operations_view, GTK_TYPE_BOX)
@@ -41,7 +41,7 @@ G_DEFINE_FINAL_TYPE(TsOperationsView, ts_operations_view, GTK_TYPE_BOX)
 typedef struct {
   PvaQuestion *question;
   PvaLink subject;
-  PvaSheet *summary;
+  PvaMatchedTable *summary;
   GStrv layers;
   guint row;
 } Request;
@@ -49,7 +49,7 @@ typedef struct {
 static void free_request(gpointer data) {
   Request *request = data;
   g_clear_pointer(&request->question, pva_question_free);
-  pva_sheet_unref(request->summary);
+  pva_matched_table_unref(request->summary);
   g_strfreev(request->layers);
   g_free(request);
 }
@@ -66,8 +66,9 @@ static gpointer compute(gpointer data, GCancellable *cancellable, GError **error
     return NULL;
   PvaLink subject = request->subject;
   request->layers = g_steal_pointer(&layers);
-  request->row = pva_sheet_find(request->summary, subject.side,
-                                pva_link_operation(request->question->reports[subject.side], query->text, subject));
+  request->row =
+      pva_matched_table_find(request->summary, subject.side,
+                             pva_link_operation(request->question->reports[subject.side], query->text, subject));
   return request;
 }
 
@@ -90,7 +91,7 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
   guint row = request->row;
   ts_layer_choice_offer(self->layer, (const char *const *)request->layers);
   if (!self->summary) {
-    self->summary = pva_sheet_ref(request->summary);
+    self->summary = pva_matched_table_ref(request->summary);
     ts_table_view_show(self->table, self->summary->tables[0]);
     ts_table_view_set_origin(self->table, pva_ask_summary, g_steal_pointer(&request->question));
     row = row == PVA_NONE ? self->summary->first_row : row;
@@ -107,12 +108,12 @@ static void ask(TsOperationsView *self) {
   const PvaQuery *query =
       PVA_QUERY(.text = (char *)ts_layer_choice_get(self->layer), .mode = gtk_drop_down_get_selected(self->grouping));
   Request request = {ts_session_ask(self->session, query), self->subject,
-                     self->summary ? pva_sheet_ref(self->summary) : NULL};
+                     self->summary ? pva_matched_table_ref(self->summary) : NULL};
   ts_pending_ask(self->pending, &job, g_memdup2(&request, sizeof request), self);
 }
 
 static void ask_anew(TsOperationsView *self) {
-  g_clear_pointer(&self->summary, pva_sheet_unref);
+  g_clear_pointer(&self->summary, pva_matched_table_unref);
   ask(self);
 }
 
@@ -137,7 +138,7 @@ static GtkWidget *make_toolbar(TsOperationsView *self) {
 }
 
 static void dispose(GObject *object) {
-  g_clear_pointer(&TS_OPERATIONS_VIEW(object)->summary, pva_sheet_unref);
+  g_clear_pointer(&TS_OPERATIONS_VIEW(object)->summary, pva_matched_table_unref);
   G_OBJECT_CLASS(ts_operations_view_parent_class)->dispose(object);
 }
 

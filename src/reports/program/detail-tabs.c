@@ -1,6 +1,6 @@
 #include "reports/program/detail-tabs.h"
 
-#include "pva/analysis/program/sheet.h"
+#include "pva/analysis/program/matched-table.h"
 #include "widgets/bindings.h"
 #include "widgets/chart/plot-view.h"
 #include "widgets/controls.h"
@@ -50,7 +50,7 @@ static void show_tiles(TsPlotView *view, TsSession *session) {
 static gpointer make_view(TsSession *session, const TsDetailTab *tab, const char *key) {
   if (tab->facts) {
     TsFactsView *facts = ts_facts_view_new();
-    ts_facts_view_set_asker(facts, pva_sheet_ask_facts);
+    ts_facts_view_set_asker(facts, pva_matched_table_ask_facts);
     return facts;
   }
   if (!tab->plot) {

@@ -6,7 +6,7 @@
 void ts_highlights_free(gpointer data) {
   TsHighlights *self = data;
   pva_question_free(self->reports);
-  pva_sheet_unref(self->tree);
+  pva_matched_table_unref(self->tree);
   g_free(self->text);
   g_clear_pointer(&self->matches, g_array_unref);
   g_free(self->layer);
@@ -24,11 +24,11 @@ gpointer ts_highlights_compute(gpointer data, GCancellable *cancellable, GError 
     pva_tree_mark_call(self->tree, self->reports->reports[side], side, self->rows[side], self->layer, tints);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   for (guint row = 0; row < n_rows; row++) {
-    guint32 in_a = pva_sheet_id(self->tree, 0, row);
+    guint32 in_a = pva_matched_table_id(self->tree, 0, row);
     guint side = in_a == PVA_NONE;
     if (tints[row]) /* a function is listed under each call */
       self->n_related +=
-          g_hash_table_add(seen, GSIZE_TO_POINTER((gsize)pva_sheet_id(self->tree, side, row) * 2 + side));
+          g_hash_table_add(seen, GSIZE_TO_POINTER((gsize)pva_matched_table_id(self->tree, side, row) * 2 + side));
     tints[row] = tints[row] ? TS_HIGHLIGHT_RELATED : 0;
   }
   for (guint i = 0; self->matches && i < self->matches->len; i++)

@@ -2,11 +2,11 @@
  * of the tree match, and which came from the same call as the selected one. */
 #pragma once
 
-#include "pva/analysis/program/sheet.h"
+#include "pva/analysis/program/matched-table.h"
 
 typedef struct {
   PvaQuestion *reports;
-  PvaSheet *tree;
+  PvaMatchedTable *tree;
   char *text;      /* the search; NULL for none */
   GArray *matches; /* its rows; found unless they are given */
   char *layer;     /* NULL for none */

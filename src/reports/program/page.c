@@ -43,7 +43,7 @@ struct _TsProgramView {
   GtkDropDown *layout; /* these two only in a comparison */
   GtkCheckButton *lock;
   PvaSlot highlights_slot, layers_slot;
-  PvaSheet *tree;
+  PvaMatchedTable *tree;
   gboolean is_split; /* as last asked for */
   GArray *matches;
   guint rows[2];  /* the selected row in each report; they differ only while the trees are free */
@@ -74,7 +74,7 @@ static void update_highlights(TsProgramView *self) {
   g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(self->search)));
   const char *layer = gtk_widget_get_visible(GTK_WIDGET(self->layer)) ? ts_layer_choice_get(self->layer) : NULL;
   TsHighlights highlights = {
-      ts_session_ask(self->session, NULL),      pva_sheet_ref(self->tree),
+      ts_session_ask(self->session, NULL),      pva_matched_table_ref(self->tree),
       *text ? g_steal_pointer(&text) : NULL,    self->matches ? g_array_ref(self->matches) : NULL,
       layer && *layer ? g_strdup(layer) : NULL, {self->rows[0], self->rows[1]}};
   pva_ask(&self->highlights_slot, &job, g_memdup2(&highlights, sizeof highlights), self);
@@ -86,7 +86,7 @@ static void on_search_changed(TsProgramView *self) {
 }
 
 static PvaLink link_of(TsProgramView *self, guint side) {
-  guint32 id = pva_sheet_id(self->tree, side, self->rows[side]);
+  guint32 id = pva_matched_table_id(self->tree, side, self->rows[side]);
   return id == PVA_NONE ? PVA_NO_LINK : (PvaLink){PVA_LINK_PROGRAM, side, id, PVA_NONE};
 }
 
@@ -120,7 +120,7 @@ static void on_stepped(TsProgramView *self, guint row) {
 }
 
 static void on_reveal(TsProgramView *self, const PvaLink *link) {
-  guint row = self->tree ? pva_sheet_find(self->tree, link->side, link->id) : PVA_NONE;
+  guint row = self->tree ? pva_matched_table_find(self->tree, link->side, link->id) : PVA_NONE;
   self->wanted = self->tree ? PVA_NO_LINK : *link;
   if (row != PVA_NONE)
     select_row(self, row, link->side);
@@ -152,13 +152,13 @@ static void show_tree(gpointer receiver, gpointer question, gpointer answer, con
   static const PvaJob layers = {find_layers, show_layers, (GDestroyNotify)pva_question_free,
                                 (GDestroyNotify)g_strfreev};
   TsProgramView *self = receiver;
-  g_autoptr(PvaSheet) old = self->tree;
-  const PvaSheet *tree = self->tree = answer;
-  g_autofree char *changes = pva_sheet_describe_changes(tree);
+  g_autoptr(PvaMatchedTable) old = self->tree;
+  const PvaMatchedTable *tree = self->tree = answer;
+  g_autofree char *changes = pva_matched_table_describe_changes(tree);
   ts_trees_show(self->trees, tree, question);
   ts_row_stepper_set_rows(self->change_stepper, tree->changes);
   ts_with_tooltip(self->change_stepper, changes);
-  guint row = self->wanted.kind != PVA_LINK_NONE ? pva_sheet_find(tree, self->wanted.side, self->wanted.id)
+  guint row = self->wanted.kind != PVA_LINK_NONE ? pva_matched_table_find(tree, self->wanted.side, self->wanted.id)
               : old                              ? self->rows[0]
                                                  : PVA_NONE;
   if (tree->first_row != PVA_NONE)
@@ -168,7 +168,8 @@ static void show_tree(gpointer receiver, gpointer question, gpointer answer, con
 }
 
 static void ask_tree(TsProgramView *self) {
-  static const PvaJob job = {make_tree, show_tree, (GDestroyNotify)pva_question_free, (GDestroyNotify)pva_sheet_unref};
+  static const PvaJob job = {make_tree, show_tree, (GDestroyNotify)pva_question_free,
+                             (GDestroyNotify)pva_matched_table_unref};
   guint flags = PVA_TREE_LABELLED | (self->is_split ? PVA_TREE_SPLIT : 0);
   ts_pending_ask(self->pending, &job, ts_session_ask(self->session, PVA_QUERY(.flags = flags)), self);
 }
@@ -237,7 +238,7 @@ static void dispose(GObject *object) {
   TsProgramView *self = TS_PROGRAM_VIEW(object);
   pva_slot_drop(&self->highlights_slot);
   pva_slot_drop(&self->layers_slot);
-  g_clear_pointer(&self->tree, pva_sheet_unref);
+  g_clear_pointer(&self->tree, pva_matched_table_unref);
   g_clear_pointer(&self->matches, g_array_unref);
   G_OBJECT_CLASS(ts_program_view_parent_class)->dispose(object);
 }

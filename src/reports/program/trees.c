@@ -26,11 +26,11 @@ static void update_lock(TsTrees *self) {
   ts_table_view_lock(self->views[0], self->n_shown == 2 && self->is_locked ? self->views[1] : NULL);
 }
 
-void ts_trees_show(TsTrees *self, const PvaSheet *sheet, const PvaQuestion *question) {
-  self->n_shown = sheet->n_tables;
-  for (guint side = 0; side < sheet->n_tables; side++) {
+void ts_trees_show(TsTrees *self, const PvaMatchedTable *matched, const PvaQuestion *question) {
+  self->n_shown = matched->n_tables;
+  for (guint side = 0; side < matched->n_tables; side++) {
     const PvaQuery *query = PVA_QUERY(.flags = question->queries[0].flags, .mode = side);
-    ts_table_view_show(self->views[side], sheet->tables[side]);
+    ts_table_view_show(self->views[side], matched->tables[side]);
     ts_table_view_set_origin(self->views[side], pva_ask_tree,
                              pva_question_new(question->reports[0], query, question->reports[1], NULL));
   }

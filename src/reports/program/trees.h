@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "pva/analysis/program/sheet.h"
+#include "pva/analysis/program/matched-table.h"
 #include "reports/session.h"
 #include "widgets/table/table-view.h"
 
@@ -16,7 +16,7 @@ G_DECLARE_FINAL_TYPE(TsTrees, ts_trees, TS, TREES, AdwBin)
 TsTrees *ts_trees_new(TsSession *session);
 /* The second is NULL for a single report. */
 TsTableView *ts_trees_get_view(TsTrees *self, guint side);
-void ts_trees_show(TsTrees *self, const PvaSheet *sheet, const PvaQuestion *question);
+void ts_trees_show(TsTrees *self, const PvaMatchedTable *matched, const PvaQuestion *question);
 void ts_trees_arrange(TsTrees *self, GtkOrientation orientation, gboolean is_locked);
 /* Whether two lists are on screen, each with a selection of its own. */
 gboolean ts_trees_are_free(TsTrees *self);

@@ -1,5 +1,5 @@
 /* The Tile Map page: one figure for every tile, laid out as on the chip, beside the selection's details. */
-#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/model/categories.h"
 #include "reports/ipu-order.h"
@@ -203,7 +203,7 @@ static void on_reveal(TsTileMapView *self, const PvaLink *link) {
   ts_session_select_tiles_of(self->session, *link);
   if (link->kind == PVA_LINK_TRACE_STEP)
     gtk_drop_down_set_selected(self->figure, PVA_TILE_MAP_IMBALANCE);
-  else if (link->kind != PVA_LINK_TILE && link->kind != PVA_LINK_IPU)
+  else if (link->kind != PVA_LINK_TILE && link->kind != PVA_LINK_DEVICE)
     ask_for_categories(self, *link);
 }
 
@@ -301,7 +301,7 @@ static GtkWidget *create(TsSession *session) {
 const TsPage ts_tile_map_page = {NAME,
                                  N_("Tile Map"),
                                  PVA_HAS_TILES | PVA_HAS_MEMORY,
-                                 {PVA_LINK_TILE, PVA_LINK_IPU, PVA_LINK_CATEGORY, PVA_LINK_TENSOR, PVA_LINK_PROGRAM,
+                                 {PVA_LINK_TILE, PVA_LINK_DEVICE, PVA_LINK_CATEGORY, PVA_LINK_TENSOR, PVA_LINK_PROGRAM,
                                   PVA_LINK_COMPUTE_SET, PVA_LINK_VERTEX_TYPE, PVA_LINK_LIVENESS_STEP,
                                   PVA_LINK_TRACE_STEP},
                                  create};

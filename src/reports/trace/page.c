@@ -120,8 +120,8 @@ static void on_chosen(TsTracePage *self, const PvaLink *link) {
 }
 
 static void on_reveal(TsTracePage *self, const PvaLink *link) {
-  guint32 tiles_per_ipu = pva_report_target(ts_session_get_report(self->session, link->side))->tiles_per_ipu;
-  ts_trace_tools_uncover(self->tools, link->tile == PVA_NONE ? PVA_NONE : link->tile / tiles_per_ipu);
+  guint32 tiles_per_device = pva_report_target(ts_session_get_report(self->session, link->side))->tiles_per_device;
+  ts_trace_tools_uncover(self->tools, link->tile == PVA_NONE ? PVA_NONE : link->tile / tiles_per_device);
   ts_pane_group_reveal(self->execution, *link, TS_REVEAL_AROUND);
   ts_trace_details_present(self->details, FALSE);
 }

@@ -116,7 +116,7 @@ void ts_pane_group_reveal(TsPaneGroup *self, PvaLink link, TsReveal how) {
   }
   /* A link names its lane by the first tile, which is then no choice of a tile. */
   guint32 first_tile = pva_block_link(scene->layout, block).tile;
-  gboolean has_tile = link.tile > first_tile && link.tile - first_tile < pva_report_target(report)->tiles_per_ipu;
+  gboolean has_tile = link.tile > first_tile && link.tile - first_tile < pva_report_target(report)->tiles_per_device;
   select_on(self, link.side, (TsTraceSelection){block, PVA_NONE, has_tile ? link.tile : PVA_NONE}, how);
 }
 
@@ -152,7 +152,8 @@ void ts_pane_group_show_match(TsPaneGroup *self, guint match) {
 }
 
 PvaQuestion *ts_pane_group_ask_range(TsPaneGroup *self) {
-  PvaQuestion *question = ts_session_ask(self->session, PVA_QUERY(.ipus = self->query.ipus, .flags = self->flags));
+  PvaQuestion *question =
+      ts_session_ask(self->session, PVA_QUERY(.devices = self->query.devices, .flags = self->flags));
   for (guint side = 0; side < self->n_sides; side++)
     ts_trace_pane_describe_range(self->panes[side], &question->queries[side]);
   return question;

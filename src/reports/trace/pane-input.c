@@ -75,8 +75,8 @@ static void on_bsp_stepped(TsTracePane *self, int dx, int dy) {
     return;
   }
   const PvaLaneLayout *lane = &self->scene->layout->lanes[selection.block.lane];
-  gint64 n_tiles = pva_report_target(self->scene->layout->report)->tiles_per_ipu;
-  gint64 first = lane->lane->ipu * n_tiles;
+  gint64 n_tiles = pva_report_target(self->scene->layout->report)->tiles_per_device;
+  gint64 first = lane->lane->device * n_tiles;
   gint64 event = pva_block_event(lane, selection.block.id) - pva_lane_event(lane->lane, 0);
   selection.tile = selection.tile == PVA_NONE ? first : CLAMP((gint64)selection.tile + dy, first, first + n_tiles - 1);
   selection.block.id = CLAMP(event + dx, 0, lane->lane->events->len - 1);

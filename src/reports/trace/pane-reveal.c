@@ -36,7 +36,7 @@ static void reveal_tile(TsTracePane *self) {
   gboolean has_tile = self->selection.tile != PVA_NONE;
   guint32 first = ts_bsp_painter_position(
       bsp, has_tile ? self->selection.tile : pva_block_link(self->scene->layout, self->selection.block).tile);
-  double end = first + (has_tile ? 1.0 : pva_report_target(bsp->report)->tiles_per_ipu);
+  double end = first + (has_tile ? 1.0 : pva_report_target(bsp->report)->tiles_per_device);
   if (first != PVA_NONE && (end <= frame.view.y0 || first >= frame.view.y1))
     ts_viewport_reveal(self->bsp_viewport, frame.view.x0, (first + end) / 2);
 }

@@ -30,7 +30,7 @@ struct _TsTraceTools {
   AdwBin parent_instance;
   TsSession *session;
   GtkDropDown *view;
-  GtkDropDown *ipu;
+  GtkDropDown *device;
   GtkWidget *order;
   GtkCheckButton *options[N_OPTIONS];
   GtkEditable *search;
@@ -63,8 +63,8 @@ TsRowStepper *ts_trace_tools_get_stepper(TsTraceTools *self) {
 }
 
 void ts_trace_tools_describe(TsTraceTools *self, PvaQuery *query) {
-  guint ipu = gtk_drop_down_get_selected(self->ipu);
-  *query = (PvaQuery){.ipus = ipu > 0 ? pva_id_set_new_one(ipu - 1) : NULL,
+  guint device = gtk_drop_down_get_selected(self->device);
+  *query = (PvaQuery){.devices = device > 0 ? pva_id_set_new_one(device - 1) : NULL,
                       .text = g_strstrip(g_strdup(gtk_editable_get_text(self->search))),
                       .ipu_order = g_strdup(ts_session_get_ipu_order(self->session))};
   query->flags = (ts_trace_tools_get_view(self) == TS_TRACE_FLAT ? PVA_TRACE_FLAT : 0) |
@@ -73,11 +73,11 @@ void ts_trace_tools_describe(TsTraceTools *self, PvaQuery *query) {
     query->flags |= is_on(self, i) ? options[i].flag : 0;
 }
 
-static guint32 count_ipus(TsSession *session) {
-  guint32 n_ipus = 0;
+static guint32 count_devices(TsSession *session) {
+  guint32 n_devices = 0;
   for (guint side = 0; side < ts_session_count_reports(session); side++)
-    n_ipus = MAX(n_ipus, pva_report_target(ts_session_get_report(session, side))->n_ipus);
-  return n_ipus;
+    n_devices = MAX(n_devices, pva_report_target(ts_session_get_report(session, side))->n_devices);
+  return n_devices;
 }
 
 void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene) {
@@ -86,7 +86,7 @@ void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene) {
   gboolean is_execution = has_lanes && view != TS_TRACE_COMPILER;
   gboolean has_tiles = is_execution && scene->layout->trace->has_tiles;
   gboolean is_comparison = has_lanes && ts_session_count_reports(self->session) > 1;
-  gboolean has_ipus = view != TS_TRACE_COMPILER && count_ipus(self->session) > 1;
+  gboolean has_ipus = view != TS_TRACE_COMPILER && count_devices(self->session) > 1;
   const gboolean applies[N_OPTIONS] = {
       [FOLD] = is_execution,
       [BSP] = has_tiles,
@@ -99,7 +99,7 @@ void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene) {
   };
   for (guint i = 0; i < N_OPTIONS; i++)
     gtk_widget_set_visible(GTK_WIDGET(self->options[i]), applies[i]);
-  gtk_widget_set_visible(GTK_WIDGET(self->ipu), has_ipus);
+  gtk_widget_set_visible(GTK_WIDGET(self->device), has_ipus);
   gtk_widget_set_visible(self->order, has_ipus && has_lanes && ts_session_concerns(self->session, PVA_HAS_TILES));
   gtk_widget_set_visible(self->menu, has_lanes);
   gtk_widget_set_sensitive(GTK_WIDGET(self->search), scene || view == TS_TRACE_NAMES);
@@ -109,11 +109,11 @@ void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene) {
   self->is_fitting = FALSE;
 }
 
-void ts_trace_tools_uncover(TsTraceTools *self, guint32 ipu) {
+void ts_trace_tools_uncover(TsTraceTools *self, guint32 device) {
   if (ts_trace_tools_get_view(self) > TS_TRACE_FLAT)
     gtk_drop_down_set_selected(self->view, TS_TRACE_FLAME);
-  if (ipu == PVA_NONE || gtk_drop_down_get_selected(self->ipu) != ipu + 1)
-    gtk_drop_down_set_selected(self->ipu, 0);
+  if (device == PVA_NONE || gtk_drop_down_get_selected(self->device) != device + 1)
+    gtk_drop_down_set_selected(self->device, 0);
   if (*gtk_editable_get_text(self->search))
     gtk_check_button_set_active(self->options[ONLY_MATCHES], FALSE);
 }
@@ -146,12 +146,12 @@ static GtkDropDown *make_view_choice(TsTraceTools *self) {
   return ts_choice_new(_("View"), labels, G_CALLBACK(on_changed), self);
 }
 
-static GtkDropDown *make_ipu_choice(TsTraceTools *self) {
+static GtkDropDown *make_device_choice(TsTraceTools *self) {
   gboolean has_tiles = ts_session_concerns(self->session, PVA_HAS_TILES);
   g_autoptr(GPtrArray) labels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   g_ptr_array_add(labels, g_strdup(has_tiles ? _("All IPUs") : _("All Devices")));
-  for (guint32 ipu = 0; ipu < count_ipus(self->session); ipu++)
-    g_ptr_array_add(labels, g_strdup_printf(has_tiles ? _("IPU %u") : _("Device %u"), ipu));
+  for (guint32 device = 0; device < count_devices(self->session); device++)
+    g_ptr_array_add(labels, g_strdup_printf(has_tiles ? _("IPU %u") : _("Device %u"), device));
   return ts_choice_new(has_tiles ? _("IPU") : _("Device"), (const char *const *)labels->pdata, G_CALLBACK(on_changed),
                        self);
 }
@@ -198,19 +198,18 @@ TsTraceTools *ts_trace_tools_new(TsSession *session) {
   adw_bin_set_child(ADW_BIN(self), ts_toolbar_new(&row));
   self->session = session;
   self->view = make_view_choice(self);
-  self->ipu = make_ipu_choice(self);
+  self->device = make_device_choice(self);
   self->order = ts_ipu_order_new(session);
   self->menu = make_menu(self);
-  gpointer controls[] = {self->view,          self->ipu,          self->order,           self->menu,
-                         self->options[FOLD], self->options[BSP], self->options[LOCKED], self->search,
-                         self->stepper};
+  gpointer controls[] = {self->view,         self->device,          self->order,  self->menu,   self->options[FOLD],
+                         self->options[BSP], self->options[LOCKED], self->search, self->stepper};
   for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
     gtk_box_append(row, controls[i]);
   for (guint i = 0; i < N_OPTIONS; i++)
     if (options[i].key)
       ts_bind_saved(state, self->options[i], options[i].key);
   ts_bind(state, self->view, "trace.view");
-  ts_bind(state, self->ipu, "trace.ipu");
+  ts_bind(state, self->device, "trace.ipu");
   ts_bind(state, self->search, "trace.search");
   g_autoptr(GVariant) folds = ts_view_state_get(state, FOLDS_KEY, G_VARIANT_TYPE_BOOLEAN);
   self->has_chosen_folds = folds != NULL;

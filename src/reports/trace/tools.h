@@ -26,4 +26,4 @@ TsRowStepper *ts_trace_tools_get_stepper(TsTraceTools *self);
 /* Offers only what means something for this scene, which may be NULL, in the chosen view. */
 void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene);
 /* Resets the options that would hide a step on this IPU, or with PVA_NONE on any. */
-void ts_trace_tools_uncover(TsTraceTools *self, guint32 ipu);
+void ts_trace_tools_uncover(TsTraceTools *self, guint32 device);

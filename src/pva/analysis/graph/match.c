@@ -4,7 +4,7 @@
 #include "pva/base/names.h"
 
 typedef enum {
-  PLACE,    /* scope and direction */
+  SCOPE,    /* scope and direction */
   TYPE,     /* and kind */
   NAME,     /* without counters */
   SHAPE,    /* of the output */
@@ -19,14 +19,14 @@ typedef enum {
 #define WORK (HAS(TYPE) | HAS(SHAPE) | HAS(INPUTS) | HAS(CONTENTS))
 
 static const guint rounds[] = {
-    WORK | HAS(PLACE) | HAS(NAME) | HAS(SOURCES) | HAS(USERS),
-    WORK | HAS(PLACE) | HAS(NAME) | HAS(SOURCES),
-    WORK | HAS(PLACE) | HAS(NAME) | HAS(USERS),
-    WORK | HAS(PLACE) | HAS(NAME),
-    WORK | HAS(PLACE),
-    HAS(PLACE) | HAS(TYPE) | HAS(NAME) | HAS(SHAPE),
-    HAS(PLACE) | HAS(TYPE) | HAS(NAME),
-    HAS(PLACE) | HAS(TYPE) | HAS(SHAPE),
+    WORK | HAS(SCOPE) | HAS(NAME) | HAS(SOURCES) | HAS(USERS),
+    WORK | HAS(SCOPE) | HAS(NAME) | HAS(SOURCES),
+    WORK | HAS(SCOPE) | HAS(NAME) | HAS(USERS),
+    WORK | HAS(SCOPE) | HAS(NAME),
+    WORK | HAS(SCOPE),
+    HAS(SCOPE) | HAS(TYPE) | HAS(NAME) | HAS(SHAPE),
+    HAS(SCOPE) | HAS(TYPE) | HAS(NAME),
+    HAS(SCOPE) | HAS(TYPE) | HAS(SHAPE),
 };
 
 typedef struct {
@@ -51,7 +51,7 @@ static guint64 describe_node(Side *side, guint32 id) {
   const PvaGraph *graph = side->graph;
   const PvaNode *node = pva_graph_node(graph, id);
   guint64 *traits = side->traits[id];
-  traits[PLACE] = pva_key_mix(pva_name_key(pva_graph_text(graph, node->scope)), node->direction);
+  traits[SCOPE] = pva_key_mix(pva_name_key(pva_graph_text(graph, node->scope)), node->direction);
   traits[TYPE] = text_key(graph, node->type);
   traits[NAME] = pva_name_key(pva_graph_text(graph, node->name));
   traits[SHAPE] = text_key(graph, node->shape);
@@ -89,8 +89,8 @@ static Side describe(const PvaGraph *graph) {
     describe_computation(&side, id);
   for (guint32 id = 0; id < graph->edges->len; id++) {
     const PvaEdge *edge = pva_graph_edge(graph, id);
-    side.traits[edge->to][SOURCES] += key_of(&side, edge->from, WORK | HAS(PLACE) | HAS(NAME));
-    side.traits[edge->from][USERS] += key_of(&side, edge->to, WORK | HAS(PLACE) | HAS(NAME));
+    side.traits[edge->to][SOURCES] += key_of(&side, edge->from, WORK | HAS(SCOPE) | HAS(NAME));
+    side.traits[edge->from][USERS] += key_of(&side, edge->to, WORK | HAS(SCOPE) | HAS(NAME));
   }
   return side;
 }

@@ -89,7 +89,7 @@ static void add_node(Builder *b, Level level, guint32 node_id) {
   guint32 id = open_item(b, level, PVA_ITEM_NODE, pva_graph_text(b->graph, node->name), b->directions[node_id]);
   PvaRange callees = {nesting->instances->len};
   g_array_index(nesting->slots, guint32,
-                pva_nesting_instance(nesting, level.instance)->first_slot + nesting->place[node_id]) = id;
+                pva_nesting_instance(nesting, level.instance)->first_slot + nesting->position[node_id]) = id;
   nesting->first_item[node_id] = MIN(nesting->first_item[node_id], id);
   for (guint32 i = node->calls.first; i < node->calls.end; i++) {
     const PvaCall *call = pva_graph_call(b->graph, i);
@@ -228,7 +228,7 @@ PvaNesting *pva_nesting_new(const PvaMerge *merge, PvaNestingRule grouping) {
                           pva_nones_new(graph->nodes->len),           pva_strings_new()};
   for (guint32 i = 0; i < graph->nodes->len; i++) {
     guint32 node = graph->members[i];
-    nesting->place[node] = i - pva_graph_computation(graph, pva_graph_node(graph, node)->computation)->members.first;
+    nesting->position[node] = i - pva_graph_computation(graph, pva_graph_node(graph, node)->computation)->members.first;
   }
   g_autofree guint8 *directions = find_directions(merge);
   g_autofree guint8 *has_appeared = g_new0(guint8, graph->computations->len + 1);
@@ -247,7 +247,7 @@ void pva_nesting_free(PvaNesting *nesting) {
   g_array_unref(nesting->items);
   g_array_unref(nesting->instances);
   g_array_unref(nesting->slots);
-  g_free(nesting->place);
+  g_free(nesting->position);
   g_free(nesting->first_item);
   pva_strings_free(nesting->strings);
   g_free(nesting);

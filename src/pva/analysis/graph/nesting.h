@@ -42,8 +42,8 @@ typedef struct {
 typedef struct {
   GArray *items;       /* PvaItem */
   GArray *instances;   /* PvaInstance */
-  GArray *slots;       /* guint32: items, by instance and then by `place` */
-  guint32 *place;      /* by node: its position in its computation */
+  GArray *slots;       /* guint32: items, by instance and then by `position` */
+  guint32 *position;   /* by node: its position in its computation */
   guint32 *first_item; /* by node; PVA_NONE if it does not appear */
   PvaStrings *strings;
 } PvaNesting;
@@ -60,7 +60,7 @@ static inline PvaInstance *pva_nesting_instance(const PvaNesting *nesting, guint
 /* The item of a node within an instance of its computation. */
 static inline guint32 pva_nesting_find(const PvaNesting *nesting, guint32 instance, guint32 node) {
   return g_array_index(nesting->slots, guint32,
-                       pva_nesting_instance(nesting, instance)->first_slot + nesting->place[node]);
+                       pva_nesting_instance(nesting, instance)->first_slot + nesting->position[node]);
 }
 static inline gboolean pva_nesting_can_open(const PvaNesting *nesting, guint32 id) {
   return pva_nesting_item(nesting, id)->end > id + 1;

@@ -64,7 +64,7 @@ PvaDrawing *pva_drawing_request_run(PvaDrawingRequest *request, const PvaQuestio
   return drawing;
 }
 
-guint32 pva_drawing_most_telling(const PvaDrawing *drawing, PvaShading shading) {
+guint32 pva_drawing_costliest(const PvaDrawing *drawing, PvaShading shading) {
   guint32 best = PVA_NONE;
   guint32 most = 0;
   for (guint32 id = 1; id < drawing->boxes->len; id++) {

@@ -25,4 +25,4 @@ void pva_drawing_request_clear(PvaDrawingRequest *request);
 PvaDrawing *pva_drawing_request_run(PvaDrawingRequest *request, const PvaQuestion *question, GCancellable *cancellable,
                                     GError **error);
 /* The box to select when the user has not: the most changed one, else the costliest. May be PVA_NONE. */
-guint32 pva_drawing_most_telling(const PvaDrawing *drawing, PvaShading shading);
+guint32 pva_drawing_costliest(const PvaDrawing *drawing, PvaShading shading);

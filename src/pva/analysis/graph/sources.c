@@ -13,7 +13,7 @@ static const PvaDialect onnx = {"onnx", "input", "output"};
     return pva_graph_read_layer(report, &(dialect), error);                                                            \
   }                                                                                                                    \
   static gpointer load_##dialect(PvaReport *report, GError **error) {                                                  \
-    static const PvaIndexedPart part = {"graph-" #dialect, build_##dialect, pva_graph_transfer,                        \
+    static const PvaIndexedPart part = {"graph-" #dialect, build_##dialect, pva_graph_serialize,                       \
                                         (GDestroyNotify)pva_graph_free};                                               \
     return pva_report_load_indexed(report, &part, error);                                                              \
   }

@@ -76,20 +76,20 @@ static const char *write_title(const Advising *advising, const PvaCause *worst) 
 
 static const char *write_reason(const Advising *advising, const PvaCause *worst) {
   PvaStory *story = advising->story;
-  guint32 ipu = worst->tile / pva_report_target(advising->report)->tiles_per_ipu;
+  guint32 device = worst->tile / pva_report_target(advising->report)->tiles_per_device;
   PvaText count = pva_exact(PVA_UNIT_COUNT, worst->count);
-  PvaText n_tiles = pva_exact(PVA_UNIT_COUNT, pva_report_target(advising->report)->tiles_per_ipu);
+  PvaText n_tiles = pva_exact(PVA_UNIT_COUNT, pva_report_target(advising->report)->tiles_per_device);
   const char *step = name_of(advising, worst);
   const char *cause =
-      worst->kind == PVA_CAUSE_SLOW_TILES
-          ? pva_story_text(story, _("IPU %u waits for %s, above all in %s."), ipu, name_slow_tiles(story, worst), step)
+      worst->kind == PVA_CAUSE_SLOW_TILES ? pva_story_text(story, _("IPU %u waits for %s, above all in %s."), device,
+                                                           name_slow_tiles(story, worst), step)
       : worst->kind == PVA_CAUSE_IDLE_TILES
           ? pva_story_text(story, _("The worst case is %s, which leaves %s of %s tiles of IPU %u idle."), step,
-                           count.text, n_tiles.text, ipu)
+                           count.text, n_tiles.text, device)
           : pva_story_text(story,
                            _("No single tile is to blame. The worst case is %s, where the slowest time is that of %s "
                              "of %s tiles of IPU %u."),
-                           step, count.text, n_tiles.text, ipu);
+                           step, count.text, n_tiles.text, device);
   return pva_story_text(story, _("%s That step takes %s in all, and up to %s could be saved there."), cause,
                         pva_amount(story->unit, worst->time).text, pva_amount(story->unit, worst->saving).text);
 }
@@ -97,17 +97,17 @@ static const char *write_reason(const Advising *advising, const PvaCause *worst)
 static void say_top_cause(const Advising *advising, const PvaCause *worst, const PvaAdvice *advice) {
   PvaStory *story = advising->story;
   g_autofree char *scope = find_scope(advising, worst);
-  const char *place = scope ? scope : name_of(advising, worst);
+  const char *where = scope ? scope : name_of(advising, worst);
   PvaText saving = pva_amount(story->unit, advice->saving);
   if (worst->kind == PVA_CAUSE_SLOW_TILES)
     pva_story_say(story, advice->link, _("The top cause is %s, above all in %s. It costs %s."),
-                  name_slow_tiles(story, worst), place, saving.text);
+                  name_slow_tiles(story, worst), where, saving.text);
   else
     pva_story_say(story, advice->link,
                   worst->kind == PVA_CAUSE_IDLE_TILES
                       ? _("The top cause is tiles that are left idle, such as in %s. They cost %s in all.")
                       : _("The top cause is work that is uneven over many tiles, such as in %s. It costs %s in all."),
-                  place, saving.text);
+                  where, saving.text);
 }
 
 static void advise(const Advising *advising, PvaTimeVerdict *verdict, gint64 saving) {

@@ -1,7 +1,7 @@
 /* Advice about the user's tensors. The largest get advice of their own, so that the cause is named; and all
  * that the same change would help are taken together, under the name of the largest. */
 #include "pva/analysis/insights/adviser.h"
-#include "pva/analysis/insights/idle.h"
+#include "pva/analysis/insights/idle-tensors.h"
 
 /* Shares of the peak. */
 #define LARGE_PERCENT 10
@@ -158,10 +158,10 @@ static void advise_on_lifetimes(const PvaAdviser *adviser, const GArray *candida
 /* Uneven is at least twice what the tile would hold if every tile of its IPU held the same. */
 static void advise_spreading(const PvaAdviser *adviser, guint32 tensor) {
   const PvaPeak *peak = adviser->peak;
-  guint32 n_tiles = pva_report_target(adviser->report)->tiles_per_ipu;
+  guint32 n_tiles = pva_report_target(adviser->report)->tiles_per_device;
   guint32 first = peak->tile - peak->tile % n_tiles;
   guint32 n_used = 0;
-  gint64 on_ipu = 0;
+  gint64 on_device = 0;
   gint64 here = 0;
   for (guint32 tile = first; tile < first + n_tiles; tile++) {
     guint n;
@@ -170,10 +170,10 @@ static void advise_spreading(const PvaAdviser *adviser, guint32 tensor) {
     for (guint i = 0; i < n; i++)
       bytes = pva_add(bytes, holdings[i].tensor == tensor ? holdings[i].bytes : 0);
     n_used += bytes > 0;
-    on_ipu = pva_add(on_ipu, bytes);
+    on_device = pva_add(on_device, bytes);
     here = tile == peak->tile ? bytes : here;
   }
-  gint64 even = on_ipu / n_tiles + (on_ipu % n_tiles != 0);
+  gint64 even = on_device / n_tiles + (on_device % n_tiles != 0);
   if (here / 2 < even)
     return;
   pva_adviser_add(adviser, PVA_ADVICE_SPREAD, freed_by_shrinking(adviser, &tensor, 1, (double)even / (double)here),

@@ -18,7 +18,7 @@ static const char *take(PvaAdviceList *list, char *text) {
   return kept;
 }
 
-static char *tell_outcome(const PvaAdviser *adviser, gint64 saving) {
+static char *describe_outcome(const PvaAdviser *adviser, gint64 saving) {
   const PvaVerdict *verdict = adviser->verdict;
   gint64 needed = verdict->bytes_with_gaps - saving;
   if (!pva_report_has(adviser->report, PVA_HAS_TILES))
@@ -45,7 +45,7 @@ void pva_adviser_add(const PvaAdviser *adviser, PvaAdviceKind kind, gint64 savin
                      saving >= verdict->bytes_with_gaps - verdict->capacity;
   if (saving <= 0 || (saving < verdict->bytes_with_gaps / 1000 * MIN_PER_MILLE_FREED && !advice.is_enough))
     return;
-  advice.outcome = take(list, tell_outcome(adviser, saving));
+  advice.outcome = take(list, describe_outcome(adviser, saving));
   if (link.kind == PVA_LINK_TENSOR)
     name_tensor(adviser, &advice);
   g_array_append_val(list->items, advice);

@@ -68,14 +68,14 @@ static gpointer build_peak_bytes(PvaReport *report, GError **error) {
   return g_steal_pointer(&bytes);
 }
 
-static gpointer transfer_peak_bytes(PvaIndex *index, PvaReport *report, gpointer part) {
+static gpointer serialize_peak_bytes(PvaIndex *index, PvaReport *report, gpointer part) {
   gint64 *bytes = part;
   PVA_INDEX_COLUMN(index, bytes, pva_report_tensors(report, NULL)->tensors->len + 1);
   return bytes;
 }
 
 static gpointer load_peak_bytes(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"peak-bytes", build_peak_bytes, transfer_peak_bytes, g_free};
+  static const PvaIndexedPart part = {"peak-bytes", build_peak_bytes, serialize_peak_bytes, g_free};
   return pva_report_liveness(report, error) && pva_report_tensors(report, error)
              ? pva_report_load_indexed(report, &part, error)
              : NULL;

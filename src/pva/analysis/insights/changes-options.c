@@ -51,8 +51,8 @@ static void add_report(GTree *settings, guint side, PvaReport *report, PvaReport
   add(settings, side, KIND_TARGET, "architecture", overview->target.architecture);
   add(settings, side, KIND_TARGET, "compiler_version", overview->compiler_version);
   add_number(settings, side, pva_overview_concerns(overview, PVA_HAS_TILES) ? "ipus" : "devices",
-             overview->target.n_ipus);
-  add_number(settings, side, "tiles_per_ipu", has_tiles ? overview->target.tiles_per_ipu : PVA_MISSING);
+             overview->target.n_devices);
+  add_number(settings, side, "tiles_per_ipu", has_tiles ? overview->target.tiles_per_device : PVA_MISSING);
   add_number(settings, side, "replicas", overview->target.n_replicas);
   gboolean is_in_other[G_N_ELEMENTS(kinds)] = {0};
   for (guint i = 0; i < others->len; i++)

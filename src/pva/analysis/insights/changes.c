@@ -182,7 +182,7 @@ static void settle(PvaChanges *changes, PvaAccountKind kind, PvaReport *const *r
 }
 
 /* Returns FALSE unless a report is known not to fit. */
-static gboolean tell_fit(PvaStory *story, PvaReport *const *reports) {
+static gboolean describe_fit(PvaStory *story, PvaReport *const *reports) {
   const PvaMemory *a = pva_report_memory(reports[0], NULL);
   const PvaMemory *b = pva_report_memory(reports[1], NULL);
   if (!a || !b || a->capacity == PVA_MISSING || b->capacity == PVA_MISSING || (!a->n_tiles_over && !b->n_tiles_over))
@@ -211,7 +211,7 @@ static gboolean is_destination(const char *option) {
   return g_strv_contains((const char *[]){"autoReport.directory", "xla_dump_to", NULL}, option);
 }
 
-static void tell_options(PvaStory *story, const PvaTable *options) {
+static void describe_options(PvaStory *story, const PvaTable *options) {
   guint n_options = 0;
   for (guint row = 0; row < options->n_rows; row++) {
     const char *name = pva_table_text(options, row, 0);
@@ -235,7 +235,7 @@ static int direction(const PvaAccount *account) {
 }
 
 /* A run can wait for its input, so a change in its length may say nothing about the model. */
-static void tell_waiting(PvaStory *story, const PvaAccount *time) {
+static void describe_waiting(PvaStory *story, const PvaAccount *time) {
   const PvaShare *first = direction(time) && time->story.shares->len ? pva_story_share(&time->story, 0) : NULL;
   if (first && g_str_equal(first->name, _(PVA_WAITING_ENTRY)) && PVA_COMPARE(first->value, 0) == direction(time) &&
       ABS(first->value) > ABS(time->delta) / 2)
@@ -244,7 +244,7 @@ static void tell_waiting(PvaStory *story, const PvaAccount *time) {
                     "between any two runs."));
 }
 
-static void tell_overall(PvaChanges *changes, PvaReport *const *reports) {
+static void describe_overall(PvaChanges *changes, PvaReport *const *reports) {
   static const char *const headlines[3][3] = {
       {N_("B needs less memory and runs faster"), N_("B needs less memory"),
        N_("B needs less memory, but runs slower")},
@@ -279,13 +279,13 @@ static void tell_overall(PvaChanges *changes, PvaReport *const *reports) {
     story->headline = _("B needs as much memory, and runs no faster or slower");
   } else if (n_rows == 0) {
     story->headline = changes->options->n_rows ? _("Only options changed") : _("Nothing changed");
-  } else if (!tell_fit(story, reports)) {
+  } else if (!describe_fit(story, reports)) {
     gboolean is_mixed = memory * direction(&accounts[PVA_ACCOUNT_MEMORY]) < 0;
     story->headline = _(is_mixed ? mixed[memory > 0][time + 1] : headlines[memory + 1][time + 1]);
     story->tone = memory + time > 0 ? PVA_TONE_BAD : memory + time < 0 ? PVA_TONE_GOOD : PVA_TONE_NEUTRAL;
   }
-  tell_waiting(story, &accounts[changes->time]);
-  tell_options(story, changes->options);
+  describe_waiting(story, &accounts[changes->time]);
+  describe_options(story, changes->options);
 }
 
 PvaChanges *pva_changes_new(PvaReport *a, PvaReport *b, GCancellable *cancellable, GError **error) {
@@ -315,7 +315,7 @@ PvaChanges *pva_changes_new(PvaReport *a, PvaReport *b, GCancellable *cancellabl
       g_cancellable_set_error_if_cancelled(pva_report_cancellable(a), error) ||
       g_cancellable_set_error_if_cancelled(pva_report_cancellable(b), error))
     return NULL;
-  tell_overall(changes, reports);
+  describe_overall(changes, reports);
   return g_steal_pointer(&changes);
 }
 

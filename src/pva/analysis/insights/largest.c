@@ -38,7 +38,7 @@ static PvaTable *list_tiles(PvaReport *report, const PvaQuery *query, GCancellab
     const char *largest =
         peak && peak->largest->len ? pva_tensors_title(peak->tensors, g_array_index(peak->largest, guint32, 0)) : NULL;
     PvaRow *row = PVA_TABLE_ADD(table, PVA_LINK(TILE, tile), 0, PVA_NUMBER(tile),
-                                PVA_NUMBER(tile / pva_report_target(report)->tiles_per_ipu), PVA_NUMBER(needed),
+                                PVA_NUMBER(tile / pva_report_target(report)->tiles_per_device), PVA_NUMBER(needed),
                                 PVA_NUMBER(pva_ratio(needed, memory->capacity)),
                                 PVA_NUMBER(pva_subtract(needed, memory->bytes[PVA_MEMORY_TOTAL][tile])),
                                 PVA_NUMBER(memory->bytes[PVA_MEMORY_ALWAYS_LIVE][tile]),
@@ -149,39 +149,38 @@ typedef struct {
   guint32 step;
   gint64 always_live;
   gint64 bytes;
-} Summit;
+} LivePeak;
 
 /* The bytes of each tensor at the peak of some tiles together. */
-static gint64 *find_summit(PvaReport *report, const PvaIdSet *tiles, PvaLiveKind kind, Summit *summit, GError **error) {
+static gint64 *find_peak(PvaReport *report, const PvaIdSet *tiles, PvaLiveKind kind, LivePeak *peak, GError **error) {
   const PvaLiveness *liveness = pva_report_liveness(report, error);
-  summit->tensors = liveness ? pva_report_tensors(report, error) : NULL;
-  if (!summit->tensors)
+  peak->tensors = liveness ? pva_report_tensors(report, error) : NULL;
+  if (!peak->tensors)
     return NULL;
-  summit->debug = pva_report_debug(report, NULL);
-  g_autofree gint64 *curve = pva_tensors_curve(summit->tensors, liveness, tiles, PVA_NONE, &summit->always_live);
-  summit->step = pva_liveness_model_peak(liveness, curve);
-  summit->bytes = pva_add(curve[summit->step], summit->always_live);
-  return pva_tensors_live_bytes(summit->tensors, liveness, tiles, summit->step, kind);
+  peak->debug = pva_report_debug(report, NULL);
+  g_autofree gint64 *curve = pva_tensors_curve(peak->tensors, liveness, tiles, PVA_NONE, &peak->always_live);
+  peak->step = pva_liveness_model_peak(liveness, curve);
+  peak->bytes = pva_add(curve[peak->step], peak->always_live);
+  return pva_tensors_live_bytes(peak->tensors, liveness, tiles, peak->step, kind);
 }
 
-static void note_summit(PvaTable *table, const Summit *summit) {
+static void note_peak(PvaTable *table, const LivePeak *peak) {
   pva_table_set_note(table, _("The model peaks at step %u. In all, %s is live there, and %s of that always."),
-                     summit->step, pva_short(PVA_UNIT_BYTES, summit->bytes).text,
-                     pva_short(PVA_UNIT_BYTES, summit->always_live).text);
+                     peak->step, pva_short(PVA_UNIT_BYTES, peak->bytes).text,
+                     pva_short(PVA_UNIT_BYTES, peak->always_live).text);
 }
 
 static PvaTable *list_live(PvaReport *report, const PvaQuery *query, PvaLiveKind kind, GError **error) {
-  Summit summit;
-  g_autofree gint64 *bytes = find_summit(report, query->tiles, kind, &summit, error);
+  LivePeak peak;
+  g_autofree gint64 *bytes = find_peak(report, query->tiles, kind, &peak, error);
   if (!bytes)
     return NULL;
   PvaTable *table = new_variable_table(report);
-  for (guint32 id = 0; id < summit.tensors->tensors->len; id++)
+  for (guint32 id = 0; id < peak.tensors->tensors->len; id++)
     if (bytes[id] > 0)
-      add_variable(table, summit.tensors, summit.debug, PVA_LINK_ON(TENSOR, id, only_tile(query)), bytes[id],
-                   summit.bytes);
+      add_variable(table, peak.tensors, peak.debug, PVA_LINK_ON(TENSOR, id, only_tile(query)), bytes[id], peak.bytes);
   pva_table_sort(table, VARIABLE_BYTES, TRUE);
-  note_summit(table, &summit);
+  note_peak(table, &peak);
   return table;
 }
 
@@ -194,13 +193,13 @@ static PvaTable *list_sources(PvaReport *report, const PvaQuery *query, GCancell
       {"variables", has_tiles ? N_("Variables") : N_("Buffers"), PVA_UNIT_COUNT, PVA_COLUMN_SUM},
       {"largest", N_("Largest at the peak"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
   };
-  Summit summit;
+  LivePeak peak;
   g_autofree gint64 *bytes =
-      pva_report_debug(report, error) ? find_summit(report, query->tiles, PVA_ANY_LIVE, &summit, error) : NULL;
+      pva_report_debug(report, error) ? find_peak(report, query->tiles, PVA_ANY_LIVE, &peak, error) : NULL;
   if (!bytes)
     return NULL;
   g_autoptr(GArray) sums =
-      pva_sum_scopes(summit.tensors, summit.debug, bytes, has_tiles ? PVA_BY_LINE : PVA_BY_SCOPE_AND_LINE);
+      pva_sum_scopes(peak.tensors, peak.debug, bytes, has_tiles ? PVA_BY_LINE : PVA_BY_SCOPE_AND_LINE);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   if (!has_tiles)
     pva_table_add_column(table, (PvaColumn){"scope", _("Scope"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE});
@@ -208,13 +207,13 @@ static PvaTable *list_sources(PvaReport *report, const PvaQuery *query, GCancell
     const PvaScopeSum *sum = &g_array_index(sums, PvaScopeSum, i);
     PvaText buffer;
     PVA_TABLE_ADD(table, PVA_LINK_ON(TENSOR, sum->largest, only_tile(query)), 0,
-                  PVA_TEXT(pva_debug_source(summit.debug, pva_tensor_context(summit.tensors, sum->largest), &buffer)),
-                  PVA_NUMBER(sum->bytes), PVA_NUMBER(pva_ratio(sum->bytes, summit.bytes)), PVA_NUMBER(sum->n_tensors),
-                  PVA_TEXT(pva_tensors_title(summit.tensors, sum->largest)));
+                  PVA_TEXT(pva_debug_source(peak.debug, pva_tensor_context(peak.tensors, sum->largest), &buffer)),
+                  PVA_NUMBER(sum->bytes), PVA_NUMBER(pva_ratio(sum->bytes, peak.bytes)), PVA_NUMBER(sum->n_tensors),
+                  PVA_TEXT(pva_tensors_title(peak.tensors, sum->largest)));
     if (!has_tiles)
       pva_table_set(table, i, G_N_ELEMENTS(columns), PVA_TEXT(sum->name));
   }
-  note_summit(table, &summit);
+  note_peak(table, &peak);
   return table;
 }
 
@@ -292,8 +291,8 @@ GPtrArray *pva_ranking_scopes(PvaReport *report, GError **error) {
     g_ptr_array_add(scopes, pva_id_set_new_one(tiles[i]));
   if (has_tiles || n_tiles == 0)
     g_ptr_array_add(scopes, NULL);
-  for (guint32 ipu = 0; has_tiles && target->n_ipus > 1 && ipu < target->n_ipus; ipu++) {
-    g_autoptr(PvaIdSet) one = pva_id_set_new_one(ipu);
+  for (guint32 device = 0; has_tiles && target->n_devices > 1 && device < target->n_devices; device++) {
+    g_autoptr(PvaIdSet) one = pva_id_set_new_one(device);
     g_ptr_array_add(scopes, pva_target_tiles_of(target, one));
   }
   return scopes;
@@ -302,11 +301,11 @@ GPtrArray *pva_ranking_scopes(PvaReport *report, GError **error) {
 char *pva_ranking_scope_title(PvaReport *report, const PvaIdSet *tiles) {
   if (!tiles)
     return g_strdup(_("Whole model"));
-  guint32 per_ipu = pva_report_target(report)->tiles_per_ipu;
+  guint32 per_device = pva_report_target(report)->tiles_per_device;
   g_autofree char *list = pva_id_set_to_string(tiles);
   if (!pva_report_has(report, PVA_HAS_TILES))
     return g_strdup_printf(ngettext("Device %s", "Devices %s", tiles->n_ids), list);
-  if (tiles->n_ranges == 1 && tiles->n_ids == per_ipu && tiles->ranges[0].first % per_ipu == 0)
-    return g_strdup_printf(_("IPU %u"), tiles->ranges[0].first / per_ipu);
+  if (tiles->n_ranges == 1 && tiles->n_ids == per_device && tiles->ranges[0].first % per_device == 0)
+    return g_strdup_printf(_("IPU %u"), tiles->ranges[0].first / per_device);
   return g_strdup_printf(ngettext("Tile %s", "Tiles %s", tiles->n_ids), list);
 }

@@ -9,7 +9,7 @@ pva_sources += files(
   'changes-options.c',
   'changes-time.c',
   'changes.c',
-  'idle.c',
+  'idle-tensors.c',
   'largest.c',
   'peak.c',
   'scopes.c',

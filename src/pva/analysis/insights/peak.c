@@ -58,7 +58,7 @@ void pva_peak_free(PvaPeak *peak) {
 
 /* A step without a name takes that of the nearest around it. A device's steps are instructions, whose names mean little
  * without their scope and source line. */
-char *pva_peak_place(PvaReport *report, const PvaPeak *peak) {
+char *pva_peak_describe_step(PvaReport *report, const PvaPeak *peak) {
   const PvaLivenessStep *steps = peak->liveness->steps;
   const PvaPrograms *programs = pva_report_programs(report, NULL);
   const PvaProgram *program = pva_programs_get(programs, steps[peak->step].program);

@@ -25,7 +25,7 @@ void pva_peak_free(PvaPeak *peak);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaPeak, pva_peak_free)
 
 /* The name of the program at the peak step, or NULL. Blocks. */
-char *pva_peak_place(PvaReport *report, const PvaPeak *peak);
+char *pva_peak_describe_step(PvaReport *report, const PvaPeak *peak);
 
 /* By how much the peak falls if each tensor keeps `kept[tensor]` of its bytes, a fraction from 0 to 1. It may fall by
  * less than those tensors shrink, because another step becomes the highest. */

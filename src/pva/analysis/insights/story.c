@@ -65,20 +65,3 @@ PvaOrigin pva_origin_of(const PvaDebug *debug, guint32 context, PvaStrings *stri
                      pva_strings_keep(strings, pva_debug_source(debug, context, &buffer)),
                      pva_debug_scope(debug, context), context};
 }
-
-PvaText pva_amount(PvaUnit unit, gint64 value) {
-  PvaText figure = pva_short(unit, value);
-  if (unit != PVA_UNIT_CYCLES)
-    return figure;
-  PvaText amount;
-  g_snprintf(amount.text, sizeof amount.text, ngettext("%s cycle", "%s cycles", (gulong)value), figure.text);
-  return amount;
-}
-
-PvaText pva_short_signed(PvaUnit unit, gint64 value) {
-  if (value == 0 || value == PVA_MISSING)
-    return pva_short(unit, value);
-  PvaText text;
-  g_snprintf(text.text, sizeof text.text, "%s%s", value > 0 ? "+" : "−", pva_short(unit, ABS(value)).text);
-  return text;
-}

@@ -61,7 +61,3 @@ void pva_story_add_share(PvaStory *story, PvaShare share);
 
 /* The texts belong to `debug`, which may be NULL, or are put in `strings`. */
 PvaOrigin pva_origin_of(const PvaDebug *debug, guint32 context, PvaStrings *strings);
-/* "17.7 M cycles", or "2.31 ms" where time is not counted in cycles; the size, for bytes. */
-PvaText pva_amount(PvaUnit unit, gint64 value);
-/* As pva_short(), with a sign unless it is zero. */
-PvaText pva_short_signed(PvaUnit unit, gint64 value);

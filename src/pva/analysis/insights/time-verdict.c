@@ -1,7 +1,7 @@
 #include "pva/analysis/insights/advice-balance.h"
-#include "pva/analysis/trace/scope.h"
+#include "pva/analysis/trace/exclusive-time.h"
+#include "pva/analysis/trace/selection.h"
 #include "pva/analysis/trace/stats.h"
-#include "pva/analysis/trace/sweep.h"
 
 #define N_LONGEST 6
 #define N_PROGRAMS_NAMED 3
@@ -19,7 +19,7 @@ typedef struct {
   const PvaTrace *trace;
   const PvaRunSpan *run;
   const PvaLane *lane;
-  guint32 tiles_per_ipu;
+  guint32 tiles_per_device;
   guint n_lanes;
   Spent *by_action;
   Spent by_kind[PVA_N_STEP_KINDS];
@@ -40,7 +40,7 @@ static void add_stretch(gpointer data, const PvaEvent *event, gint64 time) {
   for (guint i = 0; i < G_N_ELEMENTS(both); i++) {
     both[i]->time = pva_add(both[i]->time, time);
     if (time > both[i]->longest)
-      *both[i] = (Spent){both[i]->time, time, pva_event_link(tally->lane, event, tally->tiles_per_ipu), action};
+      *both[i] = (Spent){both[i]->time, time, pva_event_link(tally->lane, event, tally->tiles_per_device), action};
   }
   tally->all = pva_add(tally->all, time);
 }
@@ -217,9 +217,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, free_tally)
 static Tally *new_tally(PvaReport *report) {
   const PvaTrace *trace = pva_report_trace(report, NULL);
   Tally *tally = g_new(Tally, 1);
-  *tally =
-      (Tally){report, trace, pva_report_judged_run(report), .tiles_per_ipu = pva_report_target(report)->tiles_per_ipu,
-              .by_action = g_new0(Spent, trace->actions->len + 1)};
+  *tally = (Tally){report, trace, pva_report_judged_run(report),
+                   .tiles_per_device = pva_report_target(report)->tiles_per_device,
+                   .by_action = g_new0(Spent, trace->actions->len + 1)};
   return tally;
 }
 
@@ -231,18 +231,18 @@ static gpointer build_tally(PvaReport *report, GError **error) {
       return NULL;
     pva_report_set_progress(report, (double)i / trace->lanes->len);
     tally->lane = pva_trace_lane(trace, i);
-    if (tally->lane->ipu == PVA_NONE)
+    if (tally->lane->device == PVA_NONE)
       continue;
     gint64 before = tally->all;
-    pva_lane_sweep(trace, tally->lane, tally->run ? tally->run->start : 0,
-                   tally->run ? tally->run->to : trace->duration, add_stretch, tally);
+    pva_lane_divide_time(trace, tally->lane, tally->run ? tally->run->start : 0,
+                         tally->run ? tally->run->to : trace->duration, add_stretch, tally);
     tally->n_lanes += tally->all > before;
   }
   g_qsort_with_data(tally->by_action, (int)trace->actions->len, sizeof(Spent), longest_first, NULL);
   return g_steal_pointer(&tally);
 }
 
-static gpointer transfer_tally(PvaIndex *index, PvaReport *report, gpointer part) {
+static gpointer serialize_tally(PvaIndex *index, PvaReport *report, gpointer part) {
   Tally *tally = part ? part : new_tally(report);
   PVA_INDEX_COLUMN(index, tally->by_action, tally->trace->actions->len);
   PVA_INDEX_VALUE(index, tally->by_kind);
@@ -253,7 +253,7 @@ static gpointer transfer_tally(PvaIndex *index, PvaReport *report, gpointer part
 }
 
 static gpointer load_verdict(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"run-time", build_tally, transfer_tally, (GDestroyNotify)free_tally};
+  static const PvaIndexedPart part = {"run-time", build_tally, serialize_tally, (GDestroyNotify)free_tally};
   const PvaTrace *trace = pva_report_trace(report, error);
   const PvaRuns *runs = trace ? pva_report_runs(report, error) : NULL;
   if (!runs)

@@ -23,25 +23,25 @@ static void G_GNUC_PRINTF(3, 4) conclude(PvaVerdict *verdict, PvaFit fit, const 
 static char *name_ipus_over(const PvaTarget *target, const PvaMemory *memory) {
   g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(PvaRange));
   for (guint32 tile = 0; tile < memory->n_tiles; tile++) {
-    PvaRange ipu = {tile / target->tiles_per_ipu, tile / target->tiles_per_ipu + 1};
+    PvaRange device = {tile / target->tiles_per_device, tile / target->tiles_per_device + 1};
     if (pva_memory_is_over(memory, tile))
-      g_array_append_val(ranges, ipu);
+      g_array_append_val(ranges, device);
   }
-  g_autoptr(PvaIdSet) ipus = pva_id_set_new((PvaRange *)ranges->data, ranges->len);
-  g_autofree char *list = pva_id_set_to_string(ipus);
-  if (ipus->n_ranges > MAX_IPUS_NAMED)
-    return g_strdup_printf(ngettext("%u IPU", "%u IPUs", ipus->n_ids), ipus->n_ids);
-  return g_strdup_printf(ngettext("IPU %s", "IPUs %s", ipus->n_ids), list);
+  g_autoptr(PvaIdSet) devices = pva_id_set_new((PvaRange *)ranges->data, ranges->len);
+  g_autofree char *list = pva_id_set_to_string(devices);
+  if (devices->n_ranges > MAX_IPUS_NAMED)
+    return g_strdup_printf(ngettext("%u IPU", "%u IPUs", devices->n_ids), devices->n_ids);
+  return g_strdup_printf(ngettext("IPU %s", "IPUs %s", devices->n_ids), list);
 }
 
 static void say_over(PvaVerdict *verdict, const PvaTarget *target, const PvaMemory *memory) {
-  g_autofree char *ipus = name_ipus_over(target, memory);
+  g_autofree char *devices = name_ipus_over(target, memory);
   PvaLink tile = PVA_LINK(TILE, verdict->worst_tile);
   gint64 excess = pva_subtract(verdict->bytes_with_gaps, verdict->capacity);
   conclude(
       verdict, PVA_FIT_NO,
       ngettext("Does not fit: %s tile on %s is over", "Does not fit: %s tiles on %s are over", memory->n_tiles_over),
-      pva_exact(PVA_UNIT_COUNT, memory->n_tiles_over).text, ipus);
+      pva_exact(PVA_UNIT_COUNT, memory->n_tiles_over).text, devices);
   if (excess <= 0) {
     pva_story_say(&verdict->story, tile, _("Some variables could not be placed. The fullest, tile %u, needs %s."),
                   verdict->worst_tile, PVA_SIZE(verdict->bytes_with_gaps));
@@ -198,11 +198,11 @@ static void say_peak(PvaReport *report, PvaVerdict *verdict) {
   verdict->peak_bytes = compiled->bytes;
   verdict->model_peak_step = peak->step;
   verdict->model_peak_bytes = peak->bytes;
-  g_autofree char *place = pva_peak_place(report, peak);
+  g_autofree char *where = pva_peak_describe_step(report, peak);
   PvaLink step = PVA_LINK_ON(LIVENESS_STEP, peak->step, peak->tile);
-  if (place)
+  if (where)
     pva_story_say(&verdict->story, step, _("The model’s live memory peaks at %s at step %u, in %s."),
-                  PVA_SIZE(peak->bytes), peak->step, place);
+                  PVA_SIZE(peak->bytes), peak->step, where);
   else
     pva_story_say(&verdict->story, step, _("The model’s live memory peaks at %s at step %u."), PVA_SIZE(peak->bytes),
                   peak->step);
@@ -226,7 +226,7 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
   }
   PvaVerdict *verdict = g_new(PvaVerdict, 1);
   *verdict = (PvaVerdict){
-      .capacity = pva_report_target(report)->bytes_per_tile,
+      .capacity = pva_target_bytes_per_tile(pva_report_target(report)),
       .worst_tile = PVA_NONE,
       .bytes = PVA_MISSING,
       .bytes_with_gaps = PVA_MISSING,

@@ -1,6 +1,6 @@
 #include "pva/analysis/memory/address-space.h"
 
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/selected-tiles.h"
 #include "pva/model/figures.h"
 
 #define MAX_LISTED_RANGES 3
@@ -38,10 +38,10 @@ static void relate(PvaAddressSpace *space, const PvaVariable *subject) {
 
 PvaAddressSpace *pva_address_space_new(PvaReport *report, const PvaQuery *query, GError **error) {
   gboolean has_subject = query->subject.kind == PVA_LINK_VARIABLE;
-  g_auto(PvaPlaces) places = {0};
-  if (!has_subject && !pva_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!has_subject && !pva_selected_tiles_init(&selected, report, query, error))
     return NULL;
-  guint32 tile = has_subject ? query->subject.tile : pva_worst_tile_of(report, places.columns[0].tiles, error);
+  guint32 tile = has_subject ? query->subject.tile : pva_worst_tile_of(report, selected.columns[0].tiles, error);
   PvaVariables *variables = has_subject || tile != PVA_NONE ? pva_report_read_variables(report, tile, error) : NULL;
   if (!variables)
     return NULL;
@@ -96,7 +96,8 @@ gint64 pva_address_of(PvaReport *report, gint64 offset) {
 
 guint32 pva_bank_of(PvaReport *report, gint64 offset) {
   const PvaTarget *target = pva_report_target(report);
-  if (!target->bank_offsets || (target->bytes_per_tile != PVA_MISSING && offset >= target->bytes_per_tile))
+  if (!target->bank_offsets ||
+      (pva_target_bytes_per_tile(target) != PVA_MISSING && offset >= pva_target_bytes_per_tile(target)))
     return PVA_NONE;
   guint32 n_below = 0;
   while (n_below < target->bank_offsets->len && g_array_index(target->bank_offsets, gint64, n_below) <= offset)

@@ -32,7 +32,7 @@ typedef struct {
   guint8 *relations; /* PvaRelation, per variable; all 0 without a subject */
 } PvaAddressSpace;
 
-/* Of the fullest tile among `tiles` or `ipus`. `subject` may be a variable, whose tile then wins. */
+/* Of the fullest tile among `tiles` or `devices`. `subject` may be a variable, whose tile then wins. */
 PvaAddressSpace *pva_address_space_new(PvaReport *report, const PvaQuery *query, GError **error);
 void pva_address_space_free(PvaAddressSpace *space);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaAddressSpace, pva_address_space_free)

@@ -1,7 +1,7 @@
 #include "pva/analysis/memory/code.h"
 
-#include "pva/analysis/memory/origin.h"
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/selected-tiles.h"
+#include "pva/analysis/memory/source-columns.h"
 #include "pva/model/programs.h"
 
 const PvaCodePart pva_code_parts[] = {
@@ -18,15 +18,15 @@ const PvaCodePart pva_code_parts[] = {
 typedef struct {
   PvaReport *report;
   const PvaPrograms *programs;
-  PvaPlaces places;
+  PvaSelectedTiles selected;
   PvaTable *table;
   PvaPerTile scratch;
-  gint64 sums[PVA_MAX_PLACE_COLUMNS + 1]; /* of the row being made */
-  GError *failure;                        /* the first that was not a mere absence */
+  gint64 sums[PVA_MAX_SELECTION_COLUMNS + 1]; /* of the row being made */
+  GError *failure;                            /* the first that was not a mere absence */
 } Listing;
 
 static void listing_clear(Listing *listing) {
-  pva_places_clear(&listing->places);
+  pva_selected_tiles_clear(&listing->selected);
   pva_table_unref(listing->table);
   pva_per_tile_clear(&listing->scratch);
   g_clear_error(&listing->failure);
@@ -37,15 +37,15 @@ static gboolean listing_init(Listing *listing, PvaReport *report, const PvaQuery
                              GError **error) {
   listing->report = report;
   listing->programs = pva_report_programs(report, error);
-  if (!listing->programs || !pva_places_init(&listing->places, report, query, error))
+  if (!listing->programs || !pva_selected_tiles_init(&listing->selected, report, query, error))
     return FALSE;
   listing->table = pva_table_new(&(PvaColumn){"name", title, PVA_UNIT_TEXT, PVA_COLUMN_WIDE}, 1);
-  pva_places_add_columns(&listing->places, listing->table, PVA_COLUMN_SUM);
+  pva_selected_tiles_add_columns(&listing->selected, listing->table, PVA_COLUMN_SUM);
   return TRUE;
 }
 
 static void start_row(Listing *listing) {
-  for (guint i = 0; i < listing->places.n_columns; i++)
+  for (guint i = 0; i < listing->selected.n_columns; i++)
     listing->sums[i] = PVA_MISSING;
 }
 
@@ -57,19 +57,20 @@ static gint64 read_figure(Listing *listing, PvaFigure figure, guint32 id, gboole
       listing->failure = g_steal_pointer(&error);
     return PVA_MISSING;
   }
-  for (guint i = 0; is_counted && i < listing->places.n_columns; i++)
-    listing->sums[i] = pva_add(listing->sums[i], pva_per_tile_sum(&listing->scratch, listing->places.columns[i].tiles));
-  return pva_per_tile_sum(&listing->scratch, listing->places.columns[0].tiles);
+  for (guint i = 0; is_counted && i < listing->selected.n_columns; i++)
+    listing->sums[i] =
+        pva_add(listing->sums[i], pva_per_tile_sum(&listing->scratch, listing->selected.columns[i].tiles));
+  return pva_per_tile_sum(&listing->scratch, listing->selected.columns[0].tiles);
 }
 
-/* `more` are the cells after those of the places. */
+/* `more` are the cells after those of the selection. */
 static PvaRow *add_row(Listing *listing, PvaLink link, const char *name, const PvaCell *more, guint n_more) {
   PvaTable *table = listing->table;
-  link.tile = pva_places_only_tile(&listing->places, listing->report);
+  link.tile = pva_selected_tiles_only_tile(&listing->selected, listing->report);
   PvaRow *row = PVA_TABLE_ADD(table, link, 0, PVA_TEXT(*name ? name : _("(unnamed)")));
-  pva_places_fill_row(&listing->places, table, 1, listing->sums);
+  pva_selected_tiles_fill_row(&listing->selected, table, 1, listing->sums);
   for (guint i = 0; i < n_more; i++)
-    pva_table_set(table, table->n_rows - 1, 1 + listing->places.n_columns + i, more[i]);
+    pva_table_set(table, table->n_rows - 1, 1 + listing->selected.n_columns + i, more[i]);
   return row;
 }
 
@@ -96,7 +97,7 @@ static void add_part_columns(Listing *listing, guint first) {
 static gint64 count_vertices(Listing *listing, const PvaComputeSet *set) {
   gint64 count = PVA_MISSING;
   for (guint32 group = set->first_group; group < set->first_group + set->n_groups; group++)
-    count = pva_add(count, listing->places.n_places
+    count = pva_add(count, listing->selected.n_selected
                                ? read_figure(listing, PVA_FIGURE_VERTEX_INSTANCES, group, FALSE)
                                : g_array_index(listing->programs->vertex_groups, PvaVertexGroup, group).count);
   return count;
@@ -108,7 +109,7 @@ PvaTable *pva_compute_set_memory(PvaReport *report, const PvaQuery *query, GCanc
     return NULL;
   pva_table_add_column(listing.table, (PvaColumn){"vertices", _("Vertices"), PVA_UNIT_COUNT, PVA_COLUMN_SUM});
   add_part_columns(&listing, 1);
-  PvaOrigin origin = pva_origin_add_columns(listing.table, report, FALSE);
+  PvaSourceColumns source_columns = pva_source_columns_add(listing.table, report, FALSE);
   for (guint32 id = 0; id < listing.programs->n_compute_sets && !g_cancellable_is_cancelled(cancellable); id++) {
     const PvaComputeSet *set = &listing.programs->compute_sets[id];
     PvaCell cells[PVA_N_CODE_PARTS] = {PVA_NUMBER(count_vertices(&listing, set))};
@@ -121,7 +122,7 @@ PvaTable *pva_compute_set_memory(PvaReport *report, const PvaQuery *query, GCanc
       continue;
     add_row(&listing, PVA_LINK(COMPUTE_SET, id), pva_strings_get(listing.programs->strings, set->name), cells,
             G_N_ELEMENTS(cells));
-    pva_origin_fill_row(&origin, set->context);
+    pva_source_columns_fill_row(&source_columns, set->context);
   }
   return finish(&listing, _("No compute set has vertices here."), cancellable, error);
 }
@@ -151,7 +152,7 @@ PvaTable *pva_exchange_memory(PvaReport *report, const PvaQuery *query, GCancell
   pva_table_add_column(listing.table, (PvaColumn){"kind", _("Kind"), PVA_UNIT_TEXT});
   pva_table_add_column(listing.table, (PvaColumn){"bytes_sent", _("Sent"), PVA_UNIT_BYTES, PVA_COLUMN_SUM});
   pva_table_add_column(listing.table, (PvaColumn){"bytes_received", _("Received"), PVA_UNIT_BYTES, PVA_COLUMN_SUM});
-  PvaOrigin origin = pva_origin_add_columns(listing.table, report, FALSE);
+  PvaSourceColumns source_columns = pva_source_columns_add(listing.table, report, FALSE);
   for (guint32 id = 0; id < listing.programs->n_programs && !g_cancellable_is_cancelled(cancellable); id++) {
     const PvaProgram *program = &listing.programs->programs[id];
     if (!pva_program_moves_data(program))
@@ -165,7 +166,7 @@ PvaTable *pva_exchange_memory(PvaReport *report, const PvaQuery *query, GCancell
       continue;
     add_row(&listing, PVA_LINK(PROGRAM, id), pva_programs_title(listing.programs, id), cells, G_N_ELEMENTS(cells))
         ->ink = pva_program_ink(program);
-    pva_origin_fill_row(&origin, program->context);
+    pva_source_columns_fill_row(&source_columns, program->context);
   }
   return finish(&listing, _("No exchange has code or moves data here."), cancellable, error);
 }

@@ -1,5 +1,5 @@
-/* The memory that code and vertex state take on the selected tiles. Each table reads `tiles` and `ipus`, has the keys
- * `name` and those of places.h, and lists the largest first. */
+/* The memory that code and vertex state take on the selected tiles. Each table reads `tiles` and `devices`, has the
+ * keys `name` and those of selected-tiles.h, and lists the largest first. */
 #pragma once
 
 #include "pva/analysis/query.h"

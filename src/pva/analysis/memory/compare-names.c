@@ -1,7 +1,7 @@
 /* Finds the same variable, compute set or program in two reports. */
 #include "pva/analysis/memory/address-space.h"
+#include "pva/analysis/memory/aligned-steps.h"
 #include "pva/analysis/memory/compare.h"
-#include "pva/analysis/memory/line-up.h"
 #include "pva/base/names.h"
 #include "pva/base/table-join.h"
 #include "pva/model/debug/describe.h"
@@ -89,14 +89,14 @@ static guint32 find_likest(const Kin *kin, const Traits *wanted, guint64 scope) 
 }
 
 static PvaLink step_alike(PvaReport *from, PvaLink step, PvaReport *to) {
-  g_autoptr(PvaLineUp) line_up = pva_line_up_new(from, to, NULL);
-  if (!line_up || step.id >= line_up->n_steps[0])
+  g_autoptr(PvaAlignedSteps) aligned = pva_aligned_steps_new(from, to, NULL);
+  if (!aligned || step.id >= aligned->n_steps[0])
     return PVA_NO_LINK;
-  return (PvaLink){step.kind, !step.side, pva_line_up_step(line_up, 1, line_up->places[0][step.id]), step.tile};
+  return (PvaLink){step.kind, !step.side, pva_aligned_steps_at(aligned, 1, aligned->positions[0][step.id]), step.tile};
 }
 
 PvaLink pva_counterpart(PvaReport *from, PvaLink link, PvaReport *to) {
-  if (link.kind == PVA_LINK_NONE || link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_IPU)
+  if (link.kind == PVA_LINK_NONE || link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_DEVICE)
     return link;
   if (link.kind == PVA_LINK_LIVENESS_STEP)
     return step_alike(from, link, to);
@@ -147,11 +147,11 @@ PvaFacts *pva_ask_matched_facts(const PvaQuestion *question, PvaFactsFunc func, 
 
 /* A text column counts only if both reports have it. */
 static guint64 *name_keys(const PvaTable *table, const PvaTable *other) {
-  static const char *const telling[] = {"name", "scope", "category", "kind"};
+  static const char *const preferred[] = {"name", "scope", "category", "kind"};
   guint64 *keys = g_new0(guint64, table->n_rows + 1);
-  for (guint t = 0; t < G_N_ELEMENTS(telling); t++) {
-    guint column = pva_table_find_column(table, telling[t]);
-    if (column == PVA_NONE || pva_table_find_column(other, telling[t]) == PVA_NONE)
+  for (guint t = 0; t < G_N_ELEMENTS(preferred); t++) {
+    guint column = pva_table_find_column(table, preferred[t]);
+    if (column == PVA_NONE || pva_table_find_column(other, preferred[t]) == PVA_NONE)
       continue;
     for (guint row = 0; row < table->n_rows; row++)
       keys[row] = pva_key_mix(keys[row], pva_name_key(pva_table_text(table, row, column)));

@@ -4,9 +4,9 @@
 #include "pva/model/memory.h"
 #include "pva/model/tensors.h"
 
-gboolean pva_live_places_init(PvaPlaces *places, PvaReport *report, const PvaQuery *query, GError **error) {
+gboolean pva_live_selection_init(PvaSelectedTiles *selected, PvaReport *report, const PvaQuery *query, GError **error) {
   if (!(query->flags & PVA_LIVE_WORST_TILES))
-    return pva_places_init(places, report, query, error);
+    return pva_selected_tiles_init(selected, report, query, error);
   const PvaMemory *memory = pva_report_memory(report, error);
   if (!memory)
     return FALSE;
@@ -16,13 +16,14 @@ gboolean pva_live_places_init(PvaPlaces *places, PvaReport *report, const PvaQue
   for (guint i = 0; i < n_worst; i++)
     ranges[i] = (PvaRange){worst[i], worst[i] + 1};
   g_autoptr(PvaIdSet) tiles = pva_id_set_new(ranges, n_worst);
-  return pva_places_init(places, report, PVA_QUERY(.tiles = tiles), error);
+  return pva_selected_tiles_init(selected, report, PVA_QUERY(.tiles = tiles), error);
 }
 
 /* The IPU that these tiles are the whole of, if the report states its curve; else PVA_NONE. */
-static guint32 stated_ipu(PvaReport *report, const PvaLiveness *liveness, const PvaIdSet *tiles) {
-  guint32 size = pva_report_target(report)->tiles_per_ipu;
-  return liveness->ipu_deltas->len && tiles->n_ranges == 1 && tiles->n_ids == size && tiles->ranges[0].first % size == 0
+static guint32 stated_device(PvaReport *report, const PvaLiveness *liveness, const PvaIdSet *tiles) {
+  guint32 size = pva_report_target(report)->tiles_per_device;
+  return liveness->device_deltas->len && tiles->n_ranges == 1 && tiles->n_ids == size &&
+                 tiles->ranges[0].first % size == 0
              ? tiles->ranges[0].first / size
              : PVA_NONE;
 }
@@ -33,12 +34,12 @@ gint64 *pva_live_curve(PvaReport *report, const PvaIdSet *tiles, guint32 tensor,
     return NULL;
   /* The curves that the report states spare us reading every variable. */
   const PvaMemory *memory = tensor == PVA_NONE ? pva_report_memory(report, NULL) : NULL;
-  guint32 ipu = tiles ? stated_ipu(report, liveness, tiles) : PVA_NONE;
+  guint32 device = tiles ? stated_device(report, liveness, tiles) : PVA_NONE;
   *always_live = memory ? pva_memory_sum(memory, PVA_MEMORY_ALWAYS_LIVE, tiles) : PVA_MISSING;
   if (*always_live != PVA_MISSING && !tiles)
     return g_memdup2(liveness->not_always_live, (liveness->n_steps + 1) * sizeof(gint64));
-  if (*always_live != PVA_MISSING && ipu != PVA_NONE)
-    return pva_liveness_ipu_curve(liveness, ipu);
+  if (*always_live != PVA_MISSING && device != PVA_NONE)
+    return pva_liveness_device_curve(liveness, device);
   const PvaTensors *tensors = pva_report_tensors(report, error);
   return tensors ? pva_tensors_curve(tensors, liveness, tiles, tensor, always_live) : NULL;
 }
@@ -101,20 +102,20 @@ static gboolean add_whole(PvaPlot *plot, PvaReport *report, const PvaQuery *quer
   return TRUE;
 }
 
-static gboolean add_each(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaPlaces *places,
+static gboolean add_each(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaSelectedTiles *selected,
                          GCancellable *cancellable, GError **error) {
   gboolean is_stacked = (query->flags & PVA_LIVE_STACKED) != 0;
-  g_autofree guint32 *ipus = places->are_ipus ? pva_query_ipu_order(report, query) : NULL;
-  for (guint32 i = 0; i < (ipus ? pva_report_target(report)->n_ipus : places->n_places); i++) {
-    guint32 id = ipus ? ipus[i] : pva_id_set_nth(places->ids, i);
-    if (!pva_id_set_contains(places->ids, id))
+  g_autofree guint32 *devices = selected->are_devices ? pva_query_ipu_order(report, query) : NULL;
+  for (guint32 i = 0; i < (devices ? pva_report_target(report)->n_devices : selected->n_selected); i++) {
+    guint32 id = devices ? devices[i] : pva_id_set_nth(selected->ids, i);
+    if (!pva_id_set_contains(selected->ids, id))
       continue;
-    g_autoptr(PvaIdSet) tiles = pva_places_tiles_of(places, report, id);
+    g_autoptr(PvaIdSet) tiles = pva_selected_tiles_of(selected, report, id);
     gint64 always_live;
     g_autofree gint64 *curve = pva_live_curve(report, tiles, tensor_of(query), &always_live, error);
     if (!curve || g_cancellable_set_error_if_cancelled(cancellable, error))
       return FALSE;
-    PvaText name = pva_place_title(report, places->are_ipus, id);
+    PvaText name = pva_tile_or_device_title(report, selected->are_devices, id);
     PvaSeries like = {name.text, PVA_INK_NTH(plot->series->len), is_stacked ? PVA_SERIES_AREA : PVA_SERIES_LINE,
                       is_stacked};
     add_curve(plot, like, curve, query->flags & PVA_LIVE_WITHOUT_ALWAYS ? 0 : always_live);
@@ -122,22 +123,22 @@ static gboolean add_each(PvaPlot *plot, PvaReport *report, const PvaQuery *query
   return TRUE;
 }
 
-static gboolean add_places(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaPlaces *places,
+static gboolean add_places(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaSelectedTiles *selected,
                            GCancellable *cancellable, GError **error) {
   const PvaTarget *target = pva_report_target(report);
-  const PvaIdSet *tiles = places->columns[0].tiles;
-  gboolean wants_each = places->n_places > 1 && !(query->flags & PVA_LIVE_ONE_SERIES);
-  gboolean is_split = wants_each && places->n_places <= PVA_MAX_LIVE_CURVES;
-  if (!(is_split ? add_each(plot, report, query, places, cancellable, error)
+  const PvaIdSet *tiles = selected->columns[0].tiles;
+  gboolean wants_each = selected->n_selected > 1 && !(query->flags & PVA_LIVE_ONE_SERIES);
+  gboolean is_split = wants_each && selected->n_selected <= PVA_MAX_LIVE_CURVES;
+  if (!(is_split ? add_each(plot, report, query, selected, cancellable, error)
                  : add_whole(plot, report, query, tiles, error)))
     return FALSE;
   if (wants_each && !is_split)
     plot->note = _("Too many for a curve each: this is their sum");
   guint32 n_tiles = tiles ? tiles->n_ids : target->n_tiles;
   if (is_split && !(query->flags & PVA_LIVE_STACKED))
-    n_tiles /= places->n_places;
+    n_tiles /= selected->n_selected;
   if (tensor_of(query) == PVA_NONE && !(query->flags & PVA_LIVE_WITHOUT_ALWAYS))
-    pva_plot_add_limit(plot, _("Capacity"), pva_multiply(target->bytes_per_tile, n_tiles));
+    pva_plot_add_limit(plot, _("Capacity"), pva_multiply(pva_target_bytes_per_tile(target), n_tiles));
   return TRUE;
 }
 
@@ -179,8 +180,8 @@ static void label_steps(PvaPlot *plot, const PvaPrograms *programs, const PvaLiv
 
 PvaPlot *pva_live_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   const PvaLiveness *liveness = pva_report_liveness(report, error);
-  g_auto(PvaPlaces) places = {0};
-  if (!liveness || !pva_live_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!liveness || !pva_live_selection_init(&selected, report, query, error))
     return NULL;
   guint32 tensor = tensor_of(query);
   gboolean marks = query->flags & PVA_LIVE_MARK_SUBJECT;
@@ -195,10 +196,10 @@ PvaPlot *pva_live_plot(PvaReport *report, const PvaQuery *query, GCancellable *c
   g_autoptr(PvaPlot) plot = pva_plot_new(title, _("Step"), PVA_UNIT_BYTES, liveness->n_steps);
   plot->point_kind = PVA_LINK_LIVENESS_STEP;
   plot->x_title = _("Program step");
-  if (!add_places(plot, report, query, &places, cancellable, error))
+  if (!add_places(plot, report, query, &selected, cancellable, error))
     return NULL;
   if (marks && query->subject.kind == PVA_LINK_TENSOR && query->subject.id != PVA_NONE)
-    mark_lifetime(plot, report, places.columns[0].tiles, query->subject.id);
+    mark_lifetime(plot, report, selected.columns[0].tiles, query->subject.id);
   label_steps(plot, pva_report_programs(report, NULL), liveness, query->text);
   return g_steal_pointer(&plot);
 }
@@ -212,17 +213,17 @@ PvaTable *pva_live_steps_table(PvaReport *report, const PvaQuery *query, GCancel
       {"not_always_live", N_("Not always live"), PVA_UNIT_BYTES},
       {"change", N_("Change"), PVA_UNIT_BYTES, PVA_COLUMN_DELTA},
   };
-  g_auto(PvaPlaces) places = {0};
+  g_auto(PvaSelectedTiles) selected = {0};
   gint64 always_live;
   g_autofree gint64 *curve =
-      pva_live_places_init(&places, report, query, error)
-          ? pva_live_curve(report, places.columns[0].tiles, tensor_of(query), &always_live, error)
+      pva_live_selection_init(&selected, report, query, error)
+          ? pva_live_curve(report, selected.columns[0].tiles, tensor_of(query), &always_live, error)
           : NULL;
   if (!curve)
     return NULL;
   const PvaLiveness *liveness = pva_report_liveness(report, NULL);
   const PvaPrograms *programs = pva_report_programs(report, NULL);
-  guint32 tile = pva_places_only_tile(&places, report);
+  guint32 tile = pva_selected_tiles_only_tile(&selected, report);
   guint32 peak = pva_liveness_model_peak(liveness, curve);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint32 step = 0; step < liveness->n_steps; step++) {

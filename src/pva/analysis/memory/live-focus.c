@@ -45,15 +45,15 @@ PvaLiveFocus *pva_live_focus_new(const PvaQuestion *question, GError **error) {
     return NULL;
   }
   if (focus.steps[0] != PVA_NONE && focus.steps[1] != PVA_NONE)
-    focus.line_up = pva_line_up_new(question->reports[0], question->reports[1], NULL);
-  if (focus.line_up && subject.kind != PVA_LINK_NONE)
-    focus.steps[!home] = pva_line_up_step(focus.line_up, !home, focus.line_up->places[home][focus.steps[home]]);
+    focus.aligned = pva_aligned_steps_new(question->reports[0], question->reports[1], NULL);
+  if (focus.aligned && subject.kind != PVA_LINK_NONE)
+    focus.steps[!home] = pva_aligned_steps_at(focus.aligned, !home, focus.aligned->positions[home][focus.steps[home]]);
   focus.is_always_live = subject.kind == PVA_LINK_TENSOR && is_always_live(question->reports[home], subject.id);
   return g_memdup2(&focus, sizeof focus);
 }
 
 void pva_live_focus_free(PvaLiveFocus *focus) {
   if (focus)
-    pva_line_up_free(focus->line_up);
+    pva_aligned_steps_free(focus->aligned);
   g_free(focus);
 }

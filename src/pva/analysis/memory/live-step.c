@@ -1,7 +1,7 @@
 #include "pva/analysis/memory/live-step.h"
 
 #include "pva/analysis/memory/live-curves.h"
-#include "pva/analysis/memory/origin.h"
+#include "pva/analysis/memory/source-columns.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "pva/analysis/program/details.h"
 #include "pva/model/tensors.h"
@@ -9,10 +9,10 @@
 #define MAX_LISTED_ANCESTORS 12
 
 guint32 pva_live_peak_step(PvaReport *report, const PvaQuery *query, GError **error) {
-  g_auto(PvaPlaces) places = {0};
-  if (!pva_live_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!pva_live_selection_init(&selected, report, query, error))
     return PVA_NONE;
-  const PvaIdSet *tiles = places.columns[0].tiles;
+  const PvaIdSet *tiles = selected.columns[0].tiles;
   gint64 always_live;
   g_autofree gint64 *all = pva_live_curve(report, tiles, PVA_NONE, &always_live, error);
   if (!all)
@@ -67,10 +67,11 @@ static void add_step_columns(PvaTable *table, const PvaIdSet *steps, guint n_ste
 }
 
 /* `bytes` has an array by tensor for each column. The column after those is the share of `whole`, or the change. */
-static void add_rows(const PvaOrigin *origin, const PvaTensors *tensors, GPtrArray *bytes, guint32 tile, gint64 whole) {
-  PvaTable *table = origin->table;
+static void add_rows(const PvaSourceColumns *source_columns, const PvaTensors *tensors, GPtrArray *bytes, guint32 tile,
+                     gint64 whole) {
+  PvaTable *table = source_columns->table;
   for (guint32 id = 0; id < tensors->tensors->len; id++) {
-    PvaCell cells[PVA_MAX_PLACE_COLUMNS + 3] = {0};
+    PvaCell cells[PVA_MAX_SELECTION_COLUMNS + 3] = {0};
     gint64 least = G_MAXINT64;
     gint64 most = 0;
     for (guint i = 0; i < bytes->len; i++) {
@@ -85,24 +86,24 @@ static void add_rows(const PvaOrigin *origin, const PvaTensors *tensors, GPtrArr
         table->is_comparison ? cells[bytes->len].number - cells[1].number : pva_ratio(cells[1].number, whole);
     pva_table_add_row(table, PVA_LINK_ON(TENSOR, id, tile), 0, cells, bytes->len + 2)->marked =
         table->is_comparison && least != most;
-    pva_origin_fill_row(origin, g_array_index(tensors->tensors, PvaTensor, id).context);
+    pva_source_columns_fill_row(source_columns, g_array_index(tensors->tensors, PvaTensor, id).context);
   }
 }
 
 PvaTable *pva_live_variables(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   g_autoptr(PvaIdSet) steps = steps_of(report, query, error);
   const PvaTensors *tensors = steps ? pva_report_tensors(report, error) : NULL;
-  g_auto(PvaPlaces) places = {0};
-  if (!tensors || !pva_live_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!tensors || !pva_live_selection_init(&selected, report, query, error))
     return NULL;
   const PvaLiveness *liveness = pva_report_liveness(report, NULL);
   guint32 first = pva_id_set_nth(steps, 0);
   gboolean is_by_step = steps->n_ids > 1 && query->mode != PVA_ALWAYS_LIVE;
   g_autoptr(GPtrArray) bytes = g_ptr_array_new_with_free_func(g_free);
-  for (guint i = 0; i < (is_by_step ? MIN(steps->n_ids, PVA_MAX_STEP_COLUMNS) : places.n_columns); i++) {
+  for (guint i = 0; i < (is_by_step ? MIN(steps->n_ids, PVA_MAX_STEP_COLUMNS) : selected.n_columns); i++) {
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
-    g_ptr_array_add(bytes, pva_tensors_live_bytes(tensors, liveness, places.columns[is_by_step ? 0 : i].tiles,
+    g_ptr_array_add(bytes, pva_tensors_live_bytes(tensors, liveness, selected.columns[is_by_step ? 0 : i].tiles,
                                                   is_by_step ? pva_id_set_nth(steps, i) : first, query->mode));
   }
   PvaTable *table = pva_table_new(NULL, 0);
@@ -110,18 +111,19 @@ PvaTable *pva_live_variables(PvaReport *report, const PvaQuery *query, GCancella
   if (is_by_step) {
     add_step_columns(table, steps, bytes->len);
   } else {
-    pva_places_add_columns(&places, table, PVA_COLUMN_SUM);
+    pva_selected_tiles_add_columns(&selected, table, PVA_COLUMN_SUM);
     pva_table_add_column(
         table, (PvaColumn){"share", _("Share"), PVA_UNIT_RATIO, PVA_COLUMN_SUM | PVA_COLUMN_BAR | PVA_COLUMN_SINGLE});
   }
-  PvaOrigin origin = pva_origin_add_columns(table, report, TRUE);
+  PvaSourceColumns source_columns = pva_source_columns_add(table, report, TRUE);
   gint64 always_live;
-  gint64 rest = live_bytes_at(report, places.columns[0].tiles, first, &always_live);
-  add_rows(&origin, tensors, bytes, pva_places_only_tile(&places, report), pva_add(rest, always_live));
+  gint64 rest = live_bytes_at(report, selected.columns[0].tiles, first, &always_live);
+  add_rows(&source_columns, tensors, bytes, pva_selected_tiles_only_tile(&selected, report),
+           pva_add(rest, always_live));
   pva_table_sort(table, 1, TRUE);
 
   gint64 shared =
-      query->mode & PVA_NOT_ALWAYS_LIVE ? pva_tensors_shared_bytes(tensors, places.columns[0].tiles, first) : 0;
+      query->mode & PVA_NOT_ALWAYS_LIVE ? pva_tensors_shared_bytes(tensors, selected.columns[0].tiles, first) : 0;
   if (table->n_rows == 0)
     pva_table_set_note(table, "%s", _("Nothing of this kind is live here."));
   else if (is_by_step && steps->n_ids > bytes->len)
@@ -160,11 +162,11 @@ static void add_fullest_tile(PvaFacts *facts, PvaReport *report, const PvaIdSet 
     if (tiles && !pva_id_set_contains(tiles, tile))
       continue;
     fullest = fullest == PVA_NONE || bytes[tile] > bytes[fullest] ? tile : fullest;
-    n_over += target->bytes_per_tile != PVA_MISSING && bytes[tile] > target->bytes_per_tile;
+    n_over += pva_target_bytes_per_tile(target) != PVA_MISSING && bytes[tile] > pva_target_bytes_per_tile(target);
   }
   if (fullest == PVA_NONE)
     return;
-  pva_facts_text(facts, _("Fullest at this step"), pva_place_title(report, FALSE, fullest).text)->link =
+  pva_facts_text(facts, _("Fullest at this step"), pva_tile_or_device_title(report, FALSE, fullest).text)->link =
       PVA_LINK_ON(LIVENESS_STEP, step, fullest);
   pva_facts_number(facts, _("Live on it"), PVA_UNIT_BYTES, bytes[fullest]);
   if (n_over)
@@ -179,10 +181,10 @@ static void add_room(PvaFacts *facts, gint64 room) {
 
 PvaFacts *pva_live_step_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   g_autoptr(PvaIdSet) steps = steps_of(report, query, error);
-  g_auto(PvaPlaces) places = {0};
-  if (!steps || !pva_live_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!steps || !pva_live_selection_init(&selected, report, query, error))
     return NULL;
-  PvaIdSet *tiles = places.columns[0].tiles;
+  PvaIdSet *tiles = selected.columns[0].tiles;
   guint32 step = pva_id_set_nth(steps, 0);
   gint64 always_live;
   gint64 rest = live_bytes_at(report, tiles, step, &always_live);
@@ -194,8 +196,8 @@ PvaFacts *pva_live_step_facts(PvaReport *report, const PvaQuery *query, GCancell
   pva_facts_number(facts, _("Live"), PVA_UNIT_BYTES, pva_add(always_live, rest));
   pva_facts_number(facts, _("Always live"), PVA_UNIT_BYTES, always_live);
   pva_facts_number(facts, _("Not always live"), PVA_UNIT_BYTES, rest);
-  if (pva_places_only_tile(&places, report) != PVA_NONE)
-    add_room(facts, pva_subtract(pva_report_target(report)->bytes_per_tile, pva_add(always_live, rest)));
+  if (pva_selected_tiles_only_tile(&selected, report) != PVA_NONE)
+    add_room(facts, pva_subtract(pva_target_bytes_per_tile(pva_report_target(report)), pva_add(always_live, rest)));
   else if (pva_report_has(report, PVA_HAS_TILES))
     add_fullest_tile(facts, report, tiles, step);
   add_place_in_program(facts, report, step);

@@ -1,7 +1,7 @@
 #include "pva/analysis/memory/spread.h"
 
 #include "pva/analysis/memory/address-space.h"
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/selected-tiles.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 
@@ -106,13 +106,13 @@ PvaPlot *pva_spread_plot(PvaReport *report, const PvaQuery *query, GCancellable 
     return NULL;
   PvaQuery arrangement = *query;
   if (at_addresses) {
-    arrangement.flags &= ~PVA_USAGE_BY_IPU;
+    arrangement.flags &= ~PVA_USAGE_BY_DEVICE;
     plot->note = _("Offsets from the start of memory, from the lowest piece to the highest");
   }
   if (items->len == 0)
     plot->note = _("This report has none of these.");
-  if (!(arrangement.flags & PVA_USAGE_BY_IPU))
-    pva_plot_add_limit(plot, _("Capacity"), pva_report_target(report)->bytes_per_tile);
+  if (!(arrangement.flags & PVA_USAGE_BY_DEVICE))
+    pva_plot_add_limit(plot, _("Capacity"), pva_target_bytes_per_tile(pva_report_target(report)));
   return pva_tile_plot_arrange(g_steal_pointer(&plot), report, &arrangement);
 }
 

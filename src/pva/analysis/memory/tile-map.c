@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "pva/analysis/memory/compare.h"
-#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/trace/imbalance.h"
 #include "pva/model/categories.h"
@@ -41,7 +41,7 @@ static guint32 count_tiles(const PvaTileLayer *layer) {
 static void clear_layer(PvaTileLayer *layer) {
   g_free(layer->values);
   g_free(layer->shades);
-  g_free(layer->ipus);
+  g_free(layer->devices);
   pva_report_unref(layer->report);
 }
 
@@ -102,7 +102,7 @@ static void set_scale(PvaTileMap *map) {
   g_autoptr(GArray) sorted = sort_values(map);
   gint64 capacity = PVA_MISSING;
   for (guint l = 0; l < map->n_layers && map->unit == PVA_UNIT_BYTES; l++)
-    capacity = MAX(capacity, pva_report_target(map->layers[l].report)->bytes_per_tile);
+    capacity = MAX(capacity, pva_target_bytes_per_tile(pva_report_target(map->layers[l].report)));
   map->low = sorted->len && map->scale != PVA_SCALE_ABSOLUTE ? g_array_index(sorted, gint64, 0) : 0;
   map->high = sorted->len ? g_array_index(sorted, gint64, sorted->len - 1) : 0;
   if (map->scale == PVA_SCALE_ABSOLUTE && capacity != PVA_MISSING)

@@ -22,7 +22,7 @@ typedef struct {
   PvaReport *report;
   gint64 *values;          /* per tile; may be missing */
   float *shades;           /* from 0 to 1 on the scale, or -1 to 1 for a difference; NAN where missing */
-  guint32 *ipus;           /* in the order to show them */
+  guint32 *devices;        /* in the order to show them */
   const PvaMemory *memory; /* may be NULL */
 } PvaTileLayer;
 

@@ -1,5 +1,5 @@
 /* The tree of a selection's bytes. */
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/selected-tiles.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/model/categories.h"
 #include "pva/model/memory.h"
@@ -7,12 +7,12 @@
 typedef struct {
   PvaReport *report;
   const PvaMemory *memory;
-  PvaPlaces places;
+  PvaSelectedTiles selected;
   PvaTable *table;
 } Details;
 
 typedef struct {
-  gint64 bytes[PVA_MAX_PLACE_COLUMNS + 1];
+  gint64 bytes[PVA_MAX_SELECTION_COLUMNS + 1];
 } Figures;
 
 static const PvaMemoryMeasure regions[PVA_N_REGIONS][2] = {
@@ -26,14 +26,14 @@ static PvaRow *add(Details *details, const char *name, guint depth, Figures figu
   if (figures.bytes[0] == PVA_MISSING)
     return NULL;
   PvaRow *row = PVA_TABLE_ADD(details->table, PVA_NO_LINK, depth, PVA_TEXT(name));
-  pva_places_fill_row(&details->places, details->table, 1, figures.bytes);
+  pva_selected_tiles_fill_row(&details->selected, details->table, 1, figures.bytes);
   return row;
 }
 
 static Figures measure(const Details *details, PvaMemoryMeasure which) {
   Figures figures = {0};
-  for (guint i = 0; i < details->places.n_columns; i++)
-    figures.bytes[i] = pva_memory_sum(details->memory, which, details->places.columns[i].tiles);
+  for (guint i = 0; i < details->selected.n_columns; i++)
+    figures.bytes[i] = pva_memory_sum(details->memory, which, details->selected.columns[i].tiles);
   return figures;
 }
 
@@ -47,8 +47,8 @@ static void add_totals(Details *details) {
   Figures with_gaps = measure(details, PVA_MEMORY_TOTAL_WITH_GAPS);
   Figures total = measure(details, PVA_MEMORY_TOTAL);
   Figures capacity = {0};
-  for (guint i = 0; i < details->places.n_columns; i++) {
-    const PvaIdSet *tiles = details->places.columns[i].tiles;
+  for (guint i = 0; i < details->selected.n_columns; i++) {
+    const PvaIdSet *tiles = details->selected.columns[i].tiles;
     capacity.bytes[i] = pva_multiply(details->memory->capacity, tiles ? tiles->n_ids : details->memory->n_tiles);
   }
   add(details, _("With gaps"), 0, with_gaps);
@@ -78,7 +78,7 @@ static void add_regions(Details *details) {
 static void add_liveness(Details *details) {
   Figures always = measure(details, PVA_MEMORY_ALWAYS_LIVE);
   Figures peak = measure(details, PVA_MEMORY_NOT_ALWAYS_LIVE_PEAK);
-  gboolean is_one = pva_places_only_tile(&details->places, details->report) != PVA_NONE ||
+  gboolean is_one = pva_selected_tiles_only_tile(&details->selected, details->report) != PVA_NONE ||
                     !pva_report_has(details->report, PVA_HAS_TILES);
   if (!add(details, is_one ? _("Live at the peak") : _("Live at each tile’s own peak"), 0,
            combine(always, peak, pva_add)))
@@ -91,9 +91,9 @@ static void add_liveness(Details *details) {
 static Figures category_bytes(const Details *details, const PvaCategory *category, guint region, gboolean overlapped) {
   Figures figures = {0};
   for (guint r = 0; r < PVA_N_REGIONS; r++)
-    for (guint i = 0; (r == region || region == PVA_N_REGIONS) && i < details->places.n_columns; i++)
+    for (guint i = 0; (r == region || region == PVA_N_REGIONS) && i < details->selected.n_columns; i++)
       figures.bytes[i] = pva_add(figures.bytes[i],
-                                 pva_per_tile_sum(&category->bytes[r][overlapped], details->places.columns[i].tiles));
+                                 pva_per_tile_sum(&category->bytes[r][overlapped], details->selected.columns[i].tiles));
   return figures;
 }
 
@@ -133,15 +133,15 @@ static void add_categories(Details *details, const PvaCategories *categories) {
   add(details, _("By category (data type)"), 0, (Figures){0});
   Figures apart = add_overlap(details, categories, FALSE);
   Figures sum = combine(apart, add_overlap(details, categories, TRUE), pva_add);
-  for (guint i = 0; i < details->places.n_columns; i++)
+  for (guint i = 0; i < details->selected.n_columns; i++)
     pva_table_set(details->table, row, 1 + i, PVA_NUMBER(sum.bytes[i]));
 }
 
 PvaTable *pva_usage_details(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   Details details = {report, pva_report_memory(report, error)};
-  if (details.memory && pva_places_init(&details.places, report, query, error)) {
+  if (details.memory && pva_selected_tiles_init(&details.selected, report, query, error)) {
     details.table = pva_table_new(&(PvaColumn){"name", N_("Memory"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE}, 1);
-    pva_places_add_columns(&details.places, details.table, 0);
+    pva_selected_tiles_add_columns(&details.selected, details.table, 0);
     add_totals(&details);
     add_regions(&details);
     add_liveness(&details);
@@ -152,6 +152,6 @@ PvaTable *pva_usage_details(PvaReport *report, const PvaQuery *query, GCancellab
     else
       pva_table_set_note(details.table, "%s", failure->message);
   }
-  pva_places_clear(&details.places);
+  pva_selected_tiles_clear(&details.selected);
   return details.table;
 }

@@ -1,6 +1,6 @@
-/* The selected places in a few figures. */
+/* The selected tiles or devices in a few figures. */
 #include "pva/analysis/memory/live-step.h"
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/selected-tiles.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/model/categories.h"
 #include "pva/model/memory.h"
@@ -23,12 +23,13 @@ static void add_fullest(PvaFacts *facts, PvaReport *report, const PvaMemory *mem
     n_over += pva_memory_is_over(memory, tile) && (!tiles || pva_id_set_contains(tiles, tile));
   if (n_over)
     pva_facts_number(facts, _("Tiles over capacity"), PVA_UNIT_COUNT, n_over)->ink = PVA_INK_WORSE;
-  pva_facts_text(facts, _("Fullest"), pva_place_title(report, FALSE, fullest).text)->link = PVA_LINK(TILE, fullest);
+  pva_facts_text(facts, _("Fullest"), pva_tile_or_device_title(report, FALSE, fullest).text)->link =
+      PVA_LINK(TILE, fullest);
 }
 
 static void add_allocations(PvaFacts *facts, PvaReport *report, const PvaMemory *memory, const PvaQuery *query,
                             const PvaIdSet *devices) {
-  guint32 peak = pva_live_peak_step(report, PVA_QUERY(query->tiles, query->ipus), NULL);
+  guint32 peak = pva_live_peak_step(report, PVA_QUERY(query->tiles, query->devices), NULL);
   if (peak != PVA_NONE) {
     pva_facts_number(facts, _("Live at the peak"), PVA_UNIT_BYTES,
                      pva_add(pva_memory_sum(memory, PVA_MEMORY_ALWAYS_LIVE, devices),
@@ -47,16 +48,16 @@ static void add_allocations(PvaFacts *facts, PvaReport *report, const PvaMemory 
 gboolean pva_usage_describe(PvaReport *report, const PvaQuery *query, PvaFacts *facts, GError **error) {
   const PvaTarget *target = pva_report_target(report);
   const PvaMemory *memory = pva_report_memory(report, error);
-  g_auto(PvaPlaces) places = {0};
-  if (!memory || !pva_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!memory || !pva_selected_tiles_init(&selected, report, query, error))
     return FALSE;
   gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
-  const PvaIdSet *tiles = places.columns[0].tiles;
-  guint32 tile = pva_places_only_tile(&places, report);
+  const PvaIdSet *tiles = selected.columns[0].tiles;
+  guint32 tile = pva_selected_tiles_only_tile(&selected, report);
   guint32 physical = tile == PVA_NONE ? PVA_NONE : pva_target_physical_id(target, tile);
-  pva_facts_heading(facts, "%s", places.columns[0].title);
+  pva_facts_heading(facts, "%s", selected.columns[0].title);
   if (tile != PVA_NONE && has_tiles)
-    pva_facts_number(facts, _("IPU"), PVA_UNIT_ID, tile / target->tiles_per_ipu);
+    pva_facts_number(facts, _("IPU"), PVA_UNIT_ID, tile / target->tiles_per_device);
   if (physical != PVA_NONE)
     pva_facts_number(facts, _("Physical id"), PVA_UNIT_ID, physical);
   pva_facts_number(facts, _("Without gaps"), PVA_UNIT_BYTES, pva_memory_sum(memory, PVA_MEMORY_TOTAL, tiles));

@@ -1,6 +1,6 @@
 #include "pva/analysis/memory/usage.h"
 
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/selected-tiles.h"
 #include "pva/model/categories.h"
 #include "pva/model/memory.h"
 
@@ -34,33 +34,33 @@ PvaInk pva_category_ink(PvaReport *report, guint32 category) {
 
 PvaPlot *pva_tile_plot_new(PvaReport *report, const char *title) {
   const PvaTarget *target = pva_report_target(report);
-  PvaPlot *plot = pva_plot_new(title, pva_place_noun(report, FALSE), PVA_UNIT_BYTES, target->n_tiles);
+  PvaPlot *plot = pva_plot_new(title, pva_tile_or_device_noun(report, FALSE), PVA_UNIT_BYTES, target->n_tiles);
   plot->point_kind = PVA_LINK_TILE;
-  plot->group_size = pva_report_has(report, PVA_HAS_TILES) ? target->tiles_per_ipu : 0;
+  plot->group_size = pva_report_has(report, PVA_HAS_TILES) ? target->tiles_per_device : 0;
   return plot;
 }
 
 guint32 *pva_query_ipu_order(PvaReport *report, const PvaQuery *query) {
-  guint32 *ipus = pva_target_parse_ipu_order(pva_report_target(report), query->ipu_order, NULL);
-  return ipus ? ipus : pva_target_order_ipus(pva_report_target(report), PVA_IPU_ORDER_NUMBER);
+  guint32 *devices = pva_target_parse_ipu_order(pva_report_target(report), query->ipu_order, NULL);
+  return devices ? devices : pva_target_order_ipus(pva_report_target(report), PVA_IPU_ORDER_NUMBER);
 }
 
-static PvaPlot *sum_by_ipu(const PvaPlot *tiles, PvaReport *report) {
+static PvaPlot *sum_by_device(const PvaPlot *tiles, PvaReport *report) {
   const PvaTarget *target = pva_report_target(report);
-  PvaPlot *plot = pva_plot_new(tiles->title, pva_place_noun(report, TRUE), tiles->unit, target->n_ipus);
-  plot->point_kind = PVA_LINK_IPU;
+  PvaPlot *plot = pva_plot_new(tiles->title, pva_tile_or_device_noun(report, TRUE), tiles->unit, target->n_devices);
+  plot->point_kind = PVA_LINK_DEVICE;
   plot->note = pva_strings_keep(plot->strings, tiles->note);
   for (guint s = 0; s < tiles->series->len; s++) {
     const PvaSeries *source = pva_plot_series(tiles, s);
     gint64 *sums = pva_plot_add(plot, source->name, source->ink, source->style, source->stack)->values;
     for (guint32 tile = 0; tile < tiles->n_points; tile++) {
-      gint64 *sum = &sums[tile / target->tiles_per_ipu];
-      *sum = tile % target->tiles_per_ipu ? pva_add(*sum, source->values[tile]) : source->values[tile];
+      gint64 *sum = &sums[tile / target->tiles_per_device];
+      *sum = tile % target->tiles_per_device ? pva_add(*sum, source->values[tile]) : source->values[tile];
     }
   }
   for (guint i = 0; i < tiles->limits->len; i++) {
     const PvaLimit *limit = &g_array_index(tiles->limits, PvaLimit, i);
-    pva_plot_add_limit(plot, limit->label, pva_multiply(limit->value, target->tiles_per_ipu));
+    pva_plot_add_limit(plot, limit->label, pva_multiply(limit->value, target->tiles_per_device));
   }
   return plot;
 }
@@ -68,8 +68,8 @@ static PvaPlot *sum_by_ipu(const PvaPlot *tiles, PvaReport *report) {
 static void label_physical_ids(PvaPlot *plot, const PvaTarget *target) {
   plot->labels = g_new(guint32, plot->n_points + 1);
   for (guint32 tile = 0; tile < plot->n_points; tile++) {
-    if (tile >= target->tiles_per_ipu) {
-      plot->labels[tile] = plot->labels[tile % target->tiles_per_ipu];
+    if (tile >= target->tiles_per_device) {
+      plot->labels[tile] = plot->labels[tile % target->tiles_per_device];
       continue;
     }
     g_autofree char *label = g_strdup_printf(_("Physical id %u"), pva_target_physical_id(target, tile));
@@ -79,11 +79,11 @@ static void label_physical_ids(PvaPlot *plot, const PvaTarget *target) {
 
 PvaPlot *pva_tile_plot_arrange(PvaPlot *plot, PvaReport *report, const PvaQuery *query) {
   const PvaTarget *target = pva_report_target(report);
-  g_autofree guint32 *ipus = pva_query_ipu_order(report, query);
-  if (query->flags & PVA_USAGE_BY_IPU) {
+  g_autofree guint32 *devices = pva_query_ipu_order(report, query);
+  if (query->flags & PVA_USAGE_BY_DEVICE) {
     g_autoptr(PvaPlot) tiles = plot;
-    plot = sum_by_ipu(tiles, report);
-    pva_plot_reorder(plot, g_steal_pointer(&ipus));
+    plot = sum_by_device(tiles, report);
+    pva_plot_reorder(plot, g_steal_pointer(&devices));
     return plot;
   }
   gboolean has_layout = pva_target_has_layout(target);
@@ -91,9 +91,9 @@ PvaPlot *pva_tile_plot_arrange(PvaPlot *plot, PvaReport *report, const PvaQuery 
   gboolean is_moved = is_physical;
   guint32 *ids = g_new(guint32, plot->n_points + 1);
   for (guint32 i = 0; i < plot->n_points; i++) {
-    guint32 slot = i / target->tiles_per_ipu;
-    guint32 tile = ipus[slot] * target->tiles_per_ipu + i % target->tiles_per_ipu;
-    ids[is_physical ? slot * target->tiles_per_ipu + pva_target_physical_id(target, tile) : i] = tile;
+    guint32 slot = i / target->tiles_per_device;
+    guint32 tile = devices[slot] * target->tiles_per_device + i % target->tiles_per_device;
+    ids[is_physical ? slot * target->tiles_per_device + pva_target_physical_id(target, tile) : i] = tile;
     is_moved |= tile != i;
   }
   if (has_layout)
@@ -164,7 +164,7 @@ PvaPlot *pva_usage_plot(PvaReport *report, const PvaQuery *query, GCancellable *
   if (!memory)
     return NULL;
   const char *title = !pva_report_has(report, PVA_HAS_TILES) ? _("Memory per device")
-                      : query->flags & PVA_USAGE_BY_IPU      ? _("Memory per IPU")
+                      : query->flags & PVA_USAGE_BY_DEVICE   ? _("Memory per IPU")
                                                              : _("Memory per tile");
   g_autoptr(PvaPlot) plot = pva_tile_plot_new(report, title);
   gboolean has_gaps = !(query->flags & PVA_USAGE_WITHOUT_GAPS);
@@ -180,12 +180,12 @@ PvaPlot *pva_usage_plot(PvaReport *report, const PvaQuery *query, GCancellable *
   return pva_tile_plot_arrange(g_steal_pointer(&plot), report, query);
 }
 
-static PvaTable *new_usage_table(PvaReport *report, const PvaMemory *memory, gboolean by_ipu) {
+static PvaTable *new_usage_table(PvaReport *report, const PvaMemory *memory, gboolean by_device) {
   PvaTable *table = pva_table_new(NULL, 0);
   gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
-  pva_table_add_column(
-      table, (PvaColumn){by_ipu ? "ipu" : "tile", pva_place_noun(report, by_ipu), PVA_UNIT_ID, PVA_COLUMN_KEY});
-  if (has_tiles && !by_ipu) {
+  pva_table_add_column(table, (PvaColumn){by_device ? "ipu" : "tile", pva_tile_or_device_noun(report, by_device),
+                                          PVA_UNIT_ID, PVA_COLUMN_KEY});
+  if (has_tiles && !by_device) {
     pva_table_add_column(table, (PvaColumn){"ipu", _("IPU"), PVA_UNIT_ID});
     pva_table_add_column(table, (PvaColumn){"physical_id", _("Physical id"), PVA_UNIT_ID, PVA_COLUMN_OPTIONAL});
   }
@@ -199,21 +199,21 @@ static PvaTable *new_usage_table(PvaReport *report, const PvaMemory *memory, gbo
   }
   if (has_tiles)
     pva_table_add_column(table, (PvaColumn){"free_bytes", _("Free"), PVA_UNIT_BYTES, PVA_COLUMN_SUM});
-  if (has_tiles && by_ipu)
+  if (has_tiles && by_device)
     pva_table_add_column(table, (PvaColumn){"tiles_over", _("Tiles over"), PVA_UNIT_COUNT, PVA_COLUMN_SUM});
   return table;
 }
 
-static void add_usage_row(PvaTable *table, PvaReport *report, const PvaMemory *memory, gboolean by_ipu, guint32 id) {
+static void add_usage_row(PvaTable *table, PvaReport *report, const PvaMemory *memory, gboolean by_device, guint32 id) {
   const PvaTarget *target = pva_report_target(report);
   gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
-  guint32 size = by_ipu ? target->tiles_per_ipu : 1;
+  guint32 size = by_device ? target->tiles_per_device : 1;
   PvaIdSet tiles = {size, 1, &(PvaRange){id * size, (id + 1) * size}};
   PvaCell cells[PVA_N_MEMORY_MEASURES + 5] = {PVA_NUMBER(id)};
   guint n = 1;
-  if (has_tiles && !by_ipu) {
+  if (has_tiles && !by_device) {
     guint32 physical = pva_target_physical_id(target, id);
-    cells[n++] = PVA_NUMBER(id / target->tiles_per_ipu);
+    cells[n++] = PVA_NUMBER(id / target->tiles_per_device);
     cells[n++] = PVA_NUMBER(physical == PVA_NONE ? PVA_MISSING : (gint64)physical);
   }
   for (guint m = 0; m < PVA_N_MEMORY_MEASURES; m++)
@@ -225,20 +225,20 @@ static void add_usage_row(PvaTable *table, PvaReport *report, const PvaMemory *m
   cells[n++] = PVA_NUMBER(
       pva_subtract(pva_multiply(memory->capacity, size), pva_memory_sum(memory, PVA_MEMORY_TOTAL_WITH_GAPS, &tiles)));
   cells[n++] = PVA_NUMBER(n_over);
-  PvaRow *row = pva_table_add_row(table, by_ipu ? PVA_LINK(IPU, id) : PVA_LINK(TILE, id), 0, cells, n);
+  PvaRow *row = pva_table_add_row(table, by_device ? PVA_LINK(DEVICE, id) : PVA_LINK(TILE, id), 0, cells, n);
   row->marked = n_over > 0;
 }
 
 PvaTable *pva_usage_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   const PvaMemory *memory = pva_report_memory(report, error);
-  g_auto(PvaPlaces) places = {0};
-  if (!memory || !pva_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!memory || !pva_selected_tiles_init(&selected, report, query, error))
     return NULL;
-  gboolean by_ipu = query->flags & PVA_USAGE_BY_IPU && pva_report_has(report, PVA_HAS_TILES);
-  guint32 size = by_ipu ? pva_report_target(report)->tiles_per_ipu : 1;
-  PvaTable *table = new_usage_table(report, memory, by_ipu);
+  gboolean by_device = query->flags & PVA_USAGE_BY_DEVICE && pva_report_has(report, PVA_HAS_TILES);
+  guint32 size = by_device ? pva_report_target(report)->tiles_per_device : 1;
+  PvaTable *table = new_usage_table(report, memory, by_device);
   for (guint32 tile = 0; tile < memory->n_tiles; tile += size)
-    if (!places.columns[0].tiles || pva_id_set_contains(places.columns[0].tiles, tile))
-      add_usage_row(table, report, memory, by_ipu, tile / size);
+    if (!selected.columns[0].tiles || pva_id_set_contains(selected.columns[0].tiles, tile))
+      add_usage_row(table, report, memory, by_device, tile / size);
   return table;
 }

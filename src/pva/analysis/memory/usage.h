@@ -11,7 +11,7 @@ typedef enum {
 } PvaBreakdown;
 
 typedef enum {
-  PVA_USAGE_BY_IPU = 1 << 0,
+  PVA_USAGE_BY_DEVICE = 1 << 0,
   PVA_USAGE_PHYSICAL_ORDER = 1 << 1,
   PVA_USAGE_WITHOUT_GAPS = 1 << 2,
   PVA_USAGE_ONE_SERIES = 1 << 3,   /* with no breakdown: the gaps are part of the total, not a series above it */
@@ -21,14 +21,14 @@ typedef enum {
 /* One stack whose top is the bytes of each tile. Reads `mode` (a PvaBreakdown), `flags` and `ipu_order`. */
 PvaPlot *pva_usage_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
-/* A row for each tile, or with PVA_USAGE_BY_IPU each IPU. Reads `tiles`, `ipus` and `flags`.
+/* A row for each tile, or with PVA_USAGE_BY_IPU each IPU. Reads `tiles`, `devices` and `flags`.
  * Keys: tile, ipu, physical_id, those of pva_memory_measures, free_bytes (negative when over), tiles_over. */
 PvaTable *pva_usage_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
-/* A tree of the selection's bytes: by region, by liveness, by category and overlap. Reads `tiles` and `ipus`.
- * Keys: name, and those of places.h. */
+/* A tree of the selection's bytes: by region, by liveness, by category and overlap. Reads `tiles` and `devices`.
+ * Keys: name, and those of selected-tiles.h. */
 PvaTable *pva_usage_details(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-/* Appends the selection's totals against its capacity. Reads `tiles` and `ipus`. */
+/* Appends the selection's totals against its capacity. Reads `tiles` and `devices`. */
 gboolean pva_usage_describe(PvaReport *report, const PvaQuery *query, PvaFacts *facts, GError **error);
 
 /* For plots along the tiles. Make one, fill its series by tile, then arrange it as `flags` and `ipu_order` say, which

@@ -2,7 +2,7 @@
 
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/live-curves.h"
-#include "pva/analysis/memory/origin.h"
+#include "pva/analysis/memory/source-columns.h"
 #include "pva/analysis/memory/usage.h"
 
 const char *pva_variable_noun(PvaReport *report) {
@@ -71,9 +71,9 @@ static char *shared_name(const PvaVariable *variable) {
 }
 
 /* `rows` maps a name and a category to their row, plus one; with NULL, each variable gets a row of its own. */
-static void add_tile(const PvaOrigin *origin, Whereabouts columns, const PvaAddressSpace *space, guint column,
-                     GHashTable *rows) {
-  PvaTable *table = origin->table;
+static void add_tile(const PvaSourceColumns *source_columns, Whereabouts columns, const PvaAddressSpace *space,
+                     guint column, GHashTable *rows) {
+  PvaTable *table = source_columns->table;
   for (guint i = 0; i < space->variables->variables->len; i++) {
     const PvaVariable *variable = pva_variables_nth(space->variables, i);
     g_autofree char *name = rows ? shared_name(variable) : NULL;
@@ -81,7 +81,7 @@ static void add_tile(const PvaOrigin *origin, Whereabouts columns, const PvaAddr
     guint row = rows ? GPOINTER_TO_UINT(g_hash_table_lookup(rows, key)) : 0;
     if (row == 0) {
       add_variable(table, columns, space, i);
-      pva_origin_fill_row(origin, pva_variable_context(space->tensors, variable));
+      pva_source_columns_fill_row(source_columns, pva_variable_context(space->tensors, variable));
       row = table->n_rows;
       if (rows) {
         set_if(table, 0, PVA_TEXT(name));
@@ -95,27 +95,27 @@ static void add_tile(const PvaOrigin *origin, Whereabouts columns, const PvaAddr
 }
 
 PvaTable *pva_variable_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
-  g_auto(PvaPlaces) places = {0};
-  if (!pva_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!pva_selected_tiles_init(&selected, report, query, error))
     return NULL;
-  gboolean is_one_tile = pva_places_only_tile(&places, report) != PVA_NONE;
-  if (!is_one_tile && (places.n_columns == 1 || places.columns[1].tiles->n_ids > 1)) {
+  gboolean is_one_tile = pva_selected_tiles_only_tile(&selected, report) != PVA_NONE;
+  if (!is_one_tile && (selected.n_columns == 1 || selected.columns[1].tiles->n_ids > 1)) {
     if (pva_report_has(report, PVA_HAS_LIVENESS))
-      return pva_tensor_table(report, PVA_QUERY(query->tiles, query->ipus), cancellable, error);
-    pva_fail(error, PVA_ERROR_USAGE, _("Select up to %d tiles to list what they hold."), PVA_MAX_PLACE_COLUMNS);
+      return pva_tensor_table(report, PVA_QUERY(query->tiles, query->devices), cancellable, error);
+    pva_fail(error, PVA_ERROR_USAGE, _("Select up to %d tiles to list what they hold."), PVA_MAX_SELECTION_COLUMNS);
     return NULL;
   }
   g_autoptr(PvaTable) table = new_table(report);
-  pva_places_add_columns(&places, table, PVA_COLUMN_SUM);
+  pva_selected_tiles_add_columns(&selected, table, PVA_COLUMN_SUM);
   Whereabouts columns = add_whereabouts(table, report, is_one_tile);
-  PvaOrigin origin = pva_origin_add_columns(table, report, TRUE);
+  PvaSourceColumns source_columns = pva_source_columns_add(table, report, TRUE);
   g_autoptr(GHashTable) rows = is_one_tile ? NULL : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  for (guint i = is_one_tile ? 0 : 1; i < places.n_columns; i++) {
+  for (guint i = is_one_tile ? 0 : 1; i < selected.n_columns; i++) {
     g_autoptr(PvaAddressSpace) space =
-        pva_address_space_new(report, PVA_QUERY(.tiles = places.columns[i].tiles), error);
+        pva_address_space_new(report, PVA_QUERY(.tiles = selected.columns[i].tiles), error);
     if (!space || g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
-    add_tile(&origin, columns, space, 1 + i, rows);
+    add_tile(&source_columns, columns, space, 1 + i, rows);
   }
   pva_table_sort(table, 1, TRUE);
   return g_steal_pointer(&table);
@@ -124,25 +124,26 @@ PvaTable *pva_variable_table(PvaReport *report, const PvaQuery *query, GCancella
 PvaTable *pva_tensor_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   const PvaLiveness *liveness = pva_report_liveness(report, error);
   const PvaTensors *tensors = liveness ? pva_report_tensors(report, error) : NULL;
-  g_auto(PvaPlaces) places = {0};
-  if (!tensors || !pva_live_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!tensors || !pva_live_selection_init(&selected, report, query, error))
     return NULL;
   g_autoptr(GPtrArray) bytes = g_ptr_array_new_with_free_func(g_free);
-  for (guint i = 0; i < places.n_columns; i++)
-    g_ptr_array_add(bytes, pva_tensors_live_bytes(tensors, liveness, places.columns[i].tiles, PVA_NONE, PVA_ANY_LIVE));
+  for (guint i = 0; i < selected.n_columns; i++)
+    g_ptr_array_add(bytes,
+                    pva_tensors_live_bytes(tensors, liveness, selected.columns[i].tiles, PVA_NONE, PVA_ANY_LIVE));
   PvaTable *table = new_table(report);
-  pva_places_add_columns(&places, table, PVA_COLUMN_SUM);
-  PvaOrigin origin = pva_origin_add_columns(table, report, TRUE);
-  guint32 tile = pva_places_only_tile(&places, report);
+  pva_selected_tiles_add_columns(&selected, table, PVA_COLUMN_SUM);
+  PvaSourceColumns source_columns = pva_source_columns_add(table, report, TRUE);
+  guint32 tile = pva_selected_tiles_only_tile(&selected, report);
   for (guint32 id = 0; id < tensors->tensors->len; id++) {
-    gint64 values[PVA_MAX_PLACE_COLUMNS + 1] = {0};
-    for (guint i = 0; i < places.n_columns; i++)
+    gint64 values[PVA_MAX_SELECTION_COLUMNS + 1] = {0};
+    for (guint i = 0; i < selected.n_columns; i++)
       values[i] = ((gint64 *)bytes->pdata[i])[id];
     if (values[0] == 0)
       continue;
     PVA_TABLE_ADD(table, PVA_LINK_ON(TENSOR, id, tile), 0, PVA_TEXT(pva_tensors_title(tensors, id)));
-    pva_places_fill_row(&places, table, 1, values);
-    pva_origin_fill_row(&origin, g_array_index(tensors->tensors, PvaTensor, id).context);
+    pva_selected_tiles_fill_row(&selected, table, 1, values);
+    pva_source_columns_fill_row(&source_columns, g_array_index(tensors->tensors, PvaTensor, id).context);
   }
   pva_table_sort(table, 1, TRUE);
   return table;
@@ -167,14 +168,15 @@ PvaTable *pva_interference_table(PvaReport *report, const PvaQuery *query, GCanc
   guint bytes = pva_table_add_column(table, (PvaColumn){"bytes", _("Size"), PVA_UNIT_BYTES, PVA_COLUMN_SUM});
   guint relation = pva_table_add_column(table, (PvaColumn){"relation", _("Constraint"), PVA_UNIT_TEXT});
   Whereabouts columns = add_whereabouts(table, report, TRUE);
-  PvaOrigin origin = pva_origin_add_columns(table, report, TRUE);
+  PvaSourceColumns source_columns = pva_source_columns_add(table, report, TRUE);
   for (guint i = 0; i < space->variables->variables->len; i++) {
     if (!space->relations[i] || i == space->subject)
       continue;
     add_variable(table, columns, space, i)->marked = space->relations[i] != PVA_RELATION_INTERFERES;
     set_if(table, bytes, PVA_NUMBER(pva_variables_nth(space->variables, i)->bytes));
     set_if(table, relation, PVA_TEXT(relation_text(space->relations[i])));
-    pva_origin_fill_row(&origin, pva_variable_context(space->tensors, pva_variables_nth(space->variables, i)));
+    pva_source_columns_fill_row(&source_columns,
+                                pva_variable_context(space->tensors, pva_variables_nth(space->variables, i)));
   }
   if (table->n_rows == 0)
     pva_table_set_note(table, "%s", _("Nothing constrains its placement."));

@@ -3,11 +3,11 @@
 
 #include "pva/analysis/query.h"
 
-/* What is allocated on the selected tiles, with the keys of places.h; reads `tiles` and `ipus`. One tile's variables
- * have `category`, `address`, `bank` and `live` too. Those of a few tiles share a row where their names agree. For
- * more tiles than get a column each, this is pva_tensor_table(). */
+/* What is allocated on the selected tiles, with the keys of selected-tiles.h; reads `tiles` and `devices`. One tile's
+ * variables have `category`, `address`, `bank` and `live` too. Those of a few tiles share a row where their names
+ * agree. For more tiles than get a column each, this is pva_tensor_table(). */
 PvaTable *pva_variable_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-/* Variables as the user named them, with their bytes on the places that live-curves.h describes. */
+/* Variables as the user named them, with their bytes on the selection that live-curves.h describes. */
 PvaTable *pva_tensor_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* The variables that bear on the placement of `subject`, a variable. Keys: relation, bytes, address, bank, live. */
 PvaTable *pva_interference_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

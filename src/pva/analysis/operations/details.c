@@ -6,11 +6,11 @@
 #include "pva/model/programs.h"
 #include "pva/model/tensors.h"
 
-PvaIdSet *pva_summary_members(const PvaSheet *summary, guint side, guint row) {
+PvaIdSet *pva_summary_members(const PvaMatchedTable *summary, guint side, guint row) {
   const PvaTable *table = summary->tables[0];
   g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(PvaRange));
   for (guint i = row; i < table->n_rows && (i == row || table->rows[i].depth > table->rows[row].depth); i++) {
-    guint32 id = pva_sheet_id(summary, side, i);
+    guint32 id = pva_matched_table_id(summary, side, i);
     if (id != PVA_NONE)
       g_array_append_vals(ranges, &(PvaRange){id, id + 1}, 1);
   }

@@ -1,5 +1,5 @@
 #include "pva/analysis/operations/layers.h"
-#include "pva/analysis/program/ledger.h"
+#include "pva/analysis/program/times.h"
 #include "pva/base/names.h"
 #include "pva/io/path.h"
 #include "pva/model/debug/describe.h"
@@ -42,8 +42,8 @@ PvaLink pva_operation_link(const PvaOperation *operation) {
 typedef struct {
   PvaReport *report;
   const PvaIdSet *tiles;
-  const PvaLedger *ledger; /* NULL without programs */
-  const PvaGraph *graph;   /* may be NULL */
+  const PvaTreeTimes *tree_times; /* NULL without programs */
+  const PvaGraph *graph;          /* may be NULL */
   PvaOperations *result;
   GArray *found; /* PvaOperation */
 } Survey;
@@ -97,10 +97,10 @@ static void find_calls(Survey *survey) {
 
 /* A program without a context of its own belongs with the one that holds it. */
 static void assign_by_context(Survey *survey) {
-  const PvaPrograms *programs = survey->ledger->programs;
+  const PvaPrograms *programs = survey->tree_times->programs;
   PvaOperations *result = survey->result;
   for (guint32 position = programs->n_programs; position-- > 0;) {
-    guint32 id = survey->ledger->costs->order[position];
+    guint32 id = survey->tree_times->costs->order[position];
     const PvaProgram *program = &programs->programs[id];
     guint32 index = pva_operations_index(result, program->context);
     if (index == result->n_operations && program->compute_set != PVA_NONE)
@@ -118,7 +118,7 @@ static char *step_name(const PvaPrograms *programs, guint32 id) {
 }
 
 static void assign_by_name(Survey *survey) {
-  const PvaPrograms *programs = survey->ledger->programs;
+  const PvaPrograms *programs = survey->tree_times->programs;
   g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   guint32 *of_program = survey->result->of_program;
   for (guint32 id = 0; id < programs->n_programs; id++) {
@@ -140,26 +140,26 @@ static void assign_by_name(Survey *survey) {
 }
 
 static void charge_programs(Survey *survey) {
-  const PvaLedger *ledger = survey->ledger;
+  const PvaTreeTimes *tree_times = survey->tree_times;
   PvaOperations *result = survey->result;
   for (guint32 id = 0; id < result->n_programs; id++) {
-    const PvaProgramCost *cost = &ledger->costs->programs[id];
+    const PvaProgramCost *cost = &tree_times->costs->programs[id];
     PvaOperation *operation = &result->operations[result->of_program[id]];
-    gboolean is_step = pva_program_n_below(&ledger->programs->programs[id]) == 0;
+    gboolean is_step = pva_program_n_below(&tree_times->programs->programs[id]) == 0;
     pva_operation_cost_add(
         &operation->cost, &(PvaOperationCost){cost->own.code_bytes, pva_multiply(cost->own.estimated, cost->passes),
-                                              ledger->times[id].self,
+                                              tree_times->times[id].self,
                                               survey->graph ? PVA_MISSING : pva_multiply(cost->own.flops, cost->passes),
                                               PVA_MISSING, is_step});
     if (result->of_program[id] < result->n_operations)
       operation->program = MIN(operation->program, id);
   }
   PvaOperationCost *rest = &result->operations[result->n_operations].cost;
-  for (guint32 type = 0; type < ledger->programs->n_vertex_types; type++)
+  for (guint32 type = 0; type < tree_times->programs->n_vertex_types; type++)
     rest->code_bytes = pva_add(
         rest->code_bytes, pva_report_sum_figure(survey->report, PVA_FIGURE_VERTEX_CODE_BYTES, type, survey->tiles));
-  result->n_overflows = ledger->n_overflows;
-  result->lacks_set_estimates = ledger->costs->lacks_set_estimates;
+  result->n_overflows = tree_times->n_overflows;
+  result->lacks_set_estimates = tree_times->costs->lacks_set_estimates;
 }
 
 static void charge_nodes(Survey *survey) {
@@ -212,15 +212,15 @@ static void blank_loops(Survey *survey) {
 static void blank_estimates(Survey *survey) {
   for (guint32 id = 0; id < survey->result->n_programs; id++) {
     PvaOperationCost *cost = &survey->result->operations[survey->result->of_program[id]].cost;
-    if (cost->estimated == 0 && survey->ledger->programs->programs[id].compute_set != PVA_NONE &&
-        survey->ledger->costs->programs[id].own.estimated == PVA_MISSING)
+    if (cost->estimated == 0 && survey->tree_times->programs->programs[id].compute_set != PVA_NONE &&
+        survey->tree_times->costs->programs[id].own.estimated == PVA_MISSING)
       cost->estimated = PVA_MISSING;
   }
 }
 
 /* Poplar's own contexts mostly have no name but their type. Such an operation goes by that of its first step. */
 static void name_by_steps(Survey *survey) {
-  const PvaPrograms *programs = survey->ledger->programs;
+  const PvaPrograms *programs = survey->tree_times->programs;
   PvaOperations *result = survey->result;
   for (int wants_set = TRUE; wants_set >= FALSE; wants_set--)
     for (guint32 id = 0; id < result->n_programs; id++) {
@@ -238,38 +238,39 @@ static PvaOperations *operations_new(PvaReport *report, const char *layer, const
   const char *path = pva_report_overview(report)->path;
   guint n_outages = pva_path_count_outages(path);
   GCancellable *cancellable = pva_report_cancellable(report);
-  g_autoptr(PvaLedger) ledger = NULL;
+  g_autoptr(PvaTreeTimes) tree_times = NULL;
   gboolean by_name = g_str_equal(layer, PVA_STEPS_LAYER);
-  if ((by_name || pva_report_has(report, PVA_HAS_PROGRAMS)) && !(ledger = pva_ledger_for(report, tiles, error)))
+  if ((by_name || pva_report_has(report, PVA_HAS_PROGRAMS)) && !(tree_times = pva_tree_times_for(report, tiles, error)))
     return NULL;
   g_autoptr(PvaOperations) result = g_atomic_rc_box_new0(PvaOperations);
   result->strings = pva_strings_new();
   result->layer = pva_strings_keep(result->strings, layer);
   result->by_context = g_hash_table_new(NULL, NULL);
-  result->n_programs = ledger ? ledger->programs->n_programs : 0;
+  result->n_programs = tree_times ? tree_times->programs->n_programs : 0;
   result->of_program = g_new0(guint32, result->n_programs + 1);
   if (!by_name && !(result->debug = pva_report_debug(report, error)))
     return NULL;
-  Survey survey = {
-      report, tiles, ledger, pva_report_graph(report, NULL), result, g_array_new(FALSE, FALSE, sizeof(PvaOperation))};
+  Survey survey = {report,     tiles,
+                   tree_times, pva_report_graph(report, NULL),
+                   result,     g_array_new(FALSE, FALSE, sizeof(PvaOperation))};
   (by_name ? assign_by_name : find_calls)(&survey);
   result->n_operations = survey.found->len;
   add_operation(&survey, 0, _("(no operation)"), NULL, "", PVA_DIRECTION_NONE);
   result->operations = (PvaOperation *)g_array_free(survey.found, FALSE);
-  if (ledger && !by_name)
+  if (tree_times && !by_name)
     assign_by_context(&survey);
-  if (ledger && g_str_equal(layer, "poplar"))
+  if (tree_times && g_str_equal(layer, "poplar"))
     name_by_steps(&survey);
-  if (ledger)
+  if (tree_times)
     charge_programs(&survey);
   if (survey.graph)
     charge_nodes(&survey);
   if (!by_name)
     charge_tensors(&survey);
   settle(result);
-  if (ledger)
+  if (tree_times)
     blank_estimates(&survey);
-  if (ledger && survey.graph)
+  if (tree_times && survey.graph)
     blank_loops(&survey);
   /* After either, it may have gone on without something optional. */
   if (g_cancellable_set_error_if_cancelled(cancellable, error) || !pva_path_check_outages(path, n_outages, error))

@@ -30,7 +30,7 @@ typedef struct {
   guint primary;
   guint figures[N_FIGURES]; /* each a column or PVA_NONE, as are these: */
   guint change, share, scope, source, layer;
-  PvaSheet *sheet;
+  PvaMatchedTable *matched;
 } Builder;
 
 static void item_free(gpointer data) {
@@ -71,7 +71,7 @@ static Item *enter_group(Item *parent, char *name, const Item *member) {
   return group;
 }
 
-static void place(const Builder *builder, Item *root, PvaPair pair, PvaGrouping grouping) {
+static void add_to_group(const Builder *builder, Item *root, PvaPair pair, PvaGrouping grouping) {
   Item *item = item_new(NULL, FALSE);
   const PvaOperation *operation = NULL;
   for (int side = 1; side >= 0; side--) {
@@ -109,13 +109,14 @@ static Item *gather(const Builder *builder, PvaGrouping grouping) {
   g_autoptr(GArray) pairs = a && b ? pva_operations_match(a, b) : NULL;
   guint n_items = pairs ? pairs->len : a ? a->n_operations : b ? b->n_operations : 0;
   for (guint i = 0; i < n_items; i++)
-    place(builder, root,
-          pairs ? g_array_index(pairs, PvaPair, i)
-          : a   ? (PvaPair){i, PVA_NONE}
-                : (PvaPair){PVA_NONE, i},
-          grouping);
+    add_to_group(builder, root,
+                 pairs ? g_array_index(pairs, PvaPair, i)
+                 : a   ? (PvaPair){i, PVA_NONE}
+                       : (PvaPair){PVA_NONE, i},
+                 grouping);
   if (has_cost(a) || has_cost(b))
-    place(builder, root, (PvaPair){a ? a->n_operations : PVA_NONE, b ? b->n_operations : PVA_NONE}, PVA_GROUP_FLAT);
+    add_to_group(builder, root, (PvaPair){a ? a->n_operations : PVA_NONE, b ? b->n_operations : PVA_NONE},
+                 PVA_GROUP_FLAT);
   return root;
 }
 
@@ -159,12 +160,12 @@ static PvaChange change_of(const Builder *builder, const Item *item) {
 }
 
 static void set_figures(const Builder *builder, const Item *item, PvaChange change) {
-  PvaTable *table = builder->sheet->tables[0];
+  PvaTable *table = builder->matched->tables[0];
   for (guint figure = 0; figure < N_FIGURES; figure++) {
     const gint64 values[2] = {figure_of(&item->costs[0], figure), figure_of(&item->costs[1], figure)};
     if (builder->figures[figure] != PVA_NONE)
-      pva_sheet_set_figure(table, builder->show, builder->figures[figure], values,
-                           is_comparable(builder, figure) ? change : PVA_UNCHANGED);
+      pva_matched_table_set_figure(table, builder->show, builder->figures[figure], values,
+                                   is_comparable(builder, figure) ? change : PVA_UNCHANGED);
   }
   guint side = !item->is_in[0];
   if (builder->share != PVA_NONE)
@@ -173,8 +174,8 @@ static void set_figures(const Builder *builder, const Item *item, PvaChange chan
 }
 
 static void add_rows(Builder *builder, Item *group, guint depth) {
-  PvaSheet *sheet = builder->sheet;
-  PvaTable *table = sheet->tables[0];
+  PvaMatchedTable *matched = builder->matched;
+  PvaTable *table = matched->tables[0];
   g_ptr_array_sort_with_data(group->children, compare_items, builder);
   for (guint i = 0; i < group->children->len; i++) {
     Item *item = group->children->pdata[i];
@@ -199,14 +200,14 @@ static void add_rows(Builder *builder, Item *group, guint depth) {
       pva_table_set(table, index, builder->change, PVA_TEXT(pva_change_title(change)));
     set_figures(builder, item, change);
     for (guint s = 0; s < 2; s++)
-      if (sheet->ids[s])
-        g_array_append_val(sheet->ids[s], item->ids[s]);
-    if (sheet->first_row == PVA_NONE && !is_rest)
-      sheet->first_row = index;
+      if (matched->ids[s])
+        g_array_append_val(matched->ids[s], item->ids[s]);
+    if (matched->first_row == PVA_NONE && !is_rest)
+      matched->first_row = index;
     if (item->children)
       add_rows(builder, item, depth + 1);
     else
-      sheet->n_changes[change]++;
+      matched->n_changes[change]++;
   }
 }
 
@@ -249,13 +250,14 @@ static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
       {"memory_bytes", N_("Memory"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"steps", N_("Steps"), PVA_UNIT_COUNT, PVA_COLUMN_SUM | PVA_COLUMN_OPTIONAL},
   };
-  static const guint telling[] = {TIME, ESTIMATED, FLOPS, MEMORY, CODE};
+  static const guint preferred[] = {TIME, ESTIMATED, FLOPS, MEMORY, CODE};
   PvaTable *table = pva_table_new(texts, G_N_ELEMENTS(texts));
   table->is_comparison = builder->show == PVA_SHOW_BOTH;
   guint side = !builder->sides[0];
-  for (guint i = G_N_ELEMENTS(telling); i-- > 0;)
-    if (table->is_comparison ? is_comparable(builder, telling[i]) : total_of(builder, side, telling[i]) != PVA_MISSING)
-      builder->primary = telling[i];
+  for (guint i = G_N_ELEMENTS(preferred); i-- > 0;)
+    if (table->is_comparison ? is_comparable(builder, preferred[i])
+                             : total_of(builder, side, preferred[i]) != PVA_MISSING)
+      builder->primary = preferred[i];
   gboolean shows_scope = grouping != PVA_GROUP_BY_SCOPE && names_lack_scopes(builder->sides[side]);
   builder->scope = pva_table_add_column(
       table, (PvaColumn){"scope", _("Scope"), PVA_UNIT_TEXT, shows_scope ? 0 : PVA_COLUMN_OPTIONAL});
@@ -272,7 +274,7 @@ static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
     gboolean is_recorded = total_of(builder, 0, figure) != PVA_MISSING || total_of(builder, 1, figure) != PVA_MISSING;
     gboolean shows_both = figure == builder->primary || (!is_comparable(builder, figure) && figure != STEPS);
     builder->figures[figure] =
-        is_recorded ? pva_sheet_add_figure(table, builder->show, figures[figure], shows_both) : PVA_NONE;
+        is_recorded ? pva_matched_table_add_figure(table, builder->show, figures[figure], shows_both) : PVA_NONE;
     if (is_recorded && figure == builder->primary && !table->is_comparison)
       builder->share = pva_table_add_column(table, (PvaColumn){"share", _("Share"), PVA_UNIT_RATIO, PVA_COLUMN_BAR});
   }
@@ -280,7 +282,7 @@ static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
 }
 
 static void add_note(const Builder *builder, const char *failure) {
-  PvaTable *table = builder->sheet->tables[0];
+  PvaTable *table = builder->matched->tables[0];
   const PvaOperations *a = builder->sides[0];
   const PvaOperations *b = builder->sides[1];
   if (failure)
@@ -309,7 +311,7 @@ GStrv pva_question_layers(const PvaQuestion *question) {
   return g_strv_builder_end(layers);
 }
 
-PvaSheet *pva_operations_summary(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
+PvaMatchedTable *pva_operations_summary(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
   const PvaQuery *queries = question->queries;
   g_auto(GStrv) layers = queries[0].text ? NULL : pva_question_layers(question);
   const char *layer = layers ? layers[0] : queries[0].text;
@@ -319,7 +321,7 @@ PvaSheet *pva_operations_summary(const PvaQuestion *question, GCancellable *canc
   g_autoptr(PvaOperations) a = pva_operations_for(question->reports[0], layer, queries[0].tiles, &failure_a);
   g_autoptr(PvaOperations) b =
       question->n_sides == 2 ? pva_operations_for(question->reports[1], layer, queries[1].tiles, &failure_b) : NULL;
-  if (!pva_sheet_can_go_on(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error) ||
+  if (!pva_matched_table_can_go_on(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error) ||
       g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   g_assert(a || b);
@@ -328,20 +330,20 @@ PvaSheet *pva_operations_summary(const PvaQuestion *question, GCancellable *canc
                      : a    ? PVA_SHOW_A
                             : PVA_SHOW_B,
                      pva_report_target(question->reports[!a])->time_unit};
-  PvaSheet *sheet = builder.sheet = pva_sheet_new();
-  sheet->tables[sheet->n_tables++] = make_table(&builder, queries[0].mode);
+  PvaMatchedTable *matched = builder.matched = pva_matched_table_new();
+  matched->tables[matched->n_tables++] = make_table(&builder, queries[0].mode);
   for (guint side = 0; side < 2; side++)
-    sheet->ids[side] = builder.sides[side] ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
+    matched->ids[side] = builder.sides[side] ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
   Item *root = gather(&builder, queries[0].mode);
   add_rows(&builder, root, 0);
   item_free(root);
   add_note(&builder, note);
-  if (sheet->first_row == PVA_NONE && sheet->tables[0]->n_rows > 0)
-    sheet->first_row = 0;
-  return sheet;
+  if (matched->first_row == PVA_NONE && matched->tables[0]->n_rows > 0)
+    matched->first_row = 0;
+  return matched;
 }
 
 PvaTable *pva_ask_summary(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error) {
-  g_autoptr(PvaSheet) summary = pva_operations_summary(question, cancellable, error);
+  g_autoptr(PvaMatchedTable) summary = pva_operations_summary(question, cancellable, error);
   return summary ? pva_table_ref(summary->tables[0]) : NULL;
 }

@@ -145,7 +145,7 @@ static gpointer build_costs(PvaReport *report, GError **error) {
   return pva_costs_new(report, NULL, error);
 }
 
-static gpointer transfer_costs(PvaIndex *index, PvaReport *report, gpointer part) {
+static gpointer serialize_costs(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaCosts *costs = part ? part : g_new0(PvaCosts, 1);
   PVA_INDEX_VALUE(index, costs->n_programs);
   PVA_INDEX_VALUE(index, costs->lacks_set_estimates);
@@ -155,7 +155,7 @@ static gpointer transfer_costs(PvaIndex *index, PvaReport *report, gpointer part
 }
 
 static gpointer load_costs(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"costs", build_costs, transfer_costs, (GDestroyNotify)pva_costs_free};
+  static const PvaIndexedPart part = {"costs", build_costs, serialize_costs, (GDestroyNotify)pva_costs_free};
   return pva_report_load_indexed(report, &part, error);
 }
 

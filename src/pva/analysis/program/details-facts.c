@@ -1,5 +1,5 @@
-#include "pva/analysis/program/ledger.h"
 #include "pva/analysis/program/selection.h"
+#include "pva/analysis/program/times.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/graph/graph.h"
 
@@ -70,18 +70,18 @@ static guint add_trace_totals(const PvaSelection *selection, PvaFacts *facts) {
   guint n_overflows = 0;
   for (guint i = 0; measured && i < selection->ids->len; i++) {
     PvaProgramTime one = pva_measured_get(measured, pva_selection_id(selection, i));
-    time = pva_add(
-        time, pva_ledger_self_time(selection->report, selection->programs, measured, pva_selection_id(selection, i)));
+    time = pva_add(time, pva_tree_times_self_time(selection->report, selection->programs, measured,
+                                                  pva_selection_id(selection, i)));
     n_overflows += one.n_overflows;
   }
-  /* A single step on an IPU needs no ledger, so it does not wait for the cost of every program. */
-  gboolean needs_ledger = selection->ids->len > 1 || !pva_report_has(selection->report, PVA_HAS_TILES);
-  const PvaLedger *ledger = measured && needs_ledger ? pva_report_ledger(selection->report, NULL) : NULL;
-  if (ledger && selection->subject != PVA_NONE && selection->ids->len > 1)
-    time = ledger->times[selection->subject].total;
-  gint64 whole = ledger ? ledger->whole_time : 0;
-  for (guint32 id = 0; measured && !ledger && id < measured->n_programs; id++)
-    whole = pva_add(whole, pva_ledger_self_time(selection->report, selection->programs, measured, id));
+  /* A single step on an IPU needs no times of the tree, so it does not wait for the cost of every program. */
+  gboolean needs_tree_times = selection->ids->len > 1 || !pva_report_has(selection->report, PVA_HAS_TILES);
+  const PvaTreeTimes *tree_times = measured && needs_tree_times ? pva_report_tree_times(selection->report, NULL) : NULL;
+  if (tree_times && selection->subject != PVA_NONE && selection->ids->len > 1)
+    time = tree_times->times[selection->subject].total;
+  gint64 whole = tree_times ? tree_times->whole_time : 0;
+  for (guint32 id = 0; measured && !tree_times && id < measured->n_programs; id++)
+    whole = pva_add(whole, pva_tree_times_self_time(selection->report, selection->programs, measured, id));
   PvaProgramTime subject = pva_measured_get(measured, selection->subject);
   if (time == PVA_MISSING && subject.executions == PVA_MISSING)
     return n_overflows;

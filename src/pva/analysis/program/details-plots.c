@@ -56,12 +56,12 @@ typedef struct {
 } Kind;
 
 static gboolean order_ipus(PvaPlot *plot, const PvaTarget *target, const char *order, GError **error) {
-  g_autofree guint32 *ipus = pva_target_parse_ipu_order(target, order, error);
-  if (!ipus)
+  g_autofree guint32 *devices = pva_target_parse_ipu_order(target, order, error);
+  if (!devices)
     return FALSE;
   guint32 *tiles = g_new(guint32, target->n_tiles + 1);
   for (guint32 i = 0; i < target->n_tiles; i++)
-    tiles[i] = ipus[i / target->tiles_per_ipu] * target->tiles_per_ipu + i % target->tiles_per_ipu;
+    tiles[i] = devices[i / target->tiles_per_device] * target->tiles_per_device + i % target->tiles_per_device;
   pva_plot_reorder(plot, tiles);
   return TRUE;
 }
@@ -74,7 +74,7 @@ static PvaPlot *make_plot(Kind kind, PvaReport *report, const PvaQuery *query, G
   const PvaTarget *target = pva_report_target(report);
   g_autoptr(PvaPlot) plot = pva_plot_new(kind.title, _("Tile"), kind.unit, target->n_tiles);
   plot->point_kind = PVA_LINK_TILE;
-  plot->group_size = target->n_ipus > 1 ? target->tiles_per_ipu : 0;
+  plot->group_size = target->n_devices > 1 ? target->tiles_per_device : 0;
   kind.fill(plot, selection);
   pva_plot_drop_empty(plot);
   if (g_cancellable_set_error_if_cancelled(cancellable, error))

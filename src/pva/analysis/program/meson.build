@@ -4,10 +4,10 @@ pva_sources += files(
   'details-facts.c',
   'details-plots.c',
   'details-tables.c',
-  'ledger.c',
+  'times.c',
   'outline.c',
   'selection.c',
-  'sheet.c',
+  'matched-table.c',
   'tree.c',
   'tree-search.c',
 )

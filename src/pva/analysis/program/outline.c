@@ -94,7 +94,8 @@ PvaOutline *pva_outline_excerpt(const PvaOutline *whole, const PvaIdSet *program
     gboolean is_kept =
         pva_id_set_contains(programs, node->program) && g_hash_table_add(listed, GUINT_TO_POINTER(node->program));
     if (is_kept)
-      g_array_append_vals(excerpt->nodes, &(PvaOutlineNode){node->program, 0, node->place, kept_above[node->depth]}, 1);
+      g_array_append_vals(excerpt->nodes, &(PvaOutlineNode){node->program, 0, node->position, kept_above[node->depth]},
+                          1);
     kept_above[node->depth + 1] = kept_above[node->depth] + is_kept;
   }
   return finish(excerpt);

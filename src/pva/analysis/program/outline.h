@@ -10,9 +10,9 @@
 typedef enum { PVA_ROOT_NONE, PVA_ROOT_CONTROL, PVA_ROOT_FUNCTION, PVA_ROOT_UNREACHED } PvaRootKind;
 
 typedef struct {
-  guint32 program; /* may be unknown only in an outline of liveness steps */
-  guint32 end;     /* one past its last descendant */
-  guint32 place;   /* among its parent's children; of a root, its number as a control program or a function */
+  guint32 program;  /* may be unknown only in an outline of liveness steps */
+  guint32 end;      /* one past its last descendant */
+  guint32 position; /* among its parent's children; of a root, its number as a control program or a function */
   guint16 depth;
   guint8 root; /* PvaRootKind */
 } PvaOutlineNode;

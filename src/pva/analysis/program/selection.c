@@ -59,7 +59,7 @@ static gboolean read_step(PvaSelection *selection, guint32 id, PvaPerTile *value
   guint32 step = id == selection->subject ? selection->step : PVA_NONE;
   if (step == PVA_NONE)
     step = pva_measured_get(pva_report_measured(report, NULL), id).first_step;
-  guint32 tiles_per_ipu = pva_report_target(report)->tiles_per_ipu;
+  guint32 tiles_per_device = pva_report_target(report)->tiles_per_device;
   gboolean found = FALSE;
   values->n_spans = 0;
   for (guint i = 0; step != PVA_NONE && i < trace->lanes->len; i++) {
@@ -67,8 +67,8 @@ static gboolean read_step(PvaSelection *selection, guint32 id, PvaPerTile *value
     guint32 index = lane->has_tiles ? pva_trace_find_event(trace, i, step) : PVA_NONE;
     g_autoptr(PvaTileCycles) cycles =
         index == PVA_NONE ? NULL : pva_cycles_store_read(store, pva_lane_event(lane, index)->tile_cycles, NULL);
-    for (guint32 tile = 0; cycles && cycles->summary.n_active && tile < tiles_per_ipu; tile++)
-      pva_per_tile_append(values, lane->ipu * tiles_per_ipu + tile, 1, cycles->cycles[tile]);
+    for (guint32 tile = 0; cycles && cycles->summary.n_active && tile < tiles_per_device; tile++)
+      pva_per_tile_append(values, lane->device * tiles_per_device + tile, 1, cycles->cycles[tile]);
     found |= cycles != NULL;
   }
   return found;

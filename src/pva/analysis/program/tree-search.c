@@ -4,7 +4,7 @@
 #include "pva/model/debug/debug.h"
 #include "pva/model/programs.h"
 
-GArray *pva_tree_search(const PvaSheet *tree, const char *text) {
+GArray *pva_tree_search(const PvaMatchedTable *tree, const char *text) {
   guint n_rows = tree->tables[0]->n_rows;
   g_autofree guint8 *is_match = g_new0(guint8, n_rows + 1);
   for (guint i = 0; text && *text && i < tree->n_tables; i++) {
@@ -34,10 +34,10 @@ static guint32 context_of_set(const PvaPrograms *programs, const PvaProgram *pro
   return program->compute_set == PVA_NONE ? 0 : programs->compute_sets[program->compute_set].context;
 }
 
-guint32 pva_tree_mark_call(const PvaSheet *tree, PvaReport *report, guint side, guint row, const char *layer,
+guint32 pva_tree_mark_call(const PvaMatchedTable *tree, PvaReport *report, guint side, guint row, const char *layer,
                            guint8 *marks) {
   const PvaPrograms *programs = pva_report_programs(report, NULL);
-  const PvaProgram *chosen = pva_programs_get(programs, pva_sheet_id(tree, side, row));
+  const PvaProgram *chosen = pva_programs_get(programs, pva_matched_table_id(tree, side, row));
   const PvaDebug *debug = chosen ? pva_report_debug(report, NULL) : NULL;
   guint32 index = pva_debug_find_layer(debug, layer);
   if (!debug || index == PVA_NONE)
@@ -45,7 +45,7 @@ guint32 pva_tree_mark_call(const PvaSheet *tree, PvaReport *report, guint side, 
   guint32 call = pva_debug_nearest_in(debug, chosen->context, index);
   call = call ? call : pva_debug_nearest_in(debug, context_of_set(programs, chosen), index);
   for (guint other = 0; call && other < tree->tables[0]->n_rows; other++) {
-    const PvaProgram *program = pva_programs_get(programs, pva_sheet_id(tree, side, other));
+    const PvaProgram *program = pva_programs_get(programs, pva_matched_table_id(tree, side, other));
     marks[other] |= program && (lies_below(debug, program->context, call) ||
                                 lies_below(debug, context_of_set(programs, program), call));
   }

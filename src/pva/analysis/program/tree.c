@@ -1,7 +1,7 @@
 #include "pva/analysis/program/tree.h"
 
 #include "pva/analysis/program/alignment.h"
-#include "pva/analysis/program/ledger.h"
+#include "pva/analysis/program/times.h"
 
 /* A longer tree starts with its deeper levels folded. */
 #define MAX_OPEN_ROWS 200
@@ -10,7 +10,7 @@ enum { NAME, TYPE };
 enum { CODE, ESTIMATED, TIME, EXECUTIONS, FLOPS, N_FIGURES };
 
 typedef struct {
-  PvaLedger *ledger; /* NULL for a report that cannot answer */
+  PvaTreeTimes *tree_times; /* NULL for a report that cannot answer */
   const PvaOutline *outline;
   PvaOutline *excerpt;
   gboolean has_tiles;
@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
   Side sides[2];
   Layout layouts[2];
-  PvaSheet *sheet;
+  PvaMatchedTable *matched;
   gboolean is_labelled;
   gboolean is_numbered;
   gboolean has[N_FIGURES];
@@ -40,35 +40,36 @@ typedef struct {
 static gboolean open_side(Side *side, PvaReport *report, const PvaQuery *query, GError **error) {
   side->has_tiles = pva_report_has(report, PVA_HAS_TILES);
   side->outline = pva_report_outline(report, error);
-  side->ledger = side->outline ? pva_ledger_for(report, query->tiles, error) : NULL;
-  if (side->ledger && query->ids)
+  side->tree_times = side->outline ? pva_tree_times_for(report, query->tiles, error) : NULL;
+  if (side->tree_times && query->ids)
     side->outline = side->excerpt = pva_outline_excerpt(side->outline, query->ids);
-  return side->ledger != NULL;
+  return side->tree_times != NULL;
 }
 
 static void builder_free(Builder *builder) {
   for (guint side = 0; side < 2; side++) {
-    pva_ledger_unref(builder->sides[side].ledger);
+    pva_tree_times_unref(builder->sides[side].tree_times);
     g_clear_pointer(&builder->sides[side].excerpt, pva_outline_free);
   }
-  pva_sheet_unref(builder->sheet);
+  pva_matched_table_unref(builder->matched);
   g_free(builder);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, builder_free)
 
-static void figures_of(const PvaLedger *ledger, guint32 id, double share, gint64 figures[N_FIGURES][2], guint side) {
-  const PvaCost *cost = &ledger->costs->programs[id].total;
+static void figures_of(const PvaTreeTimes *tree_times, guint32 id, double share, gint64 figures[N_FIGURES][2],
+                       guint side) {
+  const PvaCost *cost = &tree_times->costs->programs[id].total;
   figures[CODE][side] = cost->code_bytes;
   figures[ESTIMATED][side] = cost->estimated;
-  figures[TIME][side] = pva_scale(ledger->times[id].total, share);
-  figures[EXECUTIONS][side] = pva_scale(ledger->times[id].executions, share);
+  figures[TIME][side] = pva_scale(tree_times->times[id].total, share);
+  figures[EXECUTIONS][side] = pva_scale(tree_times->times[id].executions, share);
   figures[FLOPS][side] = cost->flops;
 }
 
-static void find_recorded_figures(Builder *builder, const PvaLedger *ledger) {
-  for (guint32 id = 0; ledger && id < ledger->programs->n_programs; id++) {
+static void find_recorded_figures(Builder *builder, const PvaTreeTimes *tree_times) {
+  for (guint32 id = 0; tree_times && id < tree_times->programs->n_programs; id++) {
     gint64 figures[N_FIGURES][2];
-    figures_of(ledger, id, 1, figures, 0);
+    figures_of(tree_times, id, 1, figures, 0);
     for (guint figure = 0; figure < N_FIGURES; figure++)
       builder->has[figure] |= figures[figure][0] != PVA_MISSING;
   }
@@ -91,8 +92,8 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
       {"executions", N_("Executions"), PVA_UNIT_COUNT, extra},
       {"flops", N_("FLOPs"), PVA_UNIT_FLOPS, primary == FLOPS ? 0 : spare},
   };
-  Layout *layout = &builder->layouts[builder->sheet->n_tables];
-  PvaTable *table = builder->sheet->tables[builder->sheet->n_tables++] = pva_table_new(&name, 1);
+  Layout *layout = &builder->layouts[builder->matched->n_tables];
+  PvaTable *table = builder->matched->tables[builder->matched->n_tables++] = pva_table_new(&name, 1);
   *layout = (Layout){table, show};
   table->is_comparison = is_split || show == PVA_SHOW_BOTH;
   pva_table_add_column(table, (PvaColumn){"type", _("Type"), PVA_UNIT_TEXT, spare});
@@ -100,7 +101,7 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
   layout->repeats = add_column(table, !builder->is_labelled, (PvaColumn){"repeat_count", _("Repeats"), PVA_UNIT_COUNT});
   for (guint figure = 0; figure < N_FIGURES; figure++) {
     layout->figures[figure] =
-        builder->has[figure] ? pva_sheet_add_figure(table, show, figures[figure], figure == primary) : PVA_NONE;
+        builder->has[figure] ? pva_matched_table_add_figure(table, show, figures[figure], figure == primary) : PVA_NONE;
     if (figure == TIME)
       layout->share = add_column(table, builder->has[TIME] && !table->is_comparison,
                                  (PvaColumn){"share", _("Share"), PVA_UNIT_RATIO, PVA_COLUMN_BAR});
@@ -115,28 +116,29 @@ static char *role_of(const Side *side, const PvaOutlineNode *node) {
   if (node->root != PVA_ROOT_NONE && node->root != PVA_ROOT_UNREACHED && !side->has_tiles)
     return NULL; /* a computation goes by its name */
   if (node->root == PVA_ROOT_CONTROL)
-    return g_strdup_printf(_("Control program %u"), node->place);
+    return g_strdup_printf(_("Control program %u"), node->position);
   if (node->root == PVA_ROOT_FUNCTION)
-    return g_strdup_printf(_("Function %u"), node->place);
+    return g_strdup_printf(_("Function %u"), node->position);
   if (node->root == PVA_ROOT_UNREACHED)
     return g_strdup(_("Never reached"));
   if (node->depth == 0 || side->excerpt)
     return NULL;
-  PvaProgramType above = side->ledger->programs->programs[side->path[node->depth - 1]].type;
+  PvaProgramType above = side->tree_times->programs->programs[side->path[node->depth - 1]].type;
   if (above == PVA_PROGRAM_ON_TILE_SWITCH || above == PVA_PROGRAM_ON_EVERY_TILE_SWITCH || above == PVA_PROGRAM_IF_ELSE)
-    return g_strdup_printf(_("Branch %u"), node->place);
+    return g_strdup_printf(_("Branch %u"), node->position);
   return NULL;
 }
 
 /* NULL when there is nothing to add to the title. */
 static char *label_of(const Side *side, const PvaOutlineNode *node) {
-  const PvaProgram *program = &side->ledger->programs->programs[node->program];
+  const PvaProgram *program = &side->tree_times->programs->programs[node->program];
   g_autofree char *role = role_of(side, node);
   if (!role && program->repeat_count == PVA_MISSING)
     return NULL;
   GString *label = g_string_new(role);
   if (!role || program->name || program->type != PVA_PROGRAM_SEQUENCE)
-    g_string_append_printf(label, "%s%s", role ? ": " : "", pva_programs_title(side->ledger->programs, node->program));
+    g_string_append_printf(label, "%s%s", role ? ": " : "",
+                           pva_programs_title(side->tree_times->programs, node->program));
   if (program->repeat_count != PVA_MISSING)
     g_string_append_printf(label, " × %s", pva_exact(PVA_UNIT_COUNT, program->repeat_count).text);
   return g_string_free(label, FALSE);
@@ -146,17 +148,17 @@ static gboolean differ(gint64 a, gint64 b) {
   return a != PVA_MISSING && b != PVA_MISSING && a != b;
 }
 
-static gint64 cycles_per_execution(const PvaLedger *ledger, guint32 id) {
-  PvaProgramType type = ledger->programs->programs[id].type;
-  const PvaLedgerTime *time = &ledger->times[id];
+static gint64 cycles_per_execution(const PvaTreeTimes *tree_times, guint32 id) {
+  PvaProgramType type = tree_times->programs->programs[id].type;
+  const PvaTimeInTree *time = &tree_times->times[id];
   gboolean is_repeatable = type == PVA_PROGRAM_ON_TILE_EXECUTE || type == PVA_PROGRAM_DO_EXCHANGE;
   return is_repeatable && time->self != PVA_MISSING && time->executions > 0 ? time->self / time->executions
                                                                             : PVA_MISSING;
 }
 
 static PvaChange change_of(const Builder *builder, const PvaOutlineNode *const nodes[2]) {
-  const PvaLedger *a = builder->sides[0].ledger;
-  const PvaLedger *b = builder->sides[1].ledger;
+  const PvaTreeTimes *a = builder->sides[0].tree_times;
+  const PvaTreeTimes *b = builder->sides[1].tree_times;
   if (!a || !b)
     return PVA_UNCHANGED;
   if (!nodes[0] || !nodes[1])
@@ -187,8 +189,8 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
   guint shown = nodes[own] ? own : !own;
   const PvaOutlineNode *node = nodes[shown];
   g_assert(node);
-  const PvaLedger *ledger = builder->sides[shown].ledger;
-  const PvaProgram *program = &ledger->programs->programs[node->program];
+  const PvaTreeTimes *tree_times = builder->sides[shown].tree_times;
+  const PvaProgram *program = &tree_times->programs->programs[node->program];
   PvaRow *row = pva_table_add_row(layout->table, (PvaLink){PVA_LINK_PROGRAM, shown, node->program, PVA_NONE},
                                   node->depth, NULL, 0);
   row->change = change;
@@ -198,17 +200,17 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
   set_cell(layout, layout->change, PVA_TEXT(pva_change_title(change)));
   for (guint figure = 0; figure < N_FIGURES; figure++)
     if (layout->figures[figure] != PVA_NONE)
-      pva_sheet_set_figure(layout->table, layout->show, layout->figures[figure], figures[figure], change);
+      pva_matched_table_set_figure(layout->table, layout->show, layout->figures[figure], figures[figure], change);
   if (!nodes[own]) {
     set_cell(layout, NAME, PVA_TEXT(own ? _("(only in A)") : _("(only in B)")));
     return;
   }
   g_autofree char *label = builder->is_labelled ? label_of(&builder->sides[shown], node) : NULL;
   row->ink = pva_program_ink(program);
-  set_cell(layout, NAME, PVA_TEXT(label ? label : pva_programs_title(ledger->programs, node->program)));
-  set_cell(layout, TYPE, PVA_TEXT(pva_programs_type_name(ledger->programs, node->program)));
+  set_cell(layout, NAME, PVA_TEXT(label ? label : pva_programs_title(tree_times->programs, node->program)));
+  set_cell(layout, TYPE, PVA_TEXT(pva_programs_type_name(tree_times->programs, node->program)));
   set_cell(layout, layout->repeats, PVA_NUMBER(program->repeat_count));
-  set_cell(layout, layout->share, PVA_NUMBER(pva_ratio(figures[TIME][own], ledger->whole_time)));
+  set_cell(layout, layout->share, PVA_NUMBER(pva_ratio(figures[TIME][own], tree_times->whole_time)));
   set_cell(layout, layout->root, PVA_TEXT(roots[node->root]));
   set_cell(layout, layout->id, PVA_NUMBER(node->program));
 }
@@ -216,9 +218,9 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
 static gint64 own_cost(const Builder *builder, guint side, const PvaOutlineNode *node) {
   if (!node)
     return 0;
-  const PvaLedger *ledger = builder->sides[side].ledger;
-  const PvaProgramCost *cost = &ledger->costs->programs[node->program];
-  gint64 figure = builder->has[TIME]        ? ledger->times[node->program].self
+  const PvaTreeTimes *tree_times = builder->sides[side].tree_times;
+  const PvaProgramCost *cost = &tree_times->costs->programs[node->program];
+  gint64 figure = builder->has[TIME]        ? tree_times->times[node->program].self
                   : builder->has[ESTIMATED] ? pva_multiply(cost->own.estimated, cost->passes)
                                             : cost->own.flops;
   return MAX(figure, 0);
@@ -228,15 +230,15 @@ static void consider_as_first(Builder *builder, const PvaOutlineNode *const node
   gint64 a = own_cost(builder, 0, nodes[0]);
   gint64 b = own_cost(builder, 1, nodes[1]);
   guint side = !nodes[0];
-  PvaProgramType type = builder->sides[side].ledger->programs->programs[nodes[side]->program].type;
+  PvaProgramType type = builder->sides[side].tree_times->programs->programs[nodes[side]->program].type;
   gboolean is_wait = type == PVA_PROGRAM_STREAM_COPY_BEGIN || type == PVA_PROGRAM_SYNC;
   gint64 rank = change ? ABS(b - a) : is_wait ? 0 : MAX(a, b);
   gboolean differs = change != PVA_UNCHANGED;
-  if (builder->sheet->first_row == PVA_NONE ||
+  if (builder->matched->first_row == PVA_NONE ||
       (differs == builder->first_differs ? rank > builder->highest_cost : differs)) {
     builder->highest_cost = rank;
     builder->first_differs = differs;
-    builder->sheet->first_row = builder->sheet->tables[0]->n_rows;
+    builder->matched->first_row = builder->matched->tables[0]->n_rows;
   }
 }
 
@@ -247,8 +249,8 @@ static void add_row(Builder *builder, PvaPair pair) {
     Side *side = &builder->sides[s];
     guint32 index = s ? pair.b : pair.a;
     const PvaOutlineNode *node = nodes[s] = index == PVA_NONE ? NULL : pva_outline_node(side->outline, index);
-    if (side->ledger)
-      g_array_append_vals(builder->sheet->ids[s], &(guint32){node ? node->program : PVA_NONE}, 1);
+    if (side->tree_times)
+      g_array_append_vals(builder->matched->ids[s], &(guint32){node ? node->program : PVA_NONE}, 1);
     for (guint figure = 0; figure < N_FIGURES; figure++)
       figures[figure][s] = PVA_MISSING;
     if (!node)
@@ -258,14 +260,14 @@ static void add_row(Builder *builder, PvaPair pair) {
     side->shares[depth] =
         depth == 0 || side->excerpt
             ? 1
-            : side->shares[depth - 1] * pva_ledger_share(side->ledger, side->path[depth - 1], node->program);
-    figures_of(side->ledger, node->program, side->shares[depth], figures, s);
+            : side->shares[depth - 1] * pva_tree_times_share(side->tree_times, side->path[depth - 1], node->program);
+    figures_of(side->tree_times, node->program, side->shares[depth], figures, s);
   }
   g_assert(nodes[0] || nodes[1]);
   PvaChange change = change_of(builder, nodes);
-  builder->sheet->n_changes[change]++;
+  builder->matched->n_changes[change]++;
   consider_as_first(builder, nodes, change);
-  for (guint i = 0; i < builder->sheet->n_tables; i++)
+  for (guint i = 0; i < builder->matched->n_tables; i++)
     fill_row(builder, &builder->layouts[i], nodes, figures, change);
 }
 
@@ -291,21 +293,21 @@ static GArray *find_changes(const PvaTable *table) {
 
 static void add_note(const Builder *builder, guint index, const char *failure) {
   const Side *side = &builder->sides[builder->layouts[index].show % PVA_SHOW_BOTH != PVA_SHOW_A];
-  PvaTable *table = builder->sheet->tables[index];
+  PvaTable *table = builder->matched->tables[index];
   if (failure)
     pva_table_set_note(table, "%s", failure);
-  else if (side->ledger->n_overflows)
+  else if (side->tree_times->n_overflows)
     pva_table_set_note(table, _("A cycle counter overflowed. What it timed is left out of these figures."));
   else if (side->outline->is_abridged)
     pva_table_set_note(table,
                        _("The tree is too large to follow every call: a program unfolds only where it first appears."));
   else if (table->n_rows == 0)
     pva_table_set_note(table, _("No program belongs to this."));
-  else if (side->ledger->costs->lacks_set_estimates && !table->is_comparison)
+  else if (side->tree_times->costs->lacks_set_estimates && !table->is_comparison)
     pva_table_set_note(table, _("The estimates leave out compute sets, for which the report has none."));
 }
 
-PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
+PvaMatchedTable *pva_program_tree(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
   g_autoptr(Builder) builder = g_new0(Builder, 1);
   g_autoptr(GError) failure_a = NULL;
   g_autoptr(GError) failure_b = NULL;
@@ -314,7 +316,7 @@ PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellabl
   gboolean has_a = open_side(&sides[0], question->reports[0], &question->queries[0], &failure_a);
   gboolean has_b =
       question->n_sides == 2 && open_side(&sides[1], question->reports[1], &question->queries[1], &failure_b);
-  if (!pva_sheet_can_go_on(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error))
+  if (!pva_matched_table_can_go_on(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error))
     return NULL;
   g_autoptr(GArray) pairs = NULL;
   if (has_a && has_b &&
@@ -322,12 +324,12 @@ PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellabl
             pva_align_outlines(question->reports, (const PvaOutline *[]){sides[0].outline, sides[1].outline}, error)))
     return NULL;
 
-  PvaSheet *sheet = builder->sheet = pva_sheet_new();
+  PvaMatchedTable *matched = builder->matched = pva_matched_table_new();
   builder->is_labelled = (question->queries[0].flags & PVA_TREE_LABELLED) != 0;
   builder->is_numbered = (question->queries[0].flags & PVA_TREE_NUMBERED) != 0;
   for (guint s = 0; s < 2; s++) {
-    find_recorded_figures(builder, sides[s].ledger);
-    sheet->ids[s] = sides[s].ledger ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
+    find_recorded_figures(builder, sides[s].tree_times);
+    matched->ids[s] = sides[s].tree_times ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
   }
   PvaUnit time_unit = pva_report_target(question->reports[!has_a])->time_unit;
   gboolean is_split = pairs && question->queries[0].flags & PVA_TREE_SPLIT;
@@ -343,15 +345,15 @@ PvaSheet *pva_program_tree(const PvaQuestion *question, GCancellable *cancellabl
                      : has_a ? (PvaPair){row, PVA_NONE}
                              : (PvaPair){PVA_NONE, row});
   }
-  for (guint i = 0; i < sheet->n_tables; i++) {
-    unfold_to_changes(sheet->tables[i]);
+  for (guint i = 0; i < matched->n_tables; i++) {
+    unfold_to_changes(matched->tables[i]);
     add_note(builder, i, note);
   }
-  sheet->changes = pairs ? find_changes(sheet->tables[0]) : NULL;
-  return pva_sheet_ref(sheet);
+  matched->changes = pairs ? find_changes(matched->tables[0]) : NULL;
+  return pva_matched_table_ref(matched);
 }
 
 PvaTable *pva_ask_tree(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error) {
-  g_autoptr(PvaSheet) tree = pva_program_tree(question, cancellable, error);
+  g_autoptr(PvaMatchedTable) tree = pva_program_tree(question, cancellable, error);
   return tree ? pva_table_ref(tree->tables[MIN(question->queries[0].mode, tree->n_tables - 1)]) : NULL;
 }

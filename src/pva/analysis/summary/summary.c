@@ -29,25 +29,26 @@ static void add_target(PvaFacts *facts, PvaReport *report) {
   pva_facts_heading(facts, "%s", _("Target"));
   add_known_text(facts, _("Type"), target->type);
   add_known_text(facts, _("Architecture"), target->architecture);
-  pva_facts_number(facts, speaks_of_tiles(report) ? _("IPUs") : _("Devices"), PVA_UNIT_COUNT, target->n_ipus);
+  pva_facts_number(facts, speaks_of_tiles(report) ? _("IPUs") : _("Devices"), PVA_UNIT_COUNT, target->n_devices);
   if (!speaks_of_tiles(report))
     return;
-  pva_facts_number(facts, _("Tiles per IPU"), PVA_UNIT_COUNT, has_tiles ? target->tiles_per_ipu : PVA_MISSING);
+  pva_facts_number(facts, _("Tiles per IPU"), PVA_UNIT_COUNT, has_tiles ? target->tiles_per_device : PVA_MISSING);
   pva_facts_number(facts, _("Tiles"), PVA_UNIT_COUNT, has_tiles ? target->n_tiles : PVA_MISSING);
-  pva_facts_number(facts, _("Memory per tile"), PVA_UNIT_BYTES, target->bytes_per_tile);
+  pva_facts_number(facts, _("Memory per tile"), PVA_UNIT_BYTES, pva_target_bytes_per_tile(target));
   add_known_number(facts, _("Memory per IPU"), PVA_UNIT_BYTES,
-                   pva_multiply(target->bytes_per_tile, target->tiles_per_ipu));
-  add_known_number(facts, _("Total memory"), PVA_UNIT_BYTES, pva_multiply(target->bytes_per_tile, target->n_tiles));
+                   pva_multiply(pva_target_bytes_per_tile(target), target->tiles_per_device));
+  add_known_number(facts, _("Total memory"), PVA_UNIT_BYTES,
+                   pva_multiply(pva_target_bytes_per_tile(target), target->n_tiles));
   pva_facts_number(facts, _("Clock"), PVA_UNIT_HERTZ, target->clock_hertz);
   if (target->n_replicas == PVA_MISSING)
     return;
-  gint64 tiles_per_replica = pva_multiply(target->ipus_per_replica, target->tiles_per_ipu);
+  gint64 tiles_per_replica = pva_multiply(target->devices_per_replica, target->tiles_per_device);
   pva_facts_heading(facts, "%s", _("Replicas"));
   pva_facts_number(facts, _("Replicas"), PVA_UNIT_COUNT, target->n_replicas);
-  pva_facts_number(facts, _("IPUs per replica"), PVA_UNIT_COUNT, target->ipus_per_replica);
+  pva_facts_number(facts, _("IPUs per replica"), PVA_UNIT_COUNT, target->devices_per_replica);
   pva_facts_number(facts, _("Tiles per replica"), PVA_UNIT_COUNT, tiles_per_replica);
   pva_facts_number(facts, _("Memory per replica"), PVA_UNIT_BYTES,
-                   pva_multiply(tiles_per_replica, target->bytes_per_tile));
+                   pva_multiply(tiles_per_replica, pva_target_bytes_per_tile(target)));
 }
 
 static void add_graph(PvaFacts *facts, PvaReport *report) {

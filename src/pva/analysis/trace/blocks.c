@@ -31,7 +31,8 @@ PvaRange pva_block_events(const PvaLaneLayout *lane, guint32 id) {
 
 PvaLink pva_block_link(const PvaTraceLayout *layout, PvaBlock block) {
   const PvaLaneLayout *lane = &layout->lanes[block.lane];
-  return pva_event_link(lane->lane, pva_block_event(lane, block.id), pva_report_target(layout->report)->tiles_per_ipu);
+  return pva_event_link(lane->lane, pva_block_event(lane, block.id),
+                        pva_report_target(layout->report)->tiles_per_device);
 }
 
 void pva_block_query(const PvaTraceLayout *layout, PvaBlock block, PvaQuery *query) {
@@ -113,12 +114,12 @@ PvaBlock pva_block_neighbour(const PvaTraceLayout *layout, const GArray *lanes, 
 typedef struct {
   const PvaTrace *trace;
   const guint32 *ranks; /* by IPU */
-  guint32 n_ipus;
+  guint32 n_devices;
 } Ranking;
 
 static guint32 rank_of(const Ranking *ranking, gconstpointer lane) {
-  guint32 ipu = pva_trace_lane(ranking->trace, *(const guint *)lane)->ipu;
-  return ipu < ranking->n_ipus ? ranking->ranks[ipu] : ipu;
+  guint32 device = pva_trace_lane(ranking->trace, *(const guint *)lane)->device;
+  return device < ranking->n_devices ? ranking->ranks[device] : device;
 }
 
 static int by_rank(gconstpointer a, gconstpointer b, gpointer ranking) {
@@ -129,19 +130,19 @@ GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const Pv
   const PvaTarget *target = pva_report_target(report);
   GArray *lanes = g_array_new(FALSE, FALSE, sizeof(guint));
   for (guint i = 0; i < trace->lanes->len; i++)
-    if (!query->ipus || query->flags & PVA_TRACE_OF_COMPILER ||
-        pva_id_set_contains(query->ipus, pva_trace_lane(trace, i)->ipu))
+    if (!query->devices || query->flags & PVA_TRACE_OF_COMPILER ||
+        pva_id_set_contains(query->devices, pva_trace_lane(trace, i)->device))
       g_array_append_val(lanes, i);
   g_autofree guint32 *order = pva_target_parse_ipu_order(target, query->ipu_order, NULL);
-  g_autofree guint32 *ranks = g_new0(guint32, target->n_ipus + 1);
-  for (guint32 i = 0; i < target->n_ipus; i++)
+  g_autofree guint32 *ranks = g_new0(guint32, target->n_devices + 1);
+  for (guint32 i = 0; i < target->n_devices; i++)
     ranks[order ? order[i] : i] = i;
-  g_array_sort_with_data(lanes, by_rank, &(Ranking){trace, ranks, target->n_ipus});
+  g_array_sort_with_data(lanes, by_rank, &(Ranking){trace, ranks, target->n_devices});
   return lanes;
 }
 
 PvaBlock pva_trace_locate(PvaReport *report, const PvaTrace *trace, PvaLink link) {
-  guint32 tiles_per_ipu = pva_report_target(report)->tiles_per_ipu;
+  guint32 tiles_per_device = pva_report_target(report)->tiles_per_device;
   PvaBlock best = PVA_NO_BLOCK;
   gint64 longest = -1;
   for (guint i = 0; i < trace->lanes->len; i++) {
@@ -149,7 +150,7 @@ PvaBlock pva_trace_locate(PvaReport *report, const PvaTrace *trace, PvaLink link
     guint32 event = pva_trace_find_event(trace, i, link.id);
     if (event == PVA_NONE)
       continue;
-    if (trace->is_nested || (link.tile != PVA_NONE && lane->ipu == link.tile / tiles_per_ipu))
+    if (trace->is_nested || (link.tile != PVA_NONE && lane->device == link.tile / tiles_per_device))
       return (PvaBlock){i, event};
     if (pva_event_time(trace, pva_lane_event(lane, event)) > longest) {
       longest = pva_event_time(trace, pva_lane_event(lane, event));
@@ -171,7 +172,7 @@ static guint8 *mark_alike(const PvaTrace *trace, const PvaTrace *other, const Pv
 }
 
 static gboolean is_same_place(const PvaLane *a, const PvaLane *b) {
-  return a->ipu == b->ipu && a->tile == b->tile;
+  return a->device == b->device && a->tile == b->tile;
 }
 
 static int earlier_first(gconstpointer first, gconstpointer second, gpointer trace) {

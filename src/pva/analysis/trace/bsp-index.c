@@ -12,8 +12,8 @@ static char *describe(PvaReport *report, const PvaBsp *bsp) {
   return g_string_free(variant, FALSE);
 }
 
-static gboolean transfer(PvaReport *report, PvaBsp *bsp,
-                         PvaIndex *(*start)(PvaReport *report, const char *name, const char *variant)) {
+static gboolean serialize(PvaReport *report, PvaBsp *bsp,
+                          PvaIndex *(*start)(PvaReport *report, const char *name, const char *variant)) {
   g_autofree char *variant = describe(report, bsp);
   PvaIndex *index = start(report, NAME, variant);
   for (guint n = 0; index && n < bsp->bands->len; n++) {
@@ -25,9 +25,9 @@ static gboolean transfer(PvaReport *report, PvaBsp *bsp,
 }
 
 gboolean pva_bsp_recall(PvaReport *report, PvaBsp *bsp) {
-  return transfer(report, bsp, pva_report_open_index);
+  return serialize(report, bsp, pva_report_open_index);
 }
 
 void pva_bsp_keep(PvaReport *report, PvaBsp *bsp) {
-  transfer(report, bsp, pva_report_create_index);
+  serialize(report, bsp, pva_report_create_index);
 }

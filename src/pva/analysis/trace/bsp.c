@@ -252,7 +252,7 @@ PvaBsp *pva_bsp_new(PvaReport *report, const GArray *lanes, const PvaBspView *vi
   PvaCyclesStore *store = pva_report_cycles_store(report, error);
   if (!store)
     return NULL;
-  gint64 n_tiles = pva_report_target(report)->tiles_per_ipu;
+  gint64 n_tiles = pva_report_target(report)->tiles_per_device;
   g_autoptr(PvaBsp) bsp = g_new(PvaBsp, 1);
   *bsp = (PvaBsp){*view, MAX(ceil((double)(view->positions.end - view->positions.first) / MAX(view->max_rows, 1)), 1),
                   g_array_new(FALSE, FALSE, sizeof(PvaBspBand))};

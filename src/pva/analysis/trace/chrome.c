@@ -152,11 +152,11 @@ static gboolean write_report(Writer *writer, GError **error) {
     write_runs(writer, trace->runs);
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
-    if (trace->is_nested && (i == 0 || lane[-1].ipu != lane->ipu)) {
+    if (trace->is_nested && (i == 0 || lane[-1].device != lane->device)) {
       g_autofree char *name =
-          lane->ipu == PVA_NONE
+          lane->device == PVA_NONE
               ? g_strdup("Host")
-              : g_strdup_printf("%s %u", trace->unit == PVA_UNIT_CYCLES ? "IPU" : "Device", lane->ipu);
+              : g_strdup_printf("%s %u", trace->unit == PVA_UNIT_CYCLES ? "IPU" : "Device", lane->device);
       start_process(writer, name);
     }
     if (trace->is_nested ? !write_nested(writer, lane, error) : !write_rows(writer, &writer->layout->lanes[i], error))

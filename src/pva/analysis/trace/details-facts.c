@@ -1,9 +1,9 @@
 /* The facts of details.h. */
-#include "pva/analysis/trace/blame.h"
 #include "pva/analysis/trace/details.h"
 #include "pva/analysis/trace/groups.h"
 #include "pva/analysis/trace/stats.h"
 #include "pva/analysis/trace/steps.h"
+#include "pva/analysis/trace/sync-cause.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/programs.h"
 
@@ -216,7 +216,7 @@ PvaFacts *pva_step_facts(PvaReport *report, const PvaQuery *query, GCancellable 
   if (describe_steps(facts, &steps, query) && steps.lane->has_tiles &&
       (!describe_tiles(facts, &steps, cancellable, error) || !describe_blame(facts, &steps, error)))
     return NULL;
-  if (steps.lane->ipu != PVA_NONE && steps.lane->tile == PVA_NONE)
+  if (steps.lane->device != PVA_NONE && steps.lane->tile == PVA_NONE)
     describe_loads(facts, &steps, cancellable);
   describe_origin(facts, &steps, query);
   return g_steal_pointer(&facts);

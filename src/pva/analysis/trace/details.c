@@ -7,8 +7,8 @@
 
 static PvaPlot *new_plot(const PvaSteps *steps, const char *title, PvaUnit unit) {
   PvaPlot *plot = pva_plot_new(title, _("Tile"), unit, steps->n_tiles);
-  if (pva_report_target(steps->report)->n_ipus > 1) {
-    g_autofree char *x_title = g_strdup_printf(_("Tile within IPU %u"), steps->lane->ipu);
+  if (pva_report_target(steps->report)->n_devices > 1) {
+    g_autofree char *x_title = g_strdup_printf(_("Tile within IPU %u"), steps->lane->device);
     plot->x_title = pva_strings_keep(plot->strings, x_title);
   }
   plot->point_kind = steps->first_tile == 0 ? PVA_LINK_TILE : PVA_LINK_NONE;

@@ -4,7 +4,7 @@
  * `ids`, they are about that lane's steps in that range, which `text` names. The facts also take a PVA_LINK_RUN. */
 #pragma once
 
-#include "pva/analysis/trace/scope.h"
+#include "pva/analysis/trace/selection.h"
 
 /* When and how long, balance, whom a sync waited for; then the facts of the programs. */
 PvaFacts *pva_step_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

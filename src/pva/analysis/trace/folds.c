@@ -79,7 +79,7 @@ static void free_folds(gpointer data) {
   g_free(data);
 }
 
-static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+static gpointer serialize(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaFolds *folds = part ? part : new_folds();
   pva_index_array(index, folds->folds);
   PVA_INDEX_VALUE(index, folds->width);
@@ -88,7 +88,7 @@ static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
 }
 
 static gpointer load_folds(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"folds", build, transfer, free_folds};
+  static const PvaIndexedPart part = {"folds", build, serialize, free_folds};
   const PvaTrace *trace = pva_report_trace(report, error);
   return trace ? pva_report_load_variant(report, &part, pva_trace_variant(trace).text, error) : NULL;
 }

@@ -1,6 +1,6 @@
 #include "pva/analysis/trace/imbalance.h"
 
-#include "pva/analysis/trace/remedies.h"
+#include "pva/analysis/trace/savings.h"
 #include "pva/base/names.h"
 
 #define MAX_REMEMBERED_BLAMES (1 << 17)
@@ -56,16 +56,16 @@ static void add_cause(Summing *summing, const PvaBlame *blame, PvaCauseKind kind
   const PvaEvent *holder =
       pva_lane_event(summing->lane, kind == PVA_CAUSE_IDLE_TILES ? blame->idle_event : blame->event);
   gboolean is_slow = kind == PVA_CAUSE_SLOW_TILES;
-  guint32 tile = is_slow ? blame->tile : summing->lane->ipu * pva_report_target(summing->report)->tiles_per_ipu;
+  guint32 tile = is_slow ? blame->tile : summing->lane->device * pva_report_target(summing->report)->tiles_per_device;
   PvaCause fresh = {pva_event_action_id(summing->trace, holder), kind, tile,
                     is_slow ? PVA_N_CAUSE_KINDS + tile % summing->tiles_per_replica : kind};
   gint64 key = (gint64)fresh.action << 32 | fresh.remedy;
-  guint place = GPOINTER_TO_UINT(g_hash_table_lookup(summing->causes, &key));
-  if (!place) {
-    place = g_array_append_val(imbalance->causes, fresh)->len;
-    g_hash_table_insert(summing->causes, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(place));
+  guint position = GPOINTER_TO_UINT(g_hash_table_lookup(summing->causes, &key));
+  if (!position) {
+    position = g_array_append_val(imbalance->causes, fresh)->len;
+    g_hash_table_insert(summing->causes, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(position));
   }
-  PvaCause *cause = &g_array_index(imbalance->causes, PvaCause, place - 1);
+  PvaCause *cause = &g_array_index(imbalance->causes, PvaCause, position - 1);
   gint64 saving = blame->savings[kind];
   cause->n_syncs++;
   cause->saving = pva_add(cause->saving, saving);
@@ -82,10 +82,10 @@ static void add_cause(Summing *summing, const PvaBlame *blame, PvaCauseKind kind
 
 static gboolean sum_lane(Summing *summing, GError **error) {
   const PvaLane *lane = summing->lane;
-  guint32 n_tiles = pva_report_target(summing->report)->tiles_per_ipu;
+  guint32 n_tiles = pva_report_target(summing->report)->tiles_per_device;
   g_autoptr(GHashTable) blames = summing->blames = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
   g_autoptr(GHashTable) causes = summing->causes = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
-  memset(summing->imbalance->by_tile + (gsize)lane->ipu * n_tiles, 0, n_tiles * sizeof(gint64));
+  memset(summing->imbalance->by_tile + (gsize)lane->device * n_tiles, 0, n_tiles * sizeof(gint64));
   PvaRange events = pva_run_events(summing->run, summing->trace, lane);
   guint64 digest = 1;
   gint64 done = 0;
@@ -138,9 +138,9 @@ static PvaImbalance *sum_run(PvaReport *report, const PvaRunSpan *run, GError **
     return NULL;
   }
   g_autoptr(PvaRemedySums) remedies = pva_remedy_sums_new();
-  guint32 ipus_per_replica =
-      target->ipus_per_replica > 0 ? MIN(target->ipus_per_replica, target->n_ipus) : target->n_ipus;
-  Summing summing = {report, trace, run, new_imbalance(), remedies, ipus_per_replica * target->tiles_per_ipu};
+  guint32 devices_per_replica =
+      target->devices_per_replica > 0 ? MIN(target->devices_per_replica, target->n_devices) : target->n_devices;
+  Summing summing = {report, trace, run, new_imbalance(), remedies, devices_per_replica * target->tiles_per_device};
   summing.imbalance->by_tile = pva_missing_new(target->n_tiles);
   for (guint i = 0; i < trace->lanes->len; i++) {
     summing.lane = pva_trace_lane(trace, i);
@@ -155,7 +155,7 @@ static PvaImbalance *sum_run(PvaReport *report, const PvaRunSpan *run, GError **
   return summing.imbalance;
 }
 
-static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+static gpointer serialize(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaImbalance *imbalance = part ? part : new_imbalance();
   pva_index_array(index, imbalance->causes);
   pva_index_array(index, imbalance->remedies);
@@ -174,12 +174,12 @@ static gpointer build_run(PvaReport *report, GError **error) {
 
 /* Whoever has the causes may peek at the trace, whose actions they name. */
 static gpointer load_whole(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"imbalance", build_whole, transfer, free_imbalance};
+  static const PvaIndexedPart part = {"imbalance", build_whole, serialize, free_imbalance};
   return pva_report_trace(report, error) ? pva_report_load_indexed(report, &part, error) : NULL;
 }
 
 static gpointer load_run(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"run-imbalance", build_run, transfer, free_imbalance};
+  static const PvaIndexedPart part = {"run-imbalance", build_run, serialize, free_imbalance};
   return pva_report_trace(report, error)
              ? pva_report_load_variant(report, &part, pva_run_variant(pva_report_judged_run(report)).text, error)
              : NULL;
@@ -196,9 +196,9 @@ const PvaImbalance *pva_report_imbalance(PvaReport *report, GError **error) {
 }
 
 /* A cause that no one tile is to blame for is listed only for a whole IPU. */
-static gboolean is_asked_for(const PvaCause *cause, const PvaQuery *query, guint32 tiles_per_ipu) {
-  guint32 end = cause->tile + (cause->kind == PVA_CAUSE_SLOW_TILES ? 1 : tiles_per_ipu);
-  gboolean is_asked = !query->ipus || pva_id_set_contains(query->ipus, cause->tile / tiles_per_ipu);
+static gboolean is_asked_for(const PvaCause *cause, const PvaQuery *query, guint32 tiles_per_device) {
+  guint32 end = cause->tile + (cause->kind == PVA_CAUSE_SLOW_TILES ? 1 : tiles_per_device);
+  gboolean is_asked = !query->devices || pva_id_set_contains(query->devices, cause->tile / tiles_per_device);
   for (guint32 tile = cause->tile; is_asked && query->tiles && tile < end; tile++)
     is_asked = pva_id_set_contains(query->tiles, tile);
   return is_asked;
@@ -222,16 +222,16 @@ PvaTable *pva_imbalance_table(PvaReport *report, const PvaQuery *query, GCancell
   if (!imbalance)
     return NULL;
   const PvaTrace *trace = pva_report_peek(report, &pva_trace_part);
-  guint32 tiles_per_ipu = pva_report_target(report)->tiles_per_ipu;
+  guint32 tiles_per_device = pva_report_target(report)->tiles_per_device;
   gint64 whole = run ? pva_run_time(run) : trace->duration;
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint i = 0; i < imbalance->causes->len; i++) {
     const PvaCause *cause = &g_array_index(imbalance->causes, PvaCause, i);
     const PvaAction *action = pva_trace_action(trace, cause->action);
-    if (!is_asked_for(cause, query, tiles_per_ipu))
+    if (!is_asked_for(cause, query, tiles_per_device))
       continue;
     PVA_TABLE_ADD(table, PVA_LINK_ON(TRACE_STEP, cause->worst_step, cause->tile), 0,
-                  PVA_TEXT(pva_action_name(trace, action)), PVA_NUMBER(cause->tile / tiles_per_ipu),
+                  PVA_TEXT(pva_action_name(trace, action)), PVA_NUMBER(cause->tile / tiles_per_device),
                   PVA_TEXT(_(kinds[cause->kind])), PVA_NUMBER(cause->count),
                   PVA_NUMBER(cause->kind == PVA_CAUSE_SLOW_TILES ? cause->tile : PVA_MISSING),
                   PVA_NUMBER(cause->n_syncs), PVA_NUMBER(cause->saving), PVA_NUMBER(pva_ratio(cause->saving, whole)))

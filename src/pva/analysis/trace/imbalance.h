@@ -3,7 +3,7 @@
 #pragma once
 
 #include "pva/analysis/query.h"
-#include "pva/analysis/trace/blame.h"
+#include "pva/analysis/trace/sync-cause.h"
 #include "pva/model/trace/runs.h"
 
 /* All the syncs of one IPU that one program held up in one way. */
@@ -39,5 +39,5 @@ const PvaImbalance *pva_report_imbalance(PvaReport *report, GError **error);
 /* Of pva_report_judged_run(). */
 const PvaImbalance *pva_report_run_imbalance(PvaReport *report, GError **error);
 
-/* The causes, ranked; reads `ipus` and `tiles`. Keys: name, cause, ipu, tile, tiles, syncs, saving, share. */
+/* The causes, ranked; reads `devices` and `tiles`. Keys: name, cause, ipu, tile, tiles, syncs, saving, share. */
 PvaTable *pva_imbalance_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

@@ -1,6 +1,6 @@
 #include "pva/analysis/trace/layout.h"
 
-#include "pva/analysis/trace/placing.h"
+#include "pva/analysis/trace/row-assignment.h"
 
 typedef struct PvaArrangement {
   gsize n_left_out;
@@ -43,7 +43,8 @@ static Arrangement *arrange(const PvaTrace *trace, const PvaQuery *query, GCance
       free_arrangement(arrangement);
       return NULL;
     }
-    arrangement->n_left_out += pva_lane_place(&arrangement->lanes[i], tiers, (query->flags & PVA_TRACE_FLAT) != 0);
+    arrangement->n_left_out +=
+        pva_lane_assign_rows(&arrangement->lanes[i], tiers, (query->flags & PVA_TRACE_FLAT) != 0);
   }
   return arrangement;
 }
@@ -52,7 +53,7 @@ static gpointer build_plain(PvaReport *report, GError **error) {
   return arrange(pva_report_peek(report, &pva_trace_part), &(PvaQuery){0}, pva_report_cancellable(report), error);
 }
 
-static void transfer_lane(PvaIndex *index, PvaLaneLayout *lane) {
+static void serialize_lane(PvaIndex *index, PvaLaneLayout *lane) {
   guint n_rows = lane->rows->len;
   PVA_INDEX_VALUE(index, n_rows);
   for (guint row = 0; row < n_rows; row++) {
@@ -67,16 +68,16 @@ static void transfer_lane(PvaIndex *index, PvaLaneLayout *lane) {
   PVA_INDEX_COLUMN(index, lane->parents, lane->lane->events->len);
 }
 
-static gpointer transfer_plain(PvaIndex *index, PvaReport *report, gpointer part) {
+static gpointer serialize_plain(PvaIndex *index, PvaReport *report, gpointer part) {
   Arrangement *arrangement = part ? part : new_arrangement(pva_report_peek(report, &pva_trace_part));
   PVA_INDEX_VALUE(index, arrangement->n_left_out);
   for (guint i = 0; i < arrangement->n_lanes; i++)
-    transfer_lane(index, &arrangement->lanes[i]);
+    serialize_lane(index, &arrangement->lanes[i]);
   return arrangement;
 }
 
 static gpointer load_plain(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"layout", build_plain, transfer_plain, free_arrangement};
+  static const PvaIndexedPart part = {"layout", build_plain, serialize_plain, free_arrangement};
   const PvaTrace *trace = pva_report_trace(report, error);
   return trace ? pva_report_load_variant(report, &part, pva_trace_variant(trace).text, error) : NULL;
 }

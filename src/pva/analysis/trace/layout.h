@@ -3,7 +3,7 @@
 #pragma once
 
 #include "pva/analysis/trace/groups.h"
-#include "pva/analysis/trace/scope.h"
+#include "pva/analysis/trace/selection.h"
 
 /* Beside PVA_TRACE_OF_COMPILER in a query's flags. Without groups; in a nested trace, only the innermost steps. */
 #define PVA_TRACE_FLAT (1U << 1)

@@ -1,7 +1,7 @@
 /* Steps that lie wholly in the range are only counted. Those that an end of it cuts are taken tile by tile. */
 #include "pva/analysis/trace/stats.h"
 
-#include "pva/analysis/trace/sweep.h"
+#include "pva/analysis/trace/exclusive-time.h"
 #include "pva/model/figures.h"
 #include "pva/model/programs.h"
 #include "pva/model/trace/measured.h"
@@ -103,7 +103,7 @@ static void summarise(PvaCyclesSummary *summary, gint64 cycles) {
 /* `tiles` holds those in scope, counted from the IPU's first. */
 static gboolean add_whole(Counting *counting, PvaTally *tally, const PvaEvent *event, GArray *tiles, GError **error) {
   PvaCyclesSummary summary = {0};
-  if (tiles->len == counting->scope.tiles_per_ipu) {
+  if (tiles->len == counting->scope.tiles_per_device) {
     if (!pva_cycles_store_summarise(counting->store, event->tile_cycles, &summary, error))
       return FALSE;
   } else {
@@ -127,7 +127,7 @@ static gboolean add_cut(Counting *counting, PvaTally *tally, const PvaEvent *eve
   g_autoptr(PvaTileCycles) step = pva_cycles_store_read(counting->store, event->tile_cycles, error);
   if (!step)
     return FALSE;
-  g_autofree double *shares = g_new0(double, scope->tiles_per_ipu);
+  g_autofree double *shares = g_new0(double, scope->tiles_per_device);
   PvaCyclesSummary summary = {0};
   for (guint i = 0; i < tiles->len; i++) {
     guint32 tile = g_array_index(tiles, guint32, i);
@@ -138,7 +138,7 @@ static gboolean add_cut(Counting *counting, PvaTally *tally, const PvaEvent *eve
   const PvaAction *action = pva_event_action(scope->trace, event);
   add_cycles(tally, action->kind, summary);
 
-  guint32 first = pva_trace_lane(scope->trace, tally->lane)->ipu * scope->tiles_per_ipu;
+  guint32 first = pva_trace_lane(scope->trace, tally->lane)->device * scope->tiles_per_device;
   Load loads[2];
   for (guint i = 0, n_loads = list_loads(counting, action, loads); i < n_loads; i++) {
     if (!read_load(counting, &loads[i], error))
@@ -146,7 +146,7 @@ static gboolean add_cut(Counting *counting, PvaTally *tally, const PvaEvent *eve
     double sum = 0;
     for (guint n = 0; n < counting->figure.n_spans; n++) {
       const PvaSpan *span = &counting->figure.spans[n];
-      for (guint32 tile = MAX(span->first, first); tile < MIN(span->end, first + scope->tiles_per_ipu); tile++)
+      for (guint32 tile = MAX(span->first, first); tile < MIN(span->end, first + scope->tiles_per_device); tile++)
         sum += shares[tile - first] * span->value;
     }
     add_to(G_STRUCT_MEMBER_P(tally, loads[i].offset), (gint64)MIN(sum + 0.5, 0x1p62));
@@ -161,8 +161,8 @@ static gboolean count_tiles(Counting *counting, PvaTally *tally, GError **error)
   if (!walker)
     return FALSE;
   g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(guint32));
-  for (guint32 tile = 0; tile < scope->tiles_per_ipu; tile++)
-    if (pva_scope_has_tile(scope, lane->ipu * scope->tiles_per_ipu + tile))
+  for (guint32 tile = 0; tile < scope->tiles_per_device; tile++)
+    if (pva_scope_has_tile(scope, lane->device * scope->tiles_per_device + tile))
       g_array_append_val(tiles, tile);
   guint first_recurrence = counting->recurrences->len;
   for (guint32 i = 0; (i = pva_lane_next_between(lane, i, scope->from, scope->to)) != PVA_NONE; i++) {
@@ -205,9 +205,9 @@ static gboolean add_recurrences(Counting *counting, GError **error) {
         return FALSE;
       for (guint n = first; n < end; n++) {
         PvaTally *tally = &g_array_index(counting->stats->lanes, PvaTally, all[n].tally);
-        guint32 tile = pva_trace_lane(scope->trace, tally->lane)->ipu * scope->tiles_per_ipu;
+        guint32 tile = pva_trace_lane(scope->trace, tally->lane)->device * scope->tiles_per_device;
         add_to(G_STRUCT_MEMBER_P(tally, loads[i].offset),
-               pva_multiply(sum_figure(counting, tile, tile + scope->tiles_per_ipu), all[n].count));
+               pva_multiply(sum_figure(counting, tile, tile + scope->tiles_per_device), all[n].count));
       }
     }
   }
@@ -251,7 +251,7 @@ static gboolean count_lanes(Counting *counting, GError **error) {
       tally.n_steps++;
       tally.n_overflows += pva_event_overflowed(scope->trace, pva_lane_event(lane, i));
     }
-    pva_lane_sweep(scope->trace, lane, scope->from, scope->to, add_time, &(Timing){scope->trace, &tally});
+    pva_lane_divide_time(scope->trace, lane, scope->from, scope->to, add_time, &(Timing){scope->trace, &tally});
     g_array_append_val(counting->stats->lanes, tally);
   }
   return add_recurrences(counting, error);

@@ -1,7 +1,7 @@
 /* Statistics for exactly the time and the tiles of a scope (see scope.h). docs/trace.md defines each figure. */
 #pragma once
 
-#include "pva/analysis/trace/scope.h"
+#include "pva/analysis/trace/selection.h"
 
 typedef enum {
   PVA_COPY_INTERNAL_EXCHANGE,

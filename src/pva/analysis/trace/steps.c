@@ -15,13 +15,13 @@ gboolean pva_steps_init(PvaSteps *steps, PvaReport *report, const PvaQuery *quer
     return FALSE;
   }
   const PvaLane *lane = pva_trace_lane(trace, block.lane);
-  guint32 n_tiles = pva_report_target(report)->tiles_per_ipu;
+  guint32 n_tiles = pva_report_target(report)->tiles_per_device;
   *steps = (PvaSteps){report,
                       trace,
                       lane,
                       g_array_new(FALSE, FALSE, sizeof(guint32)),
                       pva_id_set_count(query->ids) > 0 && !trace->is_nested,
-                      lane->ipu * n_tiles,
+                      lane->device * n_tiles,
                       n_tiles};
   guint32 end = steps->is_group ? pva_lane_count_before(lane, query->ids->ranges[0].end) : 0;
   for (guint32 i = steps->is_group ? pva_lane_count_before(lane, query->ids->ranges[0].first) : 0; i < end; i++)

@@ -1,7 +1,7 @@
 /* The executed steps that a query of details.h is about, and their sums per tile. */
 #pragma once
 
-#include "pva/analysis/trace/scope.h"
+#include "pva/analysis/trace/selection.h"
 #include "pva/model/figures.h"
 
 typedef struct {

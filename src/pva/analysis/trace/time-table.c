@@ -1,6 +1,6 @@
 #include "pva/analysis/trace/time-table.h"
 
-#include "pva/analysis/trace/sweep.h"
+#include "pva/analysis/trace/exclusive-time.h"
 #include "pva/model/trace/measured.h"
 
 #define MAX_PATH_PARTS 32
@@ -39,7 +39,7 @@ static void add_self(gpointer data, const PvaEvent *event, gint64 time) {
 
 static void add_lane(Spending *spending, const PvaLane *lane) {
   const PvaScope *scope = &spending->scope;
-  pva_lane_sweep(scope->trace, lane, scope->from, scope->to, add_self, spending);
+  pva_lane_divide_time(scope->trace, lane, scope->from, scope->to, add_self, spending);
   for (guint32 i = 0; (i = pva_lane_next_between(lane, i, scope->from, scope->to)) != PVA_NONE; i++) {
     const PvaEvent *event = pva_lane_event(lane, i);
     const PvaAction *action = pva_event_action(scope->trace, event);
@@ -47,8 +47,8 @@ static void add_lane(Spending *spending, const PvaLane *lane) {
     gint64 time = pva_overlap(event->from, event->to, scope->from, scope->to);
     if (spent->count++ == 0 || time > spent->longest) {
       spent->longest = time;
-      spent->link =
-          scope->query->flags & PVA_TRACE_OF_COMPILER ? PVA_NO_LINK : pva_event_link(lane, event, scope->tiles_per_ipu);
+      spent->link = scope->query->flags & PVA_TRACE_OF_COMPILER ? PVA_NO_LINK
+                                                                : pva_event_link(lane, event, scope->tiles_per_device);
       spent->ink = pva_action_ink(action);
     }
     gint64 *covered_to = &spending->covered_to[action->name];

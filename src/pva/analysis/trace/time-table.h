@@ -1,7 +1,7 @@
 /* Where the time went, by name. */
 #pragma once
 
-#include "pva/analysis/trace/scope.h"
+#include "pva/analysis/trace/selection.h"
 
 /* For a scope (see scope.h). Each moment of a lane counts for one step (see sweep.h), so self times add up. Names form
  * a tree by their paths; in a nested trace they are a list, and a total includes the steps within. */

@@ -1,6 +1,6 @@
 #include "pva/analysis/trace/totals.h"
 
-#include "pva/analysis/trace/sweep.h"
+#include "pva/analysis/trace/exclusive-time.h"
 #include "pva/base/names.h"
 #include "pva/model/trace/measured.h"
 
@@ -51,7 +51,7 @@ static void add_self(Summing *summing, guint32 id, const PvaEvent *event, gint64
   if (time <= node->longest)
     return;
   node->longest = time;
-  node->link = pva_event_link(summing->lane, event, summing->scope.tiles_per_ipu);
+  node->link = pva_event_link(summing->lane, event, summing->scope.tiles_per_device);
   node->link.side = summing->side;
 }
 
@@ -93,12 +93,12 @@ static gboolean add_side(Summing *summing, GCancellable *cancellable, GError **e
       return FALSE;
     /* Lanes are by device, the host last. Beside a device it mostly waits for it, which would count that time twice. */
     if (pva_scope_count_tiles(scope, summing->lane) == 0 ||
-        (summing->lane->ipu == PVA_NONE && pva_trace_lane(scope->trace, 0)->ipu != PVA_NONE))
+        (summing->lane->device == PVA_NONE && pva_trace_lane(scope->trace, 0)->device != PVA_NONE))
       continue;
     if (scope->trace->is_nested)
       add_by_nesting(summing);
     else
-      pva_lane_sweep(scope->trace, summing->lane, scope->from, scope->to, add_by_path, summing);
+      pva_lane_divide_time(scope->trace, summing->lane, scope->from, scope->to, add_by_path, summing);
   }
   return TRUE;
 }

@@ -2,7 +2,7 @@
  * their paths, and below that as their steps do. Two reports are matched through the counters in their names. */
 #pragma once
 
-#include "pva/analysis/trace/scope.h"
+#include "pva/analysis/trace/selection.h"
 
 typedef struct {
   const char *name;

@@ -106,30 +106,30 @@ static gint64 list_changes(const PvaTensors *tensors, const PvaLiveness *livenes
   return always_live;
 }
 
-static void check_ipu(PvaReport *report, guint32 ipu, const PvaMemory *memory, PvaTraceCheck *by_tile,
-                      PvaTraceCheck *by_step) {
+static void check_device(PvaReport *report, guint32 device, const PvaMemory *memory, PvaTraceCheck *by_tile,
+                         PvaTraceCheck *by_step) {
   const PvaLiveness *liveness = pva_report_peek(report, &pva_liveness_part);
   const PvaTensors *tensors = pva_report_peek(report, &pva_tensors_part);
-  guint32 n_tiles = pva_report_target(report)->tiles_per_ipu;
+  guint32 n_tiles = pva_report_target(report)->tiles_per_device;
   g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
-  g_autofree gint64 *ipu_changes = g_new0(gint64, liveness->n_steps + 1);
-  for (guint32 tile = ipu * n_tiles; tile < (ipu + 1) * n_tiles; tile++) {
+  g_autofree gint64 *device_changes = g_new0(gint64, liveness->n_steps + 1);
+  for (guint32 tile = device * n_tiles; tile < (device + 1) * n_tiles; tile++) {
     check_measure(by_tile, memory, PVA_MEMORY_ALWAYS_LIVE, tile, list_changes(tensors, liveness, tile, changes));
     gint64 live = 0;
     gint64 peak = 0;
     for (guint i = 0; i < changes->len; i++) {
       Change change = g_array_index(changes, Change, i);
-      ipu_changes[change.step] = pva_add(ipu_changes[change.step], change.bytes);
+      device_changes[change.step] = pva_add(device_changes[change.step], change.bytes);
       live = pva_add(live, change.bytes);
       peak = MAX(peak, live);
     }
     check_measure(by_tile, memory, PVA_MEMORY_NOT_ALWAYS_LIVE_PEAK, tile, peak);
   }
-  g_autofree gint64 *stated = pva_liveness_ipu_curve(liveness, ipu);
+  g_autofree gint64 *stated = pva_liveness_device_curve(liveness, device);
   gint64 live = 0;
-  for (guint32 step = 0; liveness->ipu_deltas->len > 0 && step < liveness->n_steps; step++) {
-    live = pva_add(live, ipu_changes[step]);
-    pva_trace_check(by_step, stated[step], live, _("Step %u on IPU %u"), step, ipu);
+  for (guint32 step = 0; liveness->device_deltas->len > 0 && step < liveness->n_steps; step++) {
+    live = pva_add(live, device_changes[step]);
+    pva_trace_check(by_step, stated[step], live, _("Step %u on IPU %u"), step, device);
   }
 }
 
@@ -143,10 +143,10 @@ gboolean pva_verify_liveness(PvaReport *report, PvaTraceCheck *by_tile, PvaTrace
   g_autofree gint64 *curve = pva_tensors_curve(tensors, liveness, NULL, PVA_NONE, NULL);
   for (guint32 step = 0; step < liveness->n_steps; step++)
     pva_trace_check(by_step, liveness->not_always_live[step], curve[step], _("Step %u"), step);
-  for (guint32 ipu = 0; ipu < pva_report_target(report)->n_ipus; ipu++) {
+  for (guint32 device = 0; device < pva_report_target(report)->n_devices; device++) {
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return FALSE;
-    check_ipu(report, ipu, memory, by_tile, by_step);
+    check_device(report, device, memory, by_tile, by_step);
   }
   return TRUE;
 }

@@ -46,6 +46,7 @@ static void offer_features(PvaOverview *overview, PopDb *db) {
                                 "autoReport.outputGraphProfile (or autoReport.all) set to true.");
   const char *lowered = _("This report does not list the variables of each tile. Compile again with the engine option "
                           "autoReport.outputLoweredVars (or autoReport.all) set to true.");
+  overview->target.device.kind = PVA_DEVICE_IPU;
   pva_overview_offer(overview, PVA_HAS_TILES, TRUE, NULL);
   pva_overview_offer(overview, PVA_HAS_MEMORY, pop_db_has_rows(db, "memory_by_tile"), graph_profile);
   pva_overview_offer(overview, PVA_HAS_CATEGORIES, pop_db_has_rows(db, "memory_by_category"), graph_profile);

@@ -116,7 +116,7 @@ gboolean pop_read_cycle_totals(PvaReport *report, gint64 totals[PVA_N_CYCLE_CLAS
 
 gboolean pop_read_run_cycles(PvaReport *report, guint32 run, gint64 *starts, gint64 *ends, GError **error) {
   g_autoptr(PopRows) row = look_up(report, "runs", "start_cycles_by_ipu,end_cycles_by_ipu", run, error);
-  guint32 n_ipus = pva_report_target(report)->n_ipus;
+  guint32 n_ipus = pva_report_target(report)->n_devices;
   if (!row)
     return FALSE;
   if (!pop_rows_blob(row, 0).length || !pop_rows_blob(row, 1).length)

@@ -112,6 +112,9 @@ static void describe_choice(PvaReport *report, const XlaChoice *choice) {
   g_autofree char *back_end = g_ascii_strup(stage->back_end, -1);
   if (*back_end)
     overview->target.type = pva_strings_keep(overview->strings, g_str_has_suffix(back_end, "GPU") ? "GPU" : back_end);
+  for (PvaDeviceKind kind = PVA_DEVICE_GPU; kind < PVA_N_DEVICE_KINDS; kind++)
+    if (g_strcmp0(overview->target.type, pva_device_kind_name(kind)) == 0)
+      overview->target.device.kind = kind;
   if (g_str_has_suffix(back_end, "_GPU")) {
     g_autofree char *architecture = g_strndup(stage->back_end, strlen(back_end) - strlen("_GPU"));
     overview->target.architecture = pva_strings_keep(overview->strings, architecture);

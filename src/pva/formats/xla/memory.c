@@ -93,7 +93,7 @@ PvaLiveness *xla_load_liveness(PvaReport *report, GError **error) {
         (PvaLivenessStep){xla_program(dump, g_array_index(assignment->steps, guint32, step)), PVA_NONE};
     liveness->not_always_live[step] = pva_multiply(curve[step], pva_report_target(report)->n_tiles);
     PvaLivenessDelta delta = {PVA_NONE, step, curve[step] - (step ? curve[step - 1] : 0)};
-    g_array_append_val(liveness->ipu_deltas, delta);
+    g_array_append_val(liveness->device_deltas, delta);
   }
   for (guint32 id = 0; id < liveness->n_classes; id++) {
     const HloBuffer *buffer = hlo_buffer(assignment, id);

@@ -10,11 +10,11 @@ static gboolean fill_target(PvaTarget *target, const XlaDump *dump, GError **err
   if (n_devices > PVA_MAX_IPUS)
     return pva_fail(error, PVA_ERROR_LIMIT, _("The module “%s” is for %s devices. Tilescope reads up to 1,024."),
                     module->name, pva_exact(PVA_UNIT_COUNT, n_devices).text);
-  target->n_ipus = target->n_tiles = n_devices;
+  target->n_devices = target->n_tiles = n_devices;
   target->time_unit = PVA_UNIT_NANOSECONDS;
   if (n_devices == n_stated) {
     target->n_replicas = replicas;
-    target->ipus_per_replica = partitions;
+    target->devices_per_replica = partitions;
   }
   return TRUE;
 }

@@ -23,7 +23,7 @@ void pva_index_column(PvaIndex *index, gpointer column_address, gsize n, gsize e
 void pva_index_array(PvaIndex *index, GArray *array);
 /* Loading replaces the contents, so it must come before the pool's texts are used. Ids are kept; paths are not. */
 void pva_index_strings(PvaIndex *index, PvaStrings *strings);
-/* NULL, or a text that is in the pool, which was transferred earlier. */
+/* NULL, or a text that is in the pool, which was serialized earlier. */
 void pva_index_text(PvaIndex *index, PvaStrings *strings, const char **text);
 
 /* NULL unless the file for `key` was saved with this very `stamp`. */

@@ -35,10 +35,10 @@ struct SftpCall {
   gboolean is_cut_short;
 };
 
-static _Atomic gint64 patience = (gint64)30 * G_USEC_PER_SEC;
+static _Atomic gint64 timeout_microseconds = (gint64)30 * G_USEC_PER_SEC;
 
-void sftp_set_patience(gint64 microseconds) {
-  patience = microseconds;
+void sftp_set_timeout(gint64 microseconds) {
+  timeout_microseconds = microseconds;
 }
 
 static guint32 number_at(const guint8 *bytes) {
@@ -96,7 +96,7 @@ static gpointer listen_for_replies(gpointer data) {
 }
 
 static gboolean receive_version(Sftp *sftp) {
-  struct timeval limit = {patience / G_USEC_PER_SEC, patience % G_USEC_PER_SEC};
+  struct timeval limit = {timeout_microseconds / G_USEC_PER_SEC, timeout_microseconds % G_USEC_PER_SEC};
   gsize length;
   setsockopt(sftp->ssh.socket, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
   g_autofree guint8 *packet = receive_packet(sftp, &length);
@@ -215,7 +215,7 @@ static gboolean await_packet(SftpCall *call) {
   Sftp *sftp = call->sftp;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sftp->lock);
   while (!call->packet && !sftp->is_lost) {
-    gint64 deadline = MAX(call->sent, sftp->heard) + patience;
+    gint64 deadline = MAX(call->sent, sftp->heard) + timeout_microseconds;
     if (g_get_monotonic_time() >= deadline)
       lose_locked(sftp);
     else

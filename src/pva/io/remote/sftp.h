@@ -29,7 +29,7 @@ gboolean sftp_is_connected(Sftp *sftp);
 /* Every open call, and every later one, fails. */
 void sftp_disconnect(Sftp *sftp);
 /* How long a server may be silent, while it owes an answer, before the connection counts as lost. */
-void sftp_set_patience(gint64 microseconds);
+void sftp_set_timeout(gint64 microseconds);
 
 /* `fields` has a letter for each argument: s for a string, h for a handle (GBytes), u for a guint32 and q for a
  * gint64. */

@@ -162,7 +162,7 @@ gboolean pva_debug_finish(PvaDebug *debug) {
   return cut_cycles(debug);
 }
 
-gpointer pva_debug_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+gpointer pva_debug_serialize(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaDebug *debug = part ? part : pva_debug_new();
   if (!part)
     g_clear_pointer(&debug->builder, free_builder);

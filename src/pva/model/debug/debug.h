@@ -112,6 +112,6 @@ void pva_debug_add_packed(PvaDebug *debug, guint32 id, const PvaPackedContext *c
 /* Cuts whatever breaks the promise at the top, and returns FALSE if that was a cycle or too deep a nesting. */
 gboolean pva_debug_finish(PvaDebug *debug);
 /* For a PvaIndexedPart. */
-gpointer pva_debug_transfer(struct PvaIndex *index, PvaReport *report, gpointer part);
+gpointer pva_debug_serialize(struct PvaIndex *index, PvaReport *report, gpointer part);
 void pva_debug_free(PvaDebug *debug);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaDebug, pva_debug_free)

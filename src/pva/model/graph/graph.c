@@ -228,7 +228,7 @@ gboolean pva_graph_finish(PvaGraph *graph) {
   return n_links == graph->edges->len + graph->calls->len;
 }
 
-gpointer pva_graph_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+gpointer pva_graph_serialize(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaGraph *graph = part ? part : pva_graph_new();
   pva_index_strings(index, graph->strings);
   pva_index_array(index, graph->nodes);

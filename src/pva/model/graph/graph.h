@@ -125,6 +125,6 @@ void pva_graph_add_call(PvaGraph *graph, guint32 node, guint32 computation, PvaC
 /* Indexes the graph, drops the edges and calls that break the promise above, and returns FALSE if it had to. */
 gboolean pva_graph_finish(PvaGraph *graph);
 /* For a PvaIndexedPart. The stages are not kept. */
-gpointer pva_graph_transfer(PvaIndex *index, PvaReport *report, gpointer part);
+gpointer pva_graph_serialize(PvaIndex *index, PvaReport *report, gpointer part);
 void pva_graph_free(PvaGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaGraph, pva_graph_free)

@@ -76,7 +76,7 @@ static void measure_nested(PvaMeasured *measured, const PvaTrace *trace, const P
       count(&sums[program], event->step, event->to - event->from, self_times[index],
             pva_event_overflowed(trace, event));
     }
-    if (i + 1 < trace->lanes->len && lane[1].ipu == lane->ipu && lane[1].tile == lane->tile)
+    if (i + 1 < trace->lanes->len && lane[1].device == lane->device && lane[1].tile == lane->tile)
       continue;
     for (guint n = 0; n < seen->len; n++) {
       guint32 program = g_array_index(seen, guint32, n);
@@ -123,7 +123,7 @@ static gpointer build(PvaReport *report, GError **error) {
   return pva_measured_new(report, pva_report_chosen_run(report), error);
 }
 
-static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+static gpointer serialize(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaMeasured *measured = part ? part : g_new0(PvaMeasured, 1);
   PVA_INDEX_VALUE(index, measured->n_programs);
   PVA_INDEX_COLUMN(index, measured->programs, measured->n_programs);
@@ -131,7 +131,7 @@ static gpointer transfer(PvaIndex *index, PvaReport *report, gpointer part) {
 }
 
 static gpointer load_measured(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"measured", build, transfer, (GDestroyNotify)pva_measured_free};
+  static const PvaIndexedPart part = {"measured", build, serialize, (GDestroyNotify)pva_measured_free};
   return pva_report_load_variant(report, &part, pva_run_variant(pva_report_chosen_run(report)).text, error);
 }
 

@@ -28,7 +28,7 @@ static gpointer load_store(PvaReport *report, GError **error) {
   PvaCyclesStore *store = g_new0(PvaCyclesStore, 1);
   store->report = report;
   store->trace = trace;
-  store->n_tiles = pva_report_target(report)->tiles_per_ipu;
+  store->n_tiles = pva_report_target(report)->tiles_per_device;
   g_mutex_init(&store->lock);
   store->n_slots = MIN(trace->extents->len + 1, CACHE_BYTES / (store->n_tiles * sizeof(gint64) + 64));
   store->slots = g_new0(PvaTileCycles *, store->n_slots);

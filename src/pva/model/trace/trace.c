@@ -138,9 +138,9 @@ guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name
   return g_array_append_val(trace->actions, action)->len - 1;
 }
 
-guint pva_trace_add_lane(PvaTrace *trace, const char *title, guint32 ipu, guint32 tile) {
+guint pva_trace_add_lane(PvaTrace *trace, const char *title, guint32 device, guint32 tile) {
   PvaLane lane = {.title = pva_strings_keep(trace->strings, title),
-                  .ipu = ipu,
+                  .device = device,
                   .tile = tile,
                   .events = g_array_new(FALSE, FALSE, sizeof(PvaEvent)),
                   .chunks = g_array_new(FALSE, FALSE, sizeof(Chunk))};
@@ -192,7 +192,7 @@ static int outer_first(gconstpointer first, gconstpointer second) {
 static int by_place(gconstpointer first, gconstpointer second) {
   const PvaLane *a = first;
   const PvaLane *b = second;
-  return a->ipu != b->ipu ? PVA_COMPARE(a->ipu, b->ipu) : PVA_COMPARE(a->tile, b->tile);
+  return a->device != b->device ? PVA_COMPARE(a->device, b->device) : PVA_COMPARE(a->tile, b->tile);
 }
 
 static int by_start(gconstpointer a, gconstpointer b) {
@@ -233,7 +233,7 @@ void pva_trace_finish(PvaTrace *trace) {
   g_hash_table_remove_all(trace->action_ids);
 }
 
-static void transfer_lanes(PvaIndex *index, PvaTrace *trace) {
+static void serialize_lanes(PvaIndex *index, PvaTrace *trace) {
   guint n_lanes = trace->lanes->len;
   PVA_INDEX_VALUE(index, n_lanes);
   for (guint i = 0; i < n_lanes; i++) {
@@ -241,7 +241,7 @@ static void transfer_lanes(PvaIndex *index, PvaTrace *trace) {
       pva_trace_add_lane(trace, NULL, 0, 0);
     PvaLane *lane = &g_array_index(trace->lanes, PvaLane, i);
     pva_index_text(index, trace->strings, &lane->title);
-    PVA_INDEX_VALUE(index, lane->ipu);
+    PVA_INDEX_VALUE(index, lane->device);
     PVA_INDEX_VALUE(index, lane->tile);
     PVA_INDEX_VALUE(index, lane->has_tiles);
     pva_index_array(index, lane->events);
@@ -249,7 +249,7 @@ static void transfer_lanes(PvaIndex *index, PvaTrace *trace) {
   }
 }
 
-gpointer pva_trace_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
+gpointer pva_trace_serialize(PvaIndex *index, PvaReport *report, gpointer part) {
   PvaTrace *trace = part ? part : pva_trace_new(PVA_UNIT_CYCLES, FALSE);
   PVA_INDEX_VALUE(index, trace->unit);
   PVA_INDEX_VALUE(index, trace->is_nested);
@@ -268,7 +268,7 @@ gpointer pva_trace_transfer(PvaIndex *index, PvaReport *report, gpointer part) {
     pva_index_text(index, trace->strings, &g_array_index(trace->runs, PvaRunSpan, i).name);
     pva_index_text(index, trace->strings, &g_array_index(trace->runs, PvaRunSpan, i).program_name);
   }
-  transfer_lanes(index, trace);
+  serialize_lanes(index, trace);
   return trace;
 }
 

@@ -80,7 +80,7 @@ typedef struct {
 
 typedef struct {
   const char *title;
-  guint32 ipu;        /* or device; PVA_NONE for the host */
+  guint32 device;     /* or device; PVA_NONE for the host */
   guint32 tile;       /* PVA_NONE unless the lane is a single tile's */
   gboolean has_tiles; /* every event has its cycles per tile */
   GArray *events;     /* PvaEvent */
@@ -190,7 +190,7 @@ guint32 pva_trace_find_event(const PvaTrace *trace, guint lane, guint32 step);
 PvaTrace *pva_trace_new(PvaUnit unit, gboolean is_nested);
 /* Equal actions get equal ids. One without a name is called after its kind. */
 guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name, guint32 program, guint stream_ends);
-guint pva_trace_add_lane(PvaTrace *trace, const char *title, guint32 ipu, guint32 tile);
+guint pva_trace_add_lane(PvaTrace *trace, const char *title, guint32 device, guint32 tile);
 /* Adds a new step and its event. This and the next return FALSE, adding nothing, for times that cannot be. */
 gboolean pva_trace_add_nested(PvaTrace *trace, guint lane, guint32 action, gint64 from, gint64 to);
 /* The step must have been set, and `tile_cycles`, unless PVA_NONE, must be in `extents`. */
@@ -199,7 +199,7 @@ void pva_trace_set_step(PvaTrace *trace, guint32 step, guint32 action);
 /* Orders the lanes by IPU and tile, drops the empty ones, and orders the events. */
 void pva_trace_finish(PvaTrace *trace);
 /* For a PvaIndexedPart. A loaded trace has no `source` yet. */
-gpointer pva_trace_transfer(PvaIndex *index, PvaReport *report, gpointer part);
+gpointer pva_trace_serialize(PvaIndex *index, PvaReport *report, gpointer part);
 /* For the index of what is derived from it: tells it from a trace of the same files that a read error left poorer. */
 PvaText pva_trace_variant(const PvaTrace *trace);
 void pva_trace_free(PvaTrace *trace);

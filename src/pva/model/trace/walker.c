@@ -29,7 +29,7 @@ static gpointer load_checkpoints(PvaReport *report, GError **error) {
   if (!trace)
     return NULL;
   Checkpoints *checkpoints = g_new0(Checkpoints, 1);
-  gsize all_bytes = trace->n_events * pva_report_target(report)->tiles_per_ipu * sizeof(gint64);
+  gsize all_bytes = trace->n_events * pva_report_target(report)->tiles_per_device * sizeof(gint64);
   checkpoints->interval = MAX(all_bytes / CHECKPOINT_BYTES, MIN_EVENTS_PER_CHECKPOINT);
   checkpoints->n_lanes = trace->lanes->len;
   g_mutex_init(&checkpoints->lock);
@@ -63,7 +63,7 @@ PvaWalker *pva_walker_new(PvaReport *report, guint lane, GCancellable *cancellab
   walker->checkpoints = checkpoints;
   walker->saved = checkpoints->lanes[lane];
   walker->cancellable = cancellable;
-  walker->n_tiles = pva_report_target(report)->tiles_per_ipu;
+  walker->n_tiles = pva_report_target(report)->tiles_per_device;
   walker->positions = g_new0(gint64, walker->n_tiles);
   walker->counts = g_hash_table_new(NULL, NULL);
   return walker;

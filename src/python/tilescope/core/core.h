@@ -13,7 +13,7 @@ typedef struct {
   PyObject base;
   PvaReport *report;
   const PvaMemory *memory; /* once a tile has needed it */
-  guint n_troubles;        /* when warnings were last passed on */
+  guint n_problems;        /* when warnings were last passed on */
   guint n_warnings;        /* that have been passed on */
 } CoreReport;
 

@@ -25,14 +25,14 @@ static PyObject *run_cycles(CoreReport *self, PyObject *args) {
   guint32 run;
   if (!PyArg_ParseTuple(args, "I", &run))
     return NULL;
-  guint32 n_ipus = pva_report_target(self->report)->n_ipus;
-  g_autofree gint64 *starts = g_new(gint64, n_ipus);
-  g_autofree gint64 *ends = g_new(gint64, n_ipus);
+  guint32 n_devices = pva_report_target(self->report)->n_devices;
+  g_autofree gint64 *starts = g_new(gint64, n_devices);
+  g_autofree gint64 *ends = g_new(gint64, n_devices);
   g_autoptr(GError) error = NULL;
   CORE_UNLOCKED(pop_read_run_cycles(self->report, run, starts, ends, &error));
   PyObject *list = core_check_optional(self, error) ? PyList_New(0) : NULL;
-  for (guint32 ipu = 0; list && !error && ipu < n_ipus; ipu++)
-    core_append(&list, Py_BuildValue("LL", (long long)starts[ipu], (long long)ends[ipu]));
+  for (guint32 device = 0; list && !error && device < n_devices; device++)
+    core_append(&list, Py_BuildValue("LL", (long long)starts[device], (long long)ends[device]));
   return list;
 }
 
@@ -65,12 +65,12 @@ static PyObject *describe_spread(PopSpread spread) {
 
 static PyObject *step_on_ipu(CoreReport *self, PyObject *args) {
   guint32 id;
-  guint32 ipu;
-  if (!PyArg_ParseTuple(args, "II", &id, &ipu))
+  guint32 device;
+  if (!PyArg_ParseTuple(args, "II", &id, &device))
     return NULL;
   g_autoptr(GError) error = NULL;
   PopStepOnIpu row = {0};
-  CORE_UNLOCKED(pop_read_step_on_ipu(self->report, id, ipu, &row, &error));
+  CORE_UNLOCKED(pop_read_step_on_ipu(self->report, id, device, &row, &error));
   if (!core_check_optional(self, error))
     return NULL;
   return Py_BuildValue("NLLNNNddd", PyBool_FromLong(!error), (long long)row.cycles, (long long)row.n_active_tiles,
@@ -80,18 +80,18 @@ static PyObject *step_on_ipu(CoreReport *self, PyObject *args) {
 
 static PyObject *step_start(CoreReport *self, PyObject *args) {
   guint32 id;
-  guint32 ipu;
-  if (!PyArg_ParseTuple(args, "II", &id, &ipu))
+  guint32 device;
+  if (!PyArg_ParseTuple(args, "II", &id, &device))
     return NULL;
   g_autoptr(GError) error = NULL;
   PopSpread start;
-  CORE_UNLOCKED(pop_read_step_start(self->report, id, ipu, &start, &error));
+  CORE_UNLOCKED(pop_read_step_start(self->report, id, device, &start, &error));
   return core_check(self, error) ? describe_spread(start) : NULL;
 }
 
 static gboolean read_step_cycles(PvaReport *report, guint32 id, gint64 *cycles, GError **error) {
   const PvaTrace *trace = pva_report_trace(report, error);
-  guint32 per_ipu = pva_report_target(report)->tiles_per_ipu;
+  guint32 per_device = pva_report_target(report)->tiles_per_device;
   for (guint n = 0; trace && n < trace->lanes->len; n++) {
     const PvaLane *lane = pva_trace_lane(trace, n);
     guint32 event = lane->has_tiles ? pva_trace_find_event(trace, n, id) : PVA_NONE;
@@ -102,7 +102,7 @@ static gboolean read_step_cycles(PvaReport *report, guint32 id, gint64 *cycles, 
         store ? pva_cycles_store_read(store, pva_lane_event(lane, event)->tile_cycles, error) : NULL;
     if (!tiles)
       return FALSE;
-    memcpy(cycles + (gsize)lane->ipu * per_ipu, tiles->cycles, per_ipu * sizeof *cycles);
+    memcpy(cycles + (gsize)lane->device * per_device, tiles->cycles, per_device * sizeof *cycles);
   }
   return trace && trace->has_tiles;
 }
@@ -122,11 +122,11 @@ static PyObject *step_cycles(CoreReport *self, PyObject *args) {
 static PyObject *data_moved(CoreReport *self, PyObject *args) {
   const PvaTarget *target = pva_report_target(self->report);
   guint32 program;
-  guint32 ipu;
-  if (!PyArg_ParseTuple(args, "II", &program, &ipu) || !core_in_range(ipu, target->n_ipus, "IPU"))
+  guint32 device;
+  if (!PyArg_ParseTuple(args, "II", &program, &device) || !core_in_range(device, target->n_devices, "IPU"))
     return NULL;
-  guint32 first = ipu * target->tiles_per_ipu;
-  guint32 end = first + target->tiles_per_ipu;
+  guint32 first = device * target->tiles_per_device;
+  guint32 end = first + target->tiles_per_device;
   g_autofree gint64 *both = g_new0(gint64, end);
   gint64 sums[2];
   for (int is_out = 0; is_out < 2; is_out++) {
@@ -142,7 +142,7 @@ static PyObject *data_moved(CoreReport *self, PyObject *args) {
   gint64 busiest = 0;
   for (guint32 tile = first; tile < end; tile++)
     busiest = MAX(busiest, both[tile]);
-  double balance = busiest ? (double)pva_add(sums[0], sums[1]) / (double)busiest / target->tiles_per_ipu : 0;
+  double balance = busiest ? (double)pva_add(sums[0], sums[1]) / (double)busiest / target->tiles_per_device : 0;
   return Py_BuildValue("LLd", (long long)sums[0], (long long)sums[1], balance);
 }
 

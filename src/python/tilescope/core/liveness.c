@@ -14,13 +14,13 @@ static PyObject *step_programs(CoreReport *self, PyObject *args) {
 }
 
 static PyObject *stated_curve(CoreReport *self, PyObject *args) {
-  guint32 ipu = PVA_NONE;
-  const PvaLiveness *liveness = PyArg_ParseTuple(args, "|I", &ipu) ? core_part(self, &pva_liveness_part) : NULL;
+  guint32 device = PVA_NONE;
+  const PvaLiveness *liveness = PyArg_ParseTuple(args, "|I", &device) ? core_part(self, &pva_liveness_part) : NULL;
   if (!liveness)
     return NULL;
   g_autofree gint64 *curve = NULL;
-  if (ipu != PVA_NONE)
-    CORE_UNLOCKED(curve = pva_liveness_ipu_curve(liveness, ipu));
+  if (device != PVA_NONE)
+    CORE_UNLOCKED(curve = pva_liveness_device_curve(liveness, device));
   return core_numbers(curve ? curve : liveness->not_always_live, liveness->n_steps);
 }
 

@@ -13,10 +13,10 @@ static gboolean is_not_recorded(const GError *error) {
 }
 
 static gboolean pass_on_warnings(CoreReport *self) {
-  guint n_troubles = pva_report_count_troubles(self->report);
-  if (n_troubles == self->n_troubles)
+  guint n_problems = pva_report_count_problems(self->report);
+  if (n_problems == self->n_problems)
     return TRUE;
-  self->n_troubles = n_troubles;
+  self->n_problems = n_problems;
   g_auto(GStrv) warnings = pva_report_warnings(self->report);
   while (self->n_warnings < g_strv_length(warnings))
     if (PyErr_WarnFormat(warning_type, 1, "%s", warnings[self->n_warnings++]) < 0)

@@ -11,9 +11,9 @@ static PyObject *overview(CoreReport *self, PyObject *args) {
       core_text(all->compiler_version), core_text(all->package_hash), core_text(all->time_stamp),
       core_text(all->compute_instrumentation), core_number(all->instruments_external_exchange),
       core_number(all->n_compute_sets), core_number(all->n_vertices), core_number(all->n_edges),
-      core_number(all->n_variables), core_text(target->architecture), core_text(target->type), target->n_ipus,
-      target->tiles_per_ipu, core_number(target->n_replicas), core_number(target->ipus_per_replica),
-      core_number(target->bytes_per_tile), core_number(target->clock_hertz),
+      core_number(all->n_variables), core_text(target->architecture), core_text(target->type), target->n_devices,
+      target->tiles_per_device, core_number(target->n_replicas), core_number(target->devices_per_replica),
+      core_number(pva_target_bytes_per_tile(target)), core_number(target->clock_hertz),
       core_number(target->time_unit == PVA_UNIT_CYCLES ? all->duration : PVA_MISSING));
 }
 

@@ -166,7 +166,8 @@ static gboolean has_banks(const PvaTarget *target) {
 static void paint_banks(const TsAddressPainter *self, TsCanvas *canvas, const TsFrame *frame) {
   const PvaTarget *target = pva_report_target(self->space->report);
   const TsTheme *theme = frame->theme;
-  double end = target->bytes_per_tile == PVA_MISSING ? self->base.extent.x1 : target->bytes_per_tile;
+  double end =
+      pva_target_bytes_per_tile(target) == PVA_MISSING ? self->base.extent.x1 : pva_target_bytes_per_tile(target);
   for (guint bank = 0; has_banks(target) && bank < target->bank_offsets->len; bank++) {
     double from = g_array_index(target->bank_offsets, gint64, bank);
     double to = bank + 1 < target->bank_offsets->len ? g_array_index(target->bank_offsets, gint64, bank + 1) : end;
@@ -209,7 +210,7 @@ static void paint_axes(const TsAddressPainter *self, TsCanvas *canvas, const TsF
       g_strconcat(self->side == PVA_NONE ? ""
                   : self->side           ? "B: "
                                          : "A: ",
-                  pva_place_title(self->space->report, FALSE, self->space->variables->tile).text, NULL);
+                  pva_tile_or_device_title(self->space->report, FALSE, self->space->variables->tile).text, NULL);
   ts_canvas_text(canvas, name, theme->em * 0.3, theme->em * 0.9, area.x - theme->em * 0.4, TS_TEXT_BOLD, theme->text);
   step = ts_axis_step(PVA_UNIT_COUNT, frame->view.y1 - frame->view.y0, area.height / (theme->em * 2.4));
   for (gint64 n = ceil((frame->view.y0 - 0.5) / step); self->space->liveness && n * step + 0.5 <= frame->view.y1; n++) {
@@ -327,8 +328,8 @@ static void make_legend(TsAddressPainter *self) {
 TsAddressPainter *ts_address_painter_new(PvaAddressSpace *space, guint side) {
   static const TsPainterClass klass = {paint, paint_minimap, hit_block, clear};
   const PvaTarget *target = pva_report_target(space->report);
-  g_autofree char *title =
-      g_strdup_printf(_("Address map: %s"), pva_place_title(space->report, FALSE, space->variables->tile).text);
+  g_autofree char *title = g_strdup_printf(_("Address map: %s"),
+                                           pva_tile_or_device_title(space->report, FALSE, space->variables->tile).text);
   TsAddressPainter *self = ts_painter_new(&klass, sizeof *self, title);
   self->space = space;
   self->side = side;

@@ -7,7 +7,7 @@
 
 TsChipLayout ts_chip_layout_make(const PvaTarget *target) {
   TsChipLayout layout = {.is_physical = pva_target_has_layout(target)};
-  guint32 n_tiles = target->tiles_per_ipu;
+  guint32 n_tiles = target->tiles_per_device;
   layout.tile_height = layout.is_physical ? 1.6 : 1;
   layout.n_columns = layout.is_physical ? PVA_TILES_PER_COLUMN * PVA_COLUMNS_PER_IPU : exp2(ceil(log2(n_tiles) / 2));
   layout.n_rows = (n_tiles + layout.n_columns - 1) / layout.n_columns;

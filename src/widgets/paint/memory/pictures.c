@@ -1,7 +1,7 @@
 #include "widgets/paint/memory/pictures.h"
 
+#include "pva/analysis/memory/aligned-steps.h"
 #include "pva/analysis/memory/compare.h"
-#include "pva/analysis/memory/line-up.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/usage.h"
 #include "widgets/paint/memory/address-painter.h"
@@ -81,5 +81,5 @@ GPtrArray *ts_tile_map_pictures(const PvaQuestion *question, GError **error) {
 
 GPtrArray *ts_liveness_pictures(const PvaQuestion *question, GError **error) {
   g_autoptr(PvaQuestion) asked = question_with(question, 0, question->n_sides == 2 ? PVA_LIVE_ONE_SERIES : 0);
-  return plot_pictures(asked, PVA_HAS_LIVENESS, pva_live_plot, pva_ask_lined_up, pva_ask_lined_up_difference, error);
+  return plot_pictures(asked, PVA_HAS_LIVENESS, pva_live_plot, pva_ask_aligned, pva_ask_aligned_difference, error);
 }

@@ -1,5 +1,5 @@
 /* The charts of the Memory, Tile map and Liveness pages as they first open, for saving without a window.
- * Each gives an array of TsPainter, from top to bottom, and reads `tiles`, `ipus` and `ipu_order`. */
+ * Each gives an array of TsPainter, from top to bottom, and reads `tiles`, `devices` and `ipu_order`. */
 #pragma once
 
 #include "pva/analysis/query.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "pva/analysis/memory/places.h"
+#include "pva/analysis/memory/selected-tiles.h"
 #include "widgets/paint/memory/tile-map-key.h"
 #include "widgets/paint/pixels.h"
 
@@ -14,7 +14,7 @@
 /* One IPU of one report. */
 typedef struct {
   guint layer;
-  guint32 ipu;
+  guint32 device;
   guint32 first_tile;
   const TsChipLayout *chip;
   double x, y;
@@ -25,14 +25,14 @@ static const PvaTarget *target_of(const TsTileMapPainter *self, guint layer) {
 }
 
 static gboolean get_panel(const TsTileMapPainter *self, guint slot, guint layer, Panel *panel) {
-  if (slot >= target_of(self, layer)->n_ipus)
+  if (slot >= target_of(self, layer)->n_devices)
     return FALSE;
-  guint n = slot * self->n_per_ipu + layer % self->n_per_ipu;
+  guint n = slot * self->n_per_device + layer % self->n_per_device;
   guint row = n / self->n_across;
-  guint32 ipu = self->map->layers[layer].ipus[slot];
+  guint32 device = self->map->layers[layer].devices[slot];
   *panel = (Panel){layer,
-                   ipu,
-                   ipu * target_of(self, layer)->tiles_per_ipu,
+                   device,
+                   device * target_of(self, layer)->tiles_per_device,
                    &self->chips[layer],
                    n % self->n_across * self->panel_width + self->margin / 2,
                    row * self->panel_height + self->margin * 1.5};
@@ -41,7 +41,7 @@ static gboolean get_panel(const TsTileMapPainter *self, guint slot, guint layer,
 
 static gboolean find_panel(const TsTileMapPainter *self, guint layer, guint32 tile, Panel *panel) {
   const PvaTarget *target = target_of(self, layer);
-  return tile < target->n_tiles && get_panel(self, self->slots[layer][tile / target->tiles_per_ipu], layer, panel);
+  return tile < target->n_tiles && get_panel(self, self->slots[layer][tile / target->tiles_per_device], layer, panel);
 }
 
 static TsRect to_pixels(const TsFrame *frame, const Panel *panel, TsRect rect) {
@@ -91,7 +91,7 @@ typedef void (*TileFunc)(Pass *pass, const Panel *panel, guint32 tile, TsRect re
 /* Finds the first panel from `*n` on that is in view. */
 static gboolean next_visible_panel(const Pass *pass, guint *n, Panel *panel) {
   const TsTileMapPainter *self = pass->self;
-  for (; *n < self->n_panels / self->n_per_ipu * self->map->n_layers; ++*n)
+  for (; *n < self->n_panels / self->n_per_device * self->map->n_layers; ++*n)
     if (get_panel(self, *n / self->map->n_layers, *n % self->map->n_layers, panel) &&
         overlaps(to_pixels(pass->frame, panel, (TsRect){0, 0, panel->chip->width, panel->chip->height}),
                  pass->frame->area))
@@ -204,16 +204,18 @@ static void paint_titles(const TsTileMapPainter *self, TsCanvas *canvas, const T
   double em = frame->theme->em;
   for (guint n = 0; n < self->n_panels; n++) {
     Panel panel;
-    guint slot = n / self->n_per_ipu;
-    if (!get_panel(self, slot, n % self->n_per_ipu, &panel) && !(self->is_overlaid && get_panel(self, slot, 1, &panel)))
+    guint slot = n / self->n_per_device;
+    if (!get_panel(self, slot, n % self->n_per_device, &panel) &&
+        !(self->is_overlaid && get_panel(self, slot, 1, &panel)))
       continue;
     TsRect room = to_pixels(frame, &panel, (TsRect){0, -self->margin * 2, panel.chip->width, self->margin * 2});
     if (room.height < em * 0.95 || !overlaps(room, frame->area))
       continue;
-    g_autofree char *title = g_strconcat(self->n_per_ipu == 1 ? ""
-                                         : panel.layer        ? "B: "
-                                                              : "A: ",
-                                         pva_place_title(self->map->layers[0].report, TRUE, panel.ipu).text, NULL);
+    g_autofree char *title =
+        g_strconcat(self->n_per_device == 1 ? ""
+                    : panel.layer           ? "B: "
+                                            : "A: ",
+                    pva_tile_or_device_title(self->map->layers[0].report, TRUE, panel.device).text, NULL);
     ts_canvas_text(canvas, title, MAX(room.x, frame->area.x), room.y + room.height - MIN(em * 0.8, room.height / 2),
                    room.width, TS_TEXT_BOLD, frame->theme->text);
   }
@@ -262,8 +264,8 @@ static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *f
 static void describe_tile(const TsTileMapPainter *self, const Panel *panel, guint32 tile, TsHit *hit) {
   const PvaTileMap *map = self->map;
   guint32 physical = pva_target_physical_id(target_of(self, panel->layer), tile);
-  ts_hit_add(hit, pva_place_title(map->layers[0].report, FALSE, tile).text, NULL);
-  ts_hit_add(hit, _("IPU"), pva_exact(PVA_UNIT_ID, panel->ipu).text);
+  ts_hit_add(hit, pva_tile_or_device_title(map->layers[0].report, FALSE, tile).text, NULL);
+  ts_hit_add(hit, _("IPU"), pva_exact(PVA_UNIT_ID, panel->device).text);
   if (physical != PVA_NONE)
     ts_hit_add(hit, _("Physical id"), pva_exact(PVA_UNIT_ID, physical).text);
   for (guint l = 0; l < map->n_layers; l++) {
@@ -288,7 +290,7 @@ static gboolean hit_tile(TsPainter *painter, const TsFrame *frame, double x, dou
     return FALSE;
   guint n = (guint)(data_y / self->panel_height) * self->n_across + (guint)(data_x / self->panel_width);
   Panel panel;
-  if (!get_panel(self, n / self->n_per_ipu, n % self->n_per_ipu, &panel) &&
+  if (!get_panel(self, n / self->n_per_device, n % self->n_per_device, &panel) &&
       !(self->is_overlaid && get_panel(self, n, 1, &panel)))
     return FALSE;
   guint32 tile = ts_chip_tile_at(panel.chip, data_x - panel.x, data_y - panel.y);
@@ -313,7 +315,7 @@ static void clear(TsPainter *painter) {
 
 /* Chooses the number of panels in a row that makes them largest. A stays beside B, unless they are the only two. */
 static void arrange(TsTileMapPainter *self, double aspect) {
-  guint group = self->n_per_ipu == 2 && self->n_panels > 2 ? 2 : 1;
+  guint group = self->n_per_device == 2 && self->n_panels > 2 ? 2 : 1;
   double best = 0;
   for (guint across = group; across <= self->n_panels; across += group) {
     guint down = (self->n_panels + across - 1) / across;
@@ -331,21 +333,21 @@ TsTileMapPainter *ts_tile_map_painter_new(PvaTileMap *map, gboolean overlaid, do
   g_autofree char *title = g_strdup_printf(_("Tile map: %s"), map->title);
   TsTileMapPainter *self = ts_painter_new(&klass, sizeof *self, title);
   self->map = map;
-  guint32 n_ipus = 1;
+  guint32 n_devices = 1;
   for (guint layer = 0; layer < map->n_layers; layer++) {
     const PvaTarget *target = target_of(self, layer);
     self->chips[layer] = ts_chip_layout_make(target);
-    self->slots[layer] = g_new(guint32, target->n_ipus + 1);
-    for (guint32 slot = 0; slot < target->n_ipus; slot++)
-      self->slots[layer][map->layers[layer].ipus[slot]] = slot;
+    self->slots[layer] = g_new(guint32, target->n_devices + 1);
+    for (guint32 slot = 0; slot < target->n_devices; slot++)
+      self->slots[layer][map->layers[layer].devices[slot]] = slot;
     self->panel_width = MAX(self->panel_width, self->chips[layer].width);
     self->panel_height = MAX(self->panel_height, self->chips[layer].height);
-    n_ipus = MAX(n_ipus, target->n_ipus);
+    n_devices = MAX(n_devices, target->n_devices);
   }
   self->is_overlaid = overlaid && map->n_layers == 2 && self->chips[0].is_physical == self->chips[1].is_physical &&
-                      target_of(self, 0)->tiles_per_ipu == target_of(self, 1)->tiles_per_ipu;
-  self->n_per_ipu = self->is_overlaid ? 1 : map->n_layers;
-  self->n_panels = n_ipus * self->n_per_ipu;
+                      target_of(self, 0)->tiles_per_device == target_of(self, 1)->tiles_per_device;
+  self->n_per_device = self->is_overlaid ? 1 : map->n_layers;
+  self->n_panels = n_devices * self->n_per_device;
   self->margin = self->panel_height * (self->n_panels > 8 ? 0.11 : 0.07);
   self->panel_width += self->margin;
   self->panel_height += self->margin * 2;
@@ -384,7 +386,8 @@ guint32 ts_tile_map_painter_step(const TsTileMapPainter *painter, guint32 tile, 
   if (next != own)
     return panel.first_tile + next;
   /* Over the edge, to the facing tile of the next IPU. */
-  guint slot = painter->slots[panel.layer][panel.ipu] + dx + dy * (int)MAX(painter->n_across / painter->n_per_ipu, 1);
+  guint slot =
+      painter->slots[panel.layer][panel.device] + dx + dy * (int)MAX(painter->n_across / painter->n_per_device, 1);
   if (!get_panel(painter, slot, panel.layer, &panel))
     return tile;
   return panel.first_tile +

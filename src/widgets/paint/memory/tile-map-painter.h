@@ -13,8 +13,8 @@ typedef struct {
   gboolean shows_physical_ids;
   gboolean is_overlaid; /* two reports share each tile: A has its upper half and B its lower */
   TsChipLayout chips[2];
-  guint32 *slots[2]; /* by IPU: its position in the order */
-  guint n_per_ipu;   /* panels */
+  guint32 *slots[2];  /* by IPU: its position in the order */
+  guint n_per_device; /* panels */
   guint n_panels;
   guint n_across;
   double panel_width, panel_height, margin;

@@ -13,7 +13,7 @@ GPtrArray *ts_operations_pictures(const PvaQuestion *question, GError **error) {
   query.text = query.text ? query.text : layers[0];
   query.ids = NULL;
   g_autoptr(PvaQuestion) asked = pva_question_new(question->reports[0], &query, question->reports[1], NULL);
-  g_autoptr(PvaSheet) summary = pva_operations_summary(asked, NULL, error);
+  g_autoptr(PvaMatchedTable) summary = pva_operations_summary(asked, NULL, error);
   if (!summary)
     return NULL;
   guint row = summary->first_row;

@@ -77,8 +77,8 @@ void ts_bsp_picture_free(TsBspPicture *picture) {
   g_free(picture);
 }
 
-static guint32 tiles_per_ipu(const TsBspPainter *painter) {
-  return pva_report_target(painter->report)->tiles_per_ipu;
+static guint32 tiles_per_device(const TsBspPainter *painter) {
+  return pva_report_target(painter->report)->tiles_per_device;
 }
 
 static TsBspStyle style_of(const TsBspPainter *painter, const TsFrame *frame) {
@@ -124,18 +124,18 @@ void ts_bsp_painter_inherit(TsBspPainter *painter, TsBspPainter *old) {
 }
 
 static guint32 first_tile_of(const TsBspPainter *painter, guint nth) {
-  return pva_trace_lane(painter->trace, g_array_index(painter->lanes, guint, nth))->ipu * tiles_per_ipu(painter);
+  return pva_trace_lane(painter->trace, g_array_index(painter->lanes, guint, nth))->device * tiles_per_device(painter);
 }
 
 guint32 ts_bsp_painter_position(const TsBspPainter *painter, guint32 tile) {
   for (guint nth = 0; tile != PVA_NONE && nth < painter->lanes->len; nth++)
-    if (tile - first_tile_of(painter, nth) < tiles_per_ipu(painter))
-      return nth * tiles_per_ipu(painter) + tile % tiles_per_ipu(painter);
+    if (tile - first_tile_of(painter, nth) < tiles_per_device(painter))
+      return nth * tiles_per_device(painter) + tile % tiles_per_device(painter);
   return PVA_NONE;
 }
 
 PvaIdSet *ts_bsp_painter_tiles(const TsBspPainter *painter, PvaRange positions) {
-  guint32 n_tiles = tiles_per_ipu(painter);
+  guint32 n_tiles = tiles_per_device(painter);
   g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(PvaRange));
   for (guint nth = positions.first / n_tiles; nth < painter->lanes->len && nth * n_tiles < positions.end; nth++) {
     guint32 start = nth * n_tiles;
@@ -230,9 +230,9 @@ static void paint_lane(const TsBspPainter *painter, TsCanvas *canvas, const TsFr
                        double *free_from) {
   const TsTheme *theme = frame->theme;
   TsRect area = frame->area;
-  double start = (double)nth * tiles_per_ipu(painter);
+  double start = (double)nth * tiles_per_device(painter);
   double top = round(ts_frame_y(frame, start));
-  double bottom = round(ts_frame_y(frame, start + tiles_per_ipu(painter)));
+  double bottom = round(ts_frame_y(frame, start + tiles_per_device(painter)));
   double middle = (MAX(top, area.y) + MIN(bottom, area.y + area.height)) / 2;
   if (nth > 0 && bottom - top > 3)
     ts_canvas_fill(canvas, (TsRect){0, top, area.x, 1}, theme->grid);
@@ -244,7 +244,7 @@ static void paint_lane(const TsBspPainter *painter, TsCanvas *canvas, const TsFr
   double tile_height = area.height / (frame->view.y1 - frame->view.y0);
   gint64 step = ts_axis_step(PVA_UNIT_COUNT, frame->view.y1 - frame->view.y0, area.height / (theme->em * 1.6));
   gint64 first = first_tile_of(painter, nth);
-  gint64 end = first + MIN(frame->view.y1 - start + 1, tiles_per_ipu(painter));
+  gint64 end = first + MIN(frame->view.y1 - start + 1, tiles_per_device(painter));
   for (gint64 tile = ceil((first + MAX(floor(frame->view.y0 - start), 0)) / step) * step;
        bottom - top > theme->em * 3 && tile < end; tile += step) {
     double y = ts_frame_y(frame, start + (tile - first));
@@ -324,8 +324,8 @@ static void paint(TsPainter *base, TsCanvas *canvas, const TsFrame *frame) {
   paint_marks(painter, canvas, frame);
   cairo_restore(canvas->cr);
   double free_from = 0;
-  for (guint nth = frame->view.y0 / tiles_per_ipu(painter);
-       nth < painter->lanes->len && (double)nth * tiles_per_ipu(painter) < frame->view.y1; nth++)
+  for (guint nth = frame->view.y0 / tiles_per_device(painter);
+       nth < painter->lanes->len && (double)nth * tiles_per_device(painter) < frame->view.y1; nth++)
     paint_lane(painter, canvas, frame, nth, &free_from);
   paint_selected_tile(painter, canvas, frame);
 }
@@ -334,7 +334,7 @@ static void describe_pixel(const TsBspPainter *painter, const PvaBspBand *band, 
   const PvaTrace *trace = painter->trace;
   const PvaLane *lane = pva_trace_lane(trace, band->lane);
   const PvaEvent *event = pva_lane_event(lane, pixel->event);
-  guint32 tile = lane->ipu * tiles_per_ipu(painter) + pixel->tile;
+  guint32 tile = lane->device * tiles_per_device(painter) + pixel->tile;
   guint per_row = painter->picture->bsp->tiles_per_row;
   g_autofree char *name = g_strdelimit(g_strdup(pva_action_name(trace, pva_event_action(trace, event))), "\t\n", ' ');
   g_autofree char *slowest = g_strdup_printf(ngettext("Longest of %u tile", "Longest of %u tiles", per_row), per_row);
@@ -401,7 +401,7 @@ TsBspPainter *ts_bsp_painter_new(const PvaScene *scene) {
     if (pva_trace_lane(painter->trace, g_array_index(lanes, guint, i))->has_tiles)
       g_array_append_val(painter->lanes, g_array_index(lanes, guint, i));
   painter->base.extent = (TsView){0, pva_folds_to_x(scene->folds, painter->trace->duration), 0,
-                                  (double)painter->lanes->len * tiles_per_ipu(painter)};
+                                  (double)painter->lanes->len * tiles_per_device(painter)};
   painter->base.margins = (TsMargins){TS_LANE_MARGIN, 0.3, TS_TRACE_RIGHT_MARGIN, 0.3};
   painter->base.y_mode = TS_Y_ZOOM;
   painter->base.min_x_span = 8;

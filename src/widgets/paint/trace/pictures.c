@@ -35,9 +35,10 @@ static void share_scale(GPtrArray *pictures) {
 
 GPtrArray *ts_trace_pictures(const PvaQuestion *question, GError **error) {
   const PvaQuery *given = &question->queries[0];
-  g_autoptr(PvaQuestion) asked = pva_question_new(
-      question->reports[0], PVA_QUERY(.ipus = given->ipus, .ipu_order = given->ipu_order, .flags = PVA_SCENE_DEFAULTS),
-      question->reports[1], NULL);
+  g_autoptr(PvaQuestion) asked =
+      pva_question_new(question->reports[0],
+                       PVA_QUERY(.devices = given->devices, .ipu_order = given->ipu_order, .flags = PVA_SCENE_DEFAULTS),
+                       question->reports[1], NULL);
   g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)ts_painter_free);
   guint n_drawn = 0;
   for (guint side = 0; side < asked->n_sides; side++) {
@@ -52,7 +53,7 @@ GPtrArray *ts_trace_pictures(const PvaQuestion *question, GError **error) {
   if (n_drawn == 2) {
     g_autoptr(PvaQuestion) runs = pva_ask_about_paired_runs(asked->reports[0], asked->reports[1]);
     for (guint side = 0; side < 2; side++)
-      runs->queries[side].ipus = pva_id_set_ref(given->ipus);
+      runs->queries[side].devices = pva_id_set_ref(given->devices);
     PvaTotals *totals = pva_totals_new(runs, NULL, error);
     if (!totals)
       return NULL;

@@ -115,7 +115,7 @@ static Bar make_bar(const PvaTraceStats *stats, guint nth, const char *prefix) {
   const PvaTally *tally = &g_array_index(stats->lanes, PvaTally, nth);
   const PvaLane *lane = pva_trace_lane(stats->trace, tally->lane);
   Bar bar = {g_strconcat(prefix, lane->title, NULL),
-             (guint64)lane->ipu << 32 | lane->tile,
+             (guint64)lane->device << 32 | lane->tile,
              stats->trace->unit,
              lane->has_tiles,
              pva_multiply(stats->to - stats->from, lane->has_tiles ? tally->n_tiles : 1),

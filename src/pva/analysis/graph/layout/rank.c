@@ -7,14 +7,14 @@ typedef struct {
   const PvaConstraint *edges;
   PvaBuckets by_end[2]; /* by head, by tail */
   guint32 *degree[2];   /* by node: the remaining edges into it, out of it */
-  guint32 *place;
+  guint32 *position;
   guint32 next[2]; /* the first and the last free place */
   GArray *ready;   /* nodes that have become a source or a sink */
 } Peeling;
 
 static void peel(Peeling *p, guint32 node) {
   gboolean is_last = p->degree[0][node] > 0 && p->degree[1][node] == 0;
-  p->place[node] = is_last ? p->next[1]-- : p->next[0]++;
+  p->position[node] = is_last ? p->next[1]-- : p->next[0]++;
   for (guint out = 0; out < 2; out++)
     PVA_EACH_IN (edge, p->by_end[out], node) {
       guint32 other = out ? p->edges[*edge].head : p->edges[*edge].tail;
@@ -33,10 +33,10 @@ static void break_cycles(GArray *constraints, guint32 n_nodes) {
   g_auto(PvaBuckets) by_head = PVA_BUCKETS_BY(n_nodes, constraints, PvaConstraint, head);
   g_auto(PvaBuckets) by_tail = PVA_BUCKETS_BY(n_nodes, constraints, PvaConstraint, tail);
   g_autofree guint32 *degrees = g_new(guint32, 2 * (gsize)n_nodes);
-  g_autofree guint32 *place = pva_nones_new(n_nodes);
+  g_autofree guint32 *position = pva_nones_new(n_nodes);
   g_autoptr(GArray) ready = g_array_new(FALSE, FALSE, sizeof(guint32));
   PvaConstraint *edges = (PvaConstraint *)constraints->data;
-  Peeling p = {edges, {by_head, by_tail}, {degrees, degrees + n_nodes}, place, {0, n_nodes - 1}, ready};
+  Peeling p = {edges, {by_head, by_tail}, {degrees, degrees + n_nodes}, position, {0, n_nodes - 1}, ready};
   for (guint32 node = 0; node < n_nodes; node++) {
     p.degree[0][node] = pva_buckets_size(&by_head, node);
     p.degree[1][node] = pva_buckets_size(&by_tail, node);
@@ -45,11 +45,11 @@ static void break_cycles(GArray *constraints, guint32 n_nodes) {
   }
   for (guint i = 0, earliest = 0; i < ready->len || earliest < constraints->len;) {
     guint32 node = i < ready->len ? g_array_index(ready, guint32, i++) : edges[earliest++].tail;
-    if (place[node] == PVA_NONE)
+    if (position[node] == PVA_NONE)
       peel(&p, node);
   }
   for (guint i = 0; i < constraints->len; i++) {
-    if (place[edges[i].tail] > place[edges[i].head])
+    if (position[edges[i].tail] > position[edges[i].head])
       edges[i] = (PvaConstraint){edges[i].head, edges[i].tail, edges[i].length};
     edges[i].weight = 1;
   }

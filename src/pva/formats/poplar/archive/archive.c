@@ -48,12 +48,12 @@ static void infer_target(PvaReport *report, const PopImages *images) {
       images->low_address >= MK2_BASE_ADDRESS && images->low_address < MK2_BASE_ADDRESS + MAX_RESERVED_BYTES;
   gboolean is_whole_chips = is_mk2 && images->images->len % MK2_TILES == 0;
   target->n_tiles = images->images->len;
-  target->tiles_per_ipu = is_whole_chips ? MK2_TILES : target->n_tiles;
-  target->n_ipus = target->n_tiles / target->tiles_per_ipu;
+  target->tiles_per_device = is_whole_chips ? MK2_TILES : target->n_tiles;
+  target->n_devices = target->n_tiles / target->tiles_per_device;
   target->base_address = is_mk2 ? MK2_BASE_ADDRESS : images->low_address;
   if (is_mk2) {
     target->architecture = "Mk2";
-    target->bytes_per_tile = MK2_BYTES_PER_TILE;
+    pva_device_space(&target->device, 0)->bytes_per_tile = MK2_BYTES_PER_TILE;
   }
   if (!is_whole_chips)
     pva_report_warn(report, _("The archive does not say how its tiles are divided among IPUs; they are shown as one."));
@@ -83,6 +83,7 @@ PvaReport *pop_archive_open(const char *path, GError **error) {
   overview->path = pva_strings_keep_path(overview->strings, path);
   overview->n_variables = images->n_sections;
   pva_overview_add_file(overview, "archive.a", path);
+  overview->target.device.kind = PVA_DEVICE_IPU;
   pva_overview_offer(overview, PVA_HAS_TILES, TRUE, NULL);
   pva_overview_offer(overview, PVA_HAS_MEMORY, TRUE, NULL);
   pva_overview_offer(overview, PVA_HAS_VARIABLES, TRUE, NULL);

@@ -99,7 +99,7 @@ static gpointer build(PvaReport *report, GError **error) {
 
 /* Most callers go on without debug information and drop the error, so it is a warning too. */
 PvaDebug *pop_load_debug(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"debug", build, pva_debug_transfer, (GDestroyNotify)pva_debug_free};
+  static const PvaIndexedPart part = {"debug", build, pva_debug_serialize, (GDestroyNotify)pva_debug_free};
   GError *failure = NULL;
   PvaDebug *debug = pva_report_load_indexed(report, &part, &failure);
   if (debug)

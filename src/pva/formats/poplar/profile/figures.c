@@ -48,11 +48,11 @@ static gboolean decode_by_ipu(PvaReport *report, const char *table, PopBlob ids,
   const PvaTarget *target = pva_report_target(report);
   PopDb *db = pop_profile_db(report);
   gint64 id;
-  for (guint32 ipu = 0; ipu < target->n_ipus && pop_blob_next(&ids, &id); ipu++) {
+  for (guint32 ipu = 0; ipu < target->n_devices && pop_blob_next(&ids, &id); ipu++) {
     g_autoptr(PopRows) row = pop_db_lookup(db, table, "cycles_by_tile_rle", id, error);
     if (!row)
       return FALSE;
-    if (!pop_blob_append_spans(pop_rows_blob(row, 0), POP_RLE, ipu * target->tiles_per_ipu, target->tiles_per_ipu,
+    if (!pop_blob_append_spans(pop_rows_blob(row, 0), POP_RLE, ipu * target->tiles_per_device, target->tiles_per_device,
                                values))
       return pop_db_fail_damaged(db, table, error);
   }

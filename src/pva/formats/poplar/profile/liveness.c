@@ -35,9 +35,9 @@ static gboolean read_delta(PvaLiveness *liveness, PopRows *row) {
     return FALSE;
   if (pop_rows_is_null(row, 0))
     liveness->not_always_live[delta.step] = pva_add(liveness->not_always_live[delta.step], delta.bytes);
-  else if (delta.ipu < PVA_MAX_IPUS)
-    g_array_append_val(liveness->ipu_deltas, delta);
-  return pop_rows_is_null(row, 0) || delta.ipu < PVA_MAX_IPUS;
+  else if (delta.device < PVA_MAX_IPUS)
+    g_array_append_val(liveness->device_deltas, delta);
+  return pop_rows_is_null(row, 0) || delta.device < PVA_MAX_IPUS;
 }
 
 /* Without a needed column, the curves would look right and be wrong. */

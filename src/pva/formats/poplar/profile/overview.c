@@ -72,8 +72,8 @@ static gboolean count_tiles(PvaReport *report, GError **error) {
                     _("“%s” claims %s tiles, more than a file of its size can describe. Copy it again, or run the "
                       "program again."),
                     name, pva_exact(PVA_UNIT_COUNT, n_ipus * per_ipu).text);
-  overview->target.n_ipus = n_ipus;
-  overview->target.tiles_per_ipu = per_ipu;
+  overview->target.n_devices = n_ipus;
+  overview->target.tiles_per_device = per_ipu;
   overview->target.n_tiles = n_ipus * per_ipu;
   return TRUE;
 }
@@ -81,15 +81,15 @@ static gboolean count_tiles(PvaReport *report, GError **error) {
 static void read_target(PvaOverview *overview, PopDb *db) {
   PvaTarget *target = &overview->target;
   target->n_replicas = property(overview, "num_replicas");
-  target->ipus_per_replica = property(overview, "ipus_per_replica");
-  target->bytes_per_tile = property(overview, "bytes_per_tile");
+  target->devices_per_replica = property(overview, "ipus_per_replica");
+  pva_device_space(&target->device, 0)->bytes_per_tile = property(overview, "bytes_per_tile");
   target->clock_hertz = property(overview, "clock_frequency") ? property(overview, "clock_frequency") : PVA_MISSING;
   target->base_address = property(overview, "tileMemoryBaseAddress");
   target->interleaved_offset = property(overview, "interleavedMemoryStart");
   g_autoptr(PopRows) row = first_row(db, "target_info", "architecture,type_,memoryElementOffsets");
   if (!row)
     return;
-  target->architecture = keep_text(overview, row, 0);
+  target->device.name = target->architecture = keep_text(overview, row, 0);
   target->type = keep_text(overview, row, 1);
   PopBlob banks = pop_rows_blob(row, 2);
   gint64 previous = -1;

@@ -81,10 +81,10 @@ static void move_holding(PvaTensors *tensors, guint32 tile, PvaHolding buffer, G
 static void name_profiler_buffer(PvaReport *report, PvaTensors *tensors) {
   const PvaTarget *target = pva_report_target(report);
   g_autoptr(GArray) moved = g_array_new(FALSE, FALSE, sizeof(PvaHolding));
-  for (guint32 first = 0; first < target->n_tiles; first += target->tiles_per_ipu) {
+  for (guint32 first = 0; first < target->n_tiles; first += target->tiles_per_device) {
     PvaHolding buffer;
-    if (find_profiler_buffer(report, first + target->tiles_per_ipu - 1, &buffer))
-      for (guint32 tile = first; tile < first + target->tiles_per_ipu; tile++)
+    if (find_profiler_buffer(report, first + target->tiles_per_device - 1, &buffer))
+      for (guint32 tile = first; tile < first + target->tiles_per_device; tile++)
         move_holding(tensors, tile, buffer, moved);
   }
   GArray *totals = tensors->holdings[tensors->n_tiles];
@@ -116,6 +116,6 @@ static gpointer build(PvaReport *report, GError **error) {
 }
 
 PvaTensors *pop_load_tensors(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"tensors", build, pva_tensors_transfer, (GDestroyNotify)pva_tensors_free};
+  static const PvaIndexedPart part = {"tensors", build, pva_tensors_serialize, (GDestroyNotify)pva_tensors_free};
   return pva_report_load_indexed(report, &part, error);
 }

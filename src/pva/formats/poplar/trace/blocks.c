@@ -31,7 +31,7 @@ gboolean pop_read_blocks(PvaReport *report, PvaTrace *trace, GError **error) {
     guint lane = GPOINTER_TO_UINT(g_hash_table_lookup(lanes, GUINT_TO_POINTER(tile)));
     if (!lane) {
       g_autofree char *title = g_strdup_printf(_("Tile %u"), tile);
-      lane = pva_trace_add_lane(trace, title, tile / target->tiles_per_ipu, tile) + 1;
+      lane = pva_trace_add_lane(trace, title, tile / target->tiles_per_device, tile) + 1;
       g_hash_table_insert(lanes, GUINT_TO_POINTER(tile), GUINT_TO_POINTER(lane));
     }
     guint32 action = add_action(trace, programs, pop_rows_id(rows, 3), pop_rows_id(rows, 4));

@@ -63,7 +63,7 @@ static PvaTrace *load_trace(PvaReport *report, GError **error) {
     return NULL;
   g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_CYCLES, FALSE);
   g_autoptr(GHashTable) groups = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  pop_add_ipu_lanes(trace, pva_report_target(report)->n_ipus);
+  pop_add_ipu_lanes(trace, pva_report_target(report)->n_devices);
   gboolean is_sound = TRUE;
   while (pop_rows_next(rows)) {
     gint64 step = lowest_step(pop_rows_blob(rows, STEP_IDS));
@@ -116,7 +116,7 @@ static gboolean read_extent(const Cache *cache, PvaOverview *overview, GError **
       n_ipus = MAX(n_ipus, pop_rows_id(rows, 0) + 1);
     overview->duration = MAX(overview->duration, pop_rows_size(rows, 1));
   }
-  overview->target.n_ipus = overview->target.n_tiles = n_ipus;
+  overview->target.n_devices = overview->target.n_tiles = n_ipus;
   return pop_rows_finish(rows, error);
 }
 
@@ -129,6 +129,7 @@ PvaReport *pop_cache_open(const char *path, GError **error) {
   *cache = (Cache){db, largest_table(db)};
   g_autoptr(PvaReport) report = pva_report_new(&reader, cache);
   PvaOverview *overview = pva_report_edit_overview(report);
+  overview->target.device.kind = PVA_DEVICE_IPU;
   if (!cache->table) {
     pva_fail(error, PVA_ERROR_NOT_RECORDED,
              _("“%s” is PopVision’s cache, and it holds no trace. Open the profile.pop that it was made from."),
@@ -156,5 +157,5 @@ gboolean pop_cache_matches(PvaReport *cache, PvaReport *profile) {
     if (step >= n_steps && step != G_MAXINT64)
       return FALSE;
   }
-  return pva_report_target(cache)->n_ipus <= pva_report_target(profile)->n_ipus;
+  return pva_report_target(cache)->n_devices <= pva_report_target(profile)->n_devices;
 }

@@ -153,7 +153,7 @@ static gboolean start_walkers(Checking *checking, GError **error) {
     const PvaLane *lane = pva_trace_lane(checking->trace, i);
     if (!lane->has_tiles)
       continue;
-    Ipu *ipu = &checking->ipus[lane->ipu];
+    Ipu *ipu = &checking->ipus[lane->device];
     ipu->lane = i;
     ipu->walker = pva_walker_new(checking->report, i, checking->cancellable, error);
     ipu->scout = ipu->walker ? pva_walker_new(checking->report, i, checking->cancellable, error) : NULL;
@@ -168,18 +168,18 @@ gboolean pop_check_timelines(PvaReport *report, PvaTraceCheck *check, GCancellab
   if (!store)
     return FALSE;
   const PvaTarget *target = pva_report_target(report);
-  g_autofree Ipu *ipus = g_new0(Ipu, target->n_ipus);
+  g_autofree Ipu *ipus = g_new0(Ipu, target->n_devices);
   Checking checking = {report,
                        pva_report_peek(report, &pva_trace_part),
                        store,
                        check,
                        cancellable,
-                       target->n_ipus,
-                       target->tiles_per_ipu,
+                       target->n_devices,
+                       target->tiles_per_device,
                        ipus};
   gboolean done = start_walkers(&checking, error) && check_steps(&checking, error) && check_markers(&checking, error) &&
                   check_ends(&checking, error);
-  for (guint32 i = 0; i < target->n_ipus; i++) {
+  for (guint32 i = 0; i < target->n_devices; i++) {
     pva_walker_free(ipus[i].walker);
     pva_walker_free(ipus[i].scout);
   }

@@ -58,7 +58,8 @@ static gboolean read_tile_cycles(PvaReport *report, guint32 id, gint64 *cycles, 
     g_propagate_error(error, g_steal_pointer(&failure));
     return FALSE;
   }
-  return (row && pop_blob_decode(pop_rows_blob(row, 0), POP_RLE, pva_report_target(report)->tiles_per_ipu, cycles)) ||
+  return (row &&
+          pop_blob_decode(pop_rows_blob(row, 0), POP_RLE, pva_report_target(report)->tiles_per_device, cycles)) ||
          pop_db_fail_damaged(db, "cycles_by_tile", error);
 }
 
@@ -123,7 +124,7 @@ static gboolean read_events(PvaReport *report, PvaTrace *trace, GError **error) 
   enum { ACTIVE_TILES, STEP, IPU, BASE, FROM, TO, LONGEST, TILE_CYCLES, LAST_FROM, FIRST_TO };
   PopDb *db = pop_profile_db(report);
   g_array_set_size(trace->extents, pop_db_id_limit(db, "cycles_by_tile", "rowid"));
-  pop_add_ipu_lanes(trace, pva_report_target(report)->n_ipus);
+  pop_add_ipu_lanes(trace, pva_report_target(report)->n_devices);
   g_autoptr(PopRows) rows = pop_db_scan(
       db, report, "steps_by_ipu",
       "active_tiles,step_id,ipu,cycles_base,active_cycles_from_min,active_cycles_to_max,cycles,tile_cycles_id,"
@@ -211,7 +212,7 @@ static gpointer build(PvaReport *report, GError **error) {
 }
 
 PvaTrace *pop_load_trace(PvaReport *report, GError **error) {
-  static const PvaIndexedPart part = {"trace", build, pva_trace_transfer, (GDestroyNotify)pva_trace_free};
+  static const PvaIndexedPart part = {"trace", build, pva_trace_serialize, (GDestroyNotify)pva_trace_free};
   PvaTrace *trace = pva_report_load_indexed(report, &part, error);
   if (trace && !trace->is_nested)
     trace->source = source_of(pop_profile_db(report));

@@ -1,4 +1,4 @@
-#include "pva/analysis/trace/placing.h"
+#include "pva/analysis/trace/row-assignment.h"
 
 #include "pva/analysis/trace/pieces.h"
 #include "pva/model/trace/measured.h"
@@ -11,7 +11,7 @@ typedef struct {
   const guint8 *tiers; /* by action */
   guint16 *group_rows; /* PVA_MAX_ROWS until placed */
   gsize n_left_out;
-} Placing;
+} RowAssigner;
 
 guint8 *pva_assign_tiers(const PvaTrace *trace, const PvaQuery *query) {
   guint8 *tiers = g_new(guint8, trace->actions->len);
@@ -29,8 +29,8 @@ guint8 *pva_assign_tiers(const PvaTrace *trace, const PvaQuery *query) {
   return tiers;
 }
 
-static guint8 tier_of(const Placing *placing, guint32 event) {
-  return placing->tiers[pva_event_action_id(placing->lane->trace, pva_lane_event(placing->lane->lane, event))];
+static guint8 tier_of(const RowAssigner *assigner, guint32 event) {
+  return assigner->tiers[pva_event_action_id(assigner->lane->trace, pva_lane_event(assigner->lane->lane, event))];
 }
 
 static GArray *new_ids(guint reserved) {
@@ -49,12 +49,12 @@ static PvaPlaced make_placed(const PvaLaneLayout *lane, guint32 id) {
   return (PvaPlaced){from, pva_block_shade(lane, id), MIN(pva_block_to(lane, id) - from, G_MAXUINT32), id};
 }
 
-static gboolean is_below_parent(const Placing *placing, guint32 id, guint row) {
-  const PvaLaneLayout *lane = placing->lane;
-  guint32 parent = !lane->groups || !placing->group_rows ? PVA_NONE
-                   : id & PVA_BLOCK_GROUP                ? pva_block_group(lane, id)->parent
-                                                         : lane->parents[id];
-  return parent == PVA_NONE || placing->group_rows[parent] < row;
+static gboolean is_below_parent(const RowAssigner *assigner, guint32 id, guint row) {
+  const PvaLaneLayout *lane = assigner->lane;
+  guint32 parent = !lane->groups || !assigner->group_rows ? PVA_NONE
+                   : id & PVA_BLOCK_GROUP                 ? pva_block_group(lane, id)->parent
+                                                          : lane->parents[id];
+  return parent == PVA_NONE || assigner->group_rows[parent] < row;
 }
 
 /* Tiles leave one group at different cycles, so neighbours overlap a little. That is no reason for another row. */
@@ -66,8 +66,8 @@ static gboolean start_after(PvaLaneLayout *lane, guint32 id, gint64 time) {
 }
 
 /* Moves to a row those of `waiting`, which are by start, that fit between its blocks. */
-static void fill_row(Placing *placing, guint index, GArray *waiting) {
-  PvaLaneLayout *lane = placing->lane;
+static void fill_row(RowAssigner *assigner, guint index, GArray *waiting) {
+  PvaLaneLayout *lane = assigner->lane;
   PvaBlockRow *row = pva_lane_make_row(lane, index);
   guint32 n_old = row->blocks->len;
   g_autofree PvaPlaced *merged = g_new(PvaPlaced, n_old + waiting->len);
@@ -78,7 +78,7 @@ static void fill_row(Placing *placing, guint index, GArray *waiting) {
   gint64 free_from = 0;
   for (guint32 i = 0; i < waiting->len; i++) {
     guint32 id = ids[i];
-    gboolean fits = is_below_parent(placing, id, index) && start_after(lane, id, free_from);
+    gboolean fits = is_below_parent(assigner, id, index) && start_after(lane, id, free_from);
     while (fits && next < n_old && pva_placed_to(lane, pva_row_placed(row, next)) <= pva_block_from(lane, id))
       merged[n_merged++] = *pva_row_placed(row, next++);
     if (!fits || (next < n_old && pva_row_placed(row, next)->from < pva_block_to(lane, id))) {
@@ -87,8 +87,8 @@ static void fill_row(Placing *placing, guint index, GArray *waiting) {
     }
     merged[n_merged++] = make_placed(lane, id);
     free_from = pva_block_to(lane, id);
-    if (id & PVA_BLOCK_GROUP && placing->group_rows)
-      placing->group_rows[id & ~PVA_BLOCK_GROUP] = index;
+    if (id & PVA_BLOCK_GROUP && assigner->group_rows)
+      assigner->group_rows[id & ~PVA_BLOCK_GROUP] = index;
   }
   g_array_set_size(waiting, n_waiting);
   if (next > 0)
@@ -100,56 +100,56 @@ static int by_start(gconstpointer a, gconstpointer b, gpointer lane) {
   return PVA_COMPARE(pva_block_from(lane, *(const guint32 *)a), pva_block_from(lane, *(const guint32 *)b));
 }
 
-static void place(Placing *placing, GArray *ids, guint first_row) {
+static void assign_rows(RowAssigner *assigner, GArray *ids, guint first_row) {
   for (guint32 i = 1; i < ids->len; i++) {
-    if (by_start(&g_array_index(ids, guint32, i - 1), &g_array_index(ids, guint32, i), placing->lane) > 0) {
-      g_array_sort_with_data(ids, by_start, placing->lane);
+    if (by_start(&g_array_index(ids, guint32, i - 1), &g_array_index(ids, guint32, i), assigner->lane) > 0) {
+      g_array_sort_with_data(ids, by_start, assigner->lane);
       break;
     }
   }
   for (guint row = first_row; ids->len > 0 && row < PVA_MAX_ROWS; row++)
-    fill_row(placing, row, ids);
+    fill_row(assigner, row, ids);
 }
 
 /* Those that hold a step that is shown. */
-static void place_groups(Placing *placing) {
-  PvaLaneLayout *lane = placing->lane;
+static void assign_groups(RowAssigner *assigner) {
+  PvaLaneLayout *lane = assigner->lane;
   g_autoptr(GArray) ids = new_ids(lane->groups->len);
   for (guint32 i = 0; i < lane->lane->events->len; i++) {
-    guint32 group = tier_of(placing, i) == TIER_HIDDEN ? PVA_NONE : lane->parents[i];
-    for (; group != PVA_NONE && placing->group_rows[group] == 0;
+    guint32 group = tier_of(assigner, i) == TIER_HIDDEN ? PVA_NONE : lane->parents[i];
+    for (; group != PVA_NONE && assigner->group_rows[group] == 0;
          group = g_array_index(lane->groups, PvaGroup, group).parent) {
-      placing->group_rows[group] = PVA_MAX_ROWS;
+      assigner->group_rows[group] = PVA_MAX_ROWS;
       g_array_append_vals(ids, &(guint32){group | PVA_BLOCK_GROUP}, 1);
     }
   }
-  place(placing, ids, 0);
+  assign_rows(assigner, ids, 0);
 }
 
-static void place_steps(Placing *placing, gboolean is_flat) {
-  PvaLaneLayout *lane = placing->lane;
+static void assign_steps(RowAssigner *assigner, gboolean is_flat) {
+  PvaLaneLayout *lane = assigner->lane;
   guint32 n_events = lane->lane->events->len;
   g_autofree guint16 *group_rows = NULL;
   if (!is_flat) {
     lane->parents = g_new(guint32, n_events);
     lane->groups = pva_lane_groups(lane->trace, lane->lane, lane->parents);
-    placing->group_rows = group_rows = g_new0(guint16, lane->groups->len + 1);
-    place_groups(placing);
+    assigner->group_rows = group_rows = g_new0(guint16, lane->groups->len + 1);
+    assign_groups(assigner);
   }
   g_autoptr(GArray) ids = new_ids(n_events);
   for (guint tier = 0; tier < N_TIERS; tier++) {
     guint32 n = 0;
     g_array_set_size(ids, n_events);
     for (guint32 i = 0; i < n_events; i++)
-      if (tier_of(placing, i) == tier)
+      if (tier_of(assigner, i) == tier)
         g_array_index(ids, guint32, n++) = i;
-    place(placing, g_array_set_size(ids, n), tier == TIER_SYNC_ANS ? lane->rows->len : 0);
-    placing->n_left_out += ids->len;
+    assign_rows(assigner, g_array_set_size(ids, n), tier == TIER_SYNC_ANS ? lane->rows->len : 0);
+    assigner->n_left_out += ids->len;
   }
 }
 
-static void place_nested(Placing *placing, gboolean is_flat) {
-  PvaLaneLayout *lane = placing->lane;
+static void assign_nested(RowAssigner *assigner, gboolean is_flat) {
+  PvaLaneLayout *lane = assigner->lane;
   guint32 n_events = lane->lane->events->len;
   g_autofree guint32 *parents = pva_lane_parents(lane->lane);
   g_autofree guint16 *rows_below = g_new(guint16, n_events); /* the first row for what each event holds */
@@ -157,13 +157,13 @@ static void place_nested(Placing *placing, gboolean is_flat) {
   for (guint32 i = 0; i < n_events; i++) {
     const PvaEvent *event = pva_lane_event(lane->lane, i);
     guint row = rows_below[i] = parents[i] < i ? rows_below[parents[i]] : 0;
-    if (tier_of(placing, i) == TIER_HIDDEN ||
-        (is_flat && i + 1 < n_events && parents[i + 1] == i && tier_of(placing, i + 1) != TIER_HIDDEN))
+    if (tier_of(assigner, i) == TIER_HIDDEN ||
+        (is_flat && i + 1 < n_events && parents[i + 1] == i && tier_of(assigner, i + 1) != TIER_HIDDEN))
       continue;
     while (row < PVA_MAX_ROWS && free_from[row] > event->from)
       row++;
     if (row == PVA_MAX_ROWS) {
-      placing->n_left_out++;
+      assigner->n_left_out++;
       continue;
     }
     PvaPlaced placed = make_placed(lane, i);
@@ -173,10 +173,10 @@ static void place_nested(Placing *placing, gboolean is_flat) {
   }
 }
 
-gsize pva_lane_place(PvaLaneLayout *lane, const guint8 *tiers, gboolean is_flat) {
-  Placing placing = {lane, tiers};
-  (lane->trace->is_nested ? place_nested : place_steps)(&placing, is_flat);
+gsize pva_lane_assign_rows(PvaLaneLayout *lane, const guint8 *tiers, gboolean is_flat) {
+  RowAssigner assigner = {lane, tiers};
+  (lane->trace->is_nested ? assign_nested : assign_steps)(&assigner, is_flat);
   for (guint row = 0; row < lane->rows->len; row++)
     pva_row_summarise(lane, pva_lane_make_row(lane, row));
-  return placing.n_left_out;
+  return assigner.n_left_out;
 }

@@ -1,4 +1,4 @@
-#include "cli/insights/telling.h"
+#include "cli/insights/story-output.h"
 
 static const char *key_of(PvaUnit unit) {
   return unit == PVA_UNIT_BYTES ? "bytes" : unit == PVA_UNIT_CYCLES ? "cycles" : "nanoseconds";

@@ -1,4 +1,4 @@
-#include "pva/analysis/trace/blame.h"
+#include "pva/analysis/trace/sync-cause.h"
 
 /* A sync releases tiles at slightly different cycles, by their places on the chip: up to 58 apart on a Mk2. So the
  * last tile to arrive need not wait least, but it waits at most this much longer. */
@@ -110,7 +110,7 @@ static gint64 find_slow_tiles(const Stretch *stretch, guint32 last, PvaBlame *bl
       continue;
     blame->counts[PVA_CAUSE_SLOW_TILES] = n_slow;
     for (guint i = 0; i < n_slow; i++)
-      blame->slow_tiles[i] = stretch->lane->ipu * stretch->n_tiles + top[i];
+      blame->slow_tiles[i] = stretch->lane->device * stretch->n_tiles + top[i];
     return work[top[n_slow]];
   }
   return work[last];
@@ -174,7 +174,7 @@ gboolean pva_blame_sync(PvaReport *report, const PvaLane *lane, guint32 earliest
   Stretch stretch = {.lane = lane,
                      .store = pva_report_cycles_store(report, error),
                      .events = {sync, sync},
-                     .n_tiles = pva_report_target(report)->tiles_per_ipu};
+                     .n_tiles = pva_report_target(report)->tiles_per_device};
   if (!stretch.store)
     return FALSE;
   stretch.trace = pva_report_peek(report, &pva_trace_part);
@@ -195,6 +195,6 @@ gboolean pva_blame_sync(PvaReport *report, const PvaLane *lane, guint32 earliest
   stretch.n_waiting = waits->summary.n_active;
   if (!find_holder(&stretch, last, blame, error))
     return FALSE;
-  blame->tile = lane->ipu * stretch.n_tiles + last;
+  blame->tile = lane->device * stretch.n_tiles + last;
   return !can_be_spread(kind_of(&stretch, blame->event)) || divide_saving(&stretch, last, blame, error);
 }

@@ -1,4 +1,4 @@
-#include "pva/analysis/insights/idle.h"
+#include "pva/analysis/insights/idle-tensors.h"
 
 #include "pva/model/figures.h"
 #include "pva/model/graph/graph.h"

@@ -1,4 +1,4 @@
-#include "pva/analysis/trace/sweep.h"
+#include "pva/analysis/trace/exclusive-time.h"
 
 /* The events that have started, with the one that owns the moment on top. Those that have ended leave when they
  * reach the top. */
@@ -38,8 +38,8 @@ static int by_start(gconstpointer a, gconstpointer b) {
   return PVA_COMPARE((*(const PvaEvent *const *)a)->from, (*(const PvaEvent *const *)b)->from);
 }
 
-void pva_lane_sweep(const PvaTrace *trace, const PvaLane *lane, gint64 from, gint64 to, PvaSweepFunc func,
-                    gpointer data) {
+void pva_lane_divide_time(const PvaTrace *trace, const PvaLane *lane, gint64 from, gint64 to, PvaExclusiveTimeFunc func,
+                          gpointer data) {
   g_autoptr(GPtrArray) sorted = g_ptr_array_new();
   for (guint32 i = 0; (i = pva_lane_next_between(lane, i, from, to)) != PVA_NONE; i++)
     g_ptr_array_add(sorted, (gpointer)pva_lane_event(lane, i));

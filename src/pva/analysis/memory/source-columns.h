@@ -9,9 +9,9 @@ typedef struct {
   const PvaDebug *debug; /* NULL when the report has none; then there are no columns */
   guint first_column;
   gboolean has_shape;
-} PvaOrigin;
+} PvaSourceColumns;
 
 /* Appends `type` and `shape` (if `has_shape`), `source` and `scope`. Blocks until the debug information is read. */
-PvaOrigin pva_origin_add_columns(PvaTable *table, PvaReport *report, gboolean has_shape);
+PvaSourceColumns pva_source_columns_add(PvaTable *table, PvaReport *report, gboolean has_shape);
 /* Fills them in the last row. */
-void pva_origin_fill_row(const PvaOrigin *origin, guint32 context);
+void pva_source_columns_fill_row(const PvaSourceColumns *source_columns, guint32 context);

@@ -1,44 +1,44 @@
-#include "pva/analysis/memory/line-up.h"
+#include "pva/analysis/memory/aligned-steps.h"
 
 #include "pva/analysis/memory/compare.h"
 #include "pva/analysis/program/alignment.h"
 #include "pva/model/liveness.h"
 
-static guint32 step_at(const PvaLineUp *line_up, guint side, guint32 place) {
-  const PvaPair *pair = &g_array_index(line_up->pairs, PvaPair, place);
+static guint32 step_at(const PvaAlignedSteps *aligned, guint side, guint32 position) {
+  const PvaPair *pair = &g_array_index(aligned->pairs, PvaPair, position);
   return side ? pair->b : pair->a;
 }
 
-PvaLineUp *pva_line_up_new(PvaReport *a, PvaReport *b, GError **error) {
+PvaAlignedSteps *pva_aligned_steps_new(PvaReport *a, PvaReport *b, GError **error) {
   GArray *pairs = pva_align_liveness(a, b, error);
   if (!pairs)
     return NULL;
-  PvaLineUp *line_up = g_new0(PvaLineUp, 1);
-  line_up->pairs = pairs;
+  PvaAlignedSteps *aligned = g_new0(PvaAlignedSteps, 1);
+  aligned->pairs = pairs;
   for (guint side = 0; side < 2; side++) {
-    line_up->n_steps[side] = pva_report_liveness(side ? b : a, NULL)->n_steps;
-    line_up->places[side] = g_new0(guint32, line_up->n_steps[side] + 1);
-    for (guint32 place = 0; place < pairs->len; place++)
-      if (step_at(line_up, side, place) < line_up->n_steps[side])
-        line_up->places[side][step_at(line_up, side, place)] = place;
+    aligned->n_steps[side] = pva_report_liveness(side ? b : a, NULL)->n_steps;
+    aligned->positions[side] = g_new0(guint32, aligned->n_steps[side] + 1);
+    for (guint32 position = 0; position < pairs->len; position++)
+      if (step_at(aligned, side, position) < aligned->n_steps[side])
+        aligned->positions[side][step_at(aligned, side, position)] = position;
   }
-  return line_up;
+  return aligned;
 }
 
-void pva_line_up_free(PvaLineUp *line_up) {
-  if (!line_up)
+void pva_aligned_steps_free(PvaAlignedSteps *aligned) {
+  if (!aligned)
     return;
-  g_array_unref(line_up->pairs);
-  g_free(line_up->places[0]);
-  g_free(line_up->places[1]);
-  g_free(line_up);
+  g_array_unref(aligned->pairs);
+  g_free(aligned->positions[0]);
+  g_free(aligned->positions[1]);
+  g_free(aligned);
 }
 
-guint32 pva_line_up_step(const PvaLineUp *line_up, guint side, guint32 place) {
+guint32 pva_aligned_steps_at(const PvaAlignedSteps *aligned, guint side, guint32 position) {
   guint32 first = 0;
-  for (guint32 end = line_up->n_steps[side]; first < end;) {
+  for (guint32 end = aligned->n_steps[side]; first < end;) {
     guint32 middle = first + (end - first) / 2;
-    if (line_up->places[side][middle] <= place)
+    if (aligned->positions[side][middle] <= position)
       first = middle + 1;
     else
       end = middle;
@@ -46,30 +46,30 @@ guint32 pva_line_up_step(const PvaLineUp *line_up, guint side, guint32 place) {
   return first ? first - 1 : 0;
 }
 
-PvaIdSet *pva_line_up_places(const PvaLineUp *line_up, PvaIdSet *const steps[2]) {
-  PvaRange places[2];
+PvaIdSet *pva_aligned_steps_positions(const PvaAlignedSteps *aligned, PvaIdSet *const steps[2]) {
+  PvaRange positions[2];
   guint n_places = 0;
   for (guint side = 0; side < 2; side++) {
     guint32 step = pva_id_set_nth(steps[side], 0);
-    if (step < line_up->n_steps[side])
-      places[n_places++] = (PvaRange){line_up->places[side][step], line_up->places[side][step] + 1};
+    if (step < aligned->n_steps[side])
+      positions[n_places++] = (PvaRange){aligned->positions[side][step], aligned->positions[side][step] + 1};
   }
-  return pva_id_set_new(places, n_places);
+  return pva_id_set_new(positions, n_places);
 }
 
 /* Where the report has no step, its curve is missing, or with `stays_level` goes on as it was. */
-static PvaPlot *stretch(const PvaPlot *steps, const PvaLineUp *line_up, guint side, gboolean stays_level) {
-  PvaPlot *plot = pva_plot_new(steps->title, _("Place"), steps->unit, line_up->pairs->len);
+static PvaPlot *stretch(const PvaPlot *steps, const PvaAlignedSteps *aligned, guint side, gboolean stays_level) {
+  PvaPlot *plot = pva_plot_new(steps->title, _("Place"), steps->unit, aligned->pairs->len);
   plot->x_title = _("The steps of both programs, lined up");
   plot->note = pva_strings_keep(plot->strings, steps->note);
   for (guint s = 0; s < steps->series->len; s++) {
     const PvaSeries *source = pva_plot_series(steps, s);
     gint64 *values = pva_plot_add(plot, source->name, source->ink, source->style, source->stack)->values;
-    for (guint32 place = 0; place < plot->n_points; place++) {
-      guint32 step = step_at(line_up, side, place);
-      values[place] = step < steps->n_points ? source->values[step]
-                      : stays_level && place ? values[place - 1]
-                                             : PVA_MISSING;
+    for (guint32 position = 0; position < plot->n_points; position++) {
+      guint32 step = step_at(aligned, side, position);
+      values[position] = step < steps->n_points    ? source->values[step]
+                         : stays_level && position ? values[position - 1]
+                                                   : PVA_MISSING;
     }
   }
   for (guint i = 0; i < steps->limits->len; i++)
@@ -78,11 +78,11 @@ static PvaPlot *stretch(const PvaPlot *steps, const PvaLineUp *line_up, guint si
   return plot;
 }
 
-static void label_places(PvaPlot *plot, const PvaLineUp *line_up, const PvaPlot *const sides[2]) {
+static void label_places(PvaPlot *plot, const PvaAlignedSteps *aligned, const PvaPlot *const sides[2]) {
   g_autoptr(GString) label = g_string_new("");
   plot->labels = g_new0(guint32, plot->n_points + 1);
-  for (guint32 place = 0; place < plot->n_points; place++) {
-    PvaPair pair = g_array_index(line_up->pairs, PvaPair, place);
+  for (guint32 position = 0; position < plot->n_points; position++) {
+    PvaPair pair = g_array_index(aligned->pairs, PvaPair, position);
     const PvaPlot *named = sides[pair.a == PVA_NONE];
     guint32 step = pair.a == PVA_NONE ? pair.b : pair.a;
     if (pair.a != PVA_NONE && pair.b != PVA_NONE)
@@ -91,19 +91,19 @@ static void label_places(PvaPlot *plot, const PvaLineUp *line_up, const PvaPlot 
       g_string_printf(label, _("Step %u, only in %c"), step, pair.a == PVA_NONE ? 'B' : 'A');
     if (named->labels && step < named->n_points)
       g_string_append_printf(label, "\n%s", pva_strings_get(named->strings, named->labels[step]));
-    plot->labels[place] = pva_strings_add(plot->strings, label->str);
+    plot->labels[position] = pva_strings_add(plot->strings, label->str);
   }
 }
 
 /* A strip along the axis wherever only this report has a step. */
-static void mark_unpaired(PvaPlot *plot, const PvaLineUp *line_up, guint side) {
-  if (line_up->n_steps[!side] == plot->n_points)
+static void mark_unpaired(PvaPlot *plot, const PvaAlignedSteps *aligned, guint side) {
+  if (aligned->n_steps[!side] == plot->n_points)
     return;
   gint64 *values = pva_plot_add(plot, side ? _("Steps only in B") : _("Steps only in A"),
                                 side ? PVA_INK_NTH(3) : PVA_INK_WARNING, PVA_SERIES_MARKS, 0)
                        ->values;
-  for (guint32 place = 0; place < plot->n_points; place++)
-    values[place] = step_at(line_up, !side, place) == PVA_NONE ? 0 : PVA_MISSING;
+  for (guint32 position = 0; position < plot->n_points; position++)
+    values[position] = step_at(aligned, !side, position) == PVA_NONE ? 0 : PVA_MISSING;
 }
 
 static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_difference, GCancellable *cancellable,
@@ -113,29 +113,29 @@ static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_diff
   g_autoptr(PvaPlot) b = NULL;
   if (!pva_question_both_plots(question, func, cancellable, &a, &b))
     return pva_question_plot(question, func, cancellable, error);
-  g_autoptr(PvaLineUp) line_up = pva_line_up_new(question->reports[0], question->reports[1], NULL);
-  if (!line_up) {
+  g_autoptr(PvaAlignedSteps) aligned = pva_aligned_steps_new(question->reports[0], question->reports[1], NULL);
+  if (!aligned) {
     PvaPlot *plot = as_difference ? pva_plots_difference(a, b) : pva_plots_overlaid(a, b);
     plot->note = _("The programs cannot be read, so the steps are paired by number");
     return plot;
   }
-  g_autoptr(PvaPlot) lined_a = stretch(a, line_up, 0, !as_difference);
-  g_autoptr(PvaPlot) lined_b = stretch(b, line_up, 1, !as_difference);
+  g_autoptr(PvaPlot) lined_a = stretch(a, aligned, 0, !as_difference);
+  g_autoptr(PvaPlot) lined_b = stretch(b, aligned, 1, !as_difference);
   PvaPlot *plot = as_difference ? pva_plots_difference(lined_a, lined_b) : pva_plots_overlaid(lined_a, lined_b);
   if (!as_difference && !plot->note && MIN(a->n_points, b->n_points) < plot->n_points)
     plot->note = _("Where only one report has a step, the other’s curve stays level");
-  label_places(plot, line_up, (const PvaPlot *[]){a, b});
-  mark_unpaired(plot, line_up, 0);
-  mark_unpaired(plot, line_up, 1);
+  label_places(plot, aligned, (const PvaPlot *[]){a, b});
+  mark_unpaired(plot, aligned, 0);
+  mark_unpaired(plot, aligned, 1);
   return plot;
 }
 
-PvaPlot *pva_ask_lined_up(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, GError **error) {
+PvaPlot *pva_ask_aligned(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable, GError **error) {
   return ask(question, func, FALSE, cancellable, error);
 }
 
-PvaPlot *pva_ask_lined_up_difference(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable,
-                                     GError **error) {
+PvaPlot *pva_ask_aligned_difference(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable,
+                                    GError **error) {
   return ask(question, func, TRUE, cancellable, error);
 }
 
@@ -161,8 +161,8 @@ static void add_place_row(PvaTable *table, PvaTable *const sides[2], PvaPair ste
   added->marked = a != b;
 }
 
-PvaTable *pva_ask_lined_up_steps(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
-                                 GError **error) {
+PvaTable *pva_ask_aligned_steps(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
+                                GError **error) {
   static const PvaColumn columns[] = {
       {"step_a", N_("Step in A"), PVA_UNIT_ID},
       {"step_b", N_("Step in B"), PVA_UNIT_ID},
@@ -183,7 +183,7 @@ PvaTable *pva_ask_lined_up_steps(const PvaQuestion *question, PvaTableFunc func,
     return pva_question_table(question, func, cancellable, error);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   table->is_comparison = TRUE;
-  for (guint place = 0; place < pairs->len; place++)
-    add_place_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, place), question->queries[0].text);
+  for (guint position = 0; position < pairs->len; position++)
+    add_place_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, position), question->queries[0].text);
   return table;
 }

@@ -1,4 +1,4 @@
-#include "pva/analysis/memory/subject.h"
+#include "pva/analysis/memory/item-details.h"
 
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/code.h"
@@ -116,7 +116,7 @@ gint64 *pva_subject_spread(PvaReport *report, PvaLink subject, char **title, GEr
   return name ? bytes_by_tile(report, subject) : NULL;
 }
 
-gboolean pva_subject_home(PvaReport *report, PvaLink *link, GError **error) {
+gboolean pva_subject_locate(PvaReport *report, PvaLink *link, GError **error) {
   guint32 n_tiles = pva_report_target(report)->n_tiles;
   if (link->kind == PVA_LINK_PROGRAM)
     lower_program(report, link);
@@ -139,7 +139,7 @@ gboolean pva_subject_home(PvaReport *report, PvaLink *link, GError **error) {
 }
 
 static void add_place(const Subject *subject, const char *label, guint32 tile) {
-  pva_facts_text(subject->facts, label, pva_place_title(subject->report, FALSE, tile).text)->link =
+  pva_facts_text(subject->facts, label, pva_tile_or_device_title(subject->report, FALSE, tile).text)->link =
       PVA_LINK(TILE, tile);
 }
 
@@ -321,9 +321,10 @@ static gboolean describe(const Subject *subject, const PvaQuery *query, GError *
   PvaLinkKind kind = subject->link.kind;
   if (kind == PVA_LINK_NONE)
     return pva_usage_describe(subject->report, query, subject->facts, error);
-  if (kind == PVA_LINK_TILE || kind == PVA_LINK_IPU) {
+  if (kind == PVA_LINK_TILE || kind == PVA_LINK_DEVICE) {
     g_autoptr(PvaIdSet) one = pva_id_set_new_one(subject->link.id);
-    return pva_usage_describe(subject->report, kind == PVA_LINK_IPU ? PVA_QUERY(.ipus = one) : PVA_QUERY(.tiles = one),
+    return pva_usage_describe(subject->report,
+                              kind == PVA_LINK_DEVICE ? PVA_QUERY(.devices = one) : PVA_QUERY(.tiles = one),
                               subject->facts, error);
   }
   g_autofree char *name = pva_subject_name(subject->report, subject->link);
@@ -347,11 +348,11 @@ static gboolean describe(const Subject *subject, const PvaQuery *query, GError *
 }
 
 PvaFacts *pva_subject_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
-  g_auto(PvaPlaces) places = {0};
-  if (!pva_places_init(&places, report, query, error))
+  g_auto(PvaSelectedTiles) selected = {0};
+  if (!pva_selected_tiles_init(&selected, report, query, error))
     return NULL;
   g_autoptr(PvaFacts) facts = pva_facts_new();
-  return describe(&(Subject){report, query->subject, places.columns[0].tiles, facts}, query, error)
+  return describe(&(Subject){report, query->subject, selected.columns[0].tiles, facts}, query, error)
              ? g_steal_pointer(&facts)
              : NULL;
 }

@@ -4,8 +4,8 @@
 #include "pva/analysis/query.h"
 
 /* Of `subject`: a tile, an IPU, a category, a tensor, a variable, a compute set, a vertex type or a program, with its
- * debug information. Figures that are per tile are summed over `tiles` or `ipus`. Without a subject, those places
- * themselves. */
+ * debug information. Figures that are per tile are summed over `tiles` or `devices`. Without a subject, those tiles or
+ * devices themselves. */
 PvaFacts *pva_subject_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* The name of any of those but a tile or an IPU; NULL when the report has no such thing. */
 char *pva_subject_name(PvaReport *report, PvaLink subject);
@@ -15,4 +15,4 @@ gint64 *pva_subject_spread(PvaReport *report, PvaLink subject, char **title, GEr
 
 /* Turns a link into the one that the Memory page lists: on its own tile, else the one that holds most of it, else the
  * fullest. A tensor becomes its largest variable there, and a program its compute set or its result. */
-gboolean pva_subject_home(PvaReport *report, PvaLink *link, GError **error);
+gboolean pva_subject_locate(PvaReport *report, PvaLink *link, GError **error);

@@ -1,5 +1,5 @@
 /* The part of a trace that a question is about. It is read from these fields of a query: `from` and `to` (where 0 is
- * the end, and less an empty range), `ipus`, `tiles`, and PVA_TRACE_OF_COMPILER in `flags`. With both 0, it is the
+ * the end, and less an empty range), `devices`, `tiles`, and PVA_TRACE_OF_COMPILER in `flags`. With both 0, it is the
  * report's chosen run if there is one. */
 #pragma once
 
@@ -12,7 +12,7 @@
 typedef struct {
   const PvaTrace *trace;
   const PvaQuery *query;
-  guint32 tiles_per_ipu;
+  guint32 tiles_per_device;
   gint64 from; /* both within the trace */
   gint64 to;
 } PvaScope;
@@ -29,4 +29,4 @@ static inline gboolean pva_scope_has_tile(const PvaScope *scope, guint32 tile) {
 }
 
 /* A link to a step, on the first tile of a lane. */
-PvaLink pva_event_link(const PvaLane *lane, const PvaEvent *event, guint32 tiles_per_ipu);
+PvaLink pva_event_link(const PvaLane *lane, const PvaEvent *event, guint32 tiles_per_device);

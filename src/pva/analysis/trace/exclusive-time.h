@@ -4,8 +4,8 @@
 
 #include "pva/model/trace/trace.h"
 
-typedef void (*PvaSweepFunc)(gpointer data, const PvaEvent *event, gint64 time);
+typedef void (*PvaExclusiveTimeFunc)(gpointer data, const PvaEvent *event, gint64 time);
 
 /* Calls `func` for each stretch between `from` and `to` in which a step runs, in order. */
-void pva_lane_sweep(const PvaTrace *trace, const PvaLane *lane, gint64 from, gint64 to, PvaSweepFunc func,
-                    gpointer data);
+void pva_lane_divide_time(const PvaTrace *trace, const PvaLane *lane, gint64 from, gint64 to, PvaExclusiveTimeFunc func,
+                          gpointer data);

@@ -1,38 +1,38 @@
-#include "pva/analysis/program/sheet.h"
+#include "pva/analysis/program/matched-table.h"
 
-PvaSheet *pva_sheet_new(void) {
-  PvaSheet *sheet = g_atomic_rc_box_new0(PvaSheet);
-  sheet->first_row = PVA_NONE;
-  return sheet;
+PvaMatchedTable *pva_matched_table_new(void) {
+  PvaMatchedTable *matched = g_atomic_rc_box_new0(PvaMatchedTable);
+  matched->first_row = PVA_NONE;
+  return matched;
 }
 
-PvaSheet *pva_sheet_ref(const PvaSheet *sheet) {
-  return g_atomic_rc_box_acquire((PvaSheet *)sheet);
+PvaMatchedTable *pva_matched_table_ref(const PvaMatchedTable *matched) {
+  return g_atomic_rc_box_acquire((PvaMatchedTable *)matched);
 }
 
 static void clear(gpointer data) {
-  PvaSheet *sheet = data;
-  g_clear_pointer(&sheet->changes, g_array_unref);
+  PvaMatchedTable *matched = data;
+  g_clear_pointer(&matched->changes, g_array_unref);
   for (guint side = 0; side < 2; side++) {
-    pva_table_unref(sheet->tables[side]);
-    g_clear_pointer(&sheet->ids[side], g_array_unref);
+    pva_table_unref(matched->tables[side]);
+    g_clear_pointer(&matched->ids[side], g_array_unref);
   }
 }
 
-void pva_sheet_unref(PvaSheet *sheet) {
-  if (sheet)
-    g_atomic_rc_box_release_full(sheet, clear);
+void pva_matched_table_unref(PvaMatchedTable *matched) {
+  if (matched)
+    g_atomic_rc_box_release_full(matched, clear);
 }
 
-guint pva_sheet_find(const PvaSheet *sheet, guint side, guint32 id) {
-  for (guint row = 0; id != PVA_NONE && sheet->ids[side] && row < sheet->ids[side]->len; row++)
-    if (g_array_index(sheet->ids[side], guint32, row) == id)
+guint pva_matched_table_find(const PvaMatchedTable *matched, guint side, guint32 id) {
+  for (guint row = 0; id != PVA_NONE && matched->ids[side] && row < matched->ids[side]->len; row++)
+    if (g_array_index(matched->ids[side], guint32, row) == id)
       return row;
   return PVA_NONE;
 }
 
-char *pva_sheet_describe_changes(const PvaSheet *sheet) {
-  const guint *n = sheet->n_changes;
+char *pva_matched_table_describe_changes(const PvaMatchedTable *matched) {
+  const guint *n = matched->n_changes;
   if (!n[PVA_ADDED] && !n[PVA_REMOVED] && !n[PVA_CHANGED])
     return g_strdup(_("No differences"));
   return g_strdup_printf(_("Added: %s · Removed: %s · Changed: %s"), pva_exact(PVA_UNIT_COUNT, n[PVA_ADDED]).text,
@@ -44,8 +44,8 @@ static gboolean names_something(const PvaQuery *query) {
   return query->subject.kind != PVA_LINK_NONE || pva_id_set_count(query->ids) > 0;
 }
 
-PvaFacts *pva_sheet_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable,
-                              GError **error) {
+PvaFacts *pva_matched_table_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable,
+                                      GError **error) {
   if (question->n_sides == 1 || names_something(&question->queries[0]) == names_something(&question->queries[1]))
     return pva_question_facts(question, func, cancellable, error);
   guint side = names_something(&question->queries[1]);
@@ -67,7 +67,7 @@ static void add_part(PvaTable *table, PvaColumn column, const char *key_suffix, 
   pva_table_add_column(table, (PvaColumn){key, title, column.unit, column.flags | flags});
 }
 
-guint pva_sheet_add_figure(PvaTable *table, PvaShow show, PvaColumn column, gboolean primary) {
+guint pva_matched_table_add_figure(PvaTable *table, PvaShow show, PvaColumn column, gboolean primary) {
   guint first = table->n_columns;
   if (show == PVA_SHOW_BOTH) {
     add_part(table, column, "_a", " A", primary ? 0 : PVA_COLUMN_OPTIONAL);
@@ -84,7 +84,8 @@ guint pva_sheet_add_figure(PvaTable *table, PvaShow show, PvaColumn column, gboo
   return first;
 }
 
-void pva_sheet_set_figure(PvaTable *table, PvaShow show, guint column, const gint64 values[2], PvaChange change) {
+void pva_matched_table_set_figure(PvaTable *table, PvaShow show, guint column, const gint64 values[2],
+                                  PvaChange change) {
   guint row = table->n_rows - 1;
   if (show == PVA_SHOW_A || show == PVA_SHOW_BOTH)
     table->cells[column++][row] = values[0];
@@ -102,7 +103,7 @@ const char *pva_change_title(PvaChange change) {
                                  : NULL;
 }
 
-gboolean pva_sheet_can_go_on(guint n_sides, GError *const failures[2], char **note, GError **error) {
+gboolean pva_matched_table_can_go_on(guint n_sides, GError *const failures[2], char **note, GError **error) {
   for (guint side = 0; side < n_sides; side++) {
     if (!failures[side])
       continue;

@@ -1,4 +1,4 @@
-#include "pva/analysis/trace/remedies.h"
+#include "pva/analysis/trace/savings.h"
 
 typedef struct {
   guint32 remedy;
@@ -77,7 +77,7 @@ static int best_first(gconstpointer a, gconstpointer b) {
 }
 
 gint64 pva_remedy_sums_finish(PvaRemedySums *sums, GArray *remedies) {
-  g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL); /* a remedy → its place + 1 */
+  g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL); /* a remedy → its place + 1 */
   g_array_sort(sums->arrivals, by_step_and_latest);
   const Arrival *all = (const Arrival *)sums->arrivals->data;
   gint64 together = 0;
@@ -88,13 +88,13 @@ gint64 pva_remedy_sums_finish(PvaRemedySums *sums, GArray *remedies) {
     for (guint i = all[first].savings.first; i < all[first].savings.end; i++) {
       guint32 id = g_array_index(sums->savings, Saving, i).remedy;
       gint64 gain = gain_at(sums, all + first, end - first, id);
-      if (gain > 0 && !g_hash_table_contains(places, GUINT_TO_POINTER(id)))
-        g_hash_table_insert(places, GUINT_TO_POINTER(id),
+      if (gain > 0 && !g_hash_table_contains(positions, GUINT_TO_POINTER(id)))
+        g_hash_table_insert(positions, GUINT_TO_POINTER(id),
                             GUINT_TO_POINTER(g_array_append_vals(remedies, &(PvaRemedy){id}, 1)->len));
-      guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GUINT_TO_POINTER(id)));
-      if (place)
-        g_array_index(remedies, PvaRemedy, place - 1).saving =
-            pva_add(g_array_index(remedies, PvaRemedy, place - 1).saving, gain);
+      guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, GUINT_TO_POINTER(id)));
+      if (position)
+        g_array_index(remedies, PvaRemedy, position - 1).saving =
+            pva_add(g_array_index(remedies, PvaRemedy, position - 1).saving, gain);
     }
   }
   g_array_sort(remedies, best_first);
