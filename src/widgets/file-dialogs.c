@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "widgets/messages.h"
+#include "widgets/paint/printable.h"
 
 typedef struct {
   GtkWidget *owner;
@@ -46,7 +47,7 @@ void ts_choose_report(GtkWidget *owner, gboolean is_folder, TsChosen chosen, gpo
 void ts_choose_output(GtkWidget *owner, const char *title, const char *name, TsChosen chosen, gpointer data,
                       GDestroyNotify destroy) {
   GtkFileChooser *dialog = make_dialog(title, GTK_FILE_CHOOSER_ACTION_SAVE, (Choice){owner, chosen, data, destroy});
-  g_autofree char *safe = g_strdelimit(g_strdup(name), "/:", '-');
+  g_autofree char *safe = g_strdelimit(ts_printable(name, G_MAXSIZE), "/:", '-');
   gtk_file_chooser_set_current_name(dialog, safe);
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }

@@ -1,5 +1,7 @@
 #include "widgets/style.h"
 
+#include "widgets/paint/printable.h"
+
 /* Charts are dense, so their text is a little smaller than the desktop's. */
 #define CHART_TEXT_SCALE 0.86
 
@@ -49,19 +51,13 @@ GtkWidget *ts_icon_button_new(const char *icon_name, const char *label) {
 }
 
 gpointer ts_with_tooltip(gpointer widget, const char *text) {
-  gboolean hides = gtk_widget_get_visible(widget) && !gtk_widget_get_root(widget);
-  if (g_strcmp0(text, gtk_widget_get_tooltip_text(widget)) == 0)
-    return widget;
-  if (hides)
-    gtk_widget_set_visible(widget, FALSE);
   gtk_widget_set_tooltip_text(widget, text);
-  if (hides)
-    gtk_widget_set_visible(widget, TRUE);
   return widget;
 }
 
 void ts_widget_set_accessible_name(GtkWidget *widget, const char *name) {
-  gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name ? name : "", -1);
+  g_autofree char *printable = ts_printable(name ? name : "", G_MAXSIZE);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, printable, -1);
 }
 
 void ts_widget_unparent_children(GtkWidget *widget) {

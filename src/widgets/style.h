@@ -18,8 +18,7 @@ static inline GdkRGBA ts_rgba(TsColor color) {
 GtkWidget *ts_swatch_new(PvaInk ink);
 /* A flat button with an icon, named for the tooltip and for screen readers. */
 GtkWidget *ts_icon_button_new(const char *icon_name, const char *label);
-/* As gtk_widget_set_tooltip_text(), without its round trips to the X server for a widget that is not on screen. Returns
- * the widget. */
+/* Returns the widget. */
 gpointer ts_with_tooltip(gpointer widget, const char *text);
 void ts_widget_set_accessible_name(GtkWidget *widget, const char *name);
 /* For the dispose function of a widget that is the parent of its own children. */

@@ -43,12 +43,29 @@ static void test_every_page_has_a_table(gconstpointer compares) {
     assert_contains(contents_of(exported("page.csv", pages[i], report, other)), ",");
 }
 
-static void test_pdf_holds_its_words(void) {
-  const char *argv[] = {"pdftotext", exported("memory.pdf", "memory", test_synthetic(""), NULL), "-", NULL};
-  g_autofree char *text = NULL;
+static char *words_in_pdf(const char *page, const char *report) {
+  const char *argv[] = {"pdftotext", exported("page.pdf", page, report, NULL), "-", NULL};
+  char *text = NULL;
   g_assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL, NULL, NULL));
+  return text;
+}
+
+static void test_pdf_holds_its_words(void) {
+  g_autofree char *text = words_in_pdf("memory", test_synthetic(""));
   assert_contains(text, "KiB");
   assert_contains(text, "(synthetic)");
+}
+
+/* Insights is a chart, and the program tree a table. */
+static void test_controls_in_a_name_stay_inert(void) {
+  const char *report = test_synthetic("");
+  test_sql_run(test_path(report, "profile.pop"),
+               "UPDATE unlowered_vars SET name = 'a' || char(155, 120, 8238) || 'z' || id;"
+               "UPDATE compute_sets SET name = 'a' || char(155, 120, 8238) || 'z'");
+  for (const char *const *page = (const char *[]){"insights", "program", NULL}; *page; page++) {
+    g_autofree char *text = words_in_pdf(*page, report);
+    assert_contains(text, "a\\x9bx\\u202ez");
+  }
 }
 
 static void assert_png_size(const char *path, int width, int height) {
@@ -150,6 +167,7 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/export/every-page-has-a-table/one", NULL, test_every_page_has_a_table);
   g_test_add_data_func("/export/every-page-has-a-table/two", "", test_every_page_has_a_table);
   g_test_add_func("/export/pdf-holds-its-words", test_pdf_holds_its_words);
+  g_test_add_func("/export/controls-in-a-name-stay-inert", test_controls_in_a_name_stay_inert);
   g_test_add_func("/export/size-scale-and-theme", test_size_scale_and_theme);
   g_test_add_func("/export/table-holds-the-reports-figures", test_table_holds_the_reports_figures);
   g_test_add_func("/export/names-stay-text", test_names_stay_text);

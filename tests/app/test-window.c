@@ -36,6 +36,27 @@ static void test_synthetic_is_labelled(void) {
   g_assert_true(test_shows(window, "ynthetic"));
 }
 
+static void test_controls_in_a_name_stay_inert(void) {
+  static const char *const controls[] = {"\xc2\x9b", "\xe2\x80\xae"};
+  g_autofree char *name = g_strjoin("x", "a", controls[0], controls[1], "z", NULL);
+  const char *report =
+      test_copy(test_path(test_synthetic(""), "profile.pop"), test_path(test_folder(), name), "profile.pop");
+  test_sql_run(report, "UPDATE unlowered_vars SET name = '%s' || id; UPDATE compute_sets SET name = '%s'", name, name);
+  TsWindow *window = test_window(report, NULL, "insights");
+  assert_contains(gtk_window_get_title(GTK_WINDOW(window)), "ax\\x9bx\\u202exz");
+  g_assert_true(test_shows(test_find(window, TS_TYPE_REPORT_VIEW, 0), "ax\\x9bx\\u202exz"));
+  for (guint page = 0; page < TS_N_PAGES; page++) {
+    test_go(window, ts_pages[page]->name, PVA_NO_LINK);
+    for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
+      g_assert_false(test_shows(window, controls[i]));
+  }
+  /* As a tooltip's label is: set again while it is on screen, with markup. */
+  GtkLabel *label = test_find(window, GTK_TYPE_LABEL, 0);
+  g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> &amp;#x9b;", name);
+  gtk_label_set_markup(label, markup);
+  g_assert_cmpstr(gtk_label_get_text(label), ==, "ax\\x9bx\\u202exz &#x9b;");
+}
+
 static void test_bad_input(void) {
   const char *file = test_write(test_folder(), "a <b> & c/profile.pop", "This is not a database, nor is it empty.", -1);
   TsWindow *window = test_window(file, NULL, NULL);
@@ -178,6 +199,7 @@ int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/window/summary-of-a-real-report", test_summary_of_a_real_report);
   g_test_add_func("/window/synthetic-is-labelled", test_synthetic_is_labelled);
+  g_test_add_func("/window/controls-in-a-name-stay-inert", test_controls_in_a_name_stay_inert);
   g_test_add_func("/window/bad-input", test_bad_input);
   g_test_add_func("/window/no-control-needs-a-report-while-the-first-opens",
                   test_no_control_needs_a_report_while_the_first_opens);

@@ -1,6 +1,7 @@
 #include "app/window/sources.h"
 
 #include "widgets/paint/figure.h"
+#include "widgets/paint/printable.h"
 #include "widgets/style.h"
 
 static const PvaOverview *overview_of(TsSession *session, guint side) {
@@ -10,7 +11,8 @@ static const PvaOverview *overview_of(TsSession *session, guint side) {
 char *ts_sources_describe(TsSession *session) {
   if (!session)
     return g_strdup("Tilescope");
-  return ts_figure_caption(ts_session_get_report(session, 0), ts_session_get_report(session, 1));
+  g_autofree char *caption = ts_figure_caption(ts_session_get_report(session, 0), ts_session_get_report(session, 1));
+  return ts_printable(caption, G_MAXSIZE);
 }
 
 static void on_sibling_chosen(GtkWidget *list, GtkListBoxRow *row, gpointer side) {

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+#include "widgets/paint/printable.h"
+
 #define FAR 30000.0
+#define MAX_TEXT_BYTES 4096
 /* The time that cairo takes to fill a path grows with the square of the rectangles that lie side by side in it. */
 #define RECTS_PER_FILL 48
 
@@ -12,8 +15,6 @@ TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme) {
   pango_font_description_set_family(font, theme->font_family);
   pango_font_description_set_absolute_size(font, theme->em * PANGO_SCALE);
   pango_layout_set_font_description(canvas.layout, font);
-  pango_layout_set_single_paragraph_mode(canvas.layout, TRUE);
-  pango_layout_set_auto_dir(canvas.layout, FALSE);
   pango_font_description_free(font);
   return canvas;
 }
@@ -82,25 +83,22 @@ void ts_canvas_push_clip(TsCanvas *canvas, TsRect rect) {
   cairo_clip(canvas->cr);
 }
 
-/* Shaping costs by the character, so what cannot fit is not shaped. */
-static gsize fitting_length(const TsCanvas *canvas, const char *text, double max_width) {
-  gsize length = strnlen(text, max_width > 0 ? (gsize)(MIN(max_width, FAR) / canvas->theme->em * 6) + 8 : 4096);
-  while ((text[length] & 0xc0) == 0x80)
-    length--;
-  return length;
-}
-
-void ts_layout_set_bold(PangoLayout *layout, gboolean is_bold) {
-  g_autoptr(PangoAttrList) attributes = is_bold ? pango_attr_list_new() : NULL;
-  if (attributes)
+void ts_layout_set_text(PangoLayout *layout, const char *text, gsize max_bytes, gboolean is_bold) {
+  g_autofree char *printable = ts_printable(text, max_bytes);
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  if (is_bold)
     pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
   pango_layout_set_attributes(layout, attributes);
+  pango_layout_set_single_paragraph_mode(layout, TRUE);
+  pango_layout_set_auto_dir(layout, FALSE);
+  pango_layout_set_text(layout, printable, -1);
 }
 
 static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_width, guint flags) {
   PangoLayout *layout = canvas->layout;
-  ts_layout_set_bold(layout, (flags & TS_TEXT_BOLD) != 0);
-  pango_layout_set_text(layout, text, fitting_length(canvas, text, max_width));
+  /* Shaping costs by the character, so what cannot fit is not shaped. */
+  gsize max_bytes = max_width > 0 ? (gsize)(MIN(max_width, FAR) / canvas->theme->em * 6) + 8 : MAX_TEXT_BYTES;
+  ts_layout_set_text(layout, text, max_bytes, (flags & TS_TEXT_BOLD) != 0);
   pango_layout_set_ellipsize(layout, max_width > 0 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE);
   pango_layout_set_width(layout, max_width > 0 ? MIN(max_width, FAR) * PANGO_SCALE : -1);
   PangoRectangle extents;
@@ -125,11 +123,10 @@ double ts_canvas_text_width(TsCanvas *canvas, const char *text, guint flags) {
 void ts_canvas_message(TsCanvas *canvas, TsRect rect, const char *text) {
   g_autoptr(PangoLayout) layout = pango_layout_copy(canvas->layout);
   int height;
-  pango_layout_set_attributes(layout, NULL);
+  ts_layout_set_text(layout, text, MAX_TEXT_BYTES, FALSE);
   pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_NONE);
   pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER);
   pango_layout_set_width(layout, MAX(rect.width * 0.8, 1) * PANGO_SCALE);
-  pango_layout_set_text(layout, text, -1);
   pango_layout_get_pixel_size(layout, NULL, &height);
   ts_canvas_color(canvas, canvas->theme->dim_text);
   cairo_move_to(canvas->cr, rect.x + rect.width * 0.1, rect.y + (rect.height - height) / 2);

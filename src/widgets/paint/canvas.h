@@ -52,7 +52,7 @@ typedef enum {
 double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, double max_width, guint flags,
                       TsColor color);
 double ts_canvas_text_width(TsCanvas *canvas, const char *text, guint flags);
-/* Replaces the layout's attributes. */
-void ts_layout_set_bold(PangoLayout *layout, gboolean is_bold);
+/* The one way that text gets into a layout: printable, as one paragraph. Replaces the layout's attributes. */
+void ts_layout_set_text(PangoLayout *layout, const char *text, gsize max_bytes, gboolean is_bold);
 /* Wrapped and centred in `rect`: for a chart that has nothing to show. */
 void ts_canvas_message(TsCanvas *canvas, TsRect rect, const char *text);

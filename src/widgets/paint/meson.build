@@ -4,6 +4,7 @@ paint_sources = files(
   'figure.c',
   'painter.c',
   'pixels.c',
+  'printable.c',
   'series-painter.c',
   'theme.c',
   'tooltip.c',

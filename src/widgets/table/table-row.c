@@ -1,5 +1,6 @@
 #include "widgets/table/table-row.h"
 
+#include "widgets/paint/printable.h"
 #include "widgets/paint/table/row.h"
 #include "widgets/style.h"
 #include "widgets/term-tooltips.h"
@@ -25,7 +26,7 @@ char *ts_table_row_describe(const TsTableSource *source, guint position) {
     PvaText buffer;
     if (!ts_column_geometry(source->geometries, c)->is_shown || pva_table_number(table, row, c) == PVA_MISSING)
       continue;
-    g_autofree char *text = ts_text_shortened(pva_table_format(table, row, c, &buffer));
+    g_autofree char *text = ts_printable(pva_table_format(table, row, c, &buffer), TS_MAX_CELL_BYTES);
     if (c > 0)
       g_string_append_printf(words, "%s%s: ", words->len ? "; " : "", table->columns[c].title);
     g_string_append(words, text);
@@ -104,7 +105,7 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean from_key
   PvaUnit unit = table->columns[column].unit;
   gint64 value = pva_table_number(table, row, column);
   PvaText buffer;
-  g_autofree char *text = ts_text_shortened(pva_table_format(table, row, column, &buffer));
+  g_autofree char *text = ts_printable(pva_table_format(table, row, column, &buffer), TS_MAX_CELL_BYTES);
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(gtk_widget_get_parent(widget), NULL);
   int room = geometry->width - TS_CELL_PADDING - (column ? TS_CELL_PADDING : ts_row_text_start(table, row));
   gboolean is_cut = ts_text_width(layout, text, ts_cell_is_bold(table, row, column)) > room;

@@ -25,14 +25,10 @@ PangoContext *ts_scaled_text_context_new(const TsTheme *theme) {
 
 TsScaledText ts_scaled_text_make(PangoContext *context, const char *text, gboolean is_bold, int max_ems) {
   PangoLayout *layout = pango_layout_new(context);
-  g_autofree char *valid = g_utf8_make_valid(text, strnlen(text, MAX_BYTES));
   int width;
-  ts_layout_set_bold(layout, is_bold);
-  pango_layout_set_single_paragraph_mode(layout, TRUE);
-  pango_layout_set_auto_dir(layout, FALSE);
+  ts_layout_set_text(layout, text, MAX_BYTES, is_bold);
   pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_width(layout, CLAMP(max_ems, 1, 60) * SHAPED_SIZE * PANGO_SCALE);
-  pango_layout_set_text(layout, valid, -1);
   pango_layout_get_size(layout, &width, NULL);
   return (TsScaledText){layout, (double)width / (SHAPED_SIZE * PANGO_SCALE)};
 }

@@ -7,7 +7,6 @@
 #define INDENT 14
 #define ARROW 16
 #define SWATCH 10
-#define MAX_TEXT_BYTES 600
 
 /* Deep trees indent less and less, so that names stay in view. */
 int ts_row_arrow_end(const PvaTable *table, guint row) {
@@ -31,25 +30,10 @@ gboolean ts_cell_is_bold(const PvaTable *table, guint row, guint column) {
   return text && strstr(text, " → ");
 }
 
-char *ts_text_shortened(const char *text) {
-  gsize length = strnlen(text, MAX_TEXT_BYTES);
-  while (length > 0 && (text[length] & 0xc0) == 0x80)
-    length--;
-  g_autofree char *valid = g_utf8_make_valid(text, length);
-  return g_strconcat(valid, text[length] ? "…" : "", NULL);
-}
-
 int ts_text_width(PangoLayout *layout, const char *text, gboolean is_bold) {
-  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
-  g_autofree char *shown = ts_text_shortened(text);
-  pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
-  if (is_bold)
-    pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-  pango_layout_set_attributes(layout, attributes);
-  pango_layout_set_single_paragraph_mode(layout, TRUE);
-  pango_layout_set_auto_dir(layout, FALSE);
+  ts_layout_set_text(layout, text, TS_MAX_CELL_BYTES, is_bold);
+  pango_attr_list_insert(pango_layout_get_attributes(layout), pango_attr_font_features_new("tnum"));
   pango_layout_set_width(layout, -1);
-  pango_layout_set_text(layout, shown, -1);
   int width;
   pango_layout_get_pixel_size(layout, &width, NULL);
   return width;

@@ -5,6 +5,8 @@
 
 #include "pva/base/table-order.h"
 
+#define TS_MAX_CELL_BYTES 600
+
 /* What a row is drawn with. The window keeps text as glyphs, which is faster than going through cairo. */
 typedef struct {
   const TsTheme *theme;
@@ -37,5 +39,3 @@ int ts_row_text_start(const PvaTable *table, guint row);
 gboolean ts_row_is_open(const PvaTableOrder *order, guint position);
 gboolean ts_cell_is_bold(const PvaTable *table, guint row, guint column);
 int ts_text_width(PangoLayout *layout, const char *text, gboolean is_bold);
-/* Valid UTF-8, and short enough to shape. */
-char *ts_text_shortened(const char *text);
