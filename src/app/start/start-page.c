@@ -51,8 +51,8 @@ static void on_checked(GObject *file, GAsyncResult *result, gpointer data) {
 
 static GtkWidget *make_row(const TsRecent *recent) {
   g_autoptr(GString) paths = g_string_new("");
-  AdwActionRow *row =
-      g_object_new(ADW_TYPE_ACTION_ROW, "activatable", TRUE, "title-lines", 1, "subtitle-lines", 2, NULL);
+  /* The title has no limit of lines, since GTK 4.8 warns about one that is narrower than an ellipsis, such as "qr". */
+  AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "activatable", TRUE, "subtitle-lines", 2, NULL);
   for (guint side = 0; side < 2 && recent->locations[side]; side++) {
     g_autofree char *path = g_filename_display_name(recent->locations[side]);
     g_autoptr(GFile) file = g_file_new_for_path(recent->locations[side]);
