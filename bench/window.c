@@ -3,7 +3,6 @@
 
 #include "explore.h"
 #include "pva/base/loader.h"
-#include "reports/pages.h"
 
 #define N_OPENS 100
 #define N_RELOADS 10
@@ -45,7 +44,7 @@ static void show_start_page(TsWindow *window) {
 /* BENCH_PAGE narrows it to one page, for profiling. */
 static gboolean go(TsWindow *window, const TsPage *page) {
   const char *only = g_getenv("BENCH_PAGE");
-  if (!ts_page_applies(page, ts_window_get_session(window)) || (only && !g_str_equal(only, page->name)))
+  if (!ts_session_concerns(ts_window_get_session(window), page->needs) || (only && !g_str_equal(only, page->name)))
     return FALSE;
   ts_session_go(ts_window_get_session(window), page->name, PVA_NO_LINK);
   return TRUE;

@@ -44,12 +44,12 @@ subdir('trace')
 subdir('xla')
 
 foreach name, sources : core_tests
-  test(name, executable('test-' + name, sources, dependencies: [support_dep, paint_dep]), protocol: 'tap', args: '--tap',
+  test(name, executable('test-' + name, sources, dependencies: [support_dep, pages_dep]), protocol: 'tap', args: '--tap',
        timeout: 600, depends: [cli_exe, catalogues])
 endforeach
 
 if get_option('gui')
-  gui_lib = static_library('test-gui', 'support/gui.c', dependencies: [support_dep, paint_dep, adwaita_dep])
+  gui_lib = static_library('test-gui', 'support/gui.c', dependencies: [support_dep, pages_dep, adwaita_dep])
   # Each has a display of its own, since they move the pointer and take the focus and the clipboard.
   xvfb_run = find_program('xvfb-run', required: false, disabler: true)
   foreach name, sources : gui_tests

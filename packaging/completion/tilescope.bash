@@ -18,7 +18,7 @@ _tilescope() {
   if [[ $1 == *-cli ]] && ((COMP_CWORD == 1)); then
     words="$(sed -n 's/^  \([a-z-]*\) .*/\1/p' <<<"$help") --help --version"
   elif [[ ${argument-} == PAGE ]]; then
-    words="summary insights memory tile-map liveness program operations graph trace"
+    words=$(sed -n 's/^PAGE is one of://p' <<<"$help" | tr -d ,.)
   elif [[ ${argument-} == *\|* ]]; then
     words=${argument//|/ }
   elif [[ ${argument-} == FILE* || ${argument-} == OTHER || ! ${argument-} && $word != -* ]]; then

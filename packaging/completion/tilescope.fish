@@ -18,7 +18,7 @@ function __tilescope_complete
     set -l argument (string replace -rf -- "^ .* $option(, --[a-z-]+)?=(\S+).*" '$2' $help)[1]
     switch "$argument"
         case PAGE
-            printf '%s\n' "$joined"{summary,insights,memory,tile-map,liveness,program,operations,graph,trace}
+            printf '%s\n' "$joined"(env LC_ALL=C.UTF-8 LANGUAGE= $asked --help | string replace -rf '^PAGE is one of:' '' | string match -ra '[a-z-]+')
         case '*|*'
             printf '%s\n' "$joined"(string split '|' $argument)
         case 'FILE*' OTHER

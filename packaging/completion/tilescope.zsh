@@ -21,7 +21,7 @@ fi
 for line in ${(f)"$($asked --help 2>/dev/null)"}; do
   [[ $line =~ '^  ((-.), )?(--[a-z-]+)(=([^ ]+))? +(.*)' ]] || continue
   case $match[5] in
-    PAGE) action='(summary insights memory tile-map liveness program operations graph trace)' ;;
+    PAGE) action="($(LC_ALL=C.UTF-8 LANGUAGE= $asked --help | sed -n 's/^PAGE is one of://p' | tr -d ,.))" ;;
     *\|*) action="(${match[5]//\|/ })" ;;
     FILE* | OTHER) action=_files ;;
     *) action=' ' ;;

@@ -8,7 +8,6 @@
 #include "app/window/export.h"
 #include "pva/base/loader.h"
 #include "pva/io/remote/host.h"
-#include "reports/pages.h"
 #include "widgets/paint/printable.h"
 #include "widgets/term-tooltips.h"
 

@@ -10,7 +10,6 @@
 #include "pva/base/loader.h"
 #include "pva/base/table-text.h"
 #include "pva/io/remote/askpass.h"
-#include "reports/pages.h"
 #include "widgets/idle.h"
 #include "widgets/paint/figure.h"
 
@@ -50,10 +49,7 @@ static gboolean parse(GStrv *argv, GError **error) {
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &launch.paths},
       {NULL}};
   g_autoptr(GOptionContext) context = g_option_context_new("[REPORT [OTHER]]");
-  g_autoptr(GString) pages = g_string_new("");
-  for (guint i = 0; i < TS_N_PAGES; i++)
-    g_string_append_printf(pages, "%s%s", i ? ", " : "", ts_pages[i]->name);
-  g_autofree char *help = g_strdup_printf(_("PAGE is one of: %s."), pages->str);
+  g_autofree char *help = ts_pages_describe();
   g_option_context_set_summary(context, _("Analyse a Poplar report or an XLA dump, or compare two."));
   g_option_context_set_description(context, help);
   g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);

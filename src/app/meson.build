@@ -30,6 +30,6 @@ app_sources += gnome.compile_resources('app-resources', 'app.gresource.xml', c_n
 
 app_deps = [synth_dep, dependency('md4c', include_type: 'system'), dependency('x11', required: false, include_type: 'system')]
 app_lib = static_library('app', app_sources, help_sources, include_directories: help_include,
-                         dependencies: [app_deps, paint_dep, adwaita_dep])
+                         dependencies: [app_deps, pages_dep, adwaita_dep])
 app_dep = declare_dependency(link_whole: app_lib, dependencies: [app_deps, reports_dep])
 app_exe = executable('tilescope', 'main.c', dependencies: app_dep, install: true)

@@ -2,7 +2,7 @@
  * Its output is gathered and printed only if it succeeds; the reports' warnings are added for it. */
 #pragma once
 
-#include "pva/analysis/query.h"
+#include "pages/pages.h"
 #include "pva/base/table-text.h"
 
 typedef enum { TS_FORMAT_PLAIN, TS_FORMAT_JSON, TS_FORMAT_CSV } TsFormat;
@@ -32,6 +32,7 @@ typedef enum {
   TS_NEEDS_OTHER = 1 << 4,
   TS_IS_BRIEF = 1 << 5,      /* its plain tables are short unless --rows says otherwise */
   TS_OPENS_REPORTS = 1 << 6, /* it gets only the `location` */
+  TS_TAKES_PAGE = 1 << 7,    /* its help lists the pages */
   TS_PRINTS_TABLES = TS_TAKES_FORMATS | TS_TAKES_ROWS,
 } TsCommandFlags;
 

@@ -77,6 +77,8 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
   const char *operands = least == 2 ? "REPORT OTHER" : most == 2 ? "REPORT [OTHER]" : "REPORT";
   g_autoptr(GOptionContext) context = g_option_context_new(operands);
   g_option_context_set_summary(context, _(command->summary));
+  g_autofree char *pages = command->flags & TS_TAKES_PAGE ? ts_pages_describe() : NULL;
+  g_option_context_set_description(context, pages);
   if (command->options)
     g_option_context_add_main_entries(context, command->options, GETTEXT_PACKAGE);
   if (command->flags & TS_TAKES_TILES)

@@ -4,4 +4,4 @@ foreach folder : ['summary', 'insights', 'memory', 'program', 'trace', 'verify',
   subdir(folder)
 endforeach
 
-cli_exe = executable('tilescope-cli', cli_sources, dependencies: paint_dep, install: true)
+cli_exe = executable('tilescope-cli', cli_sources, dependencies: pages_dep, install: true)

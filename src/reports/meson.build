@@ -1,6 +1,5 @@
 reports_sources = files(
   'ipu-order.c',
-  'pages.c',
   'report-view.c',
   'restore.c',
   'session.c',
@@ -10,5 +9,5 @@ foreach page : ['summary', 'insights', 'memory', 'tile-map', 'liveness', 'progra
   subdir(page)
 endforeach
 
-reports_lib = static_library('reports', reports_sources, dependencies: [paint_dep, adwaita_dep])
-reports_dep = declare_dependency(link_whole: reports_lib, dependencies: widgets_dep)
+reports_lib = static_library('reports', reports_sources, dependencies: [pages_dep, adwaita_dep])
+reports_dep = declare_dependency(link_whole: reports_lib, dependencies: [widgets_dep, pages_dep])

@@ -1,8 +1,25 @@
 #include "reports/report-view.h"
 
-#include "reports/pages.h"
+#include "reports/views.h"
 #include "widgets/links.h"
+#include "widgets/pending.h"
 #include "widgets/style.h"
+
+static const struct {
+  const TsPage *page;
+  GtkWidget *(*create)(TsSession *session);
+  PvaFeature required; /* without it there is only a message that says how to record it */
+} views[TS_N_PAGES] = {
+    {&ts_summary_page, ts_summary_view_new},
+    {&ts_insights_page, ts_insights_view_new},
+    {&ts_memory_page, ts_memory_view_new, PVA_HAS_MEMORY},
+    {&ts_tile_map_page, ts_tile_map_view_new, PVA_HAS_MEMORY},
+    {&ts_liveness_page, ts_liveness_view_new, PVA_HAS_LIVENESS},
+    {&ts_program_page, ts_program_view_new},
+    {&ts_operations_page, ts_operations_view_new},
+    {&ts_graph_page, ts_graph_view_new},
+    {&ts_trace_page, ts_trace_view_new},
+};
 
 struct _TsReportView {
   GtkWidget parent_instance;
@@ -66,13 +83,26 @@ static GSimpleAction *find_action(TsReportView *self, const char *name) {
   return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
 }
 
+static GtkWidget *make_view(TsSession *session, const TsPage *page) {
+  g_autoptr(GError) error = NULL;
+  guint n = 0;
+  while (views[n].page != page)
+    n++;
+  if (ts_session_has(session, views[n].required) ||
+      pva_report_require(ts_session_get_report(session, 0), views[n].required, &error))
+    return views[n].create(session);
+  TsPending *notice = ts_pending_new(adw_bin_new());
+  ts_pending_say(notice, error->message);
+  return GTK_WIDGET(notice);
+}
+
 static void on_navigated(TsReportView *self) {
   const char *name = ts_session_get_page(self->session);
   if (!gtk_stack_get_child_by_name(self->stack, name)) {
     /* The frame comes first, because a page may note its selection, and so come back here, while it is built. */
     GtkWidget *frame = adw_bin_new();
     gtk_stack_add_named(self->stack, frame, name);
-    adw_bin_set_child(ADW_BIN(frame), ts_page_find(name)->create(self->session));
+    adw_bin_set_child(ADW_BIN(frame), make_view(self->session, ts_page_find(name)));
   }
   gtk_stack_set_visible_child_name(self->stack, name);
   g_simple_action_set_state(find_action(self, "page"), g_variant_new_string(name));
@@ -109,7 +139,7 @@ static GtkWidget *make_rail_button(const TsPage *page, const char *title) {
 static GtkWidget *make_rail(TsSession *session) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
   for (guint i = 0; i < TS_N_PAGES; i++)
-    if (ts_page_applies(ts_pages[i], session))
+    if (ts_session_concerns(session, ts_pages[i]->needs))
       gtk_box_append(GTK_BOX(box), make_rail_button(ts_pages[i], ts_page_title(ts_pages[i], session)));
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child", box, "css-classes",
                       (const char *[]){"page-rail", NULL}, NULL);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pva/analysis/bookmark.h"
-#include "reports/pages.h"
 #include "reports/report-view.h"
 
 typedef struct {

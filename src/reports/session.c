@@ -2,7 +2,6 @@
 
 #include "pva/analysis/links.h"
 #include "pva/base/loader.h"
-#include "reports/pages.h"
 
 typedef struct {
   const TsPage *page;
@@ -34,9 +33,21 @@ guint ts_session_count_reports(TsSession *self) {
   return self->reports[1] ? 2 : 1;
 }
 
-gboolean ts_session_concerns(TsSession *self, PvaFeature feature) {
-  return pva_overview_concerns(pva_report_overview(self->reports[0]), feature) ||
-         (self->reports[1] && pva_overview_concerns(pva_report_overview(self->reports[1]), feature));
+gboolean ts_session_has(TsSession *self, guint features) {
+  return pva_report_has(self->reports[0], features) || (self->reports[1] && pva_report_has(self->reports[1], features));
+}
+
+gboolean ts_session_concerns(TsSession *self, guint features) {
+  const PvaOverview *a = pva_report_overview(self->reports[0]);
+  const PvaOverview *b = self->reports[1] ? pva_report_overview(self->reports[1]) : a;
+  for (guint feature = 1; feature < 1U << PVA_N_FEATURES; feature <<= 1)
+    if (features & feature && !pva_overview_concerns(a, feature) && !pva_overview_concerns(b, feature))
+      return FALSE;
+  return TRUE;
+}
+
+const char *ts_session_word(TsSession *self, PvaWord word) {
+  return pva_word(self->reports[0], word);
 }
 
 PvaQuestion *ts_session_ask(TsSession *self, const PvaQuery *query) {
@@ -185,7 +196,7 @@ void ts_session_go(TsSession *self, const char *page_name, PvaLink link) {
   const TsPage *page = page_name ? ts_page_find(page_name) : ts_page_for_link(self, link);
   PvaReport *report = ts_session_get_report(self, link.side);
   pva_slot_drop(&self->conversion);
-  if (!page || !ts_page_applies(page, self))
+  if (!page || !ts_session_concerns(self, page->needs))
     return;
   PvaLinkKind kind = report ? ts_page_kind_for(page, link.kind) : PVA_LINK_NONE;
   if (kind == PVA_LINK_NONE || kind == link.kind)
@@ -236,10 +247,42 @@ static void ts_session_init(TsSession *self) {
 
 TsSession *ts_session_new(PvaReport *a, PvaReport *b, const char *first_page) {
   TsSession *self = g_object_new(TS_TYPE_SESSION, NULL);
-  const TsPage *page = first_page ? ts_page_find(first_page) : NULL;
+  const TsPage *page = ts_page_find(first_page);
   self->reports[0] = pva_report_ref(a);
   self->reports[1] = pva_report_ref(b);
   g_array_append_vals(self->history,
-                      &(HistoryEntry){page && ts_page_applies(page, self) ? page : ts_pages[0], PVA_NO_LINK}, 1);
+                      &(HistoryEntry){page && ts_session_concerns(self, page->needs) ? page : ts_pages[0], PVA_NO_LINK},
+                      1);
   return self;
+}
+
+const char *ts_page_title(const TsPage *page, TsSession *session) {
+  return _(page->titles[session->reports[1] && page->titles[1]]);
+}
+
+const char *ts_page_help(const TsPage *page, TsSession *session) {
+  return page->help[session->reports[1] && page->help[1]];
+}
+
+gboolean ts_page_offers(const TsPage *page, TsSession *session, PvaLink link) {
+  PvaReport *report = ts_session_get_report(session, link.side);
+  return report && pva_report_has(report, page->needs) && ts_page_kind_for(page, link.kind) != PVA_LINK_NONE;
+}
+
+const TsPage *ts_page_for_link(TsSession *session, PvaLink link) {
+  static const TsPage *const homes[] = {
+      [PVA_LINK_LIVENESS_STEP] = &ts_liveness_page,
+      [PVA_LINK_PROGRAM] = &ts_program_page,
+      [PVA_LINK_COMPUTE_SET] = &ts_program_page,
+      [PVA_LINK_TRACE_STEP] = &ts_trace_page,
+      [PVA_LINK_RUN] = &ts_trace_page,
+      [PVA_LINK_CONTEXT] = &ts_operations_page,
+  };
+  const TsPage *home = link.kind < G_N_ELEMENTS(homes) && homes[link.kind] ? homes[link.kind] : &ts_memory_page;
+  if (ts_page_offers(home, session, link))
+    return home;
+  for (guint i = 0; i < TS_N_PAGES; i++)
+    if (ts_page_offers(ts_pages[i], session, link))
+      return ts_pages[i];
+  return NULL;
 }

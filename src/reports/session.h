@@ -8,13 +8,13 @@
  *   "ipu-order-changed" ()
  *   "page-maximized" ()
  *   "navigated" ()                         the page, its selection or the history changed
- *   "message" (const char *message)           for a toast
+ *   "message" (const char *message)        for a toast
  */
 #pragma once
 
 #include <adwaita.h>
 
-#include "pva/analysis/query.h"
+#include "pages/pages.h"
 #include "widgets/view-state.h"
 
 #define TS_TYPE_SESSION (ts_session_get_type())
@@ -28,8 +28,12 @@ void ts_session_copy_view(TsSession *self, TsSession *earlier);
 /* Side 0 is report A. Side 1 is B, or NULL. */
 PvaReport *ts_session_get_report(TsSession *self, guint side);
 guint ts_session_count_reports(TsSession *self);
-/* Whether either report has a feature or could have had it. With PVA_HAS_TILES: whether to say "tile" and "IPU". */
-gboolean ts_session_concerns(TsSession *self, PvaFeature feature);
+/* Whether either report has all these PvaFeature. */
+gboolean ts_session_has(TsSession *self, guint features);
+/* Whether, for each of them, a report has it or could have had it. */
+gboolean ts_session_concerns(TsSession *self, guint features);
+/* Two reports that are compared use the same words. */
+const char *ts_session_word(TsSession *self, PvaWord word);
 
 /* A question to all the reports, and one to a single side. `query` may be NULL. */
 PvaQuestion *ts_session_ask(TsSession *self, const PvaQuery *query);
@@ -61,3 +65,11 @@ void ts_session_reselect(TsSession *self, PvaLink link);
 /* `direction` is -1 for Back and 1 for Forward. */
 gboolean ts_session_can_move_in_history(TsSession *self, int direction);
 void ts_session_move_in_history(TsSession *self, int direction);
+
+/* Translated. */
+const char *ts_page_title(const TsPage *page, TsSession *session);
+const char *ts_page_help(const TsPage *page, TsSession *session);
+/* Whether the page can show this link, and its report has the data. */
+gboolean ts_page_offers(const TsPage *page, TsSession *session, PvaLink link);
+/* The page that shows it best, or NULL. */
+const TsPage *ts_page_for_link(TsSession *session, PvaLink link);

@@ -1,5 +1,5 @@
 /* Every chart and control on every page has a name for screen readers, and the keyboard reaches every chart. */
-#include "reports/pages.h"
+#include "pages/pages.h"
 #include "support/gui.h"
 
 static gboolean has_name(GtkWidget *widget) {

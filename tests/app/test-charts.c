@@ -1,10 +1,9 @@
 /* The colours that charts give their data. */
+#include "pages/pages.h"
 #include "pva/analysis/trace/blocks.h"
 #include "support/support.h"
-#include "widgets/paint/memory/pictures.h"
 #include "widgets/paint/pixels.h"
 #include "widgets/paint/series-painter.h"
-#include "widgets/paint/trace/pictures.h"
 #include "widgets/paint/trace/timeline.h"
 
 #define WIDTH 1200
@@ -28,7 +27,7 @@ static void test_the_selected_bar_shows(void) {
   if (!path)
     return;
   g_autoptr(PvaQuestion) question = pva_question_new(test_open(path), NULL, NULL, NULL);
-  g_autoptr(GPtrArray) pictures = ts_memory_pictures(question, NULL);
+  g_autoptr(GPtrArray) pictures = ts_page_charts(&ts_memory_page, question, NULL);
   g_autoptr(PvaIdSet) first = pva_id_set_new(&(PvaRange){0, 1}, 1);
   TsPainter *painter = pictures->pdata[0];
   TsFrame frame = ts_painter_frame(painter, &theme, WIDTH, HEIGHT, NULL);
@@ -48,7 +47,7 @@ static gboolean runs_alone(const PvaLane *lane, guint32 index) {
 
 static void test_a_collapsed_lane_shows_its_steps(void) {
   g_autoptr(PvaQuestion) question = pva_question_new(test_open(test_synthetic("ipus=4")), NULL, NULL, NULL);
-  g_autoptr(GPtrArray) pictures = ts_trace_pictures(question, NULL);
+  g_autoptr(GPtrArray) pictures = ts_page_charts(&ts_trace_page, question, NULL);
   TsTimeline *timeline = pictures->pdata[0];
   const PvaTrace *trace = timeline->layout->trace;
   memset(timeline->is_collapsed, TRUE, trace->lanes->len);

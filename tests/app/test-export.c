@@ -61,7 +61,7 @@ static void test_controls_in_a_name_stay_inert(void) {
   const char *report = test_synthetic("");
   test_sql_run(test_path(report, "profile.pop"),
                "UPDATE unlowered_vars SET name = 'a' || char(155, 120, 8238) || 'z' || id;"
-               "UPDATE compute_sets SET name = 'a' || char(155, 120, 8238) || 'z'");
+               "UPDATE programs SET name = 'a' || char(155, 120, 8238) || 'z'");
   for (const char *const *page = (const char *[]){"insights", "program", NULL}; *page; page++) {
     g_autofree char *text = words_in_pdf(*page, report);
     assert_contains(text, "a\\x9bx\\u202ez");

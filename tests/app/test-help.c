@@ -1,7 +1,7 @@
 /* The manual: its links, its glossary, its search, and F1. */
 #include "app/help/help-window.h"
+#include "pages/pages.h"
 #include "pva/model/categories.h"
-#include "reports/pages.h"
 #include "support/gui.h"
 
 static void test_links_lead_somewhere(void) {

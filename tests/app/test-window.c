@@ -6,7 +6,7 @@
 #include "app/start/recent.h"
 #include "app/window/export.h"
 #include "app/window/screenshot.h"
-#include "reports/pages.h"
+#include "pages/pages.h"
 #include "support/gui.h"
 #include "widgets/chart/chart-export.h"
 #include "widgets/messages.h"
@@ -41,7 +41,7 @@ static void test_controls_in_a_name_stay_inert(void) {
   g_autofree char *name = g_strjoin("x", "a", controls[0], controls[1], "z", NULL);
   const char *report =
       test_copy(test_path(test_synthetic(""), "profile.pop"), test_path(test_folder(), name), "profile.pop");
-  test_sql_run(report, "UPDATE unlowered_vars SET name = '%s' || id; UPDATE compute_sets SET name = '%s'", name, name);
+  test_sql_run(report, "UPDATE unlowered_vars SET name = '%s' || id; UPDATE programs SET name = '%s'", name, name);
   TsWindow *window = test_window(report, NULL, "insights");
   assert_contains(gtk_window_get_title(GTK_WINDOW(window)), "ax\\x9bx\\u202exz");
   g_assert_true(test_shows(test_find(window, TS_TYPE_REPORT_VIEW, 0), "ax\\x9bx\\u202exz"));

@@ -1,5 +1,6 @@
 #include "core/questions.h"
 
+#include "pages/pages.h"
 #include "pva/analysis/insights/largest.h"
 #include "pva/analysis/links.h"
 #include "pva/analysis/memory/code.h"
@@ -18,13 +19,7 @@
 #include "pva/analysis/trace/time-table.h"
 #include "pva/analysis/verify/verify.h"
 #include "pva/base/table-text.h"
-#include "widgets/paint/graph/pictures.h"
-#include "widgets/paint/insights/pictures.h"
-#include "widgets/paint/memory/pictures.h"
-#include "widgets/paint/operations/pictures.h"
-#include "widgets/paint/program/pictures.h"
 #include "widgets/paint/series-painter.h"
-#include "widgets/paint/trace/pictures.h"
 
 #define WIDTH 240
 #define HEIGHT 160
@@ -136,14 +131,13 @@ guint tour_questions(PvaReport *report, PvaReport *other, guint turn) {
 }
 
 guint tour_pictures(PvaReport *report, PvaReport *other) {
-  static GPtrArray *(*const pages[])(const PvaQuestion *, GError **) = {
-      ts_insights_pictures, ts_memory_pictures,     ts_tile_map_pictures, ts_liveness_pictures,
-      ts_program_pictures,  ts_operations_pictures, ts_graph_pictures,    ts_trace_pictures};
   g_autoptr(PvaQuestion) question = pva_question_new(report, NULL, other, NULL);
   guint n_painted = 0;
-  for (guint page = 0; page < G_N_ELEMENTS(pages); page++) {
+  for (guint page = 0; page < TS_N_PAGES; page++) {
+    if (!ts_pages[page]->add_charts)
+      continue;
     GError *error = NULL;
-    g_autoptr(GPtrArray) pictures = pages[page](question, &error);
+    g_autoptr(GPtrArray) pictures = ts_page_charts(ts_pages[page], question, &error);
     count(pictures, &error);
     for (guint i = 0; pictures && i < pictures->len; i++, n_painted++)
       paint(pictures->pdata[i]);

@@ -1,10 +1,11 @@
 #include <json.h>
 
+#include "pages/pages.h"
 #include "pva/analysis/insights/changes.h"
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/model/index.h"
 #include "support/support.h"
-#include "widgets/paint/insights/pictures.h"
+#include "widgets/paint/painter.h"
 
 #define SMALL "tiles=64 width=32"
 
@@ -250,8 +251,8 @@ static void test_pictures_tell_the_page(void) {
   PvaReport *over = test_open(test_synthetic("plant=uneven"));
   g_autoptr(PvaQuestion) one = pva_question_new(over, NULL, NULL, NULL);
   g_autoptr(PvaQuestion) two = pva_question_new(fitting, NULL, over, NULL);
-  g_autoptr(GPtrArray) insights = ts_insights_pictures(one, NULL);
-  g_autoptr(GPtrArray) changes = ts_insights_pictures(two, NULL);
+  g_autoptr(GPtrArray) insights = ts_page_charts(&ts_insights_page, one, NULL);
+  g_autoptr(GPtrArray) changes = ts_page_charts(&ts_insights_page, two, NULL);
   assert_contains(((TsPainter *)insights->pdata[0])->title, "Does not fit");
   assert_contains(((TsPainter *)changes->pdata[0])->title, "B no longer fits");
   TsTheme theme = ts_theme_make(FALSE, FALSE);

@@ -1,6 +1,6 @@
 fuzz_lib = static_library('fuzz', 'database.c', 'files.c', 'target.c', 'values.c', 'xla.c', '../xla/dumps.c',
                           link_with: tour_lib, dependencies: [support_dep, synth_dep])
-fuzz_dep = declare_dependency(link_with: fuzz_lib, dependencies: [support_dep, paint_dep])
+fuzz_dep = declare_dependency(link_with: fuzz_lib, dependencies: [support_dep, pages_dep])
 
 test('fuzz', executable('test-fuzz', 'test-fuzz.c', dependencies: fuzz_dep), protocol: 'tap', args: '--tap', timeout: 600)
 

@@ -10,8 +10,8 @@
 #include "app/application.h"
 #include "app/display.h"
 #include "app/window/window.h"
+#include "pages/pages.h"
 #include "pva/base/language.h"
-#include "reports/pages.h"
 #include "widgets/settings.h"
 
 /* SIGALRM ends a step, or the quitting, that takes longer. */
@@ -32,6 +32,7 @@ static struct {
   guint n_tries;    /* of the check that is going on, or 0 */
   guint n_arrivals; /* of its click and its key */
   gboolean is_dragging;
+  gboolean is_choosing_run;
 } fuzz;
 
 static guint below(guint limit) {
@@ -207,6 +208,20 @@ static void reload(void) {
   press("F5");
 }
 
+/* Opens the title bar's list of runs, or if that is open, chooses from it. */
+static void choose_run(void) {
+  g_print("choose a run\n");
+  GtkWidget *chooser =
+      adw_bin_get_child(ADW_BIN(gtk_widget_get_template_child(GTK_WIDGET(main_window()), TS_TYPE_WINDOW, "run")));
+  if (!chooser || !gtk_widget_get_mapped(chooser))
+    return;
+  GtkWidget *list = GTK_WIDGET(gtk_menu_button_get_popover(GTK_MENU_BUTTON(chooser)));
+  fuzz.is_choosing_run = !list || !gtk_widget_get_mapped(list);
+  double across = g_rand_double_range(fuzz.random, 0.1, 0.9);
+  point_at(fuzz.is_choosing_run ? chooser : list, across, g_rand_double_range(fuzz.random, 0.05, 0.5));
+  click(1);
+}
+
 static void resize(void) {
   int width = 640 + (int)below(1000);
   int height = 400 + (int)below(600);
@@ -251,14 +266,17 @@ static void act(void) {
   static const struct {
     guint weight;
     void (*run)(void);
-  } actions[] = {{40, use_button}, {6, use_wheel}, {6, drag},   {22, use_key},      {8, use_shortcut},
-                 {8, turn_page},   {4, reload},    {2, resize}, {4, change_reports}};
+  } actions[] = {{37, use_button}, {6, use_wheel}, {6, drag},   {22, use_key},       {8, use_shortcut},
+                 {8, turn_page},   {4, reload},    {2, resize}, {4, change_reports}, {3, choose_run}};
   GtkWindow *top = top_window();
   if (ADW_IS_MESSAGE_DIALOG(top)) {
     answer_dialog(top);
   } else if (top != GTK_WINDOW(main_window()) && !below(6)) {
     g_print("close %s\n", G_OBJECT_TYPE_NAME(top));
     gtk_window_close(top);
+  } else if (fuzz.is_choosing_run && below(4)) {
+    fuzz.is_choosing_run = FALSE;
+    choose_run();
   } else {
     guint n = 0;
     for (guint lot = below(100); lot >= actions[n].weight; n++)

@@ -1,8 +1,8 @@
 /* The painter, without a window. */
 #include "graphs.h"
+#include "pages/pages.h"
 #include "widgets/paint/figure.h"
 #include "widgets/paint/graph/graph-painter.h"
-#include "widgets/paint/graph/pictures.h"
 
 #define SIZE 900
 
@@ -54,7 +54,7 @@ static void test_colours_and_hits(void) {
 
 static void test_pictures(void) {
   const char *path = test_synthetic("layers=12");
-  g_autoptr(GPtrArray) pictures = ts_graph_pictures(graph_question(path, path), NULL);
+  g_autoptr(GPtrArray) pictures = ts_page_charts(&ts_graph_page, graph_question(path, path), NULL);
   TsTheme theme = ts_theme_make(TRUE, FALSE);
   g_assert_cmpuint(pictures->len, ==, 2);
   TsPanel panel = {pictures->pdata[1], NULL, SIZE};

@@ -1,5 +1,6 @@
 /* Every answer and picture of these pages, from a profile with one thing wrong. */
 #include "checks.h"
+#include "pages/pages.h"
 #include "pva/analysis/memory/aligned-steps.h"
 #include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/compare.h"
@@ -12,7 +13,6 @@
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "pva/model/tensors.h"
-#include "widgets/paint/memory/pictures.h"
 #include "widgets/paint/painter.h"
 
 /* The last two say whether the totals per tile, and the whole model's curve, are still to be had. */
@@ -78,9 +78,9 @@ static void ask_about(PvaReport *report, PvaReport *other, PvaLink link) {
           &error);
 }
 
-static gboolean paint_all(GPtrArray *(*make)(const PvaQuestion *, GError **), const PvaQuestion *question) {
+static gboolean paint_all(const TsPage *page, const PvaQuestion *question) {
   GError *error = NULL;
-  GPtrArray *pictures = make(question, &error);
+  GPtrArray *pictures = ts_page_charts(page, question, &error);
   TsTheme theme = ts_theme_make(FALSE, FALSE);
   for (guint i = 0; pictures && i < pictures->len; i++) {
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 400, 200);
@@ -111,9 +111,9 @@ static void test_costs_only_what_needs_it(void) {
       for (guint k = 0; k < G_N_ELEMENTS(kinds); k++)
         ask_about(report, other, (PvaLink){kinds[k], 0, 3, kinds[k] == PVA_LINK_VARIABLE ? 0 : PVA_NONE});
       const PvaQuestion *tile = question_of(report, other, PVA_QUERY(.tiles = one_id(0)));
-      g_assert_cmpint(paint_all(ts_memory_pictures, tile), ==, other || damages[d].has_totals);
-      g_assert_cmpint(paint_all(ts_tile_map_pictures, tile), ==, other || damages[d].has_totals);
-      g_assert_cmpint(paint_all(ts_liveness_pictures, question_of(report, other, NULL)), ==,
+      g_assert_cmpint(paint_all(&ts_memory_page, tile), ==, other || damages[d].has_totals);
+      g_assert_cmpint(paint_all(&ts_tile_map_page, tile), ==, other || damages[d].has_totals);
+      g_assert_cmpint(paint_all(&ts_liveness_page, question_of(report, other, NULL)), ==,
                       other || damages[d].has_curve);
     }
   }

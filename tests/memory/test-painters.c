@@ -2,9 +2,9 @@
 #include <cairo-svg.h>
 
 #include "checks.h"
+#include "pages/pages.h"
 #include "pva/analysis/memory/item-details.h"
 #include "widgets/paint/memory/address-painter.h"
-#include "widgets/paint/memory/pictures.h"
 #include "widgets/paint/memory/tile-map-painter.h"
 
 #define WIDTH 1200
@@ -165,19 +165,19 @@ static void check_pictures(GPtrArray *pictures, guint count) {
 static void test_pictures_are_vectors(void) {
   PvaReport *a = test_open(test_synthetic("tiles=16"));
   PvaReport *b = test_open(test_synthetic("tiles=16 batch=8"));
-  check_pictures(ts_memory_pictures(question_of(a, NULL, NULL), NULL), 1);
-  check_pictures(ts_memory_pictures(question_of(a, b, PVA_QUERY(.tiles = one_id(3))), NULL), 4);
-  check_pictures(ts_tile_map_pictures(question_of(a, b, NULL), NULL), 2);
-  check_pictures(ts_liveness_pictures(question_of(a, b, NULL), NULL), 2);
+  check_pictures(ts_page_charts(&ts_memory_page, question_of(a, NULL, NULL), NULL), 1);
+  check_pictures(ts_page_charts(&ts_memory_page, question_of(a, b, PVA_QUERY(.tiles = one_id(3))), NULL), 4);
+  check_pictures(ts_page_charts(&ts_tile_map_page, question_of(a, b, NULL), NULL), 2);
+  check_pictures(ts_page_charts(&ts_liveness_page, question_of(a, b, NULL), NULL), 2);
 }
 
 static void test_pictures_of_a_device(void) {
   const PvaQuestion *question = question_of(test_open(TESTS_DIR "/xla/loop"), NULL, NULL);
-  GPtrArray *pictures = ts_memory_pictures(question, NULL);
+  GPtrArray *pictures = ts_page_charts(&ts_memory_page, question, NULL);
   assert_contains(((TsPainter *)pictures->pdata[0])->title, "Address map");
   check_pictures(pictures, 1);
   g_autoptr(GError) error = NULL;
-  g_assert_null(ts_tile_map_pictures(question, &error));
+  g_assert_null(ts_page_charts(&ts_tile_map_page, question, &error));
   g_assert_error(error, PVA_ERROR, PVA_ERROR_NOT_RECORDED);
 }
 

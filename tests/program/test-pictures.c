@@ -1,16 +1,15 @@
 /* The two pages as pictures, and how a table's columns share its width. */
+#include "pages/pages.h"
 #include "support/support.h"
 #include "widgets/paint/figure.h"
-#include "widgets/paint/operations/pictures.h"
-#include "widgets/paint/program/pictures.h"
 #include "widgets/paint/table/column-geometry.h"
 
 static void assert_vector_pictures(const char *a, const char *b, guint n_expected) {
-  GPtrArray *(*const funcs[])(const PvaQuestion *, GError **) = {ts_program_pictures, ts_operations_pictures};
+  const TsPage *const pages[] = {&ts_program_page, &ts_operations_page};
   g_autoptr(PvaQuestion) question = pva_question_new(test_open(a), NULL, b ? test_open(b) : NULL, NULL);
   TsTheme theme = ts_theme_make(FALSE, FALSE);
-  for (guint i = 0; i < G_N_ELEMENTS(funcs); i++) {
-    g_autoptr(GPtrArray) pictures = funcs[i](question, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
+    g_autoptr(GPtrArray) pictures = ts_page_charts(pages[i], question, NULL);
     g_assert_cmpuint(pictures->len, ==, n_expected);
     TsPanel panel = {pictures->pdata[0], NULL, ts_figure_natural_height(pictures->pdata[0], &theme, 1000, 300)};
     g_autoptr(GBytes) svg = ts_figure_render(&(TsFigure){&theme, NULL, 1000, 1, &panel, 1}, TS_FIGURE_SVG, NULL);

@@ -1,9 +1,9 @@
 /* Reloading in the window. */
 #include "app/start/recent.h"
+#include "pages/pages.h"
 #include "pva/model/tensors.h"
 #include "pva/open/rerun.h"
 #include "remote/waiting.h"
-#include "reports/pages.h"
 #include "synth/synth.h"
 #include "widgets/table/table-view.h"
 

@@ -6,9 +6,9 @@
 #include "pva/analysis/trace/chrome.h"
 #include "pva/analysis/trace/totals.h"
 
+#include "pages/pages.h"
 #include "support/support.h"
 #include "widgets/paint/figure.h"
-#include "widgets/paint/trace/pictures.h"
 
 #define MODEL "ipus=1 tiles=8 layers=3 width=64 runs=1 iterations=1"
 
@@ -147,7 +147,7 @@ static void test_a_full_disk_fails_the_chrome_json(void) {
 static void test_pictures_are_true_vector(void) {
   g_autoptr(PvaQuestion) question = pva_question_new(test_open(test_synthetic(MODEL)), NULL,
                                                      test_open(test_synthetic(MODEL " insert-layer=0")), NULL);
-  g_autoptr(GPtrArray) pictures = ts_trace_pictures(question, NULL);
+  g_autoptr(GPtrArray) pictures = ts_page_charts(&ts_trace_page, question, NULL);
   g_assert_cmpuint(pictures->len, ==, 5);
   for (guint i = 0; i < pictures->len; i++) {
     TsTheme theme = ts_theme_make(FALSE, FALSE);

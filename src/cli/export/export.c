@@ -1,43 +1,16 @@
 /* export: a page's charts or one of its tables as a file, whose ending decides its kind. */
 #include "cli/command.h"
-#include "cli/export/tables.h"
 #include "pva/analysis/insights/largest.h"
+#include "pva/analysis/memory/compare.h"
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
 #include "pva/io/output.h"
 #include "widgets/paint/figure.h"
-#include "widgets/paint/graph/pictures.h"
-#include "widgets/paint/insights/pictures.h"
-#include "widgets/paint/memory/pictures.h"
-#include "widgets/paint/operations/pictures.h"
-#include "widgets/paint/program/pictures.h"
 #include "widgets/paint/table/table-painter.h"
-#include "widgets/paint/trace/pictures.h"
 
 #define USUAL_WIDTH 1200
 #define USUAL_CHART_HEIGHT 380
 #define MAX_PICTURED_ROWS 100
-
-enum { READS_TILES = 1, READS_DEVICES = 2, READS_SELECTION = 3, READS_ORDER = 4, READS_LAYER = 8 };
-
-typedef struct {
-  const char *name;
-  GPtrArray *(*pictures)(const PvaQuestion *question, GError **error); /* NULL for a page that is a table */
-  guint pictures_read;
-  guint tables_read;
-} Page;
-
-static const Page pages[] = {
-    {"summary"},
-    {"insights", ts_insights_pictures},
-    {"memory", ts_memory_pictures, READS_SELECTION | READS_ORDER, READS_SELECTION},
-    {"tile-map", ts_tile_map_pictures, READS_SELECTION | READS_ORDER, READS_SELECTION},
-    {"liveness", ts_liveness_pictures, READS_SELECTION, READS_SELECTION},
-    {"program", ts_program_pictures, READS_SELECTION | READS_ORDER, READS_SELECTION},
-    {"operations", ts_operations_pictures, READS_SELECTION | READS_ORDER | READS_LAYER, READS_SELECTION | READS_LAYER},
-    {"graph", ts_graph_pictures},
-    {"trace", ts_trace_pictures, READS_DEVICES | READS_ORDER, READS_SELECTION},
-};
 
 static struct {
   char *page;
@@ -63,22 +36,34 @@ static gboolean take_path(const char *option, const char *path, gpointer unused,
   return TRUE;
 }
 
-static const Page *find_page(GError **error) {
-  g_autoptr(GString) names = g_string_new("");
-  for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
-    if (g_strcmp0(wanted.page, pages[i].name) == 0)
-      return &pages[i];
-    g_string_append_printf(names, "%s%s", i ? ", " : "", pages[i].name);
+static PvaTable *make_table(const TsPage *page, const PvaQuestion *question, const char **title, GError **error) {
+  const TsPageTable *table = wanted.table ? ts_page_find_table(page, wanted.table) : page->tables;
+  if (table) {
+    *title = _(table->title);
+    return ts_page_table_ask(table, question, error);
   }
-  pva_fail(error, PVA_ERROR_USAGE, _("--page takes one of: %s."), names->str);
+  g_autoptr(GString) names = g_string_new("");
+  for (table = page->tables; table->name; table++)
+    g_string_append_printf(names, "%s%s", names->len ? ", " : "", table->name);
+  for (guint i = 0; page == &ts_insights_page && i < PVA_N_RANKINGS; i++) {
+    g_autofree char *name = g_strdelimit(g_strdup(pva_rankings[i].key), "_", '-');
+    if (!pva_ranking_applies(&pva_rankings[i], question->reports[0]))
+      continue;
+    *title = _(pva_rankings[i].title);
+    if (g_strcmp0(wanted.table, name) == 0)
+      return ts_page_table_ask(&(TsPageTable){.func = pva_rankings[i].func, pva_ask_matched_table}, question, error);
+    g_string_append_printf(names, ", %s", name);
+  }
+  pva_fail(error, PVA_ERROR_USAGE, _("There is no table “%s” on this page. Choose from: %s."), wanted.table,
+           names->str);
   return NULL;
 }
 
-static GPtrArray *make_pictures(const Page *page, const PvaQuestion *question, GError **error) {
-  if (page->pictures && !wanted.table)
-    return page->pictures(question, error);
+static GPtrArray *make_pictures(const TsPage *page, const PvaQuestion *question, GError **error) {
+  if (page->add_charts && !wanted.table)
+    return ts_page_charts(page, question, error);
   const char *title;
-  g_autoptr(PvaTable) table = ts_export_table(page->name, wanted.table, question, &title, error);
+  g_autoptr(PvaTable) table = make_table(page, question, &title, error);
   if (!table)
     return NULL;
   GPtrArray *pictures = g_ptr_array_new_with_free_func((GDestroyNotify)ts_painter_free);
@@ -86,7 +71,7 @@ static GPtrArray *make_pictures(const Page *page, const PvaQuestion *question, G
   return pictures;
 }
 
-static GBytes *render_pictures(const Page *page, const PvaQuestion *question, TsFigureFormat format, GError **error) {
+static GBytes *render_pictures(const TsPage *page, const PvaQuestion *question, TsFigureFormat format, GError **error) {
   int width = USUAL_WIDTH;
   int height = 0;
   if (!ts_figure_check_scale(wanted.scale, error) ||
@@ -105,9 +90,9 @@ static GBytes *render_pictures(const Page *page, const PvaQuestion *question, Ts
   return ts_figure_render(&figure, format, error);
 }
 
-static GBytes *render_table(const Page *page, const PvaQuestion *question, GError **error) {
+static GBytes *render_table(const TsPage *page, const PvaQuestion *question, GError **error) {
   const char *title;
-  g_autoptr(PvaTable) table = ts_export_table(page->name, wanted.table, question, &title, error);
+  g_autoptr(PvaTable) table = make_table(page, question, &title, error);
   if (!table)
     return NULL;
   GString *text = g_string_new("");
@@ -122,25 +107,25 @@ static GBytes *render_table(const Page *page, const PvaQuestion *question, GErro
   return g_string_free_to_bytes(text);
 }
 
-static gboolean is_chrome_trace(const Page *page) {
-  return ends_in(".json") && g_str_equal(page->name, "trace") && !wanted.table;
+static gboolean is_chrome_trace(const TsPage *page) {
+  return ends_in(".json") && page == &ts_trace_page && !wanted.table;
 }
 
-static gboolean refuse_ignored(const TsRun *run, const Page *page, gboolean is_picture, GError **error) {
+static gboolean refuse_ignored(const TsRun *run, const TsPage *page, gboolean is_picture, GError **error) {
   g_autofree char *key = wanted.table ? g_strdelimit(g_strdup(wanted.table), "-", '_') : NULL;
-  const PvaRanking *ranking = key && g_str_equal(page->name, "insights") ? pva_ranking_find(key) : NULL;
+  const PvaRanking *ranking = key && page == &ts_insights_page ? pva_ranking_find(key) : NULL;
   guint reads = is_chrome_trace(page)           ? 0
-                : ranking && ranking->is_scoped ? READS_SELECTION
-                : is_picture && !wanted.table   ? page->pictures_read
+                : ranking && ranking->is_scoped ? TS_READS_SELECTION
+                : is_picture && !wanted.table   ? page->charts_read
                                                 : page->tables_read;
   const struct {
     const char *name;
     gboolean is_ignored;
   } options[] = {
-      {"--tile", run->has_tile_option && !(reads & READS_TILES)},
-      {"--ipu", run->query.devices && !(reads & READS_DEVICES)},
-      {"--ipu-order", wanted.ipu_order && !(reads & READS_ORDER)},
-      {"--layer", wanted.layer && !(reads & READS_LAYER)},
+      {"--tile", run->has_tile_option && !(reads & TS_READS_TILES)},
+      {"--ipu", run->query.devices && !(reads & TS_READS_DEVICES)},
+      {"--ipu-order", wanted.ipu_order && !(reads & TS_READS_ORDER)},
+      {"--layer", wanted.layer && !(reads & TS_READS_LAYER)},
       {"--run", run->chosen_run != PVA_WHOLE_TRACE && is_chrome_trace(page)},
       {"--size", wanted.size && !is_picture},
       {"--dark", wanted.dark && !is_picture},
@@ -157,9 +142,10 @@ static gboolean refuse_ignored(const TsRun *run, const Page *page, gboolean is_p
 }
 
 static gboolean export(TsRun *run, GError **error) {
-  const Page *page = find_page(error);
+  const TsPage *page = ts_page_find(wanted.page);
+  g_autofree char *pages = ts_pages_describe();
   if (!page)
-    return FALSE;
+    return pva_fail(error, PVA_ERROR_USAGE, _("--page takes the name of a page. %s"), pages);
   TsFigureFormat format;
   gboolean is_picture = wanted.path && ts_figure_format_of(wanted.path, &format);
   if (!is_picture && !(wanted.path && (ends_in(".csv") || ends_in(".json"))))
@@ -190,4 +176,4 @@ static const GOptionEntry options[] = {
     {NULL}};
 
 const TsCommand ts_export_command = {"export", N_("Save a page as a picture, a table or a trace"),
-                                     TS_TAKES_TILES | TS_TAKES_OTHER, options, export};
+                                     TS_TAKES_TILES | TS_TAKES_OTHER | TS_TAKES_PAGE, options, export};

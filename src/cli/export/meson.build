@@ -1,1 +1,1 @@
-cli_sources += files('export.c', 'tables.c')
+cli_sources += files('export.c')

@@ -28,7 +28,7 @@ static json_object *describe_worst_tile(PvaReport *report, const PvaVerdict *ver
 
 static void add_verdict(TsRun *run, const PvaVerdict *verdict, const PvaAdviceList *advice) {
   gboolean is_known = verdict->fit != PVA_FIT_UNKNOWN;
-  g_autoptr(PvaTable) table = ts_advice_to_table(advice);
+  g_autoptr(PvaTable) table = pva_advice_to_table(advice);
   ts_run_json(run, "fits", is_known ? json_object_new_boolean(verdict->fit == PVA_FIT_YES) : NULL);
   ts_run_number(run, "tiles_over", is_known ? verdict->n_tiles_over : PVA_MISSING);
   ts_run_number(run, "bytes_per_tile", verdict->capacity);
@@ -72,7 +72,7 @@ static void add_time(TsRun *run) {
     go_without(run, "time", error);
     return;
   }
-  g_autoptr(PvaTable) tiles = ts_advice_to_table(&verdict->advice);
+  g_autoptr(PvaTable) tiles = pva_advice_to_table(&verdict->advice);
   json_object *time = json_object_new_object();
   describe_runs(time, run->report, verdict->run);
   json_object_object_add(time, "balance_saving_cycles", pva_json_number(verdict->balance_saving));

@@ -1,9 +1,5 @@
 #include "cli/insights/story-output.h"
 
-static const char *key_of(PvaUnit unit) {
-  return unit == PVA_UNIT_BYTES ? "bytes" : unit == PVA_UNIT_CYCLES ? "cycles" : "nanoseconds";
-}
-
 static void start_paragraph(TsRun *run) {
   if (run->out->len)
     ts_run_line(run, "%s", "");
@@ -62,7 +58,7 @@ void ts_story_to_json(const PvaStory *story, const char *shares_key, json_object
     return;
   const PvaColumn columns[] = {
       {"name", N_("Name"), PVA_UNIT_TEXT},
-      {key_of(story->unit), N_("Size"), story->unit},
+      {pva_unit_key(story->unit), N_("Size"), story->unit},
       {"source", N_("Source line"), PVA_UNIT_TEXT},
   };
   g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
@@ -72,26 +68,4 @@ void ts_story_to_json(const PvaStory *story, const char *shares_key, json_object
                   PVA_TEXT(share->origin.source));
   }
   json_object_object_add(object, shares_key, pva_table_to_json(table));
-}
-
-PvaTable *ts_advice_to_table(const PvaAdviceList *list) {
-  g_autofree char *saving = g_strconcat("estimated_", key_of(list->unit), NULL);
-  const PvaColumn columns[] = {
-      {"kind", N_("Kind"), PVA_UNIT_TEXT},       {"title", N_("Advice"), PVA_UNIT_TEXT},
-      {saving, N_("Saving"), list->unit},        {"tile", N_("Tile"), PVA_UNIT_ID},
-      {"tensor", N_("Variable"), PVA_UNIT_TEXT}, {"source", N_("Source line"), PVA_UNIT_TEXT},
-      {"outcome", N_("Outcome"), PVA_UNIT_TEXT}, {"reason", N_("Reason"), PVA_UNIT_TEXT},
-  };
-  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
-  for (guint i = 0; i < list->items->len; i++) {
-    const PvaAdvice *advice = pva_advice_nth(list, i);
-    guint32 tile = advice->link.kind == PVA_LINK_TILE  ? advice->link.id
-                   : advice->kind > PVA_ADVICE_BALANCE ? PVA_NONE
-                                                       : advice->link.tile;
-    PVA_TABLE_ADD(table, advice->link, 0, PVA_TEXT(pva_advice_kind_key(advice->kind)), PVA_TEXT(advice->title),
-                  PVA_NUMBER(advice->saving), PVA_NUMBER(tile == PVA_NONE ? PVA_MISSING : tile),
-                  PVA_TEXT(advice->tensor), PVA_TEXT(advice->origin.source), PVA_TEXT(advice->outcome),
-                  PVA_TEXT(advice->reason));
-  }
-  return table;
 }

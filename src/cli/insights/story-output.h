@@ -11,5 +11,3 @@ void ts_run_advice(TsRun *run, const PvaAdviceList *list);
 
 /* Adds `headline`, `findings` and, unless `shares_key` is NULL, the shares to an object. */
 void ts_story_to_json(const PvaStory *story, const char *shares_key, json_object *object);
-/* What each item would save is in a column named after the list's unit. */
-PvaTable *ts_advice_to_table(const PvaAdviceList *list);

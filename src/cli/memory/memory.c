@@ -1,35 +1,21 @@
 #include "pva/model/memory.h"
 #include "cli/command.h"
-#include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/selected-tiles.h"
 #include "pva/analysis/memory/usage.h"
-#include "pva/analysis/memory/variable-tables.h"
 
 static char *list_name;
 
-static const struct {
-  const char *name;
-  const char *key;
-  PvaTableFunc func;
-} lists[] = {
-    {"variables", "variables", pva_variable_table},
-    {"compute-sets", "compute_sets", pva_compute_set_memory},
-    {"vertices", "vertices", pva_vertex_memory},
-    {"exchanges", "exchanges", pva_exchange_memory},
-};
-
 static gboolean add_list(TsRun *run, GError **error) {
-  for (guint i = 0; i < G_N_ELEMENTS(lists); i++) {
-    if (!g_str_equal(list_name, lists[i].name))
-      continue;
-    g_autoptr(PvaTable) table = lists[i].func(run->report, &run->query, NULL, error);
-    if (table)
-      ts_run_table(run, lists[i].key, _("The largest first"), table);
-    return table != NULL;
-  }
-  return pva_fail(error, PVA_ERROR_USAGE, _("There is no list “%s”. Choose from: %s."), list_name,
-                  "variables, compute-sets, vertices, exchanges");
+  if (!g_strv_contains((const char *[]){"variables", "compute-sets", "vertices", "exchanges", NULL}, list_name))
+    return pva_fail(error, PVA_ERROR_USAGE, _("There is no list “%s”. Choose from: %s."), list_name,
+                    "variables, compute-sets, vertices, exchanges");
+  g_autofree char *key = g_strdelimit(g_strdup(list_name), "-", '_');
+  g_autoptr(PvaTable) table =
+      ts_page_find_table(&ts_memory_page, list_name)->func(run->report, &run->query, NULL, error);
+  if (table)
+    ts_run_table(run, key, _("The largest first"), table);
+  return table != NULL;
 }
 
 /* Scripts get the tiles by number; people get the fullest first. */

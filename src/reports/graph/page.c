@@ -157,7 +157,7 @@ static gboolean focus_search(GtkWidget *widget, GVariant *arguments, gpointer pa
   return gtk_widget_grab_focus(((TsGraphPage *)page)->tools.search);
 }
 
-static GtkWidget *create(TsSession *session) {
+GtkWidget *ts_graph_view_new(TsSession *session) {
   GtkWidget *widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   TsGraphPage *page = g_new(TsGraphPage, 1);
   *page = (TsGraphPage){session, .request = {.options = PVA_USUAL_DRAWING, .selected = PVA_NONE}};
@@ -180,5 +180,3 @@ static GtkWidget *create(TsSession *session) {
   ts_graph_ask(page, TS_MOVE_WHOLE);
   return widget;
 }
-
-const TsPage ts_graph_page = {"graph", N_("Graph"), PVA_HAS_DEBUG, {PVA_LINK_CONTEXT}, create};

@@ -3,7 +3,7 @@
 
 #include "pva/analysis/graph/details.h"
 #include "pva/analysis/graph/request.h"
-#include "reports/pages.h"
+#include "reports/views.h"
 #include "widgets/chart/chart.h"
 #include "widgets/facts-view.h"
 #include "widgets/paint/graph/graph-painter.h"

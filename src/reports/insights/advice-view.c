@@ -1,6 +1,6 @@
 /* Advice, best first: what it would save, what to do, and the line of source to do it in. */
 #include "pva/model/debug/describe.h"
-#include "reports/insights/views.h"
+#include "reports/insights/sections.h"
 #include "widgets/facts-view.h"
 #include "widgets/style.h"
 

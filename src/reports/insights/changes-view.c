@@ -1,6 +1,6 @@
 /* What Changed: an account of each figure, the options that differ, and the differential flame graph. */
 #include "pva/analysis/insights/changes.h"
-#include "reports/insights/views.h"
+#include "reports/insights/sections.h"
 #include "widgets/bindings.h"
 #include "widgets/chart/chart.h"
 #include "widgets/paint/trace/totals-painter.h"

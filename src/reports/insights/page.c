@@ -2,7 +2,7 @@
  * changed, and each report's own insights are a choice away. */
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
-#include "reports/insights/views.h"
+#include "reports/insights/sections.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 
@@ -68,7 +68,7 @@ static GtkWidget *make_matched_table(TsSession *session, guint number, GtkBox **
   return scroller;
 }
 
-static GtkWidget *create(TsSession *session) {
+GtkWidget *ts_insights_view_new(TsSession *session) {
   static const char *const titles[] = {N_("Insights on A"), N_("Insights on B")};
   GtkBox *column;
   GtkWidget *matched = make_matched_table(session, 0, &column);
@@ -86,5 +86,3 @@ static GtkWidget *create(TsSession *session) {
   ts_bind(ts_session_get_state(session), tabs, "insights.tab");
   return GTK_WIDGET(tabs);
 }
-
-const TsPage ts_insights_page = {"insights", N_("Insights"), 0, {PVA_LINK_NONE}, create};

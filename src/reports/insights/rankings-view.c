@@ -1,6 +1,6 @@
 /* The tables of what takes the most memory, for one of the worst tiles, an IPU or the whole model. */
 #include "pva/analysis/insights/largest.h"
-#include "reports/insights/views.h"
+#include "reports/insights/sections.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/table/table-view.h"

@@ -1,5 +1,5 @@
 /* The text and the sections that the page is made of. */
-#include "reports/insights/views.h"
+#include "reports/insights/sections.h"
 #include "widgets/pending.h"
 
 #define WAITING_HEIGHT 72

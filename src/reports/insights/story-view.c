@@ -1,7 +1,7 @@
 /* A headline, with the findings beside the chart of its shares. */
 #include <math.h>
 
-#include "reports/insights/views.h"
+#include "reports/insights/sections.h"
 #include "widgets/chart/chart.h"
 #include "widgets/column-box.h"
 #include "widgets/links.h"

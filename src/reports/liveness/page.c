@@ -6,9 +6,8 @@
 #include "reports/liveness/step-tabs.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/id-entry.h"
-#include "reports/memory/missing-data.h"
 #include "reports/memory/tile-chooser.h"
-#include "reports/pages.h"
+#include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/style.h"
@@ -298,10 +297,7 @@ static void ts_liveness_view_init(TsLivenessView *self) {
   self->is_at_peak = TRUE;
 }
 
-static GtkWidget *create(TsSession *session) {
-  GtkWidget *missing = ts_missing_data_new(session, PVA_HAS_LIVENESS);
-  if (missing)
-    return missing;
+GtkWidget *ts_liveness_view_new(TsSession *session) {
   TsLivenessView *self = g_object_new(TS_TYPE_LIVENESS_VIEW, NULL);
   TsViewState *state = ts_session_get_state(session);
   self->session = session;
@@ -327,10 +323,3 @@ static GtkWidget *create(TsSession *session) {
   set_devices(self, NULL);
   return GTK_WIDGET(self);
 }
-
-const TsPage ts_liveness_page = {
-    NAME,
-    N_("Liveness"),
-    PVA_HAS_LIVENESS,
-    {PVA_LINK_TENSOR, PVA_LINK_VARIABLE, PVA_LINK_LIVENESS_STEP, PVA_LINK_TILE, PVA_LINK_DEVICE},
-    create};

@@ -1,5 +1,4 @@
 reports_sources += files(
-  'missing-data.c',
   'address-map.c',
   'compared-plot.c',
   'id-entry.c',

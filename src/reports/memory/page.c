@@ -5,10 +5,9 @@
 #include "pva/base/loader.h"
 #include "reports/ipu-order.h"
 #include "reports/memory/compared-plot.h"
-#include "reports/memory/missing-data.h"
 #include "reports/memory/tabs.h"
 #include "reports/memory/tile-chooser.h"
-#include "reports/pages.h"
+#include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 
@@ -211,10 +210,7 @@ static void ts_memory_view_init(TsMemoryView *self) {
   gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
 }
 
-static GtkWidget *create(TsSession *session) {
-  GtkWidget *missing = ts_missing_data_new(session, PVA_HAS_MEMORY);
-  if (missing)
-    return missing;
+GtkWidget *ts_memory_view_new(TsSession *session) {
   TsMemoryView *self = g_object_new(TS_TYPE_MEMORY_VIEW, NULL);
   self->session = session;
   self->plot = ts_compared_plot_new(pva_ask_overlaid, pva_ask_difference, TRUE);
@@ -236,10 +232,3 @@ static GtkWidget *create(TsSession *session) {
   update_view(self);
   return GTK_WIDGET(self);
 }
-
-const TsPage ts_memory_page = {NAME,
-                               N_("Memory"),
-                               PVA_HAS_MEMORY,
-                               {PVA_LINK_TILE, PVA_LINK_DEVICE, PVA_LINK_CATEGORY, PVA_LINK_PROGRAM, PVA_LINK_TENSOR,
-                                PVA_LINK_VARIABLE, PVA_LINK_COMPUTE_SET, PVA_LINK_VERTEX_TYPE},
-                               create};

@@ -1,6 +1,5 @@
 #include "reports/memory/tabs.h"
 
-#include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/compare.h"
 #include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/usage.h"
@@ -13,26 +12,25 @@
 #include "widgets/facts-view.h"
 #include "widgets/style.h"
 
+#define CODE_FEATURES (PVA_HAS_TILES | PVA_HAS_PROGRAMS)
+
 enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGES, TOTALS, N_TABS };
 
 static const struct {
-  const char *title;
-  const char *key; /* of its table, in the view state */
-  guint needs;     /* PvaFeature */
+  const char *key; /* in the view state */
+  const char *table;
+  const char *title; /* NULL for the table's */
   PvaLinkKind lists;
-  PvaTableFunc func;
+  guint needs; /* PvaFeature */
 } kinds[N_TABS] = {
-    [DETAILS] = {N_("Details"), "memory.details", 0, PVA_LINK_CATEGORY, pva_usage_details},
-    [VARIABLES] = {N_("Variables"), "memory.variables", 0, PVA_LINK_VARIABLE, pva_variable_table},
-    [ADDRESS_MAP] = {N_("Address Map")},
-    [SPREAD] = {N_("Across Tiles"), "memory.across-tiles", PVA_HAS_TILES},
-    [COMPUTE_SETS] = {N_("Compute Sets"), "memory.compute-sets", PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_COMPUTE_SET,
-                      pva_compute_set_memory},
-    [VERTICES] = {N_("Vertices"), "memory.vertices", PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_VERTEX_TYPE,
-                  pva_vertex_memory},
-    [EXCHANGES] = {N_("Exchanges"), "memory.exchanges", PVA_HAS_TILES | PVA_HAS_PROGRAMS, PVA_LINK_PROGRAM,
-                   pva_exchange_memory},
-    [TOTALS] = {N_("Totals"), "memory.totals", PVA_HAS_TILES, PVA_LINK_NONE, pva_usage_table},
+    [DETAILS] = {"memory.details", "details", NULL, PVA_LINK_CATEGORY},
+    [VARIABLES] = {"memory.variables", "variables", NULL, PVA_LINK_VARIABLE},
+    [ADDRESS_MAP] = {.title = N_("Address Map")},
+    [SPREAD] = {"memory.across-tiles", NULL, N_("Across Tiles"), PVA_LINK_NONE, PVA_HAS_TILES},
+    [COMPUTE_SETS] = {"memory.compute-sets", "compute-sets", NULL, PVA_LINK_COMPUTE_SET, CODE_FEATURES},
+    [VERTICES] = {"memory.vertices", "vertices", NULL, PVA_LINK_VERTEX_TYPE, CODE_FEATURES},
+    [EXCHANGES] = {"memory.exchanges", "exchanges", NULL, PVA_LINK_PROGRAM, CODE_FEATURES},
+    [TOTALS] = {"memory.totals", "tiles", N_("Totals"), PVA_LINK_NONE, PVA_HAS_TILES},
 };
 
 struct _TsMemoryTabs {
@@ -48,6 +46,10 @@ struct _TsMemoryTabs {
 };
 
 G_DEFINE_FINAL_TYPE(TsMemoryTabs, ts_memory_tabs, ADW_TYPE_BIN)
+
+static const TsPageTable *table_of(guint tab) {
+  return ts_page_find_table(&ts_memory_page, kinds[tab].table);
+}
 
 static gboolean is_open(TsMemoryTabs *self, guint tab) {
   return self->children[tab] &&
@@ -85,8 +87,8 @@ void ts_memory_tabs_set_scope(TsMemoryTabs *self, const PvaQuery *scope) {
   pva_query_clear(&self->scope);
   pva_query_copy(&self->scope, scope);
   for (guint tab = 0; tab < N_TABS; tab++)
-    if (self->children[tab] && kinds[tab].func && (tab != TOTALS || is_regrouped))
-      ts_table_view_ask(TS_TABLE_VIEW(self->children[tab]), kinds[tab].func,
+    if (self->children[tab] && kinds[tab].table && (tab != TOTALS || is_regrouped))
+      ts_table_view_ask(TS_TABLE_VIEW(self->children[tab]), table_of(tab)->func,
                         ts_session_ask(self->session, tab == TOTALS ? PVA_QUERY(.flags = scope->flags) : scope));
   gboolean is_elsewhere =
       self->subject.kind == PVA_LINK_VARIABLE && !pva_id_set_contains(scope->tiles, self->subject.tile);
@@ -149,17 +151,19 @@ static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
   TsTableView *table = picker ? ts_variable_picker_get_table(picker) : ts_table_view_new();
   if (picker)
     g_signal_connect_swapped(picker, "changed", G_CALLBACK(on_spread_changed), self);
-  else if (tab != DETAILS && tab != TOTALS)
-    ts_table_view_set_asker(table, pva_ask_matched_table);
+  else
+    ts_table_view_set_asker(table, table_of(tab)->asker);
   ts_table_view_bind(table, ts_session_get_state(self->session), kinds[tab].key);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
   return picker ? GTK_WIDGET(picker) : GTK_WIDGET(table);
 }
 
 static const char *title_of(TsSession *session, guint tab) {
-  if (tab == VARIABLES && !ts_session_concerns(session, PVA_HAS_TILES))
-    return _("Buffers");
-  return tab == VARIABLES && !ts_session_has(session, PVA_HAS_PROGRAMS) ? _("Sections") : _(kinds[tab].title);
+  if (tab != VARIABLES)
+    return _(kinds[tab].title ? kinds[tab].title : table_of(tab)->title);
+  /* An executable alone knows its sections, and no variables. */
+  gboolean has_only_sections = ts_session_has(session, PVA_HAS_TILES) && !ts_session_has(session, PVA_HAS_PROGRAMS);
+  return has_only_sections ? _("Sections") : ts_session_word(session, PVA_WORD_VARIABLES);
 }
 
 static GtkWidget *make_side(TsMemoryTabs *self) {

@@ -21,11 +21,6 @@ const PvaTarget *ts_session_wider_target(TsSession *session) {
   return b && pva_report_target(b)->n_tiles > a->n_tiles ? pva_report_target(b) : a;
 }
 
-gboolean ts_session_has(TsSession *session, PvaFeature feature) {
-  PvaReport *b = ts_session_get_report(session, 1);
-  return pva_report_has(ts_session_get_report(session, 0), feature) || (b && pva_report_has(b, feature));
-}
-
 PvaIdSet *ts_session_list_devices(TsSession *session) {
   return pva_devices_holding(ts_session_wider_target(session), ts_session_get_tiles(session));
 }

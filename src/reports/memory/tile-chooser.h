@@ -18,5 +18,3 @@ PvaIdSet *ts_session_list_devices(TsSession *session);
 void ts_session_select_devices(TsSession *session, const PvaIdSet *devices);
 /* Selects the tile or the IPU that a link is, or else the tile that it lies on. FALSE if it names none. */
 gboolean ts_session_select_tiles_of(TsSession *session, PvaLink link);
-/* Whether either report has a feature. */
-gboolean ts_session_has(TsSession *session, PvaFeature feature);

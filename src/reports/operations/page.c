@@ -1,9 +1,9 @@
 /* The cost of each operation above, and the details of the selected one, or of a group, below. */
 #include "pva/analysis/operations/summary.h"
 #include "pva/analysis/program/details.h"
-#include "reports/pages.h"
 #include "reports/program/detail-tabs.h"
 #include "reports/program/layer-choice.h"
+#include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/pending.h"
@@ -150,7 +150,7 @@ static void ts_operations_view_init(TsOperationsView *self) {
   self->subject = PVA_NO_LINK;
 }
 
-static GtkWidget *create(TsSession *session) {
+GtkWidget *ts_operations_view_new(TsSession *session) {
   TsViewState *state = ts_session_get_state(session);
   TsOperationsView *self = g_object_new(TS_TYPE_OPERATIONS_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->session = session;
@@ -168,7 +168,3 @@ static GtkWidget *create(TsSession *session) {
   ask(self);
   return GTK_WIDGET(self);
 }
-
-/* A variable leads to the operation that made it, and a step to the one that it is part of. */
-const TsPage ts_operations_page = {
-    "operations", N_("Operations"), PVA_HAS_PROGRAMS, {PVA_LINK_TENSOR, PVA_LINK_PROGRAM, PVA_LINK_CONTEXT}, create};

@@ -68,13 +68,6 @@ static gpointer make_view(TsSession *session, const TsDetailTab *tab, const char
   return plot;
 }
 
-static gboolean applies(TsSession *session, const TsDetailTab *tab) {
-  for (guint i = 0; i < PVA_N_FEATURES; i++)
-    if (tab->concerns & 1U << i && !ts_session_concerns(session, 1U << i))
-      return FALSE;
-  return TRUE;
-}
-
 static void finalize(GObject *object) {
   g_clear_pointer(&TS_DETAIL_TABS(object)->question, pva_question_free);
   G_OBJECT_CLASS(ts_detail_tabs_parent_class)->finalize(object);
@@ -96,7 +89,7 @@ TsDetailTabs *ts_detail_tabs_new(TsSession *session, const TsDetailTab *tabs, co
   for (const TsDetailTab *tab = tabs; tab->title; tab++) {
     g_autofree char *tab_key = g_strdup_printf("%s-%d", key, (int)(tab - tabs));
     GtkWidget *view = make_view(session, tab, tab_key);
-    gtk_widget_set_visible(view, applies(session, tab));
+    gtk_widget_set_visible(view, ts_session_concerns(session, tab->concerns));
     ts_tabs_add(notebook, _(tab->title), view);
   }
   ts_bind_saved(ts_session_get_state(session), notebook, key);

@@ -3,11 +3,11 @@
 #include "pva/analysis/operations/summary.h"
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/program/tree.h"
-#include "reports/pages.h"
 #include "reports/program/detail-tabs.h"
 #include "reports/program/highlights.h"
 #include "reports/program/layer-choice.h"
 #include "reports/program/trees.h"
+#include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/pending.h"
@@ -170,7 +170,7 @@ static void show_tree(gpointer receiver, gpointer question, gpointer answer, con
 static void ask_tree(TsProgramView *self) {
   static const PvaJob job = {make_tree, show_tree, (GDestroyNotify)pva_question_free,
                              (GDestroyNotify)pva_matched_table_unref};
-  guint flags = PVA_TREE_LABELLED | (self->is_split ? PVA_TREE_SPLIT : 0);
+  guint flags = ts_program_page.query.flags | (self->is_split ? PVA_TREE_SPLIT : 0);
   ts_pending_ask(self->pending, &job, ts_session_ask(self->session, PVA_QUERY(.flags = flags)), self);
 }
 
@@ -251,7 +251,7 @@ static void ts_program_view_init(TsProgramView *self) {
   self->wanted = PVA_NO_LINK;
 }
 
-static GtkWidget *create(TsSession *session) {
+GtkWidget *ts_program_view_new(TsSession *session) {
   TsProgramView *self = g_object_new(TS_TYPE_PROGRAM_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->session = session;
   self->trees = ts_trees_new(session);
@@ -267,5 +267,3 @@ static GtkWidget *create(TsSession *session) {
   ask_tree(self);
   return GTK_WIDGET(self);
 }
-
-const TsPage ts_program_page = {"program", N_("Program Tree"), PVA_HAS_PROGRAMS, {PVA_LINK_PROGRAM}, create};

@@ -1,7 +1,7 @@
 /* The Summary: headline figures, then sections that fold. A section's table is built when it is first opened. */
 #include "pva/analysis/summary/summary.h"
-#include "reports/pages.h"
 #include "reports/summary/headlines.h"
+#include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
@@ -11,18 +11,16 @@
 
 static const struct {
   const char *key;
-  const char *title;
-  PvaTableFunc func;
-  PvaQuery query;
+  const char *table;
   gboolean starts_open;
 } sections[] = {
-    {"summary.compilation", N_("Compilation Options"), pva_summary_options, {.mode = PVA_OPTION_COMPILATION}, TRUE},
-    {"summary.target", N_("Target Options"), pva_summary_options, {.mode = PVA_OPTION_TARGET}},
-    {"summary.execution", N_("Execution Options"), pva_summary_options, {.mode = PVA_OPTION_EXECUTION}},
-    {"summary.runs", N_("Runs"), pva_summary_runs},
-    {"summary.framework", N_("Framework (framework.json)"), pva_summary_json, {.text = "framework.json"}},
-    {"summary.app", N_("Application (app.json)"), pva_summary_json, {.text = "app.json"}},
-    {"summary.properties", N_("Target Properties"), pva_summary_properties},
+    {"summary.compilation", "compilation-options", TRUE},
+    {"summary.target", "target-options"},
+    {"summary.execution", "execution-options"},
+    {"summary.runs", "runs"},
+    {"summary.framework", "framework"},
+    {"summary.app", "app"},
+    {"summary.properties", "properties"},
 };
 #define N_SECTIONS G_N_ELEMENTS(sections)
 
@@ -34,22 +32,26 @@ typedef struct {
   GtkExpander *expanders[N_SECTIONS];
 } Page;
 
+static const TsPageTable *table_of(guint section) {
+  return ts_page_find_table(&ts_summary_page, sections[section].table);
+}
+
 static void update_section(Page *page, guint index) {
   GtkExpander *expander = page->expanders[index];
   if (!expander || !gtk_expander_get_expanded(expander))
     return;
-  if (!gtk_expander_get_child(expander)) {
-    gtk_expander_set_child(expander, GTK_WIDGET(ts_table_view_new()));
-    ts_table_view_fit_height(TS_TABLE_VIEW(gtk_expander_get_child(expander)), MAX_TABLE_PIXELS);
-    ts_table_view_bind(TS_TABLE_VIEW(gtk_expander_get_child(expander)), ts_session_get_state(page->session),
-                       sections[index].key);
-  }
   TsTableView *table = TS_TABLE_VIEW(gtk_expander_get_child(expander));
-  PvaQuery query = sections[index].query;
+  if (!table) {
+    table = ts_table_view_new();
+    gtk_expander_set_child(expander, GTK_WIDGET(table));
+    ts_table_view_fit_height(table, MAX_TABLE_PIXELS);
+    ts_table_view_bind(table, ts_session_get_state(page->session), sections[index].key);
+  }
+  PvaQuery query = table_of(index)->query;
   query.flags = gtk_check_button_get_active(page->non_default) ? PVA_SUMMARY_NON_DEFAULT : 0;
-  ts_table_view_set_asker(table, sections[index].func == pva_summary_options ? pva_summary_join_options : NULL);
+  ts_table_view_set_asker(table, table_of(index)->asker);
   ts_table_view_set_only_changes(table, gtk_check_button_get_active(page->only_differences));
-  ts_table_view_ask(table, sections[index].func, ts_session_ask(page->session, &query));
+  ts_table_view_ask(table, table_of(index)->func, ts_session_ask(page->session, &query));
 }
 
 static void update(Page *page) {
@@ -81,22 +83,21 @@ static gboolean has_options(const PvaOverview *overview, PvaOptionKind kind) {
 }
 
 /* A section is listed if a report has something for it. Files that are absent are named among the facts. */
-static gboolean has_content(TsSession *session, guint index) {
+static gboolean has_content(TsSession *session, const TsPageTable *table) {
   for (guint side = 0; side < ts_session_count_reports(session); side++) {
     PvaReport *report = ts_session_get_report(session, side);
     const PvaOverview *overview = pva_report_overview(report);
-    const PvaSourceFile *file =
-        sections[index].query.text ? pva_summary_file(report, sections[index].query.text) : NULL;
-    if (sections[index].func == pva_summary_options ? has_options(overview, sections[index].query.mode)
-        : sections[index].func == pva_summary_runs  ? overview->runs->len > 0
-        : sections[index].func == pva_summary_json  ? file && file->json
-                                                    : overview->target_properties->len > 0)
+    const PvaSourceFile *file = table->query.text ? pva_summary_file(report, table->query.text) : NULL;
+    if (table->func == pva_summary_options ? has_options(overview, table->query.mode)
+        : table->func == pva_summary_runs  ? overview->runs->len > 0
+        : table->func == pva_summary_json  ? file && file->json
+                                           : overview->target_properties->len > 0)
       return TRUE;
   }
   return FALSE;
 }
 
-static GtkWidget *create(TsSession *session) {
+GtkWidget *ts_summary_view_new(TsSession *session) {
   TsViewState *state = ts_session_get_state(session);
   GtkWidget *widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
@@ -111,18 +112,18 @@ static GtkWidget *create(TsSession *session) {
   page->only_differences = ts_option_new(_("Only what differs"), FALSE, G_CALLBACK(update), page);
   gtk_box_append(tools, GTK_WIDGET(page->non_default));
   gtk_box_append(tools, GTK_WIDGET(page->only_differences));
-  gtk_widget_set_visible(GTK_WIDGET(page->non_default), has_content(session, 0));
+  gtk_widget_set_visible(GTK_WIDGET(page->non_default), has_content(session, table_of(0)));
   gtk_widget_set_visible(GTK_WIDGET(page->only_differences), is_comparison);
-  gtk_widget_set_visible(toolbar, is_comparison || has_content(session, 0));
+  gtk_widget_set_visible(toolbar, is_comparison || has_content(session, table_of(0)));
 
   gtk_box_append(GTK_BOX(column), ts_headlines_new(session));
   GtkExpander *overview = add_expander(column, _("Overview"), TRUE);
   gtk_expander_set_child(overview, GTK_WIDGET(page->facts));
   ts_bind(state, overview, "summary.overview");
   for (guint i = 0; i < N_SECTIONS; i++) {
-    if (!has_content(session, i))
+    if (!has_content(session, table_of(i)))
       continue;
-    page->expanders[i] = add_expander(column, _(sections[i].title), sections[i].starts_open);
+    page->expanders[i] = add_expander(column, _(table_of(i)->title), sections[i].starts_open);
     ts_bind_saved(state, page->expanders[i], sections[i].key);
     g_signal_connect_swapped(page->expanders[i], "notify::expanded", G_CALLBACK(on_expanded), page);
   }
@@ -138,5 +139,3 @@ static GtkWidget *create(TsSession *session) {
   update(page);
   return widget;
 }
-
-const TsPage ts_summary_page = {"summary", N_("Summary"), 0, {PVA_LINK_NONE}, create};

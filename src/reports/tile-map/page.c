@@ -4,9 +4,8 @@
 #include "pva/model/categories.h"
 #include "reports/ipu-order.h"
 #include "reports/memory/compared-plot.h"
-#include "reports/memory/missing-data.h"
 #include "reports/memory/tile-chooser.h"
-#include "reports/pages.h"
+#include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/paint/memory/tile-map-painter.h"
@@ -267,10 +266,7 @@ static void ts_tile_map_view_init(TsTileMapView *self) {
   g_signal_connect_swapped(ts_chart_get_viewport(self->chart), "stepped", G_CALLBACK(on_stepped), self);
 }
 
-static GtkWidget *create(TsSession *session) {
-  GtkWidget *missing = ts_missing_data_new(session, PVA_HAS_MEMORY);
-  if (missing)
-    return missing;
+GtkWidget *ts_tile_map_view_new(TsSession *session) {
   TsTileMapView *self = g_object_new(TS_TYPE_TILE_MAP_VIEW, NULL);
   TsViewState *state = ts_session_get_state(session);
   gboolean is_pair = ts_session_count_reports(session) == 2;
@@ -286,7 +282,7 @@ static GtkWidget *create(TsSession *session) {
   ts_table_view_bind(self->waits, state, "tile-map.imbalance");
   ask_for_categories(self, PVA_NO_LINK);
   update_selection(self);
-  gtk_drop_down_set_selected(self->figure, PVA_MEMORY_TOTAL_WITH_GAPS);
+  gtk_drop_down_set_selected(self->figure, ts_tile_map_page.query.mode);
   gtk_drop_down_set_selected(self->comparison, PVA_COMPARE_SIDE_BY_SIDE);
   ts_bind_saved(state, self->scale, "tile-map.scale");
   ts_bind_saved(state, self->comparison, "tile-map.comparison");
@@ -297,11 +293,3 @@ static GtkWidget *create(TsSession *session) {
   ts_chart_bind(self->chart, state, "tile-map.chart", 0);
   return GTK_WIDGET(self);
 }
-
-const TsPage ts_tile_map_page = {NAME,
-                                 N_("Tile Map"),
-                                 PVA_HAS_TILES | PVA_HAS_MEMORY,
-                                 {PVA_LINK_TILE, PVA_LINK_DEVICE, PVA_LINK_CATEGORY, PVA_LINK_TENSOR, PVA_LINK_PROGRAM,
-                                  PVA_LINK_COMPUTE_SET, PVA_LINK_VERTEX_TYPE, PVA_LINK_LIVENESS_STEP,
-                                  PVA_LINK_TRACE_STEP},
-                                 create};

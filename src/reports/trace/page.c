@@ -1,9 +1,9 @@
 /* The Trace page: joins the toolbar, the view that it chooses and the tabs below. */
-#include "reports/pages.h"
 #include "reports/trace/by-name.h"
 #include "reports/trace/details.h"
 #include "reports/trace/pane-group.h"
 #include "reports/trace/tools.h"
+#include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 
@@ -136,7 +136,7 @@ static void ts_trace_page_init(TsTracePage *self) {
                    "swapped-object-signal::picked", on_chosen, self, NULL);
 }
 
-static GtkWidget *create(TsSession *session) {
+GtkWidget *ts_trace_view_new(TsSession *session) {
   TsViewState *state = ts_session_get_state(session);
   TsTracePage *self = g_object_new(TS_TYPE_TRACE_PAGE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->session = session;
@@ -160,5 +160,3 @@ static GtkWidget *create(TsSession *session) {
   on_changed(self);
   return GTK_WIDGET(self);
 }
-
-const TsPage ts_trace_page = {"trace", N_("Trace"), PVA_HAS_TRACE, {PVA_LINK_TRACE_STEP, PVA_LINK_RUN}, create};

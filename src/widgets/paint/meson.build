@@ -13,8 +13,6 @@ paint_sources = files(
 subdir('graph')
 subdir('insights')
 subdir('memory')
-subdir('operations')
-subdir('program')
 subdir('table')
 subdir('trace')
 

@@ -123,3 +123,25 @@ const PvaPart pva_advice_part = {N_("Looking for savings"), load_advice, free_li
 const PvaAdviceList *pva_report_advice(PvaReport *report, GError **error) {
   return pva_report_get(report, &pva_advice_part, error);
 }
+
+PvaTable *pva_advice_to_table(const PvaAdviceList *list) {
+  g_autofree char *saving = g_strconcat("estimated_", pva_unit_key(list->unit), NULL);
+  const PvaColumn columns[] = {
+      {"kind", N_("Kind"), PVA_UNIT_TEXT},       {"title", N_("Advice"), PVA_UNIT_TEXT},
+      {saving, N_("Saving"), list->unit},        {"tile", N_("Tile"), PVA_UNIT_ID},
+      {"tensor", N_("Variable"), PVA_UNIT_TEXT}, {"source", N_("Source line"), PVA_UNIT_TEXT},
+      {"outcome", N_("Outcome"), PVA_UNIT_TEXT}, {"reason", N_("Reason"), PVA_UNIT_TEXT},
+  };
+  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint i = 0; i < list->items->len; i++) {
+    const PvaAdvice *advice = pva_advice_nth(list, i);
+    guint32 tile = advice->link.kind == PVA_LINK_TILE  ? advice->link.id
+                   : advice->kind > PVA_ADVICE_BALANCE ? PVA_NONE
+                                                       : advice->link.tile;
+    PVA_TABLE_ADD(table, advice->link, 0, PVA_TEXT(pva_advice_kind_key(advice->kind)), PVA_TEXT(advice->title),
+                  PVA_NUMBER(advice->saving), PVA_NUMBER(tile == PVA_NONE ? PVA_MISSING : tile),
+                  PVA_TEXT(advice->tensor), PVA_TEXT(advice->origin.source), PVA_TEXT(advice->outcome),
+                  PVA_TEXT(advice->reason));
+  }
+  return table;
+}

@@ -49,3 +49,5 @@ static inline const PvaAdvice *pva_advice_nth(const PvaAdviceList *list, guint n
 }
 /* "spread", "halve" and so on; never translated. */
 const char *pva_advice_kind_key(PvaAdviceKind kind);
+/* What each item would save is in a column named after the list's unit. */
+PvaTable *pva_advice_to_table(const PvaAdviceList *list);

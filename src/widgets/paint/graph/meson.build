@@ -1,1 +1,1 @@
-paint_sources += files('boxes.c', 'graph-painter.c', 'color-key.c', 'edges.c', 'pictures.c', 'scaled-text.c')
+paint_sources += files('boxes.c', 'graph-painter.c', 'color-key.c', 'edges.c', 'scaled-text.c')

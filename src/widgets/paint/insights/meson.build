@@ -1,1 +1,1 @@
-paint_sources += files('pictures.c', 'story-painter.c')
+paint_sources += files('story-painter.c')

@@ -1,7 +1,6 @@
 paint_sources += files(
   'address-painter.c',
   'chip-layout.c',
-  'pictures.c',
   'tile-map-key.c',
   'tile-map-painter.c',
 )

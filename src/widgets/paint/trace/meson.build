@@ -1,6 +1,5 @@
 paint_sources += files(
   'bsp-painter.c',
-  'pictures.c',
   'shares-painter.c',
   'time-axis.c',
   'timeline-hit.c',

@@ -1,6 +1,8 @@
-#include "widgets/paint/trace/pictures.h"
-
+/* The Trace page. */
+#include "pages/pages.h"
 #include "pva/analysis/insights/changes.h"
+#include "pva/analysis/trace/stats.h"
+#include "pva/analysis/trace/time-table.h"
 #include "widgets/paint/trace/bsp-painter.h"
 #include "widgets/paint/trace/timeline.h"
 #include "widgets/paint/trace/totals-painter.h"
@@ -33,31 +35,47 @@ static void share_scale(GPtrArray *pictures) {
     all[i]->extent.x1 = all[i]->extent.x0 + width;
 }
 
-GPtrArray *ts_trace_pictures(const PvaQuestion *question, GError **error) {
-  const PvaQuery *given = &question->queries[0];
-  g_autoptr(PvaQuestion) asked =
-      pva_question_new(question->reports[0],
-                       PVA_QUERY(.devices = given->devices, .ipu_order = given->ipu_order, .flags = PVA_SCENE_DEFAULTS),
-                       question->reports[1], NULL);
-  g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)ts_painter_free);
+static gboolean add_charts(GPtrArray *pictures, PvaQuestion *asked, GError **error) {
+  for (guint side = 0; side < 2; side++)
+    g_clear_pointer(&asked->queries[side].tiles, pva_id_set_unref);
   guint n_drawn = 0;
   for (guint side = 0; side < asked->n_sides; side++) {
     if (asked->n_sides == 2 && !pva_report_has(asked->reports[side], PVA_HAS_TRACE) &&
         pva_report_has(asked->reports[!side], PVA_HAS_TRACE))
       continue;
     if (!add_side(pictures, asked, side, error))
-      return NULL;
+      return FALSE;
     n_drawn++;
   }
   share_scale(pictures);
   if (n_drawn == 2) {
     g_autoptr(PvaQuestion) runs = pva_ask_about_paired_runs(asked->reports[0], asked->reports[1]);
     for (guint side = 0; side < 2; side++)
-      runs->queries[side].devices = pva_id_set_ref(given->devices);
+      runs->queries[side].devices = pva_id_set_ref(asked->queries[0].devices);
     PvaTotals *totals = pva_totals_new(runs, NULL, error);
     if (!totals)
-      return NULL;
+      return FALSE;
     g_ptr_array_add(pictures, ts_totals_painter_new(totals));
   }
-  return g_steal_pointer(&pictures);
+  return TRUE;
 }
+
+static const TsPageTable tables[] = {
+    {"time", N_("Where the time went"), pva_trace_time_table},
+    {"statistics", N_("Statistics"), .facts = pva_trace_stats_facts},
+    {"lanes", N_("Statistics"), pva_trace_stats_table},
+    {NULL},
+};
+
+const TsPage ts_trace_page = {
+    .name = "trace",
+    .titles = {N_("Trace")},
+    .help = {"trace.md"},
+    .needs = PVA_HAS_TRACE,
+    .shows = {PVA_LINK_TRACE_STEP, PVA_LINK_RUN},
+    .query.flags = PVA_SCENE_DEFAULTS,
+    .add_charts = add_charts,
+    .charts_read = TS_READS_DEVICES | TS_READS_ORDER,
+    .tables = tables,
+    .tables_read = TS_READS_SELECTION,
+};

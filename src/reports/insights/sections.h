@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pva/analysis/insights/advice.h"
-#include "reports/pages.h"
+#include "reports/views.h"
 
 /* One of the session's reports. */
 typedef struct {

@@ -1,1 +1,0 @@
-paint_sources += files('pictures.c')
