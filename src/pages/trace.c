@@ -40,8 +40,8 @@ static gboolean add_charts(GPtrArray *pictures, PvaQuestion *asked, GError **err
     g_clear_pointer(&asked->queries[side].tiles, pva_id_set_unref);
   guint n_drawn = 0;
   for (guint side = 0; side < asked->n_sides; side++) {
-    if (asked->n_sides == 2 && !pva_report_has(asked->reports[side], PVA_HAS_TRACE) &&
-        pva_report_has(asked->reports[!side], PVA_HAS_TRACE))
+    if (asked->n_sides == 2 && !pva_report_was_traced(asked->reports[side]) &&
+        pva_report_was_traced(asked->reports[!side]))
       continue;
     if (!add_side(pictures, asked, side, error))
       return FALSE;

@@ -99,7 +99,8 @@ static void test_every_step_has_a_place_of_its_own(gconstpointer name) {
   const PvaTrace *trace = pva_report_trace(report, NULL);
   g_assert_cmpuint(check_rows(make_scene(report, NULL)->layout), ==, trace->n_events);
   gsize n_flat = check_rows(make_scene(report, PVA_QUERY(.flags = PVA_TRACE_FLAT))->layout);
-  g_assert_true(trace->is_nested ? n_flat > 0 && n_flat < trace->n_events : n_flat == trace->n_events);
+  g_assert_true(pva_trace_lane(trace, 0)->is_nested ? n_flat > 0 && n_flat < trace->n_events
+                                                    : n_flat == trace->n_events);
 }
 
 static void test_syncs_and_flushes_can_be_hidden(void) {

@@ -103,7 +103,7 @@ static void test_trace(void) {
   g_assert_cmpint(time_of(report, "neg"), ==, 2250);
   g_assert_cmpuint(trace->lanes->len, ==, 3);
   g_assert_cmpstr(pva_trace_lane(trace, 0)->title, ==, "Device 0: worker");
-  g_assert_cmpuint(pva_report_overview(report)->runs->len, ==, 1);
+  g_assert_cmpuint(pva_report_listed_runs(report)->len, ==, 1);
   g_assert_null(trace->note);
   g_assert_cmpint(time_of(test_open(folder_with(TRACE, dump_replace(small_trace, "2.25", "\"2.25\""))), "neg"), ==,
                   2250);
@@ -113,13 +113,16 @@ static void test_trace(void) {
 static void test_damaged_trace(void) {
   const char *cut = dump_printf("%.*s", (int)(strstr(small_trace, "\"neg\"") - small_trace), small_trace);
   PvaReport *report = test_open(folder_with(TRACE, cut));
-  g_assert_true(test_has_warning(report, "cut off"));
+  /* Opening does not read the trace. */
+  g_assert_false(test_has_warning(report, "cut off"));
   g_assert_cmpint(time_of(report, "dot.1"), ==, 40500);
+  g_assert_true(test_has_warning(report, "cut off"));
   report = test_open(folder_with(TRACE, "<html>"));
+  g_assert_null(pva_report_runs(report, NULL));
   g_assert_true(test_has_warning(report, "line 1, column 1"));
-  g_assert_false(pva_report_has(report, PVA_HAS_TRACE));
+  assert_contains(dump_refusal(test_path(folder_with(TRACE, "<html>"), TRACE), PVA_ERROR_DAMAGED), "line 1, column 1");
   g_assert_false(
-      pva_report_has(test_open(folder_with(TRACE, dump_replace(small_trace, "\"step\"", "\"other\""))), PVA_HAS_TRACE));
+      pva_report_was_traced(test_open(folder_with(TRACE, dump_replace(small_trace, "\"step\"", "\"other\"")))));
   assert_contains(dump_refusal(test_write(test_folder(), TRACE, small_trace, -1), PVA_ERROR_NOT_A_REPORT),
                   "without its module");
 }
@@ -144,7 +147,9 @@ static void test_gzip(void) {
   g_autofree char *spaces = g_strnfill(20 << 20, ' ');
   const char *bomb = write_gzip(folder, spaces, 20 << 20);
   test_cap_memory(TRUE);
-  g_assert_true(test_has_warning(test_open(bomb), "thousandfold"));
+  PvaReport *report = test_open(bomb);
+  g_assert_null(pva_report_runs(report, NULL));
+  g_assert_true(test_has_warning(report, "thousandfold"));
   test_cap_memory(FALSE);
 }
 

@@ -6,6 +6,7 @@
 #include "pva/model/memory.h"
 #include "pva/model/programs.h"
 #include "pva/model/tensors.h"
+#include "pva/model/trace/runs.h"
 
 /* NULL when the samples are not at hand. */
 static const char *sample(const char *name) {
@@ -55,7 +56,7 @@ static void test_bytes(gconstpointer name) {
                     number_after(dump_read(dump_file(folder, "-memory-usage-report.txt"), NULL), "Total bytes"));
   }
   g_assert_cmpuint(pva_report_target(reports[0])->n_devices, ==, pva_report_target(reports[1])->n_devices);
-  g_assert_cmpint(pva_report_overview(reports[0])->runs->len, ==, expected(folder, "runs"));
+  g_assert_cmpint(pva_report_listed_runs(reports[0])->len, ==, expected(folder, "runs"));
 }
 
 static void test_stated_peak(gconstpointer name) {

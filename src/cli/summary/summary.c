@@ -11,6 +11,7 @@ static void add_figures(TsRun *run) {
   gboolean has_tiles = pva_report_has(run->report, PVA_HAS_TILES);
   gboolean counts_cycles = target->time_unit == PVA_UNIT_CYCLES;
   gint64 run_time = pva_run_time(pva_report_judged_run(run->report));
+  gint64 n_runs = pva_report_listed_runs(run->report)->len;
   const PvaProperty figures[] = {
       {"ipus", target->n_devices},
       {"tiles", has_tiles ? target->n_tiles : PVA_MISSING},
@@ -22,9 +23,9 @@ static void add_figures(TsRun *run) {
       {"vertices", overview->n_vertices},
       {"edges", overview->n_edges},
       {"variables", overview->n_variables},
-      {"runs", overview->runs->len || has_tiles ? overview->runs->len : PVA_MISSING},
-      {"cycles", counts_cycles ? overview->duration : PVA_MISSING},
-      {"traced_nanoseconds", counts_cycles ? PVA_MISSING : overview->duration},
+      {"runs", n_runs || has_tiles ? n_runs : PVA_MISSING},
+      {"cycles", counts_cycles ? pva_trace_length(run->report) : PVA_MISSING},
+      {"traced_nanoseconds", counts_cycles ? PVA_MISSING : pva_trace_length(run->report)},
       {"run_cycles", counts_cycles ? run_time : PVA_MISSING},
       {"run_nanoseconds", counts_cycles ? PVA_MISSING : run_time},
   };

@@ -48,7 +48,7 @@ static void add_figures(TsRun *run, const PvaTraceStats *stats) {
   const PvaTally *total = stats ? &stats->total : NULL;
   gint64 length = stats ? stats->to - stats->from : PVA_MISSING;
   gboolean in_cycles = !stats || stats->trace->unit == PVA_UNIT_CYCLES;
-  ts_run_json(run, "unit", pva_json_text(in_cycles ? "cycles" : "nanoseconds"));
+  ts_run_json(run, "unit", pva_json_text(pva_unit_key(stats ? stats->trace->unit : PVA_UNIT_CYCLES)));
   ts_run_number(run, "from", stats ? stats->from : PVA_MISSING);
   ts_run_number(run, "to", stats ? stats->to : PVA_MISSING);
   ts_run_number(run, "cycles", in_cycles ? length : PVA_MISSING);
@@ -120,7 +120,8 @@ static gboolean run_trace(TsRun *run, GError **error) {
   run->query.flags = of_compiler ? PVA_TRACE_OF_COMPILER : 0;
   if (!parse_range(run, error))
     return FALSE;
-  if (!of_compiler && !pva_report_require(run->report, PVA_HAS_TRACE, &absence))
+  if (!of_compiler && !pva_report_trace(run->report, &absence) &&
+      g_error_matches(absence, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
     return explain_absence(run, absence->message);
   g_autoptr(PvaTraceStats) stats = pva_trace_stats_new(run->report, &run->query, NULL, error);
   if (!stats)

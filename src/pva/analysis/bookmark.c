@@ -4,7 +4,7 @@
 #include "pva/model/debug/debug.h"
 #include "pva/model/programs.h"
 #include "pva/model/tensors.h"
-#include "pva/model/trace/trace.h"
+#include "pva/model/trace/runs.h"
 #include "pva/model/variables.h"
 
 /* The things of one kind in one report, by position. */
@@ -111,9 +111,8 @@ void pva_bookmark_name(PvaBookmark *bookmark, PvaReport *report) {
 
 static gboolean has_number(PvaReport *report, PvaLink link) {
   const PvaOverview *overview = pva_report_overview(report);
-  for (guint i = 0; link.kind == PVA_LINK_RUN && i < overview->runs->len; i++)
-    if (g_array_index(overview->runs, PvaRun, i).id == link.id)
-      return TRUE;
+  if (link.kind == PVA_LINK_RUN)
+    return pva_runs_find(pva_report_runs(report, NULL), link.id) != NULL;
   return link.kind == PVA_LINK_TILE     ? link.id < overview->target.n_tiles
          : link.kind == PVA_LINK_DEVICE ? link.id < overview->target.n_devices
                                         : link.kind == PVA_LINK_CATEGORY;

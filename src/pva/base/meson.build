@@ -3,6 +3,7 @@ pva_sources += files(
   'basics.c',
   'facts.c',
   'id-set.c',
+  'key-map.c',
   'language.c',
   'loader.c',
   'names.c',

@@ -1,2 +1,4 @@
+subdir('chrome')
+subdir('events')
 subdir('poplar')
 subdir('xla')

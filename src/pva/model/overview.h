@@ -87,7 +87,8 @@ typedef struct {
   gint64 n_vertices;
   gint64 n_edges;
   gint64 n_variables;
-  gint64 duration; /* of the whole trace, in the target's time unit */
+  gint64 duration;          /* of the whole trace, in the target's time unit */
+  gboolean runs_need_trace; /* `duration` and `runs` are not filled in, since only the trace has them; see runs.h */
 
   GArray *options;  /* PvaOption */
   GArray *runs;     /* PvaRun */

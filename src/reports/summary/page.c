@@ -89,7 +89,7 @@ static gboolean has_content(TsSession *session, const TsPageTable *table) {
     const PvaOverview *overview = pva_report_overview(report);
     const PvaSourceFile *file = table->query.text ? pva_summary_file(report, table->query.text) : NULL;
     if (table->func == pva_summary_options ? has_options(overview, table->query.mode)
-        : table->func == pva_summary_runs  ? overview->runs->len > 0
+        : table->func == pva_summary_runs  ? overview->runs->len > 0 || overview->runs_need_trace
         : table->func == pva_summary_json  ? file && file->json
                                            : overview->target_properties->len > 0)
       return TRUE;

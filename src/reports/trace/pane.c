@@ -44,8 +44,8 @@ static void update_painters(TsTracePane *self) {
     update_bsp(self, ts_bsp_chart_get_painter(self->bsp_chart));
 }
 
-static gboolean starts_collapsed(const PvaScene *scene) {
-  return !scene->layout->trace->is_nested && scene->lanes->len > MOST_EXPANDED_IPUS;
+static gboolean starts_collapsed(const PvaScene *scene, guint lane) {
+  return !pva_trace_lane(scene->layout->trace, lane)->is_nested && scene->lanes->len > MOST_EXPANDED_IPUS;
 }
 
 /* A splitter that was not moved divides its room as its children's frames ask. */
@@ -74,7 +74,7 @@ void ts_trace_pane_show(TsTracePane *self, const PvaScene *scene, const char *me
   if (scene && old && !pva_same_lanes(scene->lanes, old->lanes))
     self->marked_positions = (PvaRange){0};
   for (guint lane = 0; scene && lane < scene->layout->trace->lanes->len; lane++)
-    timeline->is_collapsed[lane] = old ? timeline_of(self)->is_collapsed[lane] : starts_collapsed(scene);
+    timeline->is_collapsed[lane] = old ? timeline_of(self)->is_collapsed[lane] : starts_collapsed(scene, lane);
   if (timeline && scene->lanes->len == 1)
     timeline->is_collapsed[g_array_index(scene->lanes, guint, 0)] &= old && old->lanes->len == 1;
   if (timeline)

@@ -1,6 +1,7 @@
 #include "reports/trace/tools.h"
 
 #include "pva/model/trace/compilation.h"
+#include "pva/model/words.h"
 #include "reports/ipu-order.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
@@ -86,7 +87,7 @@ void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene) {
   gboolean is_execution = has_lanes && view != TS_TRACE_COMPILER;
   gboolean has_tiles = is_execution && scene->layout->trace->has_tiles;
   gboolean is_comparison = has_lanes && ts_session_count_reports(self->session) > 1;
-  gboolean has_ipus = view != TS_TRACE_COMPILER && count_devices(self->session) > 1;
+  gboolean has_devices = view != TS_TRACE_COMPILER && count_devices(self->session) > 1;
   const gboolean applies[N_OPTIONS] = {
       [FOLD] = is_execution,
       [BSP] = has_tiles,
@@ -99,8 +100,9 @@ void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene) {
   };
   for (guint i = 0; i < N_OPTIONS; i++)
     gtk_widget_set_visible(GTK_WIDGET(self->options[i]), applies[i]);
-  gtk_widget_set_visible(GTK_WIDGET(self->device), has_ipus);
-  gtk_widget_set_visible(self->order, has_ipus && has_lanes && ts_session_concerns(self->session, PVA_HAS_TILES));
+  gtk_widget_set_visible(GTK_WIDGET(self->device), has_devices);
+  gtk_widget_set_visible(self->order, has_devices && has_lanes &&
+                                          pva_report_target(scene->layout->report)->device.kind == PVA_DEVICE_IPU);
   gtk_widget_set_visible(self->menu, has_lanes);
   gtk_widget_set_sensitive(GTK_WIDGET(self->search), scene || view == TS_TRACE_NAMES);
   self->is_fitting = TRUE;
@@ -147,12 +149,12 @@ static GtkDropDown *make_view_choice(TsTraceTools *self) {
 }
 
 static GtkDropDown *make_device_choice(TsTraceTools *self) {
-  gboolean has_tiles = ts_session_concerns(self->session, PVA_HAS_TILES);
+  const PvaReport *report = ts_session_get_report(self->session, 0);
   g_autoptr(GPtrArray) labels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-  g_ptr_array_add(labels, g_strdup(has_tiles ? _("All IPUs") : _("All Devices")));
+  g_ptr_array_add(labels, g_strdup(pva_word(report, PVA_WORD_ALL_DEVICES)));
   for (guint32 device = 0; device < count_devices(self->session); device++)
-    g_ptr_array_add(labels, g_strdup_printf(has_tiles ? _("IPU %u") : _("Device %u"), device));
-  return ts_choice_new(has_tiles ? _("IPU") : _("Device"), (const char *const *)labels->pdata, G_CALLBACK(on_changed),
+    g_ptr_array_add(labels, g_strdup(pva_word_numbered(report, PVA_WORD_DEVICE_NUMBERED, device).text));
+  return ts_choice_new(pva_word(report, PVA_WORD_DEVICE), (const char *const *)labels->pdata, G_CALLBACK(on_changed),
                        self);
 }
 

@@ -10,17 +10,9 @@
 /* For a trace whose steps name no programs. */
 static PvaProgramTime *time_actions(const PvaTrace *trace, const PvaRunSpan *run) {
   PvaProgramTime *times = g_new0(PvaProgramTime, trace->actions->len);
-  g_autofree gint64 *by_step = g_new0(gint64, trace->steps->len + 1);
-  for (guint l = 0; l < trace->lanes->len; l++) {
-    const PvaLane *lane = pva_trace_lane(trace, l);
-    for (guint32 i = 0; i < lane->events->len; i++) {
-      const PvaEvent *event = pva_lane_event(lane, i);
-      if (!pva_event_overflowed(trace, event))
-        by_step[event->step] = MAX(by_step[event->step], pva_event_time(trace, event));
-    }
-  }
+  g_autofree gint64 *by_step = pva_trace_step_times(trace, run);
   for (guint32 step = trace->steps->len; step-- > 0;) {
-    if (!pva_run_has_step(run, step))
+    if (by_step[step] == PVA_MISSING || by_step[step] == PVA_COUNTER_OVERFLOW)
       continue;
     PvaProgramTime *time = &times[g_array_index(trace->steps, guint32, step)];
     time->self_time = pva_add(time->self_time, by_step[step]);
@@ -31,15 +23,17 @@ static PvaProgramTime *time_actions(const PvaTrace *trace, const PvaRunSpan *run
 
 /* By action, the time of the ends of stream copies from when their last tile starts, on the lane where that is most. */
 static gint64 *time_copy_ends(const PvaTrace *trace, const PvaRunSpan *run) {
-  gint64 *longest = g_new0(gint64, trace->actions->len);
+  gint64 *longest = pva_missing_new(trace->actions->len);
   for (guint i = 0; trace->kinds & 1U << PVA_STEP_STREAM_COPY_END && i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
     g_autofree gint64 *times = g_new0(gint64, trace->actions->len);
-    PvaRange events = pva_run_events(run, trace, lane);
-    for (guint32 index = events.first; index < events.end; index++) {
-      const PvaEvent *event = pva_lane_event(lane, index);
+    for (guint n = 0; n < lane->copy_ends->len; n++) {
+      PvaCopyEnd end = g_array_index(lane->copy_ends, PvaCopyEnd, n);
+      if (!pva_run_has_step(run, end.step))
+        continue;
+      const PvaEvent *event = pva_lane_event(lane, pva_lane_count_before(lane, end.step));
       guint32 id = pva_event_action_id(trace, event);
-      times[id] = pva_add(times[id], MAX(event->to - event->from - event->start_spread, 0));
+      times[id] = pva_add(times[id], MAX((gint64)event->to - event->from - end.start_spread, 0));
       longest[id] = MAX(longest[id], times[id]);
     }
   }
@@ -50,12 +44,12 @@ static void add_steps(PvaChangeList *list, guint side, const PvaTrace *trace) {
   g_autofree gint64 *ends = time_copy_ends(trace, list->runs[side]);
   const PvaPrograms *programs = pva_report_programs(list->reports[side], NULL);
   g_autoptr(PvaMeasured) measured = programs ? pva_measured_new(list->reports[side], list->runs[side], NULL) : NULL;
-  g_autofree PvaProgramTime *by_action = measured || trace->is_nested ? NULL : time_actions(trace, list->runs[side]);
+  g_autofree PvaProgramTime *by_action = measured ? NULL : time_actions(trace, list->runs[side]);
   g_autofree guint8 *is_entered = g_new0(guint8, measured ? measured->n_programs + 1 : 1);
   for (guint32 id = 0; id < trace->actions->len; id++) {
     const PvaAction *action = pva_trace_action(trace, id);
     PvaProgramTime time = by_action ? by_action[id] : pva_measured_get(measured, action->program);
-    if (action->kind == PVA_STEP_STREAM_COPY_END && time.self_time > 0)
+    if (ends[id] != PVA_MISSING && time.self_time > 0)
       time.self_time = MIN(time.self_time, ends[id]);
     if (time.self_time <= 0 || pva_step_is_sync(action->kind) ||
         pva_action_runs_elsewhere(list->reports[side], action) || (measured && is_entered[action->program]++))

@@ -64,7 +64,7 @@ PvaTable *pva_changes_list(const PvaChanges *changes) {
 
 static gint64 measure(PvaReport *report, const PvaRunSpan *run, PvaAccountKind kind, GError **error) {
   if (kind == PVA_ACCOUNT_TRACE)
-    return pva_report_require(report, PVA_HAS_TRACE, error) ? pva_trace_length(report) : PVA_MISSING;
+    return pva_report_was_traced(report) || pva_report_trace(report, error) ? pva_trace_length(report) : PVA_MISSING;
   if (kind == PVA_ACCOUNT_RUN) {
     run = run ? run : pva_report_judged_run(report);
     if (!run && pva_report_runs(report, error))
@@ -300,7 +300,7 @@ PvaChanges *pva_changes_new(PvaReport *a, PvaReport *b, GCancellable *cancellabl
   changes->time = changes->runs[0] || changes->runs[1] ? PVA_ACCOUNT_RUN : PVA_ACCOUNT_TRACE;
   if (!changes->runs[0] || !changes->runs[1])
     changes->runs[0] = changes->runs[1] = NULL;
-  gboolean has_traces = pva_report_has(a, PVA_HAS_TRACE) && pva_report_has(b, PVA_HAS_TRACE);
+  gboolean has_traces = pva_report_was_traced(a) && pva_report_was_traced(b);
   const gboolean applies[] = {pva_report_has(a, PVA_HAS_TILES), TRUE, changes->time == PVA_ACCOUNT_RUN || !has_traces,
                               has_traces};
   changes->time = has_traces ? changes->time : PVA_ACCOUNT_RUN;

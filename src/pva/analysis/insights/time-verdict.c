@@ -32,7 +32,7 @@ static void add_stretch(gpointer data, const PvaEvent *event, gint64 time) {
   tally->has_overflow |= pva_event_overflowed(tally->trace, event);
   /* In a bulk-synchronous run, the last tiles may still be in the dispatch when the first have started. */
   if (pva_event_overflowed(tally->trace, event) ||
-      (tally->trace->is_nested && !pva_run_has_step(tally->run, event->step)) ||
+      (tally->lane->is_nested && !pva_run_has_step(tally->run, event->step)) ||
       pva_action_runs_elsewhere(tally->report, pva_event_action(tally->trace, event)))
     return;
   guint32 action = pva_event_action_id(tally->trace, event);
@@ -96,7 +96,8 @@ static void say_spread(PvaStory *story, const PvaRuns *runs, const PvaRunSpan *r
                   group->typical->id, count.text, shortest.text, longest.text);
 }
 
-static void say_apart(PvaStory *story, const PvaTrace *trace, const PvaRuns *runs, const PvaRunSpan *run) {
+static void say_apart(PvaStory *story, const Tally *tally, const PvaRuns *runs, const PvaRunSpan *run) {
+  const PvaTrace *trace = tally->trace;
   if (!run) {
     pva_story_say(story, PVA_NO_LINK,
                   _("The report does not say where its runs start and end, so this includes any wait between them."));
@@ -119,7 +120,7 @@ static void say_apart(PvaStory *story, const PvaTrace *trace, const PvaRuns *run
   gint64 waiting = trace->duration - runs->time;
   if (waiting > 0)
     pva_story_say(story, PVA_NO_LINK,
-                  trace->is_nested
+                  pva_report_target(tally->report)->device.kind != PVA_DEVICE_IPU
                       ? _("Not counted: %s before, between and after the runs, or %s of the trace.")
                       : _("Not counted: %s before and between runs, or %s of the trace, in which the IPU waits to be "
                           "told what to run."),
@@ -270,13 +271,13 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
       (PvaAdviceList){g_array_new(FALSE, FALSE, sizeof(PvaAdvice)), _("What the tiles wait for"), .unit = trace->unit};
   if (tally->all == 0)
     verdict->story.headline = _("No step of the model ran in this trace");
-  else if (trace->is_nested)
+  else if (pva_trace_lane(trace, 0)->is_nested)
     say_steps(verdict, tally);
   else
     say_kinds(verdict, tally);
   if (trace->has_tiles)
     pva_advise_on_balance(report, verdict);
-  say_apart(&verdict->story, trace, runs, run);
+  say_apart(&verdict->story, tally, runs, run);
   if (trace->note)
     pva_story_say(&verdict->story, PVA_NO_LINK, "%s", trace->note);
   if (!g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))

@@ -43,7 +43,7 @@ static gboolean measure_on(PvaTreeTimes *tree_times, PvaReport *report, const Pv
     if (!lane->has_tiles || !pva_id_set_meets(tiles, device))
       continue;
     g_autofree gint64 *known = pva_missing_new(trace->extents->len + 1);
-    PvaRange events = pva_run_events(pva_report_chosen_run(report), trace, lane);
+    PvaRange events = pva_run_events(pva_report_chosen_run(report), lane);
     for (guint32 index = events.first; index < events.end; index++) {
       const PvaEvent *event = pva_lane_event(lane, index);
       gint64 *slowest = &known[event->tile_cycles];
@@ -111,7 +111,7 @@ static PvaTreeTimes *tree_times_new(PvaReport *report, const PvaIdSet *tiles, GE
   if (!tree_times->costs || !(tree_times->programs = pva_report_programs(report, error)))
     return NULL;
   g_autoptr(GError) failure = NULL;
-  const PvaMeasured *measured = pva_report_has(report, PVA_HAS_TRACE) ? pva_report_measured(report, &failure) : NULL;
+  const PvaMeasured *measured = pva_report_was_traced(report) ? pva_report_measured(report, &failure) : NULL;
   if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
     g_propagate_error(error, g_steal_pointer(&failure));
     return NULL;

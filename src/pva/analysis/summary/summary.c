@@ -192,7 +192,7 @@ PvaTable *pva_summary_runs(PvaReport *report, const PvaQuery *query, GCancellabl
       {"steps", N_("Steps"), PVA_UNIT_COUNT, PVA_COLUMN_SUM},
       {"host_nanoseconds", N_("Time by the host’s clock"), PVA_UNIT_NANOSECONDS, PVA_COLUMN_SUM},
   };
-  const GArray *runs = pva_report_overview(report)->runs;
+  const GArray *runs = pva_report_listed_runs(report);
   const PvaRuns *spans = pva_report_runs(report, NULL);
   PvaUnit unit = pva_report_target(report)->time_unit;
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));

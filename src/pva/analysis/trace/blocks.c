@@ -150,7 +150,7 @@ PvaBlock pva_trace_locate(PvaReport *report, const PvaTrace *trace, PvaLink link
     guint32 event = pva_trace_find_event(trace, i, link.id);
     if (event == PVA_NONE)
       continue;
-    if (trace->is_nested || (link.tile != PVA_NONE && lane->device == link.tile / tiles_per_device))
+    if (lane->is_nested || (link.tile != PVA_NONE && lane->device == link.tile / tiles_per_device))
       return (PvaBlock){i, event};
     if (pva_event_time(trace, pva_lane_event(lane, event)) > longest) {
       longest = pva_event_time(trace, pva_lane_event(lane, event));
@@ -171,7 +171,7 @@ static guint8 *mark_alike(const PvaTrace *trace, const PvaTrace *other, const Pv
   return marks;
 }
 
-static gboolean is_same_place(const PvaLane *a, const PvaLane *b) {
+static gboolean is_same_hardware(const PvaLane *a, const PvaLane *b) {
   return a->device == b->device && a->tile == b->tile;
 }
 
@@ -182,12 +182,12 @@ static int earlier_first(gconstpointer first, gconstpointer second, gpointer tra
                      pva_lane_event(pva_trace_lane(trace, b->lane), b->id)->from);
 }
 
-/* The marked steps, by start, on all the threads of one place; with NULL, everywhere. */
-static GArray *list_marked(const PvaTrace *trace, const guint8 *marks, const PvaLane *place) {
+/* The marked steps, by start, on all lanes of the device or tile of `like`; with NULL, everywhere. */
+static GArray *list_marked(const PvaTrace *trace, const guint8 *marks, const PvaLane *like) {
   GArray *blocks = g_array_new(FALSE, FALSE, sizeof(PvaBlock));
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
-    for (guint32 index = 0; (!place || is_same_place(lane, place)) && index < lane->events->len; index++)
+    for (guint32 index = 0; (!like || is_same_hardware(lane, like)) && index < lane->events->len; index++)
       if (marks[pva_event_action_id(trace, pva_lane_event(lane, index))])
         g_array_append_vals(blocks, &(PvaBlock){i, index}, 1);
   }

@@ -149,11 +149,12 @@ static Envelope find_envelope(const Drawing *drawing, guint row, const gint64 *s
 static const gint64 *find_starts(const Drawing *drawing, guint32 index, const gint64 *cycles, PvaWalker *walker,
                                  GError **error) {
   const PvaEvent *event = pva_lane_event(drawing->lane, index);
-  guint32 spread = MIN(event->start_spread, event->end_spread);
+  const PvaExtent *extent = &g_array_index(drawing->trace->extents, PvaExtent, event->tile_cycles);
+  guint32 spread = MIN(extent->start_spread, extent->end_spread);
   if (spread == G_MAXUINT32 || spread * drawing->columns_per_x > UNSEEN_COLUMNS)
     return pva_walker_seek(walker, index, error);
   for (guint32 tile = drawing->band->tiles.first; tile < drawing->band->tiles.end; tile++)
-    drawing->starts[tile] = spread == event->start_spread ? event->from : event->to - cycles[tile];
+    drawing->starts[tile] = spread == extent->start_spread ? event->from : event->to - cycles[tile];
   return drawing->starts;
 }
 

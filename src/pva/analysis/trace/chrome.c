@@ -4,6 +4,7 @@
 #include "pva/analysis/trace/stats.h"
 #include "pva/base/table-text.h"
 #include "pva/io/output.h"
+#include "pva/model/trace/runs.h"
 
 #define BUFFER_BYTES (256 << 10)
 
@@ -17,7 +18,8 @@ typedef struct {
   /* Of the report being written: */
   const PvaTraceLayout *layout;
   const char *prefix;
-  GPtrArray *names; /* by action, as JSON; NULL until needed */
+  GPtrArray *texts;  /* the trace's strings as JSON; NULL until needed */
+  PvaKeyMap *causes; /* by step: the step that its flow comes from, or itself if flows only start there */
 } Writer;
 
 static char *quote(const char *text) {
@@ -26,6 +28,12 @@ static char *quote(const char *text) {
   pva_append_json(quoted, string, JSON_C_TO_STRING_PLAIN);
   json_object_put(string);
   return g_string_free(quoted, FALSE);
+}
+
+static const char *quote_id(Writer *writer, guint32 id) {
+  gpointer *text = &writer->texts->pdata[id];
+  *text = *text ? *text : quote(pva_strings_get(writer->layout->trace->strings, id));
+  return *text;
 }
 
 static gboolean flush(Writer *writer, GError **error) {
@@ -62,28 +70,50 @@ static gint64 nanoseconds_of(const Writer *writer, gint64 time) {
   return nanoseconds == PVA_MISSING ? time : nanoseconds;
 }
 
+static void add_time(Writer *writer, const char *key, gint64 nanoseconds) {
+  g_string_append_printf(writer->text, ",\"%s\":%" G_GINT64_FORMAT ".%03d", key, nanoseconds / 1000,
+                         (int)(nanoseconds % 1000));
+}
+
 static void start_span(Writer *writer, const char *quoted_name, const char *category, gint64 from, gint64 to) {
-  gint64 start = nanoseconds_of(writer, from);
-  gint64 length = nanoseconds_of(writer, to) - start;
   start_event(writer, 'X', quoted_name);
-  g_string_append_printf(writer->text,
-                         ",\"cat\":\"%s\",\"ts\":%" G_GINT64_FORMAT ".%03d,\"dur\":%" G_GINT64_FORMAT ".%03d", category,
-                         start / 1000, (int)(start % 1000), length / 1000, (int)(length % 1000));
+  g_string_append_printf(writer->text, ",\"cat\":\"%s\"", category);
+  add_time(writer, "ts", nanoseconds_of(writer, from));
+  add_time(writer, "dur", nanoseconds_of(writer, to) - nanoseconds_of(writer, from));
+}
+
+static void add_arguments(Writer *writer, guint32 step) {
+  const PvaTrace *trace = writer->layout->trace;
+  PvaArgument list[PVA_MAX_ARGUMENTS];
+  for (guint i = 0, n = pva_arguments_list(&trace->arguments, pva_step_argument_row(trace, step), list); i < n; i++) {
+    g_autofree char *number = list[i].type == PVA_VALUE_TEXT ? NULL : pva_argument_text(trace->strings, list[i]);
+    g_string_append_printf(writer->text, ",%s:%s", quote_id(writer, list[i].key),
+                           number ? number : quote_id(writer, list[i].integer));
+  }
+}
+
+static void write_flow(Writer *writer, const PvaEvent *event) {
+  guint32 cause = pva_key_map_get(writer->causes, event->step);
+  if (cause == PVA_NONE)
+    return;
+  start_event(writer, cause == event->step ? 's' : 'f', "\"launch\"");
+  add_time(writer, "ts", nanoseconds_of(writer, event->from));
+  g_string_append_printf(writer->text, ",\"cat\":\"%sflow\",\"id\":%u,\"bp\":\"e\"}", writer->prefix, cause);
 }
 
 static gboolean write_event(Writer *writer, const PvaEvent *event, GError **error) {
   const PvaTrace *trace = writer->layout->trace;
   const PvaAction *action = pva_event_action(trace, event);
-  gpointer *name = &writer->names->pdata[pva_event_action_id(trace, event)];
-  *name = *name ? *name : quote(pva_action_name(trace, action));
-  start_span(writer, *name, pva_step_kinds[action->kind].key, event->from, event->to);
+  start_span(writer, quote_id(writer, action->name), pva_step_kinds[action->kind].key, event->from, event->to);
   g_string_append_printf(writer->text, ",\"args\":{\"step\":%u", event->step);
   if (pva_event_overflowed(trace, event))
     g_string_append(writer->text, ",\"counter_overflow\":true");
   else if (trace->unit == PVA_UNIT_CYCLES)
     g_string_append_printf(writer->text, ",\"first_cycle\":%" G_GINT64_FORMAT ",\"cycles\":%" G_GINT64_FORMAT,
-                           event->from, event->to - event->from);
+                           (gint64)event->from, (gint64)event->to - event->from);
+  add_arguments(writer, event->step);
   g_string_append(writer->text, "}}");
+  write_flow(writer, event);
   return writer->text->len < BUFFER_BYTES || flush(writer, error);
 }
 
@@ -108,7 +138,7 @@ static gboolean write_nested(Writer *writer, const PvaLane *lane, GError **error
     g_ptr_array_add(left, (gpointer)pva_lane_event(lane, i));
   for (guint n_threads = 1; left->len > 0; n_threads++) {
     guint n_left = 0;
-    start_thread(writer, lane->title);
+    start_thread(writer, lane->name);
     g_ptr_array_set_size(open, 0);
     for (guint i = 0; i < left->len; i++) {
       PvaEvent *event = left->pdata[i];
@@ -144,23 +174,46 @@ static void write_runs(Writer *writer, const GArray *runs) {
   writer->thread = first_thread + 1;
 }
 
+static void write_counter(Writer *writer, const PvaCounter *counter) {
+  g_autofree char *name = quote(counter->name);
+  for (guint i = 0; i < counter->samples->len; i++) {
+    PvaSample sample = g_array_index(counter->samples, PvaSample, i);
+    char value[G_ASCII_DTOSTR_BUF_SIZE];
+    start_event(writer, 'C', name);
+    add_time(writer, "ts", nanoseconds_of(writer, sample.time));
+    g_string_append_printf(writer->text, ",\"args\":{\"value\":%s}}",
+                           g_ascii_dtostr(value, sizeof value, sample.value));
+  }
+}
+
+static void start_track(Writer *writer, guint32 track) {
+  start_process(writer, track == PVA_NONE ? "Host" : pva_trace_track(writer->layout->trace, track)->name);
+}
+
 static gboolean write_report(Writer *writer, GError **error) {
   const PvaTrace *trace = writer->layout->trace;
-  g_autoptr(GPtrArray) names = writer->names = g_ptr_array_new_with_free_func(g_free);
-  g_ptr_array_set_size(names, trace->actions->len);
+  g_autoptr(GPtrArray) texts = writer->texts = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_set_size(texts, pva_strings_count(trace->strings));
+  pva_key_map_clear(writer->causes);
+  for (guint i = 0; i < trace->flows->len; i++) {
+    PvaStepFlow flow = g_array_index(trace->flows, PvaStepFlow, i);
+    *pva_key_map_at(writer->causes, flow.from) = flow.from;
+    *pva_key_map_at(writer->causes, flow.to) = flow.from;
+  }
   if (trace->runs->len > 0)
     write_runs(writer, trace->runs);
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
-    if (trace->is_nested && (i == 0 || lane[-1].device != lane->device)) {
-      g_autofree char *name =
-          lane->device == PVA_NONE
-              ? g_strdup("Host")
-              : g_strdup_printf("%s %u", trace->unit == PVA_UNIT_CYCLES ? "IPU" : "Device", lane->device);
-      start_process(writer, name);
-    }
-    if (trace->is_nested ? !write_nested(writer, lane, error) : !write_rows(writer, &writer->layout->lanes[i], error))
+    if (lane->is_nested && (i == 0 || lane[-1].parent != lane->parent || !lane[-1].is_nested))
+      start_track(writer, lane->parent);
+    if (lane->is_nested ? !write_nested(writer, lane, error) : !write_rows(writer, &writer->layout->lanes[i], error))
       return FALSE;
+  }
+  for (guint i = 0; i < trace->counters->len; i++) {
+    const PvaCounter *counter = pva_trace_counter(trace, i);
+    if (i == 0 || counter[-1].parent != counter->parent)
+      start_track(writer, counter->parent);
+    write_counter(writer, counter);
   }
   return TRUE;
 }
@@ -168,10 +221,11 @@ static gboolean write_report(Writer *writer, GError **error) {
 gboolean pva_trace_write_chrome(PvaReport *a, PvaReport *b, GOutputStream *stream, GCancellable *cancellable,
                                 GError **error) {
   g_autoptr(GString) text = g_string_new("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
-  Writer writer = {stream, cancellable, text, ""};
+  g_auto(PvaKeyMap) causes = {0};
+  Writer writer = {stream, cancellable, text, "", .causes = &causes};
   for (guint side = 0; side < (b ? 2 : 1); side++) {
     PvaReport *report = side ? b : a;
-    if (b && !pva_report_has(report, PVA_HAS_TRACE) && pva_report_has(side ? a : b, PVA_HAS_TRACE))
+    if (b && !pva_report_was_traced(report) && pva_report_was_traced(side ? a : b))
       continue;
     g_autoptr(PvaTraceLayout) layout =
         pva_trace_layout_new(report, PVA_QUERY(.flags = PVA_TRACE_FLAT), cancellable, error);

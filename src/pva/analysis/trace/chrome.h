@@ -8,5 +8,5 @@
  * NULL. Blocks, and leaves the stream open. */
 gboolean pva_trace_write_chrome(PvaReport *a, PvaReport *b, GOutputStream *stream, GCancellable *cancellable,
                                 GError **error);
-/* The same, of a question's reports, to a file; see base/output.h. */
+/* The same, of a question's reports, to a file; see io/output.h. */
 gboolean pva_trace_save_chrome(const PvaQuestion *question, GFile *file, GCancellable *cancellable, GError **error);

@@ -7,6 +7,8 @@
 #include "pva/model/debug/describe.h"
 #include "pva/model/programs.h"
 
+#define MAX_FLOWS_LISTED 20
+
 typedef struct {
   gint64 sum;
   gint64 max;
@@ -35,7 +37,7 @@ static const PvaRunSpan *find_run(const PvaTrace *trace, guint32 step) {
 
 static void describe_time(PvaFacts *facts, PvaReport *report, const PvaTrace *trace, const PvaRunSpan *run,
                           gint64 time) {
-  pva_facts_number(facts, trace->unit == PVA_UNIT_CYCLES ? _("Cycles") : _("Time"), trace->unit, time);
+  pva_facts_number(facts, _(pva_unit_title(trace->unit)), trace->unit, time);
   if (pva_trace_nanoseconds(trace, report, time) != PVA_MISSING)
     pva_facts_number(facts, _("Time"), PVA_UNIT_NANOSECONDS, pva_trace_nanoseconds(trace, report, time));
   pva_facts_number(facts, run ? _("Share of its run") : _("Share of the trace"), PVA_UNIT_RATIO,
@@ -59,8 +61,9 @@ static PvaFacts *describe_run(PvaReport *report, guint32 id, GError **error) {
     if (run->start > run->from)
       pva_facts_number(facts, _("Wait before it"), trace->unit, run->start - run->from);
   }
-  for (guint i = 0; i < overview->runs->len; i++) {
-    const PvaRun *run = &g_array_index(overview->runs, PvaRun, i);
+  const GArray *listed = pva_report_listed_runs(report);
+  for (guint i = 0; i < listed->len; i++) {
+    const PvaRun *run = &g_array_index(listed, PvaRun, i);
     if (run->id == id && run->n_steps != PVA_MISSING)
       pva_facts_number(facts, _("Steps"), PVA_UNIT_COUNT, run->n_steps);
     if (run->id == id && run->host_microseconds != PVA_MISSING)
@@ -108,10 +111,9 @@ static gboolean describe_steps(PvaFacts *facts, const PvaSteps *steps, const Pva
     return FALSE;
   }
   const guint32 *events = (const guint32 *)steps->events->data;
-  gint64 work =
-      steps->is_group && !steps->trace->is_nested
-          ? pva_group_work(steps->trace, steps->lane, (PvaRange){events[0], events[steps->events->len - 1] + 1})
-          : to - from;
+  gint64 work = steps->is_group ? pva_group_work(steps->trace, steps->lane,
+                                                 (PvaRange){events[0], events[steps->events->len - 1] + 1})
+                                : to - from;
   describe_time(facts, steps->report, steps->trace, find_run(steps->trace, first->step), work);
   if (work < to - from)
     pva_facts_number(facts, _("Waiting, besides"), steps->trace->unit, to - from - work);
@@ -191,11 +193,37 @@ static gboolean describe_blame(PvaFacts *facts, const PvaSteps *steps, GError **
   return TRUE;
 }
 
+static void describe_flows(PvaFacts *facts, const PvaSteps *steps) {
+  const PvaTrace *trace = steps->trace;
+  guint32 step = pva_steps_event(steps, 0)->step;
+  for (guint i = 0, n_listed = 0; i < trace->flows->len && n_listed < MAX_FLOWS_LISTED; i++) {
+    PvaStepFlow flow = g_array_index(trace->flows, PvaStepFlow, i);
+    if (flow.from != step && flow.to != step)
+      continue;
+    guint32 other = flow.to == step ? flow.from : flow.to;
+    const PvaAction *action = pva_step_action(trace, other);
+    pva_facts_text(facts, flow.to == step ? _("Launched by") : _("Launches"), pva_action_name(trace, action))->link =
+        PVA_LINK(TRACE_STEP, other);
+    n_listed++;
+  }
+}
+
+static void describe_arguments(PvaFacts *facts, const PvaSteps *steps) {
+  const PvaTrace *trace = steps->trace;
+  PvaArgument list[PVA_MAX_ARGUMENTS];
+  guint n = pva_arguments_list(&trace->arguments, pva_step_argument_row(trace, pva_steps_event(steps, 0)->step), list);
+  if (n > 0)
+    pva_facts_heading(facts, _("Arguments"));
+  for (guint i = 0; i < n; i++) {
+    g_autofree char *text = pva_argument_text(trace->strings, list[i]);
+    pva_facts_text(facts, pva_strings_get(trace->strings, list[i].key), text);
+  }
+}
+
 /* Of a group, that of the step which the subject names: its longest. */
 static void describe_origin(PvaFacts *facts, const PvaSteps *steps, const PvaQuery *query) {
   const PvaPrograms *programs = pva_report_programs(steps->report, NULL);
-  const PvaAction *action =
-      pva_trace_action(steps->trace, g_array_index(steps->trace->steps, guint32, query->subject.id));
+  const PvaAction *action = pva_step_action(steps->trace, query->subject.id);
   const PvaProgram *program = pva_programs_get(programs, action->program);
   if (!program)
     return;
@@ -216,8 +244,10 @@ PvaFacts *pva_step_facts(PvaReport *report, const PvaQuery *query, GCancellable 
   if (describe_steps(facts, &steps, query) && steps.lane->has_tiles &&
       (!describe_tiles(facts, &steps, cancellable, error) || !describe_blame(facts, &steps, error)))
     return NULL;
+  describe_flows(facts, &steps);
   if (steps.lane->device != PVA_NONE && steps.lane->tile == PVA_NONE)
     describe_loads(facts, &steps, cancellable);
   describe_origin(facts, &steps, query);
+  describe_arguments(facts, &steps);
   return g_steal_pointer(&facts);
 }

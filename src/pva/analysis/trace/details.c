@@ -90,13 +90,13 @@ PvaTable *pva_step_members(PvaReport *report, const PvaQuery *query, GCancellabl
       {"name", N_("Step"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
       {"kind", N_("Kind"), PVA_UNIT_TEXT},
       {"from", N_("Start"), steps.trace->unit, PVA_COLUMN_SINGLE},
-      {"time", steps.trace->unit == PVA_UNIT_CYCLES ? N_("Cycles") : N_("Time"), steps.trace->unit},
+      {"time", pva_unit_title(steps.trace->unit), steps.trace->unit},
       {"tiles", N_("Tiles"), PVA_UNIT_COUNT},
   };
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns) - !steps.lane->has_tiles);
   for (guint i = 0; i < steps.events->len; i++)
     add_member(table, &steps, pva_steps_event(&steps, i), 0);
-  if (steps.trace->is_nested)
+  if (steps.lane->is_nested)
     add_inner_members(table, &steps);
   for (guint row = 0; query->flags & PVA_TRACE_OF_COMPILER && row < table->n_rows; row++)
     table->rows[row].link = PVA_NO_LINK;

@@ -12,7 +12,7 @@ PvaFacts *pva_step_facts(PvaReport *report, const PvaQuery *query, GCancellable 
 PvaPlot *pva_step_cycles_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* For each tile of the IPU: bytes sent and received. */
 PvaPlot *pva_step_data_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-/* A row for each step of a group, or for a step of a nested trace and those within it. */
+/* A row for each step of a group, or for a step of a nested lane and those within it. */
 PvaTable *pva_step_members(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* See analysis/program/details.h. */
 PvaTable *pva_step_vertices(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

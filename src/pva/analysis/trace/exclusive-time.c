@@ -4,12 +4,13 @@
  * reach the top. */
 typedef struct {
   const PvaTrace *trace;
+  const PvaLane *lane;
   const PvaEvent **events;
   guint32 length;
 } Heap;
 
 static gboolean goes_before(const Heap *heap, const PvaEvent *a, const PvaEvent *b) {
-  if (heap->trace->is_nested)
+  if (heap->lane->is_nested)
     return a > b;
   int order = pva_event_action(heap->trace, a)->kind - pva_event_action(heap->trace, b)->kind;
   return order ? order < 0 : a < b;
@@ -43,11 +44,11 @@ void pva_lane_divide_time(const PvaTrace *trace, const PvaLane *lane, gint64 fro
   g_autoptr(GPtrArray) sorted = g_ptr_array_new();
   for (guint32 i = 0; (i = pva_lane_next_between(lane, i, from, to)) != PVA_NONE; i++)
     g_ptr_array_add(sorted, (gpointer)pva_lane_event(lane, i));
-  if (!trace->is_nested)
+  if (!lane->is_nested)
     g_ptr_array_sort(sorted, by_start);
   const PvaEvent **events = (const PvaEvent **)sorted->pdata;
   /* The heap grows into the part of the array that has been consumed. */
-  Heap heap = {trace, events};
+  Heap heap = {trace, lane, events};
   guint32 next = 0;
   for (gint64 now = from; now < to;) {
     while (next < sorted->len && events[next]->from <= now)

@@ -1,4 +1,4 @@
-/* Gives each moment of a lane to one step, so that times add up although steps overlap. In a nested trace that is the
+/* Gives each moment of a lane to one step, so that times add up although steps overlap. On a nested lane that is the
  * innermost. Otherwise compute goes before exchanges, those before copies and those before syncs; then the earlier. */
 #pragma once
 

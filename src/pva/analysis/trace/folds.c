@@ -98,13 +98,13 @@ const PvaFolds *pva_report_folds(PvaReport *report, GError **error) {
   return pva_report_get(report, &part, error);
 }
 
-/* How many folds start at or before a x or a time. */
-static guint count_before(const PvaFolds *folds, double value, gboolean is_place) {
+/* How many folds start at or before an x coordinate or a time. */
+static guint count_before(const PvaFolds *folds, double value, gboolean is_x) {
   guint low = 0;
   for (guint high = folds ? folds->folds->len : 0; low < high;) {
     guint middle = low + (high - low) / 2;
     const PvaFold *fold = pva_folds_nth(folds, middle);
-    if ((is_place ? fold->x : fold->from) <= value)
+    if ((is_x ? fold->x : fold->from) <= value)
       low = middle + 1;
     else
       high = middle;

@@ -1,4 +1,4 @@
-/* The groups of a flame graph: steps that follow one another on a lane of a bulk-synchronous trace, and whose names
+/* The groups of a flame graph: steps that follow one another on a bulk-synchronous lane, and whose names
  * start with the same path. Internal syncs between them belong to the group, and a SyncAns to none. An external sync
  * ends every group, so that none is drawn across a wait for another IPU. The phases of a stream copy are a group too.
  */

@@ -14,21 +14,13 @@ typedef struct {
   guint32 tiles_per_replica;
   /* Of one lane: */
   const PvaLane *lane;
-  GHashTable *blames; /* Remembered */
-  GHashTable *causes; /* an action and a remedy → the cause's place + 1 */
+  /* A loop repeats the same steps with the same cycles, so a blame is kept under a digest of those. */
+  PvaKeyMap *blame_ids;
+  GArray *blames;       /* PvaBlame; its events count back from the sync */
+  PvaKeyMap *cause_ids; /* by an action and a remedy */
 } Summing;
 
-/* A loop repeats the same steps with the same cycles, so a blame is kept under a digest of those. */
-typedef struct {
-  guint64 digest;
-  PvaBlame blame; /* its events count back from the sync */
-} Remembered;
-
-static guint hash_key(gconstpointer key) {
-  return pva_key_mix(0, *(const guint64 *)key);
-}
-
-/* Also turns them back. */
+/* Turns the indices of its events into distances before the sync, and such distances into indices. */
 static PvaBlame count_from(guint32 sync, PvaBlame blame) {
   blame.event = sync - blame.event;
   blame.idle_event = sync - blame.idle_event;
@@ -37,17 +29,17 @@ static PvaBlame count_from(guint32 sync, PvaBlame blame) {
 
 static gboolean find_blame(Summing *summing, guint64 digest, guint32 first, guint32 sync, PvaBlame *blame,
                            GError **error) {
-  const Remembered *known = g_hash_table_lookup(summing->blames, &digest);
-  if (known) {
-    *blame = count_from(sync, known->blame);
+  guint32 known = pva_key_map_get(summing->blame_ids, digest);
+  if (known != PVA_NONE) {
+    *blame = count_from(sync, g_array_index(summing->blames, PvaBlame, known));
     return TRUE;
   }
   if (g_cancellable_set_error_if_cancelled(pva_report_cancellable(summing->report), error) ||
       !pva_blame_sync(summing->report, summing->lane, first, sync, blame, error))
     return FALSE;
-  Remembered remembered = {digest, count_from(sync, *blame)};
-  if (g_hash_table_size(summing->blames) < MAX_REMEMBERED_BLAMES)
-    g_hash_table_add(summing->blames, g_memdup2(&remembered, sizeof remembered));
+  PvaBlame remembered = count_from(sync, *blame);
+  if (summing->blames->len < MAX_REMEMBERED_BLAMES)
+    *pva_key_map_at(summing->blame_ids, digest) = g_array_append_val(summing->blames, remembered)->len - 1;
   return TRUE;
 }
 
@@ -59,13 +51,10 @@ static void add_cause(Summing *summing, const PvaBlame *blame, PvaCauseKind kind
   guint32 tile = is_slow ? blame->tile : summing->lane->device * pva_report_target(summing->report)->tiles_per_device;
   PvaCause fresh = {pva_event_action_id(summing->trace, holder), kind, tile,
                     is_slow ? PVA_N_CAUSE_KINDS + tile % summing->tiles_per_replica : kind};
-  gint64 key = (gint64)fresh.action << 32 | fresh.remedy;
-  guint position = GPOINTER_TO_UINT(g_hash_table_lookup(summing->causes, &key));
-  if (!position) {
-    position = g_array_append_val(imbalance->causes, fresh)->len;
-    g_hash_table_insert(summing->causes, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(position));
-  }
-  PvaCause *cause = &g_array_index(imbalance->causes, PvaCause, position - 1);
+  guint32 *id = pva_key_map_at(summing->cause_ids, pva_key_pair(fresh.action, fresh.remedy));
+  if (*id == PVA_NONE)
+    *id = g_array_append_val(imbalance->causes, fresh)->len - 1;
+  PvaCause *cause = &g_array_index(imbalance->causes, PvaCause, *id);
   gint64 saving = blame->savings[kind];
   cause->n_syncs++;
   cause->saving = pva_add(cause->saving, saving);
@@ -83,10 +72,11 @@ static void add_cause(Summing *summing, const PvaBlame *blame, PvaCauseKind kind
 static gboolean sum_lane(Summing *summing, GError **error) {
   const PvaLane *lane = summing->lane;
   guint32 n_tiles = pva_report_target(summing->report)->tiles_per_device;
-  g_autoptr(GHashTable) blames = summing->blames = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
-  g_autoptr(GHashTable) causes = summing->causes = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
+  g_autoptr(GArray) blames = summing->blames = g_array_new(FALSE, FALSE, sizeof(PvaBlame));
+  pva_key_map_clear(summing->blame_ids);
+  pva_key_map_clear(summing->cause_ids);
   memset(summing->imbalance->by_tile + (gsize)lane->device * n_tiles, 0, n_tiles * sizeof(gint64));
-  PvaRange events = pva_run_events(summing->run, summing->trace, lane);
+  PvaRange events = pva_run_events(summing->run, lane);
   guint64 digest = 1;
   gint64 done = 0;
   for (guint32 first = events.first, i = first; i < events.end; i++) {
@@ -141,6 +131,10 @@ static PvaImbalance *sum_run(PvaReport *report, const PvaRunSpan *run, GError **
   guint32 devices_per_replica =
       target->devices_per_replica > 0 ? MIN(target->devices_per_replica, target->n_devices) : target->n_devices;
   Summing summing = {report, trace, run, new_imbalance(), remedies, devices_per_replica * target->tiles_per_device};
+  g_auto(PvaKeyMap) blame_ids = {0};
+  g_auto(PvaKeyMap) cause_ids = {0};
+  summing.blame_ids = &blame_ids;
+  summing.cause_ids = &cause_ids;
   summing.imbalance->by_tile = pva_missing_new(target->n_tiles);
   for (guint i = 0; i < trace->lanes->len; i++) {
     summing.lane = pva_trace_lane(trace, i);

@@ -1,4 +1,4 @@
-/* What the syncs of a run or a trace waited for, summed by cause; see blame.h. All of this fails with
+/* What the syncs of a run or a trace waited for, summed by cause; see sync-cause.h. All of this fails with
  * PVA_ERROR_NOT_RECORDED for a trace without tiles. */
 #pragma once
 

@@ -60,7 +60,7 @@ static void serialize_lane(PvaIndex *index, PvaLaneLayout *lane) {
     pva_index_array(index, pva_lane_make_row(lane, row)->blocks);
     pva_index_array(index, pva_lane_make_row(lane, row)->summary);
   }
-  if (lane->trace->is_nested)
+  if (lane->lane->is_nested)
     return;
   if (!lane->groups)
     lane->groups = g_array_new(FALSE, FALSE, sizeof(PvaGroup));

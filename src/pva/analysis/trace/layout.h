@@ -5,7 +5,7 @@
 #include "pva/analysis/trace/groups.h"
 #include "pva/analysis/trace/selection.h"
 
-/* Beside PVA_TRACE_OF_COMPILER in a query's flags. Without groups; in a nested trace, only the innermost steps. */
+/* Beside PVA_TRACE_OF_COMPILER in a query's flags. Without groups; on a nested lane, only the innermost steps. */
 #define PVA_TRACE_FLAT (1U << 1)
 /* Leaves out the steps whose names do not hold the query's `text`. */
 #define PVA_TRACE_ONLY_MATCHES (1U << 2)

@@ -175,7 +175,7 @@ static void assign_nested(RowAssigner *assigner, gboolean is_flat) {
 
 gsize pva_lane_assign_rows(PvaLaneLayout *lane, const guint8 *tiers, gboolean is_flat) {
   RowAssigner assigner = {lane, tiers};
-  (lane->trace->is_nested ? assign_nested : assign_steps)(&assigner, is_flat);
+  (lane->lane->is_nested ? assign_nested : assign_steps)(&assigner, is_flat);
   for (guint row = 0; row < lane->rows->len; row++)
     pva_row_summarise(lane, pva_lane_make_row(lane, row));
   return assigner.n_left_out;

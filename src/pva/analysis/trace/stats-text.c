@@ -13,9 +13,8 @@ static void describe_tile_cycles(PvaFacts *facts, const PvaTally *total) {
 }
 
 static void describe_time(PvaFacts *facts, const PvaTraceStats *stats) {
-  pva_facts_heading(facts, stats->trace->unit == PVA_UNIT_CYCLES
-                               ? _("Elapsed cycles, by the step in progress, summed over lanes")
-                               : _("Elapsed time, by the step in progress, summed over lanes"));
+  pva_facts_heading(facts, _("%s elapsed, by the step in progress, summed over lanes"),
+                    _(pva_unit_title(stats->trace->unit)));
   for (guint i = 0; i < PVA_N_STEP_KINDS; i++)
     if (stats->trace->kinds & 1U << i)
       pva_facts_number(facts, _(pva_step_kinds[i].title), stats->trace->unit, stats->total.time[i])->ink =
@@ -45,8 +44,7 @@ PvaFacts *pva_trace_stats_describe(const PvaTraceStats *stats, PvaReport *report
   pva_facts_heading(facts, _("Range"));
   pva_facts_number(facts, _("From"), trace->unit, stats->from);
   pva_facts_number(facts, _("To"), trace->unit, stats->to);
-  pva_facts_number(facts, trace->unit == PVA_UNIT_CYCLES ? _("Cycles") : _("Time"), trace->unit,
-                   stats->to - stats->from);
+  pva_facts_number(facts, _(pva_unit_title(trace->unit)), trace->unit, stats->to - stats->from);
   gint64 nanoseconds = pva_trace_nanoseconds(trace, report, stats->to - stats->from);
   if (nanoseconds != PVA_MISSING)
     pva_facts_number(facts, _("Time"), PVA_UNIT_NANOSECONDS, nanoseconds);

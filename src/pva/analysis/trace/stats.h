@@ -1,4 +1,4 @@
-/* Statistics for exactly the time and the tiles of a scope (see scope.h). docs/trace.md defines each figure. */
+/* Statistics for exactly the time and the tiles of a scope (see selection.h). docs/trace.md defines each figure. */
 #pragma once
 
 #include "pva/analysis/trace/selection.h"
@@ -22,7 +22,7 @@ typedef struct {
   gint64 flops;
   gint64 slowest_work; /* the tile-cycles of work if every tile took as long as each step's slowest */
   gint64 tile_cycles[PVA_N_CYCLE_CLASSES];
-  gint64 time[PVA_N_STEP_KINDS]; /* see sweep.h */
+  gint64 time[PVA_N_STEP_KINDS]; /* see exclusive-time.h */
   gint64 bytes_in[PVA_N_COPY_KINDS];
   gint64 bytes_out[PVA_N_COPY_KINDS];
 } PvaTally;

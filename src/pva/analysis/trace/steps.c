@@ -20,7 +20,7 @@ gboolean pva_steps_init(PvaSteps *steps, PvaReport *report, const PvaQuery *quer
                       trace,
                       lane,
                       g_array_new(FALSE, FALSE, sizeof(guint32)),
-                      pva_id_set_count(query->ids) > 0 && !trace->is_nested,
+                      pva_id_set_count(query->ids) > 0 && !lane->is_nested,
                       lane->device * n_tiles,
                       n_tiles};
   guint32 end = steps->is_group ? pva_lane_count_before(lane, query->ids->ranges[0].end) : 0;

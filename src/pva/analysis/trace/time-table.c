@@ -117,27 +117,29 @@ PvaTable *pva_trace_time_table(PvaReport *report, const PvaQuery *query, GCancel
   g_autofree Spent *by_name = spending.by_name = g_new0(Spent, n_names);
   g_autofree gint64 *covered_to = spending.covered_to = g_new0(gint64, n_names);
   guint n_lanes = 0;
+  gboolean is_list = FALSE; /* the totals of nested steps overlap, so they cannot be summed into a tree */
   for (guint i = 0; i < trace->lanes->len; i++) {
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
     if (pva_scope_count_tiles(&spending.scope, pva_trace_lane(trace, i)) == 0)
       continue;
     add_lane(&spending, pva_trace_lane(trace, i));
+    is_list |= pva_trace_lane(trace, i)->is_nested;
     n_lanes++;
   }
 
   const PvaColumn columns[] = {
       {"name", N_("Name"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
-      {"total", N_("Total"), trace->unit, trace->is_nested ? 0 : PVA_COLUMN_SUM},
+      {"total", N_("Total"), trace->unit, is_list ? 0 : PVA_COLUMN_SUM},
       {"share", N_("Share"), PVA_UNIT_RATIO, PVA_COLUMN_BAR | PVA_COLUMN_SINGLE},
-      {"self", N_("Self"), trace->unit, trace->is_nested ? PVA_COLUMN_SUM : 0},
+      {"self", N_("Self"), trace->unit, is_list ? PVA_COLUMN_SUM : 0},
       {"steps", N_("Steps"), PVA_UNIT_COUNT, PVA_COLUMN_SUM},
   };
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
   for (guint32 name = 0; name < n_names; name++) {
     Entry entry = {pva_strings_get(trace->strings, name), &by_name[name]};
-    if (entry.spent->count && trace->is_nested)
+    if (entry.spent->count && is_list)
       add_row(table, entry.path, 0, entry.spent, spending.all);
     else if (entry.spent->count)
       g_array_append_val(entries, entry);

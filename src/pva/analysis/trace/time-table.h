@@ -3,6 +3,6 @@
 
 #include "pva/analysis/trace/selection.h"
 
-/* For a scope (see scope.h). Each moment of a lane counts for one step (see sweep.h), so self times add up. Names form
- * a tree by their paths; in a nested trace they are a list, and a total includes the steps within. */
+/* For a scope (see selection.h). Each moment of a lane counts for one step (see exclusive-time.h), so self times add
+ * up. Names form a tree by their paths; with nested lanes they are a list, and a total includes the steps within. */
 PvaTable *pva_trace_time_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

@@ -8,7 +8,7 @@
 
 typedef struct {
   PvaTotals *totals;
-  GHashTable *children; /* a parent and a name's id → node */
+  PvaKeyMap *children; /* a parent and a name's id → node */
   guint side;
   PvaScope scope;
   const PvaLane *lane;
@@ -16,19 +16,13 @@ typedef struct {
   guint32 *path_nodes; /* by action; 0 until needed */
 } Summing;
 
-static guint hash_child(gconstpointer key) {
-  return pva_key_mix(0, *(const guint64 *)key);
-}
-
 /* `name` is in the totals' strings. */
 static guint32 child_of(Summing *summing, guint32 parent, const char *name) {
-  guint64 key = (guint64)parent << 32 | pva_strings_find(summing->totals->strings, name);
-  guint32 node = GPOINTER_TO_UINT(g_hash_table_lookup(summing->children, &key));
-  if (node)
-    return node;
-  node = g_array_append_vals(summing->totals->nodes, &(PvaTotal){name, parent, PVA_INK_GROUP, PVA_NO_LINK}, 1)->len - 1;
-  g_hash_table_insert(summing->children, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(node));
-  return node;
+  PvaTotals *totals = summing->totals;
+  guint32 *node = pva_key_map_at(summing->children, pva_key_pair(parent, pva_strings_find(totals->strings, name)));
+  if (*node == PVA_NONE)
+    *node = g_array_append_vals(totals->nodes, &(PvaTotal){name, parent, PVA_INK_GROUP, PVA_NO_LINK}, 1)->len - 1;
+  return *node;
 }
 
 static const char *name_of(Summing *summing, const PvaEvent *event) {
@@ -95,7 +89,7 @@ static gboolean add_side(Summing *summing, GCancellable *cancellable, GError **e
     if (pva_scope_count_tiles(scope, summing->lane) == 0 ||
         (summing->lane->device == PVA_NONE && pva_trace_lane(scope->trace, 0)->device != PVA_NONE))
       continue;
-    if (scope->trace->is_nested)
+    if (summing->lane->is_nested)
       add_by_nesting(summing);
     else
       pva_lane_divide_time(scope->trace, summing->lane, scope->from, scope->to, add_by_path, summing);
@@ -163,9 +157,9 @@ PvaTotals *pva_totals_new(const PvaQuestion *question, GCancellable *cancellable
   *totals = (PvaTotals){question->n_sides, 0, g_array_new(FALSE, FALSE, sizeof(PvaTotal)),
                         g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), pva_strings_new()};
   g_array_append_vals(totals->nodes, &(PvaTotal){_("Everything"), PVA_NONE, PVA_INK_GROUP, PVA_NO_LINK}, 1);
-  g_autoptr(GHashTable) children = g_hash_table_new_full(hash_child, g_int64_equal, g_free, NULL);
+  g_auto(PvaKeyMap) children = {0};
   for (guint side = 0; side < question->n_sides; side++) {
-    Summing summing = {totals, children, side};
+    Summing summing = {totals, &children, side};
     if (!pva_scope_init(&summing.scope, question->reports[side], &question->queries[side], error) ||
         !add_side(&summing, cancellable, error))
       return NULL;

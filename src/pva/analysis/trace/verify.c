@@ -5,7 +5,7 @@
 gboolean pva_trace_verify(PvaReport *report, PvaTraceCheck *timelines, PvaTraceCheck *totals, GCancellable *cancellable,
                           GError **error) {
   *timelines = *totals = (PvaTraceCheck){0};
-  if (!pva_report_has(report, PVA_HAS_TRACE))
+  if (!pva_report_has(report, PVA_HAS_TRACE) || pva_report_target(report)->device.kind != PVA_DEVICE_IPU)
     return TRUE;
   const PvaTrace *trace = pva_report_trace(report, error);
   if (!trace || !trace->has_tiles)

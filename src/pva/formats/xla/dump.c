@@ -2,6 +2,7 @@
 
 #include "pva/formats/xla/reader.h"
 #include "pva/io/text-file.h"
+#include "pva/model/trace/trace.h"
 
 #define ASSIGNMENT_ENDING "-buffer-assignment.txt"
 #define RANGES_ENDING "-live-range.txt"
@@ -160,6 +161,21 @@ static void explain_choice(PvaReport *report, const XlaChoice *choice) {
                       "--xla_dump_hlo_as_text to XLA_FLAGS."));
 }
 
+static void cancel_report(GCancellable *cancellable, gpointer report) {
+  pva_report_cancel(report);
+}
+
+/* A trace is read when it is needed, but one that the user named is read at once, to refuse it if it is damaged. */
+static void read_named_trace(PvaReport *report, GError **failure) {
+  GCancellable *opening = g_cancellable_get_current();
+  gulong handler = opening ? g_cancellable_connect(opening, G_CALLBACK(cancel_report), report, NULL) : 0;
+  if (!*failure && !pva_report_trace(report, failure) && g_error_matches(*failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED)) {
+    pva_report_warn_of(report, *failure);
+    g_clear_error(failure);
+  }
+  g_cancellable_disconnect(opening, handler);
+}
+
 PvaReport *xla_dump_open(XlaChoice choice, GError **error) {
   g_autoptr(GError) passed_over = NULL;
   g_autoptr(GError) assignment_failure = NULL;
@@ -171,13 +187,13 @@ PvaReport *xla_dump_open(XlaChoice choice, GError **error) {
   g_autofree char *buffers = read_assignment(&choice, module, &assignment, &assignment_failure);
   gboolean has_run = choice.stage->kind == XLA_FINAL || (choice.stage->kind == XLA_LOOSE && assignment);
   const char *trace = has_run ? choice.trace : NULL;
-  PvaReport *report = xla_report_new(module, assignment, trace ? xla_read_events(trace, &trace_failure) : NULL, error);
+  PvaReport *report =
+      xla_report_new(module, assignment, trace ? pva_file_open_packed(trace, &trace_failure) : NULL, error);
   if (!report)
     return NULL;
   gboolean is_trace_named = choice.named && g_strcmp0(choice.named, choice.trace) == 0;
-  const XlaEvents *events = xla_dump(report)->events;
-  if (is_trace_named && events && events->problem && !pva_report_has(report, PVA_HAS_TRACE))
-    pva_fail(&trace_failure, PVA_ERROR_DAMAGED, "%s", events->problem);
+  if (is_trace_named)
+    read_named_trace(report, &trace_failure);
   gboolean is_assignment_named =
       choice.named && (strstr(choice.named, ASSIGNMENT_ENDING) || strstr(choice.named, RANGES_ENDING));
   const GError *refusal = is_trace_named ? trace_failure : is_assignment_named ? assignment_failure : NULL;
@@ -186,8 +202,6 @@ PvaReport *xla_dump_open(XlaChoice choice, GError **error) {
     pva_report_unref(report);
     return NULL;
   }
-  if (is_trace_named && !pva_report_has(report, PVA_HAS_TRACE))
-    pva_report_warn(report, _("“%s” has no operation of this module, so it is left out."), choice.trace);
   explain_choice(report, &choice);
   note_failure(report, passed_over, 0);
   note_failure(report, assignment_failure, MEMORY_FEATURES);

@@ -60,9 +60,3 @@ gboolean xla_read_live_ranges(const char *path, const HloModule *module, HloAssi
   g_autofree char *text = read_text(path, error);
   return text && hlo_parse_live_ranges(name, text, module, assignment, error);
 }
-
-XlaEvents *xla_read_events(const char *path, GError **error) {
-  g_autofree char *name = g_filename_display_name(path);
-  g_autofree char *text = read_text(path, error);
-  return text ? xla_parse_events(name, text, error) : NULL;
-}

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pva/formats/xla/hlo/assignment.h"
-#include "pva/formats/xla/trace/events.h"
 
 /* In order of preference. */
 typedef enum { XLA_TEXT, XLA_PROTO, XLA_DOT, XLA_N_FORMATS } XlaFormat;
@@ -16,4 +15,3 @@ gboolean xla_holds_text_module(const char *path, gsize max_bytes);
 HloModule *xla_read_module(const char *path, HloAssignment **assignment, GError **error);
 HloAssignment *xla_read_assignment(const char *path, const HloModule *module, GError **error);
 gboolean xla_read_live_ranges(const char *path, const HloModule *module, HloAssignment *assignment, GError **error);
-XlaEvents *xla_read_events(const char *path, GError **error);

@@ -5,12 +5,12 @@ pva_sources += files(
   'files.c',
   'format.c',
   'graph.c',
-  'lanes.c',
   'memory.c',
   'overview.c',
   'programs.c',
   'reader.c',
-  'trace/events.c',
+  'trace/lanes.c',
   'trace/operations.c',
+  'trace/trace.c',
 )
 subdir('hlo')

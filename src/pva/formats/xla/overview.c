@@ -5,17 +5,14 @@ static gboolean fill_target(PvaTarget *target, const XlaDump *dump, GError **err
   const HloModule *module = dump->module;
   gint64 replicas = MAX(module->n_replicas, 1);
   gint64 partitions = MAX(module->n_partitions, 1);
-  gint64 n_stated = pva_multiply(replicas, partitions);
-  gint64 n_devices = MAX(n_stated, dump->events ? dump->events->devices->len : 0);
+  gint64 n_devices = pva_multiply(replicas, partitions);
   if (n_devices > PVA_MAX_IPUS)
     return pva_fail(error, PVA_ERROR_LIMIT, _("The module “%s” is for %s devices. Tilescope reads up to 1,024."),
                     module->name, pva_exact(PVA_UNIT_COUNT, n_devices).text);
   target->n_devices = target->n_tiles = n_devices;
   target->time_unit = PVA_UNIT_NANOSECONDS;
-  if (n_devices == n_stated) {
-    target->n_replicas = replicas;
-    target->devices_per_replica = partitions;
-  }
+  target->n_replicas = replicas;
+  target->devices_per_replica = partitions;
   return TRUE;
 }
 
@@ -30,24 +27,10 @@ static void offer_features(PvaOverview *overview, const XlaDump *dump) {
                      dump->assignment ? _("This buffer assignment has no live ranges. Add --xla_dump_hlo_as_proto to "
                                           "XLA_FLAGS, and keep all the files of the dump together.")
                                       : how);
-  pva_overview_offer(overview, PVA_HAS_TRACE, dump->events && dump->events->devices->len,
-                     dump->events
-                         ? _("The trace beside this dump has no operation of this module. Run the module "
-                             "while the profiler is tracing.")
-                         : _("Only a module’s final graph has a trace. Run the module inside "
-                             "jax.profiler.trace(DIR), where DIR is the dump’s folder, and open that folder."));
-}
-
-static void add_runs(PvaOverview *overview, const XlaEvents *events) {
-  overview->duration = events->duration;
-  for (guint32 id = 0; id < events->runs->len; id++) {
-    const XlaRun *run = &g_array_index(events->runs, XlaRun, id);
-    g_autofree char *name = g_strdup_printf(_("Run %u"), id);
-    PvaRun added = {id,          pva_strings_keep(overview->strings, name),
-                    PVA_MISSING, (run->to - run->from) / 1000,
-                    PVA_MISSING, run->n_operations};
-    g_array_append_val(overview->runs, added);
-  }
+  pva_overview_offer(overview, PVA_HAS_TRACE, dump->trace != NULL,
+                     _("Only a module’s final graph has a trace. Run the module inside "
+                       "jax.profiler.trace(DIR), where DIR is the dump’s folder, and open that folder."));
+  overview->runs_need_trace = dump->trace != NULL;
 }
 
 static void add_module_facts(PvaFacts *facts, const XlaDump *dump) {
@@ -95,24 +78,6 @@ static void check_assignment(PvaReport *report, const HloAssignment *assignment)
                     n_strangers);
 }
 
-static void check_events(PvaReport *report, const XlaEvents *events) {
-  if (events->problem)
-    pva_report_warn(report, "%s", events->problem);
-  if (events->n_unusable)
-    pva_report_warn(report,
-                    ngettext("%u event of the trace has no believable time, and is left out.",
-                             "%u events of the trace have no believable time, and are left out.", events->n_unusable),
-                    events->n_unusable);
-  if (events->n_strangers)
-    pva_report_warn(report,
-                    ngettext("%u event of the trace names an operation that this module lacks. It may be of another "
-                             "compilation of the same function.",
-                             "%u events of the trace name operations that this module lacks. They may be of another "
-                             "compilation of the same function.",
-                             events->n_strangers),
-                    events->n_strangers);
-}
-
 gboolean xla_fill_overview(PvaReport *report, GError **error) {
   const XlaDump *dump = xla_dump(report);
   PvaOverview *overview = pva_report_edit_overview(report);
@@ -129,9 +94,5 @@ gboolean xla_fill_overview(PvaReport *report, GError **error) {
     add_assignment_facts(overview->extras, dump->assignment);
     check_assignment(report, dump->assignment);
   }
-  if (dump->events)
-    check_events(report, dump->events);
-  if (pva_report_has(report, PVA_HAS_TRACE))
-    add_runs(overview, dump->events);
   return TRUE;
 }

@@ -6,7 +6,7 @@ static void free_dump(gpointer data) {
   XlaDump *dump = data;
   hlo_module_free(dump->module);
   hlo_assignment_free(dump->assignment);
-  xla_events_free(dump->events);
+  g_clear_pointer(&dump->trace, pva_file_unref);
   g_free(dump->programs);
   g_array_unref(dump->scheduled);
   g_array_unref(dump->stages);
@@ -27,19 +27,17 @@ static const PvaReader reader = {
     .free_state = free_dump,
 };
 
-PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, XlaEvents *events, GError **error) {
+PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, PvaFile *trace, GError **error) {
   XlaDump *dump = g_new(XlaDump, 1);
   *dump = (XlaDump){module,
                     assignment,
-                    events,
+                    trace,
                     g_new(guint32, module->instructions->len),
                     g_array_new(FALSE, FALSE, sizeof(guint32)),
                     g_array_new(FALSE, FALSE, sizeof(PvaStage))};
   for (guint32 id = 0; id < module->instructions->len; id++)
     dump->programs[id] = hlo_is_scheduled(module, id) ? g_array_append_val(dump->scheduled, id)->len - 1 : PVA_NONE;
   hlo_count_costs(module);
-  if (events)
-    xla_events_match(events, module);
   g_autoptr(PvaReport) report = pva_report_new(&reader, dump);
   return xla_fill_overview(report, error) ? g_steal_pointer(&report) : NULL;
 }

@@ -4,22 +4,22 @@
 #pragma once
 
 #include "pva/formats/xla/hlo/assignment.h"
-#include "pva/formats/xla/trace/events.h"
+#include "pva/io/file.h"
 #include "pva/model/reader.h"
 
 /* Immutable once the report has been handed out. */
 typedef struct {
   HloModule *module;
   HloAssignment *assignment; /* may be NULL */
-  XlaEvents *events;         /* may be NULL */
+  PvaFile *trace;            /* not yet decompressed; may be NULL */
   guint32 *programs;         /* by instruction; PVA_NONE unless it is scheduled */
   GArray *scheduled;         /* guint32: the instruction of each of the first programs */
   GArray *stages;            /* PvaStage; the texts are the overview's */
   guint32 stage;
 } XlaDump;
 
-/* Takes all three; `assignment` and `events` may be NULL. It reads no file. */
-PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, XlaEvents *events, GError **error);
+/* Takes all three; `assignment` and `trace` may be NULL. It reads no file. */
+PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, PvaFile *trace, GError **error);
 
 static inline XlaDump *xla_dump(const PvaReport *report) {
   return pva_report_state(report);

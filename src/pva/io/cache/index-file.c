@@ -61,11 +61,15 @@ static gboolean move(PvaIndex *index, gpointer data, gsize length) {
 }
 
 /* Faulting it in 4 KiB at a time would take longer than reading it. */
+static void prefer_huge_pages(guint8 *data, gsize bytes) {
+  gsize skipped = -(guintptr)data % HUGE_PAGE_BYTES;
+  if (bytes >= skipped + HUGE_PAGE_BYTES)
+    madvise(data + skipped, (bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+}
+
 gpointer pva_index_allocate(gsize n, gsize element_bytes) {
   guint8 *data = g_malloc0_n(n, element_bytes);
-  gsize skipped = -(guintptr)data % HUGE_PAGE_BYTES;
-  if (n * element_bytes >= skipped + HUGE_PAGE_BYTES)
-    madvise(data + skipped, (n * element_bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+  prefer_huge_pages(data, n * element_bytes);
   return data;
 }
 
@@ -96,7 +100,7 @@ void pva_index_array(PvaIndex *index, GArray *array) {
   guint length = array->len;
   PVA_INDEX_VALUE(index, length);
   if (pva_index_is_loading(index))
-    g_array_set_size(array, length);
+    prefer_huge_pages((guint8 *)g_array_set_size(array, length)->data, (gsize)length * g_array_get_element_size(array));
   pva_index_bytes(index, array->data, (gsize)length * g_array_get_element_size(array));
   if (index->has_failed && pva_index_is_loading(index))
     g_array_set_size(array, 0);

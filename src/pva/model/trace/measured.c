@@ -41,19 +41,26 @@ static void count(PvaProgramTime *program, guint32 step, gint64 time, gint64 sel
   program->self_time = pva_add(program->self_time, overflowed ? PVA_MISSING : self_time);
 }
 
-static void measure_steps(PvaMeasured *measured, const PvaTrace *trace, const PvaRunSpan *run) {
-  g_autofree gint64 *times = g_new0(gint64, trace->steps->len + 1);
+gint64 *pva_trace_step_times(const PvaTrace *trace, const PvaRunSpan *run) {
+  gint64 *times = g_new(gint64, trace->steps->len + 1);
+  for (guint32 step = 0; step < trace->steps->len; step++)
+    times[step] = pva_run_has_step(run, step) ? 0 : PVA_MISSING;
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
-    PvaRange events = pva_run_events(run, trace, lane);
+    PvaRange events = pva_run_events(run, lane);
     for (guint32 index = events.first; index < events.end; index++) {
       const PvaEvent *event = pva_lane_event(lane, index);
-      times[event->step] = MAX(times[event->step], pva_event_time(trace, event));
+      times[event->step] = lane->is_nested ? PVA_MISSING : MAX(times[event->step], pva_event_time(trace, event));
     }
   }
+  return times;
+}
+
+static void measure_steps(PvaMeasured *measured, const PvaTrace *trace, const PvaRunSpan *run) {
+  g_autofree gint64 *times = pva_trace_step_times(trace, run);
   for (guint32 step = 0; step < trace->steps->len; step++) {
-    guint32 program = pva_trace_action(trace, g_array_index(trace->steps, guint32, step))->program;
-    if (program < measured->n_programs && pva_run_has_step(run, step))
+    guint32 program = pva_step_action(trace, step)->program;
+    if (program < measured->n_programs && times[step] != PVA_MISSING)
       count(&measured->programs[program], step, times[step], times[step], times[step] == PVA_COUNTER_OVERFLOW);
   }
 }
@@ -64,6 +71,8 @@ static void measure_nested(PvaMeasured *measured, const PvaTrace *trace, const P
   g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(guint32));
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
+    if (!lane->is_nested)
+      continue;
     g_autofree guint32 *parents = pva_lane_parents(lane);
     g_autofree gint64 *self_times = pva_lane_self_times(lane, parents, 0, trace->duration);
     for (guint32 index = 0; index < lane->events->len; index++) {
@@ -76,7 +85,7 @@ static void measure_nested(PvaMeasured *measured, const PvaTrace *trace, const P
       count(&sums[program], event->step, event->to - event->from, self_times[index],
             pva_event_overflowed(trace, event));
     }
-    if (i + 1 < trace->lanes->len && lane[1].device == lane->device && lane[1].tile == lane->tile)
+    if (i + 1 < trace->lanes->len && lane[1].is_nested && lane[1].device == lane->device && lane[1].tile == lane->tile)
       continue;
     for (guint n = 0; n < seen->len; n++) {
       guint32 program = g_array_index(seen, guint32, n);
@@ -113,7 +122,8 @@ PvaMeasured *pva_measured_new(PvaReport *report, const PvaRunSpan *run, GError *
   *measured = (PvaMeasured){programs->n_programs, g_new(PvaProgramTime, programs->n_programs)};
   for (guint32 id = 0; id < measured->n_programs; id++)
     measured->programs[id] = unmeasured;
-  (trace->is_nested ? measure_nested : measure_steps)(measured, trace, run);
+  measure_nested(measured, trace, run);
+  measure_steps(measured, trace, run);
   if (trace->source.count_programs && !count_the_rest(measured, report, trace, run, error))
     g_clear_pointer(&measured, pva_measured_free);
   return measured;

@@ -7,7 +7,7 @@ typedef struct {
   /* 0 if it never ran. Missing for a program that is no step itself, unless the report lists every program run. */
   gint64 executions;
   /* Over all executions, in the target's time unit; missing for a program that is no step. An execution counts as
-   * long as its slowest tile on any IPU. In a nested trace these are the figures of the tile or device that spent
+   * long as its slowest tile on any IPU. On nested lanes these are the figures of the tile or device that spent
    * longest in the program, and they include what it holds. */
   gint64 time;
   gint64 self_time;    /* without the steps that it holds */
@@ -30,7 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaMeasured, pva_measured_free)
 /* Everything is missing for an unknown id, or when `measured` is NULL. */
 PvaProgramTime pva_measured_get(const PvaMeasured *measured, guint32 program);
 
-/* For each event of a lane of a nested trace, the innermost event that holds it, or PVA_NONE. */
+/* By step, its time on the bulk-synchronous lane where that is longest. It is missing for the steps of nested lanes,
+ * and for those outside `run`, which may be NULL. */
+gint64 *pva_trace_step_times(const PvaTrace *trace, const PvaRunSpan *run);
+/* For each event of a nested lane, the innermost event that holds it, or PVA_NONE. */
 guint32 *pva_lane_parents(const PvaLane *lane);
 /* For each event of such a lane, the time between `from` and `to` that none of the events within it covers. */
 gint64 *pva_lane_self_times(const PvaLane *lane, const guint32 *parents, gint64 from, gint64 to);

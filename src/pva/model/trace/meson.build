@@ -1,4 +1,5 @@
 pva_sources += files(
+  'arguments.c',
   'compilation.c',
   'measured.c',
   'runs.c',

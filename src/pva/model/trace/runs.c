@@ -51,8 +51,22 @@ static gint64 covered_time(const PvaRuns *runs) {
   return time;
 }
 
+static void list_runs(PvaRuns *runs) {
+  for (guint i = 0; i < runs->spans->len; i++) {
+    const PvaRunSpan *span = span_at(runs, i);
+    PvaRun run = {span->id,
+                  span->name,
+                  .start_epoch_microseconds = PVA_MISSING,
+                  .host_microseconds = pva_run_time(span) / 1000,
+                  .n_programs = PVA_MISSING,
+                  .n_steps = span->steps.end - span->steps.first};
+    g_array_append_val(runs->listed, run);
+  }
+}
+
 static void free_runs(gpointer data) {
   PvaRuns *runs = data;
+  g_array_unref(runs->listed);
   g_array_unref(runs->spans);
   g_array_unref(runs->groups);
   pva_strings_free(runs->strings);
@@ -62,9 +76,15 @@ static void free_runs(gpointer data) {
 static gboolean read_spans(PvaReport *report, PvaRuns *runs, GError **error) {
   if (pva_report_reader(report)->read_runs)
     return pva_report_reader(report)->read_runs(report, runs->spans, runs->strings, error);
-  const PvaTrace *trace = pva_report_trace(report, error);
+  g_autoptr(GError) failure = NULL;
+  const PvaTrace *trace = pva_report_trace(report, &failure);
   if (trace)
     g_array_append_vals(runs->spans, trace->runs->data, trace->runs->len);
+  /* A summary goes on without the runs, so it has to say why. */
+  if (failure && failure->domain == PVA_ERROR && failure->code != PVA_ERROR_NOT_RECORDED)
+    pva_report_warn_of(report, failure);
+  if (failure)
+    g_propagate_error(error, g_steal_pointer(&failure));
   return trace != NULL;
 }
 
@@ -73,11 +93,13 @@ static gpointer load_runs(PvaReport *report, GError **error) {
     return NULL;
   PvaRuns *runs = g_new(PvaRuns, 1);
   *runs = (PvaRuns){g_array_new(FALSE, FALSE, sizeof(PvaRunSpan)), g_array_new(FALSE, FALSE, sizeof(PvaRunGroup)),
-                    .strings = pva_strings_new()};
+                    g_array_new(FALSE, FALSE, sizeof(PvaRun)), .strings = pva_strings_new()};
   if (!read_spans(report, runs, error)) {
     free_runs(runs);
     return NULL;
   }
+  if (pva_report_overview(report)->runs_need_trace)
+    list_runs(runs);
   group_runs(runs);
   runs->time = covered_time(runs);
   return runs;
@@ -88,8 +110,21 @@ const PvaRuns *pva_report_runs(PvaReport *report, GError **error) {
   return pva_report_get(report, &part, error);
 }
 
+gboolean pva_report_was_traced(PvaReport *report) {
+  g_autoptr(GError) failure = NULL;
+  if (pva_report_overview(report)->runs_need_trace)
+    pva_report_trace(report, &failure);
+  return pva_report_has(report, PVA_HAS_TRACE) && !g_error_matches(failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED);
+}
+
 gint64 pva_trace_length(PvaReport *report) {
-  return pva_report_overview(report)->duration;
+  const PvaTrace *trace = pva_report_overview(report)->runs_need_trace ? pva_report_trace(report, NULL) : NULL;
+  return trace ? trace->duration : pva_report_overview(report)->duration;
+}
+
+const GArray *pva_report_listed_runs(PvaReport *report) {
+  const PvaRuns *runs = pva_report_overview(report)->runs_need_trace ? pva_report_runs(report, NULL) : NULL;
+  return runs ? runs->listed : pva_report_overview(report)->runs;
 }
 
 const PvaRunSpan *pva_runs_find(const PvaRuns *runs, guint32 id) {
@@ -173,8 +208,8 @@ void pva_reports_pair_runs(PvaReport *a, PvaReport *b, const PvaRunSpan *runs[2]
   }
 }
 
-PvaRange pva_run_events(const PvaRunSpan *run, const PvaTrace *trace, const PvaLane *lane) {
-  if (!run || trace->is_nested)
+PvaRange pva_run_events(const PvaRunSpan *run, const PvaLane *lane) {
+  if (!run || lane->is_nested)
     return (PvaRange){0, lane->events->len};
   return (PvaRange){pva_lane_count_before(lane, run->steps.first), pva_lane_count_before(lane, run->steps.end)};
 }

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   GArray *spans;  /* PvaRunSpan, by start; empty when the report does not say where its runs lie */
   GArray *groups; /* PvaRunGroup. The first is the main program, which is the one that computes most */
+  GArray *listed; /* PvaRun, where the overview's `runs_need_trace` */
   gint64 time;    /* during which some run goes on */
   PvaStrings *strings;
 } PvaRuns;
@@ -25,8 +26,12 @@ typedef struct {
 /* Fails without a trace. Where the format allows, the trace itself is not read. */
 const PvaRuns *pva_report_runs(PvaReport *report, GError **error);
 
+/* As PVA_HAS_TRACE, except for a trace that turns out to hold nothing of this report. May block. */
+gboolean pva_report_was_traced(PvaReport *report);
 /* Of the whole trace, as the report states it; missing if it does not. May block. */
 gint64 pva_trace_length(PvaReport *report);
+/* PvaRun: what the report states of each run. May block. */
+const GArray *pva_report_listed_runs(PvaReport *report);
 
 static inline const PvaRunGroup *pva_runs_group(const PvaRuns *runs, guint n) {
   return &g_array_index(runs->groups, PvaRunGroup, n);
@@ -54,7 +59,7 @@ void pva_reports_pair_runs(PvaReport *a, PvaReport *b, const PvaRunSpan *runs[2]
 static inline gboolean pva_run_has_step(const PvaRunSpan *run, guint32 step) {
   return !run || pva_range_has(run->steps, step);
 }
-/* The events of a lane among which the run's lie. In a bulk-synchronous trace there are no others among them. */
-PvaRange pva_run_events(const PvaRunSpan *run, const PvaTrace *trace, const PvaLane *lane);
+/* The events of a lane among which the run's lie. On a bulk-synchronous lane there are no others among them. */
+PvaRange pva_run_events(const PvaRunSpan *run, const PvaLane *lane);
 /* For the index of what is derived from the run. */
 PvaText pva_run_variant(const PvaRunSpan *run);

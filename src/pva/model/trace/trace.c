@@ -1,5 +1,6 @@
 #include "pva/model/trace/trace.h"
 
+#include "pva/base/names.h"
 #include "pva/model/programs.h"
 #include "pva/model/reader.h"
 
@@ -85,42 +86,40 @@ guint32 pva_lane_count_before(const PvaLane *lane, guint32 step) {
 
 guint32 pva_trace_find_event(const PvaTrace *trace, guint lane_index, guint32 step) {
   const PvaLane *lane = pva_trace_lane(trace, lane_index);
-  guint32 index = trace->is_nested ? 0 : pva_lane_count_before(lane, step);
-  while (trace->is_nested && index < lane->events->len && pva_lane_event(lane, index)->step != step)
+  guint32 index = lane->is_nested ? 0 : pva_lane_count_before(lane, step);
+  while (lane->is_nested && index < lane->events->len && pva_lane_event(lane, index)->step != step)
     index++;
   return index < lane->events->len && pva_lane_event(lane, index)->step == step ? index : PVA_NONE;
 }
 
-static guint hash_action(gconstpointer data) {
-  const PvaAction *action = data;
-  return (action->name * 2654435761U + action->program) * 31 + action->kind;
-}
-
-static gboolean equal_actions(gconstpointer first, gconstpointer second) {
-  const PvaAction *a = first;
-  const PvaAction *b = second;
-  return a->name == b->name && a->program == b->program && a->kind == b->kind && a->stream_ends == b->stream_ends;
+static void clear_counter(gpointer counter) {
+  g_array_unref(((PvaCounter *)counter)->samples);
 }
 
 static void clear_lane(gpointer data) {
   PvaLane *lane = data;
   g_array_unref(lane->events);
+  g_array_unref(lane->copy_ends);
   g_array_unref(lane->chunks);
 }
 
-PvaTrace *pva_trace_new(PvaUnit unit, gboolean is_nested) {
+PvaTrace *pva_trace_new(PvaUnit unit) {
   PvaTrace *trace = g_new(PvaTrace, 1);
   *trace = (PvaTrace){
       .unit = unit,
-      .is_nested = is_nested,
       .actions = g_array_new(FALSE, FALSE, sizeof(PvaAction)),
       .steps = g_array_new(FALSE, TRUE, sizeof(guint32)),
+      .tracks = g_array_new(FALSE, FALSE, sizeof(PvaTrack)),
       .lanes = g_array_new(FALSE, FALSE, sizeof(PvaLane)),
+      .counters = g_array_new(FALSE, FALSE, sizeof(PvaCounter)),
+      .flows = g_array_new(FALSE, FALSE, sizeof(PvaStepFlow)),
       .runs = g_array_new(FALSE, FALSE, sizeof(PvaRunSpan)),
       .extents = g_array_new(FALSE, TRUE, sizeof(PvaExtent)),
+      .argument_rows = g_array_new(FALSE, TRUE, sizeof(guint32)),
       .strings = pva_strings_new(),
-      .action_ids = g_hash_table_new_full(hash_action, equal_actions, g_free, NULL),
   };
+  pva_arguments_init(&trace->arguments);
+  g_array_set_clear_func(trace->counters, clear_counter);
   g_array_set_clear_func(trace->lanes, clear_lane);
   for (guint i = 0; i < PVA_N_CYCLE_CLASSES; i++)
     trace->stated_tile_cycles[i] = PVA_MISSING;
@@ -131,30 +130,48 @@ PvaTrace *pva_trace_new(PvaUnit unit, gboolean is_nested) {
 guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name, guint32 program, guint stream_ends) {
   PvaAction action = {pva_strings_add(trace->strings, name && *name ? name : _(pva_step_kinds[kind].title)), program,
                       kind, stream_ends};
-  gpointer id;
-  if (g_hash_table_lookup_extended(trace->action_ids, &action, NULL, &id))
-    return GPOINTER_TO_UINT(id);
-  g_hash_table_insert(trace->action_ids, g_memdup2(&action, sizeof action), GUINT_TO_POINTER(trace->actions->len));
-  return g_array_append_val(trace->actions, action)->len - 1;
+  guint64 key = pva_key_mix(pva_key_mix(0, pva_key_pair(action.name, program)), pva_key_pair(kind, stream_ends));
+  guint32 *id = pva_key_map_at(&trace->action_ids, key);
+  if (*id == PVA_NONE)
+    *id = g_array_append_val(trace->actions, action)->len - 1;
+  return *id;
 }
 
-guint pva_trace_add_lane(PvaTrace *trace, const char *title, guint32 device, guint32 tile) {
-  PvaLane lane = {.title = pva_strings_keep(trace->strings, title),
-                  .device = device,
-                  .tile = tile,
-                  .events = g_array_new(FALSE, FALSE, sizeof(PvaEvent)),
-                  .chunks = g_array_new(FALSE, FALSE, sizeof(Chunk))};
+guint32 pva_trace_add_track(PvaTrace *trace, guint32 parent, const char *name) {
+  guint32 *id = pva_key_map_at(&trace->track_ids, pva_key_pair(parent, pva_strings_add(trace->strings, name)));
+  if (*id == PVA_NONE)
+    *id = g_array_append_vals(trace->tracks, &(PvaTrack){pva_strings_keep(trace->strings, name), parent}, 1)->len - 1;
+  return *id;
+}
+
+guint pva_trace_add_lane(PvaTrace *trace, PvaLane lane) {
+  g_autoptr(GString) title = g_string_new(lane.name);
+  /* Tiles are numbered across all devices, so the number says where one is. */
+  for (guint32 id = lane.parent; id != PVA_NONE && lane.tile == PVA_NONE; id = pva_trace_track(trace, id)->parent)
+    g_string_prepend(g_string_prepend(title, ": "), pva_trace_track(trace, id)->name);
+  lane.name = pva_strings_keep(trace->strings, lane.name);
+  lane.title = pva_strings_keep(trace->strings, title->str);
+  lane.events = g_array_new(FALSE, FALSE, sizeof(PvaEvent));
+  lane.copy_ends = g_array_new(FALSE, FALSE, sizeof(PvaCopyEnd));
+  lane.chunks = g_array_new(FALSE, FALSE, sizeof(Chunk));
   return g_array_append_val(trace->lanes, lane)->len - 1;
 }
 
-static gboolean is_interval(gint64 from, gint64 to) {
-  return pva_is_plausible(from) && pva_is_plausible(to) && from <= to;
+GArray *pva_trace_add_counter(PvaTrace *trace, guint32 parent, const char *name, PvaUnit unit) {
+  PvaCounter counter = {pva_strings_keep(trace->strings, name), parent, unit,
+                        g_array_new(FALSE, FALSE, sizeof(PvaSample))};
+  g_array_append_val(trace->counters, counter);
+  return counter.samples;
 }
 
-gboolean pva_trace_add_event(PvaTrace *trace, guint lane, PvaEvent event) {
-  if (!is_interval(event.from, event.to) || event.step >= trace->steps->len)
+static gboolean is_interval(gint64 from, gint64 to) {
+  return from >= 0 && from <= to && to < PVA_MAX_TIME;
+}
+
+gboolean pva_trace_add_event(PvaTrace *trace, guint lane, guint32 step, gint64 from, gint64 to, guint32 tile_cycles) {
+  if (!is_interval(from, to) || step >= trace->steps->len)
     return FALSE;
-  g_array_append_val(pva_trace_lane(trace, lane)->events, event);
+  g_array_append_vals(pva_trace_lane(trace, lane)->events, &(PvaEvent){from, to, step, tile_cycles}, 1);
   return TRUE;
 }
 
@@ -162,7 +179,7 @@ gboolean pva_trace_add_nested(PvaTrace *trace, guint lane, guint32 action, gint6
   if (!is_interval(from, to))
     return FALSE;
   g_array_append_val(trace->steps, action);
-  return pva_trace_add_event(trace, lane, (PvaEvent){from, to, trace->steps->len - 1, PVA_NONE});
+  return pva_trace_add_event(trace, lane, trace->steps->len - 1, from, to, PVA_NONE);
 }
 
 void pva_trace_set_step(PvaTrace *trace, guint32 step, guint32 action) {
@@ -189,10 +206,16 @@ static int outer_first(gconstpointer first, gconstpointer second) {
   return a->from != b->from ? PVA_COMPARE(a->from, b->from) : PVA_COMPARE(b->to, a->to);
 }
 
-static int by_place(gconstpointer first, gconstpointer second) {
+static int by_device(gconstpointer first, gconstpointer second) {
   const PvaLane *a = first;
   const PvaLane *b = second;
-  return a->device != b->device ? PVA_COMPARE(a->device, b->device) : PVA_COMPARE(a->tile, b->tile);
+  if (a->device != b->device)
+    return PVA_COMPARE(a->device, b->device);
+  return a->parent != b->parent ? PVA_COMPARE(a->parent, b->parent) : PVA_COMPARE(a->tile, b->tile);
+}
+
+static int by_time(gconstpointer a, gconstpointer b) {
+  return PVA_COMPARE(((const PvaSample *)a)->time, ((const PvaSample *)b)->time);
 }
 
 static int by_start(gconstpointer a, gconstpointer b) {
@@ -200,7 +223,7 @@ static int by_start(gconstpointer a, gconstpointer b) {
 }
 
 static void finish_lane(PvaTrace *trace, PvaLane *lane) {
-  GCompareFunc order = trace->is_nested ? outer_first : by_step;
+  GCompareFunc order = lane->is_nested ? outer_first : by_step;
   for (guint32 i = 1; i < lane->events->len; i++) {
     if (order(pva_lane_event(lane, i - 1), pva_lane_event(lane, i)) > 0) {
       g_array_sort(lane->events, order);
@@ -226,11 +249,31 @@ void pva_trace_finish(PvaTrace *trace) {
   for (guint i = trace->lanes->len; i-- > 0;)
     if (pva_trace_lane(trace, i)->events->len == 0)
       g_array_remove_index(trace->lanes, i);
-  g_array_sort(trace->lanes, by_place);
+  g_array_sort(trace->lanes, by_device);
   g_array_sort(trace->runs, by_start);
   for (guint i = 0; i < trace->lanes->len; i++)
     finish_lane(trace, &g_array_index(trace->lanes, PvaLane, i));
-  g_hash_table_remove_all(trace->action_ids);
+  for (guint i = 0; i < trace->counters->len; i++)
+    g_array_sort(pva_trace_counter(trace, i)->samples, by_time);
+  pva_key_map_clear(&trace->action_ids);
+  pva_key_map_clear(&trace->track_ids);
+}
+
+static void serialize_tracks(PvaIndex *index, PvaTrace *trace) {
+  pva_index_array(index, trace->tracks);
+  for (guint i = 0; i < trace->tracks->len; i++)
+    pva_index_text(index, trace->strings, &g_array_index(trace->tracks, PvaTrack, i).name);
+  guint n_counters = trace->counters->len;
+  PVA_INDEX_VALUE(index, n_counters);
+  for (guint i = 0; i < n_counters; i++) {
+    if (pva_index_is_loading(index))
+      pva_trace_add_counter(trace, PVA_NONE, NULL, PVA_UNIT_COUNT);
+    PvaCounter *counter = &g_array_index(trace->counters, PvaCounter, i);
+    pva_index_text(index, trace->strings, &counter->name);
+    PVA_INDEX_VALUE(index, counter->parent);
+    PVA_INDEX_VALUE(index, counter->unit);
+    pva_index_array(index, counter->samples);
+  }
 }
 
 static void serialize_lanes(PvaIndex *index, PvaTrace *trace) {
@@ -238,21 +281,24 @@ static void serialize_lanes(PvaIndex *index, PvaTrace *trace) {
   PVA_INDEX_VALUE(index, n_lanes);
   for (guint i = 0; i < n_lanes; i++) {
     if (pva_index_is_loading(index))
-      pva_trace_add_lane(trace, NULL, 0, 0);
+      pva_trace_add_lane(trace, (PvaLane){.parent = PVA_NONE});
     PvaLane *lane = &g_array_index(trace->lanes, PvaLane, i);
+    pva_index_text(index, trace->strings, &lane->name);
     pva_index_text(index, trace->strings, &lane->title);
+    PVA_INDEX_VALUE(index, lane->parent);
+    PVA_INDEX_VALUE(index, lane->is_nested);
     PVA_INDEX_VALUE(index, lane->device);
     PVA_INDEX_VALUE(index, lane->tile);
     PVA_INDEX_VALUE(index, lane->has_tiles);
     pva_index_array(index, lane->events);
+    pva_index_array(index, lane->copy_ends);
     pva_index_array(index, lane->chunks);
   }
 }
 
 gpointer pva_trace_serialize(PvaIndex *index, PvaReport *report, gpointer part) {
-  PvaTrace *trace = part ? part : pva_trace_new(PVA_UNIT_CYCLES, FALSE);
+  PvaTrace *trace = part ? part : pva_trace_new(PVA_UNIT_CYCLES);
   PVA_INDEX_VALUE(index, trace->unit);
-  PVA_INDEX_VALUE(index, trace->is_nested);
   PVA_INDEX_VALUE(index, trace->duration);
   PVA_INDEX_VALUE(index, trace->stated_tile_cycles);
   PVA_INDEX_VALUE(index, trace->kinds);
@@ -263,11 +309,15 @@ gpointer pva_trace_serialize(PvaIndex *index, PvaReport *report, gpointer part) 
   pva_index_array(index, trace->actions);
   pva_index_array(index, trace->steps);
   pva_index_array(index, trace->extents);
+  pva_index_array(index, trace->flows);
+  pva_index_array(index, trace->argument_rows);
+  pva_arguments_serialize(index, &trace->arguments);
   pva_index_array(index, trace->runs);
   for (guint i = 0; i < trace->runs->len; i++) {
     pva_index_text(index, trace->strings, &g_array_index(trace->runs, PvaRunSpan, i).name);
     pva_index_text(index, trace->strings, &g_array_index(trace->runs, PvaRunSpan, i).program_name);
   }
+  serialize_tracks(index, trace);
   serialize_lanes(index, trace);
   return trace;
 }
@@ -284,10 +334,16 @@ void pva_trace_free(PvaTrace *trace) {
     return;
   g_array_unref(trace->actions);
   g_array_unref(trace->steps);
+  g_array_unref(trace->tracks);
   g_array_unref(trace->lanes);
+  g_array_unref(trace->counters);
+  g_array_unref(trace->flows);
   g_array_unref(trace->runs);
   g_array_unref(trace->extents);
-  g_hash_table_unref(trace->action_ids);
+  g_array_unref(trace->argument_rows);
+  pva_arguments_clear(&trace->arguments);
+  pva_key_map_clear(&trace->action_ids);
+  pva_key_map_clear(&trace->track_ids);
   pva_strings_free(trace->strings);
   g_free(trace);
 }

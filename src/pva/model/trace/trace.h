@@ -1,11 +1,13 @@
-/* An execution: steps, and lanes that say when each ran. Times count from 0, in `unit`.
+/* An execution, as a tree of tracks. The inner tracks are hosts, processes and devices. A leaf is a lane, whose events
+ * say when steps ran, or a counter. Times count from 0, in `unit`.
  *
- * A trace has one of two shapes. Bulk-synchronous: a lane per IPU, its events in step order, which is not start order;
- * a step can have an event on every lane. Nested: a lane per thread or tile, its events by start and the longer first;
- * an event that lies within another is part of it, and each is a step of its own. */
+ * A lane has one of two shapes. Bulk-synchronous, for an IPU: its events are in step order, which is not start order,
+ * and a step can have an event on every such lane. Nested, for a thread, a stream or a tile: its events are by start
+ * and the longer first, one that lies within another is part of it, and each is a step of its own. */
 #pragma once
 
 #include "pva/model/index.h"
+#include "pva/model/trace/arguments.h"
 
 /* The first PVA_N_CYCLE_CLASSES are also the classes into which cycles are summed; see pva_step_class(). */
 typedef enum {
@@ -61,31 +63,69 @@ typedef struct {
   guint8 stream_ends; /* PvaStreamEnds; 0 when not recorded */
 } PvaAction;
 
-/* A step on one lane: from when its first tile starts to when its last ends. */
-typedef struct {
-  gint64 from;
-  gint64 to;
+/* No time of a trace reaches this: 39 hours in nanoseconds. */
+#define PVA_MAX_TIME ((gint64)1 << 47)
+
+/* A step on one lane: from when its first tile starts to when its last ends. Events are most of a trace's memory, so
+ * they are packed. Widen a time before multiplying it. */
+typedef struct __attribute__((packed, aligned(4))) {
+  gint64 from : 48;
+  gint64 to : 48;
   guint32 step;
   guint32 tile_cycles; /* see tile-cycles.h; or PVA_NONE */
-  /* With `tile_cycles`: how far apart its tiles start, and end. G_MAXUINT32 for further, or when not recorded. */
-  guint32 start_spread;
-  guint32 end_spread;
 } PvaEvent;
 
 /* What is known of an array of cycles without reading it. */
 typedef struct {
   gint64 longest;
   guint32 n_active; /* tiles that take part; PVA_NONE when not recorded */
+  /* How far apart its tiles start, and end, at most. G_MAXUINT32 for further, or when not recorded. */
+  guint32 start_spread;
+  guint32 end_spread;
 } PvaExtent;
 
+/* The end of a stream copy on one IPU. Its first tile to start mostly waits for the others. */
 typedef struct {
-  const char *title;
-  guint32 device;     /* or device; PVA_NONE for the host */
+  guint32 step;
+  guint32 start_spread;
+} PvaCopyEnd;
+
+typedef struct {
+  const char *name;
+  guint32 parent; /* an earlier track, or PVA_NONE */
+} PvaTrack;
+
+typedef struct {
+  const char *name;
+  const char *title; /* which also says where it is: "Device 0: Stream 7" */
+  guint32 parent;    /* a track, or PVA_NONE */
+  gboolean is_nested;
+  guint32 device;     /* PVA_NONE for the host */
   guint32 tile;       /* PVA_NONE unless the lane is a single tile's */
   gboolean has_tiles; /* every event has its cycles per tile */
   GArray *events;     /* PvaEvent */
+  GArray *copy_ends;  /* PvaCopyEnd, where the start of each tile is recorded */
   GArray *chunks;     /* private: the bounds of runs of events */
 } PvaLane;
+
+/* A counter keeps a value until its next sample. */
+typedef struct {
+  gint64 time;
+  double value;
+} PvaSample;
+
+typedef struct {
+  const char *name;
+  guint32 parent; /* a track, or PVA_NONE */
+  PvaUnit unit;
+  GArray *samples; /* PvaSample, by time */
+} PvaCounter;
+
+/* One step set off another, as a launch does its kernel. */
+typedef struct {
+  guint32 from;
+  guint32 to;
+} PvaStepFlow;
 
 typedef struct PvaRunSpan {
   guint32 id; /* as in the overview's runs, which need not list it */
@@ -123,14 +163,18 @@ typedef struct {
 
 typedef struct PvaTrace {
   PvaUnit unit;
-  gboolean is_nested;
   gint64 duration;
-  const char *note; /* a remark on the whole trace, in `strings`; may be NULL */
-  GArray *actions;  /* PvaAction; action 0 is a step that is not described */
-  GArray *steps;    /* guint32: the action of each */
-  GArray *lanes;    /* PvaLane */
-  GArray *runs;     /* PvaRunSpan, by start */
-  GArray *extents;  /* PvaExtent, by `tile_cycles` */
+  const char *note;      /* a remark on the whole trace, in `strings`; may be NULL */
+  GArray *actions;       /* PvaAction; action 0 is a step that is not described */
+  GArray *steps;         /* guint32: the action of each */
+  GArray *tracks;        /* PvaTrack */
+  GArray *lanes;         /* PvaLane, by device and tile, and the host's last */
+  GArray *counters;      /* PvaCounter */
+  GArray *flows;         /* PvaStepFlow */
+  GArray *runs;          /* PvaRunSpan, by start */
+  GArray *extents;       /* PvaExtent, by `tile_cycles` */
+  GArray *argument_rows; /* guint32, by step; empty where no step has arguments */
+  PvaArguments arguments;
   PvaStrings *strings;
   PvaTraceSource source;
   gint64 stated_tile_cycles[PVA_N_CYCLE_CLASSES]; /* the report's own totals; may be missing */
@@ -138,7 +182,8 @@ typedef struct PvaTrace {
   guint kinds;        /* a bit for each PvaStepKind that occurs */
   gboolean has_tiles; /* some lane has */
   gsize n_events;
-  GHashTable *action_ids; /* private */
+  PvaKeyMap action_ids; /* private */
+  PvaKeyMap track_ids;  /* private */
 } PvaTrace;
 
 extern const PvaPart pva_trace_part;
@@ -147,17 +192,29 @@ const PvaTrace *pva_report_trace(PvaReport *report, GError **error);
 static inline const PvaLane *pva_trace_lane(const PvaTrace *trace, guint lane) {
   return &g_array_index(trace->lanes, PvaLane, lane);
 }
+static inline const PvaTrack *pva_trace_track(const PvaTrace *trace, guint32 track) {
+  return &g_array_index(trace->tracks, PvaTrack, track);
+}
+static inline const PvaCounter *pva_trace_counter(const PvaTrace *trace, guint counter) {
+  return &g_array_index(trace->counters, PvaCounter, counter);
+}
 static inline const PvaEvent *pva_lane_event(const PvaLane *lane, guint32 index) {
   return &g_array_index(lane->events, PvaEvent, index);
 }
 static inline const PvaAction *pva_trace_action(const PvaTrace *trace, guint32 action) {
   return &g_array_index(trace->actions, PvaAction, action);
 }
+static inline const PvaAction *pva_step_action(const PvaTrace *trace, guint32 step) {
+  return pva_trace_action(trace, g_array_index(trace->steps, guint32, step));
+}
 static inline guint32 pva_event_action_id(const PvaTrace *trace, const PvaEvent *event) {
   return g_array_index(trace->steps, guint32, event->step);
 }
 static inline const PvaAction *pva_event_action(const PvaTrace *trace, const PvaEvent *event) {
   return pva_trace_action(trace, pva_event_action_id(trace, event));
+}
+static inline guint32 pva_step_argument_row(const PvaTrace *trace, guint32 step) {
+  return step < trace->argument_rows->len ? g_array_index(trace->argument_rows, guint32, step) : 0;
 }
 static inline const char *pva_action_name(const PvaTrace *trace, const PvaAction *action) {
   return pva_strings_get(trace->strings, action->name);
@@ -181,22 +238,27 @@ const char *pva_ink_title(PvaInk ink);
 
 /* The first event at or after `index` that has time between `from` and `to`, or PVA_NONE. */
 guint32 pva_lane_next_between(const PvaLane *lane, guint32 index, gint64 from, gint64 to);
-/* In a bulk-synchronous trace: the number of events that come before `step`. */
+/* On a bulk-synchronous lane: the number of events that come before `step`. */
 guint32 pva_lane_count_before(const PvaLane *lane, guint32 step);
 /* The lane's event for a step, or PVA_NONE. */
 guint32 pva_trace_find_event(const PvaTrace *trace, guint lane, guint32 step);
 
-/* For readers: add actions, lanes, events and runs in any order, then finish. */
-PvaTrace *pva_trace_new(PvaUnit unit, gboolean is_nested);
+/* For readers: add actions, tracks, lanes, events and runs in any order, then finish. */
+PvaTrace *pva_trace_new(PvaUnit unit);
 /* Equal actions get equal ids. One without a name is called after its kind. */
 guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name, guint32 program, guint stream_ends);
-guint pva_trace_add_lane(PvaTrace *trace, const char *title, guint32 device, guint32 tile);
+/* Equal names under one parent are one track. */
+guint32 pva_trace_add_track(PvaTrace *trace, guint32 parent, const char *name);
+/* Reads `name`, `parent`, `is_nested`, `device` and `tile`. */
+guint pva_trace_add_lane(PvaTrace *trace, PvaLane lane);
+/* Returns its samples, for the caller to fill. */
+GArray *pva_trace_add_counter(PvaTrace *trace, guint32 parent, const char *name, PvaUnit unit);
 /* Adds a new step and its event. This and the next return FALSE, adding nothing, for times that cannot be. */
 gboolean pva_trace_add_nested(PvaTrace *trace, guint lane, guint32 action, gint64 from, gint64 to);
 /* The step must have been set, and `tile_cycles`, unless PVA_NONE, must be in `extents`. */
-gboolean pva_trace_add_event(PvaTrace *trace, guint lane, PvaEvent event);
+gboolean pva_trace_add_event(PvaTrace *trace, guint lane, guint32 step, gint64 from, gint64 to, guint32 tile_cycles);
 void pva_trace_set_step(PvaTrace *trace, guint32 step, guint32 action);
-/* Orders the lanes by IPU and tile, drops the empty ones, and orders the events. */
+/* Drops the empty lanes, and orders the others, their events and the counters' samples. */
 void pva_trace_finish(PvaTrace *trace);
 /* For a PvaIndexedPart. A loaded trace has no `source` yet. */
 gpointer pva_trace_serialize(PvaIndex *index, PvaReport *report, gpointer part);

@@ -21,7 +21,7 @@ struct PvaWalker {
   guint32 n_tiles;
   guint32 event;
   gint64 *positions;
-  GHashTable *counts; /* id of cycles → recurrences */
+  guint32 *counts; /* by id of cycles: its recurrences among the events being skipped */
 };
 
 static gpointer load_checkpoints(PvaReport *report, GError **error) {
@@ -58,21 +58,22 @@ PvaWalker *pva_walker_new(PvaReport *report, guint lane, GCancellable *cancellab
   if (!checkpoints)
     return NULL;
   PvaWalker *walker = g_new0(PvaWalker, 1);
-  walker->lane = pva_trace_lane(pva_report_peek(report, &pva_trace_part), lane);
+  const PvaTrace *trace = pva_report_peek(report, &pva_trace_part);
+  walker->lane = pva_trace_lane(trace, lane);
   walker->store = store;
   walker->checkpoints = checkpoints;
   walker->saved = checkpoints->lanes[lane];
   walker->cancellable = cancellable;
   walker->n_tiles = pva_report_target(report)->tiles_per_device;
   walker->positions = g_new0(gint64, walker->n_tiles);
-  walker->counts = g_hash_table_new(NULL, NULL);
+  walker->counts = g_new0(guint32, trace->extents->len);
   return walker;
 }
 
 void pva_walker_free(PvaWalker *walker) {
   if (!walker)
     return;
-  g_hash_table_unref(walker->counts);
+  g_free(walker->counts);
   g_free(walker->positions);
   g_free(walker);
 }
@@ -119,19 +120,14 @@ static gboolean add_cycles(PvaWalker *walker, guint32 id, gint64 count, GError *
 }
 
 static gboolean advance(PvaWalker *walker, guint32 end, GError **error) {
-  if (end == walker->event + 1)
-    return add_cycles(walker, pva_lane_event(walker->lane, walker->event++)->tile_cycles, 1, error);
+  for (guint32 i = walker->event; i < end; i++)
+    walker->counts[pva_lane_event(walker->lane, i)->tile_cycles]++;
   for (; walker->event < end; walker->event++) {
-    gpointer id = GUINT_TO_POINTER(pva_lane_event(walker->lane, walker->event)->tile_cycles);
-    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(walker->counts, id));
-    g_hash_table_insert(walker->counts, id, GUINT_TO_POINTER(count + 1));
-  }
-  GHashTableIter iter;
-  g_hash_table_iter_init(&iter, walker->counts);
-  for (gpointer id, count; g_hash_table_iter_next(&iter, &id, &count);)
-    if (!add_cycles(walker, GPOINTER_TO_UINT(id), GPOINTER_TO_UINT(count), error))
+    guint32 id = pva_lane_event(walker->lane, walker->event)->tile_cycles;
+    if (walker->counts[id] && !add_cycles(walker, id, walker->counts[id], error))
       return FALSE;
-  g_hash_table_remove_all(walker->counts);
+    walker->counts[id] = 0;
+  }
   return TRUE;
 }
 

@@ -88,10 +88,7 @@ static gboolean hit_part(TsPainter *painter, const TsFrame *frame, double x, dou
     if (!ts_rect_contains(hit->rect, x, y))
       continue;
     ts_hit_add(hit, _(pva_step_kinds[kind].title), NULL);
-    ts_hit_add(hit,
-               bar->has_tiles                 ? _("Tile-cycles")
-               : bar->unit == PVA_UNIT_CYCLES ? _("Cycles")
-                                              : _("Time"),
+    ts_hit_add(hit, bar->has_tiles ? _("Tile-cycles") : _(pva_unit_title(bar->unit)),
                pva_exact(bar->unit, bar->parts[kind]).text);
     ts_hit_add(hit, _("Share"), share_of(bar, kind).text);
     return TRUE;

@@ -36,7 +36,7 @@ PvaText ts_time_text(const TsTimeAxis *axis, gint64 time) {
 }
 
 const char *ts_time_title(const TsTimeAxis *axis) {
-  return axis->unit == PVA_UNIT_CYCLES && !converts(axis) ? _("Cycles") : _("Time");
+  return _(pva_unit_title(converts(axis) ? PVA_UNIT_NANOSECONDS : axis->unit));
 }
 
 void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis) {

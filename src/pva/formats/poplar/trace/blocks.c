@@ -13,6 +13,13 @@ static guint32 add_action(PvaTrace *trace, const PvaPrograms *programs, guint32 
   return pva_trace_add_action(trace, kind, pva_programs_title(programs, id), id, program->stream_ends);
 }
 
+static guint add_lane(PvaTrace *trace, guint32 ipu, guint32 tile) {
+  g_autofree char *ipu_name = g_strdup_printf(_("IPU %u"), ipu);
+  g_autofree char *name = g_strdup_printf(_("Tile %u"), tile);
+  guint32 track = pva_trace_add_track(trace, PVA_NONE, ipu_name);
+  return pva_trace_add_lane(trace, (PvaLane){name, .parent = track, .is_nested = TRUE, .device = ipu, .tile = tile});
+}
+
 gboolean pop_read_blocks(PvaReport *report, PvaTrace *trace, GError **error) {
   const PvaTarget *target = pva_report_target(report);
   const PvaPrograms *programs = pva_report_programs(report, NULL);
@@ -20,7 +27,7 @@ gboolean pop_read_blocks(PvaReport *report, PvaTrace *trace, GError **error) {
       pop_db_scan(pop_profile_db(report), report, "blocks", "tile,cycles_from,cycles_to,block_id,type", NULL, error);
   if (!rows)
     return FALSE;
-  g_autoptr(GHashTable) lanes = g_hash_table_new(NULL, NULL); /* tile → lane + 1 */
+  g_auto(PvaKeyMap) lanes = {0}; /* by tile */
   gboolean is_sound = TRUE;
   while (pop_rows_next(rows)) {
     guint32 tile = pop_rows_id(rows, 0);
@@ -28,14 +35,11 @@ gboolean pop_read_blocks(PvaReport *report, PvaTrace *trace, GError **error) {
       is_sound = FALSE;
       continue;
     }
-    guint lane = GPOINTER_TO_UINT(g_hash_table_lookup(lanes, GUINT_TO_POINTER(tile)));
-    if (!lane) {
-      g_autofree char *title = g_strdup_printf(_("Tile %u"), tile);
-      lane = pva_trace_add_lane(trace, title, tile / target->tiles_per_device, tile) + 1;
-      g_hash_table_insert(lanes, GUINT_TO_POINTER(tile), GUINT_TO_POINTER(lane));
-    }
+    guint32 *lane = pva_key_map_at(&lanes, tile);
+    if (*lane == PVA_NONE)
+      *lane = add_lane(trace, tile / target->tiles_per_device, tile);
     guint32 action = add_action(trace, programs, pop_rows_id(rows, 3), pop_rows_id(rows, 4));
-    is_sound &= pva_trace_add_nested(trace, lane - 1, action, pop_rows_number(rows, 1), pop_rows_number(rows, 2));
+    is_sound &= pva_trace_add_nested(trace, *lane, action, pop_rows_number(rows, 1), pop_rows_number(rows, 2));
   }
   if (!is_sound)
     pop_profile_warn_damaged(report, "blocks");

@@ -61,7 +61,7 @@ static PvaTrace *load_trace(PvaReport *report, GError **error) {
                   "rowid,parent_id,tag,ipu,name,cycles_from,cycles_to,step_ids,stream_copy_destination", NULL, error);
   if (!rows)
     return NULL;
-  g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_CYCLES, FALSE);
+  g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_CYCLES);
   g_autoptr(GHashTable) groups = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   pop_add_ipu_lanes(trace, pva_report_target(report)->n_devices);
   gboolean is_sound = TRUE;
@@ -71,9 +71,8 @@ static PvaTrace *load_trace(PvaReport *report, GError **error) {
       g_hash_table_insert(groups, GUINT_TO_POINTER(pop_rows_id(rows, ID)), full_name(groups, rows));
     } else if (step < n_steps && pop_rows_id(rows, IPU) < trace->lanes->len) {
       pva_trace_set_step(trace, step, add_action(trace, groups, rows));
-      is_sound &=
-          pva_trace_add_event(trace, pop_rows_id(rows, IPU),
-                              (PvaEvent){pop_rows_number(rows, FROM), pop_rows_number(rows, TO), step, PVA_NONE});
+      is_sound &= pva_trace_add_event(trace, pop_rows_id(rows, IPU), step, pop_rows_number(rows, FROM),
+                                      pop_rows_number(rows, TO), PVA_NONE);
     } else {
       is_sound = FALSE;
     }

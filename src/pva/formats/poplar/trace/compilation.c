@@ -6,8 +6,9 @@
 
 PvaTrace *pop_load_compilation(PvaReport *report, GError **error) {
   PopDb *db = pop_profile_db(report);
-  g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_NANOSECONDS, TRUE);
-  guint lane = pva_trace_add_lane(trace, _("Compiler"), PVA_NONE, PVA_NONE);
+  g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_NANOSECONDS);
+  guint lane = pva_trace_add_lane(
+      trace, (PvaLane){_("Compiler"), .parent = PVA_NONE, .is_nested = TRUE, .device = PVA_NONE, .tile = PVA_NONE});
   g_autoptr(PopRows) rows = pop_db_scan(db, report, "compilation_trace", "ts,dur,name", "ORDER BY 1", NULL);
   gint64 origin = PVA_MISSING;
   gboolean is_sound = TRUE;

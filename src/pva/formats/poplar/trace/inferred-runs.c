@@ -4,14 +4,10 @@
 
 #define BROADCAST "switchControlBroadcast"
 
-static const PvaAction *action_of(const PvaTrace *trace, guint32 step) {
-  return pva_trace_action(trace, g_array_index(trace->steps, guint32, step));
-}
-
 /* The last step of the first dispatch, or PVA_NONE if the trace does not start with one. */
 static guint32 find_broadcast(const PvaTrace *trace) {
   for (guint32 step = 0; step < trace->steps->len; step++) {
-    const PvaAction *action = action_of(trace, step);
+    const PvaAction *action = pva_step_action(trace, step);
     if (action->kind > PVA_STEP_GLOBAL_EXCHANGE)
       continue;
     if (!strstr(pva_action_name(trace, action), BROADCAST))
@@ -27,7 +23,7 @@ static void add_run(PvaTrace *trace, PvaRange steps) {
   gint64 from = trace->runs->len ? g_array_index(trace->runs, PvaRunSpan, trace->runs->len - 1).to : 0;
   PvaRunSpan run = {trace->runs->len, NULL, from, from, G_MAXINT64, steps, PVA_NONE};
   for (guint32 step = steps.first; step < steps.end && run.program == PVA_NONE; step++)
-    if (action_of(trace, step)->kind <= PVA_STEP_GLOBAL_EXCHANGE)
+    if (pva_step_action(trace, step)->kind <= PVA_STEP_GLOBAL_EXCHANGE)
       run.program = g_array_index(trace->steps, guint32, step);
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
@@ -49,7 +45,7 @@ void pop_infer_runs(PvaTrace *trace) {
     return;
   guint32 first = broadcast + 1;
   for (guint32 step = first + broadcast; step < trace->steps->len; step++) {
-    if (action_of(trace, step) != action_of(trace, broadcast) || step - broadcast < first)
+    if (pva_step_action(trace, step) != pva_step_action(trace, broadcast) || step - broadcast < first)
       continue;
     add_run(trace, (PvaRange){first, step - broadcast});
     first = step + 1;

@@ -46,7 +46,7 @@ PvaStepKind pop_step_kind(const char *type, const char *sync_type) {
 void pop_add_ipu_lanes(PvaTrace *trace, guint32 n_ipus) {
   for (guint32 ipu = 0; ipu < n_ipus; ipu++) {
     g_autofree char *title = g_strdup_printf(_("IPU %u"), ipu);
-    pva_trace_add_lane(trace, title, ipu, PVA_NONE);
+    pva_trace_add_lane(trace, (PvaLane){title, .parent = PVA_NONE, .device = ipu, .tile = PVA_NONE});
   }
 }
 
@@ -120,8 +120,33 @@ static guint32 spread(gint64 first, gint64 last) {
   return cycles < 0 ? G_MAXUINT32 : MIN(cycles, G_MAXUINT32);
 }
 
+enum { ACTIVE_TILES, STEP, IPU, BASE, FROM, TO, LONGEST, TILE_CYCLES, LAST_FROM, FIRST_TO };
+
+/* Returns whether the row is sound. */
+static gboolean add_event(PvaTrace *trace, PopRows *row) {
+  gint64 base = pop_rows_size(row, BASE);
+  gint64 from = pop_rows_size(row, FROM);
+  gint64 to = pop_rows_size(row, TO);
+  guint32 ipu = pop_rows_id(row, IPU);
+  guint32 step = pop_rows_id(row, STEP);
+  guint32 id = pop_rows_id(row, TILE_CYCLES);
+  if (base == PVA_MISSING || from == PVA_MISSING || to == PVA_MISSING || ipu >= trace->lanes->len ||
+      !pva_trace_add_event(trace, ipu, step, base + from, base + to, id < trace->extents->len ? id : PVA_NONE))
+    return FALSE;
+  guint32 start_spread = spread(from, pop_rows_size(row, LAST_FROM));
+  if (pva_step_action(trace, step)->kind == PVA_STEP_STREAM_COPY_END)
+    g_array_append_vals(pva_trace_lane(trace, ipu)->copy_ends, &(PvaCopyEnd){step, start_spread}, 1);
+  if (id >= trace->extents->len)
+    return id == PVA_NONE;
+  PvaExtent *extent = &g_array_index(trace->extents, PvaExtent, id);
+  gint64 longest = pop_rows_size(row, LONGEST);
+  guint32 end_spread = spread(pop_rows_size(row, FIRST_TO), to);
+  *extent = (PvaExtent){longest == PVA_MISSING ? to - from : longest, pop_rows_id(row, ACTIVE_TILES),
+                        MAX(extent->start_spread, start_spread), MAX(extent->end_spread, end_spread)};
+  return TRUE;
+}
+
 static gboolean read_events(PvaReport *report, PvaTrace *trace, GError **error) {
-  enum { ACTIVE_TILES, STEP, IPU, BASE, FROM, TO, LONGEST, TILE_CYCLES, LAST_FROM, FIRST_TO };
   PopDb *db = pop_profile_db(report);
   g_array_set_size(trace->extents, pop_db_id_limit(db, "cycles_by_tile", "rowid"));
   pop_add_ipu_lanes(trace, pva_report_target(report)->n_devices);
@@ -137,31 +162,9 @@ static gboolean read_events(PvaReport *report, PvaTrace *trace, GError **error) 
   while (pop_rows_next(rows)) {
     if (pop_rows_number(rows, ACTIVE_TILES) == 0 || pop_rows_is_null(rows, IPU))
       continue;
-    gint64 base = pop_rows_size(rows, BASE);
-    gint64 from = pop_rows_size(rows, FROM);
-    gint64 to = pop_rows_size(rows, TO);
-    guint32 ipu = pop_rows_id(rows, IPU);
-    if (base == PVA_MISSING || from == PVA_MISSING || to == PVA_MISSING || ipu >= trace->lanes->len) {
-      is_sound = FALSE;
-      continue;
-    }
-    PvaEvent event = {base + from,
-                      base + to,
-                      pop_rows_id(rows, STEP),
-                      pop_rows_id(rows, TILE_CYCLES),
-                      spread(from, pop_rows_size(rows, LAST_FROM)),
-                      spread(pop_rows_size(rows, FIRST_TO), to)};
-    gint64 longest = pop_rows_size(rows, LONGEST);
-    if (event.tile_cycles < trace->extents->len) {
-      g_array_index(trace->extents, PvaExtent, event.tile_cycles) =
-          (PvaExtent){longest == PVA_MISSING ? MAX(to - from, 0) : longest, pop_rows_id(rows, ACTIVE_TILES)};
-    } else {
-      is_sound &= event.tile_cycles == PVA_NONE;
-      event.tile_cycles = PVA_NONE;
-    }
-    is_sound &= pva_trace_add_event(trace, ipu, event);
-    if (longest == PVA_COUNTER_OVERFLOW)
-      first_overflow = MIN(first_overflow, event.step);
+    is_sound &= add_event(trace, rows);
+    if (sqlite3_column_int64(rows->statement, LONGEST) == PVA_COUNTER_OVERFLOW)
+      first_overflow = MIN(first_overflow, pop_rows_id(rows, STEP));
   }
   if (!is_sound)
     pop_profile_warn_damaged(report, "steps_by_ipu");
@@ -195,7 +198,7 @@ static PvaTraceSource source_of(PopDb *db) {
 static gpointer build(PvaReport *report, GError **error) {
   PopDb *db = pop_profile_db(report);
   gboolean is_lightweight = !pop_db_has_rows(db, "steps_by_ipu");
-  g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_CYCLES, is_lightweight);
+  g_autoptr(PvaTrace) trace = pva_trace_new(PVA_UNIT_CYCLES);
   if (is_lightweight
           ? !pop_read_blocks(report, trace, error)
           : !read_steps(report, trace, error) || !read_events(report, trace, error) ||
@@ -214,7 +217,7 @@ static gpointer build(PvaReport *report, GError **error) {
 PvaTrace *pop_load_trace(PvaReport *report, GError **error) {
   static const PvaIndexedPart part = {"trace", build, pva_trace_serialize, (GDestroyNotify)pva_trace_free};
   PvaTrace *trace = pva_report_load_indexed(report, &part, error);
-  if (trace && !trace->is_nested)
+  if (trace && !pva_trace_lane(trace, 0)->is_nested)
     trace->source = source_of(pop_profile_db(report));
   return trace;
 }

@@ -1,0 +1,1 @@
+pva_sources += files('log.c')
