@@ -44,6 +44,10 @@ math_dep = cc.find_library('m', required: false)
 
 src_include = include_directories('src')
 
+# Fails the build if an include runs against the layers, or in a circle.
+custom_target('layers', output: 'layers.txt', capture: true, build_always_stale: true, build_by_default: true,
+              command: [find_program('scripts/check-layers'), meson.current_source_dir() / 'src'])
+
 is_wheel = get_option('wheel')
 subdir('src/pva')
 subdir('src/python')

@@ -2,19 +2,7 @@
 
 #include <math.h>
 
-#include "widgets/chart/legend.h"
-#include "widgets/chart/viewport.h"
 #include "widgets/controls.h"
-
-typedef struct {
-  GType (*get_type)(void);
-  const char *value_type;
-  const char *signal;
-  GVariant *(*read)(gpointer widget); /* NULL while it has no value */
-  void (*write)(gpointer widget, GVariant *value);
-  /* Pages change it by themselves as they load. While its value is held, that is undone before it can be seen. */
-  gboolean is_changed_by_loading;
-} Kind;
 
 static GVariant *read_position(gpointer choice) {
   return g_variant_new_uint32(gtk_drop_down_get_selected(choice));
@@ -79,27 +67,6 @@ static void write_share(gpointer split, GVariant *value) {
     ts_split_set_share(split, g_variant_get_double(value));
 }
 
-static GVariant *read_hidden(gpointer legend) {
-  return g_variant_new_strv(ts_legend_get_hidden(legend), -1);
-}
-
-static void write_hidden(gpointer legend, GVariant *value) {
-  g_autofree const char **names = g_variant_get_strv(value, NULL);
-  for (const char **name = names; *name; name++)
-    ts_legend_set_hidden(legend, *name, TRUE);
-}
-
-static GVariant *read_range(gpointer viewport) {
-  TsView range = ts_viewport_get_range(viewport);
-  return g_variant_new("(dddd)", range.x0, range.x1, range.y0, range.y1);
-}
-
-static void write_range(gpointer viewport, GVariant *value) {
-  TsView range;
-  g_variant_get(value, "(dddd)", &range.x0, &range.x1, &range.y0, &range.y1);
-  ts_viewport_set_range(viewport, range);
-}
-
 static GVariant *read_scroll(gpointer scroller) {
   return g_variant_new("(dd)", gtk_adjustment_get_value(gtk_scrolled_window_get_hadjustment(scroller)),
                        gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(scroller)));
@@ -113,8 +80,9 @@ static void write_scroll(gpointer scroller, GVariant *value) {
   gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(scroller), y);
 }
 
-static const Kind choice_by_position = {gtk_drop_down_get_type, "u", "notify::selected", read_position, write_position};
-static const Kind kinds[] = {
+static const TsBindingKind choice_by_position = {gtk_drop_down_get_type, "u", "notify::selected", read_position,
+                                                 write_position};
+static const TsBindingKind kinds[] = {
     {gtk_drop_down_get_type, "s", "notify::selected", read_entry, write_entry},
     {gtk_notebook_get_type, "i", "notify::page", read_tab, write_tab, TRUE},
     {gtk_check_button_get_type, "b", "toggled", read_flag, write_flag},
@@ -122,21 +90,23 @@ static const Kind kinds[] = {
     {gtk_expander_get_type, "b", "notify::expanded", read_flag, write_flag},
     {gtk_search_entry_get_type, "s", "changed", read_search, write_search},
     {gtk_paned_get_type, "d", "unmap", read_share, write_share},
-    {ts_legend_get_type, "as", "changed", read_hidden, write_hidden},
-    {ts_viewport_get_type, "(dddd)", "view-changed", read_range, write_range, TRUE},
     {gtk_scrolled_window_get_type, "(dd)", NULL, read_scroll, write_scroll, TRUE},
 };
 
 typedef struct {
   TsViewState *state;
   GtkWidget *widget;
-  const Kind *kind;
+  const TsBindingKind *kind;
   char *key;
   gboolean is_saved;
   gboolean is_writing;
 } Binding;
 
 #define BINDING "ts-binding"
+
+void ts_bind_register(GType type, const TsBindingKind *kind) {
+  g_type_set_qdata(type, g_quark_from_static_string(BINDING), (gpointer)kind);
+}
 
 static void free_binding(gpointer data) {
   g_autofree Binding *binding = data;
@@ -188,7 +158,9 @@ static void watch_adjustment(GtkAdjustment *adjustment, GtkWidget *scroller) {
 
 /* Takes `key`. */
 static void bind_widget(TsViewState *state, gpointer widget, char *key, gboolean is_saved) {
-  const Kind *kind = is_saved && GTK_IS_DROP_DOWN(widget) ? &choice_by_position : NULL;
+  const TsBindingKind *kind = is_saved && GTK_IS_DROP_DOWN(widget)
+                                  ? &choice_by_position
+                                  : g_type_get_qdata(G_OBJECT_TYPE(widget), g_quark_from_static_string(BINDING));
   for (guint i = 0; !kind && i < G_N_ELEMENTS(kinds); i++)
     kind = G_TYPE_CHECK_INSTANCE_TYPE(widget, kinds[i].get_type()) ? &kinds[i] : NULL;
   g_assert(kind);

@@ -23,6 +23,7 @@
 
 #define WIDTH 240
 #define HEIGHT 160
+#define MAX_ROWS 50
 
 /* Questions about the same kind of thing. Each list ends with NULL. */
 static const struct {
@@ -73,8 +74,22 @@ static void paint(TsPainter *painter) {
   ts_painter_hit(painter, &frame, WIDTH / 2.0, HEIGHT / 2.0, &hit);
 }
 
-static guint ask_topic(const PvaQuestion *question, guint topic) {
-  g_autoptr(GString) text = g_string_new(NULL);
+static void write_plot(const PvaPlot *plot, GString *text) {
+  for (guint i = 0; i < plot->series->len; i++) {
+    const PvaSeries *series = &g_array_index(plot->series, PvaSeries, i);
+    g_autofree char *sum =
+        g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)series->values, plot->n_points * sizeof(gint64));
+    g_string_append_printf(text, "%s\n", sum);
+  }
+}
+
+static guint write_matched(const PvaMatchedTable *matched, GError **error, GString *text) {
+  for (guint i = 0; matched && i < matched->n_tables; i++)
+    pva_table_write_plain(matched->tables[i], MAX_ROWS, text);
+  return count(matched, error);
+}
+
+static guint ask_topic(const PvaQuestion *question, guint topic, GString *text) {
   GError *error = NULL;
   guint n_answers = 0;
   for (const PvaFactsFunc *func = topics[topic].facts; *func; func++) {
@@ -87,13 +102,15 @@ static guint ask_topic(const PvaQuestion *question, guint topic) {
     g_autoptr(PvaTable) table = pva_question_table(question, *func, NULL, &error);
     n_answers += count(table, &error);
     if (table)
-      pva_table_write_plain(table, 8, text);
+      pva_table_write_plain(table, MAX_ROWS, text);
   }
   for (const PvaPlotFunc *func = topics[topic].plots; *func; func++) {
     g_autoptr(PvaPlot) plot = pva_question_plot(question, *func, NULL, &error);
     n_answers += count(plot, &error);
-    if (plot)
+    if (plot) {
+      write_plot(plot, text);
       ts_painter_free(&ts_series_painter_new(plot, NULL)->base);
+    }
   }
   g_assert_true(g_utf8_validate(text->str, text->len, NULL));
   return n_answers;
@@ -106,27 +123,34 @@ static void follow_links(PvaReport *report, guint32 id) {
         pva_link_convert(report, &(PvaLink){from, 0, id, 0}, to, NULL);
 }
 
-guint tour_questions(PvaReport *report, PvaReport *other, guint turn) {
+guint tour_questions(PvaReport *report, PvaReport *other, guint turn, char **answers) {
+  g_autoptr(GString) text = g_string_new(NULL);
   guint32 id = turn % 64;
   guint n_answers = 0;
   for (guint topic = 0; topic < G_N_ELEMENTS(topics); topic++) {
     g_autoptr(PvaQuestion) question =
         pva_question_new(report, PVA_QUERY(.subject = {topics[topic].subject, 0, id, 0}), other, NULL);
-    n_answers += ask_topic(question, topic);
+    n_answers += ask_topic(question, topic, text);
   }
   GError *error = NULL;
   g_autoptr(PvaQuestion) question = pva_question_new(report, PVA_QUERY(.mode = turn % 3), other, NULL);
   g_autoptr(PvaMatchedTable) tree = pva_program_tree(question, NULL, &error);
-  n_answers += count(tree, &error);
+  n_answers += write_matched(tree, &error, text);
   g_autoptr(PvaMatchedTable) operations = pva_operations_summary(question, NULL, &error);
-  n_answers += count(operations, &error);
+  n_answers += write_matched(operations, &error, text);
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
   n_answers += pva_trace_write_chrome(report, other, stream, NULL, NULL);
   for (guint i = 0; i < PVA_N_RANKINGS; i++) {
     g_autoptr(PvaTable) table = pva_rankings[i].func(report, &question->queries[0], NULL, &error);
     n_answers += count(table, &error);
+    if (table)
+      pva_table_write_plain(table, MAX_ROWS, text);
   }
   follow_links(report, id);
+  GMemoryOutputStream *chrome = G_MEMORY_OUTPUT_STREAM(stream);
+  if (answers)
+    *answers = g_strdup_printf("%s%.*s", text->str, (int)g_memory_output_stream_get_data_size(chrome),
+                               (const char *)g_memory_output_stream_get_data(chrome));
   return n_answers;
 }
 

@@ -5,6 +5,7 @@
 
 /* `other` may be NULL. `turn` varies what is selected. Returns the number of answers, and aborts if a question fails
  * without a message that can be shown. */
-guint tour_questions(PvaReport *report, PvaReport *other, guint turn);
+/* `answers`, unless NULL, gets them all as one text. */
+guint tour_questions(PvaReport *report, PvaReport *other, guint turn, char **answers);
 /* Likewise, the number of charts painted. */
 guint tour_pictures(PvaReport *report, PvaReport *other);

@@ -215,10 +215,10 @@ static void test_cache_is_private_bounded_and_never_stale(void) {
     archive_write_free(writer);
     g_assert_cmpint(utimensat(AT_FDCWD, zip, (struct timespec[]){{100, 0}, {100, 0}}, 0), ==, 0);
     g_assert_cmpint(open_for_total(zip), ==, total + version * 4);
-    gint64 cached = pva_cache_size();
+    gint64 cached = test_cache_size();
     g_assert_cmpint(cached, >, 100000);
     g_assert_cmpint(open_for_total(zip), ==, total + version * 4);
-    g_assert_cmpint(pva_cache_size(), ==, cached);
+    g_assert_cmpint(test_cache_size(), ==, cached);
     test_sql_run(profile, "UPDATE memory_by_tile SET total = total + 1");
   }
   const char *folder = test_path(g_get_user_cache_dir(), "tilescope/indexes");
@@ -235,7 +235,7 @@ static void test_cache_is_private_bounded_and_never_stale(void) {
   pva_cache_clear();
   pva_cache_set_limit(10000);
   g_assert_cmpint(open_for_total(zip), ==, total + 4);
-  g_assert_cmpint(pva_cache_size(), ==, 0);
+  g_assert_cmpint(test_cache_size(), ==, 0);
   pva_cache_set_limit(PVA_CACHE_DEFAULT_LIMIT);
 }
 
@@ -261,7 +261,7 @@ static void test_damage_is_refused(void) {
   g_autofree char *bytes = g_bytes_unref_to_data(read_file(stored), &length);
   bytes[10000] ^= 1;
   assert_refused(test_write(plain, "stored.pop.gz", bytes, (gssize)length), PVA_ERROR_DAMAGED, "cannot be unpacked");
-  g_assert_cmpint(pva_cache_size(), ==, 0);
+  g_assert_cmpint(test_cache_size(), ==, 0);
 }
 
 static void test_encrypted_and_oversized_are_refused(void) {

@@ -78,15 +78,19 @@ static void test_pool_interns_and_repairs(void) {
 }
 
 static void test_text_files_become_utf8(void) {
-  const PopBlob files[] = {BLOB("é"), BLOB("\xef\xbb\xbfé"), BLOB("\xff\xfe\xe9\0"), BLOB("\xfe\xff\0\xe9"),
-                           BLOB("\xe9")};
+  const PopBlob files[] = {BLOB("é"), BLOB("\xef\xbb\xbfé"), BLOB("\xff\xfe\xe9\0"), BLOB("\xfe\xff\0\xe9")};
+  gsize length;
   for (guint i = 0; i < G_N_ELEMENTS(files); i++) {
-    gsize length;
     g_autofree char *text =
         pva_text_read(test_write(test_folder(), "a", files[i].data, files[i].length), &length, NULL);
     g_assert_cmpstr(text, ==, "é");
     g_assert_cmpuint(length, ==, 2);
   }
+  g_autofree char *mended = pva_text_read(test_write(test_folder(), "a", "caf\xe9!", -1), &length, NULL);
+  g_assert_cmpstr(mended, ==, "caf\uFFFD!");
+  g_autoptr(GError) error = NULL;
+  g_assert_null(pva_text_read(test_write(test_folder(), "a", "\xff\xfe" "x\0y", 5), &length, &error));
+  assert_contains(error->message, "UTF-16");
 }
 
 static void test_json_may_nest_up_to_the_limit(void) {

@@ -157,7 +157,7 @@ static void test_harm_is_reported(gconstpointer data) {
   PvaReport *report = test_open(path);
   Tour tour = tour_parts(report);
   tour_details(report);
-  g_assert_cmpuint(tour_questions(report, test_open(tiny()), 3), >, 0);
+  g_assert_cmpuint(tour_questions(report, test_open(tiny()), 3, NULL), >, 0);
   tour_pictures(report, NULL);
   g_assert_true(tour.failed || test_has_warning(report, ""));
 }

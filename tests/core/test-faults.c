@@ -3,7 +3,7 @@
 #include <sqlite3.h>
 
 #include "core/tour.h"
-#include "pva/analysis/prefetch.h"
+#include "pva/analysis/prefetch/prefetch.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/io/output.h"
 #include "pva/model/index.h"
@@ -25,11 +25,21 @@ static gint64 total_of(PvaReport *report) {
   return memory ? memory->totals[PVA_MEMORY_TOTAL] : PVA_MISSING;
 }
 
+static guint load_all(PvaReport *report) {
+  Tour tour = tour_parts(report);
+  return tour.loaded & ~tour.failed;
+}
+
+static void assert_all_loaded(guint loaded) {
+  guint all = PVA_HAS_MEMORY | PVA_HAS_CATEGORIES | PVA_HAS_LIVENESS | PVA_HAS_PROGRAMS | PVA_HAS_DEBUG | PVA_HAS_TRACE;
+  g_assert_cmphex(loaded & all, ==, all);
+}
+
 static gpointer visit(gpointer report) {
-  guint failed = tour_parts(report).failed;
+  guint loaded = load_all(report);
   tour_details(report);
   pva_report_unref(report);
-  return GUINT_TO_POINTER(failed);
+  return GUINT_TO_POINTER(loaded);
 }
 
 static GThread *start_visit(PvaReport *report) {
@@ -43,7 +53,7 @@ static void test_deleted_or_replaced_report_stays_whole(void) {
   g_assert_cmpint(g_rename(new_profile("tiles=4"), path), ==, 0);
   g_autofree char *folder = g_path_get_dirname(path);
   g_assert_cmpint(g_unlink(test_path(folder, "debug.cbor")), ==, 0);
-  g_assert_cmpuint(tour_parts(report).failed, ==, 0);
+  assert_all_loaded(load_all(report));
   g_assert_cmpint(total_of(report), ==, total);
 }
 
@@ -76,14 +86,23 @@ static void test_change_during_loading_gives_old_data_or_none(void) {
     const char *path = test_copy(old, folder, "profile.pop");
     g_autoptr(PvaReport) report = pva_report_open(path, NULL, NULL);
     GThread *thread = start_visit(report);
+    if (round >= 57) /* one round of each kind changes the file only once the part is there */
+      g_assert_nonnull(pva_report_tensors(report, NULL));
     g_usleep((gulong)round * 75);
     if (round % 3 == 0)
       test_copy(new, folder, "profile.pop");
     else
       g_assert_cmpint(round % 3 == 1 ? truncate(path, 8192) : g_unlink(path), ==, 0);
     g_thread_join(thread);
-    const PvaTensors *tensors = pva_report_tensors(report, NULL);
-    for (guint32 id = 0; tensors && id < expected->tensors->len; id++)
+    g_autoptr(GError) error = NULL;
+    const PvaTensors *tensors = pva_report_tensors(report, &error);
+    if (!tensors) {
+      g_assert_true(round < 57 && round % 3 != 2); /* a deleted file can still be read */
+      g_assert_error(error, PVA_ERROR, PVA_ERROR_CHANGED);
+      continue;
+    }
+    g_assert_cmpuint(tensors->tensors->len, ==, expected->tensors->len);
+    for (guint32 id = 0; id < expected->tensors->len; id++)
       g_assert_cmpint(g_array_index(tensors->tensors, PvaTensor, id).bytes, ==,
                       g_array_index(expected->tensors, PvaTensor, id).bytes);
   }
@@ -126,7 +145,7 @@ static gpointer prefetch(gpointer question) {
   return NULL;
 }
 
-static GThread *start_strand(PvaReport *report, guint group) {
+static GThread *start_prefetch(PvaReport *report, guint group) {
   return g_thread_new("prefetch", prefetch, pva_question_new(report, PVA_QUERY(.mode = group), NULL, NULL));
 }
 
@@ -135,7 +154,8 @@ static void test_load_cancelled_at_any_point_can_be_resumed(void) {
   for (guint round = 0; round < 40; round++) {
     pva_index_set_threshold(round % 2 ? 0 : PVA_INDEX_DEFAULT_THRESHOLD);
     g_autoptr(PvaReport) report = pva_report_open(path, NULL, NULL);
-    GThread *threads[] = {start_visit(report), start_visit(report), start_strand(report, 0), start_strand(report, 1)};
+    GThread *threads[] = {start_visit(report), start_visit(report), start_prefetch(report, 0),
+                          start_prefetch(report, 1)};
     g_usleep((gulong)round * 200);
     pva_report_cancel(report);
     g_thread_join(threads[0]);
@@ -143,7 +163,7 @@ static void test_load_cancelled_at_any_point_can_be_resumed(void) {
     for (guint i = 1; i < G_N_ELEMENTS(threads); i++)
       g_thread_join(threads[i]);
     g_assert_nonnull(pva_report_get(report, &pva_plain_layout_part, NULL));
-    g_assert_cmpuint(tour_parts(report).failed, ==, 0);
+    assert_all_loaded(load_all(report));
     g_assert_false(test_has_warning(report, ""));
   }
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
@@ -160,6 +180,7 @@ static guint count_descriptors(void) {
 /* TILESCOPE_TEST_REPORT names a large report to use instead. */
 static void test_hundred_quick_opens_leave_nothing_behind(void) {
   const char *path = g_getenv("TILESCOPE_TEST_REPORT") ? g_getenv("TILESCOPE_TEST_REPORT") : new_profile(SMALL);
+  assert_all_loaded(GPOINTER_TO_UINT(visit(pva_report_open(path, NULL, NULL))));
   guint n_descriptors = count_descriptors();
   gint64 sqlite_bytes = sqlite3_memory_used();
   GThread *threads[100];
@@ -181,7 +202,7 @@ static void test_threads_share_one_report(void) {
   for (guint i = 0; i < G_N_ELEMENTS(threads); i++)
     threads[i] = start_visit(report);
   for (guint i = 0; i < G_N_ELEMENTS(threads); i++)
-    g_assert_null(g_thread_join(threads[i]));
+    assert_all_loaded(GPOINTER_TO_UINT(g_thread_join(threads[i])));
 }
 
 static void test_too_many_ipus_are_refused(void) {

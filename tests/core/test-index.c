@@ -99,7 +99,7 @@ static void test_small_report_gets_no_index(void) {
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
   load_builds(test_open(test_synthetic(TINY)), "a");
   pva_index_set_threshold(0);
-  g_assert_cmpint(pva_cache_size(), ==, 0);
+  g_assert_cmpint(test_cache_size(), ==, 0);
 }
 
 static void test_changed_report_is_indexed_again(void) {
@@ -126,7 +126,7 @@ static void test_report_that_changes_meanwhile_leaves_no_index(void) {
   PvaReport *report = test_open(folder);
   test_sql_run(test_path(folder, "profile.pop"), "CREATE TABLE later(a)");
   load_builds(report, "a");
-  g_assert_cmpint(pva_cache_size(), ==, 0);
+  g_assert_cmpint(test_cache_size(), ==, 0);
 }
 
 static void test_any_damaged_byte_or_length_is_noticed(void) {
@@ -167,27 +167,27 @@ static void test_part_that_warns_is_not_kept(void) {
   load_builds(report, "a");
   g_assert_true(load_builds(report, "a"));
   warns = FALSE;
-  g_assert_cmpint(pva_cache_size(), ==, 0);
+  g_assert_cmpint(test_cache_size(), ==, 0);
 }
 
 static void test_least_recently_used_goes_first(void) {
   PvaReport *report = test_open(test_synthetic(TINY));
   load_builds(report, "a");
-  gint64 one = pva_cache_size();
+  gint64 one = test_cache_size();
   pva_cache_set_limit(one * 2);
   load_builds(report, "b");
   utimensat(AT_FDCWD, index_path(report, "a"), (struct timespec[]){{1, 0}, {1, 0}}, 0);
   utimensat(AT_FDCWD, index_path(report, "b"), (struct timespec[]){{2, 0}, {2, 0}}, 0);
   g_assert_false(load_builds(report, "a"));
   load_builds(report, "c");
-  g_assert_cmpint(pva_cache_size(), ==, one * 2);
+  g_assert_cmpint(test_cache_size(), ==, one * 2);
   g_assert_false(load_builds(report, "a"));
   g_assert_true(load_builds(report, "b"));
 
   g_assert_cmpint(pva_cache_clear(), ==, one * 2);
   pva_cache_set_limit(one - 1);
   load_builds(report, "a");
-  g_assert_cmpint(pva_cache_size(), ==, 0);
+  g_assert_cmpint(test_cache_size(), ==, 0);
   pva_cache_set_limit(PVA_CACHE_DEFAULT_LIMIT);
 }
 
@@ -204,7 +204,7 @@ static void test_unusable_or_full_folder_costs_only_speed(void) {
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){300, usual.rlim_max});
   load_builds(report, "a");
   setrlimit(RLIMIT_FSIZE, &usual);
-  g_assert_cmpint(pva_cache_size(), ==, 0);
+  g_assert_cmpint(test_cache_size(), ==, 0);
 }
 
 static void test_indexed_tensors_equal_those_read(void) {

@@ -1,4 +1,4 @@
-/* The loader's threads, asking the pages' questions of shared reports. Most telling under ThreadSanitizer. */
+/* The loader's threads, asking the pages' questions of shared reports. Most useful under ThreadSanitizer. */
 #include "core/questions.h"
 #include "pva/analysis/query.h"
 #include "pva/base/loader.h"
@@ -11,20 +11,20 @@
 typedef struct {
   PvaSlot slot;
   guint n_deliveries;
-  guint n_answers;
+  char *answers;
 } Asker;
 
 static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
   const PvaQuestion *question = data;
-  guint n_answers = tour_questions(question->reports[0], question->reports[1], question->queries[0].mode);
-  return g_memdup2(&n_answers, sizeof n_answers);
+  char *answers;
+  tour_questions(question->reports[0], question->reports[1], question->queries[0].mode, &answers);
+  return answers;
 }
 
 static void deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   Asker *asker = receiver;
   asker->n_deliveries++;
-  asker->n_answers = *(guint *)answer;
-  g_free(answer);
+  asker->answers = answer;
 }
 
 static void ask(Asker *asker, PvaReport *report, PvaReport *other, guint turn) {
@@ -43,8 +43,10 @@ static void assert_answers_as_one_thread(const char *path, const char *other_pat
   other = test_open(other_path);
   for (guint i = 0; i < N_ASKERS; i++) {
     g_assert_cmpuint(askers[i].n_deliveries, ==, 1);
-    g_assert_cmpuint(askers[i].n_answers, >, 5);
-    g_assert_cmpuint(askers[i].n_answers, ==, tour_questions(report, i % 2 ? other : NULL, i + N_ASKERS));
+    g_autofree char *answers = askers[i].answers;
+    g_autofree char *expected = NULL;
+    g_assert_cmpuint(tour_questions(report, i % 2 ? other : NULL, i + N_ASKERS, &expected), >, 5);
+    g_assert_cmpstr(answers, ==, expected);
   }
 }
 

@@ -82,7 +82,7 @@ static void test_clone_leads_to_its_original(void) {
   assert_contains(text, "cloneMethod=2\n");
   assert_contains(strstr(text, "[Cloned from]\nOriginal=weights\n"), "Source line=net.py:12\n");
   g_autoptr(PvaFacts) facts = pva_debug_details(report, 2);
-  g_assert_true(pva_link_equal(pva_facts_find(facts, "Original")->link, PVA_LINK(CONTEXT, 1)));
+  g_assert_true(pva_link_equal(test_find_fact(facts, "Original")->link, PVA_LINK(CONTEXT, 1)));
 }
 
 static void test_source_line_is_the_users_not_the_librarys(void) {

@@ -3,7 +3,7 @@
 
 #include "fuzz/target.h"
 #include "pva/analysis/graph/sources.h"
-#include "pva/analysis/prefetch.h"
+#include "pva/analysis/prefetch/prefetch.h"
 #include "pva/analysis/trace/bsp.h"
 #include "pva/analysis/trace/layout.h"
 #include "pva/io/cache/cache.h"

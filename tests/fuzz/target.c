@@ -57,7 +57,7 @@ gboolean fuzz_visit(const char *folder, const char *name, guint features) {
   tour_details(report);
   /* These take far longer than parsing, so the input decides whether they happen, and what is selected. */
   if (written_hash % 4 == 0)
-    tour_questions(report, written_hash % 5 == 0 ? report : NULL, written_hash / 20);
+    tour_questions(report, written_hash % 5 == 0 ? report : NULL, written_hash / 20, NULL);
   if (written_hash % 23 == 0)
     tour_pictures(report, NULL);
   return (tour.loaded & features) == features;

@@ -16,7 +16,7 @@ static void test_collapsed(void) {
   /* A product of 4x8 by 8x2, and two fused passes over its 8 results. */
   g_assert_cmpint(diagram->sums[graph_item(diagram, "encoder")].costs[0][PVA_METRIC_FLOPS], ==, 2 * 4 * 8 * 2 + 16);
   g_autoptr(PvaFacts) facts = pva_edge_facts(drawing, 0);
-  g_assert_cmpint(pva_facts_find(facts, "Size")->value.number, ==, 32);
+  g_assert_cmpint(test_find_fact(facts, "Size")->value.number, ==, 32);
 }
 
 static void test_fusion(void) {

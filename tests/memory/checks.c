@@ -98,7 +98,7 @@ gint64 plot_limit(const PvaPlot *plot) {
 }
 
 const PvaFact *fact_named(const PvaFacts *facts, const char *label) {
-  const PvaFact *fact = pva_facts_find(facts, label);
+  const PvaFact *fact = test_find_fact(facts, label);
   if (!fact)
     g_error("there is no fact “%s”", label);
   return fact;

@@ -151,9 +151,9 @@ static void test_details_of_real_steps_agree_with_the_profile(void) {
   for (guint i = 0; i < G_N_ELEMENTS(pairs); i++) {
     gint64 expected =
         test_sql_number(database, "select %s from steps_by_ipu where step_id = %d", pairs[i][1], (int)step);
-    g_assert_cmpint(ABS(pva_facts_find(facts, pairs[i][0])->value.number - expected), <=, i == 2);
+    g_assert_cmpint(ABS(test_find_fact(facts, pairs[i][0])->value.number - expected), <=, i == 2);
   }
-  g_assert_null(pva_facts_find(facts, "Data balance"));
+  g_assert_null(test_find_fact(facts, "Data balance"));
 }
 
 static void test_vertices_of_the_whole_program_are_all_the_vertices(void) {

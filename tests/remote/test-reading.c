@@ -198,7 +198,7 @@ static void test_a_damaged_copy_is_fetched_again(void) {
   int copy = pva_file_descriptor(first, NULL);
   g_assert_cmpint(pwrite(copy, "x", 1, 2 * MIB), ==, 1);
   pva_file_unref(first);
-  g_assert_cmpint(pva_cache_size(), >=, 4 * MIB);
+  g_assert_cmpint(test_cache_size(), >=, 4 * MIB);
   gint64 sent = test_server_bytes_sent();
   g_autoptr(PvaFile) second = open_remote(path);
   g_assert_cmpint(byte_at(second, 2 * MIB, NULL), ==, 'a');
@@ -212,7 +212,7 @@ static void test_reads_without_a_cache(void) {
   pva_cache_set_limit(0);
   g_autoptr(PvaFile) file = open_remote(write_filled(test_folder(), 'a', 1000));
   g_assert_cmpint(byte_at(file, 3 * MIB, NULL), ==, 'a');
-  g_assert_cmpint(pva_cache_size(), ==, 0);
+  g_assert_cmpint(test_cache_size(), ==, 0);
   pva_cache_set_limit(PVA_CACHE_DEFAULT_LIMIT);
 }
 

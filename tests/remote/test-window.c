@@ -1,8 +1,8 @@
 /* Remote reports in the window. */
 #include "app/application.h"
 #include "app/remote/prompt.h"
-#include "app/start/location-entry.h"
 #include "app/start/recent.h"
+#include "app/window/location-entry.h"
 #include "pva/base/loader.h"
 #include "pva/io/path.h"
 #include "pva/io/remote/host.h"

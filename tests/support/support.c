@@ -107,6 +107,23 @@ gint64 test_sql_number(const char *database, const char *format, ...) {
   return number;
 }
 
+gint64 test_cache_size(void) {
+  g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "tilescope", "indexes", NULL);
+  g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+  gint64 bytes = 0;
+  GStatBuf status;
+  for (const char *name; dir && (name = g_dir_read_name(dir));)
+    bytes += g_stat(test_path(folder, name), &status) == 0 ? MIN(status.st_size, status.st_blocks * 512) : 0;
+  return bytes;
+}
+
+const PvaFact *test_find_fact(const PvaFacts *facts, const char *label) {
+  for (guint i = 0; i < facts->facts->len; i++)
+    if (g_strcmp0(pva_facts_nth(facts, i)->label, label) == 0)
+      return pva_facts_nth(facts, i);
+  return NULL;
+}
+
 guint test_table_row(const PvaTable *table, const char *name) {
   PvaText buffer;
   for (guint row = 0; row < table->n_rows; row++)

@@ -1,6 +1,7 @@
 /* What tests share. Paths that these return live until the test ends, and the files are removed then. */
 #pragma once
 
+#include "pva/base/facts.h"
 #include "pva/base/table.h"
 #include "pva/open/open.h"
 
@@ -26,6 +27,10 @@ void test_sql_run(const char *database, const char *format, ...) G_GNUC_PRINTF(2
 /* The first cell of a query; missing when that is null. */
 gint64 test_sql_number(const char *database, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The bytes in the folder of indexes. */
+gint64 test_cache_size(void);
+/* The first fact with this label, or NULL. */
+const PvaFact *test_find_fact(const PvaFacts *facts, const char *label);
 /* The first row whose first cell is `name`; fails the test if there is none. */
 guint test_table_row(const PvaTable *table, const char *name);
 gint64 test_table_number(const PvaTable *table, guint row, const char *key);

@@ -24,8 +24,8 @@ static TsView view_of(TsWindow *window, guint nth) {
 
 static PvaCell fact(TsWindow *window, const char *tab, const char *label) {
   const PvaFacts *facts = ts_facts_view_get_facts(test_find(test_open_tab(window, tab), TS_TYPE_FACTS_VIEW, 0));
-  g_assert_nonnull(pva_facts_find(facts, label));
-  return pva_facts_find(facts, label)->value;
+  g_assert_nonnull(test_find_fact(facts, label));
+  return test_find_fact(facts, label)->value;
 }
 
 static void set_option(TsWindow *window, const char *label, gboolean active) {

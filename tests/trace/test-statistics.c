@@ -165,18 +165,18 @@ static void test_details_agree_with_the_stated_balance(void) {
   const char *profile = test_path(folder, "profile.pop");
   const PvaQuery *compute = PVA_QUERY(.subject = PVA_LINK(TRACE_STEP, 9));
   g_autoptr(PvaFacts) facts = pva_step_facts(report, compute, NULL, NULL);
-  g_assert_cmpint(pva_facts_find(facts, "Most cycles")->value.number, ==,
+  g_assert_cmpint(test_find_fact(facts, "Most cycles")->value.number, ==,
                   test_sql_number(profile, "SELECT cycles FROM steps_by_ipu WHERE step_id = 9"));
   g_assert_cmpfloat_with_epsilon(
-      pva_facts_find(facts, "Tile balance")->value.number,
+      test_find_fact(facts, "Tile balance")->value.number,
       test_sql_number(profile, "SELECT 1e6 * tile_balance FROM steps_by_ipu WHERE step_id = 9"), 1.5);
-  g_assert_null(pva_facts_find(facts, "Data balance"));
+  g_assert_null(test_find_fact(facts, "Data balance"));
   g_assert_null(pva_step_data_plot(report, compute, NULL, NULL));
   g_autoptr(PvaPlot) plot = pva_step_cycles_plot(report, compute, NULL, NULL);
   g_assert_cmpmem(pva_plot_series(plot, 0)->values, 1472 * sizeof(gint64),
                   g_array_index(read_oracle(folder, report)->steps, OracleStep, 9).cycles, 1472 * sizeof(gint64));
   g_autoptr(PvaFacts) copy = pva_step_facts(report, PVA_QUERY(.subject = PVA_LINK(TRACE_STEP, 13)), NULL, NULL);
-  g_assert_cmpint(pva_facts_find(copy, "Data balance")->value.number, >, 0);
+  g_assert_cmpint(test_find_fact(copy, "Data balance")->value.number, >, 0);
 }
 
 static void test_an_overflowed_counter_is_no_figure(void) {
@@ -187,7 +187,7 @@ static void test_an_overflowed_counter_is_no_figure(void) {
   const PvaQuery *query = PVA_QUERY(.subject = PVA_LINK(TRACE_STEP, step));
   g_autoptr(PvaFacts) facts = pva_step_facts(report, query, NULL, NULL);
   g_autoptr(PvaPlot) plot = pva_step_cycles_plot(report, query, NULL, NULL);
-  assert_contains(pva_facts_find(facts, "Cycles")->value.text, "overflowed");
+  assert_contains(test_find_fact(facts, "Cycles")->value.text, "overflowed");
   g_assert_cmpint(pva_plot_series(plot, 0)->values[3], ==, PVA_MISSING);
   g_assert_true(test_has_warning(report, "overflowed"));
 }

@@ -1,6 +1,6 @@
 #include "app/window/actions.h"
 
-#include "app/start/location-dialog.h"
+#include "app/window/location-dialog.h"
 #include "widgets/file-dialogs.h"
 #include "widgets/messages.h"
 

@@ -1,6 +1,6 @@
 #include "app/window/prefetcher.h"
 
-#include "pva/analysis/prefetch.h"
+#include "pva/analysis/prefetch/prefetch.h"
 #include "pva/base/loader.h"
 
 struct TsPrefetcher {

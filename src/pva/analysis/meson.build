@@ -1,5 +1,5 @@
 pva_sources += files(
-  'prefetch.c',
+  'prefetch/prefetch.c',
   'bookmark.c',
   'links.c',
   'query.c',

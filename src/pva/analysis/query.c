@@ -23,7 +23,7 @@ void pva_query_clear(PvaQuery *query) {
 gboolean pva_reports_comparable(PvaReport *a, PvaReport *b, GError **error) {
   const PvaOverview *first = pva_report_overview(a);
   const PvaOverview *second = pva_report_overview(b);
-  return pva_overview_concerns(first, PVA_HAS_TILES) == pva_overview_concerns(second, PVA_HAS_TILES) ||
+  return (first->target.device.kind == PVA_DEVICE_IPU) == (second->target.device.kind == PVA_DEVICE_IPU) ||
          pva_fail(error, PVA_ERROR_USAGE,
                   _("“%s” (%s) cannot be compared with “%s” (%s). Compare Poplar with Poplar, or XLA with XLA."),
                   first->title, first->kind, second->title, second->kind);

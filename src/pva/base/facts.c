@@ -58,13 +58,6 @@ PvaFact *pva_facts_heading(PvaFacts *facts, const char *format, ...) {
   return fact;
 }
 
-const PvaFact *pva_facts_find(const PvaFacts *facts, const char *label) {
-  for (guint i = 0; i < facts->facts->len; i++)
-    if (g_strcmp0(pva_facts_nth(facts, i)->label, label) == 0)
-      return pva_facts_nth(facts, i);
-  return NULL;
-}
-
 const char *pva_fact_format(const PvaFact *fact, PvaCell cell, PvaText *buffer) {
   if (cell.text)
     return cell.text;

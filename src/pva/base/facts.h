@@ -37,8 +37,6 @@ void pva_facts_append(PvaFacts *facts, const PvaFacts *more);
 static inline const PvaFact *pva_facts_nth(const PvaFacts *facts, guint n) {
   return &g_array_index(facts->facts, PvaFact, n);
 }
-/* The first fact with this label, or NULL. */
-const PvaFact *pva_facts_find(const PvaFacts *facts, const char *label);
 /* `cell` is the fact's `value` or `other`. The result points into the facts or into `buffer`. */
 const char *pva_fact_format(const PvaFact *fact, PvaCell cell, PvaText *buffer);
 /* Whether the two sides of a compared fact differ. */

@@ -107,9 +107,16 @@ PvaText pva_short(PvaUnit unit, gint64 value) {
   return decimal(scaled, fabs(scaled) < 10 ? 2 : fabs(scaled) < 100 ? 1 : 0, scale->suffixes[power]);
 }
 
-PvaText pva_amount(PvaUnit unit, gint64 value) {
-  PvaText figure = pva_short(unit, value);
+static PvaText with_noun(PvaText figure, PvaUnit unit, gint64 value) {
   return unit == PVA_UNIT_CYCLES ? print(ngettext("%s cycle", "%s cycles", (gulong)value), figure.text) : figure;
+}
+
+PvaText pva_amount(PvaUnit unit, gint64 value) {
+  return with_noun(pva_short(unit, value), unit, value);
+}
+
+PvaText pva_full_amount(PvaUnit unit, gint64 value) {
+  return with_noun(pva_full(unit, value), unit, value);
 }
 
 PvaText pva_short_signed(PvaUnit unit, gint64 value) {

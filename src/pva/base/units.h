@@ -26,6 +26,11 @@ static inline gboolean pva_unit_is_quantity(PvaUnit unit) {
   return unit >= PVA_UNIT_COUNT;
 }
 
+/* Whether two runs of the same program give the same figure. By the clock they do not. */
+static inline gboolean pva_unit_is_repeatable(PvaUnit unit) {
+  return unit != PVA_UNIT_NANOSECONDS;
+}
+
 /* For bytes or a time. The title of a column or an axis, marked with N_(): "Bytes", "Cycles" or "Time". */
 const char *pva_unit_title(PvaUnit unit);
 /* The same for a time that was measured and not estimated. */
@@ -50,6 +55,8 @@ PvaText pva_exact(PvaUnit unit, gint64 value);
 PvaText pva_short(PvaUnit unit, gint64 value);
 /* The same for a sentence, where a count needs its noun: "17.7 M cycles". */
 PvaText pva_amount(PvaUnit unit, gint64 value);
+/* The same with every digit of a count. */
+PvaText pva_full_amount(PvaUnit unit, gint64 value);
 /* As pva_short(), with a sign unless it is zero. */
 PvaText pva_short_signed(PvaUnit unit, gint64 value);
 /* "32,772 B (32.0 KiB)" where the short form helps; otherwise as pva_exact(). */

@@ -13,13 +13,13 @@ static char *expand(const char *location) {
   return g_str_has_prefix(location, "~/") ? g_build_filename(g_get_home_dir(), location + 1, NULL) : NULL;
 }
 
-gboolean pva_location_is_remote(const char *location) {
+static gboolean location_is_remote(const char *location) {
   g_autofree char *local = expand(location);
   return !local && remote_address_is_meant(location);
 }
 
 char *pva_path_resolve(const char *location, GError **error) {
-  if (pva_location_is_remote(location))
+  if (location_is_remote(location))
     return remote_resolve(location, error);
   g_autofree char *local = expand(location);
   return g_canonicalize_filename(local ? local : location, NULL);

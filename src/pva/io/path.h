@@ -8,7 +8,6 @@
 /* From what a user wrote (a path, "~/path", a URI or "host:path") to a path. It connects if need be, which the
  * thread's current GCancellable can interrupt. */
 char *pva_path_resolve(const char *location, GError **error);
-gboolean pva_location_is_remote(const char *location);
 gboolean pva_path_is_remote(const char *path);
 
 /* Follows links. Returns 0 or an errno. */

@@ -16,8 +16,12 @@ typedef enum {
   PVA_HAS_TRACE = 1 << 7,
   PVA_HAS_FLOPS = 1 << 8,
   PVA_HAS_GRAPH = 1 << 9,
+  PVA_HAS_VERTICES = 1 << 10,     /* its steps are compute sets of vertices and exchanges, whose code takes memory */
+  PVA_HAS_USER_NAMES = 1 << 11,   /* variables and steps are named after their scopes, not after instructions */
+  PVA_HAS_SERIAL_STEPS = 1 << 12, /* a loop's body runs where the loop does, not on other threads */
 } PvaFeature;
-#define PVA_N_FEATURES 10
+#define PVA_N_FEATURES 13
+#define PVA_IPU_FEATURES (PVA_HAS_TILES | PVA_HAS_VERTICES | PVA_HAS_USER_NAMES | PVA_HAS_SERIAL_STEPS)
 
 typedef enum { PVA_OPTION_COMPILATION, PVA_OPTION_TARGET, PVA_OPTION_EXECUTION } PvaOptionKind;
 

@@ -25,10 +25,6 @@ PvaVariables *pva_report_read_variables_of(PvaReport *report, guint32 tile, cons
   return g_steal_pointer(&variables);
 }
 
-PvaVariables *pva_variables_ref(const PvaVariables *variables) {
-  return g_atomic_rc_box_acquire((PvaVariables *)variables);
-}
-
 static void clear(gpointer data) {
   PvaVariables *variables = data;
   g_array_unref(variables->variables);

@@ -38,7 +38,6 @@ typedef struct {
 PvaVariables *pva_report_read_variables(PvaReport *report, guint32 tile, GError **error);
 /* At least those of some live classes, which can be much quicker. */
 PvaVariables *pva_report_read_variables_of(PvaReport *report, guint32 tile, const PvaIdSet *classes, GError **error);
-PvaVariables *pva_variables_ref(const PvaVariables *variables);
 void pva_variables_unref(PvaVariables *variables);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaVariables, pva_variables_unref)
 

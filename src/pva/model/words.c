@@ -15,6 +15,8 @@ static const struct {
     [PVA_WORD_VARIABLES] = {N_("Variables"), N_("Buffers")},
     [PVA_WORD_ALL_VARIABLES] = {N_("All Variables"), N_("All Buffers")},
     [PVA_WORD_ADDRESS] = {N_("Address"), N_("Offset")},
+    [PVA_WORD_MEMORY_PER_DEVICE] = {N_("Memory per IPU"), N_("Memory per device")},
+    [PVA_WORD_MEMORY_PER_TILE] = {N_("Memory per tile"), N_("Memory per device")},
 };
 
 const char *pva_word(const PvaReport *report, PvaWord word) {

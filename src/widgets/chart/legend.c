@@ -1,5 +1,6 @@
 #include "widgets/chart/legend.h"
 
+#include "widgets/bindings.h"
 #include "widgets/style.h"
 #include "widgets/term-tooltips.h"
 
@@ -114,7 +115,19 @@ static void dispose(GObject *object) {
   G_OBJECT_CLASS(ts_legend_parent_class)->dispose(object);
 }
 
+static GVariant *read_hidden(gpointer legend) {
+  return g_variant_new_strv(ts_legend_get_hidden(legend), -1);
+}
+
+static void write_hidden(gpointer legend, GVariant *value) {
+  g_autofree const char **names = g_variant_get_strv(value, NULL);
+  for (const char **name = names; *name; name++)
+    ts_legend_set_hidden(legend, *name, TRUE);
+}
+
 static void ts_legend_class_init(TsLegendClass *klass) {
+  static const TsBindingKind binding = {ts_legend_get_type, "as", "changed", read_hidden, write_hidden};
+  ts_bind_register(G_TYPE_FROM_CLASS(klass), &binding);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = dispose;
   widget_class->get_request_mode = get_request_mode;

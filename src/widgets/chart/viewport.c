@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "widgets/bindings.h"
 #include "widgets/chart/viewport-input.h"
 #include "widgets/paint/tooltip.h"
 #include "widgets/style.h"
@@ -75,16 +76,16 @@ void ts_viewport_set_view(TsViewport *self, TsView view) {
     if (view.y0 <= whole.view.y0 && view.y1 >= whole.view.y1)
       view.y1 = view.y0;
   }
-  ts_viewport_set_range(self, is_whole ? (TsView){0, 0, view.y0, view.y1} : view);
+  set_range(self, is_whole ? (TsView){0, 0, view.y0, view.y1} : view);
 }
 
-TsView ts_viewport_get_range(TsViewport *self) {
+static TsView get_range(TsViewport *self) {
   TsView range = {0, 0, self->y0, self->y1};
   ts_zoom_get(self->zoom, &range.x0, &range.x1);
   return range;
 }
 
-void ts_viewport_set_range(TsViewport *self, TsView range) {
+static void set_range(TsViewport *self, TsView range) {
   self->y0 = range.y0;
   self->y1 = range.y1;
   g_signal_handlers_block_by_func(self->zoom, on_view_changed, self);
@@ -94,7 +95,7 @@ void ts_viewport_set_range(TsViewport *self, TsView range) {
 }
 
 void ts_viewport_reset(TsViewport *self) {
-  ts_viewport_set_range(self, (TsView){0});
+  set_range(self, (TsView){0});
 }
 
 static void magnify(double *from, double *to, double about, double factor, double shortest) {
@@ -274,7 +275,20 @@ static void dispose(GObject *object) {
   G_OBJECT_CLASS(ts_viewport_parent_class)->dispose(object);
 }
 
+static GVariant *read_range(gpointer viewport) {
+  TsView range = get_range(viewport);
+  return g_variant_new("(dddd)", range.x0, range.x1, range.y0, range.y1);
+}
+
+static void write_range(gpointer viewport, GVariant *value) {
+  TsView range;
+  g_variant_get(value, "(dddd)", &range.x0, &range.x1, &range.y0, &range.y1);
+  set_range(viewport, range);
+}
+
 static void ts_viewport_class_init(TsViewportClass *klass) {
+  static const TsBindingKind binding = {ts_viewport_get_type, "(dddd)", "view-changed", read_range, write_range, TRUE};
+  ts_bind_register(G_TYPE_FROM_CLASS(klass), &binding);
   GType type = TS_TYPE_VIEWPORT;
   G_OBJECT_CLASS(klass)->dispose = dispose;
   GTK_WIDGET_CLASS(klass)->snapshot = snapshot;

@@ -36,9 +36,6 @@ gboolean ts_viewport_get_frame(TsViewport *self, TsFrame *frame);
 /* The same with everything in view. */
 gboolean ts_viewport_get_whole_frame(TsViewport *self, TsFrame *frame);
 void ts_viewport_set_view(TsViewport *self, TsView view);
-/* The same before it is fitted to the painter and the size. An empty span means that everything is in view. */
-TsView ts_viewport_get_range(TsViewport *self);
-void ts_viewport_set_range(TsViewport *self, TsView range);
 void ts_viewport_reset(TsViewport *self);
 /* Magnifies by `x_factor` and `y_factor` about a pixel, as far as the painter allows. */
 void ts_viewport_zoom_at(TsViewport *self, double x_factor, double y_factor, double x, double y);

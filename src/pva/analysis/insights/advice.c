@@ -68,8 +68,7 @@ static char *write_note(const PvaAdviser *adviser) {
                            _("These are estimates for tile %u, each for that change alone, with the peak worked out "
                              "again. Other tiles may gain less."),
                            adviser->verdict->worst_tile);
-  gboolean is_for_cpu = g_strcmp0(pva_report_target(adviser->report)->type, "CPU") == 0 &&
-                        !pva_report_has(adviser->report, PVA_HAS_TILES);
+  gboolean is_for_cpu = pva_report_target(adviser->report)->device.kind == PVA_DEVICE_CPU;
   for (guint i = 0; is_for_cpu && i < adviser->list->items->len; i++) {
     if (pva_advice_nth(adviser->list, i)->kind == PVA_ADVICE_RECOMPUTE) {
       g_string_append_printf(note, " %s",
@@ -110,7 +109,7 @@ static gpointer load_advice(PvaReport *report, GError **error) {
   PvaAdviser adviser = {report, verdict, peak, pva_report_debug(report, NULL), list};
   if (peak)
     pva_advise_on_tensors(&adviser);
-  if (pva_report_has(report, PVA_HAS_TILES))
+  if (pva_report_has(report, PVA_HAS_VERTICES))
     pva_advise_on_overheads(&adviser);
   g_array_sort(list->items, best_first);
   g_array_set_size(list->items, MIN(list->items->len, MAX_ITEMS));

@@ -63,10 +63,9 @@ static gboolean check_memory(PvaChecks *checks, PvaReport *report, const PvaBudg
     return TRUE;
   PvaCheck check = measure("max_tile_bytes", fullest, budget->max_tile_bytes);
   check.is_of_fullest_tile = TRUE;
-  add(checks, check,
-      pva_report_has(report, PVA_HAS_TILES) ? _("Tile %u needs %s, against a budget of %s.")
-                                            : _("Device %u needs %s, against a budget of %s."),
-      memory->worst_tile, pva_exact(PVA_UNIT_BYTES, fullest).text, pva_exact(PVA_UNIT_BYTES, check.limit).text);
+  add(checks, check, _("%s needs %s, against a budget of %s."),
+      pva_word_numbered(report, PVA_WORD_TILE_NUMBERED, memory->worst_tile).text,
+      pva_exact(PVA_UNIT_BYTES, fullest).text, pva_exact(PVA_UNIT_BYTES, check.limit).text);
   return TRUE;
 }
 
@@ -100,9 +99,8 @@ static gboolean check_run(PvaChecks *checks, PvaReport *report, PvaUnit unit, gi
   if (time == PVA_MISSING)
     return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not state its clock. Use --max-run-cycles."));
   add(checks, measure(unit == PVA_UNIT_CYCLES ? "max_run_cycles" : "max_run_nanoseconds", time, limit),
-      unit == PVA_UNIT_CYCLES ? _("Run %u takes %s cycles, against a budget of %s.")
-                              : _("Run %u takes %s, against a budget of %s."),
-      run->id, pva_full(unit, time).text, pva_full(unit, limit).text);
+      _("Run %u takes %s, against a budget of %s."), run->id, pva_full_amount(unit, time).text,
+      pva_full(unit, limit).text);
   return TRUE;
 }
 
@@ -124,8 +122,7 @@ static gboolean check_growth(PvaChecks *checks, PvaReport *report, const PvaBudg
   guint n_compared = 0;
   for (guint kind = 0; kind < PVA_N_ACCOUNTS; kind++) {
     const PvaAccount *account = &checks->changes->accounts[kind];
-    /* Time by the clock differs between two runs of the same program. */
-    if (!account->applies || account->story.unit == PVA_UNIT_NANOSECONDS ||
+    if (!account->applies || !pva_unit_is_repeatable(account->story.unit) ||
         (kind >= PVA_ACCOUNT_RUN && kind != checks->changes->time))
       continue;
     PvaCheck check = measure(keys[kind], account->b, allow(account->a, budget->max_growth_percent));

@@ -85,7 +85,7 @@ static gpointer load_peak_bytes(PvaReport *report, GError **error) {
 static void add_tensors(PvaChangeList *list, guint side, const gint64 *bytes, gint64 profiler, guint32 tile) {
   PvaReport *report = list->reports[side];
   const PvaTensors *tensors = pva_report_tensors(report, NULL);
-  gboolean by_scope = list->has_scopes && !pva_report_has(report, PVA_HAS_TILES);
+  gboolean by_scope = list->has_scopes && !pva_report_has(report, PVA_HAS_USER_NAMES);
   g_autoptr(PvaIdSet) tiles = tile == PVA_NONE ? NULL : pva_id_set_new_one(tile);
   g_autofree gint64 *held =
       pva_tensors_live_bytes(tensors, pva_report_liveness(report, NULL), tiles, PVA_NONE, PVA_ANY_LIVE);

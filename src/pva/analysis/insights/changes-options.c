@@ -50,7 +50,7 @@ static void add_report(GTree *settings, guint side, PvaReport *report, PvaReport
   gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
   add(settings, side, KIND_TARGET, "architecture", overview->target.architecture);
   add(settings, side, KIND_TARGET, "compiler_version", overview->compiler_version);
-  add_number(settings, side, pva_overview_concerns(overview, PVA_HAS_TILES) ? "ipus" : "devices",
+  add_number(settings, side, overview->target.device.kind == PVA_DEVICE_IPU ? "ipus" : "devices",
              overview->target.n_devices);
   add_number(settings, side, "tiles_per_ipu", has_tiles ? overview->target.tiles_per_device : PVA_MISSING);
   add_number(settings, side, "replicas", overview->target.n_replicas);

@@ -86,8 +86,7 @@ static void say_run(PvaStory *story, const PvaRunSpan *run, const PvaRunGroup *g
   PvaLink link = PVA_LINK(RUN, run->id);
   link.side = side;
   const char *name = side ? _("B") : _("A");
-  const char *time = pva_story_text(story, story->unit == PVA_UNIT_CYCLES ? _("%s cycles") : "%s",
-                                    pva_full(story->unit, pva_run_time(run)).text);
+  const char *time = pva_story_text(story, "%s", pva_full_amount(story->unit, pva_run_time(run)).text);
   if (group->n_runs == 1 || run != group->typical)
     pva_story_say(story, link, _("%s: run %u takes %s."), name, run->id, time);
   else
@@ -108,7 +107,7 @@ static gboolean is_noise(const PvaChanges *changes, PvaReport *const *reports) {
   const PvaRunGroup *b = group_of(changes, reports, 1);
   gboolean do_overlap = MAX(pva_run_time(a->shortest), pva_run_time(b->shortest)) <=
                         MIN(pva_run_time(a->longest), pva_run_time(b->longest));
-  if (account->story.unit == PVA_UNIT_NANOSECONDS &&
+  if (!pva_unit_is_repeatable(account->story.unit) &&
       pva_ratio(ABS(account->delta), MAX(account->a, account->b)) <
           pva_ratio(do_overlap ? OVERLAP_NOISE_PERCENT : CLOCK_NOISE_PERCENT, 100))
     return TRUE;
@@ -131,13 +130,11 @@ static void say_figures(PvaChanges *changes, PvaAccountKind kind, PvaReport *con
   } else if (kind == PVA_ACCOUNT_RUN) {
     for (guint side = 0; side < 2; side++)
       say_run(story, changes->runs[side], group_of(changes, reports, side), side);
-    if (story->unit == PVA_UNIT_NANOSECONDS && account->delta != 0)
+    if (!pva_unit_is_repeatable(story->unit) && account->delta != 0)
       pva_story_say(story, PVA_NO_LINK, _("These are times by the clock, which differ between any two runs."));
   } else {
-    pva_story_say(story, PVA_NO_LINK,
-                  story->unit == PVA_UNIT_CYCLES ? _("A lasts %s cycles and B lasts %s.")
-                                                 : _("A lasts %s and B lasts %s."),
-                  pva_full(story->unit, account->a).text, pva_full(story->unit, account->b).text);
+    pva_story_say(story, PVA_NO_LINK, _("A lasts %s and B lasts %s."), pva_full_amount(story->unit, account->a).text,
+                  pva_full(story->unit, account->b).text);
     if (changes->runs[0])
       pva_story_say(story, PVA_NO_LINK, _("Runs in all: %u in A and %u in B. This does not say which is faster."),
                     pva_report_runs(reports[0], NULL)->spans->len, pva_report_runs(reports[1], NULL)->spans->len);

@@ -39,7 +39,7 @@ PvaIdle *pva_idle_new(PvaReport *report, const PvaPeak *peak) {
     return NULL;
   PvaIdle *idle = g_new(PvaIdle, 1);
   *idle = (PvaIdle){report,       peak,
-                    programs,     pva_report_has(report, PVA_HAS_TILES) ? NULL : pva_report_graph(report, NULL),
+                    programs,     pva_report_has(report, PVA_HAS_VERTICES) ? NULL : pva_report_graph(report, NULL),
                     variables,    g_hash_table_new(NULL, NULL),
                     {PVA_NONE, 0}};
   idle->uses = g_hash_table_new_full(NULL, NULL, NULL, free_uses);

@@ -121,13 +121,13 @@ enum { VARIABLE_BYTES = 1, N_VARIABLE_COLUMNS = 7 };
 /* On an IPU a variable's name is its scope already. */
 static PvaTable *new_variable_table(PvaReport *report) {
   const PvaColumn columns[N_VARIABLE_COLUMNS] = {
-      {"name", pva_report_has(report, PVA_HAS_TILES) ? N_("Variable") : N_("Buffer"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
+      {"name", pva_word(report, PVA_WORD_VARIABLE), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
       {"bytes", N_("Size"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"share", N_("Of the peak"), PVA_UNIT_RATIO, PVA_COLUMN_BAR},
       {"type", N_("Type"), PVA_UNIT_TEXT},
       {"shape", N_("Shape"), PVA_UNIT_TEXT},
       {"scope", N_("Scope"), PVA_UNIT_TEXT,
-       pva_report_has(report, PVA_HAS_TILES) ? PVA_COLUMN_OPTIONAL : PVA_COLUMN_WIDE},
+       pva_report_has(report, PVA_HAS_USER_NAMES) ? PVA_COLUMN_OPTIONAL : PVA_COLUMN_WIDE},
       {"source", N_("Source line"), PVA_UNIT_TEXT},
   };
   return pva_table_new(columns, N_VARIABLE_COLUMNS);
@@ -185,12 +185,12 @@ static PvaTable *list_live(PvaReport *report, const PvaQuery *query, PvaLiveKind
 }
 
 static PvaTable *list_sources(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
-  gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
+  gboolean needs_scopes = !pva_report_has(report, PVA_HAS_USER_NAMES);
   const PvaColumn columns[] = {
       {"source", N_("Source line"), PVA_UNIT_TEXT},
       {"bytes", N_("Size"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"share", N_("Of the peak"), PVA_UNIT_RATIO, PVA_COLUMN_BAR},
-      {"variables", has_tiles ? N_("Variables") : N_("Buffers"), PVA_UNIT_COUNT, PVA_COLUMN_SUM},
+      {"variables", pva_word(report, PVA_WORD_VARIABLES), PVA_UNIT_COUNT, PVA_COLUMN_SUM},
       {"largest", N_("Largest at the peak"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
   };
   LivePeak peak;
@@ -199,9 +199,9 @@ static PvaTable *list_sources(PvaReport *report, const PvaQuery *query, GCancell
   if (!bytes)
     return NULL;
   g_autoptr(GArray) sums =
-      pva_sum_scopes(peak.tensors, peak.debug, bytes, has_tiles ? PVA_BY_LINE : PVA_BY_SCOPE_AND_LINE);
+      pva_sum_scopes(peak.tensors, peak.debug, bytes, needs_scopes ? PVA_BY_SCOPE_AND_LINE : PVA_BY_LINE);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
-  if (!has_tiles)
+  if (needs_scopes)
     pva_table_add_column(table, (PvaColumn){"scope", _("Scope"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE});
   for (guint i = 0; i < sums->len; i++) {
     const PvaScopeSum *sum = &g_array_index(sums, PvaScopeSum, i);
@@ -210,7 +210,7 @@ static PvaTable *list_sources(PvaReport *report, const PvaQuery *query, GCancell
                   PVA_TEXT(pva_debug_source(peak.debug, pva_tensor_context(peak.tensors, sum->largest), &buffer)),
                   PVA_NUMBER(sum->bytes), PVA_NUMBER(pva_ratio(sum->bytes, peak.bytes)), PVA_NUMBER(sum->n_tensors),
                   PVA_TEXT(pva_tensors_title(peak.tensors, sum->largest)));
-    if (!has_tiles)
+    if (needs_scopes)
       pva_table_set(table, i, G_N_ELEMENTS(columns), PVA_TEXT(sum->name));
   }
   note_peak(table, &peak);
@@ -263,8 +263,8 @@ const PvaRanking pva_rankings[PVA_N_RANKINGS] = {
     {"always_live", N_("Always Live"), list_always_live, PVA_HAS_LIVENESS, TRUE},
     {"by_source", N_("By Source Line"), list_sources, PVA_HAS_LIVENESS, TRUE},
     {"float32", N_("Float32"), list_float32, PVA_HAS_LIVENESS, FALSE},
-    {"vertices", N_("Vertices"), list_vertices, PVA_HAS_TILES, TRUE},
-    {"exchanges", N_("Exchanges"), list_exchanges, PVA_HAS_TILES, TRUE},
+    {"vertices", N_("Vertices"), list_vertices, PVA_HAS_VERTICES, TRUE},
+    {"exchanges", N_("Exchanges"), list_exchanges, PVA_HAS_VERTICES, TRUE},
 };
 
 gboolean pva_ranking_applies(const PvaRanking *ranking, PvaReport *report) {

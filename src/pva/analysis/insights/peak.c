@@ -65,7 +65,7 @@ char *pva_peak_describe_step(PvaReport *report, const PvaPeak *peak) {
   if (!program)
     return NULL;
   const char *title = pva_programs_title(programs, steps[peak->step].program);
-  if (!pva_report_has(report, PVA_HAS_TILES)) {
+  if (!pva_report_has(report, PVA_HAS_USER_NAMES)) {
     const PvaDebug *debug = pva_report_debug(report, NULL);
     PvaText buffer;
     const char *scope = pva_debug_scope(debug, program->context);

@@ -14,7 +14,7 @@ typedef struct {
 
 /* A device's loop or call lasts as long as its body, which may run on other lanes, so its time must not be added. */
 static inline gboolean pva_action_runs_elsewhere(PvaReport *report, const PvaAction *action) {
-  return action->kind == PVA_STEP_BLOCK && !pva_report_has(report, PVA_HAS_TILES);
+  return action->kind == PVA_STEP_BLOCK && !pva_report_has(report, PVA_HAS_SERIAL_STEPS);
 }
 
 /* Fails as pva_report_trace() does. */

@@ -91,7 +91,7 @@ static void say_fit(PvaReport *report, PvaVerdict *verdict, const PvaMemory *mem
 
 /* A device's buffers are many, alike and called after instructions, so unless one stands out their scopes say more. */
 static gboolean add_scopes(PvaReport *report, PvaVerdict *verdict, const PvaPeak *peak) {
-  if (pva_report_has(report, PVA_HAS_TILES) || peak->largest->len == 0 ||
+  if (pva_report_has(report, PVA_HAS_USER_NAMES) || peak->largest->len == 0 ||
       peak->by_tensor[g_array_index(peak->largest, guint32, 0)] > peak->bytes / 5)
     return FALSE;
   PvaStory *story = &verdict->story;

@@ -85,7 +85,7 @@ static void lower_program(PvaReport *report, PvaLink *link) {
   const PvaProgram *program = pva_programs_get(pva_report_programs(report, NULL), link->id);
   if (!program || pva_program_moves_data(program))
     return;
-  if (program->compute_set != PVA_NONE && pva_report_has(report, PVA_HAS_TILES)) {
+  if (program->compute_set != PVA_NONE && pva_report_has(report, PVA_HAS_VERTICES)) {
     link->kind = PVA_LINK_COMPUTE_SET;
     link->id = program->compute_set;
     return;
@@ -227,7 +227,7 @@ static gboolean describe_variable(const Subject *subject, GError **error) {
   guint32 bank = pva_bank_of(report, variable->offset);
   add_place(subject, _("On"), subject->link.tile);
   pva_facts_number(facts, _("Size"), PVA_UNIT_BYTES, variable->bytes);
-  pva_facts_number(facts, pva_report_has(report, PVA_HAS_TILES) ? _("Address") : _("Offset"), PVA_UNIT_ADDRESS,
+  pva_facts_number(facts, pva_word(report, PVA_WORD_ADDRESS), PVA_UNIT_ADDRESS,
                    pva_address_of(report, variable->offset));
   if (bank != PVA_NONE)
     pva_facts_number(facts, _("Bank"), PVA_UNIT_ID, bank);
@@ -293,7 +293,7 @@ static void describe_code(const Subject *subject) {
     pva_facts_text(subject->facts, _("Kind"), pva_programs_type_name(programs, id))->link = PVA_LINK(PROGRAM, id);
     add_figure(subject, _("Sent"), PVA_FIGURE_BYTES_SENT, NULL);
     add_figure(subject, _("Received"), PVA_FIGURE_BYTES_RECEIVED, NULL);
-    if (pva_report_has(subject->report, PVA_HAS_TILES)) {
+    if (pva_report_has(subject->report, PVA_HAS_VERTICES)) {
       pva_facts_heading(subject->facts, "%s",
                         is_exchange(subject->report, id) ? _("Exchange code") : _("Control code"));
       add_spread(subject);

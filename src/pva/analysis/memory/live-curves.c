@@ -68,7 +68,7 @@ gint64 *pva_live_bytes_by_tile(PvaReport *report, guint32 step, GError **error) 
   return bytes;
 }
 
-const char *pva_live_step_title(const PvaPrograms *programs, const PvaLiveness *liveness, guint32 step) {
+static const char *step_title(const PvaPrograms *programs, const PvaLiveness *liveness, guint32 step) {
   guint32 program = liveness->steps[step].program;
   return pva_programs_get(programs, program) ? pva_programs_title(programs, program) : "";
 }
@@ -156,7 +156,7 @@ static void mark_lifetime(PvaPlot *plot, PvaReport *report, const PvaIdSet *tile
 
 static gboolean step_matches(const PvaPrograms *programs, const PvaLiveness *liveness, guint32 step, const char *text) {
   const char *type = programs ? pva_programs_type_name(programs, liveness->steps[step].program) : NULL;
-  return pva_text_matches(pva_live_step_title(programs, liveness, step), text) ||
+  return pva_text_matches(step_title(programs, liveness, step), text) ||
          (type && pva_text_matches(type, text));
 }
 
@@ -166,7 +166,7 @@ static void label_steps(PvaPlot *plot, const PvaPrograms *programs, const PvaLiv
   for (guint32 step = 0; step < plot->n_points; step++) {
     gboolean matches = step_matches(programs, liveness, step, filter);
     n_matches += matches;
-    plot->labels[step] = pva_strings_add(plot->strings, pva_live_step_title(programs, liveness, step));
+    plot->labels[step] = pva_strings_add(plot->strings, step_title(programs, liveness, step));
     for (guint s = 0; !matches && s < plot->series->len; s++)
       pva_plot_series(plot, s)->values[step] = PVA_MISSING;
   }
@@ -232,7 +232,7 @@ PvaTable *pva_live_steps_table(PvaReport *report, const PvaQuery *query, GCancel
     const PvaProgram *program = pva_programs_get(programs, liveness->steps[step].program);
     PvaRow *row =
         PVA_TABLE_ADD(table, PVA_LINK_ON(LIVENESS_STEP, step, tile), 0, PVA_NUMBER(step),
-                      PVA_TEXT(pva_live_step_title(programs, liveness, step)),
+                      PVA_TEXT(step_title(programs, liveness, step)),
                       PVA_TEXT(program ? pva_programs_type_name(programs, liveness->steps[step].program) : NULL),
                       PVA_NUMBER(pva_add(curve[step], always_live)), PVA_NUMBER(curve[step]),
                       PVA_NUMBER(pva_subtract(curve[step], step ? curve[step - 1] : 0)));

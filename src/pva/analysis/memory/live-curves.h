@@ -33,5 +33,3 @@ PvaPlot *pva_live_plot(PvaReport *report, const PvaQuery *query, GCancellable *c
 /* A row for each step; reads the same. Keys: step, name, kind, live_bytes, not_always_live, change. */
 PvaTable *pva_live_steps_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
-/* The name of a step's program. `programs` may be NULL. */
-const char *pva_live_step_title(const PvaPrograms *programs, const PvaLiveness *liveness, guint32 step);

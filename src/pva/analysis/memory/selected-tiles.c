@@ -3,14 +3,11 @@
 #include "pva/model/memory.h"
 
 const char *pva_tile_or_device_noun(PvaReport *report, gboolean is_device) {
-  return !pva_report_has(report, PVA_HAS_TILES) ? _("Device") : is_device ? _("IPU") : _("Tile");
+  return pva_word(report, is_device ? PVA_WORD_DEVICE : PVA_WORD_TILE);
 }
 
 PvaText pva_tile_or_device_title(PvaReport *report, gboolean is_device, guint32 id) {
-  PvaText title;
-  const char *format = !pva_report_has(report, PVA_HAS_TILES) ? _("Device %u") : is_device ? _("IPU %u") : _("Tile %u");
-  g_snprintf(title.text, sizeof title.text, format, id);
-  return title;
+  return pva_word_numbered(report, is_device ? PVA_WORD_DEVICE_NUMBERED : PVA_WORD_TILE_NUMBERED, id);
 }
 
 static PvaIdSet *cut_to(const PvaIdSet *ids, guint32 count) {
@@ -39,7 +36,7 @@ gboolean pva_selected_tiles_init(PvaSelectedTiles *selected, PvaReport *report, 
   const PvaIdSet *wanted = is_device ? query->devices : query->tiles;
   *selected = (PvaSelectedTiles){.n_columns = 1, .columns = {{g_strdup("bytes")}}};
   if (pva_id_set_count(wanted) == 0) {
-    selected->columns[0].title = g_strdup(pva_report_has(report, PVA_HAS_TILES) ? _("All tiles") : _("Total"));
+    selected->columns[0].title = g_strdup(pva_word(report, PVA_WORD_ALL_TILES));
     return TRUE;
   }
   guint32 count = is_device ? target->n_devices : target->n_tiles;

@@ -7,7 +7,7 @@ PvaSourceColumns pva_source_columns_add(PvaTable *table, PvaReport *report, gboo
   if (!source_columns.debug)
     return source_columns;
   /* Poplar's names hold their scope already; an XLA buffer's, such as fusion.41, says little without it. */
-  guint scope_flags = pva_report_has(report, PVA_HAS_TILES) ? PVA_COLUMN_OPTIONAL : 0;
+  guint scope_flags = pva_report_has(report, PVA_HAS_USER_NAMES) ? PVA_COLUMN_OPTIONAL : 0;
   if (has_shape) {
     pva_table_add_column(table, (PvaColumn){"type", _("Type"), PVA_UNIT_TEXT});
     pva_table_add_column(table, (PvaColumn){"shape", _("Shape"), PVA_UNIT_TEXT});

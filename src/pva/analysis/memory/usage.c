@@ -28,8 +28,8 @@ PvaInk pva_category_ink(PvaReport *report, guint32 category) {
   for (guint i = 0; i < G_N_ELEMENTS(usual); i++)
     if (g_str_equal(name, usual[i]))
       return PVA_INK_NTH(i);
-  return PVA_INK_NTH(pva_report_has(report, PVA_HAS_TILES) ? G_N_ELEMENTS(usual) + category % G_N_ELEMENTS(usual)
-                                                           : category);
+  return PVA_INK_NTH(pva_report_has(report, PVA_HAS_VERTICES) ? G_N_ELEMENTS(usual) + category % G_N_ELEMENTS(usual)
+                                                              : category);
 }
 
 PvaPlot *pva_tile_plot_new(PvaReport *report, const char *title) {
@@ -163,9 +163,8 @@ PvaPlot *pva_usage_plot(PvaReport *report, const PvaQuery *query, GCancellable *
   const PvaMemory *memory = pva_report_memory(report, error);
   if (!memory)
     return NULL;
-  const char *title = !pva_report_has(report, PVA_HAS_TILES) ? _("Memory per device")
-                      : query->flags & PVA_USAGE_BY_DEVICE   ? _("Memory per IPU")
-                                                             : _("Memory per tile");
+  const char *title =
+      pva_word(report, query->flags & PVA_USAGE_BY_DEVICE ? PVA_WORD_MEMORY_PER_DEVICE : PVA_WORD_MEMORY_PER_TILE);
   g_autoptr(PvaPlot) plot = pva_tile_plot_new(report, title);
   gboolean has_gaps = !(query->flags & PVA_USAGE_WITHOUT_GAPS);
   gboolean is_one = query->mode == PVA_BREAKDOWN_NONE && query->flags & PVA_USAGE_ONE_SERIES;

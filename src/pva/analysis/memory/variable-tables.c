@@ -6,10 +6,9 @@
 #include "pva/analysis/memory/usage.h"
 
 const char *pva_variable_noun(PvaReport *report) {
-  if (!pva_report_has(report, PVA_HAS_TILES))
-    return _("Buffer");
-  return pva_report_has(report, PVA_HAS_CATEGORIES) || pva_report_has(report, PVA_HAS_LIVENESS) ? _("Variable")
-                                                                                                : _("Section");
+  gboolean has_only_sections = pva_report_has(report, PVA_HAS_VARIABLES) &&
+                               !pva_report_has(report, PVA_HAS_CATEGORIES) && !pva_report_has(report, PVA_HAS_LIVENESS);
+  return has_only_sections ? _("Section") : pva_word(report, PVA_WORD_VARIABLE);
 }
 
 static PvaTable *new_table(PvaReport *report) {
@@ -28,12 +27,11 @@ static guint add_column_if(PvaTable *table, gboolean is_wanted, PvaColumn column
 }
 
 static Whereabouts add_whereabouts(PvaTable *table, PvaReport *report, gboolean is_one_tile) {
-  gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
   Whereabouts columns;
   columns.category = add_column_if(table, pva_report_has(report, PVA_HAS_CATEGORIES),
                                    (PvaColumn){"category", _("Category"), PVA_UNIT_TEXT});
-  columns.address = add_column_if(table, is_one_tile,
-                                  (PvaColumn){"address", has_tiles ? _("Address") : _("Offset"), PVA_UNIT_ADDRESS});
+  columns.address =
+      add_column_if(table, is_one_tile, (PvaColumn){"address", pva_word(report, PVA_WORD_ADDRESS), PVA_UNIT_ADDRESS});
   columns.bank = add_column_if(table, is_one_tile && pva_bank_of(report, 0) != PVA_NONE,
                                (PvaColumn){"bank", _("Bank"), PVA_UNIT_ID, PVA_COLUMN_OPTIONAL});
   columns.live = add_column_if(table, is_one_tile && pva_report_has(report, PVA_HAS_LIVENESS),

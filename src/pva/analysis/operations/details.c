@@ -17,7 +17,7 @@ PvaIdSet *pva_summary_members(const PvaMatchedTable *summary, guint side, guint 
   return pva_id_set_new((const PvaRange *)ranges->data, ranges->len);
 }
 
-PvaIdSet *pva_operation_programs(PvaReport *report, const PvaQuery *query) {
+static PvaIdSet *programs_of(PvaReport *report, const PvaQuery *query) {
   const PvaOperations *operations = pva_report_operations(report, query->text, NULL);
   g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(PvaRange));
   for (guint32 id = 0; operations && id < operations->n_programs; id++)
@@ -31,7 +31,7 @@ static PvaQuestion *about_programs(const PvaQuestion *question) {
       pva_question_new(question->reports[0], &question->queries[0], question->reports[1], &question->queries[1]);
   for (guint side = 0; side < question->n_sides; side++) {
     pva_id_set_unref(programs->queries[side].ids);
-    programs->queries[side].ids = pva_operation_programs(question->reports[side], &question->queries[side]);
+    programs->queries[side].ids = programs_of(question->reports[side], &question->queries[side]);
     programs->queries[side].flags |= PVA_DETAILS_ALONE | PVA_TREE_LABELLED;
   }
   return programs;
@@ -93,7 +93,7 @@ static void add_identity(PvaReport *report, const PvaOperations *operations, gui
       pva_facts_text(facts, texts[i][0], texts[i][1]);
   if (index == operations->n_operations)
     pva_facts_text(facts, NULL,
-                   pva_report_has(report, PVA_HAS_TILES)
+                   pva_report_has(report, PVA_HAS_VERTICES)
                        ? _("What no operation of this layer made, and the vertex code, which operations share.")
                        : _("What no operation of this layer made."));
 }
@@ -104,7 +104,7 @@ static void add_costs(const PvaOperationCost *cost, const PvaOperationCost *tota
     PvaUnit unit;
     gint64 value, total;
   } figures[] = {
-      {time_unit == PVA_UNIT_CYCLES ? _("Measured cycles") : _("Measured time"), time_unit, cost->time, total->time},
+      {_(pva_unit_measured_title(time_unit)), time_unit, cost->time, total->time},
       {_("Estimated cycles"), PVA_UNIT_CYCLES, cost->estimated, total->estimated},
       {_("FLOPs"), PVA_UNIT_FLOPS, cost->flops, total->flops},
       {_("Code"), PVA_UNIT_BYTES, cost->code_bytes, total->code_bytes},

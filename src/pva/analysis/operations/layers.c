@@ -58,7 +58,7 @@ GStrv pva_operation_layers(PvaReport *report) {
     if (layer->n_contexts > 0 && layer->name && *layer->name && !g_str_equal(layer->name, PVA_STEPS_LAYER))
       g_ptr_array_add(names, g_strdup(layer->name));
   }
-  if (pva_report_has(report, PVA_HAS_PROGRAMS) && (pva_report_has(report, PVA_HAS_TILES) || names->len == 0))
+  if (pva_report_has(report, PVA_HAS_PROGRAMS) && (pva_report_has(report, PVA_HAS_VERTICES) || names->len == 0))
     g_ptr_array_add(names, g_strdup(PVA_STEPS_LAYER));
   g_ptr_array_sort(names, compare_ranks);
   g_ptr_array_add(names, NULL);

@@ -154,7 +154,7 @@ static PvaChange change_of(const Builder *builder, const Item *item) {
   if (item->is_in[0] != item->is_in[1])
     return item->is_in[0] ? PVA_REMOVED : PVA_ADDED;
   for (guint figure = 0; figure < N_FIGURES; figure++)
-    if (change_in(builder, item, figure) && (figure != TIME || builder->time_unit == PVA_UNIT_CYCLES))
+    if (change_in(builder, item, figure) && (figure != TIME || pva_unit_is_repeatable(builder->time_unit)))
       return PVA_CHANGED;
   return PVA_UNCHANGED;
 }
@@ -240,12 +240,11 @@ static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
       {"name", N_("Operation"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
       {"type", N_("Type"), PVA_UNIT_TEXT},
   };
-  gboolean in_cycles = builder->time_unit == PVA_UNIT_CYCLES;
   const PvaColumn figures[N_FIGURES] = {
       {"code_bytes", N_("Code"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"estimated_cycles", N_("Estimated cycles"), PVA_UNIT_CYCLES, PVA_COLUMN_SUM},
-      {in_cycles ? "cycles" : "nanoseconds", in_cycles ? N_("Measured cycles") : N_("Measured time"),
-       builder->time_unit, PVA_COLUMN_SUM},
+      {pva_unit_key(builder->time_unit), pva_unit_measured_title(builder->time_unit), builder->time_unit,
+       PVA_COLUMN_SUM},
       {"flops", N_("FLOPs"), PVA_UNIT_FLOPS, PVA_COLUMN_SUM},
       {"memory_bytes", N_("Memory"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"steps", N_("Steps"), PVA_UNIT_COUNT, PVA_COLUMN_SUM | PVA_COLUMN_OPTIONAL},

@@ -19,8 +19,6 @@ PvaIdSet *pva_summary_members(const PvaMatchedTable *summary, guint side, guint 
 PvaFacts *pva_operation_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 PvaFacts *pva_operation_debug_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable,
                                     GError **error);
-/* Their programs, for details.h and tree.h. Empty, not NULL, when there are none. Blocks. */
-PvaIdSet *pva_operation_programs(PvaReport *report, const PvaQuery *query);
 /* Askers (see query.h) that put a question of details.h to those programs. The last ignores `func`, and gives their
  * part of the program tree. */
 PvaPlot *pva_operations_ask_plot(const PvaQuestion *question, PvaPlotFunc func, GCancellable *cancellable,

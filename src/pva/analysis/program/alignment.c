@@ -131,17 +131,3 @@ GArray *pva_align_liveness(PvaReport *a, PvaReport *b, GError **error) {
   return pva_align_outlines((PvaReport *[]){a, b}, (const PvaOutline *[]){steps_a, steps_b}, error);
 }
 
-guint32 *pva_match_programs(PvaReport *a, PvaReport *b, GError **error) {
-  const PvaOutline *outlines[2] = {pva_report_outline(a, error), NULL};
-  outlines[1] = outlines[0] ? pva_report_outline(b, error) : NULL;
-  g_autoptr(GArray) pairs = outlines[1] ? pva_align_outlines((PvaReport *[]){a, b}, outlines, error) : NULL;
-  if (!pairs)
-    return NULL;
-  guint32 *partners = pva_partners_new(pva_report_programs(a, NULL)->n_programs);
-  for (guint i = pairs->len; i-- > 0;) {
-    PvaPair pair = g_array_index(pairs, PvaPair, i);
-    if (pair.a != PVA_NONE && pair.b != PVA_NONE)
-      partners[pva_outline_node(outlines[0], pair.a)->program] = pva_outline_node(outlines[1], pair.b)->program;
-  }
-  return partners;
-}

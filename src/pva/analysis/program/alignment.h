@@ -10,5 +10,3 @@
 GArray *pva_align_liveness(PvaReport *a, PvaReport *b, GError **error);
 /* Of the nodes of two outlines. Paired nodes have paired parents. */
 GArray *pva_align_outlines(PvaReport *const reports[2], const PvaOutline *const outlines[2], GError **error);
-/* For each program of `a`, its partner in `b` or PVA_NONE. */
-guint32 *pva_match_programs(PvaReport *a, PvaReport *b, GError **error);

@@ -75,7 +75,7 @@ static guint add_trace_totals(const PvaSelection *selection, PvaFacts *facts) {
     n_overflows += one.n_overflows;
   }
   /* A single step on an IPU needs no times of the tree, so it does not wait for the cost of every program. */
-  gboolean needs_tree_times = selection->ids->len > 1 || !pva_report_has(selection->report, PVA_HAS_TILES);
+  gboolean needs_tree_times = selection->ids->len > 1 || !pva_report_has(selection->report, PVA_HAS_SERIAL_STEPS);
   const PvaTreeTimes *tree_times = measured && needs_tree_times ? pva_report_tree_times(selection->report, NULL) : NULL;
   if (tree_times && selection->subject != PVA_NONE && selection->ids->len > 1)
     time = tree_times->times[selection->subject].total;
@@ -91,7 +91,7 @@ static guint add_trace_totals(const PvaSelection *selection, PvaFacts *facts) {
   else
     pva_facts_heading(facts, _("In the whole trace"));
   add_known(facts, _("Executions"), PVA_UNIT_COUNT, subject.executions);
-  add_known(facts, unit == PVA_UNIT_CYCLES ? _("Measured cycles") : _("Measured time"), unit, time);
+  add_known(facts, _(pva_unit_measured_title(unit)), unit, time);
   add_known(facts, _("Share of all steps"), PVA_UNIT_RATIO, pva_ratio(time, whole));
   return n_overflows;
 }
@@ -161,11 +161,11 @@ PvaFacts *pva_program_facts(PvaReport *report, const PvaQuery *query, GCancellab
   if (!selection)
     return NULL;
   g_autoptr(PvaFacts) facts = pva_facts_new();
-  gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
+  gboolean has_vertices = pva_report_has(report, PVA_HAS_VERTICES);
   add_identity(selection, facts);
   guint n_overflows = add_trace_totals(selection, facts);
   pva_facts_heading(facts, "%s", selection->ids->len > 1 ? _("One execution of each step") : _("One execution"));
-  if (has_tiles) {
+  if (has_vertices) {
     add_cycles(selection, query->tiles, facts);
     add_data(selection, query->tiles, facts);
   }
@@ -174,7 +174,7 @@ PvaFacts *pva_program_facts(PvaReport *report, const PvaQuery *query, GCancellab
     pva_facts_text(facts, NULL, _("A cycle counter overflowed. What it timed is left out of these figures."))->ink =
         PVA_INK_WARNING;
   drop_empty_section(facts);
-  if (has_tiles) {
+  if (has_vertices) {
     pva_facts_heading(facts, _("Code"));
     add_code(selection, query->tiles, facts);
     drop_empty_section(facts);
@@ -184,10 +184,3 @@ PvaFacts *pva_program_facts(PvaReport *report, const PvaQuery *query, GCancellab
   return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL : g_steal_pointer(&facts);
 }
 
-PvaFacts *pva_program_debug_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
-  g_autoptr(PvaSelection) selection = pva_selection_new(report, query, cancellable, error);
-  PvaFacts *facts = selection ? pva_facts_new() : NULL;
-  if (facts)
-    add_debug(selection, facts);
-  return facts;
-}

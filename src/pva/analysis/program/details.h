@@ -15,8 +15,6 @@ typedef enum {
 
 /* Type, time, tile balance, FLOPs, code, bytes moved and data balance, then the debug information. */
 PvaFacts *pva_program_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-/* The debug information alone. */
-PvaFacts *pva_program_debug_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
 /* A row per vertex type. */
 PvaTable *pva_program_vertices(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

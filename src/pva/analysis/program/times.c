@@ -17,7 +17,7 @@ double pva_tree_times_share(const PvaTreeTimes *tree_times, guint32 parent, guin
 
 gint64 pva_tree_times_self_time(PvaReport *report, const PvaPrograms *programs, const PvaMeasured *measured,
                                 guint32 id) {
-  return pva_program_n_below(&programs->programs[id]) > 0 && !pva_report_has(report, PVA_HAS_TILES)
+  return pva_program_n_below(&programs->programs[id]) > 0 && !pva_report_has(report, PVA_HAS_SERIAL_STEPS)
              ? PVA_MISSING
              : pva_measured_get(measured, id).self_time;
 }
@@ -124,7 +124,7 @@ static PvaTreeTimes *tree_times_new(PvaReport *report, const PvaIdSet *tiles, GE
   if (measured && tiles && !measure_on(tree_times, report, tiles, error))
     return NULL;
   add_up(tree_times);
-  if (!pva_report_has(report, PVA_HAS_TILES))
+  if (!pva_report_has(report, PVA_HAS_SERIAL_STEPS))
     count_loops(tree_times);
   return g_steal_pointer(&tree_times);
 }

@@ -13,7 +13,7 @@ typedef struct {
   PvaTreeTimes *tree_times; /* NULL for a report that cannot answer */
   const PvaOutline *outline;
   PvaOutline *excerpt;
-  gboolean has_tiles;
+  PvaReport *report;
   /* Of the nodes on the way to the current one, by depth: */
   guint32 path[PVA_MAX_NESTING + 1];
   double shares[PVA_MAX_NESTING + 1];
@@ -38,7 +38,7 @@ typedef struct {
 } Builder;
 
 static gboolean open_side(Side *side, PvaReport *report, const PvaQuery *query, GError **error) {
-  side->has_tiles = pva_report_has(report, PVA_HAS_TILES);
+  side->report = report;
   side->outline = pva_report_outline(report, error);
   side->tree_times = side->outline ? pva_tree_times_for(report, query->tiles, error) : NULL;
   if (side->tree_times && query->ids)
@@ -81,14 +81,13 @@ static guint add_column(PvaTable *table, gboolean is_wanted, PvaColumn column) {
 
 static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboolean is_split) {
   static const PvaColumn name = {"name", N_("Program"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE};
-  gboolean in_cycles = time_unit == PVA_UNIT_CYCLES;
   guint spare = is_split ? PVA_COLUMN_OPTIONAL : 0;
   guint extra = builder->is_numbered ? 0 : PVA_COLUMN_OPTIONAL; /* the window needs the room for names */
   guint primary = builder->has[TIME] ? TIME : builder->has[ESTIMATED] ? ESTIMATED : FLOPS;
   const PvaColumn figures[N_FIGURES] = {
       {"code_bytes", N_("Code"), PVA_UNIT_BYTES},
       {"estimated_cycles", N_("Estimated cycles"), PVA_UNIT_CYCLES, primary == ESTIMATED ? 0 : extra},
-      {in_cycles ? "cycles" : "nanoseconds", in_cycles ? N_("Measured cycles") : N_("Measured time"), time_unit},
+      {pva_unit_key(time_unit), pva_unit_measured_title(time_unit), time_unit},
       {"executions", N_("Executions"), PVA_UNIT_COUNT, extra},
       {"flops", N_("FLOPs"), PVA_UNIT_FLOPS, primary == FLOPS ? 0 : spare},
   };
@@ -113,7 +112,8 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
 }
 
 static char *role_of(const Side *side, const PvaOutlineNode *node) {
-  if (node->root != PVA_ROOT_NONE && node->root != PVA_ROOT_UNREACHED && !side->has_tiles)
+  if (node->root != PVA_ROOT_NONE && node->root != PVA_ROOT_UNREACHED &&
+      !pva_report_has(side->report, PVA_HAS_VERTICES))
     return NULL; /* a computation goes by its name */
   if (node->root == PVA_ROOT_CONTROL)
     return g_strdup_printf(_("Control program %u"), node->position);
@@ -169,11 +169,11 @@ static PvaChange change_of(const Builder *builder, const PvaOutlineNode *const n
   const PvaCost *y = &b->costs->programs[in_b].own;
   gboolean is_step =
       pva_program_n_below(&a->programs->programs[in_a]) + pva_program_n_below(&b->programs->programs[in_b]) == 0;
-  gboolean changed =
-      (is_step && differ(x->code_bytes, y->code_bytes)) || differ(x->estimated, y->estimated) ||
-      differ(x->flops, y->flops) ||
-      a->programs->programs[in_a].repeat_count != b->programs->programs[in_b].repeat_count ||
-      (builder->sides[0].has_tiles && differ(cycles_per_execution(a, in_a), cycles_per_execution(b, in_b)));
+  gboolean changed = (is_step && differ(x->code_bytes, y->code_bytes)) || differ(x->estimated, y->estimated) ||
+                     differ(x->flops, y->flops) ||
+                     a->programs->programs[in_a].repeat_count != b->programs->programs[in_b].repeat_count ||
+                     (pva_unit_is_repeatable(pva_report_target(builder->sides[0].report)->time_unit) &&
+                      differ(cycles_per_execution(a, in_a), cycles_per_execution(b, in_b)));
   return changed ? PVA_CHANGED : PVA_UNCHANGED;
 }
 

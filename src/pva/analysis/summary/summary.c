@@ -5,10 +5,6 @@
 #include "pva/model/memory.h"
 #include "pva/model/trace/runs.h"
 
-static gboolean speaks_of_tiles(PvaReport *report) {
-  return pva_overview_concerns(pva_report_overview(report), PVA_HAS_TILES);
-}
-
 static void add_known_number(PvaFacts *facts, const char *label, PvaUnit unit, gint64 number) {
   if (number != PVA_MISSING)
     pva_facts_number(facts, label, unit, number);
@@ -29,8 +25,8 @@ static void add_target(PvaFacts *facts, PvaReport *report) {
   pva_facts_heading(facts, "%s", _("Target"));
   add_known_text(facts, _("Type"), target->type);
   add_known_text(facts, _("Architecture"), target->architecture);
-  pva_facts_number(facts, speaks_of_tiles(report) ? _("IPUs") : _("Devices"), PVA_UNIT_COUNT, target->n_devices);
-  if (!speaks_of_tiles(report))
+  pva_facts_number(facts, pva_word(report, PVA_WORD_DEVICES), PVA_UNIT_COUNT, target->n_devices);
+  if (target->device.kind != PVA_DEVICE_IPU)
     return;
   pva_facts_number(facts, _("Tiles per IPU"), PVA_UNIT_COUNT, has_tiles ? target->tiles_per_device : PVA_MISSING);
   pva_facts_number(facts, _("Tiles"), PVA_UNIT_COUNT, has_tiles ? target->n_tiles : PVA_MISSING);
@@ -53,7 +49,7 @@ static void add_target(PvaFacts *facts, PvaReport *report) {
 
 static void add_graph(PvaFacts *facts, PvaReport *report) {
   const PvaOverview *overview = pva_report_overview(report);
-  if (!pva_report_has(report, PVA_HAS_TILES | PVA_HAS_PROGRAMS))
+  if (!pva_report_has(report, PVA_HAS_VERTICES | PVA_HAS_PROGRAMS))
     return;
   pva_facts_heading(facts, "%s", _("Graph"));
   pva_facts_number(facts, _("Compute sets"), PVA_UNIT_COUNT, overview->n_compute_sets);
@@ -121,7 +117,7 @@ PvaFacts *pva_summary_facts(PvaReport *report, const PvaQuery *query, GCancellab
 static void add_memory_headlines(PvaFacts *facts, PvaReport *report, const PvaMemory *memory) {
   gint64 worst = memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile];
   PvaLink tile = PVA_LINK(TILE, memory->worst_tile);
-  if (!speaks_of_tiles(report)) {
+  if (!pva_report_has(report, PVA_HAS_TILES)) {
     pva_facts_number(facts, _("Allocated per device"), PVA_UNIT_BYTES, worst)->link = tile;
     return;
   }
@@ -166,7 +162,7 @@ PvaTable *pva_summary_run_times(PvaReport *report, const PvaQuery *query, GCance
   const PvaColumn columns[] = {
       {"run", N_("Run"), PVA_UNIT_ID, PVA_COLUMN_KEY},
       {"name", N_("Name"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE | PVA_COLUMN_SINGLE},
-      {"time", unit == PVA_UNIT_CYCLES ? N_("Cycles") : N_("Time"), unit},
+      {"time", pva_unit_title(unit), unit},
   };
   const PvaRuns *runs = pva_report_runs(report, error);
   if (!runs)
@@ -196,9 +192,8 @@ PvaTable *pva_summary_runs(PvaReport *report, const PvaQuery *query, GCancellabl
   const PvaRuns *spans = pva_report_runs(report, NULL);
   PvaUnit unit = pva_report_target(report)->time_unit;
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
-  guint time = pva_table_add_column(table, unit == PVA_UNIT_CYCLES
-                                               ? (PvaColumn){"run_cycles", _("Cycles"), unit, PVA_COLUMN_SUM}
-                                               : (PvaColumn){"run_nanoseconds", _("Time"), unit, PVA_COLUMN_SUM});
+  g_autofree char *key = g_strconcat("run_", pva_unit_key(unit), NULL);
+  guint time = pva_table_add_column(table, (PvaColumn){key, _(pva_unit_title(unit)), unit, PVA_COLUMN_SUM});
   for (guint i = 0; i < runs->len; i++) {
     const PvaRun *run = &g_array_index(runs, PvaRun, i);
     g_autofree char *started = format_start(run->start_epoch_microseconds);

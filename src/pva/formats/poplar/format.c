@@ -6,9 +6,9 @@
 #include "pva/formats/poplar/engines.h"
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/formats/poplar/reader.h"
-#include "pva/formats/poplar/records.h"
 #include "pva/formats/poplar/trace/trace.h"
 #include "pva/io/path.h"
+#include "pva/model/trace/records.h"
 
 typedef enum { OTHER, PROFILE, JOURNAL, CACHE, ARCHIVE, SHARED } Kind;
 
@@ -125,7 +125,7 @@ const PvaFormat pop_format = {recognise, open_file, open_folder, pop_list_profil
 
 PvaReport *pop_reopen_with_debug(PvaReport *report, const char *debug_path, GError **error) {
   const PvaOverview *overview = pva_report_overview(report);
-  if (pop_is_profile(report))
+  if (pva_report_records(report, NULL))
     return pop_profile_open(overview->path, debug_path, error);
   g_autofree char *name = g_filename_display_name(overview->path);
   pva_fail(error, PVA_ERROR_USAGE, _("“%s” is not a profile.pop, so it takes no debug.cbor. Open it alone."), name);

@@ -3,7 +3,7 @@ pva_sources += files(
   'engines.c',
   'format.c',
   'reader.c',
-  'records.c',
+  'profile/records.c',
 )
 subdir('archive')
 subdir('debug')

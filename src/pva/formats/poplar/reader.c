@@ -31,6 +31,7 @@ static const PvaReader reader = {
     .read_figure = pop_read_figure,
     .read_ids = pop_read_ids,
     .read_transfers = pop_read_transfers,
+    .records = &pop_records,
     .free_state = free_profile,
     .states_sums = TRUE,
 };
@@ -47,7 +48,7 @@ static void offer_features(PvaOverview *overview, PopDb *db) {
   const char *lowered = _("This report does not list the variables of each tile. Compile again with the engine option "
                           "autoReport.outputLoweredVars (or autoReport.all) set to true.");
   overview->target.device.kind = PVA_DEVICE_IPU;
-  pva_overview_offer(overview, PVA_HAS_TILES, TRUE, NULL);
+  overview->features |= PVA_IPU_FEATURES;
   pva_overview_offer(overview, PVA_HAS_MEMORY, pop_db_has_rows(db, "memory_by_tile"), graph_profile);
   pva_overview_offer(overview, PVA_HAS_CATEGORIES, pop_db_has_rows(db, "memory_by_category"), graph_profile);
   pva_overview_offer(overview, PVA_HAS_LIVENESS, pop_db_has_rows(db, "depth_first_steps"), graph_profile);

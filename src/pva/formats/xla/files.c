@@ -20,7 +20,7 @@ static char *read_bytes(const char *path, gsize *length, GError **error) {
 
 static char *read_text(const char *path, GError **error) {
   gsize length = 0;
-  return pva_text_decode(read_bytes(path, &length, error), &length);
+  return pva_text_read(path, &length, error);
 }
 
 gboolean xla_holds_text_module(const char *path, gsize max_bytes) {

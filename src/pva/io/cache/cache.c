@@ -95,12 +95,6 @@ static gint64 shrink_to(gint64 bytes) {
   return freed;
 }
 
-gint64 pva_cache_size(void) {
-  gint64 total;
-  g_array_unref(list_entries(&total));
-  return total;
-}
-
 void pva_cache_trim(void) {
   shrink_to(pva_cache_limit());
 }

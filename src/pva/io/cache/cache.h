@@ -11,9 +11,7 @@
 void pva_cache_set_limit(gint64 bytes);
 gint64 pva_cache_limit(void);
 
-/* These three read the folder, so they block. */
-gint64 pva_cache_size(void);
-/* Removes the least recently used files until the rest fit the limit. */
+/* Removes the least recently used files until the rest fit the limit. This and the next block. */
 void pva_cache_trim(void);
 /* Removes them all, and returns the bytes freed. Open reports are not affected. */
 gint64 pva_cache_clear(void);

@@ -64,9 +64,3 @@ guint32 pva_debug_nearest_in(const PvaDebug *debug, guint32 context, guint32 lay
   return 0;
 }
 
-guint32 pva_debug_outermost_in(const PvaDebug *debug, guint32 context, guint32 layer) {
-  guint32 outermost = 0;
-  for (; (context = pva_debug_nearest_in(debug, context, layer)); context = debug->parent[context])
-    outermost = context;
-  return outermost;
-}

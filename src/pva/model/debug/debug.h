@@ -88,9 +88,8 @@ PvaContext pva_debug_get(const PvaDebug *debug, guint32 context);
 const char *pva_debug_title(const PvaDebug *debug, guint32 context);
 /* An index in `layers`, or PVA_NONE. */
 guint32 pva_debug_find_layer(const PvaDebug *debug, const char *name);
-/* The nearest, and the outermost, of the context and its ancestors that is in a layer; or 0. */
+/* The nearest of the context and its ancestors that is in a layer; or 0. */
 guint32 pva_debug_nearest_in(const PvaDebug *debug, guint32 context, guint32 layer);
-guint32 pva_debug_outermost_in(const PvaDebug *debug, guint32 context, guint32 layer);
 
 /* For readers: add contexts in any order, then finish. Columns grow to the highest id, which the reader must bound. */
 PvaDebug *pva_debug_new(void);

@@ -28,7 +28,7 @@ static gboolean is_library_file(const char *file) {
   return FALSE;
 }
 
-guint32 pva_debug_source_context(const PvaDebug *debug, guint32 context) {
+static guint32 source_context(const PvaDebug *debug, guint32 context) {
   guint32 outermost = 0;
   for (; context; context = pva_debug_parent(debug, context)) {
     const char *file = pva_debug_get(debug, context).file;
@@ -40,7 +40,7 @@ guint32 pva_debug_source_context(const PvaDebug *debug, guint32 context) {
 }
 
 const char *pva_debug_source(const PvaDebug *debug, guint32 context, PvaText *buffer) {
-  PvaContext found = pva_debug_get(debug, pva_debug_source_context(debug, context));
+  PvaContext found = pva_debug_get(debug, source_context(debug, context));
   if (!found.file)
     return NULL;
   const char *slash = strrchr(found.file, '/');
@@ -171,7 +171,7 @@ static void add_tensor(const Writer *writer, guint32 id) {
 
 static void add_subject(PvaReport *report, Writer *writer, guint32 id) {
   PvaContext context = pva_debug_get(writer->debug, id);
-  guint32 source = pva_debug_source_context(writer->debug, id);
+  guint32 source = source_context(writer->debug, id);
   add_tensor(writer, id);
   add_location(writer, _("Source line"), source ? source : id);
   if (source && source != id)
@@ -184,7 +184,7 @@ static void add_subject(PvaReport *report, Writer *writer, guint32 id) {
   pva_facts_heading(writer->facts, _("Cloned from"));
   add_link(writer, _("Original"), context.origin);
   add_tensor(writer, context.origin);
-  add_location(writer, _("Source line"), pva_debug_source_context(writer->debug, context.origin));
+  add_location(writer, _("Source line"), source_context(writer->debug, context.origin));
 }
 
 static void add_calls(PvaReport *report, Writer *writer, guint32 id) {

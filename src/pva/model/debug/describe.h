@@ -16,9 +16,6 @@ const char *pva_debug_shape(const PvaDebug *debug, guint32 context);
 const char *pva_debug_type(const PvaDebug *debug, guint32 context);
 /* "model.py:41": the user's own line where one is known, without the folder. The result points into `buffer`. */
 const char *pva_debug_source(const PvaDebug *debug, guint32 context, PvaText *buffer);
-/* The context, itself or an ancestor, whose location that is; or 0. It is the nearest outside Graphcore's libraries
- * and installed packages, or else the outermost. */
-guint32 pva_debug_source_context(const PvaDebug *debug, guint32 context);
 /* The path of the nearest named scope around the context, such as "layer_7/attention". */
 const char *pva_debug_scope(const PvaDebug *debug, guint32 context);
 

@@ -6,6 +6,7 @@
 #include <Python.h>
 
 #include "pva/model/memory.h"
+#include "pva/model/trace/records.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PyObject, Py_DecRef)
 
@@ -25,6 +26,10 @@ typedef struct {
     PyEval_RestoreThread(thread_state);                                                                                \
   }                                                                                                                    \
   G_STMT_END
+
+/* Calls one of PvaRecords. It sets the caller's `error` for a report that has none. */
+#define CORE_RECORD(name, report, ...)                                                                                 \
+  (pva_report_records(report, &error) ? pva_report_records(report, NULL)->name(report, __VA_ARGS__) : 0)
 
 #define CORE_METHOD(name)                                                                                              \
   { #name, (PyCFunction)(name), METH_VARARGS }

@@ -1,7 +1,6 @@
 /* Runs, steps and blocks. */
 #include "core.h"
 
-#include "pva/formats/poplar/records.h"
 #include "pva/model/figures.h"
 #include "pva/model/trace/tile-cycles.h"
 
@@ -29,7 +28,7 @@ static PyObject *run_cycles(CoreReport *self, PyObject *args) {
   g_autofree gint64 *starts = g_new(gint64, n_devices);
   g_autofree gint64 *ends = g_new(gint64, n_devices);
   g_autoptr(GError) error = NULL;
-  CORE_UNLOCKED(pop_read_run_cycles(self->report, run, starts, ends, &error));
+  CORE_UNLOCKED(CORE_RECORD(read_run_cycles, self->report, run, starts, ends, &error));
   PyObject *list = core_check_optional(self, error) ? PyList_New(0) : NULL;
   for (guint32 device = 0; list && !error && device < n_devices; device++)
     core_append(&list, Py_BuildValue("LL", (long long)starts[device], (long long)ends[device]));
@@ -39,13 +38,14 @@ static PyObject *run_cycles(CoreReport *self, PyObject *args) {
 static PyObject *cycle_totals(CoreReport *self, PyObject *args) {
   gint64 totals[PVA_N_CYCLE_CLASSES + 1] = {0};
   g_autoptr(GError) error = NULL;
-  CORE_UNLOCKED(pop_read_cycle_totals(self->report, totals, &error));
+  CORE_UNLOCKED(CORE_RECORD(read_cycle_totals, self->report, totals, &error));
   return core_check_optional(self, error) ? core_numbers(totals, G_N_ELEMENTS(totals)) : NULL;
 }
 
 static PyObject *step_count(CoreReport *self, PyObject *args) {
   guint32 count;
-  CORE_UNLOCKED(count = pop_count_steps(self->report));
+  const PvaRecords *records = pva_report_records(self->report, NULL);
+  CORE_UNLOCKED(count = records ? records->count_steps(self->report) : 0);
   return core_id(count);
 }
 
@@ -54,12 +54,12 @@ static PyObject *step(CoreReport *self, PyObject *args) {
   if (!PyArg_ParseTuple(args, "I", &id))
     return NULL;
   g_autoptr(GError) error = NULL;
-  PopStep row;
-  CORE_UNLOCKED(pop_read_step(self->report, id, &row, &error));
+  PvaStepRecord row;
+  CORE_UNLOCKED(CORE_RECORD(read_step, self->report, id, &row, &error));
   return core_check(self, error) ? Py_BuildValue("NN", core_id(row.program), core_text(row.sync_type)) : NULL;
 }
 
-static PyObject *describe_spread(PopSpread spread) {
+static PyObject *describe_spread(PvaSpread spread) {
   return Py_BuildValue("LLL", (long long)spread.min, (long long)spread.mean, (long long)spread.max);
 }
 
@@ -69,8 +69,8 @@ static PyObject *step_on_ipu(CoreReport *self, PyObject *args) {
   if (!PyArg_ParseTuple(args, "II", &id, &device))
     return NULL;
   g_autoptr(GError) error = NULL;
-  PopStepOnIpu row = {0};
-  CORE_UNLOCKED(pop_read_step_on_ipu(self->report, id, device, &row, &error));
+  PvaStepOnIpu row = {0};
+  CORE_UNLOCKED(CORE_RECORD(read_step_on_ipu, self->report, id, device, &row, &error));
   if (!core_check_optional(self, error))
     return NULL;
   return Py_BuildValue("NLLNNNddd", PyBool_FromLong(!error), (long long)row.cycles, (long long)row.n_active_tiles,
@@ -84,8 +84,8 @@ static PyObject *step_start(CoreReport *self, PyObject *args) {
   if (!PyArg_ParseTuple(args, "II", &id, &device))
     return NULL;
   g_autoptr(GError) error = NULL;
-  PopSpread start;
-  CORE_UNLOCKED(pop_read_step_start(self->report, id, device, &start, &error));
+  PvaSpread start;
+  CORE_UNLOCKED(CORE_RECORD(read_step_start, self->report, id, device, &start, &error));
   return core_check(self, error) ? describe_spread(start) : NULL;
 }
 

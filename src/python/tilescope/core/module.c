@@ -1,7 +1,6 @@
 /* The module, its exceptions and the type Report. */
 #include "core.h"
 
-#include "pva/formats/poplar/records.h"
 #include "pva/open/open.h"
 
 static PyObject *error_type;

@@ -1,8 +1,6 @@
 /* What is known as soon as a report is open. */
 #include "core.h"
 
-#include "pva/formats/poplar/records.h"
-
 static PyObject *overview(CoreReport *self, PyObject *args) {
   const PvaOverview *all = pva_report_overview(self->report);
   const PvaTarget *target = &all->target;
@@ -49,7 +47,7 @@ static PyObject *bank_offsets(CoreReport *self, PyObject *args) {
 static PyObject *region_offsets(CoreReport *self, PyObject *args) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GArray) offsets = NULL;
-  CORE_UNLOCKED(offsets = pop_read_region_offsets(self->report, &error));
+  CORE_UNLOCKED(offsets = CORE_RECORD(read_region_offsets, self->report, &error));
   return core_check_optional(self, error) ? core_ids(offsets) : NULL;
 }
 

@@ -1,7 +1,6 @@
 /* Programs, compute sets and vertex types, and the figures and ids that belong to them. */
 #include "core.h"
 
-#include "pva/formats/poplar/records.h"
 #include "pva/model/figures.h"
 #include "pva/model/programs.h"
 
@@ -102,7 +101,7 @@ static PyObject *sync_type(CoreReport *self, PyObject *args) {
     return NULL;
   g_autoptr(GError) error = NULL;
   g_autofree char *type = NULL;
-  CORE_UNLOCKED(type = pop_read_sync_type(self->report, id, &error));
+  CORE_UNLOCKED(type = CORE_RECORD(read_sync_type, self->report, id, &error));
   return core_check_optional(self, error) ? core_text(type) : NULL;
 }
 

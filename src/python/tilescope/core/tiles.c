@@ -2,7 +2,6 @@
  * written in C. */
 #include "core.h"
 
-#include "pva/formats/poplar/records.h"
 #include "pva/model/categories.h"
 
 typedef struct {
@@ -56,7 +55,7 @@ static PyObject *get_id(View *self, void *unused) {
 static PyObject *get_sync_delay(View *self, void *unused) {
   g_autoptr(GError) error = NULL;
   gint64 cycles;
-  CORE_UNLOCKED(pop_read_sync_delay(self->owner->report, self->tile, &cycles, &error));
+  CORE_UNLOCKED(CORE_RECORD(read_sync_delay, self->owner->report, self->tile, &cycles, &error));
   return core_check_optional(self->owner, error) ? core_number(cycles) : NULL;
 }
 

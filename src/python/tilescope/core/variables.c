@@ -1,8 +1,6 @@
 /* Lowered variables: by tile, by id, and by their position in a list of all tiles' variables. */
 #include "core.h"
 
-#include "pva/formats/poplar/records.h"
-
 typedef struct {
   GArray *starts;  /* guint32: the position of each tile's first variable, and last their number */
   GArray *tensors; /* guint32, by position */
@@ -78,7 +76,7 @@ static PyObject *variable(CoreReport *self, PyObject *args) {
   g_autoptr(PvaStrings) strings = pva_strings_new();
   PvaVariable found;
   guint32 tile;
-  CORE_UNLOCKED(pop_look_up_variable(self->report, id, strings, &found, &tile, &error));
+  CORE_UNLOCKED(CORE_RECORD(look_up_variable, self->report, id, strings, &found, &tile, &error));
   return core_check(self, error) ? describe(&found, tile) : NULL;
 }
 

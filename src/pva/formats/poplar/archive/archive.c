@@ -84,7 +84,7 @@ PvaReport *pop_archive_open(const char *path, GError **error) {
   overview->n_variables = images->n_sections;
   pva_overview_add_file(overview, "archive.a", path);
   overview->target.device.kind = PVA_DEVICE_IPU;
-  pva_overview_offer(overview, PVA_HAS_TILES, TRUE, NULL);
+  overview->features |= PVA_IPU_FEATURES;
   pva_overview_offer(overview, PVA_HAS_MEMORY, TRUE, NULL);
   pva_overview_offer(overview, PVA_HAS_VARIABLES, TRUE, NULL);
   const PvaFeature absent[] = {PVA_HAS_CATEGORIES, PVA_HAS_LIVENESS, PVA_HAS_PROGRAMS, PVA_HAS_DEBUG, PVA_HAS_TRACE};

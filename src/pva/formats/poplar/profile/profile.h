@@ -37,3 +37,5 @@ gboolean pop_read_ids(PvaReport *report, PvaIdList list, guint32 id, GArray *ids
 PvaTable *pop_read_transfers(PvaReport *report, guint32 id, GError **error);
 /* The table with the details of a program of this type, or NULL. */
 const char *pop_detail_table(guint program_type);
+
+extern const struct PvaRecords pop_records;

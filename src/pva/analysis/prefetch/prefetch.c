@@ -1,4 +1,4 @@
-#include "pva/analysis/prefetch.h"
+#include "pva/analysis/prefetch/prefetch.h"
 
 #include "pva/analysis/graph/sources.h"
 #include "pva/analysis/operations/operations.h"

@@ -1,4 +1,4 @@
-#include "pva/formats/poplar/records.h"
+#include "pva/model/trace/records.h"
 
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/model/programs.h"
@@ -9,27 +9,8 @@
   "all_cycles_to_max,tile_balance,active_tile_balance,thread_balance"
 enum { BASE, CYCLES, ACTIVE_TILES, ACTIVE_FROM, ACTIVE_TO = 6, ALL_TO = 9, BALANCES = 12 };
 
-gboolean pop_is_profile(const PvaReport *report) {
-  return pva_report_reader(report)->read_ids == pop_read_ids;
-}
-
 static gboolean fail_absent(GError **error) {
   return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not record this."));
-}
-
-static PopDb *get_db(PvaReport *report, GError **error) {
-  return pop_is_profile(report) || fail_absent(error) ? pop_profile_db(report) : NULL;
-}
-
-static PopRows *look_up(PvaReport *report, const char *table, const char *columns, guint32 rowid, GError **error) {
-  PopDb *db = get_db(report, error);
-  return db ? pop_db_lookup(db, table, columns, rowid, error) : NULL;
-}
-
-static PopRows *select_rows(PvaReport *report, const char *table, const char *columns, const char *tail,
-                            GError **error) {
-  PopDb *db = get_db(report, error);
-  return db ? pop_db_select(db, table, columns, tail, error) : NULL;
 }
 
 static gboolean step_to_first(PopRows *rows, GError **error) {
@@ -37,15 +18,15 @@ static gboolean step_to_first(PopRows *rows, GError **error) {
   return rows && pop_rows_finish(rows, error) && (is_found || fail_absent(error));
 }
 
-guint32 pop_count_steps(PvaReport *report) {
-  return pop_is_profile(report) ? pop_db_id_limit(pop_profile_db(report), "steps", "rowid") : 0;
+static guint32 count_steps(PvaReport *report) {
+  return pop_db_id_limit(pop_profile_db(report), "steps", "rowid");
 }
 
-gboolean pop_read_step(PvaReport *report, guint32 id, PopStep *step, GError **error) {
-  g_autoptr(PopRows) row = look_up(report, "steps", "program,sync_type", id, error);
+static gboolean read_step(PvaReport *report, guint32 id, PvaStepRecord *step, GError **error) {
+  g_autoptr(PopRows) row = pop_db_lookup(pop_profile_db(report), "steps", "program,sync_type", id, error);
   if (!row)
     return FALSE;
-  *step = (PopStep){pop_rows_id(row, 0)};
+  *step = (PvaStepRecord){pop_rows_id(row, 0)};
   if (pop_rows_text(row, 1))
     g_strlcpy(step->sync_type, pop_rows_text(row, 1), sizeof step->sync_type);
   return TRUE;
@@ -55,14 +36,14 @@ static gint64 size_or_zero(PopRows *row, int column) {
   return MAX(pop_rows_size(row, column), 0);
 }
 
-static PopSpread read_spread(PopRows *row, int column) {
+static PvaSpread read_spread(PopRows *row, int column) {
   gint64 base = size_or_zero(row, BASE);
-  return (PopSpread){base + size_or_zero(row, column), base + size_or_zero(row, column + 1),
+  return (PvaSpread){base + size_or_zero(row, column), base + size_or_zero(row, column + 1),
                      base + size_or_zero(row, column + 2)};
 }
 
 static PopRows *find_step(PvaReport *report, const char *where, guint32 step, guint32 ipu, GError **error) {
-  g_autoptr(PopRows) row = select_rows(report, "steps_by_ipu", STEP_COLUMNS, where, error);
+  g_autoptr(PopRows) row = pop_db_select(pop_profile_db(report), "steps_by_ipu", STEP_COLUMNS, where, error);
   if (!row)
     return NULL;
   sqlite3_bind_int64(row->statement, 1, step);
@@ -70,11 +51,11 @@ static PopRows *find_step(PvaReport *report, const char *where, guint32 step, gu
   return step_to_first(row, error) ? g_steal_pointer(&row) : NULL;
 }
 
-gboolean pop_read_step_on_ipu(PvaReport *report, guint32 step, guint32 ipu, PopStepOnIpu *figures, GError **error) {
+static gboolean read_step_on_ipu(PvaReport *report, guint32 step, guint32 ipu, PvaStepOnIpu *figures, GError **error) {
   g_autoptr(PopRows) row = find_step(report, "WHERE step_id = ? AND ipu = ?", step, ipu, error);
   if (!row)
     return FALSE;
-  *figures = (PopStepOnIpu){
+  *figures = (PvaStepOnIpu){
       .cycles = size_or_zero(row, CYCLES),
       .n_active_tiles = size_or_zero(row, ACTIVE_TILES),
       .all_to = read_spread(row, ALL_TO),
@@ -89,24 +70,24 @@ gboolean pop_read_step_on_ipu(PvaReport *report, guint32 step, guint32 ipu, PopS
   return TRUE;
 }
 
-gboolean pop_read_step_start(PvaReport *report, guint32 step, guint32 ipu, PopSpread *all_from, GError **error) {
+static gboolean read_step_start(PvaReport *report, guint32 step, guint32 ipu, PvaSpread *all_from, GError **error) {
   g_autoptr(GError) failure = NULL;
   g_autoptr(PopRows) before =
       find_step(report, "WHERE step_id < ? AND ipu = ? ORDER BY step_id DESC LIMIT 1", step, ipu, &failure);
-  *all_from = before ? read_spread(before, ALL_TO) : (PopSpread){0};
+  *all_from = before ? read_spread(before, ALL_TO) : (PvaSpread){0};
   if (before || g_error_matches(failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
     return TRUE;
   g_propagate_error(error, g_steal_pointer(&failure));
   return FALSE;
 }
 
-gboolean pop_read_cycle_totals(PvaReport *report, gint64 totals[PVA_N_CYCLE_CLASSES + 1], GError **error) {
+static gboolean read_cycle_totals(PvaReport *report, gint64 totals[PVA_N_CYCLE_CLASSES + 1], GError **error) {
   g_autoptr(PopRows) rows =
-      select_rows(report, "execution_cycle_totals",
-                  "tile_cycles_compute,tile_cycles_internal_exchange,tile_cycles_inter_ipu_exchange,"
-                  "tile_cycles_stream_copy,tile_cycles_stream_copy_begin,tile_cycles_stream_copy_end,"
-                  "tile_cycles_sync,tile_cycles_active_compute",
-                  NULL, error);
+      pop_db_select(pop_profile_db(report), "execution_cycle_totals",
+                    "tile_cycles_compute,tile_cycles_internal_exchange,tile_cycles_inter_ipu_exchange,"
+                    "tile_cycles_stream_copy,tile_cycles_stream_copy_begin,tile_cycles_stream_copy_end,"
+                    "tile_cycles_sync,tile_cycles_active_compute",
+                    NULL, error);
   memset(totals, 0, (PVA_N_CYCLE_CLASSES + 1) * sizeof *totals);
   while (pop_rows_next(rows))
     for (int i = 0; i <= PVA_N_CYCLE_CLASSES; i++)
@@ -114,8 +95,9 @@ gboolean pop_read_cycle_totals(PvaReport *report, gint64 totals[PVA_N_CYCLE_CLAS
   return rows && pop_rows_finish(rows, error);
 }
 
-gboolean pop_read_run_cycles(PvaReport *report, guint32 run, gint64 *starts, gint64 *ends, GError **error) {
-  g_autoptr(PopRows) row = look_up(report, "runs", "start_cycles_by_ipu,end_cycles_by_ipu", run, error);
+static gboolean read_run_cycles(PvaReport *report, guint32 run, gint64 *starts, gint64 *ends, GError **error) {
+  g_autoptr(PopRows) row =
+      pop_db_lookup(pop_profile_db(report), "runs", "start_cycles_by_ipu,end_cycles_by_ipu", run, error);
   guint32 n_ipus = pva_report_target(report)->n_devices;
   if (!row)
     return FALSE;
@@ -126,14 +108,14 @@ gboolean pop_read_run_cycles(PvaReport *report, guint32 run, gint64 *starts, gin
          pop_db_fail_damaged(pop_profile_db(report), "runs", error);
 }
 
-gboolean pop_read_sync_delay(PvaReport *report, guint32 tile, gint64 *cycles, GError **error) {
-  g_autoptr(PopRows) row = look_up(report, "relative_sync_delay", "delay", tile, error);
+static gboolean read_sync_delay(PvaReport *report, guint32 tile, gint64 *cycles, GError **error) {
+  g_autoptr(PopRows) row = pop_db_lookup(pop_profile_db(report), "relative_sync_delay", "delay", tile, error);
   *cycles = row ? pop_rows_size(row, 0) : PVA_MISSING;
   return row != NULL;
 }
 
-GArray *pop_read_region_offsets(PvaReport *report, GError **error) {
-  g_autoptr(PopRows) row = select_rows(report, "target_info", "memoryRegionsOffsets", NULL, error);
+static GArray *read_region_offsets(PvaReport *report, GError **error) {
+  g_autoptr(PopRows) row = pop_db_select(pop_profile_db(report), "target_info", "memoryRegionsOffsets", NULL, error);
   if (!step_to_first(row, error))
     return NULL;
   g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -144,18 +126,32 @@ GArray *pop_read_region_offsets(PvaReport *report, GError **error) {
              : NULL;
 }
 
-char *pop_read_sync_type(PvaReport *report, guint32 id, GError **error) {
+static char *read_sync_type(PvaReport *report, guint32 id, GError **error) {
   const PvaPrograms *programs = pva_report_programs(report, error);
   const PvaProgram *program = pva_programs_get(programs, id);
   const char *table = program ? pop_detail_table(program->type) : NULL;
   if (programs && !table)
     fail_absent(error);
-  g_autoptr(PopRows) row = table ? look_up(report, table, "sync_type", program->detail_row, error) : NULL;
+  g_autoptr(PopRows) row =
+      table ? pop_db_lookup(pop_profile_db(report), table, "sync_type", program->detail_row, error) : NULL;
   return row ? g_strdup(pop_rows_text(row, 0) ? pop_rows_text(row, 0) : "") : NULL;
 }
 
-gboolean pop_look_up_variable(PvaReport *report, guint32 id, PvaStrings *strings, PvaVariable *variable, guint32 *tile,
-                              GError **error) {
-  return pva_report_require(report, PVA_HAS_VARIABLES, error) && get_db(report, error) &&
+static gboolean look_up_variable(PvaReport *report, guint32 id, PvaStrings *strings, PvaVariable *variable,
+                                 guint32 *tile, GError **error) {
+  return pva_report_require(report, PVA_HAS_VARIABLES, error) &&
          pop_read_variable(report, id, strings, variable, tile, error);
 }
+
+const PvaRecords pop_records = {
+    .count_steps = count_steps,
+    .read_step = read_step,
+    .read_step_on_ipu = read_step_on_ipu,
+    .read_step_start = read_step_start,
+    .read_cycle_totals = read_cycle_totals,
+    .read_run_cycles = read_run_cycles,
+    .read_sync_delay = read_sync_delay,
+    .read_region_offsets = read_region_offsets,
+    .read_sync_type = read_sync_type,
+    .look_up_variable = look_up_variable,
+};

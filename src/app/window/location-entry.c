@@ -1,4 +1,4 @@
-#include "app/start/location-entry.h"
+#include "app/window/location-entry.h"
 
 #include "pva/base/loader.h"
 #include "pva/io/remote/host.h"

@@ -1,6 +1,6 @@
-#include "app/start/location-dialog.h"
+#include "app/window/location-dialog.h"
 
-#include "app/start/location-entry.h"
+#include "app/window/location-entry.h"
 
 typedef struct {
   TsWindow *window;
