@@ -7,6 +7,7 @@
 #include "app/window/export.h"
 #include "app/window/screenshot.h"
 #include "pages/pages.h"
+#include "pva/model/trace/measured.h"
 #include "support/gui.h"
 #include "widgets/chart/chart-export.h"
 #include "widgets/messages.h"
@@ -55,6 +56,31 @@ static void test_controls_in_a_name_stay_inert(void) {
   g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> &amp;#x9b;", name);
   gtk_label_set_markup(label, markup);
   g_assert_cmpstr(gtk_label_get_text(label), ==, "ax\\x9bx\\u202exz &#x9b;");
+}
+
+static gint64 executions_counted(TsWindow *window) {
+  const PvaMeasured *measured = pva_report_measured(ts_session_get_report(ts_window_get_session(window), 0), NULL);
+  gint64 executions = 0;
+  for (guint32 id = 0; id < measured->n_programs; id++)
+    executions = pva_add(executions, pva_measured_get(measured, id).executions);
+  return executions;
+}
+
+static void test_a_run_is_chosen_for_all_pages(void) {
+  const char *one = test_synthetic("tiles=8 layers=1 runs=1");
+  const char *three = test_synthetic("tiles=8 layers=1 runs=3");
+  TsWindow *window = test_window(three, NULL, "operations");
+  gint64 in_all = executions_counted(window);
+  g_assert_true(test_shows(window, "Whole Trace"));
+  g_assert_true(gtk_widget_activate_action(GTK_WIDGET(window), "win.choose-run", "u", 2));
+  test_settle(window);
+  g_assert_true(test_shows(window, "Run 2"));
+  g_assert_cmpstr(ts_session_get_page(ts_window_get_session(window)), ==, "operations");
+  g_assert_cmpint(executions_counted(window), >, 0);
+  g_assert_cmpint(executions_counted(window), <=, in_all / 3);
+  activate(window, "win.reload");
+  g_assert_true(test_shows(window, "Run 2"));
+  g_assert_true(test_shows(test_window(one, three, NULL), "Typical Run"));
 }
 
 static void test_bad_input(void) {
@@ -213,5 +239,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/a-toast-replaces-the-last", test_a_toast_replaces_the_last);
   g_test_add_func("/window/chart-is-saved-as-zoomed", test_chart_is_saved_as_zoomed);
   g_test_add_func("/window/trace-is-saved", test_trace_is_saved);
+  g_test_add_func("/window/a-run-is-chosen-for-all-pages", test_a_run_is_chosen_for_all_pages);
   return g_test_run();
 }

@@ -66,19 +66,6 @@ gboolean ts_viewport_get_frame(TsViewport *self, TsFrame *frame) {
   return make_frame(self, &view, frame);
 }
 
-void ts_viewport_set_view(TsViewport *self, TsView view) {
-  TsFrame whole;
-  TsFrame frame;
-  gboolean is_whole = FALSE;
-  if (make_frame(self, NULL, &whole) && make_frame(self, &view, &frame)) {
-    view = frame.view;
-    is_whole = view.x1 - view.x0 >= (whole.view.x1 - whole.view.x0) * (1 - 1e-9);
-    if (view.y0 <= whole.view.y0 && view.y1 >= whole.view.y1)
-      view.y1 = view.y0;
-  }
-  set_range(self, is_whole ? (TsView){0, 0, view.y0, view.y1} : view);
-}
-
 static TsView get_range(TsViewport *self) {
   TsView range = {0, 0, self->y0, self->y1};
   ts_zoom_get(self->zoom, &range.x0, &range.x1);
@@ -92,6 +79,19 @@ static void set_range(TsViewport *self, TsView range) {
   ts_zoom_set(self->zoom, range.x0, range.x1);
   g_signal_handlers_unblock_by_func(self->zoom, on_view_changed, self);
   on_view_changed(self);
+}
+
+void ts_viewport_set_view(TsViewport *self, TsView view) {
+  TsFrame whole;
+  TsFrame frame;
+  gboolean is_whole = FALSE;
+  if (make_frame(self, NULL, &whole) && make_frame(self, &view, &frame)) {
+    view = frame.view;
+    is_whole = view.x1 - view.x0 >= (whole.view.x1 - whole.view.x0) * (1 - 1e-9);
+    if (view.y0 <= whole.view.y0 && view.y1 >= whole.view.y1)
+      view.y1 = view.y0;
+  }
+  set_range(self, is_whole ? (TsView){0, 0, view.y0, view.y1} : view);
 }
 
 void ts_viewport_reset(TsViewport *self) {
