@@ -28,10 +28,10 @@ static void test_details(void) {
   g_assert_cmpint(kernel->from, ==, 5001);
   g_autoptr(PvaFacts) facts =
       pva_step_facts(report, PVA_QUERY(.subject = PVA_LINK(TRACE_STEP, kernel->step)), NULL, NULL);
-  g_assert_cmpstr(pva_facts_find(facts, "Launched by")->value.text, ==, "launch");
-  g_assert_cmpstr(pva_facts_find(facts, "grid")->value.text, ==, "[8, \"]\"]");
-  g_assert_cmpstr(pva_facts_find(facts, "id")->value.text, ==, "18446744073709551615");
-  g_assert_cmpstr(pva_facts_find(facts, "note")->value.text, ==, "café \"x\"");
+  g_assert_cmpstr(test_find_fact(facts, "Launched by")->value.text, ==, "launch");
+  g_assert_cmpstr(test_find_fact(facts, "grid")->value.text, ==, "[8, \"]\"]");
+  g_assert_cmpstr(test_find_fact(facts, "id")->value.text, ==, "18446744073709551615");
+  g_assert_cmpstr(test_find_fact(facts, "note")->value.text, ==, "café \"x\"");
 }
 
 static void test_export(void) {

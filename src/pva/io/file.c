@@ -97,7 +97,7 @@ PvaFile *pva_file_open_packed(const char *path, GError **error) {
   return open_in(pva_archive_around(path, FALSE), path, error);
 }
 
-static PvaFile *decompress(PvaFile *file, GError **error) {
+PvaFile *pva_file_decompress(PvaFile *file, GError **error) {
   PvaPacking packing = pva_packing_of(file);
   if (packing != PVA_PACKING_GZIP && packing != PVA_PACKING_XZ)
     return pva_file_ref(file);
@@ -107,7 +107,7 @@ static PvaFile *decompress(PvaFile *file, GError **error) {
 
 PvaFile *pva_file_open(const char *path, GError **error) {
   g_autoptr(PvaFile) file = pva_file_open_packed(path, error);
-  return file ? decompress(file, error) : NULL;
+  return file ? pva_file_decompress(file, error) : NULL;
 }
 
 gboolean pva_file_starts_with(const char *path, const char *magic) {

@@ -9,8 +9,9 @@ typedef struct PvaFile PvaFile;
 /* A file that is compressed with gzip or xz reads as what it holds. The thread's current GCancellable interrupts the
  * decompression. */
 PvaFile *pva_file_open(const char *path, GError **error);
-/* The bytes as they are stored, which is always quick. */
+/* The same in two steps, of which only the second can take long. The first gives the bytes as they are stored. */
 PvaFile *pva_file_open_packed(const char *path, GError **error);
+PvaFile *pva_file_decompress(PvaFile *file, GError **error);
 /* Whether it opens, and starts with these bytes. */
 gboolean pva_file_starts_with(const char *path, const char *magic);
 PvaFile *pva_file_ref(PvaFile *file);

@@ -1,12 +1,14 @@
 #include "pva/io/text-file.h"
 
-#include "pva/io/file.h"
-
 #define UTF8_MARK "\xef\xbb\xbf"
 
 char *pva_text_read(const char *path, gsize *length, GError **error) {
   g_autoptr(PvaFile) file = pva_file_open(path, error);
-  g_autofree char *bytes = file ? pva_file_read_all(file, length, error) : NULL;
+  return file ? pva_text_read_file(file, length, error) : NULL;
+}
+
+char *pva_text_read_file(PvaFile *file, gsize *length, GError **error) {
+  g_autofree char *bytes = pva_file_read_all(file, length, error);
   if (!bytes)
     return NULL;
   gboolean is_utf16 = g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff");

@@ -34,7 +34,7 @@ void json_scanner_init(JsonScanner *scanner, PvaFile *file) {
     scanner->at += 3;
   gsize length = 0;
   /* UTF-16, which only an editor writes, is converted all at once. */
-  char *text = (guchar)*scanner->at >= 0xfe ? pva_text_decode(pva_file_read_all(file, &length, NULL), &length) : NULL;
+  char *text = (guchar)*scanner->at >= 0xfe ? pva_text_read_file(file, &length, NULL) : NULL;
   if (text) {
     g_free(scanner->buffer);
     *scanner = (JsonScanner){file, NULL, text, text, text + length, .has_all = TRUE};
