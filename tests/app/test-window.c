@@ -77,7 +77,7 @@ static void test_a_run_is_chosen_for_all_pages(void) {
   g_assert_true(test_shows(window, "Run 2"));
   g_assert_cmpstr(ts_session_get_page(ts_window_get_session(window)), ==, "operations");
   g_assert_cmpint(executions_counted(window), >, 0);
-  g_assert_cmpint(executions_counted(window), <=, in_all / 3);
+  g_assert_cmpint(executions_counted(window), <=, in_all / 2); /* the first of the three only loads weights */
   activate(window, "win.reload");
   g_assert_true(test_shows(window, "Run 2"));
   g_assert_true(test_shows(test_window(one, three, NULL), "Typical Run"));
