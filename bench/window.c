@@ -25,9 +25,7 @@ static gboolean shows_data(TsWindow *window) {
 /* As the program starts. The clock's reading is printed, since the time before main() counts too. */
 static void measure_start(TsWindow *window, const char *path, const char *page) {
   ts_window_open(window, path, NULL, page);
-  ts_window_present_soon(window);
-  while (!gtk_widget_get_visible(GTK_WIDGET(window)))
-    g_main_context_iteration(NULL, TRUE);
+  gtk_window_present(GTK_WINDOW(window));
   do
     stage_frame();
   while (!shows_data(window));

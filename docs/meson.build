@@ -20,6 +20,8 @@ help_topics = [
   'engine-options',
   'install',
   'performance',
+  'cache',
+  'robustness',
   'synthetic-reports',
   'architecture',
   'formats/poplar',

@@ -3,8 +3,6 @@
   <gresource prefix="/org/tilescope/Tilescope">
     <file>style.css</file>
     <file>help/help-window.ui</file>
-    <file>help/shortcuts.ui</file>
-    <file>preferences/dialog.ui</file>
     <file>start/start-page.ui</file>
     <file>window/window.ui</file>
   </gresource>

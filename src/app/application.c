@@ -1,6 +1,7 @@
 #include "app/application.h"
 
 #include "app/help/help-window.h"
+#include "app/help/shortcuts.h"
 #include "app/preferences/apply.h"
 #include "app/preferences/dialog.h"
 #include "app/reload/watch.h"
@@ -41,10 +42,7 @@ static void preferences(GSimpleAction *action, GVariant *unused, gpointer applic
 }
 
 static void shortcuts(GSimpleAction *action, GVariant *unused, gpointer application) {
-  g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource("/org/tilescope/Tilescope/help/shortcuts.ui");
-  GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
-  gtk_window_set_transient_for(window, gtk_application_get_active_window(application));
-  gtk_window_present(window);
+  ts_shortcuts_show(gtk_application_get_active_window(application));
 }
 
 /* The term under the pointer, else the page in view, else the beginning. */
@@ -60,36 +58,6 @@ static void help(GSimpleAction *action, GVariant *unused, gpointer application) 
 static void close_windows(GSimpleAction *action, GVariant *unused, gpointer application) {
   for (GList *windows; (windows = gtk_application_get_windows(application));)
     gtk_window_destroy(windows->data);
-}
-
-static void add_shortcuts(GtkApplication *application) {
-  static const char *const keys[][5] = {
-      {"app.new-window", "<Control>n"},
-      {"app.quit", "<Control>q"},
-      {"app.help", "F1"},
-      {"app.preferences", "<Control>comma"},
-      {"app.shortcuts", "<Control>question"},
-      {"app.text-larger", "<Control>plus", "<Control>equal", "<Control>KP_Add"},
-      {"app.text-smaller", "<Control>minus", "<Control>KP_Subtract"},
-      {"app.text-normal", "<Control>0"},
-      {"window.close", "<Control>w"},
-      {"win.open", "<Control>o"},
-      {"win.open-folder", "<Control><Shift>o"},
-      {"win.open-location", "<Control>l"},
-      {"win.compare", "<Control>d"},
-      {"win.reload", "F5", "<Control>r"},
-      {"win.copy-screenshot", "<Control><Shift>c"},
-      {"win.save-screenshot", "<Control><Shift>s"},
-      {"report.back", "<Alt>Left", "Back"},
-      {"report.forward", "<Alt>Right", "Forward"},
-  };
-  for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
-    gtk_application_set_accels_for_action(application, keys[i][0], &keys[i][1]);
-  for (guint i = 0; i < TS_N_PAGES; i++) {
-    g_autofree char *action = g_strdup_printf("report.page::%s", ts_pages[i]->name);
-    g_autofree char *key = g_strdup_printf("<Alt>%u", i + 1);
-    gtk_application_set_accels_for_action(application, action, (const char *[]){key, NULL});
-  }
 }
 
 /* Without a compositor, as under VNC, whatever should be transparent around a popover is black. */
@@ -148,7 +116,7 @@ static void startup(GApplication *application) {
                                          {"about", about},           {"quit", close_windows}};
   G_APPLICATION_CLASS(ts_application_parent_class)->startup(application);
   g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries), application);
-  add_shortcuts(GTK_APPLICATION(application));
+  ts_shortcuts_install(GTK_APPLICATION(application));
   ts_preferences_apply(GTK_APPLICATION(application));
   ts_explain_set_glossary(ts_manual_explain);
   watch_all_widgets("unmap", close_unmapped_popover);

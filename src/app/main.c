@@ -90,7 +90,7 @@ static void take_screenshot(GtkWidget *window, gpointer unused) {
   if (launch.status != 0)
     return;
   if (!fit_content(window)) {
-    ts_when_idle(window, take_screenshot, NULL);
+    ts_when_idle(window, pva_loader_is_busy, take_screenshot, NULL);
     return;
   }
   g_autoptr(GdkTexture) picture = NULL;
@@ -126,9 +126,9 @@ static void activate(TsApplication *application) {
     g_object_set(window, "decorated", FALSE, "resizable", FALSE, NULL);
     gtk_window_get_default_size(GTK_WINDOW(window), &launch.width, &launch.height);
     fit_content(GTK_WIDGET(window));
-    ts_when_idle(GTK_WIDGET(window), take_screenshot, NULL);
+    ts_when_idle(GTK_WIDGET(window), pva_loader_is_busy, take_screenshot, NULL);
   }
-  ts_window_present_soon(window);
+  gtk_window_present(GTK_WINDOW(window));
 }
 
 int main(int argc, char **argv) {

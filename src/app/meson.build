@@ -3,6 +3,7 @@ app_sources = files(
   'help/help-window.c',
   'help/manual.c',
   'help/markdown.c',
+  'help/shortcuts.c',
   'help/topic-view.c',
   'preferences/dialog.c',
   'preferences/apply.c',
@@ -10,7 +11,6 @@ app_sources = files(
   'remote/prompt.c',
   'remote/transfer-bar.c',
   'display.c',
-  'start/demo.c',
   'window/location-dialog.c',
   'window/location-entry.c',
   'start/recent.c',
@@ -31,5 +31,6 @@ app_sources += gnome.compile_resources('app-resources', 'app.gresource.xml', c_n
 app_deps = [synth_dep, dependency('md4c', include_type: 'system'), dependency('x11', required: false, include_type: 'system')]
 app_lib = static_library('app', app_sources, help_sources, include_directories: help_include,
                          dependencies: [app_deps, pages_dep, adwaita_dep])
+# Linked whole, because nothing refers to the resources by name.
 app_dep = declare_dependency(link_whole: app_lib, dependencies: [app_deps, reports_dep])
 app_exe = executable('tilescope', 'main.c', dependencies: app_dep, install: true)

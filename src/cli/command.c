@@ -32,21 +32,21 @@ void ts_run_line(TsRun *run, const char *format, ...) {
   g_string_append_c(run->out, '\n');
 }
 
-static void start_paragraph(TsRun *run) {
-  if (run->out->len && !g_str_has_suffix(run->out->str, "\n\n"))
+void ts_run_paragraph(TsRun *run) {
+  if (run->format == TS_FORMAT_PLAIN && run->out->len && !g_str_has_suffix(run->out->str, "\n\n"))
     g_string_append_c(run->out, '\n');
 }
 
 void ts_run_facts(TsRun *run, const PvaFacts *facts) {
   if (run->format != TS_FORMAT_PLAIN)
     return;
-  start_paragraph(run);
+  ts_run_paragraph(run);
   pva_facts_write_plain(facts, run->out);
 }
 
 void ts_run_table(TsRun *run, const char *key, const char *title, const PvaTable *table) {
   if (run->format == TS_FORMAT_PLAIN && title) {
-    start_paragraph(run);
+    ts_run_paragraph(run);
     ts_run_line(run, "%s", title);
     pva_table_write_plain(table, run->max_rows, run->out);
   } else if (run->format == TS_FORMAT_JSON && key) {
@@ -69,9 +69,9 @@ void ts_run_number(TsRun *run, const char *key, gint64 number) {
 void ts_add_time(json_object *object, const char *prefix, const PvaTarget *target, gint64 time) {
   g_autofree char *cycles = g_strconcat(prefix, "cycles", NULL);
   g_autofree char *nanoseconds = g_strconcat(prefix, "nanoseconds", NULL);
-  gboolean counts_cycles = target->time_unit == PVA_UNIT_CYCLES;
-  json_object_object_add(object, cycles, pva_json_number(counts_cycles ? time : PVA_MISSING));
-  json_object_object_add(object, nanoseconds, pva_json_number(counts_cycles ? PVA_MISSING : time));
+  json_object_object_add(object, cycles, pva_json_number(target->time_unit == PVA_UNIT_CYCLES ? time : PVA_MISSING));
+  json_object_object_add(object, nanoseconds,
+                         pva_json_number(target->time_unit == PVA_UNIT_NANOSECONDS ? time : PVA_MISSING));
 }
 
 void ts_append_json(GString *out, json_object *value) {

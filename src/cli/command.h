@@ -60,6 +60,8 @@ void ts_run_warnings(TsRun *run, PvaReport *report, const char *prefix);
 
 /* Plain text: a line, in which control characters are made visible. */
 void ts_run_line(TsRun *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Plain text: an empty line, unless there is one already. */
+void ts_run_paragraph(TsRun *run);
 /* Plain text. */
 void ts_run_facts(TsRun *run, const PvaFacts *facts);
 /* Plain text under `title`, JSON under `key` (either may be NULL, to leave that format out), and CSV if it is the

@@ -112,21 +112,20 @@ static gboolean parse_run(const char *text, guint32 *run, GError **error) {
   return TRUE;
 }
 
-static gboolean narrow(TsRun *run, const Arguments *arguments, GError **error) {
+static gboolean parse_selection(TsRun *run, const Arguments *arguments, GError **error) {
   const PvaTarget *target = pva_report_target(run->report);
-  gboolean has_ipus = pva_overview_concerns(pva_report_overview(run->report), PVA_HAS_TILES);
   PvaQuery *query = &run->query;
   run->has_tile_option = arguments->tiles != NULL;
-  if (arguments->devices && !(query->devices = pva_id_set_parse(arguments->devices, target->n_devices,
-                                                                has_ipus ? _("IPU") : _("device"), error)))
+  if (arguments->devices &&
+      !(query->devices = pva_id_set_parse(arguments->devices, target->n_devices,
+                                          pva_word(run->report, PVA_WORD_DEVICE_IN_SENTENCE), error)))
     return FALSE;
   if (!arguments->tiles) {
     query->tiles = query->devices ? pva_target_tiles_of(target, query->devices) : NULL;
     return TRUE;
   }
-  if (has_ipus && !pva_report_require(run->report, PVA_HAS_TILES, error))
-    return FALSE;
-  if (!(query->tiles = pva_id_set_parse(arguments->tiles, target->n_tiles, has_ipus ? _("tile") : _("device"), error)))
+  if (!(query->tiles = pva_id_set_parse(arguments->tiles, target->n_tiles,
+                                        pva_word(run->report, PVA_WORD_TILE_IN_SENTENCE), error)))
     return FALSE;
   for (guint r = 0; query->devices && r < query->tiles->n_ranges; r++)
     for (guint32 tile = query->tiles->ranges[r].first; tile < query->tiles->ranges[r].end; tile++)
@@ -160,8 +159,8 @@ static gboolean choose_runs(TsRun *run, GError **error) {
 static gboolean open_reports(TsRun *run, const Arguments *arguments, GError **error) {
   if (!(run->report = open_report(arguments->paths[0], error)) ||
       (arguments->paths[1] && !(run->other = open_report(arguments->paths[1], error))) ||
-      (run->other && !pva_reports_comparable(run->report, run->other, error)) || !narrow(run, arguments, error) ||
-      !choose_runs(run, error))
+      (run->other && !pva_reports_comparable(run->report, run->other, error)) ||
+      !parse_selection(run, arguments, error) || !choose_runs(run, error))
     return FALSE;
   if (pva_report_overview(run->report)->is_synthetic || (run->other && pva_report_overview(run->other)->is_synthetic))
     ts_complain("", _("This report is synthetic: its figures were generated, not measured."));
@@ -176,8 +175,8 @@ static gboolean print(TsRun *run, GError **error) {
   return pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot write the output: %s."), g_strerror(errno));
 }
 
-/* A command goes on without what it cannot read, but an answer that a lost connection cut short is no answer. */
-static gboolean is_whole(PvaReport *report, GError **error) {
+/* A command goes on without parts that it cannot read, but fails if the connection to the report was lost. */
+static gboolean check_connection(PvaReport *report, GError **error) {
   return !report || pva_path_check_outages(pva_report_overview(report)->path, 0, error);
 }
 
@@ -195,7 +194,7 @@ static gboolean run_command(const TsCommand *command, GStrv *argv, TsRun *run, G
   if (run->other)
     ts_run_warnings(run, run->other, "B: ");
   ts_run_json(run, "warnings", json_object_get(run->warnings));
-  return has_run && is_whole(run->report, error) && is_whole(run->other, error) && print(run, error);
+  return has_run && check_connection(run->report, error) && check_connection(run->other, error) && print(run, error);
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,6 @@
 #include "reports/ipu-order.h"
 
+#include "widgets/controls.h"
 #include "widgets/style.h"
 
 static const struct {
@@ -59,8 +60,8 @@ static void on_order_changed(GObject *button) {
 GtkWidget *ts_ipu_order_new(TsSession *session) {
   GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
   GtkWidget *button = g_object_new(
-      GTK_TYPE_MENU_BUTTON, "label", _("IPU Order"), "popover", g_object_new(GTK_TYPE_POPOVER, "child", box, NULL),
-      "visible", largest_target(session)->n_devices > 1 && ts_session_concerns(session, PVA_HAS_TILES), NULL);
+      GTK_TYPE_MENU_BUTTON, "label", _("IPU Order"), "popover", ts_popover_new(box), "visible",
+      largest_target(session)->n_devices > 1 && largest_target(session)->device.kind == PVA_DEVICE_IPU, NULL);
   Control *control = g_new0(Control, 1);
   g_object_set_data_full(G_OBJECT(button), "ts-control", control, g_free);
   control->session = session;
@@ -71,12 +72,10 @@ GtkWidget *ts_ipu_order_new(TsSession *session) {
     gtk_box_append(box, GTK_WIDGET(control->choices[i]));
   }
   control->entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", _("A list, such as 2,0,1"), NULL);
-  control->problem = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "max-width-chars", 30, "xalign", 0.0, "css-classes",
-                                  (const char *[]){"error", NULL}, NULL);
+  control->problem = ts_paragraph_new(NULL, "error", "max-width-chars", 30, NULL);
   ts_widget_set_accessible_name(GTK_WIDGET(control->entry), _("IPUs in order"));
   g_signal_connect_swapped(control->entry, "activate", G_CALLBACK(on_typed), control);
-  gtk_box_append(box, GTK_WIDGET(control->entry));
-  gtk_box_append(box, GTK_WIDGET(control->problem));
+  ts_box_append(box, control->entry, control->problem, NULL);
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(on_order_changed), button, G_CONNECT_SWAPPED);
   show_order(control);
   return button;

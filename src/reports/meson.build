@@ -10,4 +10,4 @@ foreach page : ['summary', 'insights', 'memory', 'tile-map', 'liveness', 'progra
 endforeach
 
 reports_lib = static_library('reports', reports_sources, dependencies: [pages_dep, adwaita_dep])
-reports_dep = declare_dependency(link_whole: reports_lib, dependencies: [widgets_dep, pages_dep])
+reports_dep = declare_dependency(link_with: reports_lib, dependencies: [widgets_dep, pages_dep])

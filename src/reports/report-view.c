@@ -1,6 +1,8 @@
 #include "reports/report-view.h"
 
 #include "reports/views.h"
+#include "widgets/bindings.h"
+#include "widgets/controls.h"
 #include "widgets/links.h"
 #include "widgets/pending.h"
 #include "widgets/style.h"
@@ -83,6 +85,15 @@ static GSimpleAction *find_action(TsReportView *self, const char *name) {
   return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
 }
 
+GtkWidget *ts_page_scroller_new(TsSession *session, gpointer column, const char *key) {
+  GtkWidget *scroller = ts_scroller_new(g_object_new(GTK_TYPE_VIEWPORT, "child", column, "vscroll-policy",
+                                                     GTK_SCROLL_NATURAL, "scroll-to-focus", TRUE, NULL),
+                                        0);
+  gtk_widget_set_vexpand(scroller, TRUE);
+  ts_bind(ts_session_get_state(session), scroller, "%s", key);
+  return scroller;
+}
+
 static GtkWidget *make_view(TsSession *session, const TsPage *page) {
   g_autoptr(GError) error = NULL;
   guint n = 0;
@@ -124,10 +135,8 @@ static gboolean unmaximize_page(GtkWidget *widget, GVariant *arguments, gpointer
 static GtkWidget *make_rail_button(const TsPage *page, const char *title) {
   g_autofree char *icon = g_strdup_printf("ts-page-%s-symbolic", page->name);
   g_autofree char *tooltip = g_strdup_printf(_("%s (Alt+%u)"), title, ts_page_index(page) + 1);
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
-  gtk_box_append(GTK_BOX(box), gtk_image_new_from_icon_name(icon));
-  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", title, "wrap", TRUE, "max-width-chars", 9,
-                                            "justify", GTK_JUSTIFY_CENTER, NULL));
+  GtkWidget *label = ts_label_new(title, NULL, "wrap", TRUE, "max-width-chars", 9, "justify", GTK_JUSTIFY_CENTER, NULL);
+  GtkWidget *box = ts_box_new(GTK_ORIENTATION_VERTICAL, 3, gtk_image_new_from_icon_name(icon), label, NULL);
   GtkWidget *button = ts_with_tooltip(
       g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "has-frame", FALSE, "focus-on-click", FALSE, NULL), tooltip);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "s", page->name);
@@ -183,12 +192,8 @@ static void ts_report_view_class_init(TsReportViewClass *klass) {
 }
 
 static void ts_report_view_init(TsReportView *self) {
-  /* On its way down, as a search entry keeps Escape for itself. */
-  GtkShortcutController *keys =
-      g_object_new(GTK_TYPE_SHORTCUT_CONTROLLER, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
-  gtk_shortcut_controller_add_shortcut(keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
-                                                              gtk_callback_action_new(unmaximize_page, NULL, NULL)));
-  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
+  /* In the capture phase, since a search entry keeps Escape for itself. */
+  gtk_event_controller_set_propagation_phase(ts_add_shortcut(self, "Escape", unmaximize_page, NULL), GTK_PHASE_CAPTURE);
   self->actions = g_simple_action_group_new();
   self->stack = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous",
                              FALSE, NULL);

@@ -108,7 +108,7 @@ static void wait_for_page(GtkWidget *view) {
   if (restore->is_waiting || restore->steps[current_page(restore)] == DONE)
     return;
   restore->is_waiting = TRUE;
-  ts_when_shown(view, on_shown, restore);
+  ts_when_idle(view, pva_loader_is_busy_in_foreground, on_shown, restore);
 }
 
 /* A link to a page, and the user's own input, win over its old view. */

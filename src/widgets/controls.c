@@ -4,6 +4,90 @@
 
 #include "widgets/style.h"
 
+static gpointer make_label(const char *text, const char *css_classes, gboolean wraps, const char *first, va_list more) {
+  g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+  g_auto(GStrv) classes = g_strsplit(css_classes ? css_classes : "", " ", -1);
+  GObject *label = g_object_new(GTK_TYPE_LABEL, "label", valid, "css-classes", classes, NULL);
+  if (wraps)
+    g_object_set(label, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  g_object_set_valist(label, first, more);
+  return label;
+}
+
+gpointer ts_label_new(const char *text, const char *css_classes, const char *first_property, ...) {
+  va_list more;
+  va_start(more, first_property);
+  gpointer label = make_label(text, css_classes, FALSE, first_property, more);
+  va_end(more);
+  return label;
+}
+
+gpointer ts_paragraph_new(const char *text, const char *css_classes, const char *first_property, ...) {
+  va_list more;
+  va_start(more, first_property);
+  gpointer label = make_label(text, css_classes, TRUE, first_property, more);
+  va_end(more);
+  return label;
+}
+
+static void append_all(gpointer box, va_list children) {
+  for (GtkWidget *child; (child = va_arg(children, GtkWidget *));)
+    gtk_box_append(box, child);
+}
+
+gpointer ts_box_new(GtkOrientation orientation, int spacing, ...) {
+  GtkWidget *box = gtk_box_new(orientation, spacing);
+  va_list children;
+  va_start(children, spacing);
+  append_all(box, children);
+  va_end(children);
+  return box;
+}
+
+void ts_box_append(gpointer box, ...) {
+  va_list children;
+  va_start(children, box);
+  append_all(box, children);
+  va_end(children);
+}
+
+GtkWidget *ts_scroller_new(gpointer child, int max_height) {
+  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", child, "hscrollbar-policy", GTK_POLICY_NEVER,
+                      "propagate-natural-height", max_height > 0, "max-content-height",
+                      max_height > 0 ? max_height : -1, NULL);
+}
+
+GtkWidget *ts_popover_new(gpointer child) {
+  return g_object_new(GTK_TYPE_POPOVER, "child", child, NULL);
+}
+
+GtkWidget *ts_button_new(const char *label, const char *tooltip, GCallback clicked, gpointer data) {
+  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "tooltip-text", tooltip, NULL);
+  g_signal_connect_swapped(button, "clicked", clicked, data);
+  return button;
+}
+
+GtkWidget *ts_icon_button_new(const char *icon_name, const char *tooltip, GCallback clicked, gpointer data) {
+  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", icon_name, "tooltip-text", tooltip, "has-frame", FALSE,
+                                   "valign", GTK_ALIGN_CENTER, NULL);
+  ts_widget_set_accessible_name(button, tooltip);
+  if (clicked)
+    g_signal_connect_swapped(button, "clicked", clicked, data);
+  return button;
+}
+
+GtkWidget *ts_side_badge_new(guint side) {
+  return ts_label_new(side ? "B" : "A", side ? "side-badge b" : "side-badge", "valign", GTK_ALIGN_CENTER, NULL);
+}
+
+gpointer ts_add_shortcut(gpointer widget, const char *keys, GtkShortcutFunc func, gpointer data) {
+  gpointer controller = gtk_shortcut_controller_new();
+  gtk_shortcut_controller_add_shortcut(
+      controller, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys), gtk_callback_action_new(func, data, NULL)));
+  gtk_widget_add_controller(widget, controller);
+  return controller;
+}
+
 GtkWidget *ts_toolbar_new(GtkBox **box) {
   *box = g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"tools", NULL}, NULL);
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER, "child", *box, "css-classes",

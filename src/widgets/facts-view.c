@@ -1,8 +1,11 @@
 #include "widgets/facts-view.h"
 
 #include "widgets/column-box.h"
+#include "widgets/controls.h"
 #include "widgets/links.h"
+#include "widgets/paint/printable.h"
 #include "widgets/pending.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 #include "widgets/term-tooltips.h"
 
@@ -22,18 +25,13 @@ struct _TsFactsView {
   gboolean is_pane; /* it scrolls, and may be too narrow to set two reports side by side */
 };
 
-G_DEFINE_FINAL_TYPE(TsFactsView, ts_facts_view, ADW_TYPE_BIN)
-
 static GtkWidget *make_label(const char *text, const char *css_class) {
-  g_autofree char *start = g_utf8_make_valid(text, strnlen(text, MAX_VALUE_BYTES));
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", start, "xalign", 0.0, "yalign", 0.0, "wrap",
-                                  g_utf8_strlen(start, -1) > UNBROKEN_CHARS, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
-  PangoAttrList *attributes = pango_attr_list_new();
+  g_autofree char *start = ts_printable(text, MAX_VALUE_BYTES);
+  GtkWidget *label =
+      ts_paragraph_new(start, css_class, "yalign", 0.0, "wrap", g_utf8_strlen(start, -1) > UNBROKEN_CHARS, NULL);
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
   pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
   gtk_label_set_attributes(GTK_LABEL(label), attributes);
-  pango_attr_list_unref(attributes);
-  if (css_class)
-    gtk_widget_add_css_class(label, css_class);
   return label;
 }
 
@@ -95,9 +93,8 @@ static GtkWidget *make_name(const PvaFact *fact) {
   ts_explain(label, fact->label);
   if (fact->ink == PVA_INK_NONE || class_of_ink(fact->ink))
     return label;
-  GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_START, NULL);
-  gtk_box_append(GTK_BOX(box), ts_swatch_new(fact->ink));
-  gtk_box_append(GTK_BOX(box), label);
+  GtkWidget *box = ts_box_new(GTK_ORIENTATION_HORIZONTAL, 6, ts_swatch_new(fact->ink), label, NULL);
+  gtk_widget_set_valign(box, GTK_ALIGN_START);
   return box;
 }
 
@@ -247,37 +244,25 @@ void ts_facts_view_set_only_differences(TsFactsView *self, gboolean only) {
     rebuild(self);
 }
 
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
-  TsFactsView *self = TS_FACTS_VIEW(object);
-  gboolean scrolls = g_value_get_boolean(value);
-  self->is_pane = scrolls;
+static void clear(TsFactsView *self) {
+  pva_facts_unref(self->facts);
+}
+
+TS_DEFINE_WIDGET(TsFactsView, ts_facts_view, ADW_TYPE_BIN, clear)
+
+static TsFactsView *make_view(gboolean is_pane) {
+  TsFactsView *self = g_object_new(TS_TYPE_FACTS_VIEW, "css-name", "factsview", "vexpand", is_pane, NULL);
+  self->is_pane = is_pane;
   self->sections = g_object_new(TS_TYPE_COLUMN_BOX, NULL);
-  self->pending = ts_pending_new(scrolls ? g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                                        "child", self->sections, NULL)
-                                         : self->sections);
+  self->pending = ts_pending_new(is_pane ? ts_scroller_new(self->sections, 0) : self->sections);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->pending));
-  gtk_widget_set_vexpand(GTK_WIDGET(self), scrolls);
-}
-
-static void finalize(GObject *object) {
-  pva_facts_unref(TS_FACTS_VIEW(object)->facts);
-  G_OBJECT_CLASS(ts_facts_view_parent_class)->finalize(object);
-}
-
-static void ts_facts_view_class_init(TsFactsViewClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-  G_OBJECT_CLASS(klass)->set_property = set_property;
-  g_object_class_install_property(
-      G_OBJECT_CLASS(klass), 1,
-      g_param_spec_boolean("scrolls", NULL, NULL, TRUE,
-                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
-
-  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "factsview");
-}
-
-static void ts_facts_view_init(TsFactsView *self) {
+  return self;
 }
 
 TsFactsView *ts_facts_view_new(void) {
-  return g_object_new(TS_TYPE_FACTS_VIEW, NULL);
+  return make_view(TRUE);
+}
+
+TsFactsView *ts_facts_view_new_inline(void) {
+  return make_view(FALSE);
 }

@@ -1,5 +1,4 @@
-/* Shows the PvaFacts that answer a question: sections side by side where there is room, else one under another.
- * Property: "scrolls" (at construction: on, unless it is inside a page that scrolls itself). */
+/* Shows the PvaFacts that answer a question: sections side by side where there is room, else one under another. */
 #pragma once
 
 #include <adwaita.h>
@@ -10,6 +9,8 @@
 G_DECLARE_FINAL_TYPE(TsFactsView, ts_facts_view, TS, FACTS_VIEW, AdwBin)
 
 TsFactsView *ts_facts_view_new(void);
+/* For a page that scrolls as a whole. */
+TsFactsView *ts_facts_view_new_inline(void);
 /* Takes `question`. */
 void ts_facts_view_ask(TsFactsView *self, PvaFactsFunc func, PvaQuestion *question);
 /* Shows facts that are at hand. */

@@ -1,7 +1,5 @@
 #include "widgets/idle.h"
 
-#include "pva/base/loader.h"
-
 /* An answer can lead to another question a frame or two later, once its widget has been laid out. */
 #define QUIET_FRAMES 4
 
@@ -10,13 +8,15 @@ typedef struct {
   gpointer data;
   gboolean (*is_busy)(void);
   guint n_quiet;
-  GtkWidget *widget;
+  GtkWidget *widget; /* weak: a page that was closed must go at once, or its scrollers' timeouts still run */
 } Wait;
 
 static gboolean call_back(gpointer data) {
   g_autofree Wait *wait = data;
-  g_autoptr(GtkWidget) widget = wait->widget;
-  wait->callback(widget, wait->data);
+  GtkWidget *widget = wait->widget;
+  g_clear_weak_pointer(&wait->widget);
+  if (widget)
+    wait->callback(widget, wait->data);
   return G_SOURCE_REMOVE;
 }
 
@@ -25,17 +25,12 @@ static gboolean on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer data) 
   wait->n_quiet = wait->is_busy() ? 0 : wait->n_quiet + 1;
   if (wait->n_quiet < QUIET_FRAMES)
     return G_SOURCE_CONTINUE;
-  wait->widget = g_object_ref(widget);
-  g_idle_add(call_back, g_memdup2(wait, sizeof *wait));
+  Wait *copy = g_memdup2(wait, sizeof *wait);
+  g_set_weak_pointer(&copy->widget, widget);
+  g_idle_add(call_back, copy);
   return G_SOURCE_REMOVE;
 }
 
-void ts_when_idle(GtkWidget *widget, TsIdleFunc callback, gpointer data) {
-  gtk_widget_add_tick_callback(widget, on_tick, g_memdup2(&(Wait){callback, data, pva_loader_is_busy}, sizeof(Wait)),
-                               g_free);
-}
-
-void ts_when_shown(GtkWidget *widget, TsIdleFunc callback, gpointer data) {
-  gtk_widget_add_tick_callback(
-      widget, on_tick, g_memdup2(&(Wait){callback, data, pva_loader_is_busy_in_foreground}, sizeof(Wait)), g_free);
+void ts_when_idle(GtkWidget *widget, gboolean (*is_busy)(void), TsIdleFunc callback, gpointer data) {
+  gtk_widget_add_tick_callback(widget, on_tick, g_memdup2(&(Wait){callback, data, is_busy}, sizeof(Wait)), g_free);
 }

@@ -3,8 +3,9 @@
 
 #include <gtk/gtk.h>
 
+#include "pva/base/loader.h"
+
 typedef void (*TsIdleFunc)(GtkWidget *widget, gpointer data);
 
-void ts_when_idle(GtkWidget *widget, TsIdleFunc callback, gpointer data);
-/* Without waiting for what loads in the background. */
-void ts_when_shown(GtkWidget *widget, TsIdleFunc callback, gpointer data);
+/* `is_busy` is pva_loader_is_busy() or pva_loader_is_busy_in_foreground(). */
+void ts_when_idle(GtkWidget *widget, gboolean (*is_busy)(void), TsIdleFunc callback, gpointer data);

@@ -30,8 +30,5 @@ widgets_sources = files(
   'table/table-row.c',
   'table/table-view.c',
 )
-widgets_sources += gnome.compile_resources('widgets-resources', 'widgets.gresource.xml', c_name: 'ts_widgets')
-
-# Linked whole, here and above, because nothing refers to the resources by name.
 widgets_lib = static_library('widgets', widgets_sources, dependencies: [paint_dep, adwaita_dep])
-widgets_dep = declare_dependency(link_whole: widgets_lib, dependencies: [paint_dep, adwaita_dep])
+widgets_dep = declare_dependency(link_with: widgets_lib, dependencies: [paint_dep, adwaita_dep])

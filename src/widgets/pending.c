@@ -1,5 +1,6 @@
 #include "widgets/pending.h"
 
+#include "widgets/controls.h"
 #include "widgets/style.h"
 
 /* An answer that comes sooner than this replaces the last one without a flicker. */
@@ -55,15 +56,11 @@ static void show(TsPending *self, const char *message) {
   if (self->message)
     gtk_widget_unparent(g_steal_pointer(&self->message));
   if (message) {
-    g_autofree char *valid = g_utf8_make_valid(message, -1);
-    self->message =
-        g_object_new(GTK_TYPE_LABEL, "label", valid, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "justify",
-                     GTK_JUSTIFY_CENTER, "max-width-chars", 70, "lines", 6, "ellipsize", PANGO_ELLIPSIZE_END,
-                     "css-classes", (const char *[]){"dim-label", "explanation", NULL}, NULL);
+    self->message = ts_paragraph_new(message, "dim-label explanation", "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER,
+                                     "max-width-chars", 70, "lines", 6, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
     gtk_widget_set_parent(self->message, GTK_WIDGET(self));
   }
-  if (self->child)
-    gtk_widget_set_visible(self->child, !message);
+  gtk_widget_set_visible(self->child, !message);
 }
 
 static gboolean show_spinner(gpointer data) {
@@ -72,8 +69,7 @@ static gboolean show_spinner(gpointer data) {
   self->spinner = g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, "halign", GTK_ALIGN_CENTER, "valign",
                                GTK_ALIGN_CENTER, "width-request", 28, "height-request", 28, "can-target", FALSE, NULL);
   gtk_widget_set_parent(self->spinner, GTK_WIDGET(self));
-  if (self->child)
-    gtk_widget_set_opacity(self->child, 0.45);
+  gtk_widget_set_opacity(self->child, 0.45);
   return G_SOURCE_REMOVE;
 }
 
@@ -149,12 +145,6 @@ static void unroot(GtkWidget *widget) {
   GTK_WIDGET_CLASS(ts_pending_parent_class)->unroot(widget);
 }
 
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
-  TsPending *self = TS_PENDING(object);
-  self->child = g_value_get_object(value);
-  gtk_widget_insert_after(self->child, GTK_WIDGET(self), NULL);
-}
-
 static void dispose(GObject *object) {
   TsPending *self = TS_PENDING(object);
   drop_question(self);
@@ -166,13 +156,9 @@ static void dispose(GObject *object) {
 
 static void ts_pending_class_init(TsPendingClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = dispose;
-  G_OBJECT_CLASS(klass)->set_property = set_property;
   GTK_WIDGET_CLASS(klass)->map = map;
   GTK_WIDGET_CLASS(klass)->root = root;
   GTK_WIDGET_CLASS(klass)->unroot = unroot;
-  g_object_class_install_property(
-      G_OBJECT_CLASS(klass), 1,
-      g_param_spec_object("child", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
   gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(klass), GTK_TYPE_BIN_LAYOUT);
 }
 
@@ -182,5 +168,8 @@ static void ts_pending_init(TsPending *self) {
 }
 
 TsPending *ts_pending_new(GtkWidget *child) {
-  return g_object_new(TS_TYPE_PENDING, "child", child, NULL);
+  TsPending *self = g_object_new(TS_TYPE_PENDING, NULL);
+  self->child = child;
+  gtk_widget_set_parent(child, GTK_WIDGET(self));
+  return self;
 }

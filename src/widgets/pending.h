@@ -9,7 +9,6 @@
 #define TS_TYPE_PENDING (ts_pending_get_type())
 G_DECLARE_FINAL_TYPE(TsPending, ts_pending, TS, PENDING, GtkWidget)
 
-/* It has the property "child", for templates. */
 TsPending *ts_pending_new(GtkWidget *child);
 /* As pva_ask(), except that the job's `deliver` is called only with an answer. `receiver` must outlive the widget's
  * time on screen, as its parent does. */

@@ -1,6 +1,8 @@
 #include "widgets/stepper.h"
 
 #include "pva/base/units.h"
+#include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 
 #define STEPS "ts-steps"
@@ -13,8 +15,6 @@ struct _TsRowStepper {
   guint n_rows;
   guint current;
 };
-
-G_DEFINE_FINAL_TYPE(TsRowStepper, ts_row_stepper, GTK_TYPE_BOX)
 
 static guint32 row_at(TsRowStepper *self, guint index) {
   return self->rows ? g_array_index(self->rows, guint32, index) : index;
@@ -104,33 +104,26 @@ static void on_clicked(TsRowStepper *self, GObject *button) {
 }
 
 static void add_button(TsRowStepper *self, int steps, const char *name) {
-  GtkWidget *button = ts_icon_button_new(steps < 0 ? "go-up-symbolic" : "go-down-symbolic", name);
+  GtkWidget *button =
+      ts_icon_button_new(steps < 0 ? "go-up-symbolic" : "go-down-symbolic", name, G_CALLBACK(on_clicked), self);
   if (ABS(steps) > 1) {
     gtk_button_set_label(GTK_BUTTON(button), pva_signed(PVA_UNIT_COUNT, steps).text);
     gtk_widget_remove_css_class(button, "text-button");
     ts_widget_set_accessible_name(button, name);
   }
   g_object_set_data(G_OBJECT(button), STEPS, GINT_TO_POINTER(steps));
-  g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_clicked), self);
   gtk_box_append(GTK_BOX(self), button);
 }
 
-static void finalize(GObject *object) {
-  g_clear_pointer(&TS_ROW_STEPPER(object)->rows, g_array_unref);
-  G_OBJECT_CLASS(ts_row_stepper_parent_class)->finalize(object);
+static void clear(TsRowStepper *self) {
+  g_clear_pointer(&self->rows, g_array_unref);
 }
 
-static void ts_row_stepper_class_init(TsRowStepperClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-  g_signal_new("stepped", TS_TYPE_ROW_STEPPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
-}
-
-static void ts_row_stepper_init(TsRowStepper *self) {
-  self->label = g_object_new(GTK_TYPE_LABEL, "css-classes", (const char *[]){"numeric", NULL}, "width-chars", 8, NULL);
-}
+TS_DEFINE_WIDGET(TsRowStepper, ts_row_stepper, GTK_TYPE_BOX, clear, {"stepped", {G_TYPE_UINT}})
 
 TsRowStepper *ts_row_stepper_new(TsStepKind kind) {
   TsRowStepper *self = g_object_new(TS_TYPE_ROW_STEPPER, "visible", FALSE, NULL);
+  self->label = ts_label_new(NULL, "numeric", "width-chars", 8, NULL);
   gboolean is_search = kind == TS_STEP_MATCHES;
   self->kind = kind;
   if (is_search)

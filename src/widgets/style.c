@@ -41,15 +41,6 @@ GtkWidget *ts_swatch_new(PvaInk ink) {
   return swatch;
 }
 
-GtkWidget *ts_icon_button_new(const char *icon_name, const char *label) {
-  GtkWidget *button = gtk_button_new_from_icon_name(icon_name);
-  gtk_widget_add_css_class(button, "flat");
-  gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
-  ts_with_tooltip(button, label);
-  ts_widget_set_accessible_name(button, label);
-  return button;
-}
-
 gpointer ts_with_tooltip(gpointer widget, const char *text) {
   gtk_widget_set_tooltip_text(widget, text);
   return widget;

@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-#include "widgets/paint/theme.h"
+#include "widgets/paint/canvas.h"
 
 /* Light or dark, contrast and font, as they are for this widget now. */
 TsTheme ts_widget_theme(GtkWidget *widget);
@@ -14,10 +14,12 @@ static inline GdkRGBA ts_rgba(TsColor color) {
   return (GdkRGBA){color.red, color.green, color.blue, color.alpha};
 }
 
+static inline graphene_rect_t ts_graphene_rect(TsRect rect) {
+  return GRAPHENE_RECT_INIT(rect.x, rect.y, rect.width, rect.height);
+}
+
 /* A small square of an ink. */
 GtkWidget *ts_swatch_new(PvaInk ink);
-/* A flat button with an icon, named for the tooltip and for screen readers. */
-GtkWidget *ts_icon_button_new(const char *icon_name, const char *label);
 /* Returns the widget. */
 gpointer ts_with_tooltip(gpointer widget, const char *text);
 void ts_widget_set_accessible_name(GtkWidget *widget, const char *name);

@@ -30,7 +30,7 @@ static void set_flag(GtkWidget *widget, gpointer flag) {
 
 void test_settle(gpointer window) {
   gboolean has_settled = FALSE;
-  ts_when_idle(GTK_WIDGET(gtk_widget_get_root(window)), set_flag, &has_settled);
+  ts_when_idle(GTK_WIDGET(gtk_widget_get_root(window)), pva_loader_is_busy, set_flag, &has_settled);
   while (!has_settled)
     g_main_context_iteration(NULL, TRUE);
 }

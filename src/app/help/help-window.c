@@ -3,9 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "app/help/topic-view.h"
+#include "widgets/controls.h"
 
 #define MAX_RESULTS 60
-#define PLACE "ts-target"
+#define TARGET "ts-target"
 
 struct _TsHelpWindow {
   AdwWindow parent_instance;
@@ -36,14 +37,14 @@ static gboolean scroll_to_mark(GtkWidget *topic, GdkFrameClock *clock, gpointer 
   return G_SOURCE_REMOVE;
 }
 
-static const TsHelpTarget *place_of(GtkListBoxRow *row) {
-  return g_object_get_data(G_OBJECT(row), PLACE);
+static const TsHelpTarget *target_of(GtkListBoxRow *row) {
+  return g_object_get_data(G_OBJECT(row), TARGET);
 }
 
 static void select_topic(TsHelpWindow *self) {
   GtkListBoxRow *row;
   for (int i = 0; !*gtk_editable_get_text(self->search) && (row = gtk_list_box_get_row_at_index(self->list, i)); i++)
-    if (place_of(row) && place_of(row)->topic == self->topic)
+    if (target_of(row) && target_of(row)->topic == self->topic)
       gtk_list_box_select_row(self->list, row);
 }
 
@@ -59,14 +60,13 @@ static void show_target(TsHelpWindow *self, TsHelpTarget target) {
 }
 
 static void open_row(TsHelpWindow *self, GtkListBoxRow *row) {
-  if (row && place_of(row))
-    show_target(self, *place_of(row));
+  if (row && target_of(row))
+    show_target(self, *target_of(row));
 }
 
 static void add_line(GtkWidget *box, const char *text, int n_lines, const char *css_class) {
-  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                            PANGO_WRAP_WORD_CHAR, "lines", n_lines, "ellipsize", PANGO_ELLIPSIZE_END,
-                                            "css-classes", (const char *[]){css_class, NULL}, NULL));
+  gtk_box_append(GTK_BOX(box),
+                 ts_paragraph_new(text, css_class, "lines", n_lines, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
 }
 
 static void add_row(TsHelpWindow *self, TsHelpTarget target) {
@@ -77,7 +77,7 @@ static void add_row(TsHelpWindow *self, TsHelpTarget target) {
   add_line(box, text, 2, NULL);
   if (target.block > 0)
     add_line(box, target.topic->title, 1, "help-source");
-  g_object_set_data_full(G_OBJECT(row), PLACE, g_memdup2(&target, sizeof target), g_free);
+  g_object_set_data_full(G_OBJECT(row), TARGET, g_memdup2(&target, sizeof target), g_free);
   gtk_list_box_append(self->list, row);
 }
 

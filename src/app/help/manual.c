@@ -25,7 +25,7 @@ static void add_term(const char *term, TsHelpTarget target) {
     g_hash_table_insert(terms, g_steal_pointer(&key), g_memdup2(&target, sizeof target));
 }
 
-/* A row may explain several terms, parted by commas. */
+/* A row may explain several terms, separated by commas. */
 static void index_row(TsHelpTarget target) {
   const char *all = ts_block_cell(ts_help_target_block(target), 0)->plain->str;
   g_auto(GStrv) names = g_strsplit(all, ", ", -1);
@@ -37,7 +37,7 @@ static void index_row(TsHelpTarget target) {
   }
 }
 
-/* Indexes a topic's terms, and lends their rows to the glossary. */
+/* Indexes a topic's terms, and adds their rows to the glossary. */
 static void collect_terms(const TsTopic *topic, GArray *rows) {
   gboolean is_in_terms = FALSE;
   for (TsHelpTarget target = {topic, 0}; target.block < topic->blocks->len; target.block++) {

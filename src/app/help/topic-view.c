@@ -1,5 +1,7 @@
 #include "app/help/topic-view.h"
 
+#include "widgets/controls.h"
+
 #define LIST_INDENT 18
 #define SHORT_CELL_CHARS 22
 
@@ -12,9 +14,7 @@ typedef struct {
 } Builder;
 
 static GtkWidget *make_label(Builder *builder, const TsSpan *span, const char *css_class) {
-  GtkWidget *label =
-      g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                   "selectable", TRUE, "css-classes", (const char *[]){css_class, NULL}, NULL);
+  GtkWidget *label = ts_paragraph_new(NULL, css_class, "yalign", 0.0, "selectable", TRUE, NULL);
   g_autofree char *markup = g_strdup_printf("<span insert_hyphens=\"false\">%s</span>", span->markup->str);
   gtk_label_set_markup(GTK_LABEL(label), markup);
   gtk_widget_set_focusable(label, strstr(markup, "<a ") != NULL);
@@ -56,8 +56,7 @@ static GtkWidget *add_block(Builder *builder, const TsBlock *block) {
     return label;
   }
   GtkBox *item = g_object_new(GTK_TYPE_BOX, "margin-start", LIST_INDENT * (block->level - 1), NULL);
-  gtk_box_append(item, g_object_new(GTK_TYPE_LABEL, "label", block->marker, "width-chars", 3, "yalign", 0.0, NULL));
-  gtk_box_append(item, label);
+  ts_box_append(item, ts_label_new(block->marker, NULL, "width-chars", 3, "yalign", 0.0, NULL), label, NULL);
   gtk_box_append(builder->column, GTK_WIDGET(item));
   return label;
 }

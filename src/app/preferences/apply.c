@@ -81,17 +81,10 @@ static void clear_cache(GSimpleAction *action, GVariant *unused, gpointer applic
   pva_ask(&slot, &job, NULL, application);
 }
 
-static void step_text_scale(int n_steps) {
+static void step_text_scale(GSimpleAction *action, GVariant *unused, gpointer application) {
+  int n_steps = g_str_equal(g_action_get_name(G_ACTION(action)), "text-larger") ? 1 : -1;
   double scale = (round(g_settings_get_double(ts_settings(), "text-scale") / TEXT_STEP) + n_steps) * TEXT_STEP;
   g_settings_set_double(ts_settings(), "text-scale", CLAMP(scale, MIN_TEXT_SCALE, MAX_TEXT_SCALE));
-}
-
-static void text_larger(GSimpleAction *action, GVariant *unused, gpointer application) {
-  step_text_scale(1);
-}
-
-static void text_smaller(GSimpleAction *action, GVariant *unused, gpointer application) {
-  step_text_scale(-1);
 }
 
 static void text_normal(GSimpleAction *action, GVariant *unused, gpointer application) {
@@ -99,8 +92,8 @@ static void text_normal(GSimpleAction *action, GVariant *unused, gpointer applic
 }
 
 void ts_preferences_apply(GtkApplication *application) {
-  static const GActionEntry entries[] = {{"text-larger", text_larger},
-                                         {"text-smaller", text_smaller},
+  static const GActionEntry entries[] = {{"text-larger", step_text_scale},
+                                         {"text-smaller", step_text_scale},
                                          {"text-normal", text_normal},
                                          {"clear-cache", clear_cache}};
   g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries), application);

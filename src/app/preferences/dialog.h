@@ -3,4 +3,4 @@
 
 #include <adwaita.h>
 
-GtkWindow *ts_preferences_show(GtkWindow *parent);
+void ts_preferences_show(GtkWindow *parent);

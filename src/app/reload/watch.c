@@ -3,6 +3,7 @@
 #include "pva/io/path.h"
 #include "pva/io/remote/host.h"
 #include "pva/open/rerun.h"
+#include "widgets/controls.h"
 
 /* It also polls, since file monitors miss changes on other hosts and on network file systems. */
 #define IDLE_MILLISECONDS 5000
@@ -20,7 +21,7 @@ typedef struct {
   TsWindow *window;
   TsNotices *notices;
   Check last;
-  PvaReport *earlier_run; /* kept beside its rerun, so it is meant to be out of date; never dereferenced */
+  PvaReport *earlier_run; /* compared with its rerun, and so not watched; only its address is used */
   const char *notice;
   GPtrArray *monitors;
   GCancellable *checking;
@@ -57,13 +58,13 @@ static gboolean has_state(const Watch *watch, PvaRerunState state) {
 }
 
 static GtkWidget *make_offers(void) {
-  GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_CENTER, NULL);
-  gtk_box_append(
-      box, g_object_new(GTK_TYPE_BUTTON, "label", _("Compare New with Old"), "action-name", "win.compare-rerun", NULL));
+  GtkWidget *compare =
+      g_object_new(GTK_TYPE_BUTTON, "label", _("Compare New with Old"), "action-name", "win.compare-rerun", NULL);
   GtkWidget *reload = g_object_new(GTK_TYPE_BUTTON, "label", _("Reload"), "action-name", "win.reload", NULL);
   gtk_widget_add_css_class(reload, "suggested-action");
-  gtk_box_append(box, reload);
-  return GTK_WIDGET(box);
+  GtkWidget *box = ts_box_new(GTK_ORIENTATION_HORIZONTAL, 6, compare, reload, NULL);
+  gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
+  return box;
 }
 
 static void announce(Watch *watch) {

@@ -3,6 +3,7 @@
 #include <adwaita.h>
 
 #include "pva/io/remote/askpass.h"
+#include "widgets/controls.h"
 #include "widgets/style.h"
 
 /* It lives on the stack of the thread that connects, which waits until the dialog is done with it. */
@@ -46,10 +47,8 @@ static GtkWindow *find_parent(void) {
 }
 
 static GtkWidget *make_body(Prompt *prompt) {
-  GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 10));
-  gtk_box_append(box,
-                 g_object_new(GTK_TYPE_LABEL, "label", prompt->text, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                              "xalign", 0.0, "width-chars", 54, "max-width-chars", 54, NULL));
+  GtkWidget *text = ts_paragraph_new(prompt->text, NULL, "width-chars", 54, "max-width-chars", 54, NULL);
+  GtkBox *box = ts_box_new(GTK_ORIENTATION_VERTICAL, 10, text, NULL);
   if (prompt->kind == PVA_PROMPT_SECRET) {
     prompt->entry = g_object_new(GTK_TYPE_PASSWORD_ENTRY, "activates-default", TRUE, "show-peek-icon", TRUE, NULL);
     ts_widget_set_accessible_name(GTK_WIDGET(prompt->entry), prompt->text);

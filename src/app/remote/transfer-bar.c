@@ -4,6 +4,7 @@
 #include "pva/io/path.h"
 #include "pva/io/remote/host.h"
 #include "pva/open/download.h"
+#include "widgets/controls.h"
 #include "widgets/messages.h"
 
 #define POLL_MILLISECONDS 300
@@ -157,11 +158,8 @@ static void ts_transfer_bar_init(TsTransferBar *self) {
   self->label =
       g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 36, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
   self->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
-  self->button = g_object_new(GTK_TYPE_BUTTON, NULL);
-  gpointer children[] = {self->icon, self->label, self->bar, self->button};
-  for (guint i = 0; i < G_N_ELEMENTS(children); i++)
-    gtk_box_append(GTK_BOX(self), children[i]);
+  self->button = GTK_BUTTON(ts_button_new("", NULL, G_CALLBACK(on_clicked), self));
+  ts_box_append(self, self->icon, self->label, self->bar, self->button, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "status-bar");
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
-  g_signal_connect_swapped(self->button, "clicked", G_CALLBACK(on_clicked), self);
 }

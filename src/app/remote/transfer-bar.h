@@ -1,5 +1,5 @@
 /* Fetches the rest of a window's remote reports once the page in view has what it needs, and shows how far that is.
- * When a connection is lost it says so, and offers to retry. It is hidden while there is nothing to tell.
+ * When a connection is lost it says so, and offers to retry. It is hidden otherwise.
  * Emits "reconnected", upon which the window must ask its questions again and have the bar follow anew. */
 #pragma once
 

@@ -1,7 +1,7 @@
 #include "app/start/start-page.h"
 
 #include "app/start/recent.h"
-#include "widgets/style.h"
+#include "widgets/controls.h"
 
 struct _TsStartPage {
   AdwBin parent_instance;
@@ -35,8 +35,7 @@ static GtkWidget *make_dates(const TsRecent *recent) {
   g_autofree char *date = time ? g_date_time_format(time, "%F %R") : g_strdup("");
   g_autofree char *opened = g_strdup_printf(_("opened %s"), date);
   g_autofree char *text = g_strconcat(recent->time_stamps, *recent->time_stamps ? "\n" : "", opened, NULL);
-  return g_object_new(GTK_TYPE_LABEL, "label", text, "justify", GTK_JUSTIFY_RIGHT, "css-classes",
-                      (const char *[]){"dim-label", "caption", "numeric", NULL}, NULL);
+  return ts_label_new(text, "dim-label caption numeric", "justify", GTK_JUSTIFY_RIGHT, NULL);
 }
 
 static void on_checked(GObject *file, GAsyncResult *result, gpointer data) {
@@ -63,14 +62,13 @@ static GtkWidget *make_row(const TsRecent *recent) {
   }
   g_autofree char *title = g_markup_escape_text(recent->title, -1);
   g_autofree char *subtitle = g_markup_escape_text(paths->str, -1);
-  GtkWidget *remove = ts_icon_button_new("window-close-symbolic", _("Remove from This List"));
+  GtkWidget *remove = ts_icon_button_new("window-close-symbolic", _("Remove from This List"), G_CALLBACK(forget), row);
   g_object_set(row, "title", title, "subtitle", subtitle, NULL);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "(^ay^ay)", recent->locations[0],
                                    recent->locations[1] ? recent->locations[1] : "");
   gtk_actionable_set_action_name(GTK_ACTIONABLE(row), "win.open-pair");
   adw_action_row_add_suffix(row, make_dates(recent));
   adw_action_row_add_suffix(row, remove);
-  g_signal_connect_swapped(remove, "clicked", G_CALLBACK(forget), row);
   return GTK_WIDGET(row);
 }
 

@@ -6,6 +6,7 @@
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
 #include "pva/io/output.h"
+#include "widgets/controls.h"
 #include "widgets/file-dialogs.h"
 #include "widgets/messages.h"
 #include "widgets/paint/figure.h"
@@ -85,18 +86,11 @@ static void save_trace(GSimpleAction *action, GVariant *unused, gpointer window)
   ts_choose_output(window, _("Save Trace"), name, save_trace_to, NULL, NULL);
 }
 
-static gboolean has_trace(TsSession *session) {
-  for (guint side = 0; session && side < ts_session_count_reports(session); side++)
-    if (pva_report_has(ts_session_get_report(session, side), PVA_HAS_TRACE))
-      return TRUE;
-  return FALSE;
-}
-
 static void on_session_changed(TsWindow *window) {
   TsSession *session = ts_window_get_session(window);
   ts_window_enable(window, "copy-screenshot", session != NULL);
   ts_window_enable(window, "save-screenshot", session != NULL);
-  ts_window_enable(window, "save-trace", has_trace(session));
+  ts_window_enable(window, "save-trace", session && ts_session_has(session, PVA_HAS_TRACE));
 }
 
 static GtkWidget *make_scale_control(void) {
@@ -104,8 +98,7 @@ static GtkWidget *make_scale_control(void) {
   GtkWidget *scale = gtk_spin_button_new_with_range(TS_MIN_PICTURE_SCALE, TS_MAX_PICTURE_SCALE, 0.25);
   g_settings_bind(ts_settings(), "screenshot-scale", scale, "value", G_SETTINGS_BIND_DEFAULT);
   ts_widget_set_accessible_name(scale, _("Scale"));
-  gtk_box_append(row, g_object_new(GTK_TYPE_LABEL, "label", _("Scale"), "hexpand", TRUE, "xalign", 0.0, NULL));
-  gtk_box_append(row, scale);
+  ts_box_append(row, ts_label_new(_("Scale"), NULL, "hexpand", TRUE, "xalign", 0.0, NULL), scale, NULL);
   return GTK_WIDGET(row);
 }
 

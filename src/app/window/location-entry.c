@@ -3,7 +3,9 @@
 #include "pva/base/loader.h"
 #include "pva/io/remote/host.h"
 #include "pva/open/complete.h"
+#include "widgets/controls.h"
 #include "widgets/file-dialogs.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 
 #define MAX_LISTED 200
@@ -19,8 +21,6 @@ struct _TsLocationEntry {
   gboolean extends;   /* the open question was asked with Tab */
   gboolean tab_helps; /* until it is known that Tab could add nothing, and so should move the focus */
 };
-
-G_DEFINE_FINAL_TYPE(TsLocationEntry, ts_location_entry, GTK_TYPE_BOX)
 
 GtkEditable *ts_location_entry_get_editable(TsLocationEntry *self) {
   return self->entry;
@@ -54,8 +54,7 @@ static void show(TsLocationEntry *self, GStrv completions, const char *hint) {
 }
 
 static gpointer complete(gpointer typed, GCancellable *cancellable, GError **error) {
-  GStrv completions = pva_complete(typed, error);
-  return completions;
+  return pva_complete(typed, error);
 }
 
 static void completed(gpointer receiver, gpointer typed, gpointer answer, const GError *error) {
@@ -117,46 +116,27 @@ static void browse_folders(GtkWidget *self) {
   ts_choose_report(self, TRUE, fill_in, NULL);
 }
 
-static void add_browser(TsLocationEntry *self, GtkBox *row, const char *icon, const char *label, GCallback browse) {
-  GtkWidget *button = ts_icon_button_new(icon, label);
-  g_signal_connect_swapped(button, "clicked", browse, self);
-  gtk_box_append(row, button);
-}
+TS_DEFINE_WIDGET(TsLocationEntry, ts_location_entry, GTK_TYPE_BOX, NULL)
 
-static void unmap(GtkWidget *widget) {
-  pva_slot_drop(&TS_LOCATION_ENTRY(widget)->completing);
-  GTK_WIDGET_CLASS(ts_location_entry_parent_class)->unmap(widget);
-}
-
-static void ts_location_entry_class_init(TsLocationEntryClass *klass) {
-  GTK_WIDGET_CLASS(klass)->unmap = unmap;
-}
-
-static void ts_location_entry_init(TsLocationEntry *self) {
-  GtkBox *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
+TsLocationEntry *ts_location_entry_new(const char *name) {
+  TsLocationEntry *self =
+      g_object_new(TS_TYPE_LOCATION_ENTRY, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
   GtkEventController *keys = g_object_new(GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
   self->entry = g_object_new(GTK_TYPE_ENTRY, "hexpand", TRUE, "width-chars", 48, "activates-default", TRUE, NULL);
   self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hscrollbar-policy", GTK_POLICY_NEVER,
                                 "height-request", LIST_PIXELS, "has-frame", TRUE, "visible", FALSE, NULL);
-  self->hint = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 48,
-                            "xalign", 0.0, "visible", FALSE, "css-classes", (const char *[]){"dim-label", NULL}, NULL);
+  self->hint = ts_paragraph_new(NULL, "dim-label", "max-width-chars", 48, "visible", FALSE, NULL);
   ts_widget_set_accessible_name(GTK_WIDGET(self->list), _("Completions"));
-  gtk_box_append(row, GTK_WIDGET(self->entry));
-  add_browser(self, row, "text-x-generic-symbolic", _("Choose a File"), G_CALLBACK(browse_files));
-  add_browser(self, row, "folder-symbolic", _("Choose a Folder"), G_CALLBACK(browse_folders));
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(row));
-  gtk_box_append(GTK_BOX(self), self->scroller);
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->hint));
+  GtkWidget *files = ts_icon_button_new("text-x-generic-symbolic", _("Choose a File"), G_CALLBACK(browse_files), self);
+  GtkWidget *folders = ts_icon_button_new("folder-symbolic", _("Choose a Folder"), G_CALLBACK(browse_folders), self);
+  ts_box_append(self, ts_box_new(GTK_ORIENTATION_HORIZONTAL, 6, self->entry, files, folders, NULL), self->scroller,
+                self->hint, NULL);
   gtk_widget_add_controller(GTK_WIDGET(self->entry), keys);
+  g_signal_connect_swapped(self, "unmap", G_CALLBACK(pva_slot_drop), &self->completing);
   g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
   g_signal_connect_swapped(self->entry, "changed", G_CALLBACK(on_changed), self);
   g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_row_activated), self);
-}
-
-TsLocationEntry *ts_location_entry_new(const char *name) {
-  TsLocationEntry *self =
-      g_object_new(TS_TYPE_LOCATION_ENTRY, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
   gtk_entry_set_placeholder_text(GTK_ENTRY(self->entry), name);
   ts_widget_set_accessible_name(GTK_WIDGET(self->entry), name);
   return self;

@@ -1,7 +1,8 @@
 #include "app/window/notices.h"
 
 #include "pva/base/loader.h"
-#include "widgets/style.h"
+#include "widgets/controls.h"
+#include "widgets/paint/painter.h"
 
 struct _TsNotices {
   GtkBox parent_instance;
@@ -22,16 +23,14 @@ static void remove_strip(GtkWidget *strip) {
 
 static GtkWidget *add_strip(TsNotices *self, const char *text, const char *icon, GtkWidget *control) {
   GtkBox *strip = g_object_new(GTK_TYPE_BOX, "name", text, "css-classes", (const char *[]){"notice", NULL}, NULL);
-  GtkWidget *close = ts_icon_button_new("window-close-symbolic", _("Dismiss"));
+  GtkWidget *close = ts_icon_button_new("window-close-symbolic", _("Dismiss"), G_CALLBACK(remove_strip), strip);
   g_auto(GStrv) lines = g_strsplit(text, "\n", 2);
-  gtk_box_append(strip, gtk_image_new_from_icon_name(icon));
-  gtk_box_append(strip, g_object_new(GTK_TYPE_LABEL, "label", lines[0], "tooltip-text", text, "hexpand", TRUE, "xalign",
-                                     0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", 2, "ellipsize",
-                                     PANGO_ELLIPSIZE_END, NULL));
+  GtkWidget *label = ts_paragraph_new(lines[0], NULL, "tooltip-text", text, "hexpand", TRUE, "lines", 2, "ellipsize",
+                                      PANGO_ELLIPSIZE_END, NULL);
+  ts_box_append(strip, gtk_image_new_from_icon_name(icon), label, NULL);
   if (control)
     gtk_box_append(strip, control);
   gtk_box_append(strip, close);
-  g_signal_connect_swapped(close, "clicked", G_CALLBACK(remove_strip), strip);
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(strip));
   return GTK_WIDGET(strip);
 }
@@ -60,12 +59,9 @@ static GtkWidget *make_all_button(const char *warnings) {
   g_autofree char *title = g_strdup_printf(ngettext("%u More", "%u More", n_more), n_more);
   g_auto(GStrv) lines = g_strsplit(warnings, "\n", -1);
   g_autofree char *spaced = g_strjoinv("\n\n", lines);
-  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", spaced, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                  "width-chars", 70, "max-width-chars", 70, "xalign", 0.0, NULL);
-  GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", label, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                     "propagate-natural-height", TRUE, "max-content-height", 400, NULL);
+  GtkWidget *label = ts_paragraph_new(spaced, NULL, "width-chars", 70, "max-width-chars", 70, NULL);
   return g_object_new(GTK_TYPE_MENU_BUTTON, "label", title, "valign", GTK_ALIGN_CENTER, "popover",
-                      g_object_new(GTK_TYPE_POPOVER, "child", scroller, NULL), NULL);
+                      ts_popover_new(ts_scroller_new(label, 400)), NULL);
 }
 
 static void collect_warnings(gpointer data) {
@@ -79,10 +75,7 @@ static void collect_warnings(gpointer data) {
     for (; warnings[self->n_seen[side]]; self->n_seen[side]++) {
       g_autofree char *valid = g_utf8_make_valid(warnings[self->n_seen[side]], -1);
       g_string_append_printf(self->warnings, "%s%s%s", self->warnings->len ? "\n" : "",
-                             n_sides == 1 ? ""
-                             : side       ? "B: "
-                                          : "A: ",
-                             g_strdelimit(valid, "\n", ' '));
+                             ts_side_prefix(n_sides == 2, side), g_strdelimit(valid, "\n", ' '));
     }
   }
   if (self->warnings->len == old_length)

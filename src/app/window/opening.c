@@ -1,10 +1,10 @@
 #include "app/window/opening.h"
 
-#include "app/start/demo.h"
 #include "pva/analysis/query.h"
 #include "pva/base/loader.h"
 #include "pva/model/trace/runs.h"
 #include "pva/open/open.h"
+#include "synth/synth.h"
 
 TsOpening *ts_opening_new(const char *location, const char *other, const char *page) {
   return g_memdup2(&(TsOpening){{g_strdup(location), g_strdup(other)}, g_strdup(page), .run = PVA_WHOLE_TRACE},
@@ -21,12 +21,19 @@ void ts_opening_free(TsOpening *opening) {
   g_free(opening);
 }
 
+/* Returns the folder of the demo, which is generated under `base` unless it is there already. */
+static char *prepare_demo(const char *base, GCancellable *cancellable, GError **error) {
+  g_autofree char *folder = g_build_filename(base, "tilescope", "demo-" PACKAGE_VERSION, "demo", NULL);
+  g_autoptr(PvaReport) existing = pva_report_open(folder, NULL, NULL);
+  return existing || synth_write_report(folder, "preset=demo", cancellable, error) ? g_steal_pointer(&folder) : NULL;
+}
+
 static gboolean choose_run(PvaReport **reports, guint32 run, GError **error) {
   return pva_report_choose_run(&reports[0], run, error) &&
          (!reports[1] || pva_report_choose_run(&reports[1], run, error));
 }
 
-static gboolean count_run(TsOpening *opening, GError **error) {
+static gboolean apply_run_choice(TsOpening *opening, GError **error) {
   if (opening->is_run_chosen)
     return choose_run(opening->reports, opening->run, error);
   return (opening->run != PVA_WHOLE_TRACE && choose_run(opening->reports, opening->run, NULL)) ||
@@ -35,7 +42,8 @@ static gboolean count_run(TsOpening *opening, GError **error) {
 
 gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error) {
   TsOpening *opening = data;
-  if (opening->is_demo && !(opening->locations[0] = ts_demo_prepare(cancellable, error)))
+  if (opening->is_demo && !(opening->locations[0] = prepare_demo(g_get_user_cache_dir(), cancellable, NULL)) &&
+      !(opening->locations[0] = prepare_demo(g_get_user_runtime_dir(), cancellable, error)))
     return NULL;
   for (guint side = 0; side < 2; side++)
     if (opening->locations[side] &&
@@ -46,7 +54,7 @@ gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error
     g_clear_pointer(&opening->old_reports[side], pva_report_unref);
   if (opening->reports[1] && !pva_reports_comparable(opening->reports[0], opening->reports[1], error))
     return NULL;
-  return count_run(opening, error) ? data : NULL;
+  return apply_run_choice(opening, error) ? data : NULL;
 }
 
 typedef struct {

@@ -8,7 +8,7 @@ typedef struct {
   char *page;
   gboolean is_demo;
   guint32 run;            /* see pva_report_run_choice() */
-  gboolean is_run_chosen; /* by the user, just now. Otherwise it gives way to the default where that is better */
+  gboolean is_run_chosen; /* by the user, just now; otherwise the default replaces a run that is gone */
   PvaReport *reports[2];
   gboolean was_chosen[2];    /* from among several at its location */
   gboolean keeps_view;       /* of the reports on screen */

@@ -1,6 +1,7 @@
 #include "app/window/run-chooser.h"
 
 #include "pva/analysis/summary/summary.h"
+#include "widgets/controls.h"
 #include "widgets/style.h"
 #include "widgets/table/table-view.h"
 
@@ -20,25 +21,22 @@ static void on_row_selected(TsTableView *list, guint row) {
   choose(GTK_WIDGET(list), ts_table_view_get_table(list)->rows[row].link.id);
 }
 
-static void add_button(GtkBox *box, const char *label, guint32 run) {
+static GtkWidget *make_button(const char *label, guint32 run) {
   GtkWidget *button = gtk_button_new_with_label(label);
   g_signal_connect(button, "clicked", G_CALLBACK(on_clicked), GUINT_TO_POINTER(run));
-  gtk_box_append(box, button);
+  return button;
 }
 
 static void make_popover(GtkMenuButton *button, gpointer session) {
   if (gtk_menu_button_get_popover(button))
     return;
-  GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
   GtkBox *buttons = g_object_new(GTK_TYPE_BOX, "spacing", 6, "homogeneous", TRUE, NULL);
   TsTableView *list = ts_table_view_new();
-  add_button(buttons, _("Whole Trace"), PVA_WHOLE_TRACE);
-  add_button(buttons, _("Typical Run"), PVA_TYPICAL_RUN);
-  gtk_box_append(box, GTK_WIDGET(buttons));
-  gtk_box_append(box, GTK_WIDGET(list));
+  ts_box_append(buttons, make_button(_("Whole Trace"), PVA_WHOLE_TRACE), make_button(_("Typical Run"), PVA_TYPICAL_RUN),
+                NULL);
   gtk_widget_set_size_request(GTK_WIDGET(list), LIST_WIDTH_PER_REPORT * (1 + (int)ts_session_count_reports(session)),
                               LIST_HEIGHT);
-  gtk_menu_button_set_popover(button, g_object_new(GTK_TYPE_POPOVER, "child", box, NULL));
+  gtk_menu_button_set_popover(button, ts_popover_new(ts_box_new(GTK_ORIENTATION_VERTICAL, 6, buttons, list, NULL)));
   g_signal_connect(list, "row-selected", G_CALLBACK(on_row_selected), NULL);
   ts_table_view_ask(list, pva_summary_run_times, ts_session_ask(session, NULL));
 }

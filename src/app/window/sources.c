@@ -1,5 +1,6 @@
 #include "app/window/sources.h"
 
+#include "widgets/controls.h"
 #include "widgets/paint/figure.h"
 #include "widgets/paint/printable.h"
 #include "widgets/style.h"
@@ -29,8 +30,8 @@ static void make_sibling_list(GtkMenuButton *button, gpointer session) {
   GtkListBox *list = g_object_new(GTK_TYPE_LIST_BOX, "css-classes", (const char *[]){"navigation-sidebar", NULL}, NULL);
   for (guint i = 0; i < overview->siblings->len; i++) {
     const PvaSibling *sibling = &g_array_index(overview->siblings, PvaSibling, i);
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", sibling->title, "xalign", 0.0, "ellipsize",
-                                    PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 80, NULL);
+    GtkWidget *label = ts_label_new(sibling->title, NULL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                    "max-width-chars", 80, NULL);
     GtkListBoxRow *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, NULL);
     g_object_set_data_full(G_OBJECT(row), "ts-path", g_strdup(sibling->path), g_free);
     gtk_list_box_append(list, GTK_WIDGET(row));
@@ -38,10 +39,9 @@ static void make_sibling_list(GtkMenuButton *button, gpointer session) {
       gtk_list_box_select_row(list, row);
   }
   g_signal_connect(list, "row-activated", G_CALLBACK(on_sibling_chosen), side);
-  GtkWidget *scroller =
-      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
-                   "propagate-natural-height", TRUE, "propagate-natural-width", TRUE, "max-content-height", 440, NULL);
-  gtk_menu_button_set_popover(button, g_object_new(GTK_TYPE_POPOVER, "child", scroller, NULL));
+  GtkWidget *scroller = ts_scroller_new(list, 440);
+  gtk_scrolled_window_set_propagate_natural_width(GTK_SCROLLED_WINDOW(scroller), TRUE);
+  gtk_menu_button_set_popover(button, ts_popover_new(scroller));
 }
 
 GtkWidget *ts_sources_make_picker(TsSession *session, guint side, const char *label) {
@@ -59,17 +59,12 @@ GtkWidget *ts_sources_make_picker(TsSession *session, guint side, const char *la
   return button;
 }
 
-static GtkWidget *make_badge(const char *text, const char *css_class, const char *second_class) {
-  return g_object_new(GTK_TYPE_LABEL, "label", text, "valign", GTK_ALIGN_CENTER, "css-classes",
-                      (const char *[]){css_class, second_class, NULL}, NULL);
-}
-
-static void add_marks(GtkBox *box, TsSession *session, guint side) {
+static void add_picker_and_badge(GtkBox *box, TsSession *session, guint side) {
   GtkWidget *picker = ts_sources_make_picker(session, side, NULL);
   if (picker)
     gtk_box_append(box, picker);
   if (overview_of(session, side)->is_synthetic)
-    gtk_box_append(box, make_badge(_("Synthetic"), "synthetic-badge", NULL));
+    gtk_box_append(box, ts_label_new(_("Synthetic"), "synthetic-badge", "valign", GTK_ALIGN_CENTER, NULL));
 }
 
 GtkWidget *ts_sources_make_title(TsSession *session) {
@@ -77,23 +72,20 @@ GtkWidget *ts_sources_make_title(TsSession *session) {
   if (!session || ts_session_count_reports(session) == 2)
     return adw_window_title_new(title, "");
   g_autofree char *path = g_filename_display_name(overview_of(session, 0)->path);
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
-  gtk_box_append(GTK_BOX(box), ts_with_tooltip(g_object_new(ADW_TYPE_WINDOW_TITLE, "title",
-                                                            overview_of(session, 0)->title, "subtitle", path, NULL),
-                                               path));
-  add_marks(GTK_BOX(box), session, 0);
+  GtkWidget *name = adw_window_title_new(overview_of(session, 0)->title, path);
+  GtkWidget *box = ts_box_new(GTK_ORIENTATION_HORIZONTAL, 2, ts_with_tooltip(name, path), NULL);
+  add_picker_and_badge(GTK_BOX(box), session, 0);
   return box;
 }
 
 static GtkWidget *make_side(TsSession *session, guint side) {
   g_autofree char *path = g_filename_display_name(overview_of(session, side)->path);
   GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, "hexpand", TRUE, NULL);
-  GtkWidget *close = ts_icon_button_new("window-close-symbolic", side ? _("Close Report B") : _("Close Report A"));
-  gtk_box_append(box, make_badge(side ? "B" : "A", "side-badge", side ? "b" : "a"));
-  gtk_box_append(box, ts_with_tooltip(g_object_new(GTK_TYPE_LABEL, "label", path, "ellipsize", PANGO_ELLIPSIZE_START,
-                                                   "css-classes", (const char *[]){"caption", NULL}, NULL),
-                                      path));
-  add_marks(box, session, side);
+  GtkWidget *close =
+      ts_icon_button_new("window-close-symbolic", side ? _("Close Report B") : _("Close Report A"), NULL, NULL);
+  ts_box_append(box, ts_side_badge_new(side),
+                ts_label_new(path, "caption", "ellipsize", PANGO_ELLIPSIZE_START, "tooltip-text", path, NULL), NULL);
+  add_picker_and_badge(box, session, side);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(close), "u", side);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(close), "win.close-side");
   gtk_box_append(box, close);
@@ -102,10 +94,8 @@ static GtkWidget *make_side(TsSession *session, guint side) {
 
 GtkWidget *ts_sources_make_bar(TsSession *session) {
   GtkBox *bar = g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"tools", "page-tools", NULL}, NULL);
-  GtkWidget *swap = ts_icon_button_new("ts-swap-symbolic", _("Swap A and B"));
+  GtkWidget *swap = ts_icon_button_new("ts-swap-symbolic", _("Swap A and B"), NULL, NULL);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(swap), "win.swap");
-  gtk_box_append(bar, make_side(session, 0));
-  gtk_box_append(bar, make_side(session, 1));
-  gtk_box_append(bar, swap);
+  ts_box_append(bar, make_side(session, 0), make_side(session, 1), swap, NULL);
   return GTK_WIDGET(bar);
 }

@@ -2,6 +2,7 @@
 
 #include "app/window/prefetcher.h"
 #include "pva/base/loader.h"
+#include "widgets/controls.h"
 #include "widgets/pending.h"
 
 #define POLL_MILLISECONDS 200
@@ -117,12 +118,9 @@ static void ts_status_bar_init(TsStatusBar *self) {
   self->prefetcher = ts_prefetcher_new();
   self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 28, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
-  self->button = g_object_new(GTK_TYPE_BUTTON, NULL);
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->label));
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->bar));
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->button));
+  self->button = GTK_BUTTON(ts_button_new("", NULL, G_CALLBACK(on_clicked), self));
+  ts_box_append(self, self->label, self->bar, self->button, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "status-bar");
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
-  g_signal_connect_swapped(self->button, "clicked", G_CALLBACK(on_clicked), self);
   pva_loader_watch(start_polling, self);
 }

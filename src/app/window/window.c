@@ -11,8 +11,6 @@
 #include "widgets/messages.h"
 #include "widgets/settings.h"
 
-#define PRESENT_TIMEOUT_MILLISECONDS 80
-
 struct _TsWindow {
   AdwApplicationWindow parent_instance;
   AdwBin *title, *run, *sources, *body;
@@ -25,7 +23,6 @@ struct _TsWindow {
   TsReportView *view;
   PvaSlot opening;
   PvaSlot task;
-  guint presenting;
   gboolean is_interactive;
 };
 
@@ -131,19 +128,6 @@ static void show_start_page(TsWindow *self, const char *problem) {
     ts_start_page_set_problem(TS_START_PAGE(adw_bin_get_child(self->body)), problem);
 }
 
-static void present(gpointer data) {
-  TsWindow *self = data;
-  g_clear_handle_id(&self->presenting, g_source_remove);
-  gtk_window_present(GTK_WINDOW(self));
-}
-
-void ts_window_present_soon(TsWindow *self) {
-  if (self->opening.open)
-    self->presenting = g_timeout_add_once(PRESENT_TIMEOUT_MILLISECONDS, present, self);
-  else
-    present(self);
-}
-
 static void opened(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsWindow *self = receiver;
   TsOpening *opening = question;
@@ -164,8 +148,6 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
   show(self, opening->reports[0], opening->reports[1],
        opening->keeps_view ? ts_session_get_page(ts_window_get_session(self)) : opening->page,
        opening->keeps_view ? &opening->selections : NULL);
-  if (self->presenting)
-    present(self);
   if (opening->notice)
     ts_notices_offer(self->notices, opening->notice, NULL);
   for (guint side = 0; side < 2; side++)
@@ -246,7 +228,6 @@ static void unmap(GtkWidget *widget) {
 
 static void dispose(GObject *object) {
   TsWindow *self = TS_WINDOW(object);
-  g_clear_handle_id(&self->presenting, g_source_remove);
   pva_slot_drop(&self->task);
   pva_slot_drop(&self->opening);
   if (self->view)

@@ -17,10 +17,6 @@ G_DECLARE_FINAL_TYPE(TsWindow, ts_window, TS, WINDOW, AdwApplicationWindow)
 /* Without its actions: see ts_application_new_window(). */
 TsWindow *ts_window_new(GtkApplication *application, gboolean is_interactive);
 
-/* Presents a new window once its report is open, which saves laying it out and painting it twice; or after a moment, if
- * that is sooner. */
-void ts_window_present_soon(TsWindow *self);
-
 /* Opens on the loader thread. What is on screen stays until that has worked. `other` and `page` may be NULL. */
 void ts_window_open(TsWindow *self, const char *location, const char *other, const char *page);
 void ts_window_open_demo(TsWindow *self, const char *page);

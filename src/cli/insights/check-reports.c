@@ -96,7 +96,7 @@ static PvaReport *open_found(Checking *checking, const PvaFound *found, GError *
   return g_steal_pointer(&report);
 }
 
-/* A check goes on without what it cannot read, but one that a lost connection cut short says nothing. */
+/* A check goes on without parts that it cannot read, but fails if the connection to the report was lost. */
 static gboolean close_report(Checking *checking, PvaReport *report, const char *side, const char *name,
                              GError **error) {
   g_autofree char *prefix = g_strconcat(side, name ? name : "", name ? ": " : "", NULL);

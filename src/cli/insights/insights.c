@@ -41,7 +41,7 @@ static void add_verdict(TsRun *run, const PvaVerdict *verdict, const PvaAdviceLi
 }
 
 /* A part that is absent or damaged costs only its own section. Damage is a warning. */
-static void go_without(TsRun *run, const char *key, const GError *error) {
+static void skip_section(TsRun *run, const char *key, const GError *error) {
   if (error && !g_error_matches(error, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
     pva_report_warn_of(run->report, error);
   ts_run_json(run, key, NULL);
@@ -69,7 +69,7 @@ static void add_time(TsRun *run) {
   g_autoptr(GError) error = NULL;
   const PvaTimeVerdict *verdict = pva_report_time_verdict(run->report, &error);
   if (!verdict) {
-    go_without(run, "time", error);
+    skip_section(run, "time", error);
     return;
   }
   g_autoptr(PvaTable) tiles = pva_advice_to_table(&verdict->advice);
@@ -88,7 +88,7 @@ static void add_ranking(TsRun *run, const PvaRanking *ranking) {
   g_autoptr(PvaTable) table =
       pva_ranking_applies(ranking, run->report) ? ranking->func(run->report, &run->query, NULL, &error) : NULL;
   if (!table) {
-    go_without(run, ranking->key, error);
+    skip_section(run, ranking->key, error);
     return;
   }
   g_autofree char *scope = ranking->is_scoped ? pva_ranking_scope_title(run->report, run->query.tiles) : NULL;

@@ -1,10 +1,5 @@
 #include "cli/insights/story-output.h"
 
-static void start_paragraph(TsRun *run) {
-  if (run->out->len)
-    ts_run_line(run, "%s", "");
-}
-
 static void print_share(TsRun *run, const PvaStory *story, const PvaShare *share) {
   PvaText figure =
       story->is_change ? pva_short_signed(story->unit, share->value) : pva_short(story->unit, share->value);
@@ -20,13 +15,13 @@ static void print_share(TsRun *run, const PvaStory *story, const PvaShare *share
 }
 
 void ts_run_story(TsRun *run, const PvaStory *story, guint max_shares) {
-  start_paragraph(run);
+  ts_run_paragraph(run);
   ts_run_line(run, "%s", story->headline);
   for (guint i = 0; i < story->findings->len; i++)
     ts_run_line(run, "  %s", pva_story_finding(story, i)->text);
   if (MIN(story->shares->len, max_shares) == 0)
     return;
-  start_paragraph(run);
+  ts_run_paragraph(run);
   ts_run_line(run, "  %s", story->caption);
   for (guint i = 0; i < MIN(story->shares->len, max_shares); i++)
     print_share(run, story, pva_story_share(story, i));
@@ -35,7 +30,7 @@ void ts_run_story(TsRun *run, const PvaStory *story, guint max_shares) {
 void ts_run_advice(TsRun *run, const PvaAdviceList *list) {
   if (!list->note)
     return;
-  start_paragraph(run);
+  ts_run_paragraph(run);
   if (list->items->len > 0)
     ts_run_line(run, "%s", list->title);
   for (guint i = 0; i < list->items->len; i++) {

@@ -19,7 +19,7 @@ static gboolean add_list(TsRun *run, GError **error) {
 }
 
 /* Scripts get the tiles by number; people get the fullest first. */
-static gboolean add_places(TsRun *run, gboolean by_device, GError **error) {
+static gboolean add_usage(TsRun *run, gboolean by_device, GError **error) {
   PvaQuery query = {.tiles = run->query.tiles, .flags = by_device ? PVA_USAGE_BY_DEVICE : 0};
   g_autoptr(PvaTable) table = pva_usage_table(run->report, &query, NULL, error);
   if (!table)
@@ -48,8 +48,8 @@ static gboolean run_memory(TsRun *run, GError **error) {
   ts_run_number(run, "worst_tile", worst);
   if (!list_name)
     ts_run_facts(run, facts);
-  if ((list_name && !add_list(run, error)) || !add_places(run, FALSE, error) ||
-      (lists_devices && !add_places(run, TRUE, error)))
+  if ((list_name && !add_list(run, error)) || !add_usage(run, FALSE, error) ||
+      (lists_devices && !add_usage(run, TRUE, error)))
     return FALSE;
   run->max_rows = 0;
   ts_run_table(run, NULL, list_name ? NULL : _("Details"), details);

@@ -9,9 +9,13 @@ typedef enum {
   PVA_WORD_DEVICE_IN_SENTENCE,
   PVA_WORD_DEVICES,
   PVA_WORD_ALL_DEVICES,
+  PVA_WORD_BY_DEVICE,
+  PVA_WORD_WHOLE_MODEL,
   PVA_WORD_DEVICE_NUMBERED, /* takes a guint */
   PVA_WORD_TILE,            /* what has a memory of its own: "Tile", or "Device" */
   PVA_WORD_TILE_NUMBERED,   /* takes a guint */
+  PVA_WORD_TILE_IN_SENTENCE,
+  PVA_WORD_TILES,
   PVA_WORD_ALL_TILES,
   PVA_WORD_VARIABLE,
   PVA_WORD_VARIABLES,

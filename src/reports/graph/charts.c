@@ -130,8 +130,7 @@ void ts_graph_charts_show(TsGraphPage *page, const PvaDrawing *old) {
     ts_chart_set_painter(page->charts.sides[side],
                          side < count_sides(page) ? ts_graph_painter_new(page->drawing, side, page->shading) : NULL);
     if (stays)
-      ts_viewport_set_view(
-          viewport, (TsView){frame.view.x0 + by.x, frame.view.x1 + by.x, frame.view.y0 + by.y, frame.view.y1 + by.y});
+      ts_viewport_set_view(viewport, ts_view_shift(frame.view, by.x, by.y));
     else
       ts_viewport_reset(viewport);
   }

@@ -67,7 +67,7 @@ static void deliver(gpointer receiver, gpointer question, gpointer drawing, cons
   if (is_new_diagram)
     ts_graph_panel_list(page);
   show_selection(page);
-  page->panel.is_source = FALSE;
+  page->panel.keeps_connections = FALSE;
 }
 
 void ts_graph_ask(TsGraphPage *page, TsGraphViewMove move) {
@@ -85,7 +85,7 @@ void ts_graph_select(TsGraphPage *page, TsGraphTarget target) {
   page->target = target;
   page->request.selected = target.part == TS_GRAPH_BOX ? pva_drawing_box(page->drawing, target.id)->item : PVA_NONE;
   show_selection(page);
-  page->panel.is_source = FALSE;
+  page->panel.keeps_connections = FALSE;
   if (page->is_waiting)
     ts_graph_ask(page, TS_MOVE_STAY);
 }
@@ -170,12 +170,8 @@ GtkWidget *ts_graph_view_new(TsSession *session) {
   gtk_box_append(GTK_BOX(widget), GTK_WIDGET(page->pending));
   g_object_bind_property(page->tools.details, "active", panel, "visible", G_BINDING_SYNC_CREATE);
   ts_bind_saved(ts_session_get_state(session), split, "graph.split");
-  GtkEventController *shortcuts = gtk_shortcut_controller_new();
-  gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(shortcuts), GTK_SHORTCUT_SCOPE_MANAGED);
-  gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(shortcuts),
-                                       gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_f, GDK_CONTROL_MASK),
-                                                        gtk_callback_action_new(focus_search, page, NULL)));
-  gtk_widget_add_controller(widget, shortcuts);
+  gtk_shortcut_controller_set_scope(ts_add_shortcut(widget, "<Control>f", focus_search, page),
+                                    GTK_SHORTCUT_SCOPE_MANAGED);
   g_signal_connect_object(session, "reveal::graph", G_CALLBACK(on_reveal), widget, G_CONNECT_SWAPPED);
   ts_graph_ask(page, TS_MOVE_WHOLE);
   return widget;

@@ -41,11 +41,11 @@ typedef struct {
   TsFactsView *facts;
   TsTableView *connections, *list;
   PvaSlot details_slot, list_slot;
-  PvaTable *listed;   /* what a search found, or else the operations; NULL while that is being worked out */
-  GArray *matches;    /* items; NULL without a search */
-  guint position;     /* the row of `listed` that was last stepped to, or PVA_NONE */
-  int awaited_step;   /* to take when `listed` comes */
-  gboolean is_source; /* the selection comes from the connections, which then stay */
+  PvaTable *listed;           /* what a search found, or else the operations; NULL while that is being worked out */
+  GArray *matches;            /* items; NULL without a search */
+  guint position;             /* the row of `listed` that was last stepped to, or PVA_NONE */
+  int awaited_step;           /* to take when `listed` comes */
+  gboolean keeps_connections; /* the selection was made in that table, so it stays */
 } TsGraphPanel;
 
 typedef struct {

@@ -47,7 +47,7 @@ static void show_details(gpointer receiver, gpointer question, gpointer answer, 
 
 void ts_graph_panel_describe(TsGraphPage *page) {
   static const PvaJob job = {describe, show_details, free_request};
-  Request request = {pva_drawing_ref(page->drawing), page->target, .wants_table = !page->panel.is_source};
+  Request request = {pva_drawing_ref(page->drawing), page->target, .wants_table = !page->panel.keeps_connections};
   pva_ask(&page->panel.details_slot, &job, g_memdup2(&request, sizeof request), page);
 }
 
@@ -113,7 +113,7 @@ static void on_row_selected(TsGraphPage *page, guint row, TsTableView *view) {
     return;
   if (table == page->panel.listed)
     page->panel.position = row;
-  page->panel.is_source = view == page->panel.connections;
+  page->panel.keeps_connections = view == page->panel.connections;
   ts_graph_go_to(page, item);
 }
 
@@ -125,8 +125,8 @@ void ts_graph_panel_clear(TsGraphPanel *panel) {
 }
 
 static TsTableView *add_table(TsGraphPage *page, const char *title, const char *key) {
-  TsTableView *view = g_object_new(TS_TYPE_TABLE_VIEW, "has-toolbar", FALSE, NULL);
-  ts_table_view_bind(view, ts_session_get_state(page->session), key);
+  TsTableView *view = ts_table_view_new_bound(ts_session_get_state(page->session), key, NULL);
+  ts_table_view_hide_toolbar(view);
   g_signal_connect_swapped(view, "row-selected", G_CALLBACK(on_row_selected), page);
   ts_tabs_add(page->panel.tabs, title, view);
   return view;

@@ -204,12 +204,6 @@ static gpointer add(gpointer box, gpointer child) {
   return child;
 }
 
-static GtkWidget *add_button(gpointer box, const char *icon, const char *label, GCallback clicked, TsGraphPage *page) {
-  GtkWidget *button = add(box, ts_icon_button_new(icon, label));
-  g_signal_connect_swapped(button, "clicked", clicked, page);
-  return button;
-}
-
 static void on_expand(GSimpleAction *action, GVariant *expansion, gpointer page) {
   ts_graph_expand(page, g_variant_get_int32(expansion));
 }
@@ -265,8 +259,7 @@ static GtkWidget *make_layout_menu(TsGraphPage *page) {
   tools->parameters = add_option(page, box, _("Show parameters"), "graph.parameters", !usual->hides_parameters);
   tools->shapes = add_option(page, box, _("Show shapes on edges"), "graph.shapes", !usual->hides_shapes);
   tools->folds = add_option(page, box, _("Backward pass beside the forward pass"), "graph.folds", usual->folds);
-  return g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Layout"), "popover",
-                      g_object_new(GTK_TYPE_POPOVER, "child", box, NULL), NULL);
+  return g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Layout"), "popover", ts_popover_new(box), NULL);
 }
 
 static void add_search(TsGraphPage *page, GtkBox *row) {
@@ -279,8 +272,8 @@ static void add_search(TsGraphPage *page, GtkBox *row) {
                    step_back, page, "swapped-signal::stop-search", stop_search, page, NULL);
   tools->steps = add(row, g_object_new(GTK_TYPE_BOX, "visible", FALSE, NULL));
   tools->count = add(tools->steps, g_object_new(GTK_TYPE_LABEL, "margin-end", 4, NULL));
-  add_button(tools->steps, "pan-up-symbolic", _("Previous (Shift+N)"), G_CALLBACK(step_back), page);
-  add_button(tools->steps, "pan-down-symbolic", _("Next (N)"), G_CALLBACK(step_on), page);
+  add(tools->steps, ts_icon_button_new("pan-up-symbolic", _("Previous (Shift+N)"), G_CALLBACK(step_back), page));
+  add(tools->steps, ts_icon_button_new("pan-down-symbolic", _("Next (N)"), G_CALLBACK(step_on), page));
 }
 
 static GtkWidget *make_bar(TsGraphPage *page) {
@@ -310,9 +303,10 @@ static GtkWidget *make_comparison_bar(TsGraphPage *page) {
   GtkWidget *bar = ts_toolbar_new(&row);
   tools->passes = add(row, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4));
   add(tools->passes, gtk_label_new(_("Compiler pass")));
-  tools->earlier =
-      add_button(tools->passes, "pan-start-symbolic", _("Earlier pass"), G_CALLBACK(on_pass_stepped), page);
-  tools->later = add_button(tools->passes, "pan-end-symbolic", _("Later pass"), G_CALLBACK(on_pass_stepped), page);
+  tools->earlier = add(tools->passes,
+                       ts_icon_button_new("pan-start-symbolic", _("Earlier pass"), G_CALLBACK(on_pass_stepped), page));
+  tools->later =
+      add(tools->passes, ts_icon_button_new("pan-end-symbolic", _("Later pass"), G_CALLBACK(on_pass_stepped), page));
   tools->pass =
       add(tools->passes, ts_choice_new(_("Compiler pass"), (const char *[]){NULL}, G_CALLBACK(on_graph_chosen), page));
   tools->changes = add(row, g_object_new(GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0, NULL));

@@ -21,7 +21,7 @@ static void make_popover(GtkMenuButton *button, gpointer data) {
     return;
   TsFactsView *facts = ts_facts_view_new();
   gtk_widget_set_size_request(GTK_WIDGET(facts), 460, 340);
-  gtk_menu_button_set_popover(button, g_object_new(GTK_TYPE_POPOVER, "child", facts, NULL));
+  gtk_menu_button_set_popover(button, ts_popover_new(facts));
   ts_facts_view_ask(facts, list_calls,
                     ts_session_ask_side(source->subject.session, source->subject.side,
                                         PVA_QUERY(.subject = PVA_LINK(CONTEXT, source->context))));
@@ -29,8 +29,7 @@ static void make_popover(GtkMenuButton *button, gpointer data) {
 
 static GtkWidget *make_source_button(TsSubject subject, const PvaOrigin *origin) {
   const char *text = origin->source ? origin->source : _("Origin");
-  GtkWidget *label =
-      g_object_new(GTK_TYPE_LABEL, "label", text, "css-classes", (const char *[]){"caption-heading", NULL}, NULL);
+  GtkWidget *label = ts_label_new(text, "caption-heading", NULL);
   if (g_utf8_strlen(text, -1) > MAX_SOURCE_CHARS)
     g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_START, "width-chars", MAX_SOURCE_CHARS, "max-width-chars",
                  MAX_SOURCE_CHARS, NULL);
@@ -44,27 +43,20 @@ static GtkWidget *make_source_button(TsSubject subject, const PvaOrigin *origin)
 
 static GtkWidget *make_saving(const PvaAdvice *advice, PvaUnit unit) {
   g_autofree char *saving = g_strconcat("≈ ", pva_amount(unit, advice->saving).text, NULL);
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-  GtkWidget *outcome =
-      g_object_new(GTK_TYPE_LABEL, "label", advice->outcome, "xalign", 0.0, "css-classes",
-                   (const char *[]){"caption", advice->is_enough ? "success" : "dim-label", NULL}, NULL);
-  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", saving, "xalign", 0.0, "css-classes",
-                                            (const char *[]){"heading", "numeric", NULL}, NULL));
-  gtk_box_append(GTK_BOX(box), outcome);
-  return box;
+  const char *outcome_classes = advice->is_enough ? "caption success" : "caption dim-label";
+  return ts_box_new(GTK_ORIENTATION_VERTICAL, 2, ts_label_new(saving, "heading numeric", "xalign", 0.0, NULL),
+                    ts_label_new(advice->outcome, outcome_classes, "xalign", 0.0, NULL), NULL);
 }
 
 static GtkWidget *make_row(TsSubject subject, const PvaAdvice *advice, GtkWidget *saving) {
   GtkWidget *row = g_object_new(GTK_TYPE_BOX, "spacing", 14, "margin-start", 12, "margin-end", 12, "margin-top", 8,
                                 "margin-bottom", 8, NULL);
-  GtkWidget *words =
-      g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, "hexpand", TRUE, NULL);
-  gtk_box_append(GTK_BOX(words), ts_prose_new(advice->title, "heading", NULL));
   gboolean is_uneven = advice->kind == PVA_ADVICE_SPREAD || advice->kind == PVA_ADVICE_BALANCE;
   const TsPage *also = is_uneven ? &ts_tile_map_page : advice->kind == PVA_ADVICE_RECOMPUTE ? &ts_liveness_page : NULL;
-  gtk_box_append(GTK_BOX(words), ts_linked_prose_new(subject, advice->reason, advice->link, also));
-  gtk_box_append(GTK_BOX(row), saving);
-  gtk_box_append(GTK_BOX(row), words);
+  GtkWidget *words = ts_box_new(GTK_ORIENTATION_VERTICAL, 2, ts_prose_new(advice->title, "heading"),
+                                ts_linked_prose_new(subject, advice->reason, advice->link, also), NULL);
+  gtk_widget_set_hexpand(words, TRUE);
+  ts_box_append(row, saving, words, NULL);
   if (advice->origin.context)
     gtk_box_append(GTK_BOX(row), make_source_button(subject, &advice->origin));
   return row;
@@ -72,8 +64,7 @@ static GtkWidget *make_row(TsSubject subject, const PvaAdvice *advice, GtkWidget
 
 GtkWidget *ts_advice_view_new(TsSubject subject, const PvaAdviceList *list) {
   if (list->items->len == 0)
-    return ts_prose_new(list->note, "dim-label", NULL);
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    return ts_prose_new(list->note, "dim-label");
   GtkWidget *rows = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
                                  (const char *[]){"card", NULL}, NULL);
   g_autoptr(GtkSizeGroup) savings = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
@@ -84,8 +75,6 @@ GtkWidget *ts_advice_view_new(TsSubject subject, const PvaAdviceList *list) {
       gtk_box_append(GTK_BOX(rows), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
     gtk_box_append(GTK_BOX(rows), make_row(subject, pva_advice_nth(list, i), saving));
   }
-  gtk_box_append(GTK_BOX(box), ts_prose_new(list->title, "title-4", NULL));
-  gtk_box_append(GTK_BOX(box), ts_prose_new(list->note, "dim-label", NULL));
-  gtk_box_append(GTK_BOX(box), rows);
-  return box;
+  return ts_box_new(GTK_ORIENTATION_VERTICAL, 6, ts_prose_new(list->title, "title-4"),
+                    ts_prose_new(list->note, "dim-label"), rows, NULL);
 }

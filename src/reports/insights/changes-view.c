@@ -10,13 +10,11 @@
 #define MAX_TABLE_PIXELS 380
 #define MAX_FLAME_EMS 22
 
-/* A table's question is asked only once it is on screen. */
 static void add_table(GtkBox *box, TsSubject subject, guint number, const char *title, const PvaTable *table) {
   g_autofree char *key = g_strdup_printf("insights.changes-%u", number);
-  TsTableView *view = ts_table_view_new();
+  TsTableView *view = ts_table_view_new_bound(ts_session_get_state(subject.session), key, NULL);
   GtkWidget *expander = g_object_new(GTK_TYPE_EXPANDER, "label", title, "vexpand", FALSE, "child", view, NULL);
   ts_table_view_fit_height(view, MAX_TABLE_PIXELS);
-  ts_table_view_bind(view, ts_session_get_state(subject.session), key);
   ts_table_view_show(view, table);
   ts_bind(ts_session_get_state(subject.session), expander, "%s.expanded", key);
   gtk_box_append(box, expander);
@@ -67,7 +65,7 @@ static void on_flame_stepped(TsViewport *viewport, int dx, int dy, guint flags) 
   select_node(viewport, ts_totals_painter_neighbour((TsTotalsPainter *)ts_viewport_get_painter(viewport), dx, dy));
 }
 
-/* The answer is a holder, since the chart takes the painter out of it. */
+/* The answer is an array of one painter, so that the chart can take it out. */
 static gpointer make_flame(gpointer data, GCancellable *cancellable, GError **error) {
   const PvaQuestion *question = data;
   g_autoptr(PvaQuestion) runs = pva_ask_about_paired_runs(question->reports[0], question->reports[1]);
@@ -89,14 +87,13 @@ static void fill_flame(GtkBox *box, TsSubject subject, gconstpointer holder) {
                               MIN(ems, MAX_FLAME_EMS) * ts_widget_theme(GTK_WIDGET(box)).em);
   g_signal_connect(ts_chart_get_viewport(chart), "picked", G_CALLBACK(on_flame_picked), NULL);
   g_signal_connect(ts_chart_get_viewport(chart), "stepped", G_CALLBACK(on_flame_stepped), NULL);
-  gtk_box_append(box,
-                 ts_prose_new(_("Time by name, summed over all lanes and coloured by its change"), "title-4", NULL));
+  gtk_box_append(box, ts_prose_new(_("Time by name, summed over all lanes and coloured by its change"), "title-4"));
   gtk_box_append(box, GTK_WIDGET(chart));
 }
 
 void ts_changes_view_append(GtkBox *column, TsSession *session) {
-  static const TsSectionClass accounts = {find_changes, (GDestroyNotify)pva_changes_free, fill_accounts};
-  static const TsSectionClass flame = {make_flame, (GDestroyNotify)g_ptr_array_unref, fill_flame};
+  static const TsSectionClass accounts = TS_SECTION(find_changes, pva_changes_free, fill_accounts);
+  static const TsSectionClass flame = TS_SECTION(make_flame, g_ptr_array_unref, fill_flame);
   TsSubject both = {session, 0};
   gtk_box_append(column, ts_section_new(&accounts, both, ts_session_ask(session, NULL)));
   if (pva_report_has(ts_session_get_report(session, 0), PVA_HAS_TRACE) &&

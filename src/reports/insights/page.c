@@ -42,45 +42,39 @@ static void append_section(GtkBox *column, const TsSectionClass *klass, TsSubjec
 }
 
 static void append_insights(GtkBox *column, TsSubject subject) {
-  static const TsSectionClass verdict = {find_verdict, NULL, fill_verdict};
-  static const TsSectionClass advice = {find_advice, NULL, fill_advice};
-  static const TsSectionClass time = {find_time, NULL, fill_time};
+  static const TsSectionClass verdict = TS_SECTION(find_verdict, NULL, fill_verdict);
+  static const TsSectionClass advice = TS_SECTION(find_advice, NULL, fill_advice);
+  static const TsSectionClass time = TS_SECTION(find_time, NULL, fill_time);
   append_section(column, &verdict, subject);
   if (pva_report_has(ts_session_get_report(subject.session, subject.side), PVA_HAS_MEMORY))
     append_section(column, &advice, subject);
   gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
   append_section(column, &time, subject);
   GtkWidget *rankings = ts_rankings_view_new(subject);
-  if (rankings) {
-    gtk_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-    gtk_box_append(column, rankings);
-  }
+  if (rankings)
+    ts_box_append(column, gtk_separator_new(GTK_ORIENTATION_HORIZONTAL), rankings, NULL);
 }
 
-static GtkWidget *make_matched_table(TsSession *session, guint number, GtkBox **column) {
+static GtkWidget *make_column(TsSession *session, guint number, GtkBox **column) {
+  g_autofree char *key = g_strdup_printf("insights.scroll-%u", number);
   *column = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 16, "margin-start", 20,
                          "margin-end", 20, "margin-top", 16, "margin-bottom", 20, NULL);
-  GtkWidget *viewport = g_object_new(GTK_TYPE_VIEWPORT, "child", *column, "vscroll-policy", GTK_SCROLL_NATURAL,
-                                     "scroll-to-focus", TRUE, NULL);
-  GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vexpand", TRUE, "hscrollbar-policy",
-                                     GTK_POLICY_NEVER, NULL);
-  ts_bind(ts_session_get_state(session), scroller, "insights.scroll-%u", number);
-  return scroller;
+  return ts_page_scroller_new(session, *column, key);
 }
 
 GtkWidget *ts_insights_view_new(TsSession *session) {
   static const char *const titles[] = {N_("Insights on A"), N_("Insights on B")};
   GtkBox *column;
-  GtkWidget *matched = make_matched_table(session, 0, &column);
+  GtkWidget *first = make_column(session, 0, &column);
   if (ts_session_count_reports(session) == 1) {
     append_insights(column, (TsSubject){session, 0});
-    return matched;
+    return first;
   }
   GtkNotebook *tabs = ts_tabs_new();
   ts_changes_view_append(column, session);
-  ts_tabs_add(tabs, _("From A to B"), matched);
+  ts_tabs_add(tabs, _("From A to B"), first);
   for (guint side = 0; side < 2; side++) {
-    ts_tabs_add(tabs, _(titles[side]), make_matched_table(session, 1 + side, &column));
+    ts_tabs_add(tabs, _(titles[side]), make_column(session, 1 + side, &column));
     append_insights(column, (TsSubject){session, side});
   }
   ts_bind(ts_session_get_state(session), tabs, "insights.tab");

@@ -9,15 +9,10 @@
 
 typedef struct {
   TsSubject subject;
-  GPtrArray *scopes; /* PvaIdSet */
+  const GPtrArray *scopes; /* PvaIdSet; the section keeps it */
   GtkDropDown *scope;
   TsTableView *tables[PVA_N_RANKINGS];
 } Rankings;
-
-static void free_rankings(gpointer data) {
-  g_ptr_array_unref(((Rankings *)data)->scopes);
-  g_free(data);
-}
 
 static PvaTable *ask_report_b(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
                               GError **error) {
@@ -45,10 +40,9 @@ static void on_tab_shown(AdwBin *tab, Rankings *self) {
   gtk_widget_set_sensitive(GTK_WIDGET(self->scope), pva_rankings[n].is_scoped);
   if (self->tables[n])
     return;
-  self->tables[n] = ts_table_view_new();
   g_autofree char *key = g_strdup_printf("insights.ranking-%u-%u", self->subject.side, n);
-  ts_table_view_bind(self->tables[n], ts_session_get_state(self->subject.session), key);
-  ts_table_view_set_asker(self->tables[n], self->subject.side ? ask_report_b : NULL);
+  self->tables[n] = ts_table_view_new_bound(ts_session_get_state(self->subject.session), key,
+                                            self->subject.side ? ask_report_b : NULL);
   adw_bin_set_child(tab, GTK_WIDGET(self->tables[n]));
   ask(self, n);
 }
@@ -66,11 +60,10 @@ static GtkDropDown *make_scope_choice(Rankings *self, PvaReport *report) {
 static void fill(GtkBox *box, TsSubject subject, gconstpointer scopes) {
   PvaReport *report = ts_session_get_report(subject.session, subject.side);
   Rankings *self = g_new(Rankings, 1);
-  *self = (Rankings){subject, g_ptr_array_ref((GPtrArray *)scopes)};
+  *self = (Rankings){subject, scopes};
   self->scope = make_scope_choice(self, report);
   GtkNotebook *tabs = ts_tabs_new();
-  GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
-  g_object_set_data_full(G_OBJECT(tabs), "ts-rankings", self, free_rankings);
+  g_object_set_data_full(G_OBJECT(tabs), "ts-rankings", self, g_free);
   g_object_set(tabs, "show-border", TRUE, "height-request", TABS_HEIGHT, NULL);
 
   for (guint n = 0; n < PVA_N_RANKINGS; n++) {
@@ -81,13 +74,10 @@ static void fill(GtkBox *box, TsSubject subject, gconstpointer scopes) {
     g_signal_connect(tab, "map", G_CALLBACK(on_tab_shown), self);
     ts_tabs_add(tabs, _(pva_rankings[n].title), tab);
   }
-  gtk_box_append(GTK_BOX(heading), g_object_new(GTK_TYPE_LABEL, "label", _("What takes the most memory"), "css-classes",
-                                                (const char *[]){"title-3", NULL}, NULL));
-  gtk_box_append(GTK_BOX(heading), GTK_WIDGET(self->scope));
+  GtkWidget *title = ts_label_new(_("What takes the most memory"), "title-3", NULL);
   ts_bind(ts_session_get_state(subject.session), self->scope, "insights.scope-%u", subject.side);
   ts_bind(ts_session_get_state(subject.session), tabs, "insights.ranking-%u", subject.side);
-  gtk_box_append(box, heading);
-  gtk_box_append(box, GTK_WIDGET(tabs));
+  ts_box_append(box, ts_box_new(GTK_ORIENTATION_HORIZONTAL, 14, title, self->scope, NULL), tabs, NULL);
 }
 
 static gpointer list_scopes(gpointer question, GCancellable *cancellable, GError **error) {
@@ -95,7 +85,7 @@ static gpointer list_scopes(gpointer question, GCancellable *cancellable, GError
 }
 
 GtkWidget *ts_rankings_view_new(TsSubject subject) {
-  static const TsSectionClass klass = {list_scopes, (GDestroyNotify)g_ptr_array_unref, fill};
+  static const TsSectionClass klass = TS_SECTION(list_scopes, g_ptr_array_unref, fill);
   for (guint n = 0; n < PVA_N_RANKINGS; n++)
     if (pva_ranking_applies(&pva_rankings[n], ts_session_get_report(subject.session, subject.side)))
       return ts_section_new(&klass, subject, ts_session_ask_side(subject.session, subject.side, NULL));

@@ -6,11 +6,8 @@
 /* Without a least width, GTK finds it by laying a label out with one character to a line, which is slow. */
 #define LEAST_LINE_CHARS 30
 
-GtkWidget *ts_prose_new(const char *text, const char *css_class, const char *second_class) {
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
-  return g_object_new(GTK_TYPE_LABEL, "label", valid, "xalign", 0.0, "width-chars",
-                      (int)MIN(g_utf8_strlen(valid, -1), LEAST_LINE_CHARS), "wrap", TRUE, "wrap-mode",
-                      PANGO_WRAP_WORD_CHAR, "css-classes", (const char *[]){css_class, second_class, NULL}, NULL);
+GtkWidget *ts_prose_new(const char *text, const char *css_classes) {
+  return ts_paragraph_new(text, css_classes, "width-chars", (int)MIN(strlen(text), LEAST_LINE_CHARS), NULL);
 }
 
 typedef struct {
@@ -23,19 +20,14 @@ static gboolean follow(GtkWidget *label, const char *page, const Destination *de
   return TRUE;
 }
 
-static void free_destination(gpointer destination, GClosure *closure) {
-  g_free(destination);
-}
-
 GtkWidget *ts_linked_prose_new(TsSubject subject, const char *text, PvaLink link, const TsPage *also) {
-  GtkWidget *label = ts_prose_new(text, NULL, NULL);
+  GtkWidget *label = ts_prose_new(text, NULL);
   if (link.kind == PVA_LINK_NONE)
     return label;
   link.side |= subject.side;
   const TsPage *pages[] = {ts_page_for_link(subject.session, link), also};
-  g_autoptr(GString) markup = g_string_new(NULL);
   g_autofree char *escaped = g_markup_escape_text(gtk_label_get_text(GTK_LABEL(label)), -1);
-  g_string_append(markup, escaped);
+  g_autoptr(GString) markup = g_string_new(escaped);
   for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
     if (!pages[i] || (i > 0 && pages[i] == pages[0]) || !ts_page_offers(pages[i], subject.session, link))
       continue;
@@ -45,7 +37,8 @@ GtkWidget *ts_linked_prose_new(TsSubject subject, const char *text, PvaLink link
   }
   gtk_label_set_markup(GTK_LABEL(label), markup->str);
   g_signal_connect_data(label, "activate-link", G_CALLBACK(follow),
-                        g_memdup2(&(Destination){subject.session, link}, sizeof(Destination)), free_destination, 0);
+                        g_memdup2(&(Destination){subject.session, link}, sizeof(Destination)),
+                        (GClosureNotify)(GCallback)g_free, 0);
   return label;
 }
 
@@ -55,46 +48,20 @@ typedef struct {
   GtkBox *box;
 } Section;
 
-/* Travels with the question, which holds the reports that the answer refers to. */
-typedef struct {
-  const TsSectionClass *klass;
-  PvaQuestion *question;
-  gpointer answer;
-} Request;
-
-static void free_request(gpointer data) {
-  Request *request = data;
-  if (request->answer && request->klass->free_answer)
-    request->klass->free_answer(request->answer);
-  g_clear_pointer(&request->question, pva_question_free);
-  g_free(request);
-}
-
-static gpointer compute(gpointer data, GCancellable *cancellable, GError **error) {
-  Request *request = data;
-  return request->answer = request->klass->compute(request->question, cancellable, error);
-}
-
-static void deliver(gpointer receiver, gpointer data, gpointer answer, const GError *error) {
+void ts_section_deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   const Section *section = receiver;
-  Request *request = data;
-  g_object_set_data_full(G_OBJECT(section->box), "ts-answer", g_memdup2(request, sizeof *request), free_request);
-  *request = (Request){0};
+  g_object_set_data_full(G_OBJECT(section->box), "ts-answer", answer, section->klass->job.free_answer);
   gtk_widget_set_size_request(GTK_WIDGET(section->box), -1, -1);
   section->klass->fill(section->box, section->subject, answer);
 }
 
 GtkWidget *ts_section_new(const TsSectionClass *klass, TsSubject subject, PvaQuestion *question) {
-  static const PvaJob job = {compute, deliver, free_request, NULL};
   GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 14, "height-request",
                              WAITING_HEIGHT, NULL);
   TsPending *pending = ts_pending_new(GTK_WIDGET(box));
-  Section *section = g_new(Section, 1);
-  Request *request = g_new(Request, 1);
-  *section = (Section){klass, subject, box};
-  *request = (Request){klass, question};
+  Section *section = g_memdup2(&(Section){klass, subject, box}, sizeof *section);
   g_object_set_data_full(G_OBJECT(pending), "ts-section", section, g_free);
   gtk_widget_set_vexpand(GTK_WIDGET(pending), FALSE);
-  ts_pending_ask(pending, &job, request, section);
+  ts_pending_ask(pending, &klass->job, question, section);
   return GTK_WIDGET(pending);
 }

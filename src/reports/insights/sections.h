@@ -2,7 +2,9 @@
 #pragma once
 
 #include "pva/analysis/insights/advice.h"
+#include "pva/base/loader.h"
 #include "reports/views.h"
+#include "widgets/controls.h"
 
 /* One of the session's reports. */
 typedef struct {
@@ -10,18 +12,21 @@ typedef struct {
   guint side;
 } TsSubject;
 
-/* Wraps, and is never markup. Either class may be NULL. */
-GtkWidget *ts_prose_new(const char *text, const char *css_class, const char *second_class);
+/* Wraps, and is never markup. */
+GtkWidget *ts_prose_new(const char *text, const char *css_classes);
 /* The same, followed by a link to the page that shows `link`, if there is one, and one to `also`, which may be NULL. */
 GtkWidget *ts_linked_prose_new(TsSubject subject, const char *text, PvaLink link, const TsPage *also);
 
-/* Fills `box` from an answer, which lives as long as the section. */
-typedef void (*TsSectionFill)(GtkBox *box, TsSubject subject, gconstpointer answer);
 typedef struct {
-  gpointer (*compute)(gpointer question, GCancellable *cancellable, GError **error);
-  GDestroyNotify free_answer; /* NULL for a part of the report */
-  TsSectionFill fill;
+  PvaJob job;
+  /* The answer lives as long as the section. */
+  void (*fill)(GtkBox *box, TsSubject subject, gconstpointer answer);
 } TsSectionClass;
+
+/* `compute` is given a PvaQuestion. `free_answer` is NULL for an answer that belongs to the report. */
+#define TS_SECTION(compute, free_answer, fill)                                                                         \
+  { {compute, ts_section_deliver, (GDestroyNotify)pva_question_free, (GDestroyNotify)(free_answer)}, fill }
+void ts_section_deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error);
 
 /* A part of the page that is filled when its answer comes. Takes `question`. */
 GtkWidget *ts_section_new(const TsSectionClass *klass, TsSubject subject, PvaQuestion *question);

@@ -44,11 +44,7 @@ static void adapt_input(GtkWidget *viewport) {
     if (GTK_IS_GESTURE_CLICK(controller))
       g_object_set_data(G_OBJECT(viewport), "ts-click", controller);
   }
-  GtkEventController *keys = gtk_shortcut_controller_new();
-  gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
-                                       gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Return|KP_Enter"),
-                                                        gtk_callback_action_new(follow_selection, NULL, NULL)));
-  gtk_widget_add_controller(viewport, keys);
+  ts_add_shortcut(viewport, "Return|KP_Enter", follow_selection, NULL);
   g_signal_connect(viewport, "picked", G_CALLBACK(on_picked), NULL);
   g_signal_connect(viewport, "stepped", G_CALLBACK(on_stepped), NULL);
 }
@@ -83,9 +79,6 @@ static GtkWidget *make_chart(const PvaStory *story, guint side) {
 }
 
 GtkWidget *ts_story_view_new(TsSubject subject, const PvaStory *story, gboolean is_lead) {
-  static const char *const tones[] = {[PVA_TONE_NEUTRAL] = NULL, [PVA_TONE_GOOD] = "success", [PVA_TONE_BAD] = "error"};
-  GtkWidget *box =
-      g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10, "vexpand", FALSE, NULL);
   GtkWidget *columns = g_object_new(TS_TYPE_COLUMN_BOX, NULL);
   GtkWidget *findings = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   ts_column_box_set_width(TS_COLUMN_BOX(columns), COLUMN_EMS);
@@ -96,7 +89,10 @@ GtkWidget *ts_story_view_new(TsSubject subject, const PvaStory *story, gboolean 
   gtk_widget_set_parent(findings, columns);
   if (story->shares->len > 0)
     gtk_widget_set_parent(make_chart(story, subject.side), columns);
-  gtk_box_append(GTK_BOX(box), ts_prose_new(story->headline, is_lead ? "title-2" : "title-3", tones[story->tone]));
-  gtk_box_append(GTK_BOX(box), columns);
+  GtkWidget *headline = ts_prose_new(story->headline, is_lead ? "title-2" : "title-3");
+  if (story->tone != PVA_TONE_NEUTRAL)
+    gtk_widget_add_css_class(headline, story->tone == PVA_TONE_GOOD ? "success" : "error");
+  GtkWidget *box = ts_box_new(GTK_ORIENTATION_VERTICAL, 10, headline, columns, NULL);
+  gtk_widget_set_vexpand(box, FALSE);
   return box;
 }

@@ -10,6 +10,7 @@
 #include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 
 #define NAME "liveness"
@@ -33,10 +34,8 @@ struct _TsLivenessView {
   PvaIdSet *steps[2];       /* of each report; in a comparison, one each */
   PvaAlignedSteps *aligned; /* NULL unless two reports have steps */
   gboolean is_at_peak;      /* the user has chosen no step, so the selection follows the peak */
-  PvaSlot seeking;
+  PvaSlot focusing;
 };
-
-G_DEFINE_FINAL_TYPE(TsLivenessView, ts_liveness_view, GTK_TYPE_BOX)
 
 static gboolean is_pair(TsLivenessView *self) {
   return ts_session_count_reports(self->session) == 2;
@@ -98,11 +97,11 @@ static void set_step(TsLivenessView *self, guint side, guint32 step) {
   self->steps[side] = step == PVA_NONE ? NULL : pva_id_set_new_one(step);
 }
 
-static gpointer seek(gpointer question, GCancellable *cancellable, GError **error) {
+static gpointer find_focus(gpointer question, GCancellable *cancellable, GError **error) {
   return pva_live_focus_new(question, error);
 }
 
-/* A failure is the chart's to explain. */
+/* On failure, the chart shows the reason. */
 static void show_focus(gpointer receiver, gpointer data, gpointer answer, const GError *error) {
   TsLivenessView *self = receiver;
   g_autoptr(PvaLiveFocus) focus = answer;
@@ -128,11 +127,12 @@ static void show_focus(gpointer receiver, gpointer data, gpointer answer, const 
 }
 
 static void focus_on(TsLivenessView *self, PvaLink subject) {
-  static const PvaJob job = {seek, show_focus, (GDestroyNotify)pva_question_free, (GDestroyNotify)pva_live_focus_free};
+  static const PvaJob job = {find_focus, show_focus, (GDestroyNotify)pva_question_free,
+                             (GDestroyNotify)pva_live_focus_free};
   PvaQuery query = scope_query(self);
   query.subject = subject;
   self->is_at_peak = subject.kind == PVA_LINK_NONE;
-  pva_ask(&self->seeking, &job, ts_session_ask(self->session, &query), self);
+  pva_ask(&self->focusing, &job, ts_session_ask(self->session, &query), self);
 }
 
 static void go_to_peak(TsLivenessView *self) {
@@ -173,7 +173,7 @@ static void choose_steps(TsLivenessView *self, const PvaIdSet *ids, guint side) 
     go_to_peak(self);
     return;
   }
-  pva_slot_drop(&self->seeking);
+  pva_slot_drop(&self->focusing);
   self->is_at_peak = FALSE;
   pva_id_set_unref(self->steps[side]);
   self->steps[side] = is_pair(self) ? pva_id_set_new_one(pva_id_set_nth(ids, 0)) : pva_id_set_ref(ids);
@@ -227,28 +227,26 @@ static void on_reveal(TsLivenessView *self, const PvaLink *link) {
 }
 
 static GtkWidget *make_options(TsLivenessView *self) {
-  GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6));
   self->with_always = ts_option_new(_("Include always live"), TRUE, G_CALLBACK(update_chart), self);
   self->to_capacity = ts_option_new(_("Up to capacity"), FALSE, G_CALLBACK(update_scale), self);
   gtk_widget_set_visible(GTK_WIDGET(self->to_capacity),
                          pva_target_bytes_per_tile(ts_session_wider_target(self->session)) != PVA_MISSING);
-  gtk_box_append(box, GTK_WIDGET(self->with_always));
-  gtk_box_append(box, GTK_WIDGET(self->to_capacity));
-  return g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Options"), "popover",
-                      g_object_new(GTK_TYPE_POPOVER, "child", box, NULL), NULL);
+  GtkWidget *box = ts_box_new(GTK_ORIENTATION_VERTICAL, 6, self->with_always, self->to_capacity, NULL);
+  return g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Options"), "popover", ts_popover_new(box), NULL);
 }
 
 static void make_scope_controls(TsLivenessView *self) {
   const PvaTarget *target = ts_session_wider_target(self->session);
-  gboolean has_tiles = ts_session_concerns(self->session, PVA_HAS_TILES);
-  const char *of_tiles[] = {_("Whole model"), _("By IPU"), _("By tile"), _("Worst tiles"), NULL};
-  const char *of_devices[] = {_("All devices"), _("By device"), NULL};
-  self->scope = ts_choice_new(_("Scope"), has_tiles ? of_tiles : of_devices, G_CALLBACK(update_scope), self);
+  const char *scopes[] = {ts_session_word(self->session, PVA_WORD_WHOLE_MODEL),
+                          ts_session_word(self->session, PVA_WORD_BY_DEVICE), _("By tile"), _("Worst tiles"), NULL};
+  if (!ts_session_concerns(self->session, PVA_HAS_TILES))
+    scopes[SCOPE_TILES] = NULL;
+  self->scope = ts_choice_new(_("Scope"), scopes, G_CALLBACK(update_scope), self);
   self->stacked = ts_option_new(_("Stacked"), FALSE, G_CALLBACK(update_chart), self);
   self->chooser = ts_tile_chooser_new(self->session);
   self->device_entry = ts_id_entry_new();
-  ts_id_entry_configure(self->device_entry, has_tiles ? _("IPUs") : _("Devices"), has_tiles ? _("IPU") : _("device"),
-                        target->n_devices);
+  ts_id_entry_configure(self->device_entry, ts_session_word(self->session, PVA_WORD_DEVICES),
+                        ts_session_word(self->session, PVA_WORD_DEVICE_IN_SENTENCE), target->n_devices);
   gtk_widget_set_visible(GTK_WIDGET(self->scope), target->n_tiles > 1);
   g_signal_connect_swapped(self->device_entry, "chosen", G_CALLBACK(set_devices), self);
 }
@@ -256,8 +254,7 @@ static void make_scope_controls(TsLivenessView *self) {
 static GtkWidget *make_toolbar(TsLivenessView *self) {
   GtkBox *tools;
   GtkWidget *toolbar = ts_toolbar_new(&tools);
-  GtkWidget *peak = ts_with_tooltip(g_object_new(GTK_TYPE_BUTTON, "label", _("Peak"), NULL),
-                                    _("Select the step at which most is live"));
+  GtkWidget *peak = ts_button_new(_("Peak"), _("Select the step at which most is live"), G_CALLBACK(go_to_peak), self);
   make_scope_controls(self);
   self->comparison = ts_compare_choice_new(self->session, G_CALLBACK(update_chart), self);
   self->filter = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter steps"), NULL);
@@ -268,44 +265,31 @@ static GtkWidget *make_toolbar(TsLivenessView *self) {
     g_signal_connect_swapped(self->step_entries[side], "chosen", G_CALLBACK(on_steps_typed), self);
   }
   gtk_widget_set_visible(GTK_WIDGET(self->step_entries[1]), is_pair(self));
-  g_signal_connect_swapped(peak, "clicked", G_CALLBACK(go_to_peak), self);
   g_signal_connect_swapped(self->filter, "search-changed", G_CALLBACK(update_scope), self);
-  gpointer controls[] = {self->scope,      self->device_entry,    self->chooser,         self->stacked,
-                         self->comparison, self->step_entries[0], self->step_entries[1], peak,
-                         self->filter,     make_options(self)};
-  for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
-    gtk_box_append(tools, controls[i]);
+  ts_box_append(tools, self->scope, self->device_entry, self->chooser, self->stacked, self->comparison,
+                self->step_entries[0], self->step_entries[1], peak, self->filter, make_options(self), NULL);
   return toolbar;
 }
 
-static void dispose(GObject *object) {
-  TsLivenessView *self = TS_LIVENESS_VIEW(object);
-  pva_slot_drop(&self->seeking);
+static void clear(TsLivenessView *self) {
+  pva_slot_drop(&self->focusing);
   g_clear_pointer(&self->aligned, pva_aligned_steps_free);
   g_clear_pointer(&self->devices, pva_id_set_unref);
   set_step(self, 0, PVA_NONE);
   set_step(self, 1, PVA_NONE);
-  G_OBJECT_CLASS(ts_liveness_view_parent_class)->dispose(object);
 }
 
-static void ts_liveness_view_class_init(TsLivenessViewClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-}
-
-static void ts_liveness_view_init(TsLivenessView *self) {
-  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
-  self->is_at_peak = TRUE;
-}
+TS_DEFINE_WIDGET(TsLivenessView, ts_liveness_view, GTK_TYPE_BOX, clear)
 
 GtkWidget *ts_liveness_view_new(TsSession *session) {
-  TsLivenessView *self = g_object_new(TS_TYPE_LIVENESS_VIEW, NULL);
+  TsLivenessView *self = g_object_new(TS_TYPE_LIVENESS_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  self->is_at_peak = TRUE;
   TsViewState *state = ts_session_get_state(session);
   self->session = session;
   self->plot = ts_compared_plot_new(pva_ask_aligned, pva_ask_aligned_difference, FALSE);
   self->tabs = ts_step_tabs_new(session);
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->plot), GTK_WIDGET(self->tabs), 0.47);
-  gtk_box_append(GTK_BOX(self), make_toolbar(self));
-  gtk_box_append(GTK_BOX(self), split);
+  ts_box_append(self, make_toolbar(self), split, NULL);
   g_signal_connect_swapped(self->plot, "selected", G_CALLBACK(on_selected), self);
   g_signal_connect_swapped(self->tabs, "step-chosen", G_CALLBACK(on_step_chosen), self);
   g_signal_connect_swapped(self->tabs, "variable-changed", G_CALLBACK(on_variable_changed), self);

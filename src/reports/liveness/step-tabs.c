@@ -12,6 +12,7 @@
 #include "widgets/chart/plot-view.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
+#include "widgets/simple-widget.h"
 #include "widgets/table/table-view.h"
 
 struct _TsStepTabs {
@@ -25,8 +26,6 @@ struct _TsStepTabs {
   TsFactsView *step_facts, *variable_facts;
   GtkCheckButton *alone;
 };
-
-G_DEFINE_FINAL_TYPE(TsStepTabs, ts_step_tabs, ADW_TYPE_BIN)
 
 enum { STEP_SIDE, VARIABLE_SIDE };
 
@@ -111,9 +110,7 @@ static void on_row_selected(TsStepTabs *self, guint row, TsTableView *table) {
 }
 
 static TsTableView *add_table(TsStepTabs *self, const char *title, const char *key, PvaTableAsker asker) {
-  TsTableView *table = ts_table_view_new();
-  ts_table_view_set_asker(table, asker);
-  ts_table_view_bind(table, ts_session_get_state(self->session), key);
+  TsTableView *table = ts_table_view_new_bound(ts_session_get_state(self->session), key, asker);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
   ts_tabs_add(self->notebook, title, table);
   return table;
@@ -126,19 +123,14 @@ static TsPlotView *add_plot(TsStepTabs *self, const char *title, const char *key
   return plot;
 }
 
-static void dispose(GObject *object) {
-  pva_query_clear(&TS_STEP_TABS(object)->scope);
-  G_OBJECT_CLASS(ts_step_tabs_parent_class)->dispose(object);
+static void clear(TsStepTabs *self) {
+  pva_query_clear(&self->scope);
 }
 
-static void ts_step_tabs_class_init(TsStepTabsClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-  g_signal_new("variable-changed", TS_TYPE_STEP_TABS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new("step-chosen", TS_TYPE_STEP_TABS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-               G_TYPE_POINTER);
-}
+TS_DEFINE_WIDGET(TsStepTabs, ts_step_tabs, ADW_TYPE_BIN, clear, {"variable-changed"}, {"step-chosen", {G_TYPE_POINTER}})
 
-static void ts_step_tabs_init(TsStepTabs *self) {
+TsStepTabs *ts_step_tabs_new(TsSession *session) {
+  TsStepTabs *self = g_object_new(TS_TYPE_STEP_TABS, NULL);
   self->variable = PVA_NO_LINK;
   self->notebook = ts_tabs_new();
   self->side = ts_tabs_new();
@@ -148,17 +140,13 @@ static void ts_step_tabs_init(TsStepTabs *self) {
   gtk_widget_set_margin_end(GTK_WIDGET(self->alone), 6);
   gtk_notebook_set_action_widget(self->side, GTK_WIDGET(self->alone), GTK_PACK_END);
   ts_facts_view_set_asker(self->variable_facts, pva_ask_matched_facts);
-}
-
-TsStepTabs *ts_step_tabs_new(TsSession *session) {
-  TsStepTabs *self = g_object_new(TS_TYPE_STEP_TABS, NULL);
   TsViewState *state = ts_session_get_state(session);
   gboolean has_tiles = ts_session_concerns(session, PVA_HAS_TILES);
   self->session = session;
   self->not_always_live = add_table(self, _("Not Always Live"), "liveness.not-always-live", pva_ask_matched_table);
   self->always_live = add_table(self, _("Always Live"), "liveness.always-live-table", pva_ask_matched_table);
   self->all =
-      add_table(self, has_tiles ? _("All Variables") : _("All Buffers"), "liveness.variables", pva_ask_matched_table);
+      add_table(self, ts_session_word(session, PVA_WORD_ALL_VARIABLES), "liveness.variables", pva_ask_matched_table);
   self->steps = add_table(self, _("Steps"), "liveness.steps", pva_ask_aligned_steps);
   self->vertices = add_table(self, _("Vertices"), "liveness.vertices", NULL);
   self->cycles = add_plot(self, _("Cycles"), "liveness.cycles");

@@ -4,6 +4,7 @@
 #include "widgets/chart/chart.h"
 #include "widgets/paint/memory/address-painter.h"
 #include "widgets/pending.h"
+#include "widgets/simple-widget.h"
 
 struct _TsAddressMap {
   GtkBox parent_instance;
@@ -11,8 +12,6 @@ struct _TsAddressMap {
   TsPending *pendings[2];
   TsChart *charts[2];
 };
-
-G_DEFINE_FINAL_TYPE(TsAddressMap, ts_address_map, GTK_TYPE_BOX)
 
 static gpointer make_painter(const PvaQuestion *question, guint side, GError **error) {
   g_autoptr(PvaQuestion) matched = pva_question_matched(question, FALSE);
@@ -60,16 +59,11 @@ static void on_stepped(TsAddressMap *self, int dx, int dy, guint flags, TsViewpo
     ts_viewport_pan(viewport, 0, -dy * gtk_widget_get_height(GTK_WIDGET(viewport)) / 8.0);
 }
 
-static void ts_address_map_class_init(TsAddressMapClass *klass) {
-  g_signal_new("chosen", TS_TYPE_ADDRESS_MAP, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-}
-
-static void ts_address_map_init(TsAddressMap *self) {
-  gtk_box_set_homogeneous(GTK_BOX(self), TRUE);
-}
+TS_DEFINE_WIDGET(TsAddressMap, ts_address_map, GTK_TYPE_BOX, NULL, {"chosen", {G_TYPE_POINTER}})
 
 TsAddressMap *ts_address_map_new(TsSession *session) {
   TsAddressMap *self = g_object_new(TS_TYPE_ADDRESS_MAP, NULL);
+  gtk_box_set_homogeneous(GTK_BOX(self), TRUE);
   self->session = session;
   if (!ts_session_concerns(session, PVA_HAS_TILES))
     gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);

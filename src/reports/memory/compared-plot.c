@@ -1,6 +1,7 @@
 #include "reports/memory/compared-plot.h"
 
 #include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 
 struct _TsComparedPlot {
   GtkBox parent_instance;
@@ -9,8 +10,6 @@ struct _TsComparedPlot {
   PvaPlotAsker difference;
   gboolean shares_zoom;
 };
-
-G_DEFINE_FINAL_TYPE(TsComparedPlot, ts_compared_plot, GTK_TYPE_BOX)
 
 GtkDropDown *ts_compare_choice_new(TsSession *session, GCallback changed, gpointer data) {
   GtkDropDown *choice = ts_choice_new(
@@ -29,9 +28,7 @@ void ts_compared_plot_ask(TsComparedPlot *self, PvaCompareMode mode, PvaPlotFunc
   if (self->shares_zoom)
     ts_viewport_set_zoom(viewport_of(self, 1), is_split ? ts_viewport_get_zoom(viewport_of(self, 0)) : NULL);
   if (is_split)
-    ts_plot_view_ask(
-        self->views[1], func,
-        pva_question_new(question->reports[0], &question->queries[0], question->reports[1], &question->queries[1]));
+    ts_plot_view_ask(self->views[1], func, pva_question_copy(question));
   ts_plot_view_set_asker(self->views[0], is_split                         ? pva_ask_side_a
                                          : mode == PVA_COMPARE_DIFFERENCE ? self->difference
                                                                           : self->overlaid);
@@ -57,22 +54,16 @@ static void on_selected(TsComparedPlot *self, const PvaIdSet *ids, TsPlotView *v
   g_signal_emit_by_name(self, "selected", ids, view == self->views[1]);
 }
 
-static void ts_compared_plot_class_init(TsComparedPlotClass *klass) {
-  g_signal_new("selected", TS_TYPE_COMPARED_PLOT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
-               G_TYPE_POINTER, G_TYPE_UINT);
-}
+TS_DEFINE_WIDGET(TsComparedPlot, ts_compared_plot, GTK_TYPE_BOX, NULL, {"selected", {G_TYPE_POINTER, G_TYPE_UINT}})
 
-static void ts_compared_plot_init(TsComparedPlot *self) {
+TsComparedPlot *ts_compared_plot_new(PvaPlotAsker overlaid, PvaPlotAsker difference, gboolean shares_zoom) {
+  TsComparedPlot *self = g_object_new(TS_TYPE_COMPARED_PLOT, "homogeneous", TRUE, NULL);
   for (guint side = 0; side < 2; side++) {
     self->views[side] = ts_plot_view_new();
     g_signal_connect_swapped(self->views[side], "selected", G_CALLBACK(on_selected), self);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->views[side]));
   }
   ts_plot_view_set_asker(self->views[1], pva_ask_side_b);
-}
-
-TsComparedPlot *ts_compared_plot_new(PvaPlotAsker overlaid, PvaPlotAsker difference, gboolean shares_zoom) {
-  TsComparedPlot *self = g_object_new(TS_TYPE_COMPARED_PLOT, "homogeneous", TRUE, NULL);
   self->overlaid = overlaid;
   self->difference = difference;
   self->shares_zoom = shares_zoom;

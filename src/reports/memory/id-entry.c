@@ -1,6 +1,7 @@
 #include "reports/memory/id-entry.h"
 
 #include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 
 struct _TsIdEntry {
@@ -10,8 +11,6 @@ struct _TsIdEntry {
   const char *noun;
   guint32 count;
 };
-
-G_DEFINE_FINAL_TYPE(TsIdEntry, ts_id_entry, GTK_TYPE_BOX)
 
 void ts_id_entry_configure(TsIdEntry *self, const char *label, const char *noun, guint32 count) {
   g_autofree char *hint =
@@ -37,18 +36,13 @@ static void on_activated(TsIdEntry *self) {
     g_signal_emit_by_name(self, "chosen", ids);
 }
 
-static void ts_id_entry_class_init(TsIdEntryClass *klass) {
-  g_signal_new("chosen", TS_TYPE_ID_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-}
+TS_DEFINE_WIDGET(TsIdEntry, ts_id_entry, GTK_TYPE_BOX, NULL, {"chosen", {G_TYPE_POINTER}})
 
-static void ts_id_entry_init(TsIdEntry *self) {
+TsIdEntry *ts_id_entry_new(void) {
+  TsIdEntry *self = g_object_new(TS_TYPE_ID_ENTRY, "spacing", 6, NULL);
   self->label = gtk_label_new(NULL);
   self->entry = g_object_new(GTK_TYPE_ENTRY, "width-chars", 6, "max-width-chars", 9, NULL);
   g_signal_connect_swapped(self->entry, "activate", G_CALLBACK(on_activated), self);
-  gtk_box_append(GTK_BOX(self), self->label);
-  gtk_box_append(GTK_BOX(self), self->entry);
-}
-
-TsIdEntry *ts_id_entry_new(void) {
-  return g_object_new(TS_TYPE_ID_ENTRY, "spacing", 6, NULL);
+  ts_box_append(self, self->label, self->entry, NULL);
+  return self;
 }

@@ -10,6 +10,7 @@
 #include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 
 #define NAME "memory"
 
@@ -30,8 +31,6 @@ struct _TsMemoryView {
   gboolean shows_spread;
   PvaSlot revealing;
 };
-
-G_DEFINE_FINAL_TYPE(TsMemoryView, ts_memory_view, GTK_TYPE_BOX)
 
 static gboolean is_by_device(TsMemoryView *self) {
   return gtk_drop_down_get_selected(self->view) == VIEW_DEVICES;
@@ -120,13 +119,13 @@ static void set_by_device(TsMemoryView *self, gboolean by_device) {
     gtk_drop_down_set_selected(self->view, by_device ? VIEW_DEVICES : VIEW_TILES);
 }
 
-static gpointer find_home(gpointer data, GCancellable *cancellable, GError **error) {
+static gpointer locate_subject(gpointer data, GCancellable *cancellable, GError **error) {
   PvaQuestion *question = data;
   PvaLink link = question->queries[0].subject;
   return pva_subject_locate(question->reports[0], &link, error) ? g_memdup2(&link, sizeof link) : NULL;
 }
 
-static void show_home(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
+static void show_subject(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsMemoryView *self = receiver;
   g_autofree PvaLink *link = answer;
   if (!link) {
@@ -140,7 +139,7 @@ static void show_home(gpointer receiver, gpointer question, gpointer answer, con
 }
 
 static void on_reveal(TsMemoryView *self, const PvaLink *link) {
-  static const PvaJob job = {find_home, show_home, (GDestroyNotify)pva_question_free, g_free};
+  static const PvaJob job = {locate_subject, show_subject, (GDestroyNotify)pva_question_free, g_free};
   pva_slot_drop(&self->revealing);
   if (link->kind != PVA_LINK_TILE && link->kind != PVA_LINK_DEVICE) {
     pva_ask(&self->revealing, &job, ts_session_ask_side(self->session, link->side, PVA_QUERY(.subject = *link)), self);
@@ -167,15 +166,8 @@ static void make_toolbar(TsMemoryView *self) {
   self->chooser = ts_tile_chooser_new(self->session);
   gtk_widget_set_visible(GTK_WIDGET(self->view), has_tiles);
   gtk_widget_set_visible(GTK_WIDGET(self->to_capacity), pva_target_bytes_per_tile(target) != PVA_MISSING);
-  gpointer controls[] = {self->chooser,
-                         self->view,
-                         self->breakdown,
-                         self->comparison,
-                         self->with_gaps,
-                         self->to_capacity,
-                         ts_ipu_order_new(self->session)};
-  for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
-    gtk_box_append(tools, controls[i]);
+  ts_box_append(tools, self->chooser, self->view, self->breakdown, self->comparison, self->with_gaps, self->to_capacity,
+                ts_ipu_order_new(self->session), NULL);
 }
 
 static void bind_controls(TsMemoryView *self, GtkWidget *split) {
@@ -197,29 +189,21 @@ static void bind_controls(TsMemoryView *self, GtkWidget *split) {
     ts_bind_saved(state, self->breakdown, "memory.breakdown");
 }
 
-static void dispose(GObject *object) {
-  pva_slot_drop(&TS_MEMORY_VIEW(object)->revealing);
-  G_OBJECT_CLASS(ts_memory_view_parent_class)->dispose(object);
+static void clear(TsMemoryView *self) {
+  pva_slot_drop(&self->revealing);
 }
 
-static void ts_memory_view_class_init(TsMemoryViewClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-}
-
-static void ts_memory_view_init(TsMemoryView *self) {
-  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
-}
+TS_DEFINE_WIDGET(TsMemoryView, ts_memory_view, GTK_TYPE_BOX, clear)
 
 GtkWidget *ts_memory_view_new(TsSession *session) {
-  TsMemoryView *self = g_object_new(TS_TYPE_MEMORY_VIEW, NULL);
+  TsMemoryView *self = g_object_new(TS_TYPE_MEMORY_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->session = session;
   self->plot = ts_compared_plot_new(pva_ask_overlaid, pva_ask_difference, TRUE);
   self->tabs = ts_memory_tabs_new(session);
   make_toolbar(self);
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->plot), GTK_WIDGET(self->tabs),
                                   ts_session_concerns(session, PVA_HAS_TILES) ? 0.45 : 0.34);
-  gtk_box_append(GTK_BOX(self), self->toolbar);
-  gtk_box_append(GTK_BOX(self), split);
+  ts_box_append(self, self->toolbar, split, NULL);
   g_signal_connect_swapped(self->plot, "selected", G_CALLBACK(on_selected), self);
   g_signal_connect_swapped(self->tabs, "subject-changed", G_CALLBACK(report_selection), self);
   g_signal_connect_swapped(self->tabs, "spread-changed", G_CALLBACK(on_spread_changed), self);

@@ -10,6 +10,7 @@
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 
 #define CODE_FEATURES (PVA_HAS_TILES | PVA_HAS_PROGRAMS)
@@ -26,7 +27,7 @@ static const struct {
     [DETAILS] = {"memory.details", "details", NULL, PVA_LINK_CATEGORY},
     [VARIABLES] = {"memory.variables", "variables", NULL, PVA_LINK_VARIABLE},
     [ADDRESS_MAP] = {.title = N_("Address Map")},
-    [SPREAD] = {"memory.across-tiles", NULL, N_("Across Tiles"), PVA_LINK_NONE, PVA_HAS_TILES},
+    [SPREAD] = {NULL, NULL, N_("Across Tiles"), PVA_LINK_NONE, PVA_HAS_TILES},
     [COMPUTE_SETS] = {"memory.compute-sets", "compute-sets", NULL, PVA_LINK_COMPUTE_SET, CODE_FEATURES},
     [VERTICES] = {"memory.vertices", "vertices", NULL, PVA_LINK_VERTEX_TYPE, CODE_FEATURES},
     [EXCHANGES] = {"memory.exchanges", "exchanges", NULL, PVA_LINK_PROGRAM, CODE_FEATURES},
@@ -44,8 +45,6 @@ struct _TsMemoryTabs {
   TsFactsView *facts;
   TsTableView *interference;
 };
-
-G_DEFINE_FINAL_TYPE(TsMemoryTabs, ts_memory_tabs, ADW_TYPE_BIN)
 
 static const TsPageTable *table_of(guint tab) {
   return ts_page_find_table(&ts_memory_page, kinds[tab].table);
@@ -128,6 +127,8 @@ static void on_spread_changed(TsMemoryTabs *self) {
 }
 
 static void on_tab_changed(TsMemoryTabs *self) {
+  if (gtk_widget_in_destruction(GTK_WIDGET(self->notebook)))
+    return;
   gtk_widget_set_visible(GTK_WIDGET(self->fills_window),
                          is_open(self, ADDRESS_MAP) || ts_session_is_page_maximized(self->session));
   on_spread_changed(self);
@@ -148,12 +149,11 @@ static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
     return GTK_WIDGET(map);
   }
   TsVariablePicker *picker = tab == SPREAD ? ts_variable_picker_new(self->session) : NULL;
-  TsTableView *table = picker ? ts_variable_picker_get_table(picker) : ts_table_view_new();
+  TsTableView *table =
+      picker ? ts_variable_picker_get_table(picker)
+             : ts_table_view_new_bound(ts_session_get_state(self->session), kinds[tab].key, table_of(tab)->asker);
   if (picker)
     g_signal_connect_swapped(picker, "changed", G_CALLBACK(on_spread_changed), self);
-  else
-    ts_table_view_set_asker(table, table_of(tab)->asker);
-  ts_table_view_bind(table, ts_session_get_state(self->session), kinds[tab].key);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);
   return picker ? GTK_WIDGET(picker) : GTK_WIDGET(table);
 }
@@ -169,44 +169,31 @@ static const char *title_of(TsSession *session, guint tab) {
 static GtkWidget *make_side(TsMemoryTabs *self) {
   GtkNotebook *side = ts_tabs_new();
   self->facts = ts_facts_view_new();
-  self->interference = ts_table_view_new();
+  self->interference = ts_table_view_new_bound(ts_session_get_state(self->session), "memory.interference", NULL);
   ts_facts_view_set_asker(self->facts, pva_ask_matched_facts);
   ts_tabs_add(side, _("Selected"), self->facts);
   ts_tabs_add(side, _("Interference"), self->interference);
   gtk_widget_set_visible(GTK_WIDGET(self->interference), ts_session_has(self->session, PVA_HAS_LIVENESS));
   ts_bind(ts_session_get_state(self->session), side, "memory.side-tab");
-  ts_table_view_bind(self->interference, ts_session_get_state(self->session), "memory.interference");
   return GTK_WIDGET(side);
 }
 
-static void dispose(GObject *object) {
-  TsMemoryTabs *self = TS_MEMORY_TABS(object);
-  if (self->notebook)
-    g_signal_handlers_disconnect_by_data(g_steal_pointer(&self->notebook), self);
+static void clear(TsMemoryTabs *self) {
   pva_query_clear(&self->scope);
-  G_OBJECT_CLASS(ts_memory_tabs_parent_class)->dispose(object);
 }
 
-static void ts_memory_tabs_class_init(TsMemoryTabsClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-  g_signal_new("subject-changed", TS_TYPE_MEMORY_TABS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new("spread-changed", TS_TYPE_MEMORY_TABS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-}
+TS_DEFINE_WIDGET(TsMemoryTabs, ts_memory_tabs, ADW_TYPE_BIN, clear, {"subject-changed"}, {"spread-changed"})
 
-static void ts_memory_tabs_init(TsMemoryTabs *self) {
+TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
+  TsMemoryTabs *self = g_object_new(TS_TYPE_MEMORY_TABS, NULL);
   self->subject = PVA_NO_LINK;
   self->notebook = ts_tabs_new();
   self->fills_window = ts_with_tooltip(g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "view-fullscreen-symbolic",
                                                     "has-frame", FALSE, "visible", FALSE, NULL),
                                        _("Fill the window (Escape leaves)"));
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self->fills_window), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                 _("Fill the window"), -1);
+  ts_widget_set_accessible_name(GTK_WIDGET(self->fills_window), _("Fill the window"));
   gtk_notebook_set_action_widget(self->notebook, GTK_WIDGET(self->fills_window), GTK_PACK_END);
   g_signal_connect_swapped(self->fills_window, "toggled", G_CALLBACK(on_fill_toggled), self);
-}
-
-TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
-  TsMemoryTabs *self = g_object_new(TS_TYPE_MEMORY_TABS, NULL);
   TsViewState *state = ts_session_get_state(session);
   self->session = session;
   for (guint tab = 0; tab < N_TABS; tab++)

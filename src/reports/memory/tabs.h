@@ -13,7 +13,7 @@
 G_DECLARE_FINAL_TYPE(TsMemoryTabs, ts_memory_tabs, TS, MEMORY_TABS, AdwBin)
 
 TsMemoryTabs *ts_memory_tabs_new(TsSession *session);
-/* Reads `tiles`, `devices` and PVA_USAGE_BY_IPU. A variable that is selected on another tile is deselected. */
+/* Reads `tiles`, `devices` and PVA_USAGE_BY_DEVICE. A variable that is selected on another tile is deselected. */
 void ts_memory_tabs_set_scope(TsMemoryTabs *self, const PvaQuery *scope);
 /* Opens the tab that lists it, and selects it there. Emits nothing. */
 void ts_memory_tabs_reveal(TsMemoryTabs *self, PvaLink subject);

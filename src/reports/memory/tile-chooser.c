@@ -3,7 +3,8 @@
 #include "pva/analysis/memory/selected-tiles.h"
 #include "pva/base/loader.h"
 #include "reports/memory/id-entry.h"
-#include "widgets/style.h"
+#include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 
 struct _TsTileChooser {
   GtkBox parent_instance;
@@ -12,8 +13,6 @@ struct _TsTileChooser {
   gboolean by_device;
   PvaSlot search;
 };
-
-G_DEFINE_FINAL_TYPE(TsTileChooser, ts_tile_chooser, GTK_TYPE_BOX)
 
 const PvaTarget *ts_session_wider_target(TsSession *session) {
   const PvaTarget *a = pva_report_target(ts_session_get_report(session, 0));
@@ -45,7 +44,7 @@ static gpointer find_fullest(gpointer question, GCancellable *cancellable, GErro
   return tile == PVA_NONE ? NULL : pva_id_set_new_one(tile);
 }
 
-/* A failure is the chart's to explain. */
+/* On failure, the chart shows the reason. */
 static void select_found(gpointer self, gpointer question, gpointer answer, const GError *error) {
   g_autoptr(PvaIdSet) tiles = answer;
   if (tiles)
@@ -74,39 +73,29 @@ static void on_chosen(TsTileChooser *self, const PvaIdSet *ids) {
 void ts_tile_chooser_set_by_device(TsTileChooser *self, gboolean by_device) {
   const PvaTarget *target = ts_session_wider_target(self->session);
   self->by_device = by_device;
-  if (!ts_session_concerns(self->session, PVA_HAS_TILES))
-    ts_id_entry_configure(self->entry, _("Devices"), _("device"), target->n_tiles);
-  else if (by_device)
-    ts_id_entry_configure(self->entry, _("IPUs"), _("IPU"), target->n_devices);
-  else
-    ts_id_entry_configure(self->entry, _("Tiles"), _("tile"), target->n_tiles);
+  ts_id_entry_configure(
+      self->entry, ts_session_word(self->session, by_device ? PVA_WORD_DEVICES : PVA_WORD_TILES),
+      ts_session_word(self->session, by_device ? PVA_WORD_DEVICE_IN_SENTENCE : PVA_WORD_TILE_IN_SENTENCE),
+      by_device ? target->n_devices : target->n_tiles);
   update(self);
 }
 
-static void dispose(GObject *object) {
-  pva_slot_drop(&TS_TILE_CHOOSER(object)->search);
-  G_OBJECT_CLASS(ts_tile_chooser_parent_class)->dispose(object);
+static void clear(TsTileChooser *self) {
+  pva_slot_drop(&self->search);
 }
 
-static void ts_tile_chooser_class_init(TsTileChooserClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-}
-
-static void ts_tile_chooser_init(TsTileChooser *self) {
-  self->entry = ts_id_entry_new();
-  g_signal_connect_swapped(self->entry, "chosen", G_CALLBACK(on_chosen), self);
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->entry));
-}
+TS_DEFINE_WIDGET(TsTileChooser, ts_tile_chooser, GTK_TYPE_BOX, clear)
 
 TsTileChooser *ts_tile_chooser_new(TsSession *session) {
   TsTileChooser *self =
       g_object_new(TS_TYPE_TILE_CHOOSER, "spacing", 6, "visible", ts_session_wider_target(session)->n_tiles > 1, NULL);
-  GtkWidget *fullest = ts_with_tooltip(g_object_new(GTK_TYPE_BUTTON, "label", _("Fullest"), "visible",
-                                                    ts_session_concerns(session, PVA_HAS_TILES), NULL),
-                                       _("Select the tile that holds most"));
+  self->entry = ts_id_entry_new();
+  g_signal_connect_swapped(self->entry, "chosen", G_CALLBACK(on_chosen), self);
+  GtkWidget *fullest =
+      ts_button_new(_("Fullest"), _("Select the tile that holds most"), G_CALLBACK(select_fullest), self);
+  gtk_widget_set_visible(fullest, ts_session_concerns(session, PVA_HAS_TILES));
   self->session = session;
-  g_signal_connect_swapped(fullest, "clicked", G_CALLBACK(select_fullest), self);
-  gtk_box_append(GTK_BOX(self), fullest);
+  ts_box_append(self, self->entry, fullest, NULL);
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   ts_tile_chooser_set_by_device(self, FALSE);
   return self;

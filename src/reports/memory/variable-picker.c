@@ -5,6 +5,7 @@
 #include "pva/analysis/memory/usage.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 
 #define MAX_PLOTTED 12
@@ -17,8 +18,6 @@ struct _TsVariablePicker {
   GtkCheckButton *keeps;
   GArray *rows; /* guint: those that are plotted */
 };
-
-G_DEFINE_FINAL_TYPE(TsVariablePicker, ts_variable_picker, ADW_TYPE_BIN)
 
 TsTableView *ts_variable_picker_get_table(TsVariablePicker *self) {
   return self->table;
@@ -73,40 +72,30 @@ static void on_keeps_toggled(TsVariablePicker *self) {
     on_row_selected(self, g_array_index(self->rows, guint, self->rows->len - 1));
 }
 
-static void finalize(GObject *object) {
-  g_array_unref(TS_VARIABLE_PICKER(object)->rows);
-  G_OBJECT_CLASS(ts_variable_picker_parent_class)->finalize(object);
+static void clear(TsVariablePicker *self) {
+  g_array_unref(self->rows);
 }
 
-static void ts_variable_picker_class_init(TsVariablePickerClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-  g_signal_new("changed", TS_TYPE_VARIABLE_PICKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-}
+TS_DEFINE_WIDGET(TsVariablePicker, ts_variable_picker, ADW_TYPE_BIN, clear, {"changed"})
 
-static void ts_variable_picker_init(TsVariablePicker *self) {
-  GtkWidget *listed = ts_with_tooltip(g_object_new(GTK_TYPE_BUTTON, "label", _("Plot Listed"), NULL),
-                                      _("Plot the first twelve rows of the list"));
+TsVariablePicker *ts_variable_picker_new(TsSession *session) {
+  TsVariablePicker *self = g_object_new(TS_TYPE_VARIABLE_PICKER, NULL);
+  GtkWidget *listed =
+      ts_button_new(_("Plot Listed"), _("Plot the first twelve rows of the list"), G_CALLBACK(pick_listed), self);
   self->rows = g_array_new(FALSE, FALSE, sizeof(guint));
-  self->table = ts_table_view_new();
+  self->table = ts_table_view_new_bound(ts_session_get_state(session), "memory.across-tiles", pva_ask_matched_table);
   self->manner = ts_choice_new(_("What to plot"), (const char *[]){_("By size"), _("At addresses"), NULL},
                                G_CALLBACK(on_changed), self);
   self->keeps = ts_option_new(_("Several"), FALSE, G_CALLBACK(on_keeps_toggled), self);
   ts_with_tooltip(self->keeps, _("Each row that you select is added to the plot"));
-  ts_table_view_add_tool(self->table, GTK_WIDGET(self->manner));
-  ts_table_view_add_tool(self->table, GTK_WIDGET(self->keeps));
-  ts_table_view_add_tool(self->table, listed);
-  g_signal_connect_swapped(listed, "clicked", G_CALLBACK(pick_listed), self);
+  ts_table_view_add_tool(self->table,
+                         ts_box_new(GTK_ORIENTATION_HORIZONTAL, 6, self->manner, self->keeps, listed, NULL));
   g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
   g_signal_connect_swapped(self->table, "loaded", G_CALLBACK(on_loaded), self);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->table));
-}
-
-TsVariablePicker *ts_variable_picker_new(TsSession *session) {
-  TsVariablePicker *self = g_object_new(TS_TYPE_VARIABLE_PICKER, NULL);
   self->session = session;
   ts_bind(ts_session_get_state(session), self->manner, "memory.across-tiles.plot");
   ts_bind(ts_session_get_state(session), self->keeps, "memory.across-tiles.several");
-  ts_table_view_set_asker(self->table, pva_ask_matched_table);
   ts_table_view_ask(self->table, pva_spread_candidates, ts_session_ask(session, NULL));
   return self;
 }

@@ -7,6 +7,7 @@
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/pending.h"
+#include "widgets/simple-widget.h"
 #include "widgets/table/table-view.h"
 
 static const TsDetailTab tabs[] = {
@@ -34,8 +35,6 @@ struct _TsOperationsView {
   PvaMatchedTable *summary; /* NULL while another is on its way */
   PvaLink subject;          /* what to select in the next one */
 };
-
-G_DEFINE_FINAL_TYPE(TsOperationsView, ts_operations_view, GTK_TYPE_BOX)
 
 /* A summary, which is made unless it is given, and the row of `subject` in it. */
 typedef struct {
@@ -131,37 +130,28 @@ static GtkWidget *make_toolbar(TsOperationsView *self) {
       ts_choice_new(_("Roll the operations up"), (const char *[]){_("Flat"), _("By scope"), _("By type"), NULL},
                     G_CALLBACK(ask_anew), self);
   g_signal_connect_swapped(self->layer, "changed", G_CALLBACK(ask_anew), self);
-  gtk_box_append(tools, GTK_WIDGET(self->layer));
-  gtk_box_append(tools, GTK_WIDGET(self->grouping));
+  ts_box_append(tools, self->layer, self->grouping, NULL);
   ts_table_view_move_toolbar(self->table, tools);
   return toolbar;
 }
 
-static void dispose(GObject *object) {
-  g_clear_pointer(&TS_OPERATIONS_VIEW(object)->summary, pva_matched_table_unref);
-  G_OBJECT_CLASS(ts_operations_view_parent_class)->dispose(object);
+static void clear(TsOperationsView *self) {
+  g_clear_pointer(&self->summary, pva_matched_table_unref);
 }
 
-static void ts_operations_view_class_init(TsOperationsViewClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-}
-
-static void ts_operations_view_init(TsOperationsView *self) {
-  self->subject = PVA_NO_LINK;
-}
+TS_DEFINE_WIDGET(TsOperationsView, ts_operations_view, GTK_TYPE_BOX, clear)
 
 GtkWidget *ts_operations_view_new(TsSession *session) {
   TsViewState *state = ts_session_get_state(session);
   TsOperationsView *self = g_object_new(TS_TYPE_OPERATIONS_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  self->subject = PVA_NO_LINK;
   self->session = session;
-  self->table = ts_table_view_new();
+  self->table = ts_table_view_new_bound(state, "operations.table", NULL);
   self->pending = ts_pending_new(GTK_WIDGET(self->table));
   self->details = ts_detail_tabs_new(session, tabs, "operations.tab");
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->details), 0.62);
-  gtk_box_append(GTK_BOX(self), make_toolbar(self));
-  gtk_box_append(GTK_BOX(self), split);
+  ts_box_append(self, make_toolbar(self), split, NULL);
   ts_bind_saved(state, split, "operations.split");
-  ts_table_view_bind(self->table, state, "operations.table");
   ts_bind_saved(state, self->grouping, "operations.grouping");
   g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
   g_signal_connect_object(session, "reveal::operations", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);

@@ -5,6 +5,7 @@
 #include "widgets/chart/plot-view.h"
 #include "widgets/controls.h"
 #include "widgets/facts-view.h"
+#include "widgets/simple-widget.h"
 #include "widgets/table/table-view.h"
 
 struct _TsDetailTabs {
@@ -14,8 +15,6 @@ struct _TsDetailTabs {
   GtkNotebook *notebook; /* has a page for each tab, hidden or not */
   PvaQuestion *question;
 };
-
-G_DEFINE_FINAL_TYPE(TsDetailTabs, ts_detail_tabs, ADW_TYPE_BIN)
 
 static PvaQuestion *copy_question(TsDetailTabs *self) {
   PvaQuery queries[2] = {self->question->queries[0], self->question->queries[1]};
@@ -53,12 +52,8 @@ static gpointer make_view(TsSession *session, const TsDetailTab *tab, const char
     ts_facts_view_set_asker(facts, pva_matched_table_ask_facts);
     return facts;
   }
-  if (!tab->plot) {
-    TsTableView *table = ts_table_view_new();
-    ts_table_view_set_asker(table, tab->table_asker);
-    ts_table_view_bind(table, ts_session_get_state(session), key);
-    return table;
-  }
+  if (!tab->plot)
+    return ts_table_view_new_bound(ts_session_get_state(session), key, tab->table_asker);
   TsPlotView *plot = ts_plot_view_new();
   ts_plot_view_set_asker(plot, tab->plot_asker);
   ts_chart_bind(ts_plot_view_get_chart(plot), ts_session_get_state(session), key, 0);
@@ -68,17 +63,11 @@ static gpointer make_view(TsSession *session, const TsDetailTab *tab, const char
   return plot;
 }
 
-static void finalize(GObject *object) {
-  g_clear_pointer(&TS_DETAIL_TABS(object)->question, pva_question_free);
-  G_OBJECT_CLASS(ts_detail_tabs_parent_class)->finalize(object);
+static void clear(TsDetailTabs *self) {
+  g_clear_pointer(&self->question, pva_question_free);
 }
 
-static void ts_detail_tabs_class_init(TsDetailTabsClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-}
-
-static void ts_detail_tabs_init(TsDetailTabs *self) {
-}
+TS_DEFINE_WIDGET(TsDetailTabs, ts_detail_tabs, ADW_TYPE_BIN, clear)
 
 TsDetailTabs *ts_detail_tabs_new(TsSession *session, const TsDetailTab *tabs, const char *key) {
   GtkNotebook *notebook = ts_tabs_new();

@@ -2,6 +2,7 @@
 
 #include "pva/analysis/operations/operations.h"
 #include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 
 struct _TsLayerChoice {
   GtkBox parent_instance;
@@ -11,8 +12,6 @@ struct _TsLayerChoice {
   GStrv layers; /* NULL while the drop-down is being filled */
   char *remembered;
 };
-
-G_DEFINE_FINAL_TYPE(TsLayerChoice, ts_layer_choice, GTK_TYPE_BOX)
 
 const char *ts_layer_choice_get(TsLayerChoice *self) {
   guint selected = gtk_drop_down_get_selected(self->choice);
@@ -39,19 +38,12 @@ void ts_layer_choice_offer(TsLayerChoice *self, const char *const *layers) {
   gtk_widget_set_visible(GTK_WIDGET(self), layers[0] && (*layers[0] || layers[1]));
 }
 
-static void finalize(GObject *object) {
-  g_strfreev(TS_LAYER_CHOICE(object)->layers);
-  g_free(TS_LAYER_CHOICE(object)->remembered);
-  G_OBJECT_CLASS(ts_layer_choice_parent_class)->finalize(object);
+static void clear(TsLayerChoice *self) {
+  g_strfreev(self->layers);
+  g_free(self->remembered);
 }
 
-static void ts_layer_choice_class_init(TsLayerChoiceClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-  g_signal_new("changed", TS_TYPE_LAYER_CHOICE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-}
-
-static void ts_layer_choice_init(TsLayerChoice *self) {
-}
+TS_DEFINE_WIDGET(TsLayerChoice, ts_layer_choice, GTK_TYPE_BOX, clear, {"changed"})
 
 TsLayerChoice *ts_layer_choice_new(TsViewState *state, const char *label, const char *description, const char *key) {
   TsLayerChoice *self = g_object_new(TS_TYPE_LAYER_CHOICE, "spacing", 6, "visible", FALSE, NULL);
@@ -60,7 +52,6 @@ TsLayerChoice *ts_layer_choice_new(TsViewState *state, const char *label, const 
   self->key = key;
   self->remembered = remembered ? g_variant_dup_string(remembered, NULL) : NULL;
   self->choice = ts_choice_new(description, (const char *[]){NULL}, G_CALLBACK(on_chosen), self);
-  gtk_box_append(GTK_BOX(self), gtk_label_new(label));
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->choice));
+  ts_box_append(self, gtk_label_new(label), self->choice, NULL);
   return self;
 }

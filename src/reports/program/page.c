@@ -11,6 +11,7 @@
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/pending.h"
+#include "widgets/simple-widget.h"
 #include "widgets/stepper.h"
 #include "widgets/style.h"
 
@@ -34,7 +35,7 @@ struct _TsProgramView {
   GtkBox parent_instance;
   TsSession *session;
   TsPending *pending;
-  TsTrees *trees;
+  TsTrees trees;
   TsDetailTabs *details;
   GtkEditable *search;
   TsRowStepper *match_stepper, *change_stepper;
@@ -46,11 +47,9 @@ struct _TsProgramView {
   PvaMatchedTable *tree;
   gboolean is_split; /* as last asked for */
   GArray *matches;
-  guint rows[2];  /* the selected row in each report; they differ only while the trees are free */
+  guint rows[2];  /* the selected row in each report; they differ only while the trees are independent */
   PvaLink wanted; /* to select once the tree has come */
 };
-
-G_DEFINE_FINAL_TYPE(TsProgramView, ts_program_view, GTK_TYPE_BOX)
 
 static void show_highlights(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsProgramView *self = receiver;
@@ -59,7 +58,7 @@ static void show_highlights(gpointer receiver, gpointer question, gpointer answe
                                              pva_exact(PVA_UNIT_COUNT, highlights->n_related).text);
   gtk_label_set_label(self->related, related);
   gtk_widget_set_visible(GTK_WIDGET(self->related), highlights->layer != NULL);
-  ts_trees_set_highlights(self->trees, highlights->highlights);
+  ts_trees_set_highlights(&self->trees, highlights->highlights);
   ts_row_stepper_set_rows(self->match_stepper, highlights->matches);
   if (self->matches || !highlights->matches)
     return;
@@ -102,16 +101,17 @@ static void follow_selection(TsProgramView *self, guint side) {
   update_highlights(self);
 }
 
-static void on_row_selected(TsProgramView *self, guint row, guint side) {
+static void on_row_selected(TsProgramView *self, guint row, TsTableView *view) {
+  guint side = view != self->trees.views[0];
   self->rows[side] = row;
-  if (!ts_trees_are_free(self->trees))
+  if (!ts_trees_are_independent(&self->trees))
     self->rows[!side] = row;
   follow_selection(self, side);
 }
 
 static void select_row(TsProgramView *self, guint row, guint side) {
   self->rows[0] = self->rows[1] = row;
-  ts_trees_select(self->trees, row);
+  ts_trees_select(&self->trees, row);
   follow_selection(self, side);
 }
 
@@ -155,7 +155,7 @@ static void show_tree(gpointer receiver, gpointer question, gpointer answer, con
   g_autoptr(PvaMatchedTable) old = self->tree;
   const PvaMatchedTable *tree = self->tree = answer;
   g_autofree char *changes = pva_matched_table_describe_changes(tree);
-  ts_trees_show(self->trees, tree, question);
+  ts_trees_show(&self->trees, tree, question);
   ts_row_stepper_set_rows(self->change_stepper, tree->changes);
   ts_with_tooltip(self->change_stepper, changes);
   guint row = self->wanted.kind != PVA_LINK_NONE ? pva_matched_table_find(tree, self->wanted.side, self->wanted.id)
@@ -178,7 +178,7 @@ static void on_layout_changed(TsProgramView *self) {
   guint layout = gtk_drop_down_get_selected(self->layout);
   gboolean is_locked = gtk_check_button_get_active(self->lock);
   gtk_widget_set_sensitive(GTK_WIDGET(self->lock), layout != MERGED);
-  ts_trees_arrange(self->trees, layout == STACKED ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, is_locked);
+  ts_trees_arrange(&self->trees, layout == STACKED ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, is_locked);
   if (self->tree && is_locked && self->rows[0] != self->rows[1])
     select_row(self, self->rows[0], 0);
   if (self->is_split == (layout != MERGED))
@@ -195,8 +195,7 @@ static void add_search(TsProgramView *self, GtkBox *tools) {
   ts_row_stepper_follow_keys(self->match_stepper, GTK_SEARCH_ENTRY(self->search));
   g_signal_connect_swapped(self->match_stepper, "stepped", G_CALLBACK(on_stepped), self);
   ts_bind(ts_session_get_state(self->session), self->search, "program.search");
-  gtk_box_append(tools, GTK_WIDGET(self->search));
-  gtk_box_append(tools, GTK_WIDGET(self->match_stepper));
+  ts_box_append(tools, self->search, self->match_stepper, NULL);
 }
 
 static void add_comparison(TsProgramView *self, GtkBox *tools) {
@@ -205,8 +204,7 @@ static void add_comparison(TsProgramView *self, GtkBox *tools) {
                     G_CALLBACK(on_layout_changed), self);
   self->lock = ts_option_new(_("Locked"), TRUE, G_CALLBACK(on_layout_changed), self);
   ts_with_tooltip(self->lock, _("Scroll, fold and select in both trees at once"));
-  gtk_box_append(tools, GTK_WIDGET(self->layout));
-  gtk_box_append(tools, GTK_WIDGET(self->lock));
+  ts_box_append(tools, self->layout, self->lock, NULL);
   ts_bind_saved(ts_session_get_state(self->session), self->layout, "program.layout");
   ts_bind_saved(ts_session_get_state(self->session), self->lock, "program.locked");
   on_layout_changed(self);
@@ -219,8 +217,7 @@ static GtkWidget *make_toolbar(TsProgramView *self) {
   self->layer =
       ts_layer_choice_new(ts_session_get_state(self->session), _("Same call"),
                           _("Highlight the steps that came from the same call in this layer"), "program.layer");
-  self->related =
-      g_object_new(GTK_TYPE_LABEL, "visible", FALSE, "css-classes", (const char *[]){"dim-label", NULL}, NULL);
+  self->related = ts_label_new(NULL, "dim-label", "visible", FALSE, NULL);
   self->change_stepper = ts_row_stepper_new(TS_STEP_CHANGES);
   g_signal_connect_swapped(self->layer, "changed", G_CALLBACK(update_highlights), self);
   g_signal_connect_swapped(self->change_stepper, "stepped", G_CALLBACK(on_stepped), self);
@@ -230,39 +227,33 @@ static GtkWidget *make_toolbar(TsProgramView *self) {
     add_comparison(self, tools);
   gtk_box_append(tools, GTK_WIDGET(self->layer));
   if (ts_session_count_reports(self->session) == 1)
-    ts_table_view_move_toolbar(ts_trees_get_view(self->trees, 0), tools);
+    ts_table_view_move_toolbar(self->trees.views[0], tools);
   return toolbar;
 }
 
-static void dispose(GObject *object) {
-  TsProgramView *self = TS_PROGRAM_VIEW(object);
+static void clear(TsProgramView *self) {
   pva_slot_drop(&self->highlights_slot);
   pva_slot_drop(&self->layers_slot);
   g_clear_pointer(&self->tree, pva_matched_table_unref);
   g_clear_pointer(&self->matches, g_array_unref);
-  G_OBJECT_CLASS(ts_program_view_parent_class)->dispose(object);
 }
 
-static void ts_program_view_class_init(TsProgramViewClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-}
-
-static void ts_program_view_init(TsProgramView *self) {
-  self->wanted = PVA_NO_LINK;
-}
+TS_DEFINE_WIDGET(TsProgramView, ts_program_view, GTK_TYPE_BOX, clear)
 
 GtkWidget *ts_program_view_new(TsSession *session) {
   TsProgramView *self = g_object_new(TS_TYPE_PROGRAM_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  self->wanted = PVA_NO_LINK;
   self->session = session;
-  self->trees = ts_trees_new(session);
-  self->pending = ts_pending_new(GTK_WIDGET(self->trees));
+  self->trees = ts_trees_make(session);
+  self->pending = ts_pending_new(self->trees.widget);
   self->details = ts_detail_tabs_new(session, tabs, "program.tab");
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->details), 0.62);
-  gtk_box_append(GTK_BOX(self), make_toolbar(self));
-  gtk_box_append(GTK_BOX(self), split);
+  ts_box_append(self, make_toolbar(self), split, NULL);
   ts_bind_saved(ts_session_get_state(self->session), split, "program.split");
-  g_signal_connect_swapped(self->trees, "row-selected", G_CALLBACK(on_row_selected), self);
-  g_signal_connect_swapped(self->trees, "loaded", G_CALLBACK(update_highlights), self);
+  for (guint side = 0; side < ts_session_count_reports(session); side++) {
+    g_signal_connect_swapped(self->trees.views[side], "row-selected", G_CALLBACK(on_row_selected), self);
+    g_signal_connect_swapped(self->trees.views[side], "loaded", G_CALLBACK(update_highlights), self);
+  }
   g_signal_connect_object(session, "reveal::program", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
   ask_tree(self);
   return GTK_WIDGET(self);

@@ -4,21 +4,7 @@
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 
-struct _TsTrees {
-  AdwBin parent_instance;
-  TsTableView *views[2];
-  GtkWidget *captions[2];
-  guint n_shown;
-  gboolean is_locked;
-};
-
-G_DEFINE_FINAL_TYPE(TsTrees, ts_trees, ADW_TYPE_BIN)
-
-TsTableView *ts_trees_get_view(TsTrees *self, guint side) {
-  return self->views[side];
-}
-
-gboolean ts_trees_are_free(TsTrees *self) {
+gboolean ts_trees_are_independent(TsTrees *self) {
   return self->n_shown == 2 && !self->is_locked;
 }
 
@@ -42,7 +28,7 @@ void ts_trees_show(TsTrees *self, const PvaMatchedTable *matched, const PvaQuest
 }
 
 void ts_trees_arrange(TsTrees *self, GtkOrientation orientation, gboolean is_locked) {
-  GtkOrientable *split = GTK_ORIENTABLE(adw_bin_get_child(ADW_BIN(self)));
+  GtkOrientable *split = GTK_ORIENTABLE(self->widget);
   if (gtk_orientable_get_orientation(split) != orientation)
     g_object_set(split, "orientation", orientation, "position-set", FALSE, NULL);
   self->is_locked = is_locked;
@@ -59,53 +45,24 @@ void ts_trees_set_highlights(TsTrees *self, GBytes *highlights) {
     ts_table_view_set_highlights(self->views[side], highlights);
 }
 
-static void on_row_selected(TsTrees *self, guint row, TsTableView *view) {
-  g_signal_emit_by_name(self, "row-selected", row, view != self->views[0]);
-}
-
-static void on_loaded(TsTrees *self) {
-  g_signal_emit_by_name(self, "loaded");
-}
-
-static GtkWidget *make_caption(PvaReport *report, guint side) {
-  GtkWidget *caption = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-  gtk_box_append(GTK_BOX(caption),
-                 g_object_new(GTK_TYPE_LABEL, "label", side ? "B" : "A", "valign", GTK_ALIGN_CENTER, "css-classes",
-                              (const char *[]){"side-badge", side ? "b" : NULL, NULL}, NULL));
-  gtk_box_append(GTK_BOX(caption), g_object_new(GTK_TYPE_LABEL, "label", pva_report_overview(report)->title,
-                                                "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
-  return caption;
-}
-
-static void ts_trees_class_init(TsTreesClass *klass) {
-  g_signal_new("row-selected", TS_TYPE_TREES, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_UINT,
-               G_TYPE_UINT);
-  g_signal_new("loaded", TS_TYPE_TREES, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-}
-
-static void ts_trees_init(TsTrees *self) {
-}
-
-TsTrees *ts_trees_new(TsSession *session) {
-  TsTrees *self = g_object_new(TS_TYPE_TREES, NULL);
-  guint n_reports = ts_session_count_reports(session);
-  for (guint side = 0; side < n_reports; side++) {
-    TsTableView *view = self->views[side] = ts_table_view_new();
-    ts_table_view_hide_filter(view);
-    ts_table_view_bind(view, ts_session_get_state(session),
-                       n_reports == 1 ? "program.table"
-                       : side         ? "program.table-b"
-                                      : "program.table-a");
-    g_signal_connect_swapped(view, "row-selected", G_CALLBACK(on_row_selected), self);
-    g_signal_connect_swapped(view, "loaded", G_CALLBACK(on_loaded), self);
-    if (n_reports == 2)
-      ts_table_view_add_tool(view, self->captions[side] = make_caption(ts_session_get_report(session, side), side));
+TsTrees ts_trees_make(TsSession *session) {
+  TsViewState *state = ts_session_get_state(session);
+  gboolean is_pair = ts_session_count_reports(session) == 2;
+  TsTrees self = {0};
+  self.views[0] = ts_table_view_new_bound(state, is_pair ? "program.table-a" : "program.table", NULL);
+  self.widget = GTK_WIDGET(self.views[0]);
+  ts_table_view_hide_filter(self.views[0]);
+  if (!is_pair)
+    return self;
+  self.views[1] = ts_table_view_new_bound(state, "program.table-b", NULL);
+  ts_table_view_hide_filter(self.views[1]);
+  for (guint side = 0; side < 2; side++) {
+    GtkWidget *title = ts_label_new(pva_report_overview(ts_session_get_report(session, side))->title, NULL, "ellipsize",
+                                    PANGO_ELLIPSIZE_MIDDLE, NULL);
+    self.captions[side] = ts_box_new(GTK_ORIENTATION_HORIZONTAL, 6, ts_side_badge_new(side), title, NULL);
+    ts_table_view_add_tool(self.views[side], self.captions[side]);
   }
-  GtkWidget *first = GTK_WIDGET(self->views[0]);
-  adw_bin_set_child(ADW_BIN(self),
-                    n_reports == 2 ? ts_split_new(GTK_ORIENTATION_HORIZONTAL, first, GTK_WIDGET(self->views[1]), 0.44)
-                                   : first);
-  if (n_reports == 2)
-    ts_bind(ts_session_get_state(session), adw_bin_get_child(ADW_BIN(self)), "program.trees-split");
+  self.widget = ts_split_new(GTK_ORIENTATION_HORIZONTAL, self.widget, GTK_WIDGET(self.views[1]), 0.44);
+  ts_bind(state, self.widget, "program.trees-split");
   return self;
 }

@@ -1,12 +1,12 @@
 #include "reports/summary/headlines.h"
 
 #include "pva/analysis/summary/summary.h"
+#include "widgets/controls.h"
 #include "widgets/pending.h"
 #include "widgets/term-tooltips.h"
 
-static void add_line(GtkWidget *card, const char *text, const char *css_class, const char *second_class) {
-  gtk_box_append(GTK_BOX(card), g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "css-classes",
-                                             (const char *[]){"numeric", css_class, second_class, NULL}, NULL));
+static void add_line(GtkWidget *card, const char *text, const char *css_classes) {
+  gtk_box_append(GTK_BOX(card), ts_label_new(text, css_classes, "xalign", 0.0, "wrap", TRUE, NULL));
 }
 
 static const char *brief(const PvaFact *fact, PvaCell cell, PvaText *buffer) {
@@ -22,13 +22,13 @@ static void add_change(GtkWidget *card, const PvaFact *fact) {
   gint64 delta = pva_subtract(fact->other.number, fact->value.number);
   g_autofree char *both = g_strdup_printf("%s → %s", brief(fact, fact->value, &a), brief(fact, fact->other, &b));
   if (delta == PVA_MISSING) {
-    add_line(card, both, "figure", NULL);
+    add_line(card, both, "figure");
     return;
   }
   gint64 ratio = pva_ratio(delta, fact->value.number);
   g_autofree char *detail = g_strdup_printf("%s (%s)", both, pva_signed(PVA_UNIT_RATIO, ratio).text);
-  add_line(card, pva_signed(fact->unit, delta).text, "figure", delta < 0 ? "success" : "error");
-  add_line(card, ratio == PVA_MISSING ? both : detail, "caption", NULL);
+  add_line(card, pva_signed(fact->unit, delta).text, delta < 0 ? "figure success" : "figure error");
+  add_line(card, ratio == PVA_MISSING ? both : detail, "caption");
 }
 
 static GtkWidget *make_card(const PvaFact *fact, gboolean is_comparison) {
@@ -36,19 +36,19 @@ static GtkWidget *make_card(const PvaFact *fact, gboolean is_comparison) {
   PvaText buffer;
   gtk_widget_add_css_class(card, "headline");
   ts_explain(card, fact->label);
-  add_line(card, fact->label, "caption", "dim-label");
+  add_line(card, fact->label, "caption dim-label");
   if (is_comparison && pva_fact_differs(fact)) {
     add_change(card, fact);
     return card;
   }
-  add_line(card, brief(fact, fact->value, &buffer), "figure",
-           fact->ink == PVA_INK_WORSE    ? "error"
-           : fact->ink == PVA_INK_BETTER ? "success"
-                                         : NULL);
+  add_line(card, brief(fact, fact->value, &buffer),
+           fact->ink == PVA_INK_WORSE    ? "figure error"
+           : fact->ink == PVA_INK_BETTER ? "figure success"
+                                         : "figure");
   if (is_comparison)
-    add_line(card, _("in both"), "caption", "dim-label");
+    add_line(card, _("in both"), "caption dim-label");
   else if (fact->unit == PVA_UNIT_BYTES && fact->value.number >= 1024)
-    add_line(card, pva_exact(fact->unit, fact->value.number).text, "caption", "dim-label");
+    add_line(card, pva_exact(fact->unit, fact->value.number).text, "caption dim-label");
   return card;
 }
 

@@ -42,14 +42,12 @@ static void update_section(Page *page, guint index) {
     return;
   TsTableView *table = TS_TABLE_VIEW(gtk_expander_get_child(expander));
   if (!table) {
-    table = ts_table_view_new();
+    table = ts_table_view_new_bound(ts_session_get_state(page->session), sections[index].key, table_of(index)->asker);
     gtk_expander_set_child(expander, GTK_WIDGET(table));
     ts_table_view_fit_height(table, MAX_TABLE_PIXELS);
-    ts_table_view_bind(table, ts_session_get_state(page->session), sections[index].key);
   }
   PvaQuery query = table_of(index)->query;
   query.flags = gtk_check_button_get_active(page->non_default) ? PVA_SUMMARY_NON_DEFAULT : 0;
-  ts_table_view_set_asker(table, table_of(index)->asker);
   ts_table_view_set_only_changes(table, gtk_check_button_get_active(page->only_differences));
   ts_table_view_ask(table, table_of(index)->func, ts_session_ask(page->session, &query));
 }
@@ -67,8 +65,7 @@ static void on_expanded(Page *page, GParamSpec *spec, GtkExpander *expander) {
 }
 
 static GtkExpander *add_expander(GtkWidget *column, const char *title, gboolean is_open) {
-  GtkWidget *label =
-      g_object_new(GTK_TYPE_LABEL, "label", title, "css-classes", (const char *[]){"heading", NULL}, NULL);
+  GtkWidget *label = ts_label_new(title, "heading", NULL);
   GtkExpander *expander = g_object_new(GTK_TYPE_EXPANDER, "label-widget", label, "expanded", is_open, "css-classes",
                                        (const char *[]){"summary-section", NULL}, NULL);
   gtk_box_append(GTK_BOX(column), GTK_WIDGET(expander));
@@ -107,11 +104,10 @@ GtkWidget *ts_summary_view_new(TsSession *session) {
   GtkWidget *toolbar = ts_toolbar_new(&tools);
   g_object_set_data_full(G_OBJECT(widget), "ts-page", page, g_free);
   page->session = session;
-  page->facts = g_object_new(TS_TYPE_FACTS_VIEW, "scrolls", FALSE, NULL);
+  page->facts = ts_facts_view_new_inline();
   page->non_default = ts_option_new(_("Only options that are not at their default"), TRUE, G_CALLBACK(update), page);
   page->only_differences = ts_option_new(_("Only what differs"), FALSE, G_CALLBACK(update), page);
-  gtk_box_append(tools, GTK_WIDGET(page->non_default));
-  gtk_box_append(tools, GTK_WIDGET(page->only_differences));
+  ts_box_append(tools, page->non_default, page->only_differences, NULL);
   gtk_widget_set_visible(GTK_WIDGET(page->non_default), has_content(session, table_of(0)));
   gtk_widget_set_visible(GTK_WIDGET(page->only_differences), is_comparison);
   gtk_widget_set_visible(toolbar, is_comparison || has_content(session, table_of(0)));
@@ -127,11 +123,7 @@ GtkWidget *ts_summary_view_new(TsSession *session) {
     ts_bind_saved(state, page->expanders[i], sections[i].key);
     g_signal_connect_swapped(page->expanders[i], "notify::expanded", G_CALLBACK(on_expanded), page);
   }
-  gtk_box_append(GTK_BOX(widget), toolbar);
-  gtk_box_append(GTK_BOX(widget), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", column, "vexpand", TRUE,
-                                               "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
-  g_object_set(gtk_widget_get_parent(column), "vscroll-policy", GTK_SCROLL_NATURAL, NULL);
-  ts_bind(state, gtk_widget_get_last_child(widget), "summary.scroll");
+  ts_box_append(widget, toolbar, ts_page_scroller_new(session, column, "summary.scroll"), NULL);
   ts_facts_view_ask(page->facts, pva_summary_facts, ts_session_ask(session, NULL));
   ts_bind_saved(state, page->non_default, "summary.non-default");
   if (is_comparison)

@@ -10,6 +10,7 @@
 #include "widgets/controls.h"
 #include "widgets/paint/memory/tile-map-painter.h"
 #include "widgets/pending.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 #include "widgets/table/table-view.h"
 
@@ -35,8 +36,6 @@ struct _TsTileMapView {
   PvaSlot categories;
   gboolean has_categories;
 };
-
-G_DEFINE_FINAL_TYPE(TsTileMapView, ts_tile_map_view, GTK_TYPE_BOX)
 
 typedef struct {
   PvaQuestion *question;
@@ -232,54 +231,41 @@ static GtkWidget *make_toolbar(TsTileMapView *self) {
   self->physical_ids = ts_option_new(_("Physical ids"), FALSE, G_CALLBACK(update_painter), self);
   g_object_set(self->physical_ids, "visible", pva_target_has_layout(ts_session_wider_target(self->session)), NULL);
   ts_with_tooltip(self->physical_ids, _("Zoom in to see the ids on the tiles"));
-  gpointer controls[] = {
-      ts_tile_chooser_new(self->session), self->figure, self->scale, self->comparison, self->physical_ids,
-      ts_ipu_order_new(self->session)};
-  for (guint i = 0; i < G_N_ELEMENTS(controls); i++)
-    gtk_box_append(tools, controls[i]);
+  ts_box_append(tools, ts_tile_chooser_new(self->session), self->figure, self->scale, self->comparison,
+                self->physical_ids, ts_ipu_order_new(self->session), NULL);
   return toolbar;
 }
 
-static void dispose(GObject *object) {
-  pva_slot_drop(&TS_TILE_MAP_VIEW(object)->categories);
-  G_OBJECT_CLASS(ts_tile_map_view_parent_class)->dispose(object);
+static void clear(TsTileMapView *self) {
+  pva_slot_drop(&self->categories);
 }
 
-static void ts_tile_map_view_class_init(TsTileMapViewClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-}
+TS_DEFINE_WIDGET(TsTileMapView, ts_tile_map_view, GTK_TYPE_BOX, clear)
 
-static void ts_tile_map_view_init(TsTileMapView *self) {
-  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
+GtkWidget *ts_tile_map_view_new(TsSession *session) {
+  TsViewState *state = ts_session_get_state(session);
+  TsTileMapView *self = g_object_new(TS_TYPE_TILE_MAP_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->cursor = PVA_NONE;
   self->subject = PVA_NO_LINK;
   self->chart = ts_chart_new();
   self->pending = ts_pending_new(GTK_WIDGET(self->chart));
   self->tabs = ts_tabs_new();
-  self->details = ts_table_view_new();
-  self->waits = ts_table_view_new();
+  self->details = ts_table_view_new_bound(state, "tile-map.details", NULL);
+  self->waits = ts_table_view_new_bound(state, "tile-map.imbalance", NULL);
   ts_tabs_add(self->tabs, _("Details"), self->details);
   ts_tabs_add(self->tabs, _("Imbalance"), self->waits);
   g_signal_connect_swapped(self->waits, "row-selected", G_CALLBACK(on_wait_selected), self);
   g_signal_connect_swapped(self->details, "row-selected", G_CALLBACK(on_detail_selected), self);
   g_signal_connect_swapped(ts_chart_get_viewport(self->chart), "picked", G_CALLBACK(on_picked), self);
   g_signal_connect_swapped(ts_chart_get_viewport(self->chart), "stepped", G_CALLBACK(on_stepped), self);
-}
-
-GtkWidget *ts_tile_map_view_new(TsSession *session) {
-  TsTileMapView *self = g_object_new(TS_TYPE_TILE_MAP_VIEW, NULL);
-  TsViewState *state = ts_session_get_state(session);
   gboolean is_pair = ts_session_count_reports(session) == 2;
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->tabs),
                                   is_pair ? 0.58 : 0.68);
   self->session = session;
-  gtk_box_append(GTK_BOX(self), make_toolbar(self));
-  gtk_box_append(GTK_BOX(self), split);
+  ts_box_append(self, make_toolbar(self), split, NULL);
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(update_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_map), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
-  ts_table_view_bind(self->details, state, "tile-map.details");
-  ts_table_view_bind(self->waits, state, "tile-map.imbalance");
   ask_for_categories(self, PVA_NO_LINK);
   update_selection(self);
   gtk_drop_down_set_selected(self->figure, ts_tile_map_page.query.mode);

@@ -54,28 +54,20 @@ static void copy(GSimpleAction *action, GVariant *unused, gpointer viewport) {
   ts_toast(viewport, texture ? _("Chart copied") : error->message);
 }
 
-/* The menu is made when it is first wanted, since a page has many charts. */
-static void make_menu(GtkMenuButton *button, gpointer viewport) {
+GtkWidget *ts_chart_export_button_new(TsViewport *viewport) {
   static const GActionEntry entries[] = {{"save", save, "s"}, {"copy", copy}};
-  if (gtk_menu_button_get_menu_model(button))
-    return;
   g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
   g_autoptr(GMenu) menu = g_menu_new();
   g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), viewport);
-  gtk_widget_insert_action_group(GTK_WIDGET(button), "chart", G_ACTION_GROUP(actions));
   g_menu_append(menu, _("_Copy Chart"), "chart.copy");
   g_menu_append(menu, _("Save as _SVG…"), "chart.save::.svg");
   g_menu_append(menu, _("Save as P_DF…"), "chart.save::.pdf");
   g_menu_append(menu, _("Save as _PNG…"), "chart.save::.png");
-  gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
-}
-
-GtkWidget *ts_chart_export_button_new(TsViewport *viewport) {
-  GtkWidget *button = ts_with_tooltip(g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "ts-save-symbolic", "has-frame",
-                                                   FALSE, "valign", GTK_ALIGN_CENTER, NULL),
-                                      _("Save or copy this chart"));
+  GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "ts-save-symbolic", "has-frame", FALSE, "valign",
+                                   GTK_ALIGN_CENTER, "tooltip-text", _("Save or copy this chart"), NULL);
   ts_widget_set_accessible_name(button, _("Save or copy this chart"));
-  gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), make_menu, viewport, NULL);
+  gtk_widget_insert_action_group(button, "chart", G_ACTION_GROUP(actions));
+  gtk_menu_button_set_menu_model(GTK_MENU_BUTTON(button), G_MENU_MODEL(menu));
   return button;
 }
 

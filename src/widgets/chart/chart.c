@@ -6,12 +6,14 @@
 #include "widgets/bindings.h"
 #include "widgets/chart/chart-export.h"
 #include "widgets/chart/minimap.h"
+#include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 #include "widgets/style.h"
 
 #define LEVEL_CHARS 7
 
 struct _TsChart {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
   TsViewport *viewport;
   TsLegend *legend;
   GtkWidget *top_row;
@@ -23,8 +25,6 @@ struct _TsChart {
   gboolean has_navigation;
   guint level_update;
 };
-
-G_DEFINE_FINAL_TYPE(TsChart, ts_chart, GTK_TYPE_WIDGET)
 
 static double magnification(TsChart *self) {
   TsFrame whole;
@@ -134,9 +134,8 @@ void ts_chart_set_decorations(TsChart *self, gboolean navigation, gboolean legen
 }
 
 static void add_control(TsChart *self, const char *icon_name, const char *label, void (*clicked)(TsChart *)) {
-  GtkWidget *button = ts_icon_button_new(icon_name, label);
+  GtkWidget *button = ts_icon_button_new(icon_name, label, G_CALLBACK(clicked), self);
   gtk_widget_set_focus_on_click(button, FALSE);
-  g_signal_connect_swapped(button, "clicked", G_CALLBACK(clicked), self);
   gtk_box_append(GTK_BOX(self->controls), button);
 }
 
@@ -155,22 +154,14 @@ static void make_controls(TsChart *self) {
   gtk_box_append(GTK_BOX(self->controls), ts_chart_export_button_new(self->viewport));
 }
 
-static void dispose(GObject *object) {
-  TsChart *self = TS_CHART(object);
-  ts_widget_unparent_children(GTK_WIDGET(self));
+static void clear(TsChart *self) {
   g_clear_handle_id(&self->level_update, g_source_remove);
-  G_OBJECT_CLASS(ts_chart_parent_class)->dispose(object);
 }
 
-static void ts_chart_class_init(TsChartClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-  gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(klass), GTK_TYPE_BOX_LAYOUT);
-  gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "chart");
-}
+TS_DEFINE_WIDGET(TsChart, ts_chart, GTK_TYPE_BOX, clear)
 
-static void ts_chart_init(TsChart *self) {
-  GtkWidget *widget = GTK_WIDGET(self);
-  gtk_orientable_set_orientation(GTK_ORIENTABLE(gtk_widget_get_layout_manager(widget)), GTK_ORIENTATION_VERTICAL);
+TsChart *ts_chart_new(void) {
+  TsChart *self = g_object_new(TS_TYPE_CHART, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->has_navigation = TRUE;
   self->viewport = g_object_new(TS_TYPE_VIEWPORT, NULL);
   self->legend = g_object_new(TS_TYPE_LEGEND, NULL);
@@ -183,15 +174,9 @@ static void ts_chart_init(TsChart *self) {
   gtk_overlay_add_overlay(GTK_OVERLAY(self->overlay), self->thumbnail);
   make_controls(self);
   self->top_row = g_object_new(GTK_TYPE_BOX, "spacing", 6, "margin-top", 6, "margin-bottom", 2, "margin-end", 6, NULL);
-  gtk_box_append(GTK_BOX(self->top_row), self->strip);
-  gtk_box_append(GTK_BOX(self->top_row), self->controls);
-  gtk_widget_set_parent(self->top_row, widget);
-  gtk_widget_set_parent(self->overlay, widget);
-  gtk_widget_set_parent(GTK_WIDGET(self->legend), widget);
+  ts_box_append(self->top_row, self->strip, self->controls, NULL);
+  ts_box_append(self, self->top_row, self->overlay, self->legend, NULL);
   g_signal_connect_object(self->viewport, "view-changed", G_CALLBACK(on_view_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(self->legend, "changed", G_CALLBACK(on_legend_changed), self, G_CONNECT_SWAPPED);
-}
-
-TsChart *ts_chart_new(void) {
-  return g_object_new(TS_TYPE_CHART, NULL);
+  return self;
 }

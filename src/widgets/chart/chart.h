@@ -7,7 +7,7 @@
 #include "widgets/view-state.h"
 
 #define TS_TYPE_CHART (ts_chart_get_type())
-G_DECLARE_FINAL_TYPE(TsChart, ts_chart, TS, CHART, GtkWidget)
+G_DECLARE_FINAL_TYPE(TsChart, ts_chart, TS, CHART, GtkBox)
 
 TsChart *ts_chart_new(void);
 /* Keeps its zoom and its legend under `key`. Among charts with the same key, each has its own `number`. */

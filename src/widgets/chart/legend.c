@@ -1,6 +1,7 @@
 #include "widgets/chart/legend.h"
 
 #include "widgets/bindings.h"
+#include "widgets/controls.h"
 #include "widgets/style.h"
 #include "widgets/term-tooltips.h"
 
@@ -40,10 +41,8 @@ static void on_toggled(TsLegend *self, GtkToggleButton *button) {
 }
 
 static void add_button(TsLegend *self, const TsLegendEntry *entry) {
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 5);
-  gtk_box_append(GTK_BOX(box), ts_swatch_new(entry->ink));
-  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", entry->name, "max-width-chars", 40, "ellipsize",
-                                            PANGO_ELLIPSIZE_MIDDLE, NULL));
+  GtkWidget *label = ts_label_new(entry->name, NULL, "max-width-chars", 40, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+  GtkWidget *box = ts_box_new(GTK_ORIENTATION_HORIZONTAL, 5, ts_swatch_new(entry->ink), label, NULL);
   GtkWidget *button =
       ts_with_tooltip(g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "name", entry->name, "active",
                                    !entry->is_hidden, "has-frame", FALSE, "focus-on-click", FALSE, NULL),
@@ -71,7 +70,8 @@ void ts_legend_show(TsLegend *self, TsPainter *painter) {
     add_button(self, ts_painter_legend(painter, i));
 }
 
-/* Sets the buttons like words, in lines `width` wide, and returns the height. GtkFlowBox would make columns. */
+/* Places the buttons one after another, in lines `width` wide, and returns the height. GtkFlowBox would make columns.
+ */
 static int flow(GtkWidget *widget, int width, gboolean allocate) {
   int x = 0;
   int y = 0;

@@ -4,9 +4,6 @@
 
 #include "widgets/style.h"
 
-/* The zoom level beside it grows by a digit now and then, which is no reason to paint it again. */
-#define MAX_STRETCH 0.03
-
 struct _TsMinimap {
   GtkWidget parent_instance;
   TsViewport *viewport;
@@ -64,11 +61,11 @@ static void paint_picture(TsMinimap *self, TsPainter *painter, const TsFrame *ow
   cairo_destroy(cr);
 }
 
-static gboolean picture_serves(const TsMinimap *self, const TsFrame *own) {
+static gboolean is_picture_current(const TsMinimap *self, const TsFrame *own) {
   TsView view = self->pictured.view;
   return self->picture && ts_themes_share_colors(&self->theme, own->theme) && view.x0 == own->view.x0 &&
          view.x1 == own->view.x1 && view.y0 == own->view.y0 && view.y1 == own->view.y1 &&
-         self->pictured.height == own->height && fabs(own->width / self->pictured.width - 1) <= MAX_STRETCH;
+         self->pictured.height == own->height && self->pictured.width == own->width;
 }
 
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
@@ -78,16 +75,13 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   TsPainter *painter = get_frames(self, &own, &shown);
   if (!painter || own.width < 1 || own.height < 1)
     return;
-  if (!picture_serves(self, &own))
+  if (!is_picture_current(self, &own))
     paint_picture(self, painter, &own);
   cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, own.width, own.height));
   TsCanvas canvas = {cr, own.theme};
   TsRect window = window_of(painter, &own, &shown);
-  cairo_save(cr);
-  cairo_scale(cr, own.width / self->pictured.width, 1);
   cairo_set_source_surface(cr, self->picture, 0, 0);
   cairo_paint(cr);
-  cairo_restore(cr);
   cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
   ts_canvas_add_rect(&canvas, window);
   ts_canvas_fill(&canvas, own.area, ts_color_fade(own.theme->background, 0.62));
@@ -111,9 +105,7 @@ static void move_window(TsMinimap *self, double x, double y, gboolean is_first) 
     self->grab_x = holds_window ? dx : 0;
     self->grab_y = holds_window ? dy : 0;
   }
-  dx -= self->grab_x;
-  dy -= self->grab_y;
-  ts_viewport_set_view(self->viewport, (TsView){view.x0 + dx, view.x1 + dx, view.y0 + dy, view.y1 + dy});
+  ts_viewport_set_view(self->viewport, ts_view_shift(view, dx - self->grab_x, dy - self->grab_y));
 }
 
 static void on_drag_begin(TsMinimap *self, double x, double y, GtkGesture *drag) {

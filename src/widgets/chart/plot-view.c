@@ -2,6 +2,7 @@
 
 #include "widgets/paint/series-painter.h"
 #include "widgets/pending.h"
+#include "widgets/simple-widget.h"
 
 struct _TsPlotView {
   AdwBin parent_instance;
@@ -12,8 +13,6 @@ struct _TsPlotView {
   guint32 cursor; /* the point that the arrow keys move from */
   gboolean scale_to_limits;
 };
-
-G_DEFINE_FINAL_TYPE(TsPlotView, ts_plot_view, ADW_TYPE_BIN)
 
 /* Either a question, or a plot to shape again. */
 typedef struct {
@@ -130,17 +129,14 @@ static void on_stepped(TsPlotView *self, int dx, int dy, guint flags) {
     choose(self, id, flags & TS_PICK_EXTEND);
 }
 
-static void finalize(GObject *object) {
-  pva_id_set_unref(TS_PLOT_VIEW(object)->selection);
-  G_OBJECT_CLASS(ts_plot_view_parent_class)->finalize(object);
+static void clear(TsPlotView *self) {
+  pva_id_set_unref(self->selection);
 }
 
-static void ts_plot_view_class_init(TsPlotViewClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-  g_signal_new("selected", TS_TYPE_PLOT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-}
+TS_DEFINE_WIDGET(TsPlotView, ts_plot_view, ADW_TYPE_BIN, clear, {"selected", {G_TYPE_POINTER}})
 
-static void ts_plot_view_init(TsPlotView *self) {
+TsPlotView *ts_plot_view_new(void) {
+  TsPlotView *self = g_object_new(TS_TYPE_PLOT_VIEW, NULL);
   self->cursor = PVA_NONE;
   self->chart = ts_chart_new();
   self->pending = ts_pending_new(GTK_WIDGET(self->chart));
@@ -148,8 +144,5 @@ static void ts_plot_view_init(TsPlotView *self) {
   g_signal_connect_swapped(ts_chart_get_viewport(self->chart), "picked", G_CALLBACK(on_picked), self);
   g_signal_connect_swapped(ts_chart_get_viewport(self->chart), "stepped", G_CALLBACK(on_stepped), self);
   g_signal_connect_swapped(ts_chart_get_legend(self->chart), "changed", G_CALLBACK(on_legend_changed), self);
-}
-
-TsPlotView *ts_plot_view_new(void) {
-  return g_object_new(TS_TYPE_PLOT_VIEW, NULL);
+  return self;
 }

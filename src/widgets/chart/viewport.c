@@ -126,15 +126,11 @@ void ts_viewport_zoom_by(TsViewport *self, double x_factor, double y_factor) {
                         frame.area.y + frame.area.height / 2);
 }
 
-static TsView shifted(TsView view, double dx, double dy) {
-  return (TsView){view.x0 + dx, view.x1 + dx, view.y0 + dy, view.y1 + dy};
-}
-
 void ts_viewport_pan(TsViewport *self, double dx, double dy) {
   TsFrame frame;
   if (ts_viewport_get_frame(self, &frame))
-    ts_viewport_set_view(self, shifted(frame.view, ts_frame_data_x(&frame, 0) - ts_frame_data_x(&frame, dx),
-                                       ts_frame_data_y(&frame, 0) - ts_frame_data_y(&frame, dy)));
+    ts_viewport_set_view(self, ts_view_shift(frame.view, ts_frame_data_x(&frame, 0) - ts_frame_data_x(&frame, dx),
+                                             ts_frame_data_y(&frame, 0) - ts_frame_data_y(&frame, dy)));
 }
 
 void ts_viewport_reveal(TsViewport *self, double x, double y) {
@@ -142,8 +138,8 @@ void ts_viewport_reveal(TsViewport *self, double x, double y) {
   if (!ts_viewport_get_frame(self, &frame))
     return;
   TsView view = frame.view;
-  ts_viewport_set_view(self, shifted(view, x < view.x0 || x > view.x1 ? x - (view.x0 + view.x1) / 2 : 0,
-                                     y < view.y0 || y > view.y1 ? y - (view.y0 + view.y1) / 2 : 0));
+  ts_viewport_set_view(self, ts_view_shift(view, x < view.x0 || x > view.x1 ? x - (view.x0 + view.x1) / 2 : 0,
+                                           y < view.y0 || y > view.y1 ? y - (view.y0 + view.y1) / 2 : 0));
 }
 
 void ts_viewport_set_painter(TsViewport *self, TsPainter *painter) {
@@ -207,18 +203,10 @@ void ts_viewport_set_band(TsViewport *self, const TsRect *band) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-static graphene_rect_t to_graphene(TsRect rect) {
-  return GRAPHENE_RECT_INIT(rect.x, rect.y, rect.width, rect.height);
-}
-
 static void shade(GtkSnapshot *snapshot, const TsFrame *frame, TsRect rect, TsColor color) {
-  double left = MAX(rect.x, 0);
-  double top = MAX(rect.y, 0);
-  TsRect cut = {left, top, MIN(rect.x + rect.width, frame->width) - left,
-                MIN(rect.y + rect.height, frame->height) - top};
+  graphene_rect_t bounds = ts_graphene_rect(rect);
   GdkRGBA rgba = ts_rgba(color);
-  graphene_rect_t bounds = to_graphene(cut);
-  if (cut.width > 0 && cut.height > 0)
+  if (graphene_rect_intersection(&bounds, &GRAPHENE_RECT_INIT(0, 0, frame->width, frame->height), &bounds))
     gtk_snapshot_append_color(snapshot, &rgba, &bounds);
 }
 
@@ -229,14 +217,10 @@ static void snapshot_hover(TsViewport *self, GtkSnapshot *snapshot, const TsFram
   shade(snapshot, frame, hit.rect, ts_color_fade(self->theme.text, hit.rect.width > 3 ? 0.16 : 0.5));
   if (hit.tooltip->len == 0)
     return;
-  cairo_surface_t *scratch = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
-  cairo_t *cr = cairo_create(scratch);
-  g_auto(TsCanvas) measure = ts_canvas_make(cr, &self->theme);
+  g_auto(TsCanvas) measure = ts_canvas_make(NULL, &self->theme);
   TsRect box = ts_tooltip_bounds(&measure, frame, hit.tooltip->str, self->pointer_x, self->pointer_y);
-  cairo_destroy(cr);
-  cairo_surface_destroy(scratch);
-  graphene_rect_t bounds = to_graphene(box);
-  cr = gtk_snapshot_append_cairo(snapshot, &bounds);
+  graphene_rect_t bounds = ts_graphene_rect(box);
+  cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &bounds);
   g_auto(TsCanvas) canvas = ts_canvas_make(cr, &self->theme);
   ts_tooltip_paint(&canvas, box, hit.tooltip->str);
   cairo_destroy(cr);

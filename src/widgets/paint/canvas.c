@@ -10,7 +10,10 @@
 #define RECTS_PER_FILL 48
 
 TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme) {
-  TsCanvas canvas = {cr, theme, pango_cairo_create_layout(cr)};
+  PangoContext *context =
+      cr ? pango_cairo_create_context(cr) : pango_font_map_create_context(pango_cairo_font_map_get_default());
+  TsCanvas canvas = {cr, theme, pango_layout_new(context)};
+  g_object_unref(context);
   PangoFontDescription *font = pango_font_description_new();
   pango_font_description_set_family(font, theme->font_family);
   pango_font_description_set_absolute_size(font, theme->em * PANGO_SCALE);
@@ -61,20 +64,16 @@ void ts_canvas_fill_all(TsCanvas *canvas, const TsRect *rects, guint n_rects, Ts
   }
 }
 
-static TsRect inset(TsRect rect, double by) {
-  return (TsRect){rect.x + by, rect.y + by, rect.width - 2 * by, rect.height - 2 * by};
-}
-
 void ts_canvas_outline(TsCanvas *canvas, TsRect rect, TsColor color, double line_width) {
   ts_canvas_color(canvas, color);
   cairo_set_line_width(canvas->cr, line_width);
-  ts_canvas_add_rect(canvas, inset(rect, line_width / 2));
+  ts_canvas_add_rect(canvas, ts_rect_grow(rect, -line_width / 2));
   cairo_stroke(canvas->cr);
 }
 
 void ts_canvas_mark_selected(TsCanvas *canvas, TsRect rect) {
-  ts_canvas_outline(canvas, inset(rect, -1), canvas->theme->background, 2);
-  ts_canvas_outline(canvas, inset(rect, -2), canvas->theme->text, 2);
+  ts_canvas_outline(canvas, ts_rect_grow(rect, 1), canvas->theme->background, 2);
+  ts_canvas_outline(canvas, ts_rect_grow(rect, 2), canvas->theme->text, 2);
 }
 
 void ts_canvas_push_clip(TsCanvas *canvas, TsRect rect) {

@@ -15,12 +15,17 @@ typedef struct {
   PangoLayout *layout;
 } TsCanvas;
 
+/* With a NULL `cr`, it can only measure text. */
 TsCanvas ts_canvas_make(cairo_t *cr, const TsTheme *theme);
 void ts_canvas_clear(TsCanvas *canvas);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsCanvas, ts_canvas_clear)
 
 static inline gboolean ts_rect_contains(TsRect rect, double x, double y) {
   return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
+}
+
+static inline TsRect ts_rect_grow(TsRect rect, double by) {
+  return (TsRect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
 }
 
 /* On whole pixels, and at least one wide and high. */

@@ -34,8 +34,8 @@ double ts_figure_natural_height(const TsPainter *painter, const TsTheme *theme, 
   return usual;
 }
 
-/* Sets the entries that are not hidden like words, from `top` down, and returns where they end. */
-static double set_legend(TsCanvas *canvas, const TsPainter *painter, double width, double top, gboolean paints) {
+/* Lists the entries that are not hidden, in as many lines as they need from `top` down. Returns where they end. */
+static double lay_out_legend(TsCanvas *canvas, const TsPainter *painter, double width, double top) {
   double em = canvas->theme->em;
   double x = em;
   double y = top + em * 0.8;
@@ -48,7 +48,7 @@ static double set_legend(TsCanvas *canvas, const TsPainter *painter, double widt
       x = em;
       y += em * 1.6;
     }
-    if (paints) {
+    if (canvas->cr) {
       ts_canvas_fill(canvas, (TsRect){round(x), round(y - em * 0.45), round(em * 0.9), round(em * 0.9)},
                      ts_theme_ink(canvas->theme, entry->ink));
       ts_canvas_text(canvas, entry->name, x + em * 1.3, y, text_width, 0, canvas->theme->text);
@@ -66,34 +66,25 @@ static void paint_panel(TsCanvas *canvas, const TsPanel *panel, double width, do
   cairo_restore(canvas->cr);
 }
 
-/* Returns the height. */
-static double set_figure(const TsFigure *figure, cairo_t *cr, gboolean paints) {
+/* Paints it, unless `cr` is NULL. Returns the height. */
+static double lay_out(const TsFigure *figure, cairo_t *cr) {
   g_auto(TsCanvas) canvas = ts_canvas_make(cr, figure->theme);
   double em = figure->theme->em;
   double y = 0;
   for (guint i = 0; i < figure->n_panels; i++) {
     const TsPanel *panel = &figure->panels[i];
-    if (paints && panel->painter->title)
+    if (cr && panel->painter->title)
       ts_canvas_text(&canvas, panel->painter->title, em, y + em * 1.4, figure->width - 2 * em, TS_TEXT_BOLD,
                      figure->theme->text);
     y += round(em * 2.4);
-    if (paints)
+    if (cr)
       paint_panel(&canvas, panel, figure->width, y);
-    y = set_legend(&canvas, panel->painter, figure->width, y + panel->height, paints);
+    y = lay_out_legend(&canvas, panel->painter, figure->width, y + panel->height);
   }
-  if (paints && figure->caption)
+  if (cr && figure->caption)
     ts_canvas_text(&canvas, figure->caption, figure->width - em, y + em, figure->width - 2 * em, TS_TEXT_END,
                    figure->theme->dim_text);
   return ceil(y + em * (figure->caption ? 2.2 : 0.6));
-}
-
-static double measure(const TsFigure *figure) {
-  cairo_surface_t *scratch = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
-  cairo_t *cr = cairo_create(scratch);
-  double height = set_figure(figure, cr, FALSE);
-  cairo_destroy(cr);
-  cairo_surface_destroy(scratch);
-  return height;
 }
 
 /* A chart that scrolls would be cut off, which is fine only for a table that has the figure to itself. */
@@ -117,7 +108,7 @@ static double fit_panels(TsFigure *figure, TsPanel *panels) {
   figure->panels = panels;
   figure->width = MAX(width, MIN_WIDTH_EMS * figure->theme->em);
   double room;
-  while ((room = figure->height * figure->width / width - measure(figure)) < 0)
+  while ((room = figure->height * figure->width / width - lay_out(figure, NULL)) < 0)
     figure->width = ceil(figure->width * 1.05);
   for (guint i = 0; i < figure->n_panels; i++) {
     double share = floor(room * natural[i].height / all);
@@ -176,7 +167,7 @@ static cairo_surface_t *make_surface(TsFigureFormat format, double width, double
 GBytes *ts_figure_render(const TsFigure *figure, TsFigureFormat format, GError **error) {
   double scale = format == TS_FIGURE_PNG ? figure->scale : 1;
   double width = round(figure->width * scale);
-  double height = round((figure->height > 0 ? figure->height : measure(figure)) * scale);
+  double height = round((figure->height > 0 ? figure->height : lay_out(figure, NULL)) * scale);
   TsFigure fitted = *figure;
   g_autofree TsPanel *panels = g_new(TsPanel, figure->n_panels);
   if (figure->height > 0)
@@ -192,7 +183,7 @@ GBytes *ts_figure_render(const TsFigure *figure, TsFigureFormat format, GError *
   cairo_set_source_rgb(cr, paper.red, paper.green, paper.blue);
   cairo_paint(cr);
   cairo_scale(cr, scale, scale);
-  set_figure(&fitted, cr, TRUE);
+  lay_out(&fitted, cr);
   cairo_status_t status = cairo_status(cr);
   cairo_destroy(cr);
   if (status == CAIRO_STATUS_SUCCESS && format == TS_FIGURE_PNG)

@@ -10,6 +10,10 @@ typedef struct {
   double x0, x1, y0, y1;
 } TsView;
 
+static inline TsView ts_view_shift(TsView view, double dx, double dy) {
+  return (TsView){view.x0 + dx, view.x1 + dx, view.y0 + dy, view.y1 + dy};
+}
+
 /* How the vertical axis behaves. The horizontal one always zooms and pans. */
 typedef enum {
   TS_Y_FIXED,   /* the painter fits it to the frame */
@@ -93,6 +97,11 @@ void ts_hit_clear(TsHit *hit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsHit, ts_hit_clear)
 /* Adds a line to the tooltip. */
 void ts_hit_add(TsHit *hit, const char *label, const char *value);
+
+/* What goes before a name that is of one report. */
+static inline const char *ts_side_prefix(gboolean is_comparison, guint side) {
+  return !is_comparison ? "" : side ? "B: " : "A: ";
+}
 
 /* From data to pixels, and back. */
 static inline double ts_frame_x(const TsFrame *frame, double x) {

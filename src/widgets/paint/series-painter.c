@@ -305,7 +305,7 @@ static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
   guint n_stacks = self->shape->stacks->len;
   while (n_stacks && member_of(self, stack_at(self, n_stacks - 1), 0)->style == PVA_SERIES_MARKS)
     n_stacks--;
-  n_stacks = self->shows_statistics && !plot->note && n_stacks <= 2 ? n_stacks : 0;
+  n_stacks = !plot->note && n_stacks <= 2 ? n_stacks : 0;
   for (guint s = 0; s < n_stacks; s++) {
     const PvaStack *stack = stack_at(self, s);
     PvaSummary summary = pva_stack_summarise(stack, points.first, points.end);
@@ -403,7 +403,6 @@ TsSeriesPainter *ts_series_painter_new(const PvaPlot *plot, const char *const *h
   static const TsPainterClass klass = {paint, paint_minimap, hit_point, clear};
   TsSeriesPainter *self = ts_painter_new(&klass, sizeof *self, plot->title);
   self->shape = pva_plot_shape_new(plot, hidden);
-  self->shows_statistics = TRUE;
   self->base.extent = (TsView){0, plot->n_points, 0, 1};
   self->base.min_x_span = 4;
   self->base.y_rises = TRUE;

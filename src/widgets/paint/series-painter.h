@@ -11,7 +11,6 @@ typedef struct {
   PvaPlotShape *shape;
   PvaIdSet *selection;      /* ids of points; may be NULL */
   gboolean scale_to_limits; /* makes room for limits that are far above the data */
-  gboolean shows_statistics;
 } TsSeriesPainter;
 
 /* Takes time in proportion to the plot. `hidden` holds names of series, and may be NULL. */

@@ -49,7 +49,7 @@ static void start(GtkWidget *owner, const PvaJob *job, Export *export) {
   pva_ask(&waiter->slot, job, export, waiter);
 }
 
-/* The widget to speak from: the owner, or else any window. NULL when none is left. */
+/* The widget that shows the outcome: the owner, or else any window. NULL when none is left. */
 static GtkWidget *finish(Waiter *waiter) {
   GtkWidget *owner = waiter->owner;
   GApplication *application = g_application_get_default();
@@ -113,7 +113,7 @@ void ts_table_copy_row(GtkWidget *owner, const TsTableSource *source, guint posi
   export_free(export);
 }
 
-/* The table that shows, if it cannot be had again. */
+/* The table in the language of the source; the one on screen if it cannot be made again. */
 static PvaTable *untranslated(const Export *export, GCancellable *cancellable) {
   const TsTableRequest *origin = export->origin;
   if (!origin)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "widgets/controls.h"
 #include "widgets/style.h"
 #include "widgets/term-tooltips.h"
 
@@ -49,17 +50,12 @@ static gboolean explain(TsTableHeader *self, int x, int y, gboolean by_key, GtkT
 
 static void add_heading(TsTableHeader *self) {
   Heading heading = {
-      .box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0),
       .arrow = g_object_new(GTK_TYPE_IMAGE, "valign", GTK_ALIGN_START, NULL),
       .title = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
-      .total = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
-                            (const char *[]){"total", "numeric", NULL}, NULL),
+      .total = ts_label_new(NULL, "total numeric", "ellipsize", PANGO_ELLIPSIZE_END, NULL),
   };
-  GtkBox *lines = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-  gtk_box_append(lines, GTK_WIDGET(heading.title));
-  gtk_box_append(lines, GTK_WIDGET(heading.total));
-  gtk_box_append(GTK_BOX(heading.box), GTK_WIDGET(lines));
-  gtk_box_append(GTK_BOX(heading.box), heading.arrow);
+  GtkWidget *lines = ts_box_new(GTK_ORIENTATION_VERTICAL, 0, heading.title, heading.total, NULL);
+  heading.box = ts_box_new(GTK_ORIENTATION_HORIZONTAL, 0, lines, heading.arrow, NULL);
   heading.button = g_object_new(GTK_TYPE_BUTTON, "child", heading.box, "has-frame", FALSE, "focus-on-click", FALSE,
                                 "has-tooltip", TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_COLUMN_HEADER, NULL);
   g_signal_connect_swapped(heading.button, "clicked", G_CALLBACK(on_clicked), self);

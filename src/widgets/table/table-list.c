@@ -25,8 +25,12 @@ struct _TsTableList {
   guint tick;
 };
 
+/* The header is measured here, since the scrolled window needs its height before the first allocation. */
 static gboolean get_border(GtkScrollable *scrollable, GtkBorder *border) {
-  *border = (GtkBorder){.top = ((TsTableList *)scrollable)->header_height};
+  int height;
+  gtk_widget_measure(GTK_WIDGET(((TsTableList *)scrollable)->header), GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL,
+                     NULL);
+  *border = (GtkBorder){.top = height};
   return TRUE;
 }
 
@@ -79,13 +83,13 @@ static void fit_columns(TsTableList *self) {
     ts_column_geometries_fit(source->geometries, source->order, ts_table_source_sorted(source), layout);
 }
 
-static void forget_drawings(TsTableList *self) {
+static void refresh_rows(TsTableList *self) {
   for (guint i = 0; i < self->rows->len; i++)
     ts_table_row_refresh(self->rows->pdata[i]);
 }
 
 void ts_table_list_redraw(TsTableList *self) {
-  forget_drawings(self);
+  refresh_rows(self);
   gtk_widget_queue_allocate(GTK_WIDGET(self));
 }
 
@@ -101,16 +105,16 @@ static void add_rows(TsTableList *self) {
   }
 }
 
-static gboolean catch_up(GtkWidget *widget, GdkFrameClock *clock, gpointer unused) {
+static gboolean add_rows_on_tick(GtkWidget *widget, GdkFrameClock *clock, gpointer unused) {
   TS_TABLE_LIST(widget)->tick = 0;
   add_rows(TS_TABLE_LIST(widget));
   gtk_widget_queue_allocate(widget);
   return G_SOURCE_REMOVE;
 }
 
-static void catch_up_later(TsTableList *self) {
+static void add_rows_later(TsTableList *self) {
   if (!self->tick)
-    self->tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), catch_up, NULL, NULL);
+    self->tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), add_rows_on_tick, NULL, NULL);
 }
 
 static void configure(GtkAdjustment *adjustment, double length, double page, double step) {
@@ -127,7 +131,7 @@ void ts_table_list_update(TsTableList *self) {
   fit_columns(self);
   ts_table_header_update(self->header);
   add_rows(self);
-  forget_drawings(self);
+  refresh_rows(self);
   configure_height(self);
   gtk_widget_queue_resize(GTK_WIDGET(self));
 }
@@ -156,7 +160,7 @@ static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
   TsTableList *self = TS_TABLE_LIST(widget);
   if (pango_context_get_serial(gtk_widget_get_pango_context(widget)) != self->font_serial) {
     fit_columns(self);
-    forget_drawings(self);
+    refresh_rows(self);
   }
   gtk_widget_measure(GTK_WIDGET(self->header), orientation, -1, minimum, natural, NULL, NULL);
   if (orientation == GTK_ORIENTATION_VERTICAL)
@@ -167,7 +171,7 @@ static void allocate_rows(TsTableList *self) {
   guint first = top_of_view(self) / self->row_height;
   guint end = MIN(ceil((top_of_view(self) + self->page_height) / self->row_height), n_listed(self));
   if (end > first + self->rows->len)
-    catch_up_later(self);
+    add_rows_later(self);
   for (guint position = first; position < first + self->rows->len; position++) {
     GtkWidget *row = self->rows->pdata[position % self->rows->len];
     gtk_widget_set_child_visible(row, position < end);
@@ -194,7 +198,7 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
   if (self->wants_reveal)
     ts_table_list_reveal(self, TRUE);
   if (source->scroll != round(gtk_adjustment_get_value(across)))
-    forget_drawings(self);
+    refresh_rows(self);
   source->scroll = round(gtk_adjustment_get_value(across));
   gtk_widget_size_allocate(GTK_WIDGET(self->header), &(GtkAllocation){0, 0, width, self->header_height}, -1);
   allocate_rows(self);

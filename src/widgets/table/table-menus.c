@@ -1,5 +1,6 @@
 /* A table's actions, and the menus that offer them. */
 #include "widgets/bindings.h"
+#include "widgets/controls.h"
 #include "widgets/file-dialogs.h"
 #include "widgets/links.h"
 #include "widgets/style.h"
@@ -60,9 +61,7 @@ static void make_chooser(GtkMenuButton *button, gpointer data) {
     g_signal_connect_swapped(check, "toggled", G_CALLBACK(on_column_toggled), self);
     gtk_box_append(box, check);
   }
-  GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                     "propagate-natural-height", TRUE, "max-content-height", 480, "child", box, NULL);
-  gtk_menu_button_set_popover(button, g_object_new(GTK_TYPE_POPOVER, "child", scroller, NULL));
+  gtk_menu_button_set_popover(button, ts_popover_new(ts_scroller_new(box, 480)));
 }
 
 static GMenuModel *make_menu(TsTableView *self) {
@@ -108,46 +107,39 @@ static void on_file_chosen(GtkWidget *self, GFile *file, gpointer unused) {
   ts_table_view_save(TS_TABLE_VIEW(self), file);
 }
 
-static void act(GtkWidget *widget, const char *action, GVariant *parameter) {
-  TsTableView *self = TS_TABLE_VIEW(widget);
+static void act(TsTableView *self, GVariant *unused, GAction *activated) {
+  GtkWidget *widget = GTK_WIDGET(self);
+  const char *action = g_action_get_name(activated);
   const PvaTable *table = ts_table_view_get_table(self);
   if (!table || !table->n_columns || ts_pending_get_message(self->pending))
     return;
   g_autofree char *name = g_strconcat(*table->columns[0].title ? table->columns[0].title : _("Table"), ".csv", NULL);
   if (g_str_has_suffix(action, "fold-all"))
-    ts_table_view_fold_all(self, g_str_equal(action, "table.fold-all"));
-  else if (g_str_equal(action, "table.save"))
+    ts_table_view_fold_all(self, g_str_equal(action, "fold-all"));
+  else if (g_str_equal(action, "save"))
     ts_choose_output(widget, _("Save the Table as CSV"), name, on_file_chosen, NULL, NULL);
-  else if (g_str_equal(action, "table.copy"))
+  else if (g_str_equal(action, "copy"))
     ts_table_copy(widget, &self->source);
   else if (self->source.selected != PVA_NONE)
     ts_table_copy_row(widget, &self->source, self->source.selected);
 }
 
-static const char *const actions[] = {"copy", "copy-row", "save", "fold-all", "unfold-all"};
-
-void ts_table_view_install_actions(GtkWidgetClass *klass) {
-  for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
-    g_autofree char *name = g_strconcat("table.", actions[i], NULL);
-    gtk_widget_class_install_action(klass, g_intern_string(name), NULL, act);
-  }
-  gtk_widget_class_add_binding_action(klass, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row", NULL);
-}
-
-static void forward(GAction *action, GVariant *parameter, GtkWidget *self) {
-  g_autofree char *name = g_strconcat("table.", g_action_get_name(action), NULL);
-  act(self, name, NULL);
-}
-
 void ts_table_view_add_menus(TsTableView *self) {
-  /* The toolbar may be moved out of the view, so it has actions of its own. */
+  static const char *const actions[] = {"copy", "copy-row", "save", "fold-all", "unfold-all"};
   g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
   for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
     g_autoptr(GSimpleAction) action = g_simple_action_new(actions[i], NULL);
-    g_signal_connect_object(action, "activate", G_CALLBACK(forward), self, 0);
+    g_signal_connect_object(action, "activate", G_CALLBACK(act), self, G_CONNECT_SWAPPED);
     g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(action));
   }
-  ts_with_tooltip(self->more, _("Copy, save or fold the table"));
+  self->chooser =
+      g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Columns"), "has-frame", FALSE, "sensitive", FALSE, NULL);
+  self->more = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "has-frame", FALSE, "sensitive",
+                            FALSE, "tooltip-text", _("Copy, save or fold the table"), NULL);
+  ts_widget_set_accessible_name(self->more, _("Copy, save or fold the table"));
+  ts_box_append(self->toolbar, self->chooser, self->more, NULL);
+  gtk_widget_insert_action_group(GTK_WIDGET(self), "table", G_ACTION_GROUP(group));
+  /* The toolbar may be moved out of the view. */
   gtk_widget_insert_action_group(self->more, "table", G_ACTION_GROUP(group));
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->chooser), make_chooser, self, NULL);
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->more), make_more, self, NULL);

@@ -11,14 +11,11 @@ void ts_table_request_clear(TsTableRequest *request) {
 }
 
 TsTableRequest *ts_table_request_copy(const TsTableRequest *request) {
-  const PvaQuestion *question = request->question;
   TsTableRequest *copy = g_new(TsTableRequest, 1);
   *copy = (TsTableRequest){request->func, NULL,         request->table ? pva_table_ref(request->table) : NULL,
                            request->link, request->row, request->reveals};
   copy->asker = request->asker;
-  if (question)
-    copy->question =
-        pva_question_new(question->reports[0], &question->queries[0], question->reports[1], &question->queries[1]);
+  copy->question = request->question ? pva_question_copy(request->question) : NULL;
   return copy;
 }
 

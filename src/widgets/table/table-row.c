@@ -52,13 +52,9 @@ void ts_table_row_refresh(TsTableRow *self) {
   self->position = PVA_NONE;
 }
 
-static graphene_rect_t bounds_of(TsRect rect) {
-  return GRAPHENE_RECT_INIT(rect.x, rect.y, rect.width, rect.height);
-}
-
 static void fill(gpointer snapshot, TsRect rect, TsColor color) {
   GdkRGBA rgba = ts_rgba(color);
-  graphene_rect_t bounds = bounds_of(rect);
+  graphene_rect_t bounds = ts_graphene_rect(rect);
   gtk_snapshot_append_color(snapshot, &rgba, &bounds);
 }
 
@@ -71,7 +67,7 @@ static void write_layout(gpointer snapshot, PangoLayout *layout, double x, doubl
 }
 
 static cairo_t *open_context(gpointer snapshot, TsRect rect) {
-  graphene_rect_t bounds = bounds_of(rect);
+  graphene_rect_t bounds = ts_graphene_rect(rect);
   return gtk_snapshot_append_cairo(snapshot, &bounds);
 }
 

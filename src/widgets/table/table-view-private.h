@@ -7,7 +7,7 @@
 #include "widgets/table/table-view.h"
 
 struct _TsTableView {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
   GtkWidget *toolbar, *tools, *filter, *only_changes, *note, *chooser, *more, *scroller, *empty;
   TsPending *pending;
   TsTableList *list;
@@ -32,7 +32,6 @@ PvaTableView ts_table_view_read_controls(TsTableView *self);
 void ts_table_view_add_input(TsTableView *self);
 
 /* table-menus.c */
-void ts_table_view_install_actions(GtkWidgetClass *klass);
 void ts_table_view_add_menus(TsTableView *self);
 /* Shows the columns that the user chose last time. */
 void ts_table_view_recall_columns(TsTableView *self);

@@ -1,7 +1,8 @@
+#include "widgets/controls.h"
 #include "widgets/style.h"
 #include "widgets/table/table-view-private.h"
 
-G_DEFINE_FINAL_TYPE(TsTableView, ts_table_view, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE(TsTableView, ts_table_view, GTK_TYPE_BOX)
 
 const PvaTable *ts_table_view_get_table(TsTableView *self) {
   return self->source.order ? self->source.order->table : NULL;
@@ -27,8 +28,7 @@ static void update_view(TsTableView *self, guint position) {
   gtk_widget_set_sensitive(self->chooser, table->n_columns > 1);
   gtk_widget_set_sensitive(self->more, table->n_rows > 0);
   const char *note = table->n_rows && table->note ? table->note : "";
-  g_object_set(self->note, "label", note, NULL);
-  ts_with_tooltip(self->note, *note ? note : NULL);
+  g_object_set(self->note, "label", note, "tooltip-text", *note ? note : NULL, NULL);
   gtk_widget_set_visible(self->only_changes, table->is_comparison);
   gtk_label_set_label(GTK_LABEL(self->empty), table->n_rows ? _("No row matches.")
                                               : table->note ? table->note
@@ -181,10 +181,6 @@ void ts_table_view_set_origin(TsTableView *self, PvaTableAsker asker, PvaQuestio
   self->origin.question = question;
 }
 
-void ts_table_view_set_asker(TsTableView *self, PvaTableAsker asker) {
-  self->asker = asker;
-}
-
 void ts_table_view_say(TsTableView *self, const char *message) {
   ts_table_request_clear(&self->wanted);
   ts_pending_say(self->pending, message);
@@ -266,7 +262,7 @@ void ts_table_view_move_to(TsTableView *self, guint position) {
   ts_table_list_reveal(self->list, FALSE);
   if (self->twin)
     ts_table_list_select(self->twin->list, position);
-  if (self->is_refreshing) { /* whose answer would select the row of before */
+  if (self->is_refreshing) { /* its answer would select the earlier row again */
     self->wanted.reveals = FALSE;
     ts_table_view_refresh(self);
   }
@@ -274,15 +270,15 @@ void ts_table_view_move_to(TsTableView *self, guint position) {
     g_signal_emit_by_name(self, "row-selected", row);
 }
 
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
-  gtk_widget_set_visible(TS_TABLE_VIEW(object)->toolbar, g_value_get_boolean(value));
+void ts_table_view_hide_toolbar(TsTableView *self) {
+  gtk_widget_set_visible(self->toolbar, FALSE);
 }
 
 static void dispose(GObject *object) {
   TsTableView *self = TS_TABLE_VIEW(object);
   self->is_updating = TRUE;
   ts_table_view_lock(self, NULL);
-  ts_widget_unparent_children(GTK_WIDGET(self));
+  ts_widget_unparent_children(GTK_WIDGET(self)); /* while they still have their source */
   ts_table_request_clear(&self->wanted);
   ts_table_request_clear(&self->origin);
   g_clear_pointer(&self->source.order, pva_table_order_free);
@@ -301,43 +297,49 @@ static void finalize(GObject *object) {
 }
 
 static void ts_table_view_class_init(TsTableViewClass *klass) {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = dispose;
   G_OBJECT_CLASS(klass)->finalize = finalize;
-  G_OBJECT_CLASS(klass)->set_property = set_property;
-  g_object_class_install_property(
-      G_OBJECT_CLASS(klass), 1,
-      g_param_spec_boolean("has-toolbar", NULL, NULL, TRUE, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
   g_signal_new("row-selected", TS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
   g_signal_new("loaded", TS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_type_ensure(TS_TYPE_PENDING);
-  gtk_widget_class_set_css_name(widget_class, "tableview");
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/table/table-view.ui");
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, toolbar);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, tools);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, filter);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, only_changes);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, note);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, chooser);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, scroller);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, empty);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, pending);
-  gtk_widget_class_bind_template_child(widget_class, TsTableView, more);
-  gtk_widget_class_bind_template_callback(widget_class, rewind_and_refresh);
-  ts_table_view_install_actions(widget_class);
+  gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(klass), GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row", NULL);
 }
 
-static void ts_table_view_init(TsTableView *self) {
-  gtk_widget_init_template(GTK_WIDGET(self));
-  self->source = (TsTableSource){.geometries = ts_column_geometries_new(), .selected = PVA_NONE};
-  ts_table_request_clear(&self->wanted);
-  self->list = ts_table_list_new(&self->source);
-  gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->list));
-  g_signal_connect_object(vadjustment_of(self), "value-changed", G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED);
-  ts_table_view_add_input(self);
+static void make_toolbar(TsTableView *self) {
+  self->filter = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter"), NULL);
+  ts_widget_set_accessible_name(self->filter, _("Filter the rows"));
+  g_signal_connect_swapped(self->filter, "search-changed", G_CALLBACK(rewind_and_refresh), self);
+  self->tools = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+  self->only_changes = GTK_WIDGET(ts_option_new(_("Only differences"), FALSE, G_CALLBACK(rewind_and_refresh), self));
+  gtk_widget_set_visible(self->only_changes, FALSE);
+  self->note =
+      ts_label_new(NULL, "dim-label caption", "hexpand", TRUE, "xalign", 1.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  self->toolbar =
+      ts_box_new(GTK_ORIENTATION_HORIZONTAL, 0, self->filter, self->tools, self->only_changes, self->note, NULL);
+  gtk_widget_add_css_class(self->toolbar, "tools");
   ts_table_view_add_menus(self);
 }
 
+static void ts_table_view_init(TsTableView *self) {
+  self->source = (TsTableSource){.geometries = ts_column_geometries_new(), .selected = PVA_NONE};
+  ts_table_request_clear(&self->wanted);
+  self->list = ts_table_list_new(&self->source);
+  self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hexpand", TRUE, "visible", FALSE, NULL);
+  self->empty =
+      ts_label_new(NULL, "dim-label explanation", "hexpand", TRUE, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
+  self->pending = ts_pending_new(ts_box_new(GTK_ORIENTATION_HORIZONTAL, 0, self->scroller, self->empty, NULL));
+  make_toolbar(self);
+  ts_box_append(self, self->toolbar, self->pending, NULL);
+  g_signal_connect_object(vadjustment_of(self), "value-changed", G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED);
+  ts_table_view_add_input(self);
+}
+
 TsTableView *ts_table_view_new(void) {
-  return g_object_new(TS_TYPE_TABLE_VIEW, NULL);
+  return g_object_new(TS_TYPE_TABLE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+}
+
+TsTableView *ts_table_view_new_bound(TsViewState *state, const char *key, PvaTableAsker asker) {
+  TsTableView *self = ts_table_view_new();
+  self->asker = asker;
+  ts_table_view_bind(self, state, key);
+  return self;
 }

@@ -5,7 +5,6 @@
  *   "row-selected" (guint row)   the user moved to a row of the table
  *   "loaded" ()                  a new table is on screen
  * Actions: table.copy, table.copy-row, table.save, table.fold-all and table.unfold-all.
- * Property: "has-toolbar" (the filter, the column chooser and the table's note; on to begin with).
  */
 #pragma once
 
@@ -16,7 +15,7 @@
 #include "widgets/view-state.h"
 
 #define TS_TYPE_TABLE_VIEW (ts_table_view_get_type())
-G_DECLARE_FINAL_TYPE(TsTableView, ts_table_view, TS, TABLE_VIEW, GtkWidget)
+G_DECLARE_FINAL_TYPE(TsTableView, ts_table_view, TS, TABLE_VIEW, GtkBox)
 
 TsTableView *ts_table_view_new(void);
 /* Takes `question`. The sort order, the filter and the selected link are kept. */
@@ -26,8 +25,6 @@ void ts_table_view_show(TsTableView *self, const PvaTable *table);
 /* After ts_table_view_show(): how to make that table again, which is done to save it without translations. Takes
  * `question`. */
 void ts_table_view_set_origin(TsTableView *self, PvaTableAsker asker, PvaQuestion *question);
-/* How later questions are answered; NULL for pva_question_table(). */
-void ts_table_view_set_asker(TsTableView *self, PvaTableAsker asker);
 /* Shows a message in place of the table. */
 void ts_table_view_say(TsTableView *self, const char *message);
 /* NULL until the first answer. */
@@ -46,6 +43,8 @@ void ts_table_view_move_to(TsTableView *self, guint position);
 /* By the column with this key; with NULL, in the table's own order. */
 void ts_table_view_sort(TsTableView *self, const char *key, gboolean descending);
 void ts_table_view_show_column(TsTableView *self, const char *key, gboolean is_shown);
+/* A view that asks with `asker`, which may be NULL, and is bound to `key`. */
+TsTableView *ts_table_view_new_bound(TsViewState *state, const char *key, PvaTableAsker asker);
 /* Keeps its sort order, filter and scroll under `key`, and saves its columns and "Only differences". Call it before
  * asking. */
 void ts_table_view_bind(TsTableView *self, TsViewState *state, const char *key);
@@ -56,6 +55,8 @@ void ts_table_view_set_highlights(TsTableView *self, GBytes *highlights);
 void ts_table_view_fold_all(TsTableView *self, gboolean folded);
 /* In a comparison, leaves out the rows that are equal. */
 void ts_table_view_set_only_changes(TsTableView *self, gboolean only);
+/* The toolbar has the filter, the table's note and the column chooser. */
+void ts_table_view_hide_toolbar(TsTableView *self);
 /* For a page that has a search of its own. */
 void ts_table_view_hide_filter(TsTableView *self);
 /* Makes two views whose tables have the same rows fold, sort, select and scroll as one; NULL frees them again. */

@@ -50,10 +50,6 @@ static TsColor fill_of(const TsGraphPass *pass, const PvaBox *box) {
   return ts_graph_shade(pass->theme, painter->shading.kind, has_shade ? (double)value / painter->extreme : 0);
 }
 
-static TsRect grow(TsRect rect, double by) {
-  return (TsRect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
-}
-
 static void fill_rounded(const TsGraphPass *pass, TsRect rect, double radius, TsColor color) {
   cairo_t *cr = pass->canvas->cr;
   if (radius <= 0) {
@@ -95,10 +91,10 @@ static void paint_box(const TsGraphPass *pass, const PvaBox *box, TsRect rect) {
     return;
   }
   fill_rounded(pass, rect, radius, border);
-  fill_rounded(pass, grow(rect, -line), radius - line, fill);
+  fill_rounded(pass, ts_rect_grow(rect, -line), radius - line, fill);
 }
 
-/* The next box to paint: what is inside a box is skipped when that is out of view or a speck. */
+/* The next box to paint: what is inside a box is skipped when that is out of view or tiny. */
 static guint32 next_box(const TsGraphPass *pass, guint32 id, TsRect *rect) {
   guint32 count = pass->drawing->boxes->len;
   for (id = id == 0 || pass->is_vector || rect->width + rect->height > 8 ? id + 1
@@ -109,7 +105,7 @@ static guint32 next_box(const TsGraphPass *pass, guint32 id, TsRect *rect) {
   return 0;
 }
 
-static void paint_those(const TsGraphPass *pass, gboolean are_open) {
+static void paint_open_or_closed(const TsGraphPass *pass, gboolean are_open) {
   TsRect rect;
   for (guint32 id = 0; (id = next_box(pass, id, &rect));)
     if (pva_drawing_box(pass->drawing, id)->is_open == are_open)
@@ -117,11 +113,11 @@ static void paint_those(const TsGraphPass *pass, gboolean are_open) {
 }
 
 void ts_graph_paint_groups(const TsGraphPass *pass) {
-  paint_those(pass, TRUE);
+  paint_open_or_closed(pass, TRUE);
 }
 
 void ts_graph_paint_boxes(const TsGraphPass *pass) {
-  paint_those(pass, FALSE);
+  paint_open_or_closed(pass, FALSE);
 }
 
 TsRect ts_graph_expander(const TsGraphPass *pass, guint32 box) {
@@ -267,12 +263,12 @@ void ts_graph_paint_rings(const TsGraphPass *pass) {
     if (!role || !ts_graph_shows(pass, rect) || !is_present(pass, pva_drawing_box(pass->drawing, id)))
       continue;
     if (role & TS_BOX_MATCHES)
-      ts_canvas_outline(pass->canvas, grow(rect, 3), ts_theme_ink(pass->theme, TS_MATCH_INK), 3);
+      ts_canvas_outline(pass->canvas, ts_rect_grow(rect, 3), ts_theme_ink(pass->theme, TS_MATCH_INK), 3);
     else
-      ts_canvas_outline(pass->canvas, grow(rect, 2),
+      ts_canvas_outline(pass->canvas, ts_rect_grow(rect, 2),
                         ts_theme_ink(pass->theme, role & TS_BOX_PRODUCES ? TS_PRODUCER_INK : TS_CONSUMER_INK), 2);
   }
   if (painter->selected.part == TS_GRAPH_BOX)
-    ts_canvas_mark_selected(pass->canvas,
-                            grow(ts_graph_rect(pass, pva_drawing_box(pass->drawing, painter->selected.id)->area), 1));
+    ts_canvas_mark_selected(
+        pass->canvas, ts_rect_grow(ts_graph_rect(pass, pva_drawing_box(pass->drawing, painter->selected.id)->area), 1));
 }

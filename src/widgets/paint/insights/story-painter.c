@@ -14,13 +14,13 @@ static gboolean has_rows(const TsStoryPainter *self) {
 }
 
 /* Where the caption starts, in ems. */
-static double words_height(const TsStoryPainter *self) {
+static double findings_height(const TsStoryPainter *self) {
   const PvaStory *story = &self->story;
   return story->findings->len ? (story->findings->len + 0.5) * LINE_HEIGHT : 0;
 }
 
 static double rows_top(const TsStoryPainter *self) {
-  return words_height(self) + LINE_HEIGHT + (self->style == TS_BARS_STACKED ? STACK_HEIGHT : 0);
+  return findings_height(self) + LINE_HEIGHT + (self->style == TS_BARS_STACKED ? STACK_HEIGHT : 0);
 }
 
 static TsRect band(const TsFrame *frame, double top, double height) {
@@ -36,7 +36,7 @@ static double middle(TsRect rect) {
 }
 
 static TsRect stack_rect(const TsStoryPainter *self, const TsFrame *frame) {
-  return band(frame, words_height(self) + LINE_HEIGHT + 0.3, 1.6);
+  return band(frame, findings_height(self) + LINE_HEIGHT + 0.3, 1.6);
 }
 
 static double stack_x(const TsStoryPainter *self, const TsFrame *frame, double value) {
@@ -161,7 +161,7 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   paint_findings(&self->story, canvas, frame);
   if (!has_rows(self))
     return;
-  ts_canvas_text(canvas, self->story.caption, frame->area.x, middle(band(frame, words_height(self), LINE_HEIGHT)),
+  ts_canvas_text(canvas, self->story.caption, frame->area.x, middle(band(frame, findings_height(self), LINE_HEIGHT)),
                  frame->area.width, TS_TEXT_BOLD, frame->theme->text);
   if (self->style == TS_BARS_STACKED)
     paint_stack(self, canvas, frame);
@@ -187,10 +187,7 @@ static gboolean hit_row(TsPainter *painter, const TsFrame *frame, double x, doub
     if (story->is_change)
       ts_hit_add(hit, _("Change"), pva_signed(story->unit, share->value).text);
     else
-      ts_hit_add(hit,
-                 story->unit == PVA_UNIT_BYTES    ? _("Size")
-                 : story->unit == PVA_UNIT_CYCLES ? _("Cycles")
-                                                  : _("Time"),
+      ts_hit_add(hit, story->unit == PVA_UNIT_BYTES ? _("Size") : _(pva_unit_title(story->unit)),
                  pva_exact(story->unit, share->value).text);
     for (guint i = 0; i < G_N_ELEMENTS(lines); i++)
       if (lines[i][1])
@@ -225,19 +222,17 @@ static void add_row(TsStoryPainter *self, PvaShare share) {
 }
 
 static TsStoryPainter *finish(TsStoryPainter *self) {
-  double height = has_rows(self) ? rows_top(self) + self->story.shares->len * LINE_HEIGHT : words_height(self);
+  double height = has_rows(self) ? rows_top(self) + self->story.shares->len * LINE_HEIGHT : findings_height(self);
   self->base.extent = (TsView){0, 1, 0, height + 0.2};
   return self;
 }
 
-TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean has_words) {
+TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean has_findings) {
   TsStoryPainter *self =
       start(story->headline, story->caption, story->unit, story->is_change ? TS_BARS_BESIDE : TS_BARS_STACKED);
-
   self->story.is_change = story->is_change;
   self->story.limit = story->limit;
-
-  for (guint i = 0; has_words && i < story->findings->len; i++)
+  for (guint i = 0; has_findings && i < story->findings->len; i++)
     pva_story_say(&self->story, PVA_NO_LINK, "%s", pva_story_finding(story, i)->text);
   for (guint i = 0; i < story->shares->len; i++) {
     PvaShare share = *pva_story_share(story, i);
@@ -249,7 +244,6 @@ TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean
 
 TsStoryPainter *ts_advice_painter_new(const PvaAdviceList *list) {
   TsStoryPainter *self = start(list->title, _("Estimated savings"), list->unit, TS_BARS_BESIDE);
-
   pva_story_say(&self->story, PVA_NO_LINK, "%s", list->note);
   for (guint i = 0; i < list->items->len; i++) {
     const PvaAdvice *advice = pva_advice_nth(list, i);

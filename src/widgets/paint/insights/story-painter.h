@@ -17,6 +17,7 @@ typedef struct {
   guint selection; /* a row, or PVA_NONE */
 } TsStoryPainter;
 
-/* `side` goes into its links. Its title is the headline. With `has_words`, the findings are painted too, for a file. */
-TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean has_words);
+/* `side` goes into its links. Its title is the headline. With `has_findings`, the findings are painted too, for a file.
+ */
+TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean has_findings);
 TsStoryPainter *ts_advice_painter_new(const PvaAdviceList *list);

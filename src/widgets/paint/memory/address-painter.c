@@ -135,13 +135,12 @@ static void paint_details(const TsAddressPainter *self, TsCanvas *canvas, const 
       paint_label(self, canvas, block, rect.height > rect.width && rect.width < theme->em * 12);
     if (self->space->relations[block->variable] & (PVA_RELATION_BANK | PVA_RELATION_REGION) &&
         n_outlines++ < MAX_OUTLINES)
-      ts_canvas_outline(canvas, (TsRect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2},
-                        ts_theme_ink(theme, PVA_INK_WORSE), 1.5);
+      ts_canvas_outline(canvas, ts_rect_grow(rect, 1), ts_theme_ink(theme, PVA_INK_WORSE), 1.5);
   }
   for (guint i = 0; i < blocks->len; i++) {
     TsRect rect = g_array_index(blocks, Block, i).rect;
     if (g_array_index(blocks, Block, i).variable == self->space->subject)
-      ts_canvas_mark_selected(canvas, (TsRect){rect.x - 2, rect.y - 2, rect.width + 4, rect.height + 4});
+      ts_canvas_mark_selected(canvas, ts_rect_grow(rect, 2));
   }
 }
 
@@ -206,11 +205,9 @@ static void paint_axes(const TsAddressPainter *self, TsCanvas *canvas, const TsF
       ts_canvas_text(canvas, pva_exact(PVA_UNIT_ADDRESS, pva_address_of(self->space->report, n * step)).text, x,
                      bottom + theme->em, 0, TS_TEXT_CENTER, theme->dim_text);
   }
-  g_autofree char *name =
-      g_strconcat(self->side == PVA_NONE ? ""
-                  : self->side           ? "B: "
-                                         : "A: ",
-                  pva_tile_or_device_title(self->space->report, FALSE, self->space->variables->tile).text, NULL);
+  g_autofree char *name = g_strconcat(
+      ts_side_prefix(self->side != PVA_NONE, self->side),
+      pva_word_numbered(self->space->report, PVA_WORD_TILE_NUMBERED, self->space->variables->tile).text, NULL);
   ts_canvas_text(canvas, name, theme->em * 0.3, theme->em * 0.9, area.x - theme->em * 0.4, TS_TEXT_BOLD, theme->text);
   step = ts_axis_step(PVA_UNIT_COUNT, frame->view.y1 - frame->view.y0, area.height / (theme->em * 2.4));
   for (gint64 n = ceil((frame->view.y0 - 0.5) / step); self->space->liveness && n * step + 0.5 <= frame->view.y1; n++) {
@@ -328,8 +325,8 @@ static void make_legend(TsAddressPainter *self) {
 TsAddressPainter *ts_address_painter_new(PvaAddressSpace *space, guint side) {
   static const TsPainterClass klass = {paint, paint_minimap, hit_block, clear};
   const PvaTarget *target = pva_report_target(space->report);
-  g_autofree char *title = g_strdup_printf(_("Address map: %s"),
-                                           pva_tile_or_device_title(space->report, FALSE, space->variables->tile).text);
+  g_autofree char *title = g_strdup_printf(
+      _("Address map: %s"), pva_word_numbered(space->report, PVA_WORD_TILE_NUMBERED, space->variables->tile).text);
   TsAddressPainter *self = ts_painter_new(&klass, sizeof *self, title);
   self->space = space;
   self->side = side;

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "pva/analysis/memory/selected-tiles.h"
 #include "widgets/paint/memory/tile-map-key.h"
 #include "widgets/paint/pixels.h"
 
@@ -212,10 +211,8 @@ static void paint_titles(const TsTileMapPainter *self, TsCanvas *canvas, const T
     if (room.height < em * 0.95 || !overlaps(room, frame->area))
       continue;
     g_autofree char *title =
-        g_strconcat(self->n_per_device == 1 ? ""
-                    : panel.layer           ? "B: "
-                                            : "A: ",
-                    pva_tile_or_device_title(self->map->layers[0].report, TRUE, panel.device).text, NULL);
+        g_strconcat(ts_side_prefix(self->n_per_device == 2, panel.layer),
+                    pva_word_numbered(self->map->layers[0].report, PVA_WORD_DEVICE_NUMBERED, panel.device).text, NULL);
     ts_canvas_text(canvas, title, MAX(room.x, frame->area.x), room.y + room.height - MIN(em * 0.8, room.height / 2),
                    room.width, TS_TEXT_BOLD, frame->theme->text);
   }
@@ -264,15 +261,15 @@ static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *f
 static void describe_tile(const TsTileMapPainter *self, const Panel *panel, guint32 tile, TsHit *hit) {
   const PvaTileMap *map = self->map;
   guint32 physical = pva_target_physical_id(target_of(self, panel->layer), tile);
-  ts_hit_add(hit, pva_tile_or_device_title(map->layers[0].report, FALSE, tile).text, NULL);
-  ts_hit_add(hit, _("IPU"), pva_exact(PVA_UNIT_ID, panel->device).text);
+  ts_hit_add(hit, pva_word_numbered(map->layers[0].report, PVA_WORD_TILE_NUMBERED, tile).text, NULL);
+  ts_hit_add(hit, pva_word(map->layers[0].report, PVA_WORD_DEVICE), pva_exact(PVA_UNIT_ID, panel->device).text);
   if (physical != PVA_NONE)
     ts_hit_add(hit, _("Physical id"), pva_exact(PVA_UNIT_ID, physical).text);
   for (guint l = 0; l < map->n_layers; l++) {
     const PvaTileLayer *layer = &map->layers[l];
     if (tile >= target_of(self, l)->n_tiles)
       continue;
-    const char *letter = map->n_layers == 1 ? "" : l ? "B: " : "A: ";
+    const char *letter = ts_side_prefix(map->n_layers == 2, l);
     g_autofree char *label = g_strconcat(letter, map->is_difference ? _("B less A") : map->title, NULL);
     g_autofree char *over = g_strconcat(letter, _("Over capacity"), NULL);
     ts_hit_add(hit, label, (map->is_difference ? pva_signed : pva_full)(map->unit, layer->values[tile]).text);
