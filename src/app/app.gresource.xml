@@ -2,8 +2,6 @@
 <gresources>
   <gresource prefix="/org/tilescope/Tilescope">
     <file>style.css</file>
-    <file>help/help-window.ui</file>
-    <file>start/start-page.ui</file>
     <file>window/window.ui</file>
   </gresource>
   <gresource prefix="/org/tilescope/Tilescope/icons/scalable/actions">

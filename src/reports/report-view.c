@@ -54,19 +54,11 @@ GMenuModel *ts_report_view_make_menu(TsReportView *self, PvaLink link) {
   return g_menu_model_get_n_items(G_MENU_MODEL(menu)) ? G_MENU_MODEL(g_steal_pointer(&menu)) : NULL;
 }
 
-static void follow(gpointer self, PvaLink link) {
-  ts_session_go(TS_REPORT_VIEW(self)->session, NULL, link);
-}
-
-static GMenuModel *make_menu(gpointer self, PvaLink link) {
-  return ts_report_view_make_menu(self, link);
-}
-
 static void go(GSimpleAction *action, GVariant *target, gpointer session) {
   const char *page;
   PvaLink link;
   g_variant_get(target, "(&syyuu)", &page, &link.kind, &link.side, &link.id, &link.tile);
-  ts_session_go(session, page, link);
+  ts_session_go(session, *page ? page : NULL, link);
 }
 
 static void choose_page(GSimpleAction *action, GVariant *name, gpointer session) {
@@ -204,7 +196,6 @@ static void ts_report_view_init(TsReportView *self) {
 }
 
 TsReportView *ts_report_view_new(TsSession *session) {
-  static const TsLinkHost host = {follow, make_menu};
   static const GActionEntry entries[] = {
       {"go", go, "(syyuu)"}, {"page", choose_page, "s", "''"}, {"back", back}, {"forward", forward}};
   TsReportView *self = g_object_new(TS_TYPE_REPORT_VIEW, NULL);
@@ -212,7 +203,7 @@ TsReportView *ts_report_view_new(TsSession *session) {
   self->session = g_object_ref(session);
   g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), session);
   gtk_widget_insert_action_group(widget, "report", G_ACTION_GROUP(self->actions));
-  ts_links_set_host(widget, &host, self);
+  ts_links_set_menu_func(widget, (TsLinkMenuFunc)ts_report_view_make_menu);
   self->rail = make_rail(session);
   gtk_widget_set_parent(self->rail, widget);
   gtk_widget_set_parent(GTK_WIDGET(self->stack), widget);

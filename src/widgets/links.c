@@ -1,25 +1,23 @@
 #include "widgets/links.h"
 
-#define HOST "ts-link-host"
-#define HOST_DATA "ts-link-host-data"
+#define MENU_FUNC "ts-link-menu-func"
 
-void ts_links_set_host(GtkWidget *ancestor, const TsLinkHost *host, gpointer data) {
-  g_object_set_data(G_OBJECT(ancestor), HOST, (gpointer)host);
-  g_object_set_data(G_OBJECT(ancestor), HOST_DATA, data);
+void ts_links_set_menu_func(GtkWidget *ancestor, TsLinkMenuFunc make_menu) {
+  g_object_set_data(G_OBJECT(ancestor), MENU_FUNC, make_menu);
 }
 
-static const TsLinkHost *find_host(GtkWidget *widget, PvaLink link, gpointer *data) {
-  for (; widget && link.kind != PVA_LINK_NONE; widget = gtk_widget_get_parent(widget))
-    if ((*data = g_object_get_data(G_OBJECT(widget), HOST_DATA)))
-      return g_object_get_data(G_OBJECT(widget), HOST);
+static GMenuModel *list_pages(GtkWidget *widget, PvaLink link) {
+  for (; widget && link.kind != PVA_LINK_NONE; widget = gtk_widget_get_parent(widget)) {
+    TsLinkMenuFunc make_menu = g_object_get_data(G_OBJECT(widget), MENU_FUNC);
+    if (make_menu)
+      return make_menu(widget, link);
+  }
   return NULL;
 }
 
 void ts_link_follow(GtkWidget *widget, PvaLink link) {
-  gpointer data;
-  const TsLinkHost *host = find_host(widget, link, &data);
-  if (host)
-    host->follow(data, link);
+  if (link.kind != PVA_LINK_NONE)
+    gtk_widget_activate_action(widget, "report.go", "(syyuu)", "", link.kind, link.side, link.id, link.tile);
 }
 
 static gboolean remove_popover(gpointer popover) {
@@ -33,9 +31,7 @@ static void on_closed(GtkWidget *popover) {
 }
 
 void ts_link_popup(GtkWidget *widget, PvaLink link, GMenuModel *more, double x, double y) {
-  gpointer data;
-  const TsLinkHost *host = find_host(widget, link, &data);
-  g_autoptr(GMenuModel) pages = host ? host->make_menu(data, link) : NULL;
+  g_autoptr(GMenuModel) pages = list_pages(widget, link);
   g_autoptr(GMenu) menu = g_menu_new();
   if (pages)
     g_menu_append_section(menu, _("Show in"), pages);

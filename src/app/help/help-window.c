@@ -4,6 +4,7 @@
 
 #include "app/help/topic-view.h"
 #include "widgets/controls.h"
+#include "widgets/style.h"
 
 #define MAX_RESULTS 60
 #define TARGET "ts-target"
@@ -106,19 +107,28 @@ static gboolean focus_search(GtkWidget *widget, GVariant *arguments, gpointer un
 
 static void ts_help_window_class_init(TsHelpWindowClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/help/help-window.ui");
-  gtk_widget_class_bind_template_child(widget_class, TsHelpWindow, search);
-  gtk_widget_class_bind_template_child(widget_class, TsHelpWindow, list);
-  gtk_widget_class_bind_template_child(widget_class, TsHelpWindow, scroller);
-  gtk_widget_class_bind_template_callback(widget_class, fill_list);
-  gtk_widget_class_bind_template_callback(widget_class, open_first);
-  gtk_widget_class_bind_template_callback(widget_class, open_row);
   gtk_widget_class_add_binding(widget_class, GDK_KEY_f, GDK_CONTROL_MASK, focus_search, NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 
 static void ts_help_window_init(TsHelpWindow *self) {
-  gtk_widget_init_template(GTK_WIDGET(self));
+  self->search =
+      g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Search the help"), "width-request", 250, NULL);
+  self->list = g_object_new(GTK_TYPE_LIST_BOX, "css-classes", (const char *[]){"navigation-sidebar", NULL}, NULL);
+  self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hexpand", TRUE, "vexpand", TRUE, "css-classes",
+                                (const char *[]){"view", NULL}, NULL);
+  GtkWidget *header = adw_header_bar_new();
+  GtkWidget *sidebar = ts_scroller_new(self->list, 0);
+  GtkWidget *body = ts_box_new(GTK_ORIENTATION_HORIZONTAL, 0, sidebar, gtk_separator_new(GTK_ORIENTATION_VERTICAL),
+                               self->scroller, NULL);
+  adw_header_bar_pack_start(ADW_HEADER_BAR(header), GTK_WIDGET(self->search));
+  g_object_set(sidebar, "width-request", 264, "hexpand", FALSE, NULL);
+  g_object_set(self, "title", _("Tilescope Help"), "default-width", 1000, "default-height", 700, "content",
+               ts_box_new(GTK_ORIENTATION_VERTICAL, 0, header, body, NULL), NULL);
+  ts_widget_set_accessible_name(GTK_WIDGET(self->search), _("Search the help"));
+  g_signal_connect_swapped(self->search, "search-changed", G_CALLBACK(fill_list), self);
+  g_signal_connect_swapped(self->search, "activate", G_CALLBACK(open_first), self);
+  g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(open_row), self);
   gtk_search_entry_set_key_capture_widget(GTK_SEARCH_ENTRY(self->search), GTK_WIDGET(self));
   fill_list(self);
 }

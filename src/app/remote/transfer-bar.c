@@ -6,6 +6,7 @@
 #include "pva/open/download.h"
 #include "widgets/controls.h"
 #include "widgets/messages.h"
+#include "widgets/simple-widget.h"
 
 #define POLL_MILLISECONDS 300
 
@@ -23,8 +24,6 @@ struct _TsTransferBar {
   PvaSlot connecting;
   guint poll;
 };
-
-G_DEFINE_FINAL_TYPE(TsTransferBar, ts_transfer_bar, GTK_TYPE_BOX)
 
 /* The path of a report whose host cannot be reached, or NULL. */
 static const char *find_lost(TsTransferBar *self) {
@@ -143,17 +142,14 @@ void ts_transfer_bar_follow(TsTransferBar *self, TsSession *session) {
     self->poll = g_timeout_add(POLL_MILLISECONDS, update, self);
 }
 
-static void dispose(GObject *object) {
-  stop(TS_TRANSFER_BAR(object));
-  G_OBJECT_CLASS(ts_transfer_bar_parent_class)->dispose(object);
+static void clear(TsTransferBar *self) {
+  stop(self);
 }
 
-static void ts_transfer_bar_class_init(TsTransferBarClass *klass) {
-  G_OBJECT_CLASS(klass)->dispose = dispose;
-  g_signal_new("reconnected", TS_TYPE_TRANSFER_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-}
+TS_DEFINE_WIDGET(TsTransferBar, ts_transfer_bar, GTK_TYPE_BOX, clear, {"reconnected"})
 
-static void ts_transfer_bar_init(TsTransferBar *self) {
+TsTransferBar *ts_transfer_bar_new(void) {
+  TsTransferBar *self = g_object_new(TS_TYPE_TRANSFER_BAR, NULL);
   self->icon = gtk_image_new_from_icon_name("dialog-warning-symbolic");
   self->label =
       g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 36, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
@@ -162,4 +158,5 @@ static void ts_transfer_bar_init(TsTransferBar *self) {
   ts_box_append(self, self->icon, self->label, self->bar, self->button, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "status-bar");
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+  return self;
 }

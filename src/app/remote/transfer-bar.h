@@ -8,5 +8,6 @@
 #define TS_TYPE_TRANSFER_BAR (ts_transfer_bar_get_type())
 G_DECLARE_FINAL_TYPE(TsTransferBar, ts_transfer_bar, TS, TRANSFER_BAR, GtkBox)
 
+TsTransferBar *ts_transfer_bar_new(void);
 /* `session` may be NULL. */
 void ts_transfer_bar_follow(TsTransferBar *self, TsSession *session);

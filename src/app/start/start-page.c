@@ -2,6 +2,7 @@
 
 #include "app/start/recent.h"
 #include "widgets/controls.h"
+#include "widgets/simple-widget.h"
 
 struct _TsStartPage {
   AdwBin parent_instance;
@@ -10,7 +11,7 @@ struct _TsStartPage {
   guint n_recent;
 };
 
-G_DEFINE_FINAL_TYPE(TsStartPage, ts_start_page, ADW_TYPE_BIN)
+TS_DEFINE_WIDGET(TsStartPage, ts_start_page, ADW_TYPE_BIN, NULL)
 
 void ts_start_page_set_problem(TsStartPage *self, const char *problem) {
   g_autofree char *valid = g_utf8_make_valid(
@@ -72,22 +73,25 @@ static GtkWidget *make_row(const TsRecent *recent) {
   return GTK_WIDGET(row);
 }
 
-static void ts_start_page_class_init(TsStartPageClass *klass) {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-  gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/start/start-page.ui");
-  gtk_widget_class_bind_template_child(widget_class, TsStartPage, page);
-  gtk_widget_class_bind_template_child(widget_class, TsStartPage, recent);
-}
-
-static void ts_start_page_init(TsStartPage *self) {
-  g_autoptr(GPtrArray) list = ts_recent_list();
-  gtk_widget_init_template(GTK_WIDGET(self));
-  ts_start_page_set_problem(self, NULL);
-  for (; self->n_recent < list->len; self->n_recent++)
-    adw_preferences_group_add(self->recent, make_row(list->pdata[self->n_recent]));
-  gtk_widget_set_visible(GTK_WIDGET(self->recent), list->len > 0);
+static GtkWidget *make_button(const char *label, const char *action, gboolean is_suggested) {
+  return g_object_new(GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE, "action-name", action, "css-classes",
+                      (const char *[]){"pill", is_suggested ? "suggested-action" : NULL, NULL}, NULL);
 }
 
 GtkWidget *ts_start_page_new(void) {
-  return g_object_new(TS_TYPE_START_PAGE, NULL);
+  g_autoptr(GPtrArray) list = ts_recent_list();
+  TsStartPage *self = g_object_new(TS_TYPE_START_PAGE, NULL);
+  GtkWidget *buttons = g_object_new(GTK_TYPE_BOX, "spacing", 12, "halign", GTK_ALIGN_CENTER, NULL);
+  ts_box_append(buttons, make_button(_("Open _Report…"), "win.open", TRUE),
+                make_button(_("_Compare…"), "win.compare", FALSE),
+                make_button(_("Synthetic _Demo"), "win.open-demo", FALSE), NULL);
+  self->recent = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _("Recent"), "visible", list->len > 0, NULL);
+  for (; self->n_recent < list->len; self->n_recent++)
+    adw_preferences_group_add(self->recent, make_row(list->pdata[self->n_recent]));
+  GtkWidget *column = ts_box_new(GTK_ORIENTATION_VERTICAL, 28, buttons, self->recent, NULL);
+  GtkWidget *clamp = g_object_new(ADW_TYPE_CLAMP, "maximum-size", 760, "child", column, NULL);
+  self->page = g_object_new(ADW_TYPE_STATUS_PAGE, "child", clamp, NULL);
+  adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->page));
+  ts_start_page_set_problem(self, NULL);
+  return GTK_WIDGET(self);
 }

@@ -3,6 +3,7 @@
 #include "pva/base/loader.h"
 #include "widgets/controls.h"
 #include "widgets/paint/painter.h"
+#include "widgets/simple-widget.h"
 
 struct _TsNotices {
   GtkBox parent_instance;
@@ -11,8 +12,6 @@ struct _TsNotices {
   GString *warnings; /* not dismissed yet, a line each */
   GtkWidget *warning_strip;
 };
-
-G_DEFINE_FINAL_TYPE(TsNotices, ts_notices, GTK_TYPE_BOX)
 
 static void remove_strip(GtkWidget *strip) {
   TsNotices *self = TS_NOTICES(gtk_widget_get_parent(strip));
@@ -94,18 +93,16 @@ void ts_notices_follow(TsNotices *self, TsSession *session) {
   collect_warnings(self);
 }
 
-static void finalize(GObject *object) {
-  pva_loader_unwatch(collect_warnings, object);
-  g_string_free(TS_NOTICES(object)->warnings, TRUE);
-  G_OBJECT_CLASS(ts_notices_parent_class)->finalize(object);
+static void clear(TsNotices *self) {
+  pva_loader_unwatch(collect_warnings, self);
+  g_string_free(self->warnings, TRUE);
 }
 
-static void ts_notices_class_init(TsNoticesClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-}
+TS_DEFINE_WIDGET(TsNotices, ts_notices, GTK_TYPE_BOX, clear)
 
-static void ts_notices_init(TsNotices *self) {
+TsNotices *ts_notices_new(void) {
+  TsNotices *self = g_object_new(TS_TYPE_NOTICES, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->warnings = g_string_new("");
-  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
   pva_loader_watch(collect_warnings, self);
+  return self;
 }

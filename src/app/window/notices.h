@@ -6,6 +6,7 @@
 #define TS_TYPE_NOTICES (ts_notices_get_type())
 G_DECLARE_FINAL_TYPE(TsNotices, ts_notices, TS, NOTICES, GtkBox)
 
+TsNotices *ts_notices_new(void);
 /* Removes every strip, and shows this session's warnings from now on. `session` may be NULL. */
 void ts_notices_follow(TsNotices *self, TsSession *session);
 /* Adds a strip with a control, which may be NULL. One with the same text is replaced. */

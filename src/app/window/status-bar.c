@@ -4,6 +4,7 @@
 #include "pva/base/loader.h"
 #include "widgets/controls.h"
 #include "widgets/pending.h"
+#include "widgets/simple-widget.h"
 
 #define POLL_MILLISECONDS 200
 
@@ -19,8 +20,6 @@ struct _TsStatusBar {
   guint poll;
   guint n_polls; /* since the loader was last idle */
 };
-
-G_DEFINE_FINAL_TYPE(TsStatusBar, ts_status_bar, GTK_TYPE_BOX)
 
 static const char *find_activity(TsStatusBar *self, double *fraction) {
   const char *activity = self->task;
@@ -101,20 +100,16 @@ static void on_clicked(TsStatusBar *self) {
   update(self);
 }
 
-static void finalize(GObject *object) {
-  TsStatusBar *self = TS_STATUS_BAR(object);
+static void clear(TsStatusBar *self) {
   pva_loader_unwatch(start_polling, self);
   ts_prefetcher_free(self->prefetcher);
   g_clear_handle_id(&self->poll, g_source_remove);
-  G_OBJECT_CLASS(ts_status_bar_parent_class)->finalize(object);
 }
 
-static void ts_status_bar_class_init(TsStatusBarClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-  g_signal_new("task-cancelled", TS_TYPE_STATUS_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-}
+TS_DEFINE_WIDGET(TsStatusBar, ts_status_bar, GTK_TYPE_BOX, clear, {"task-cancelled"})
 
-static void ts_status_bar_init(TsStatusBar *self) {
+TsStatusBar *ts_status_bar_new(void) {
+  TsStatusBar *self = g_object_new(TS_TYPE_STATUS_BAR, NULL);
   self->prefetcher = ts_prefetcher_new();
   self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 28, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
@@ -123,4 +118,5 @@ static void ts_status_bar_init(TsStatusBar *self) {
   gtk_widget_add_css_class(GTK_WIDGET(self), "status-bar");
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
   pva_loader_watch(start_polling, self);
+  return self;
 }

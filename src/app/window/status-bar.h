@@ -7,6 +7,7 @@
 #define TS_TYPE_STATUS_BAR (ts_status_bar_get_type())
 G_DECLARE_FINAL_TYPE(TsStatusBar, ts_status_bar, TS, STATUS_BAR, GtkBox)
 
+TsStatusBar *ts_status_bar_new(void);
 /* `session` may be NULL. Prefetching starts when the page in view has what it needs. */
 void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean prefetches);
 /* Names work of the window's own, such as opening; NULL when that is over. */

@@ -8,6 +8,7 @@
 #include "app/window/sources.h"
 #include "app/window/status-bar.h"
 #include "pva/base/loader.h"
+#include "widgets/controls.h"
 #include "widgets/messages.h"
 #include "widgets/settings.h"
 
@@ -242,9 +243,6 @@ static void ts_window_class_init(TsWindowClass *klass) {
   widget_class->unmap = unmap;
   g_signal_new("failed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   g_signal_new("session-changed", TS_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_type_ensure(TS_TYPE_NOTICES);
-  g_type_ensure(TS_TYPE_STATUS_BAR);
-  g_type_ensure(TS_TYPE_TRANSFER_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, "/org/tilescope/Tilescope/window/window.ui");
   gtk_widget_class_bind_template_child(widget_class, TsWindow, title);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, sources);
@@ -254,13 +252,16 @@ static void ts_window_class_init(TsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, TsWindow, camera);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, show_in);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, toasts);
-  gtk_widget_class_bind_template_child(widget_class, TsWindow, notices);
-  gtk_widget_class_bind_template_child(widget_class, TsWindow, status);
-  gtk_widget_class_bind_template_child(widget_class, TsWindow, transfer);
 }
 
 static void ts_window_init(TsWindow *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
+  GtkBox *content = GTK_BOX(adw_application_window_get_content(ADW_APPLICATION_WINDOW(self)));
+  self->notices = ts_notices_new();
+  self->status = ts_status_bar_new();
+  self->transfer = ts_transfer_bar_new();
+  gtk_box_insert_child_after(content, GTK_WIDGET(self->notices), GTK_WIDGET(self->sources));
+  ts_box_append(content, self->status, self->transfer, NULL);
   ts_toast_attach(GTK_WIDGET(self), self->toasts);
   ts_screenshot_prepare(GTK_WIDGET(self));
   gtk_menu_button_set_create_popup_func(self->show_in, fill_show_in_menu, self, NULL);

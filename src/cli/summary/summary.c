@@ -23,7 +23,7 @@ static void add_figures(TsRun *run) {
       {"vertices", overview->n_vertices},
       {"edges", overview->n_edges},
       {"variables", overview->n_variables},
-      {"runs", n_runs || has_tiles ? n_runs : PVA_MISSING},
+      {"runs", n_runs || target->device.kind == PVA_DEVICE_IPU ? n_runs : PVA_MISSING},
       {"cycles", counts_cycles ? pva_trace_length(run->report) : PVA_MISSING},
       {"traced_nanoseconds", counts_cycles ? PVA_MISSING : pva_trace_length(run->report)},
       {"run_cycles", counts_cycles ? run_time : PVA_MISSING},
@@ -78,12 +78,11 @@ static gboolean run_summary(TsRun *run, GError **error) {
   ts_run_facts(run, headlines);
   ts_run_facts(run, facts);
   add_table(run, "run_list", _("Runs"), pva_summary_runs, &run->query);
-  add_table(run, "compilation_options", _("Compilation Options"), pva_summary_options,
-            PVA_QUERY(.mode = PVA_OPTION_COMPILATION, .flags = flags));
-  add_table(run, "target_options", _("Target Options"), pva_summary_options,
-            PVA_QUERY(.mode = PVA_OPTION_TARGET, .flags = flags));
-  add_table(run, "execution_options", _("Execution Options"), pva_summary_options,
-            PVA_QUERY(.mode = PVA_OPTION_EXECUTION, .flags = flags));
+  for (const TsPageTable *table = ts_summary_page.tables; table->name; table++) {
+    g_autofree char *key = g_strdelimit(g_strdup(table->name), "-", '_');
+    if (table->func == pva_summary_options)
+      add_table(run, key, _(table->title), table->func, PVA_QUERY(.mode = table->query.mode, .flags = flags));
+  }
   add_json_file(run, "framework", "framework.json");
   add_json_file(run, "app", "app.json");
   return TRUE;

@@ -74,10 +74,6 @@ static void update_chart(TsLivenessView *self) {
   update_marks(self);
 }
 
-static void update_scale(TsLivenessView *self) {
-  ts_compared_plot_set_scale_to_limits(self->plot, gtk_check_button_get_active(self->to_capacity));
-}
-
 static void update_steps(TsLivenessView *self) {
   guint side = self->steps[0] == NULL;
   if (!self->steps[side])
@@ -228,9 +224,7 @@ static void on_reveal(TsLivenessView *self, const PvaLink *link) {
 
 static GtkWidget *make_options(TsLivenessView *self) {
   self->with_always = ts_option_new(_("Include always live"), TRUE, G_CALLBACK(update_chart), self);
-  self->to_capacity = ts_option_new(_("Up to capacity"), FALSE, G_CALLBACK(update_scale), self);
-  gtk_widget_set_visible(GTK_WIDGET(self->to_capacity),
-                         pva_target_bytes_per_tile(ts_session_wider_target(self->session)) != PVA_MISSING);
+  self->to_capacity = ts_compared_plot_make_capacity_option(self->plot, ts_session_wider_target(self->session));
   GtkWidget *box = ts_box_new(GTK_ORIENTATION_VERTICAL, 6, self->with_always, self->to_capacity, NULL);
   return g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Options"), "popover", ts_popover_new(box), NULL);
 }

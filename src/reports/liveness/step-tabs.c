@@ -151,7 +151,7 @@ TsStepTabs *ts_step_tabs_new(TsSession *session) {
   self->vertices = add_table(self, _("Vertices"), "liveness.vertices", NULL);
   self->cycles = add_plot(self, _("Cycles"), "liveness.cycles");
   self->flops = add_plot(self, _("FLOPs"), "liveness.flops");
-  gtk_widget_set_visible(GTK_WIDGET(self->vertices), has_tiles);
+  gtk_widget_set_visible(GTK_WIDGET(self->vertices), ts_session_has(session, PVA_HAS_VERTICES));
   gtk_widget_set_visible(GTK_WIDGET(self->cycles), has_tiles);
   gtk_widget_set_visible(GTK_WIDGET(self->flops), has_tiles);
   ts_tabs_add(self->side, _("Step"), self->step_facts);

@@ -45,9 +45,15 @@ void ts_compared_plot_select(TsComparedPlot *self, const PvaIdSet *ids, const Pv
   ts_plot_view_select(self->views[0], ids);
 }
 
-void ts_compared_plot_set_scale_to_limits(TsComparedPlot *self, gboolean scale) {
-  ts_plot_view_set_scale_to_limits(self->views[0], scale);
-  ts_plot_view_set_scale_to_limits(self->views[1], scale);
+static void on_capacity_toggled(TsComparedPlot *self, GtkCheckButton *option) {
+  for (guint side = 0; side < 2; side++)
+    ts_plot_view_set_scale_to_limits(self->views[side], gtk_check_button_get_active(option));
+}
+
+GtkCheckButton *ts_compared_plot_make_capacity_option(TsComparedPlot *self, const PvaTarget *target) {
+  GtkCheckButton *option = ts_option_new(_("Up to capacity"), FALSE, G_CALLBACK(on_capacity_toggled), self);
+  gtk_widget_set_visible(GTK_WIDGET(option), pva_target_bytes_per_tile(target) != PVA_MISSING);
+  return option;
 }
 
 static void on_selected(TsComparedPlot *self, const PvaIdSet *ids, TsPlotView *view) {

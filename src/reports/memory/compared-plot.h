@@ -16,7 +16,8 @@ void ts_compared_plot_bind(TsComparedPlot *self, TsViewState *state, const char 
 void ts_compared_plot_ask(TsComparedPlot *self, PvaCompareMode mode, PvaPlotFunc func, PvaQuestion *question);
 /* `ids_b` is for B's own chart. Emits nothing. */
 void ts_compared_plot_select(TsComparedPlot *self, const PvaIdSet *ids, const PvaIdSet *ids_b);
-void ts_compared_plot_set_scale_to_limits(TsComparedPlot *self, gboolean scale);
+/* The option that scales its charts up to the capacity. It is hidden where that is not known. */
+GtkCheckButton *ts_compared_plot_make_capacity_option(TsComparedPlot *self, const PvaTarget *target);
 
 /* A drop-down whose position is a PvaCompareMode, hidden for one report. See ts_choice_new(). */
 GtkDropDown *ts_compare_choice_new(TsSession *session, GCallback changed, gpointer data);

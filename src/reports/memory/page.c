@@ -36,10 +36,15 @@ static gboolean is_by_device(TsMemoryView *self) {
   return gtk_drop_down_get_selected(self->view) == VIEW_DEVICES;
 }
 
+/* Only an IPU's memory has regions. */
+static gboolean has_regions(TsMemoryView *self) {
+  return ts_session_wider_target(self->session)->device.kind == PVA_DEVICE_IPU;
+}
+
 static PvaQuery chart_query(TsMemoryView *self) {
   PvaQuery query = {.mode = gtk_drop_down_get_selected(self->breakdown),
                     .ipu_order = ts_session_get_ipu_order(self->session)};
-  if (!ts_session_concerns(self->session, PVA_HAS_TILES) && query.mode >= PVA_BREAKDOWN_REGION)
+  if (!has_regions(self) && query.mode >= PVA_BREAKDOWN_REGION)
     query.mode++;
   query.flags |= is_by_device(self) ? PVA_USAGE_BY_DEVICE : 0;
   query.flags |= gtk_drop_down_get_selected(self->view) == VIEW_PHYSICAL ? PVA_USAGE_PHYSICAL_ORDER : 0;
@@ -65,10 +70,6 @@ static void on_spread_changed(TsMemoryView *self) {
   g_autoptr(PvaQuestion) spread = ts_memory_tabs_ask_spread(self->tabs, NULL);
   if (spread || self->shows_spread)
     update_chart(self);
-}
-
-static void update_scale(TsMemoryView *self) {
-  ts_compared_plot_set_scale_to_limits(self->plot, gtk_check_button_get_active(self->to_capacity));
 }
 
 static PvaIdSet *list_selected(TsMemoryView *self) {
@@ -152,20 +153,19 @@ static void on_reveal(TsMemoryView *self, const PvaLink *link) {
 
 static void make_toolbar(TsMemoryView *self) {
   const PvaTarget *target = ts_session_wider_target(self->session);
-  gboolean has_tiles = ts_session_concerns(self->session, PVA_HAS_TILES);
   const char *views[] = {_("Per tile"), _("Per IPU"), pva_target_has_layout(target) ? _("Physical order") : NULL, NULL};
-  const char *of_tiles[] = {_("Total"), _("By region"), _("By category"), _("By liveness"), NULL};
-  const char *of_devices[] = {_("Total"), _("By category"), _("By liveness"), NULL};
+  const char *with_regions[] = {_("Total"), _("By region"), _("By category"), _("By liveness"), NULL};
+  const char *without_regions[] = {_("Total"), _("By category"), _("By liveness"), NULL};
   GtkBox *tools;
   self->toolbar = ts_toolbar_new(&tools);
   self->view = ts_choice_new(_("View"), views, G_CALLBACK(update_view), self);
-  self->breakdown = ts_choice_new(_("Breakdown"), has_tiles ? of_tiles : of_devices, G_CALLBACK(update_chart), self);
+  self->breakdown =
+      ts_choice_new(_("Breakdown"), has_regions(self) ? with_regions : without_regions, G_CALLBACK(update_chart), self);
   self->comparison = ts_compare_choice_new(self->session, G_CALLBACK(update_chart), self);
   self->with_gaps = ts_option_new(_("Gaps"), TRUE, G_CALLBACK(update_chart), self);
-  self->to_capacity = ts_option_new(_("Up to capacity"), FALSE, G_CALLBACK(update_scale), self);
+  self->to_capacity = ts_compared_plot_make_capacity_option(self->plot, target);
   self->chooser = ts_tile_chooser_new(self->session);
-  gtk_widget_set_visible(GTK_WIDGET(self->view), has_tiles);
-  gtk_widget_set_visible(GTK_WIDGET(self->to_capacity), pva_target_bytes_per_tile(target) != PVA_MISSING);
+  gtk_widget_set_visible(GTK_WIDGET(self->view), ts_session_concerns(self->session, PVA_HAS_TILES));
   ts_box_append(tools, self->chooser, self->view, self->breakdown, self->comparison, self->with_gaps, self->to_capacity,
                 ts_ipu_order_new(self->session), NULL);
 }
@@ -175,7 +175,8 @@ static void bind_controls(TsMemoryView *self, GtkWidget *split) {
   ts_compared_plot_bind(self->plot, state, "memory.chart");
   ts_bind_saved(state, self->comparison, "memory.comparison");
   ts_bind_saved(state, self->with_gaps, "memory.gaps");
-  if (!ts_session_concerns(self->session, PVA_HAS_TILES)) {
+  /* The saved values are those of an IPU's controls. */
+  if (!has_regions(self)) {
     gtk_drop_down_set_selected(self->breakdown, ts_session_count_reports(self->session) == 1);
     ts_bind(state, self->breakdown, "memory.device-breakdown");
     ts_bind(state, self->to_capacity, "memory.device-up-to-capacity");

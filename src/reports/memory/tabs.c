@@ -13,7 +13,7 @@
 #include "widgets/simple-widget.h"
 #include "widgets/style.h"
 
-#define CODE_FEATURES (PVA_HAS_TILES | PVA_HAS_PROGRAMS)
+#define CODE_FEATURES (PVA_HAS_VERTICES | PVA_HAS_PROGRAMS)
 
 enum { DETAILS, VARIABLES, ADDRESS_MAP, SPREAD, COMPUTE_SETS, VERTICES, EXCHANGES, TOTALS, N_TABS };
 
@@ -162,7 +162,7 @@ static const char *title_of(TsSession *session, guint tab) {
   if (tab != VARIABLES)
     return _(kinds[tab].title ? kinds[tab].title : table_of(tab)->title);
   /* An executable alone knows its sections, and no variables. */
-  gboolean has_only_sections = ts_session_has(session, PVA_HAS_TILES) && !ts_session_has(session, PVA_HAS_PROGRAMS);
+  gboolean has_only_sections = ts_session_has(session, PVA_HAS_VERTICES) && !ts_session_has(session, PVA_HAS_PROGRAMS);
   return has_only_sections ? _("Sections") : ts_session_word(session, PVA_WORD_VARIABLES);
 }
 
@@ -205,6 +205,7 @@ TsMemoryTabs *ts_memory_tabs_new(TsSession *session) {
   g_signal_connect_swapped(self->notebook, "notify::page", G_CALLBACK(on_tab_changed), self);
   g_signal_connect_object(session, "page-maximized", G_CALLBACK(on_page_maximized), self, G_CONNECT_SWAPPED);
   ts_bind_saved(state, split, "memory.details-split");
+  /* The saved position counts the tabs that tiles have. */
   if (ts_session_concerns(session, PVA_HAS_TILES)) {
     ts_bind_saved(state, self->notebook, "memory.tab");
   } else {

@@ -16,7 +16,7 @@ static const TsDetailTab tabs[] = {
     {N_("Code"), PVA_HAS_TILES, .plot = pva_program_code_plot, .plot_asker = pva_operations_ask_plot},
     {N_("Cycles"), PVA_HAS_TILES, .plot = pva_program_cycles_plot, .plot_asker = pva_operations_ask_plot},
     {N_("FLOPs"), PVA_HAS_TILES, .plot = pva_program_flops_plot, .plot_asker = pva_operations_ask_plot},
-    {N_("Vertices"), PVA_HAS_TILES, .table = pva_program_vertices, .table_asker = pva_operations_ask_table},
+    {N_("Vertices"), PVA_HAS_VERTICES, .table = pva_program_vertices, .table_asker = pva_operations_ask_table},
     {N_("Debug Information"), .facts = pva_operation_debug_facts},
     {NULL},
 };

@@ -23,8 +23,8 @@ static const TsDetailTab tabs[] = {
     {N_("Data"), PVA_HAS_TILES, .plot = pva_program_data_plot},
     {N_("Code"), PVA_HAS_TILES, .plot = pva_program_code_plot},
     {N_("FLOPs"), PVA_HAS_TILES, .plot = pva_program_flops_plot},
-    {N_("Vertices"), PVA_HAS_TILES, .table = pva_program_vertices},
-    {N_("Exchanged Variables"), PVA_HAS_TILES, .table = pva_program_transfers},
+    {N_("Vertices"), PVA_HAS_VERTICES, .table = pva_program_vertices},
+    {N_("Exchanged Variables"), PVA_HAS_VERTICES, .table = pva_program_transfers},
     {NULL},
 };
 
