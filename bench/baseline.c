@@ -2,7 +2,7 @@
 #include <cbor.h>
 #include <sqlite3.h>
 
-#include "probe.h"
+#include "measure.h"
 
 /* The columns of the tables that grow with a report and that the pages read from end to end. */
 static const char *const queries[] = {
@@ -59,8 +59,8 @@ int main(int argc, char **argv) {
     g_printerr("Usage: %s sqlite|cbor FILE\n", argv[0]);
     return 2;
   }
-  gint64 start = probe_now();
-  probe_print(g_str_equal(argv[1], "cbor") ? decode(argv[2]) : step_through(argv[2]), "items");
-  probe_print(probe_now() - start, "time");
+  gint64 start = measure_now();
+  measure_print(g_str_equal(argv[1], "cbor") ? decode(argv[2]) : step_through(argv[2]), "items");
+  measure_print(measure_now() - start, "time");
   return 0;
 }

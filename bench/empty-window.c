@@ -1,11 +1,11 @@
 /* An empty libadwaita window. Prints the time at which its first frame was painted, and exits. */
 #include <adwaita.h>
 
-#include "probe.h"
+#include "measure.h"
 
 static void on_painted(GdkFrameClock *clock, GApplication *application) {
-  probe_print(probe_now(), "first_chart");
-  probe_print(probe_memory("VmHWM"), "peak_memory");
+  measure_print(measure_now(), "first_chart");
+  measure_print(measure_memory("VmHWM"), "peak_memory");
   g_signal_handlers_disconnect_by_data(clock, application);
   g_application_quit(application);
 }

@@ -9,9 +9,9 @@
 #define PAN_PIXELS 40
 
 static void finish_action(const char *state, const char *action) {
-  gint64 wait = stage_settle();
-  probe_print(stage_take_stall(), "stall/%s%s", state, action);
-  probe_print(wait, "wait/%s%s", state, action);
+  gint64 wait = driver_settle();
+  measure_print(driver_take_stall(), "stall/%s%s", state, action);
+  measure_print(wait, "wait/%s%s", state, action);
 }
 
 /* Whether this is the first time that `object` is asked about. */
@@ -28,7 +28,7 @@ static void enter(TsWindow *window, const char *page, const char *label, StateFu
 }
 
 static void explore_choices(TsWindow *window, const char *page, StateFunc func) {
-  g_autoptr(GPtrArray) choices = stage_find(window, GTK_TYPE_DROP_DOWN);
+  g_autoptr(GPtrArray) choices = driver_find(window, GTK_TYPE_DROP_DOWN);
   for (guint i = 0; i < choices->len; i++) {
     GtkDropDown *choice = choices->pdata[i];
     guint first = gtk_drop_down_get_selected(choice);
@@ -43,15 +43,15 @@ static void explore_choices(TsWindow *window, const char *page, StateFunc func) 
       enter(window, page, label, func);
     }
     gtk_drop_down_set_selected(choice, first);
-    stage_settle();
-    stage_take_stall();
+    driver_settle();
+    driver_take_stall();
   }
 }
 
 void explore_states(TsWindow *window, const char *page, StateFunc func) {
   func(window, page);
   explore_choices(window, page, func);
-  g_autoptr(GPtrArray) notebooks = stage_find(window, GTK_TYPE_NOTEBOOK);
+  g_autoptr(GPtrArray) notebooks = driver_find(window, GTK_TYPE_NOTEBOOK);
   for (guint i = 0; i < notebooks->len; i++) {
     GtkNotebook *tabs = notebooks->pdata[i];
     int first = gtk_notebook_get_current_page(tabs);
@@ -63,8 +63,8 @@ void explore_states(TsWindow *window, const char *page, StateFunc func) {
       explore_choices(window, page, func);
     }
     gtk_notebook_set_current_page(tabs, first);
-    stage_settle();
-    stage_take_stall();
+    driver_settle();
+    driver_take_stall();
   }
 }
 
@@ -100,7 +100,7 @@ static void search(GtkEditable *entry, const char *text, const char *state) {
 void explore_controls(TsWindow *window, const char *state) {
   const GType types[] = {TS_TYPE_VIEWPORT, TS_TYPE_TABLE_VIEW, GTK_TYPE_SEARCH_ENTRY};
   for (guint t = 0; t < G_N_ELEMENTS(types); t++) {
-    g_autoptr(GPtrArray) widgets = stage_find(window, types[t]);
+    g_autoptr(GPtrArray) widgets = driver_find(window, types[t]);
     for (guint i = 0; i < widgets->len; i++) {
       gpointer widget = widgets->pdata[i];
       if (!gtk_widget_get_mapped(widget) || !is_new(widget, "explored"))
@@ -124,8 +124,8 @@ static int ascending(const void *a, const void *b) {
 
 static void print_frames(gint64 *times, const char *name) {
   qsort(times, N_FRAMES, sizeof *times, ascending);
-  probe_print(times[N_FRAMES * 99 / 100 - 1], "frame/%s", name);
-  probe_print(times[N_FRAMES / 2], "median-frame/%s", name);
+  measure_print(times[N_FRAMES * 99 / 100 - 1], "frame/%s", name);
+  measure_print(times[N_FRAMES / 2], "median-frame/%s", name);
 }
 
 static void paint_plain(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer unused) {
@@ -140,12 +140,12 @@ void explore_plain_area(TsWindow *window) {
   for (GtkWidget *child = gtk_widget_get_first_child(content); child; child = gtk_widget_get_next_sibling(child))
     gtk_widget_set_visible(child, FALSE);
   gtk_box_append(GTK_BOX(content), area);
-  stage_settle();
+  driver_settle();
   for (guint n = 0; n < N_FRAMES; n++) {
-    gint64 before = stage_busy();
+    gint64 before = driver_busy();
     gtk_widget_queue_draw(area);
-    stage_frame();
-    times[n] = stage_busy() - before;
+    driver_frame();
+    times[n] = driver_busy() - before;
   }
   print_frames(times, "empty window");
 }
@@ -156,20 +156,20 @@ static void sweep(TsViewport *chart, const TsFrame *whole, const char *name) {
   double factor = pow(deepest, 2.0 / N_FRAMES);
   gint64 times[N_FRAMES];
   for (guint n = 0; n < N_FRAMES; n++) {
-    gint64 before = stage_busy();
+    gint64 before = driver_busy();
     ts_viewport_zoom_by(chart, n < N_FRAMES / 2 ? factor : 1 / factor, 1);
     ts_viewport_pan(chart, n / 10 % 2 ? PAN_PIXELS : -PAN_PIXELS, 0);
-    stage_frame();
-    times[n] = stage_busy() - before;
+    driver_frame();
+    times[n] = driver_busy() - before;
   }
   print_frames(times, name);
   ts_viewport_reset(chart);
-  stage_settle();
-  stage_take_stall();
+  driver_settle();
+  driver_take_stall();
 }
 
 void explore_charts(TsWindow *window, const char *state) {
-  g_autoptr(GPtrArray) charts = stage_find(window, TS_TYPE_VIEWPORT);
+  g_autoptr(GPtrArray) charts = driver_find(window, TS_TYPE_VIEWPORT);
   for (guint i = 0; i < charts->len; i++) {
     TsViewport *chart = charts->pdata[i];
     TsFrame whole;

@@ -1,7 +1,7 @@
 /* Works the page that is in view as a user would, knowing nothing of it but its widgets. */
 #pragma once
 
-#include "stage.h"
+#include "driver.h"
 
 /* Called in each state that a tab or a drop-down's entry leads to. `state` is "PAGE" or "PAGE, LABEL". */
 typedef void (*StateFunc)(TsWindow *window, const char *state);

@@ -1,5 +1,5 @@
 /* Opens a report and loads its parts, or those named, in turn. Prints the time of each. */
-#include "probe.h"
+#include "measure.h"
 #include "pva/model/categories.h"
 #include "pva/model/debug/debug.h"
 #include "pva/model/memory.h"
@@ -24,9 +24,9 @@ static void lap(const char *name, const GError *error) {
     g_printerr("%s\n", error->message);
     exit(1);
   }
-  probe_print(probe_now() - last, "%s", name);
-  probe_print(probe_memory("VmRSS"), "memory/%s", name);
-  last = probe_now();
+  measure_print(measure_now() - last, "%s", name);
+  measure_print(measure_memory("VmRSS"), "memory/%s", name);
+  last = measure_now();
 }
 
 int main(int argc, char **argv) {
@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
     return 2;
   }
   GError *error = NULL;
-  last = probe_now();
+  last = measure_now();
   g_autoptr(PvaReport) report = pva_report_open(argv[1], NULL, &error);
   lap("open", error);
   for (guint i = 0; i < G_N_ELEMENTS(parts); i++)

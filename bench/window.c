@@ -10,12 +10,12 @@
 static gboolean shows_data(TsWindow *window) {
   if (!ts_window_get_session(window))
     return FALSE;
-  g_autoptr(GPtrArray) charts = stage_find(window, TS_TYPE_VIEWPORT);
+  g_autoptr(GPtrArray) charts = driver_find(window, TS_TYPE_VIEWPORT);
   for (guint i = 0; i < charts->len; i++)
     if (ts_viewport_get_painter(charts->pdata[i]))
       return TRUE;
   /* The Summary has figures in place of a chart, and the loader goes on to other pages' parts. */
-  g_autoptr(GPtrArray) boxes = stage_find(window, GTK_TYPE_BOX);
+  g_autoptr(GPtrArray) boxes = driver_find(window, GTK_TYPE_BOX);
   for (guint i = 0; i < boxes->len; i++)
     if (gtk_widget_has_css_class(boxes->pdata[i], "headline"))
       return TRUE;
@@ -27,16 +27,16 @@ static void measure_start(TsWindow *window, const char *path, const char *page) 
   ts_window_open(window, path, NULL, page);
   gtk_window_present(GTK_WINDOW(window));
   do
-    stage_frame();
+    driver_frame();
   while (!shows_data(window));
-  probe_print(probe_now(), "first_chart");
+  measure_print(measure_now(), "first_chart");
 }
 
 static void show_start_page(TsWindow *window) {
   ts_window_show(window, NULL, NULL, NULL);
   gtk_window_present(GTK_WINDOW(window));
-  stage_settle();
-  stage_take_stall();
+  driver_settle();
+  driver_take_stall();
 }
 
 /* BENCH_PAGE narrows it to one page, for profiling. */
@@ -53,48 +53,48 @@ static gboolean go(TsWindow *window, const TsPage *page) {
 static void measure_loading(TsWindow *window, const char *path, const char *other) {
   show_start_page(window);
   ts_window_open(window, path, other, NULL);
-  gint64 total = stage_settle();
-  probe_print(total, "page/%s", ts_pages[0]->name);
-  probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[0]->name);
+  gint64 total = driver_settle();
+  measure_print(total, "page/%s", ts_pages[0]->name);
+  measure_print(driver_take_stall(), "stall/%s: loading", ts_pages[0]->name);
   for (guint i = 1; i < TS_N_PAGES; i++) {
-    gint64 before = probe_other_threads();
+    gint64 before = measure_other_threads();
     if (!go(window, ts_pages[i]))
       continue;
-    stage_settle();
-    gint64 time = probe_other_threads() - before;
+    driver_settle();
+    gint64 time = measure_other_threads() - before;
     total += time;
-    probe_print(time, "page/%s", ts_pages[i]->name);
-    probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[i]->name);
+    measure_print(time, "page/%s", ts_pages[i]->name);
+    measure_print(driver_take_stall(), "stall/%s: loading", ts_pages[i]->name);
   }
-  probe_print(total, "all");
-  probe_print(probe_memory("VmHWM"), "peak_memory");
+  measure_print(total, "all");
+  measure_print(measure_memory("VmHWM"), "peak_memory");
 }
 
 /* Each page is left for the next as soon as it is whole. */
 static void measure_tour(TsWindow *window, const char *path) {
   show_start_page(window);
-  gint64 opened = probe_now();
+  gint64 opened = measure_now();
   gint64 start = opened;
   ts_window_open(window, path, NULL, NULL);
   for (guint i = 0; i < TS_N_PAGES; i++) {
     if (i > 0 && !go(window, ts_pages[i]))
       continue;
-    stage_await_page();
-    gint64 now = probe_now();
-    probe_print(now - start, "page/%s", ts_pages[i]->name);
-    probe_print(stage_take_stall(), "stall/%s: loading", ts_pages[i]->name);
+    driver_await_page();
+    gint64 now = measure_now();
+    measure_print(now - start, "page/%s", ts_pages[i]->name);
+    measure_print(driver_take_stall(), "stall/%s: loading", ts_pages[i]->name);
     start = now;
   }
-  probe_print(start - opened, "all");
-  probe_print(probe_memory("VmHWM"), "peak_memory");
+  measure_print(start - opened, "all");
+  measure_print(measure_memory("VmHWM"), "peak_memory");
 }
 
 static void explore_pages(TsWindow *window, StateFunc func) {
   for (guint i = 0; i < TS_N_PAGES; i++) {
     if (!go(window, ts_pages[i]))
       continue;
-    stage_settle();
-    stage_take_stall();
+    driver_settle();
+    driver_take_stall();
     explore_states(window, ts_pages[i]->name, func);
   }
 }
@@ -111,7 +111,7 @@ static guint count_open_files(void) {
  * by when every page has been built and GTK's caches are full. */
 static void measure_reopening(TsWindow *window, const char *path) {
   show_start_page(window);
-  gint64 start = probe_now();
+  gint64 start = measure_now();
   gint64 n_files = 0;
   gint64 memory = 0;
   for (guint n = 1; n <= N_OPENS; n++) {
@@ -119,21 +119,21 @@ static void measure_reopening(TsWindow *window, const char *path) {
     while (!ts_window_get_session(window))
       g_main_context_iteration(NULL, TRUE);
     for (guint frame = 0; frame < n % 7 * 2; frame++)
-      stage_frame();
-    probe_print(stage_take_stall(), "stall/reopening");
+      driver_frame();
+    measure_print(driver_take_stall(), "stall/reopening");
     ts_window_show(window, NULL, NULL, NULL);
     if (n % (N_OPENS / 2) != 0)
       continue;
-    stage_settle();
+    driver_settle();
     pva_loader_drain();
     n_files = count_open_files() - n_files;
     memory = (gint64)(mallinfo2().uordblks + mallinfo2().hblkhd) - memory;
   }
-  probe_print(probe_now() - start, "time");
-  probe_print(n_files, "files_gained");
-  probe_print(memory, "memory_gained");
-  probe_print(probe_memory("VmHWM"), "peak_memory");
-  probe_print(stage_take_stall(), "stall/reopening");
+  measure_print(measure_now() - start, "time");
+  measure_print(n_files, "files_gained");
+  measure_print(memory, "memory_gained");
+  measure_print(measure_memory("VmHWM"), "peak_memory");
+  measure_print(driver_take_stall(), "stall/reopening");
 }
 
 /* Every page is shown after each load. */
@@ -143,12 +143,12 @@ static void measure_reloading(TsWindow *window, const char *path) {
   for (guint n = 0; n <= N_RELOADS; n++) {
     if (n > 0)
       g_action_group_activate_action(G_ACTION_GROUP(window), "reload", NULL);
-    stage_settle();
+    driver_settle();
     for (guint i = 0; i < TS_N_PAGES; i++)
       if (go(window, ts_pages[i]))
-        stage_settle();
+        driver_settle();
     pva_loader_drain();
-    probe_print(probe_memory("VmRSS"), "memory/%u", n);
+    measure_print(measure_memory("VmRSS"), "memory/%u", n);
   }
 }
 
@@ -159,7 +159,7 @@ int main(int argc, char **argv) {
                argv[0]);
     return 2;
   }
-  TsWindow *window = stage_open();
+  TsWindow *window = driver_open();
   if (g_str_equal(argv[1], "start"))
     measure_start(window, argv[2], argv[3]);
   else if (g_str_equal(argv[1], "reopen"))

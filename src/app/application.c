@@ -9,8 +9,8 @@
 #include "app/window/export.h"
 #include "pva/base/loader.h"
 #include "pva/io/remote/host.h"
-#include "widgets/paint/printable.h"
 #include "widgets/term-tooltips.h"
+#include "widgets/widget-hooks.h"
 
 struct _TsApplication {
   AdwApplication parent_instance;
@@ -71,45 +71,6 @@ static void drop_shadows(GdkDisplay *display) {
                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }
 
-/* A popover releases its grab only when it is hidden. One that leaves the screen along with its page would keep the
- * grab, and the window would take no input again. */
-static gboolean close_unmapped_popover(GSignalInvocationHint *hint, guint n_values, const GValue *values,
-                                       gpointer unused) {
-  GtkWidget *widget = g_value_get_object(&values[0]);
-  if (GTK_IS_POPOVER(widget))
-    gtk_widget_set_visible(widget, FALSE);
-  return TRUE;
-}
-
-static void make_printable(GtkLabel *label) {
-  g_autofree char *text = ts_printable(gtk_label_get_label(label), G_MAXSIZE);
-  /* Escaping for markup has turned some control characters into references. */
-  if (gtk_label_get_use_markup(label) && strstr(text, "&#x")) {
-    g_autoptr(GRegex) reference = g_regex_new("&#x([0-9a-f]{1,2});", 0, 0, NULL);
-    g_autofree char *markup = text;
-    text = g_regex_replace(reference, markup, -1, 0, "\\\\x\\1", 0, NULL);
-  }
-  if (!g_str_equal(text, gtk_label_get_label(label)))
-    gtk_label_set_label(label, text);
-}
-
-/* Names from a report also reach the labels that GTK makes for tooltips, drop-downs and dialogs. So each label is made
- * printable as it comes on screen, and whenever its text changes. */
-static gboolean watch_label(GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused) {
-  gpointer widget = g_value_get_object(&values[0]);
-  if (GTK_IS_LABEL(widget)) {
-    g_signal_handlers_disconnect_by_func(widget, make_printable, NULL);
-    g_signal_connect(widget, "notify::label", G_CALLBACK(make_printable), NULL);
-    make_printable(widget);
-  }
-  return TRUE;
-}
-
-static void watch_all_widgets(const char *signal, GSignalEmissionHook hook) {
-  g_type_class_ref(GTK_TYPE_WIDGET);
-  g_signal_add_emission_hook(g_signal_lookup(signal, GTK_TYPE_WIDGET), 0, hook, NULL, NULL);
-}
-
 static void startup(GApplication *application) {
   static const GActionEntry entries[] = {{"new-window", new_window}, {"preferences", preferences},
                                          {"shortcuts", shortcuts},   {"help", help},
@@ -119,8 +80,7 @@ static void startup(GApplication *application) {
   ts_shortcuts_install(GTK_APPLICATION(application));
   ts_preferences_apply(GTK_APPLICATION(application));
   ts_explain_set_glossary(ts_manual_explain);
-  watch_all_widgets("unmap", close_unmapped_popover);
-  watch_all_widgets("realize", watch_label);
+  ts_watch_all_widgets();
   gtk_window_set_default_icon_name(APP_ID);
   if (!gdk_display_is_composited(gdk_display_get_default()))
     drop_shadows(gdk_display_get_default());

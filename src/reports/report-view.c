@@ -27,7 +27,7 @@ struct _TsReportView {
   GtkWidget parent_instance;
   TsSession *session;
   GSimpleActionGroup *actions;
-  GtkWidget *rail;
+  GtkWidget *sidebar;
   GtkStack *stack;
 };
 
@@ -114,7 +114,7 @@ static void on_navigated(TsReportView *self) {
 }
 
 static void on_page_maximized(TsReportView *self) {
-  gtk_widget_set_visible(self->rail, !ts_session_is_page_maximized(self->session));
+  gtk_widget_set_visible(self->sidebar, !ts_session_is_page_maximized(self->session));
 }
 
 static gboolean unmaximize_page(GtkWidget *widget, GVariant *arguments, gpointer unused) {
@@ -124,7 +124,7 @@ static gboolean unmaximize_page(GtkWidget *widget, GVariant *arguments, gpointer
   return was_maximized;
 }
 
-static GtkWidget *make_rail_button(const TsPage *page, const char *title) {
+static GtkWidget *make_sidebar_button(const TsPage *page, const char *title) {
   g_autofree char *icon = g_strdup_printf("ts-page-%s-symbolic", page->name);
   g_autofree char *tooltip = g_strdup_printf(_("%s (Alt+%u)"), title, ts_page_index(page) + 1);
   GtkWidget *label = ts_label_new(title, NULL, "wrap", TRUE, "max-width-chars", 9, "justify", GTK_JUSTIFY_CENTER, NULL);
@@ -137,13 +137,13 @@ static GtkWidget *make_rail_button(const TsPage *page, const char *title) {
   return button;
 }
 
-static GtkWidget *make_rail(TsSession *session) {
+static GtkWidget *make_sidebar(TsSession *session) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
   for (guint i = 0; i < TS_N_PAGES; i++)
     if (ts_session_concerns(session, ts_pages[i]->needs))
-      gtk_box_append(GTK_BOX(box), make_rail_button(ts_pages[i], ts_page_title(ts_pages[i], session)));
+      gtk_box_append(GTK_BOX(box), make_sidebar_button(ts_pages[i], ts_page_title(ts_pages[i], session)));
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child", box, "css-classes",
-                      (const char *[]){"page-rail", NULL}, NULL);
+                      (const char *[]){"page-sidebar", NULL}, NULL);
 }
 
 static gboolean on_page_event(TsReportView *self, GdkEvent *event) {
@@ -204,8 +204,8 @@ TsReportView *ts_report_view_new(TsSession *session) {
   g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), session);
   gtk_widget_insert_action_group(widget, "report", G_ACTION_GROUP(self->actions));
   ts_links_set_menu_func(widget, (TsLinkMenuFunc)ts_report_view_make_menu);
-  self->rail = make_rail(session);
-  gtk_widget_set_parent(self->rail, widget);
+  self->sidebar = make_sidebar(session);
+  gtk_widget_set_parent(self->sidebar, widget);
   gtk_widget_set_parent(GTK_WIDGET(self->stack), widget);
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
   g_signal_connect_swapped(session, "page-maximized", G_CALLBACK(on_page_maximized), self);

@@ -168,31 +168,24 @@ static void push(TsSession *self, HistoryEntry entry) {
   show_current(self, entry.link.kind != PVA_LINK_NONE);
 }
 
-typedef struct {
-  PvaReport *report;
-  HistoryEntry entry;
-  PvaLinkKind kind;
-} Conversion;
-
-static void free_conversion(gpointer conversion) {
-  pva_report_unref(((Conversion *)conversion)->report);
-  g_free(conversion);
-}
-
+/* The question's `subject` is the link, and its `mode` the page's index. */
 static gpointer convert(gpointer data, GCancellable *cancellable, GError **error) {
-  Conversion *conversion = data;
-  return pva_link_convert(conversion->report, &conversion->entry.link, conversion->kind, error) ? data : NULL;
+  PvaQuestion *question = data;
+  PvaQuery *query = &question->queries[0];
+  PvaLinkKind kind = ts_page_kind_for(ts_pages[query->mode], query->subject.kind);
+  return pva_link_convert(question->reports[0], &query->subject, kind, error) ? query : NULL;
 }
 
-static void converted(gpointer self, gpointer conversion, gpointer answer, const GError *error) {
-  if (error)
-    ts_session_show_message(self, error->message);
+static void converted(gpointer self, gpointer question, gpointer answer, const GError *error) {
+  const PvaQuery *query = answer;
+  if (query)
+    push(self, (HistoryEntry){ts_pages[query->mode], query->subject});
   else
-    push(self, ((Conversion *)conversion)->entry);
+    ts_session_show_message(self, error->message);
 }
 
 void ts_session_go(TsSession *self, const char *page_name, PvaLink link) {
-  static const PvaJob job = {convert, converted, free_conversion, NULL};
+  static const PvaJob job = {convert, converted, (GDestroyNotify)pva_question_free};
   const TsPage *page = page_name ? ts_page_find(page_name) : ts_page_for_link(self, link);
   PvaReport *report = ts_session_get_report(self, link.side);
   pva_slot_drop(&self->conversion);
@@ -203,7 +196,7 @@ void ts_session_go(TsSession *self, const char *page_name, PvaLink link) {
     push(self, (HistoryEntry){page, kind == PVA_LINK_NONE ? PVA_NO_LINK : link});
   else
     pva_ask(&self->conversion, &job,
-            g_memdup2(&(Conversion){pva_report_ref(report), {page, link}, kind}, sizeof(Conversion)), self);
+            ts_session_ask_side(self, link.side, PVA_QUERY(.subject = link, .mode = ts_page_index(page))), self);
 }
 
 gboolean ts_session_can_move_in_history(TsSession *self, int direction) {

@@ -13,6 +13,7 @@ widgets_sources = files(
   'stepper.c',
   'style.c',
   'view-state.c',
+  'widget-hooks.c',
   'chart/chart-export.c',
   'chart/chart.c',
   'chart/legend.c',

@@ -57,7 +57,7 @@ static gboolean has_state(const Watch *watch, PvaRerunState state) {
   return watch->last.reruns[0].state == state || watch->last.reruns[1].state == state;
 }
 
-static GtkWidget *make_offers(void) {
+static GtkWidget *make_reload_buttons(void) {
   GtkWidget *compare =
       g_object_new(GTK_TYPE_BUTTON, "label", _("Compare New with Old"), "action-name", "win.compare-rerun", NULL);
   GtkWidget *reload = g_object_new(GTK_TYPE_BUTTON, "label", _("Reload"), "action-name", "win.reload", NULL);
@@ -67,7 +67,7 @@ static GtkWidget *make_offers(void) {
   return box;
 }
 
-static void announce(Watch *watch) {
+static void update_notice(Watch *watch) {
   gboolean is_writing = has_state(watch, PVA_RERUN_WRITING);
   gboolean is_ready = !is_writing && has_state(watch, PVA_RERUN_FINISHED);
   const char *text = is_writing ? _("The report’s files are being rewritten, or are gone. What is loaded stays.")
@@ -79,7 +79,7 @@ static void announce(Watch *watch) {
   if (watch->notice)
     ts_notices_withdraw(watch->notices, watch->notice);
   if (text)
-    ts_notices_offer(watch->notices, text, is_ready ? make_offers() : NULL);
+    ts_notices_offer(watch->notices, text, is_ready ? make_reload_buttons() : NULL);
   watch->notice = text;
 }
 
@@ -93,7 +93,7 @@ static void on_checked(GObject *unused, GAsyncResult *result, gpointer data) {
   g_clear_object(&watch->checking);
   memcpy(watch->last.reruns, check->reruns, sizeof check->reruns);
   watch->last.milliseconds = check->milliseconds;
-  announce(watch);
+  update_notice(watch);
   schedule(watch, watch->checks_soon || has_state(watch, PVA_RERUN_WRITING));
 }
 

@@ -6,39 +6,23 @@
 
 #define MAX_SOURCE_CHARS 26
 
-typedef struct {
-  TsSubject subject;
-  guint32 context;
-} Source;
-
 static PvaFacts *list_calls(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   return pva_debug_details(report, query->subject.id);
 }
 
-static void make_popover(GtkMenuButton *button, gpointer data) {
-  const Source *source = data;
-  if (gtk_menu_button_get_popover(button))
-    return;
-  TsFactsView *facts = ts_facts_view_new();
-  gtk_widget_set_size_request(GTK_WIDGET(facts), 460, 340);
-  gtk_menu_button_set_popover(button, ts_popover_new(facts));
-  ts_facts_view_ask(facts, list_calls,
-                    ts_session_ask_side(source->subject.session, source->subject.side,
-                                        PVA_QUERY(.subject = PVA_LINK(CONTEXT, source->context))));
-}
-
-static GtkWidget *make_source_button(TsSubject subject, const PvaOrigin *origin) {
+static GtkWidget *make_source_button(TsReportSide shown, const PvaOrigin *origin) {
   const char *text = origin->source ? origin->source : _("Origin");
   GtkWidget *label = ts_label_new(text, "caption-heading", NULL);
   if (g_utf8_strlen(text, -1) > MAX_SOURCE_CHARS)
     g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_START, "width-chars", MAX_SOURCE_CHARS, "max-width-chars",
                  MAX_SOURCE_CHARS, NULL);
-  GtkMenuButton *button = ts_with_tooltip(
-      g_object_new(GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE, "valign", GTK_ALIGN_CENTER, NULL),
-      _("The calls that made it"));
-  gtk_menu_button_set_create_popup_func(button, make_popover,
-                                        g_memdup2(&(Source){subject, origin->context}, sizeof(Source)), g_free);
-  return GTK_WIDGET(button);
+  TsFactsView *calls = ts_facts_view_new();
+  gtk_widget_set_size_request(GTK_WIDGET(calls), 460, 340);
+  ts_facts_view_ask(
+      calls, list_calls,
+      ts_session_ask_side(shown.session, shown.side, PVA_QUERY(.subject = PVA_LINK(CONTEXT, origin->context))));
+  return g_object_new(GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE, "valign", GTK_ALIGN_CENTER,
+                      "tooltip-text", _("The calls that made it"), "popover", ts_popover_new(calls), NULL);
 }
 
 static GtkWidget *make_saving(const PvaAdvice *advice, PvaUnit unit) {
@@ -48,21 +32,21 @@ static GtkWidget *make_saving(const PvaAdvice *advice, PvaUnit unit) {
                     ts_label_new(advice->outcome, outcome_classes, "xalign", 0.0, NULL), NULL);
 }
 
-static GtkWidget *make_row(TsSubject subject, const PvaAdvice *advice, GtkWidget *saving) {
+static GtkWidget *make_row(TsReportSide shown, const PvaAdvice *advice, GtkWidget *saving) {
   GtkWidget *row = g_object_new(GTK_TYPE_BOX, "spacing", 14, "margin-start", 12, "margin-end", 12, "margin-top", 8,
                                 "margin-bottom", 8, NULL);
   gboolean is_uneven = advice->kind == PVA_ADVICE_SPREAD || advice->kind == PVA_ADVICE_BALANCE;
   const TsPage *also = is_uneven ? &ts_tile_map_page : advice->kind == PVA_ADVICE_RECOMPUTE ? &ts_liveness_page : NULL;
   GtkWidget *words = ts_box_new(GTK_ORIENTATION_VERTICAL, 2, ts_prose_new(advice->title, "heading"),
-                                ts_linked_prose_new(subject, advice->reason, advice->link, also), NULL);
+                                ts_linked_prose_new(shown, advice->reason, advice->link, also), NULL);
   gtk_widget_set_hexpand(words, TRUE);
   ts_box_append(row, saving, words, NULL);
   if (advice->origin.context)
-    gtk_box_append(GTK_BOX(row), make_source_button(subject, &advice->origin));
+    gtk_box_append(GTK_BOX(row), make_source_button(shown, &advice->origin));
   return row;
 }
 
-GtkWidget *ts_advice_view_new(TsSubject subject, const PvaAdviceList *list) {
+GtkWidget *ts_advice_view_new(TsReportSide shown, const PvaAdviceList *list) {
   if (list->items->len == 0)
     return ts_prose_new(list->note, "dim-label");
   GtkWidget *rows = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
@@ -73,7 +57,7 @@ GtkWidget *ts_advice_view_new(TsSubject subject, const PvaAdviceList *list) {
     gtk_size_group_add_widget(savings, saving);
     if (i > 0)
       gtk_box_append(GTK_BOX(rows), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-    gtk_box_append(GTK_BOX(rows), make_row(subject, pva_advice_nth(list, i), saving));
+    gtk_box_append(GTK_BOX(rows), make_row(shown, pva_advice_nth(list, i), saving));
   }
   return ts_box_new(GTK_ORIENTATION_VERTICAL, 6, ts_prose_new(list->title, "title-4"),
                     ts_prose_new(list->note, "dim-label"), rows, NULL);

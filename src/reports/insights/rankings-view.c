@@ -8,7 +8,7 @@
 #define TABS_HEIGHT 400
 
 typedef struct {
-  TsSubject subject;
+  TsReportSide shown;
   const GPtrArray *scopes; /* PvaIdSet; the section keeps it */
   GtkDropDown *scope;
   TsTableView *tables[PVA_N_RANKINGS];
@@ -25,7 +25,7 @@ static PvaTable *ask_report_b(const PvaQuestion *question, PvaTableFunc func, GC
 static void ask(Rankings *self, guint n) {
   const PvaQuery *query = PVA_QUERY(.tiles = self->scopes->pdata[gtk_drop_down_get_selected(self->scope)]);
   ts_table_view_ask(self->tables[n], pva_rankings[n].func,
-                    ts_session_ask_side(self->subject.session, self->subject.side, query));
+                    ts_session_ask_side(self->shown.session, self->shown.side, query));
 }
 
 static void on_scope_changed(Rankings *self) {
@@ -34,17 +34,10 @@ static void on_scope_changed(Rankings *self) {
       ask(self, n);
 }
 
-/* A tab's table is built when the tab is first shown. */
-static void on_tab_shown(AdwBin *tab, Rankings *self) {
-  guint n = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(tab), "ts-ranking"));
-  gtk_widget_set_sensitive(GTK_WIDGET(self->scope), pva_rankings[n].is_scoped);
-  if (self->tables[n])
-    return;
-  g_autofree char *key = g_strdup_printf("insights.ranking-%u-%u", self->subject.side, n);
-  self->tables[n] = ts_table_view_new_bound(ts_session_get_state(self->subject.session), key,
-                                            self->subject.side ? ask_report_b : NULL);
-  adw_bin_set_child(tab, GTK_WIDGET(self->tables[n]));
-  ask(self, n);
+static void on_table_shown(Rankings *self, TsTableView *table) {
+  for (guint n = 0; n < PVA_N_RANKINGS; n++)
+    if (self->tables[n] == table)
+      gtk_widget_set_sensitive(GTK_WIDGET(self->scope), pva_rankings[n].is_scoped);
 }
 
 static GtkDropDown *make_scope_choice(Rankings *self, PvaReport *report) {
@@ -57,10 +50,10 @@ static GtkDropDown *make_scope_choice(Rankings *self, PvaReport *report) {
   return choice;
 }
 
-static void fill(GtkBox *box, TsSubject subject, gconstpointer scopes) {
-  PvaReport *report = ts_session_get_report(subject.session, subject.side);
+static void fill(GtkBox *box, TsReportSide shown, gconstpointer scopes) {
+  PvaReport *report = ts_session_get_report(shown.session, shown.side);
   Rankings *self = g_new(Rankings, 1);
-  *self = (Rankings){subject, scopes};
+  *self = (Rankings){shown, scopes};
   self->scope = make_scope_choice(self, report);
   GtkNotebook *tabs = ts_tabs_new();
   g_object_set_data_full(G_OBJECT(tabs), "ts-rankings", self, g_free);
@@ -69,14 +62,16 @@ static void fill(GtkBox *box, TsSubject subject, gconstpointer scopes) {
   for (guint n = 0; n < PVA_N_RANKINGS; n++) {
     if (!pva_ranking_applies(&pva_rankings[n], report))
       continue;
-    GtkWidget *tab = adw_bin_new();
-    g_object_set_data(G_OBJECT(tab), "ts-ranking", GUINT_TO_POINTER(n));
-    g_signal_connect(tab, "map", G_CALLBACK(on_tab_shown), self);
-    ts_tabs_add(tabs, _(pva_rankings[n].title), tab);
+    g_autofree char *key = g_strdup_printf("insights.ranking-%u-%u", shown.side, n);
+    self->tables[n] =
+        ts_table_view_new_bound(ts_session_get_state(shown.session), key, shown.side ? ask_report_b : NULL);
+    g_signal_connect_swapped(self->tables[n], "map", G_CALLBACK(on_table_shown), self);
+    ts_tabs_add(tabs, _(pva_rankings[n].title), self->tables[n]);
+    ask(self, n);
   }
   GtkWidget *title = ts_label_new(_("What takes the most memory"), "title-3", NULL);
-  ts_bind(ts_session_get_state(subject.session), self->scope, "insights.scope-%u", subject.side);
-  ts_bind(ts_session_get_state(subject.session), tabs, "insights.ranking-%u", subject.side);
+  ts_bind(ts_session_get_state(shown.session), self->scope, "insights.scope-%u", shown.side);
+  ts_bind(ts_session_get_state(shown.session), tabs, "insights.ranking-%u", shown.side);
   ts_box_append(box, ts_box_new(GTK_ORIENTATION_HORIZONTAL, 14, title, self->scope, NULL), tabs, NULL);
 }
 
@@ -84,10 +79,10 @@ static gpointer list_scopes(gpointer question, GCancellable *cancellable, GError
   return pva_ranking_scopes(((PvaQuestion *)question)->reports[0], error);
 }
 
-GtkWidget *ts_rankings_view_new(TsSubject subject) {
+GtkWidget *ts_rankings_view_new(TsReportSide shown) {
   static const TsSectionClass klass = TS_SECTION(list_scopes, g_ptr_array_unref, fill);
   for (guint n = 0; n < PVA_N_RANKINGS; n++)
-    if (pva_ranking_applies(&pva_rankings[n], ts_session_get_report(subject.session, subject.side)))
-      return ts_section_new(&klass, subject, ts_session_ask_side(subject.session, subject.side, NULL));
+    if (pva_ranking_applies(&pva_rankings[n], ts_session_get_report(shown.session, shown.side)))
+      return ts_section_new(&klass, shown, ts_session_ask_side(shown.session, shown.side, NULL));
   return NULL;
 }

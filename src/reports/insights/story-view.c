@@ -78,17 +78,17 @@ static GtkWidget *make_chart(const PvaStory *story, guint side) {
   return GTK_WIDGET(chart);
 }
 
-GtkWidget *ts_story_view_new(TsSubject subject, const PvaStory *story, gboolean is_lead) {
+GtkWidget *ts_story_view_new(TsReportSide shown, const PvaStory *story, gboolean is_lead) {
   GtkWidget *columns = g_object_new(TS_TYPE_COLUMN_BOX, NULL);
   GtkWidget *findings = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   ts_column_box_set_width(TS_COLUMN_BOX(columns), COLUMN_EMS);
   for (guint i = 0; i < story->findings->len; i++) {
     const PvaFinding *finding = pva_story_finding(story, i);
-    gtk_box_append(GTK_BOX(findings), ts_linked_prose_new(subject, finding->text, finding->link, NULL));
+    gtk_box_append(GTK_BOX(findings), ts_linked_prose_new(shown, finding->text, finding->link, NULL));
   }
   gtk_widget_set_parent(findings, columns);
   if (story->shares->len > 0)
-    gtk_widget_set_parent(make_chart(story, subject.side), columns);
+    gtk_widget_set_parent(make_chart(story, shown.side), columns);
   GtkWidget *headline = ts_prose_new(story->headline, is_lead ? "title-2" : "title-3");
   if (story->tone != PVA_TONE_NEUTRAL)
     gtk_widget_add_css_class(headline, story->tone == PVA_TONE_GOOD ? "success" : "error");

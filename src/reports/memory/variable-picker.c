@@ -14,8 +14,8 @@ struct _TsVariablePicker {
   AdwBin parent_instance;
   TsSession *session;
   TsTableView *table;
-  GtkDropDown *manner;
-  GtkCheckButton *keeps;
+  GtkDropDown *plotted_as;
+  GtkCheckButton *adds_rows;
   GArray *rows; /* guint: those that are plotted */
 };
 
@@ -29,7 +29,7 @@ PvaQuestion *ts_variable_picker_ask(TsVariablePicker *self, const PvaQuery *quer
   PvaQuestion *question = ts_session_ask(self->session, query);
   pva_spread_choose(question, ts_table_view_get_table(self->table), self->rows);
   for (guint side = 0; side < 2; side++)
-    question->queries[side].flags |= gtk_drop_down_get_selected(self->manner) ? PVA_USAGE_AT_ADDRESSES : 0;
+    question->queries[side].flags |= gtk_drop_down_get_selected(self->plotted_as) ? PVA_USAGE_AT_ADDRESSES : 0;
   return question;
 }
 
@@ -44,9 +44,9 @@ static void on_changed(TsVariablePicker *self) {
 }
 
 static void on_row_selected(TsVariablePicker *self, guint row) {
-  gboolean keeps = gtk_check_button_get_active(self->keeps);
+  gboolean adds_rows = gtk_check_button_get_active(self->adds_rows);
   for (guint i = self->rows->len; i-- > 0;)
-    if (!keeps || g_array_index(self->rows, guint, i) == row || self->rows->len - i >= MAX_PLOTTED)
+    if (!adds_rows || g_array_index(self->rows, guint, i) == row || self->rows->len - i >= MAX_PLOTTED)
       g_array_remove_index(self->rows, i);
   g_array_append_val(self->rows, row);
   on_changed(self);
@@ -67,7 +67,7 @@ static void pick_listed(TsVariablePicker *self) {
   pick_first(self, MAX_PLOTTED);
 }
 
-static void on_keeps_toggled(TsVariablePicker *self) {
+static void on_adds_rows_toggled(TsVariablePicker *self) {
   if (self->rows->len > 1)
     on_row_selected(self, g_array_index(self->rows, guint, self->rows->len - 1));
 }
@@ -84,18 +84,18 @@ TsVariablePicker *ts_variable_picker_new(TsSession *session) {
       ts_button_new(_("Plot Listed"), _("Plot the first twelve rows of the list"), G_CALLBACK(pick_listed), self);
   self->rows = g_array_new(FALSE, FALSE, sizeof(guint));
   self->table = ts_table_view_new_bound(ts_session_get_state(session), "memory.across-tiles", pva_ask_matched_table);
-  self->manner = ts_choice_new(_("What to plot"), (const char *[]){_("By size"), _("At addresses"), NULL},
-                               G_CALLBACK(on_changed), self);
-  self->keeps = ts_option_new(_("Several"), FALSE, G_CALLBACK(on_keeps_toggled), self);
-  ts_with_tooltip(self->keeps, _("Each row that you select is added to the plot"));
+  self->plotted_as = ts_choice_new(_("What to plot"), (const char *[]){_("By size"), _("At addresses"), NULL},
+                                   G_CALLBACK(on_changed), self);
+  self->adds_rows = ts_option_new(_("Several"), FALSE, G_CALLBACK(on_adds_rows_toggled), self);
+  ts_with_tooltip(self->adds_rows, _("Each row that you select is added to the plot"));
   ts_table_view_add_tool(self->table,
-                         ts_box_new(GTK_ORIENTATION_HORIZONTAL, 6, self->manner, self->keeps, listed, NULL));
+                         ts_box_new(GTK_ORIENTATION_HORIZONTAL, 6, self->plotted_as, self->adds_rows, listed, NULL));
   g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
   g_signal_connect_swapped(self->table, "loaded", G_CALLBACK(on_loaded), self);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->table));
   self->session = session;
-  ts_bind(ts_session_get_state(session), self->manner, "memory.across-tiles.plot");
-  ts_bind(ts_session_get_state(session), self->keeps, "memory.across-tiles.several");
+  ts_bind(ts_session_get_state(session), self->plotted_as, "memory.across-tiles.plot");
+  ts_bind(ts_session_get_state(session), self->adds_rows, "memory.across-tiles.several");
   ts_table_view_ask(self->table, pva_spread_candidates, ts_session_ask(session, NULL));
   return self;
 }

@@ -65,7 +65,7 @@ static void on_scrolled(TsTableView *self) {
 }
 
 /* Lists the twin's rows as this view lists its own. */
-static void lead_twin(TsTableView *self) {
+static void update_twin(TsTableView *self) {
   TsTableView *twin = self->twin;
   const PvaTableOrder *order = self->source.order;
   if (!twin || !order || !twin->source.order || twin->wanted.question || twin->wanted.table ||
@@ -89,7 +89,7 @@ void ts_table_view_lock(TsTableView *self, TsTableView *twin) {
   if (!twin)
     return;
   g_set_weak_pointer(&twin->twin, self);
-  lead_twin(self);
+  update_twin(self);
   scroll_twin(self);
 }
 
@@ -114,7 +114,7 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
     g_clear_pointer(&self->source.highlights, g_bytes_unref);
   self->is_refreshing = FALSE;
   update_view(self, request->position);
-  lead_twin(self);
+  update_twin(self);
   if (request->rewinds || (is_new && request->position == PVA_NONE))
     gtk_adjustment_set_value(vadjustment_of(self), 0);
   if (request->reveals)

@@ -1,14 +1,34 @@
 #include "widgets/paint/table/column-geometry.h"
 
-#include "widgets/paint/table/row.h"
+#include "widgets/paint/canvas.h"
 
 #define SAMPLED_ROWS 200
-#define ARROW 16
+#define INDENT 14
 /* In digits: */
 #define WIDEST_NAME 64
 #define NARROWEST_NAME 26
 #define WIDEST_TEXT 36
 #define NARROWEST_TEXT 11
+
+/* Deep trees indent less and less, so that names stay in view. */
+int ts_row_arrow_end(const PvaTable *table, guint row) {
+  int depth = table->rows[row].depth;
+  return TS_CELL_PADDING + MIN(depth, 10) * INDENT + CLAMP(depth - 10, 0, 30) * 6 +
+         (table->is_tree ? TS_ARROW_WIDTH : 0);
+}
+
+int ts_row_text_start(const PvaTable *table, guint row) {
+  return ts_row_arrow_end(table, row) + (table->rows[row].ink == PVA_INK_NONE ? 0 : TS_SWATCH_WIDTH + TS_CELL_PADDING);
+}
+
+int ts_text_width(PangoLayout *layout, const char *text, gboolean is_bold) {
+  ts_layout_set_text(layout, text, TS_MAX_CELL_BYTES, is_bold);
+  pango_attr_list_insert(pango_layout_get_attributes(layout), pango_attr_font_features_new("tnum"));
+  pango_layout_set_width(layout, -1);
+  int width;
+  pango_layout_get_pixel_size(layout, &width, NULL);
+  return width;
+}
 
 static void clear_geometry(gpointer geometry) {
   g_free(((TsColumnGeometry *)geometry)->key);
@@ -93,7 +113,7 @@ void ts_column_geometries_fit(GArray *geometries, const PvaTableOrder *order, gu
     const PvaColumn *spec = &order->table->columns[c];
     g_autofree char *total = ts_column_total(order, c);
     int heading = MAX(ts_text_width(layout, spec->title, TRUE), ts_text_width(layout, total ? total : "", FALSE)) +
-                  2 * TS_CELL_PADDING + 2 + (c == sorted ? ARROW : 0);
+                  2 * TS_CELL_PADDING + 2 + (c == sorted ? TS_ARROW_WIDTH : 0);
     int natural = measure_contents(order, c, layout, digit) + TS_CELL_PADDING + digit;
     int least = natural;
     if (spec->unit == PVA_UNIT_TEXT) {

@@ -6,6 +6,9 @@
 #include "pva/base/table-order.h"
 
 #define TS_CELL_PADDING 6
+#define TS_ARROW_WIDTH 16
+#define TS_SWATCH_WIDTH 10
+#define TS_MAX_CELL_BYTES 600
 
 typedef struct {
   char *key;
@@ -34,6 +37,11 @@ int ts_column_geometries_arrange(GArray *geometries, const PvaTable *table, int 
 /* The column at `x`, or PVA_NONE. */
 guint ts_column_geometries_find(const GArray *geometries, double x);
 
+/* From the left of the first column: where a row's arrow ends, and where its text starts. */
+int ts_row_arrow_end(const PvaTable *table, guint row);
+int ts_row_text_start(const PvaTable *table, guint row);
+/* Leaves the text in `layout`. */
+int ts_text_width(PangoLayout *layout, const char *text, gboolean is_bold);
 /* What goes under a column's title: its total, or "". NULL for a table without totals. */
 char *ts_column_total(const PvaTableOrder *order, guint column);
 static inline gboolean ts_column_is_right_aligned(const PvaTable *table, guint column) {

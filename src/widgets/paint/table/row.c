@@ -2,22 +2,6 @@
 
 #include <math.h>
 
-#include "widgets/paint/table/column-geometry.h"
-
-#define INDENT 14
-#define ARROW 16
-#define SWATCH 10
-
-/* Deep trees indent less and less, so that names stay in view. */
-int ts_row_arrow_end(const PvaTable *table, guint row) {
-  int depth = table->rows[row].depth;
-  return TS_CELL_PADDING + MIN(depth, 10) * INDENT + CLAMP(depth - 10, 0, 30) * 6 + (table->is_tree ? ARROW : 0);
-}
-
-int ts_row_text_start(const PvaTable *table, guint row) {
-  return ts_row_arrow_end(table, row) + (table->rows[row].ink == PVA_INK_NONE ? 0 : SWATCH + TS_CELL_PADDING);
-}
-
 gboolean ts_row_is_open(const PvaTableOrder *order, guint position) {
   const PvaRow *rows = order->table->rows;
   return position + 1 < order->n_rows && rows[order->rows[position + 1]].depth > rows[order->rows[position]].depth;
@@ -28,15 +12,6 @@ gboolean ts_cell_is_bold(const PvaTable *table, guint row, guint column) {
     return table->rows[row].marked;
   const char *text = table->columns[column].unit == PVA_UNIT_TEXT ? pva_table_text(table, row, column) : NULL;
   return text && strstr(text, " → ");
-}
-
-int ts_text_width(PangoLayout *layout, const char *text, gboolean is_bold) {
-  ts_layout_set_text(layout, text, TS_MAX_CELL_BYTES, is_bold);
-  pango_attr_list_insert(pango_layout_get_attributes(layout), pango_attr_font_features_new("tnum"));
-  pango_layout_set_width(layout, -1);
-  int width;
-  pango_layout_get_pixel_size(layout, &width, NULL);
-  return width;
 }
 
 void ts_row_canvas_text(const TsRowCanvas *out, const char *text, TsRect rect, guint flags, TsColor color) {
@@ -55,7 +30,7 @@ void ts_row_canvas_text(const TsRowCanvas *out, const char *text, TsRect rect, g
 
 static void draw_arrow(const TsRowCanvas *out, double x, double middle, gboolean is_open) {
   TsColor color = out->theme->dim_text;
-  cairo_t *cr = out->open(out->target, (TsRect){x, middle - 8, ARROW, ARROW});
+  cairo_t *cr = out->open(out->target, (TsRect){x, middle - 8, TS_ARROW_WIDTH, TS_ARROW_WIDTH});
   cairo_save(cr);
   cairo_translate(cr, x + 6, middle);
   cairo_rotate(cr, is_open ? G_PI_2 : 0);
@@ -69,7 +44,7 @@ static void draw_arrow(const TsRowCanvas *out, double x, double middle, gboolean
   cairo_destroy(cr);
 }
 
-static void draw_lead(const TsRowCanvas *out, const TsRowState *state, TsRect cell) {
+static void draw_arrow_and_swatch(const TsRowCanvas *out, const TsRowState *state, TsRect cell) {
   const PvaTable *table = state->order->table;
   guint row = state->order->rows[state->position];
   double middle = cell.y + floor(cell.height / 2);
@@ -77,9 +52,9 @@ static void draw_lead(const TsRowCanvas *out, const TsRowState *state, TsRect ce
   if (ts_row_text_start(table, row) > cell.width)
     return;
   if (pva_table_has_children(table, row))
-    draw_arrow(out, x - ARROW, middle, ts_row_is_open(state->order, state->position));
+    draw_arrow(out, x - TS_ARROW_WIDTH, middle, ts_row_is_open(state->order, state->position));
   if (table->rows[row].ink != PVA_INK_NONE)
-    out->fill(out->target, (TsRect){x, middle - SWATCH / 2.0, SWATCH, SWATCH},
+    out->fill(out->target, (TsRect){x, middle - TS_SWATCH_WIDTH / 2.0, TS_SWATCH_WIDTH, TS_SWATCH_WIDTH},
               ts_theme_ink(out->theme, table->rows[row].ink));
 }
 
@@ -103,7 +78,7 @@ static void draw_cell(const TsRowCanvas *out, const TsRowState *state, guint col
               ts_color_fade(out->theme->accent, 0.28));
   }
   if (column == 0)
-    draw_lead(out, state, cell);
+    draw_arrow_and_swatch(out, state, cell);
   int start = column == 0 ? ts_row_text_start(table, row) : TS_CELL_PADDING;
   PvaText buffer;
   ts_row_canvas_text(out, pva_table_format(table, row, column, &buffer),

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "widgets/paint/canvas.h"
-
-#include "pva/base/table-order.h"
-
-#define TS_MAX_CELL_BYTES 600
+#include "widgets/paint/table/column-geometry.h"
 
 /* What a row is drawn with. The window keeps text as glyphs, which is faster than going through cairo. */
 typedef struct {
@@ -33,9 +30,5 @@ void ts_row_draw(const TsRowCanvas *out, const TsRowState *state, TsRect rect);
 /* One line within `rect`, shortened in the middle if need be. */
 void ts_row_canvas_text(const TsRowCanvas *out, const char *text, TsRect rect, guint flags, TsColor color);
 
-/* From the left of the first column: where a row's arrow ends, and where its text starts. */
-int ts_row_arrow_end(const PvaTable *table, guint row);
-int ts_row_text_start(const PvaTable *table, guint row);
 gboolean ts_row_is_open(const PvaTableOrder *order, guint position);
 gboolean ts_cell_is_bold(const PvaTable *table, guint row, guint column);
-int ts_text_width(PangoLayout *layout, const char *text, gboolean is_bold);

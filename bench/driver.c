@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "driver.h"
 
 #include "app/application.h"
 #include "app/display.h"
@@ -12,7 +12,7 @@ static TsWindow *window;
 static gint64 woke, busy, stall;
 
 static gint64 time_awake(void) {
-  return probe_thread_now() - woke;
+  return measure_thread_now() - woke;
 }
 
 static int timed_poll(GPollFD *descriptors, guint n, int timeout) {
@@ -20,15 +20,15 @@ static int timed_poll(GPollFD *descriptors, guint n, int timeout) {
   busy += awake;
   stall = MAX(stall, awake);
   int result = g_poll(descriptors, n, timeout);
-  woke = probe_thread_now();
+  woke = measure_thread_now();
   return result;
 }
 
-gint64 stage_busy(void) {
+gint64 driver_busy(void) {
   return busy + time_awake();
 }
 
-gint64 stage_take_stall(void) {
+gint64 driver_take_stall(void) {
   timed_poll(NULL, 0, 0);
   gint64 longest = stall;
   stall = 0;
@@ -40,7 +40,7 @@ static void on_failed(TsWindow *unused, const char *message) {
   exit(2);
 }
 
-TsWindow *stage_open(void) {
+TsWindow *driver_open(void) {
   pva_language_init();
   if (!ts_open_display())
     on_failed(NULL, "Cannot open a display.");
@@ -50,7 +50,7 @@ TsWindow *stage_open(void) {
   gtk_window_set_default_size(GTK_WINDOW(window), 1920, 1080);
   g_signal_connect(window, "failed", G_CALLBACK(on_failed), NULL);
   g_main_context_set_poll_func(NULL, timed_poll);
-  woke = probe_thread_now();
+  woke = measure_thread_now();
   return window;
 }
 
@@ -58,7 +58,7 @@ static void set_flag(gboolean *flag) {
   *flag = TRUE;
 }
 
-void stage_frame(void) {
+void driver_frame(void) {
   GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
   gboolean is_painted = FALSE;
   gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &is_painted);
@@ -68,26 +68,26 @@ void stage_frame(void) {
   g_signal_handler_disconnect(clock, handler);
 }
 
-gint64 stage_settle(void) {
-  gint64 start = probe_now();
+gint64 driver_settle(void) {
+  gint64 start = measure_now();
   gint64 shown = start;
   for (guint n_quiet = 0; n_quiet < QUIET_FRAMES; n_quiet++) {
     if (pva_loader_is_busy())
       n_quiet = 0;
     while (pva_loader_is_busy())
       g_main_context_iteration(NULL, TRUE);
-    stage_frame();
+    driver_frame();
     if (n_quiet == 0)
-      shown = probe_now();
+      shown = measure_now();
   }
-  return shown - start + (pva_loader_is_busy() ? stage_settle() : 0);
+  return shown - start + (pva_loader_is_busy() ? driver_settle() : 0);
 }
 
-void stage_await_page(void) {
+void driver_await_page(void) {
   do {
     while (pva_loader_is_busy_in_foreground())
       g_main_context_iteration(NULL, TRUE);
-    stage_frame();
+    driver_frame();
   } while (pva_loader_is_busy_in_foreground());
 }
 
@@ -100,7 +100,7 @@ static void collect(GtkWidget *widget, GType type, GPtrArray *found) {
     collect(child, type, found);
 }
 
-GPtrArray *stage_find(gpointer ancestor, GType type) {
+GPtrArray *driver_find(gpointer ancestor, GType type) {
   GPtrArray *found = g_ptr_array_new_with_free_func(g_object_unref);
   collect(ancestor, type, found);
   return found;

@@ -1,4 +1,4 @@
-#include "probe.h"
+#include "measure.h"
 
 #include <time.h>
 
@@ -12,25 +12,25 @@ static gint64 read_clock(clockid_t cpu_clock) {
   return read_time(g_getenv("BENCH_CPU_TIME") ? cpu_clock : CLOCK_MONOTONIC);
 }
 
-gint64 probe_now(void) {
+gint64 measure_now(void) {
   return read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
-gint64 probe_thread_now(void) {
+gint64 measure_thread_now(void) {
   return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
-gint64 probe_other_threads(void) {
+gint64 measure_other_threads(void) {
   return read_time(CLOCK_PROCESS_CPUTIME_ID) - read_time(CLOCK_THREAD_CPUTIME_ID);
 }
 
-gint64 probe_memory(const char *key) {
+gint64 measure_memory(const char *key) {
   g_autofree char *status = NULL;
   const char *line = g_file_get_contents("/proc/self/status", &status, NULL, NULL) ? strstr(status, key) : NULL;
   return line ? g_ascii_strtoll(line + strlen(key) + 1, NULL, 10) * 1024 : 0;
 }
 
-void probe_print(gint64 value, const char *key, ...) {
+void measure_print(gint64 value, const char *key, ...) {
   va_list arguments;
   va_start(arguments, key);
   g_autofree char *text = g_strdup_vprintf(key, arguments);

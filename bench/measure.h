@@ -4,12 +4,12 @@
 
 #include <glib.h>
 
-gint64 probe_now(void);
+gint64 measure_now(void);
 /* The same, but that CPU time is this thread's alone. */
-gint64 probe_thread_now(void);
+gint64 measure_thread_now(void);
 /* The CPU time of all threads but this one. */
-gint64 probe_other_threads(void);
+gint64 measure_other_threads(void);
 /* A figure of /proc/self/status, such as "VmHWM", in bytes. */
-gint64 probe_memory(const char *key);
+gint64 measure_memory(const char *key);
 /* Prints a line for scripts/bench: the key, a tab and the value. */
-void probe_print(gint64 value, const char *key, ...) G_GNUC_PRINTF(2, 3);
+void measure_print(gint64 value, const char *key, ...) G_GNUC_PRINTF(2, 3);
