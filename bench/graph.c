@@ -3,7 +3,7 @@
 #include <math.h>
 #include <time.h>
 
-#include "pva/analysis/graph/request.h"
+#include "pva/analysis/graph/drawing-request.h"
 #include "pva/open/open.h"
 #include "widgets/paint/graph/graph-painter.h"
 

@@ -1,7 +1,7 @@
 /* The Graph page. */
 #include "pages/pages.h"
 #include "pva/analysis/graph/details.h"
-#include "pva/analysis/graph/request.h"
+#include "pva/analysis/graph/drawing-request.h"
 #include "widgets/paint/graph/graph-painter.h"
 
 static gboolean add_charts(GPtrArray *charts, PvaQuestion *question, GError **error) {

@@ -1,6 +1,6 @@
 /* The Program Tree and Operations pages. Each is a table, and below it the cycles per tile of its costliest row. */
 #include "pages/pages.h"
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/program/tree.h"
 #include "widgets/paint/series-painter.h"
@@ -51,22 +51,22 @@ static gboolean add_operations_charts(GPtrArray *charts, PvaQuestion *question, 
   for (guint side = 0; side < question->n_sides; side++)
     if (!question->queries[side].text)
       question->queries[side].text = g_strdup(layers[0]);
-  g_autoptr(PvaMatchedTable) summary = pva_operations_summary(question, NULL, error);
+  g_autoptr(PvaMatchedTable) summary = pva_operations_table(question, NULL, error);
   if (!summary)
     return FALSE;
   g_ptr_array_add(charts, ts_table_painter_new(_("Operations"), summary->tables[0], PVA_NONE, MAX_OPERATION_ROWS));
   if (summary->first_row == PVA_NONE || !pva_report_has(question->reports[0], PVA_HAS_TILES))
     return TRUE;
   for (guint side = 0; side < question->n_sides; side++)
-    question->queries[side].ids = pva_summary_members(summary, side, summary->first_row);
+    question->queries[side].ids = pva_operations_of_row(summary, side, summary->first_row);
   add_cycles(charts, question, pva_operations_ask_plot, summary);
   return TRUE;
 }
 
 static const TsPageTable operations_tables[] = {
-    {"operations", N_("Operations"), NULL, pva_ask_summary},
-    {"scopes", N_("Operations"), NULL, pva_ask_summary, {.mode = PVA_GROUP_BY_SCOPE}},
-    {"types", N_("Operations"), NULL, pva_ask_summary, {.mode = PVA_GROUP_BY_TYPE}},
+    {"operations", N_("Operations"), NULL, pva_ask_operations},
+    {"scopes", N_("Operations"), NULL, pva_ask_operations, {.mode = PVA_GROUP_BY_SCOPE}},
+    {"types", N_("Operations"), NULL, pva_ask_operations, {.mode = PVA_GROUP_BY_TYPE}},
     {NULL},
 };
 

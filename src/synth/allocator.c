@@ -4,7 +4,7 @@
 
 enum { RESERVED_BYTES = 16 };
 
-/* A tensor that is not always live starts or ends a life. */
+/* The start or the end of a live range of a tensor that is not always live. */
 typedef struct {
   guint step;
   int sign;
@@ -119,13 +119,13 @@ static guint64 find_offset(const SynthAllocator *allocator, guint index, guint64
 }
 
 static void add_variable(SynthAllocator *allocator, guint index, guint64 offset, guint64 bytes) {
-  guint place = allocator->count++;
-  SynthVariable *variable = &allocator->variables[place];
+  guint position = allocator->count++;
+  SynthVariable *variable = &allocator->variables[position];
   *variable = (SynthVariable){allocator->tensors->pdata[index], offset, offset + bytes};
-  allocator->tensor_indices[place] = index;
-  for (; place > 0 && allocator->by_offset[place - 1]->offset > offset; place--)
-    allocator->by_offset[place] = allocator->by_offset[place - 1];
-  allocator->by_offset[place] = variable;
+  allocator->tensor_indices[position] = index;
+  for (; position > 0 && allocator->by_offset[position - 1]->offset > offset; position--)
+    allocator->by_offset[position] = allocator->by_offset[position - 1];
+  allocator->by_offset[position] = variable;
 }
 
 /* Returns the end of the highest variable. */

@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
     g_print("%s", usage);
     return 0;
   }
-  /* A setting in first place means that the folder was forgotten. */
+  /* A setting as the first argument means that the folder was forgotten. */
   if (argc < 2 || argv[1][0] == '-' || (strchr(argv[1], '=') != NULL && strchr(argv[1], '/') == NULL)) {
     g_printerr("%s", usage);
     return 2;

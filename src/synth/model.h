@@ -21,7 +21,7 @@ typedef struct {
 
 typedef enum {
   SYNTH_ALWAYS_LIVE = 1 << 0,
-  SYNTH_CARRIED = 1 << 1, /* keeps its value round the loop, so a write does not begin a new life */
+  SYNTH_CARRIED = 1 << 1, /* keeps its value round the loop, so a write does not start a new live range */
   SYNTH_INTERLEAVED = 1 << 2,
   SYNTH_CODE = 1 << 3,
   SYNTH_INDICES = 1 << 4, /* holds unsigned integers */
@@ -103,7 +103,7 @@ struct SynthProgram {
 
   guint function;   /* Call */
   GArray *streams;  /* StreamCopyMid: SynthStream */
-  guint first_tile; /* Sans and SyncAns: the tiles of each IPU that sit out, half open */
+  guint first_tile; /* Sans and SyncAns: the tiles of each IPU that take no part, half open */
   guint end_tile;
 };
 

@@ -21,5 +21,5 @@ void synth_lower_operation(SynthModel *model, SynthOperation *operation, SynthPr
 /* Gives an exchange or a stream copy arrays of zeros for its bytes. */
 void synth_prepare_transfer(const SynthModel *model, SynthProgram *program);
 
-/* Works out its cycles and code from the bytes, once they are filled in. `key_name` holds no counter. */
+/* Computes its cycles and code from the bytes, once they are filled in. `key_name` holds no counter. */
 void synth_cost_transfer(const SynthModel *model, SynthProgram *program, const char *key_name);

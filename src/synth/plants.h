@@ -1,4 +1,4 @@
-/* The planted causes of running out of memory. Each resizes or remaps one tensor by what the rest leaves free. */
+/* Deliberate causes of running out of memory. Each resizes or remaps one tensor, according to the memory left free. */
 #pragma once
 
 #include "synth/model.h"

@@ -36,10 +36,10 @@ static GByteArray *encode_var_ids(const SynthModel *model, const SynthProgram *c
         guint first = 0;
         if (tensor->bytes_by_tile[tile] == 0 || (g_ptr_array_find(tensors, tensor, &first) && first < j))
           continue;
-        gsize place = count++;
-        for (; place > 0 && ids[place - 1] > tensor->var_id_by_tile[tile]; place--)
-          ids[place] = ids[place - 1];
-        ids[place] = tensor->var_id_by_tile[tile];
+        gsize position = count++;
+        for (; position > 0 && ids[position - 1] > tensor->var_id_by_tile[tile]; position--)
+          ids[position] = ids[position - 1];
+        ids[position] = tensor->var_id_by_tile[tile];
       }
     }
     i = end;

@@ -7,8 +7,8 @@
 #include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/live-step.h"
-#include "pva/analysis/memory/spread.h"
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/memory/variable-spread.h"
+#include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/program/tree.h"
 #include "pva/analysis/summary/summary.h"
@@ -136,7 +136,7 @@ guint tour_questions(PvaReport *report, PvaReport *other, guint turn, char **ans
   g_autoptr(PvaQuestion) question = pva_question_new(report, PVA_QUERY(.mode = turn % 3), other, NULL);
   g_autoptr(PvaMatchedTable) tree = pva_program_tree(question, NULL, &error);
   n_answers += write_matched(tree, &error, text);
-  g_autoptr(PvaMatchedTable) operations = pva_operations_summary(question, NULL, &error);
+  g_autoptr(PvaMatchedTable) operations = pva_operations_table(question, NULL, &error);
   n_answers += write_matched(operations, &error, text);
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
   n_answers += pva_trace_write_chrome(report, other, stream, NULL, NULL);

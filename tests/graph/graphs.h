@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pva/analysis/graph/details.h"
-#include "pva/analysis/graph/request.h"
+#include "pva/analysis/graph/drawing-request.h"
 #include "support/support.h"
 
 /* Writes a dump of two scopes, "encoder" and "decoder", with a fusion and a constant, and returns its path. */

@@ -8,8 +8,8 @@ static PvaLayout *new_layout(guint n_nodes) {
   return layout;
 }
 
-static void join(PvaLayout *layout, guint32 from, guint32 to, guint32 urgency) {
-  g_array_append_vals(layout->arrows, &(PvaLayoutArrow){from, to, PVA_ANYWHERE, PVA_ANYWHERE, urgency}, 1);
+static void join(PvaLayout *layout, guint32 from, guint32 to, guint32 priority) {
+  g_array_append_vals(layout->arrows, &(PvaLayoutArrow){from, to, PVA_ANYWHERE, PVA_ANYWHERE, priority}, 1);
 }
 
 static gboolean cuts(const PvaLayoutNode *node, float x, float y0, float y1) {

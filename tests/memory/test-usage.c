@@ -5,8 +5,8 @@
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/item-details.h"
-#include "pva/analysis/memory/spread.h"
 #include "pva/analysis/memory/usage.h"
+#include "pva/analysis/memory/variable-spread.h"
 #include "pva/analysis/memory/variable-tables.h"
 
 static gint64 tile_figure(const char *folder, const char *column, guint32 tile) {

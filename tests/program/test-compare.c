@@ -1,5 +1,5 @@
 /* Two program trees aligned, and two tables of operations joined. */
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/tree.h"
 #include "support/support.h"
 
@@ -7,7 +7,7 @@
 
 typedef PvaMatchedTable *(*SheetFunc)(const PvaQuestion *question, GCancellable *cancellable, GError **error);
 
-static const SheetFunc funcs[] = {pva_program_tree, pva_operations_summary};
+static const SheetFunc funcs[] = {pva_program_tree, pva_operations_table};
 
 static PvaMatchedTable *compare(SheetFunc func, PvaReport *a, PvaReport *b, const PvaQuery *query) {
   g_autoptr(PvaQuestion) question = pva_question_new(a, query, b, NULL);
@@ -110,7 +110,7 @@ static void test_an_inserted_layer_is_all_that_the_operations_mark(void) {
   PvaReport *b = test_open(test_synthetic(MODEL " insert-layer=0"));
   static const char *const layers[] = {"HLO", "xla_op", "poplibs"};
   for (guint i = 0; i < G_N_ELEMENTS(layers); i++) {
-    g_autoptr(PvaMatchedTable) summary = compare(pva_operations_summary, a, b, PVA_QUERY(.text = (char *)layers[i]));
+    g_autoptr(PvaMatchedTable) summary = compare(pva_operations_table, a, b, PVA_QUERY(.text = (char *)layers[i]));
     const PvaTable *table = summary->tables[0];
     g_assert_cmpuint(summary->n_changes[PVA_ADDED], >, 0);
     for (guint row = 0; row < table->n_rows; row++)
@@ -124,7 +124,7 @@ static void test_recomputed_operations_keep_their_partners(void) {
   PvaReport *reports[2];
   if (!open_pair((const char *[]){"xla/transformer", "xla/transformer-remat"}, reports))
     return;
-  g_autoptr(PvaMatchedTable) summary = compare(pva_operations_summary, reports[0], reports[1], NULL);
+  g_autoptr(PvaMatchedTable) summary = compare(pva_operations_table, reports[0], reports[1], NULL);
   guint n_checked = 0;
   for (guint row = 0; row < summary->tables[0]->n_rows; row++) {
     const char *name = pva_table_text(summary->tables[0], row, 0);
@@ -153,9 +153,9 @@ static void test_reports_of_other_machines_and_frameworks_compare(void) {
   g_autoptr(PvaMatchedTable) tree = compare(pva_program_tree, a, b, PVA_QUERY(.flags = PVA_TREE_SPLIT));
   g_assert_cmpuint(tree->tables[0]->n_rows, ==, tree->tables[1]->n_rows);
   g_assert_cmpuint(tree->n_changes[PVA_CHANGED], >, 0);
-  g_autoptr(PvaMatchedTable) shared = compare(pva_operations_summary, a, b, NULL);
+  g_autoptr(PvaMatchedTable) shared = compare(pva_operations_table, a, b, NULL);
   g_assert_cmpstr(test_table_text(shared->tables[0], shared->first_row, "layer"), ==, "poplibs");
-  g_autoptr(PvaMatchedTable) only_b = compare(pva_operations_summary, a, b, PVA_QUERY(.text = "popart"));
+  g_autoptr(PvaMatchedTable) only_b = compare(pva_operations_table, a, b, PVA_QUERY(.text = "popart"));
   g_assert_true(g_str_has_prefix(only_b->tables[0]->note, "A: "));
 }
 

@@ -2,7 +2,7 @@
 #include <json.h>
 
 #include "pva/analysis/operations/operations.h"
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/operations/table.h"
 #include "pva/base/table-order.h"
 #include "support/support.h"
 
@@ -12,7 +12,7 @@ static PvaMatchedTable *summary_of(PvaReport *report, const char *layer, PvaGrou
   g_autoptr(PvaQuestion) question =
       pva_question_new(report, PVA_QUERY(.text = (char *)layer, .mode = grouping), NULL, NULL);
   g_autoptr(GError) error = NULL;
-  PvaMatchedTable *summary = pva_operations_summary(question, NULL, &error);
+  PvaMatchedTable *summary = pva_operations_table(question, NULL, &error);
   g_assert_no_error(error);
   return summary;
 }
@@ -120,7 +120,7 @@ static void test_flops_of_a_dump_are_near_the_compilers(gconstpointer name) {
 static void test_the_charts_of_an_operation_hold_its_cost(void) {
   PvaReport *report = test_open(test_synthetic(SMALL));
   g_autoptr(PvaMatchedTable) summary = summary_of(report, "poplibs", PVA_GROUP_FLAT);
-  g_autoptr(PvaIdSet) members = pva_summary_members(summary, 0, summary->first_row);
+  g_autoptr(PvaIdSet) members = pva_operations_of_row(summary, 0, summary->first_row);
   g_autoptr(PvaQuestion) question = pva_question_new(report, PVA_QUERY(.ids = members, .text = "poplibs"), NULL, NULL);
   g_autoptr(PvaTable) tree = pva_operations_ask_tree(question, NULL, NULL, NULL);
   gint64 cycles = 0;

@@ -1,6 +1,6 @@
 #include "pva/analysis/operations/operations.h"
 #include "cli/program/listing.h"
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/operations/table.h"
 
 static char *layer_name;
 static char *grouping_name;
@@ -24,7 +24,7 @@ static gboolean run_operations(TsRun *run, GError **error) {
   if (!parse_grouping(grouping, &run->query.mode, error))
     return FALSE;
   g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);
-  g_autoptr(PvaMatchedTable) summary = pva_operations_summary(question, NULL, error);
+  g_autoptr(PvaMatchedTable) summary = pva_operations_table(question, NULL, error);
   if (!summary)
     return FALSE;
   g_auto(GStrv) layers = pva_question_layers(question);

@@ -14,14 +14,14 @@ typedef struct {
   gconstpointer part;
   const PvaPrograms *programs;
   PvaVariables *variables;
-} Register;
+} Listing;
 
-static void clear_register(Register *things) {
+static void clear_listing(Listing *things) {
   g_clear_pointer(&things->variables, pva_variables_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Register, clear_register)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, clear_listing)
 
-static guint32 count_programmed(Register *things, PvaReport *report) {
+static guint32 count_in_programs(Listing *things, PvaReport *report) {
   const PvaPrograms *programs = things->programs = pva_report_programs(report, NULL);
   if (!programs)
     return 0;
@@ -34,7 +34,7 @@ static guint32 count_programmed(Register *things, PvaReport *report) {
                                                 : programs->n_vertex_types;
 }
 
-static guint32 count(Register *things, PvaReport *report, guint32 tile) {
+static guint32 count(Listing *things, PvaReport *report, guint32 tile) {
   switch (things->kind) {
   case PVA_LINK_TENSOR:
     things->part = pva_report_tensors(report, NULL);
@@ -49,17 +49,17 @@ static guint32 count(Register *things, PvaReport *report, guint32 tile) {
     things->part = pva_report_debug(report, NULL);
     return things->part ? ((const PvaDebug *)things->part)->n_contexts : 0;
   default:
-    return count_programmed(things, report);
+    return count_in_programs(things, report);
   }
 }
 
-static Register read_register(PvaReport *report, PvaLink link) {
-  Register things = {link.kind};
+static Listing read_listing(PvaReport *report, PvaLink link) {
+  Listing things = {link.kind};
   things.length = count(&things, report, link.tile);
   return things;
 }
 
-static const char *name_at(const Register *things, guint32 position) {
+static const char *name_at(const Listing *things, guint32 position) {
   const PvaTrace *trace = things->part;
   switch (things->kind) {
   case PVA_LINK_TENSOR:
@@ -81,7 +81,7 @@ static const char *name_at(const Register *things, guint32 position) {
   }
 }
 
-static guint32 id_at(const Register *things, guint32 position) {
+static guint32 id_at(const Listing *things, guint32 position) {
   return things->variables ? pva_variables_nth(things->variables, position)->id : position;
 }
 
@@ -96,7 +96,7 @@ void pva_bookmark_name(PvaBookmark *bookmark, PvaReport *report) {
   bookmark->is_named = TRUE;
   if (was_named || is_numbered(bookmark->link.kind))
     return;
-  g_auto(Register) things = read_register(report, bookmark->link);
+  g_auto(Listing) things = read_listing(report, bookmark->link);
   guint32 position = 0;
   while (position < things.length && id_at(&things, position) != bookmark->link.id)
     position++;
@@ -126,7 +126,7 @@ PvaLink pva_bookmark_find(const PvaBookmark *bookmark, PvaReport *report) {
     return PVA_NO_LINK;
   if (is_numbered(link.kind))
     return has_number(report, link) ? link : PVA_NO_LINK;
-  g_auto(Register) things = read_register(report, link);
+  g_auto(Listing) things = read_listing(report, link);
   for (guint32 position = 0, n_seen = 0; position < things.length; position++)
     if (pva_name_key(name_at(&things, position)) == bookmark->key && n_seen++ == bookmark->nth) {
       link.id = id_at(&things, position);

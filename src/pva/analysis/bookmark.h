@@ -1,5 +1,5 @@
-/* Names what a link points at in a way that outlasts a recompilation, which renumbers everything: as the nth thing of
- * its kind whose name has this stem. */
+/* Identifies a link's target so that it can be found after a recompilation, which changes all ids: as the nth thing of
+ * its kind whose name has the same stem. */
 #pragma once
 
 #include "pva/base/link.h"
@@ -7,12 +7,12 @@
 
 typedef struct {
   PvaLink link;
-  gboolean is_named; /* until then it holds only for the report that the link came from */
+  gboolean is_named; /* if not, it is valid only in the report that the link came from */
   guint64 key;
   guint32 nth;
 } PvaBookmark;
 
-/* Both block. Naming what the report can no longer tell leaves a bookmark that is found nowhere. */
+/* Both block. If the link's target cannot be read from the report, the link becomes PVA_NO_LINK. */
 void pva_bookmark_name(PvaBookmark *bookmark, PvaReport *report);
 /* PVA_NO_LINK if the report has no such thing. */
 PvaLink pva_bookmark_find(const PvaBookmark *bookmark, PvaReport *report);

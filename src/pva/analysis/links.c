@@ -142,7 +142,7 @@ static const struct {
     HOP(TENSOR, CONTEXT, context_of_tensor),
 };
 
-/* The hop that starts a way of at most `length` hops, or PVA_NONE. */
+/* The hop that starts a path of at most `length` hops, or PVA_NONE. */
 static guint first_hop_within(PvaLinkKind from, PvaLinkKind to, guint length) {
   for (guint i = 0; length > 0 && i < G_N_ELEMENTS(hops); i++)
     if (hops[i].from == from && (hops[i].to == to || first_hop_within(hops[i].to, to, length - 1) != PVA_NONE))

@@ -1,4 +1,4 @@
-/* The same thing, as each page knows it: a step of the trace is also a program, a liveness step and an operation. */
+/* Converts a link to another kind: a step of the trace is also a program, a liveness step and an operation. */
 #pragma once
 
 #include "pva/base/link.h"

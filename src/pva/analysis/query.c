@@ -71,7 +71,7 @@ gboolean pva_question_replace(PvaQuestion **held, PvaQuestion *question) {
 }
 
 /* Whether there is something to show. If so and one side failed, `note` gets why. */
-static gboolean settle(const GError *failure_a, const GError *failure_b, char **note, GError **error) {
+static gboolean check_failures(const GError *failure_a, const GError *failure_b, char **note, GError **error) {
   const GError *failure = failure_a ? failure_a : failure_b;
   if (failure && ((failure_a && failure_b) || g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))) {
     g_propagate_error(error, g_error_copy(failure));
@@ -81,7 +81,7 @@ static gboolean settle(const GError *failure_a, const GError *failure_b, char **
   return TRUE;
 }
 
-/* Declares `a`, `b` and `note`, or returns: with the only answer, or with the failure of both. */
+/* Declares `a`, `b` and `note`, or returns early if there is only one report or both fail. */
 #define ASK_BOTH(Type)                                                                                                 \
   if (question->n_sides == 1)                                                                                          \
     return func(question->reports[0], &question->queries[0], cancellable, error);                                      \
@@ -90,7 +90,7 @@ static gboolean settle(const GError *failure_a, const GError *failure_b, char **
   g_autoptr(Type) a = func(question->reports[0], &question->queries[0], cancellable, &failure_a);                      \
   g_autoptr(Type) b = func(question->reports[1], &question->queries[1], cancellable, &failure_b);                      \
   g_autofree char *note = NULL;                                                                                        \
-  if (!settle(failure_a, failure_b, &note, error))                                                                     \
+  if (!check_failures(failure_a, failure_b, &note, error))                                                             \
   return NULL
 
 PvaTable *pva_question_table(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,

@@ -61,7 +61,7 @@ static gboolean pair_exactly(Diff *diff, PvaRange a, PvaRange b) {
 typedef struct {
   guint64 key;
   guint32 counts[2];
-  guint32 next_in_b; /* the first place in B that has no candidate yet */
+  guint32 next_in_b; /* the first position in B that has no candidate yet */
 } Tally;
 
 static Tally *find_tally(Tally *tallies, gsize mask, guint64 key) {
@@ -159,10 +159,8 @@ static void slide_runs(Diff *diff, guint side, gint64 n, int direction) {
 }
 
 GArray *pva_align(const guint64 *a, guint32 n_a, const guint64 *b, guint32 n_b) {
-  g_autofree guint32 *in_b = g_new(guint32, (gsize)n_a + 1);
-  g_autofree guint32 *in_a = g_new(guint32, (gsize)n_b + 1);
-  memset(in_b, 0xff, ((gsize)n_a + 1) * sizeof *in_b);
-  memset(in_a, 0xff, ((gsize)n_b + 1) * sizeof *in_a);
+  g_autofree guint32 *in_b = pva_nones_new(n_a);
+  g_autofree guint32 *in_a = pva_nones_new(n_b);
   /* Ties break by which sequence is first, so that must not depend on the caller. */
   gboolean swaps = n_a != n_b ? n_a > n_b : n_a > 0 && memcmp(a, b, n_a * sizeof *a) > 0;
   Diff diff = swaps ? (Diff){{b, a}, {in_a, in_b}} : (Diff){{a, b}, {in_b, in_a}};
@@ -185,10 +183,6 @@ GArray *pva_align(const guint64 *a, guint32 n_a, const guint64 *b, guint32 n_b) 
     g_array_append_val(pairs, next);
   }
   return pairs;
-}
-
-guint32 *pva_partners_new(gsize n) {
-  return memset(g_new(guint32, n + 1), 0xff, (n + 1) * sizeof(guint32));
 }
 
 static int compare_keyed(gconstpointer a, gconstpointer b) {

@@ -15,14 +15,12 @@ typedef struct {
  * sequences gives the same pairs. */
 GArray *pva_align(const guint64 *a, guint32 n_a, const guint64 *b, guint32 n_b);
 
-/* For things whose order says nothing. */
+/* For pairing things whose order does not matter. */
 typedef struct {
   guint64 key;
   guint32 index;
 } PvaKeyed;
 
-/* A new array of `n` times PVA_NONE. */
-guint32 *pva_partners_new(gsize n);
 /* Sorts two arrays of PvaKeyed and pairs equal keys in the order of their indices: in_b[index in a] = index in b, and
  * the reverse. */
 void pva_pair_equal_keys(GArray *a, GArray *b, guint32 *in_b, guint32 *in_a);

@@ -16,3 +16,7 @@ gint64 *pva_missing_new(gsize n) {
     values[i] = PVA_MISSING;
   return values;
 }
+
+guint32 *pva_nones_new(gsize n) {
+  return memset(g_new(guint32, n + 1), 0xff, (n + 1) * sizeof(guint32));
+}

@@ -62,6 +62,8 @@ static inline gint64 pva_multiply(gint64 a, gint64 b) {
 
 /* A new array of `n` missing figures. */
 gint64 *pva_missing_new(gsize n);
+/* A new array of `n` times PVA_NONE. */
+guint32 *pva_nones_new(gsize n);
 
 /* Whether a size or a count from a file can be believed. Readers let no other through, so that a few thousand of them
  * can be added without overflow. */

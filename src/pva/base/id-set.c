@@ -100,7 +100,7 @@ gboolean pva_id_set_contains(const PvaIdSet *set, guint32 id) {
   return set && set->n_ranges && bsearch(&id, set->ranges, set->n_ranges, sizeof(PvaRange), locate);
 }
 
-gboolean pva_id_set_meets(const PvaIdSet *set, PvaRange range) {
+gboolean pva_id_set_overlaps(const PvaIdSet *set, PvaRange range) {
   for (guint r = 0; set && r < set->n_ranges; r++)
     if (set->ranges[r].first < range.end && set->ranges[r].end > range.first)
       return TRUE;

@@ -1,4 +1,4 @@
-/* A set of tiles, IPUs or steps, as people type it: "0-3,17". Immutable and reference counted. */
+/* A set of tiles, devices or steps, as people type it: "0-3,17". Immutable and reference counted. */
 #pragma once
 
 #include "pva/base/basics.h"
@@ -35,7 +35,7 @@ static inline guint32 pva_id_set_count(const PvaIdSet *set) {
 }
 gboolean pva_id_set_contains(const PvaIdSet *set, guint32 id);
 /* Whether it holds any id of the range. */
-gboolean pva_id_set_meets(const PvaIdSet *set, PvaRange range);
+gboolean pva_id_set_overlaps(const PvaIdSet *set, PvaRange range);
 /* The nth lowest id, or PVA_NONE. */
 guint32 pva_id_set_nth(const PvaIdSet *set, guint32 n);
 char *pva_id_set_to_string(const PvaIdSet *set);

@@ -9,8 +9,8 @@
 void pva_language_init(void);
 /* Whether messages come in another language than the source's. */
 gboolean pva_language_is_translated(void);
-/* Makes the whole process speak and count as the source does: for one whose output is JSON or CSV. Call it before any
- * thread is started. */
+/* Switches the whole process to untranslated messages and the C locale's numbers, for JSON or CSV output. Call it
+ * before any thread is started. */
 void pva_language_neutralise(void);
 
 /* The same for the calling thread alone, until the result is cleared. */

@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* That compute at one time. A thread that is blocked does not count. */
+/* The most threads that compute at one time. A thread that is blocked does not count. */
 #define N_THREADS 4
 /* So that drawing gets a processor first. */
 #define NICENESS 5

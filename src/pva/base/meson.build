@@ -8,7 +8,7 @@ pva_sources += files(
   'loader.c',
   'names.c',
   'per-tile.c',
-  'plot-shape.c',
+  'plot-stacks.c',
   'plot.c',
   'string-pool.c',
   'table-join.c',

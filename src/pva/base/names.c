@@ -9,7 +9,7 @@ static const char *const counted_words[] = {
     "copy",           "cs",           "switchControlBroadcast", "copyDesc_",     "internal_exchange_",
     "host_exchange_", "vertexField_", "multiple_headers_",      "tile_switch__", NULL,
 };
-/* Words after which ".7" is a place in a list of modules, as PyTorch writes it. */
+/* Words after which ".7" is an index in a list of modules, as PyTorch writes it. */
 static const char *const list_words[] = {"layer", "layers", "block", "blocks", "h", "stages", "features", NULL};
 /* What XLA appends to a name that already has a counter. */
 static const char *const copy_suffixes[] = {".clone", ".remat", ".sunk", NULL};

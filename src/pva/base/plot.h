@@ -1,4 +1,4 @@
-/* Figures along a row of tiles, IPUs or steps: what a series chart draws.
+/* Figures along a row of tiles, devices or steps: what a series chart draws.
  * Built on one thread, then immutable and reference counted. */
 #pragma once
 
@@ -36,10 +36,10 @@ typedef struct {
   PvaUnit unit;
   gint64 least_top; /* the value axis reaches at least this far */
   guint32 n_points;
-  guint32 *ids;       /* the tile, IPU or step at each position; NULL when that is the position itself */
+  guint32 *ids;       /* the tile, device or step at each position; NULL when that is the position itself */
   guint32 *positions; /* the inverse of `ids` */
   guint32 *labels;    /* per point, an id in `strings` for the tooltip; may be NULL */
-  guint32 group_size; /* points per IPU, to rule them off; or 0 */
+  guint32 group_size; /* points per device, for the lines between devices; or 0 */
   GArray *series;     /* PvaSeries */
   GArray *limits;     /* PvaLimit: lines such as the capacity */
   PvaStrings *strings;

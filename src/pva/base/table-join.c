@@ -159,8 +159,8 @@ PvaTable *pva_table_join(const PvaTable *a, const PvaTable *b) {
   g_autofree guint32 *ends_a = a ? pva_table_subtree_ends(a) : NULL;
   g_autofree guint32 *ends_b = b ? pva_table_subtree_ends(b) : NULL;
   g_autoptr(GArray) mappings = g_array_new(FALSE, FALSE, sizeof(Mapping));
-  g_autofree guint32 *in_b = pva_partners_new(a ? a->n_rows : 0);
-  g_autofree guint32 *in_a = pva_partners_new(b ? b->n_rows : 0);
+  g_autofree guint32 *in_b = pva_nones_new(a ? a->n_rows : 0);
+  g_autofree guint32 *in_a = pva_nones_new(b ? b->n_rows : 0);
   Join join = {{a, b}, {ends_a, ends_b}, {in_b, in_a}, mappings, pva_table_new(NULL, 0)};
   join.joined->is_comparison = TRUE;
   map_columns(&join);

@@ -8,7 +8,7 @@ typedef struct {
   guint32 *ends;
   guint8 *state; /* NULL when nothing is filtered */
   PvaTableOrder *order;
-  const PvaTable *ruler; /* what is sorted by */
+  const PvaTable *sort_by; /* what is sorted by */
 } Walk;
 
 guint32 *pva_table_subtree_ends(const PvaTable *table) {
@@ -62,13 +62,13 @@ static guint8 *filter_rows(const PvaTable *table, const PvaTableView *view) {
 static int compare_rows(gconstpointer row_a, gconstpointer row_b, gpointer data) {
   const Walk *walk = data;
   guint column = walk->view->sort_column;
-  gint64 a = walk->ruler->cells[column][*(const guint32 *)row_a];
-  gint64 b = walk->ruler->cells[column][*(const guint32 *)row_b];
+  gint64 a = walk->sort_by->cells[column][*(const guint32 *)row_a];
+  gint64 b = walk->sort_by->cells[column][*(const guint32 *)row_b];
   if (a == b || a == PVA_MISSING || b == PVA_MISSING)
     return (a == PVA_MISSING) - (b == PVA_MISSING);
   int result = PVA_COMPARE(a, b);
-  if (walk->ruler->columns[column].unit == PVA_UNIT_TEXT)
-    result = pva_text_compare(pva_strings_get(walk->ruler->strings, a), pva_strings_get(walk->ruler->strings, b));
+  if (walk->sort_by->columns[column].unit == PVA_UNIT_TEXT)
+    result = pva_text_compare(pva_strings_get(walk->sort_by->strings, a), pva_strings_get(walk->sort_by->strings, b));
   return walk->view->descending ? -result : result;
 }
 
@@ -85,7 +85,7 @@ static void list_siblings(Walk *walk, guint32 first, guint32 end) {
   for (guint32 row = first; row < end; row = walk->ends[row])
     if (!walk->state || walk->state[row])
       g_array_append_val(siblings, row);
-  if (walk->view->sorted && walk->view->sort_column < walk->ruler->n_columns)
+  if (walk->view->sorted && walk->view->sort_column < walk->sort_by->n_columns)
     g_array_sort_with_data(siblings, compare_rows, walk);
   for (guint i = 0; i < siblings->len; i++) {
     guint32 row = g_array_index(siblings, guint32, i);

@@ -9,7 +9,7 @@ typedef struct {
   gboolean descending;
   const char *filter;      /* keeps rows with this in a text cell, their ancestors and their descendants */
   gboolean only_marked;    /* keeps marked rows and their ancestors */
-  const guint8 *folded;    /* per row; NULL shows every level. A filter opens the way to its matches. */
+  const guint8 *folded;    /* per row; NULL shows every level. A filter unfolds the ancestors of its matches. */
   const PvaTable *sort_by; /* a table with the same rows that `sort_column` is of; NULL for this one */
 } PvaTableView;
 

@@ -1,4 +1,4 @@
-/* Writes a file that the user asked for. It takes its place only once it is complete, so a failure leaves an existing
+/* Writes a file that the user asked for. It gets its name only once it is complete, so a failure leaves an existing
  * file whole and no part of a new one. The error names the file and the cause. */
 #pragma once
 

@@ -15,7 +15,7 @@ static char *expand(const char *location) {
 
 static gboolean location_is_remote(const char *location) {
   g_autofree char *local = expand(location);
-  return !local && remote_address_is_meant(location);
+  return !local && remote_is_address(location);
 }
 
 char *pva_path_resolve(const char *location, GError **error) {

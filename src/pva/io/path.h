@@ -1,4 +1,4 @@
-/* Asks about a path. That is local and absolute, or remote ("sftp://host/path"), and may lead into an open archive.
+/* File system queries. A path is local and absolute, or remote ("sftp://host/path"), and may lead into an open archive.
  * All kinds can be joined and split with g_build_filename() and g_path_get_dirname(). Readers use these and file.h,
  * never the system's calls. */
 #pragma once

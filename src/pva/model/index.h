@@ -22,7 +22,7 @@ gpointer pva_report_load_indexed(PvaReport *report, const PvaIndexedPart *part, 
 
 /* For something that depends on more than the report's files. `variant` spells out on what; only the last is kept. */
 gpointer pva_report_load_variant(PvaReport *report, const PvaIndexedPart *part, const char *variant, GError **error);
-/* The same by hand. Either returns NULL where there is no such index, or is to be none. */
+/* For a caller that loads and saves an index itself. NULL where there is no such index, or the report gets none. */
 PvaIndex *pva_report_open_index(PvaReport *report, const char *name, const char *variant);
 PvaIndex *pva_report_create_index(PvaReport *report, const char *name, const char *variant);
 

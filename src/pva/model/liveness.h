@@ -21,7 +21,7 @@ typedef struct {
 } PvaLiveRange;
 
 typedef struct {
-  guint32 device; /* PVA_NONE for the same change on every IPU */
+  guint32 device; /* PVA_NONE for the same change on every device */
   guint32 step;
   gint64 bytes;
 } PvaLivenessDelta;
@@ -33,8 +33,8 @@ typedef struct PvaLiveness {
   PvaLiveClass *classes;
   GArray *ranges;          /* PvaLiveRange; once finished, by class and step, and not touching within a class */
   gint64 *not_always_live; /* per step, for the whole model, as the report states it */
-  GArray *device_deltas;   /* PvaLivenessDelta: the change from the step before on one IPU, as the report states it */
-  guint32 peak_step;       /* the first at which `not_always_live` is highest */
+  GArray *device_deltas; /* PvaLivenessDelta: the change from the step before on one device, as the report states it */
+  guint32 peak_step;     /* the first at which `not_always_live` is highest */
   PvaRange profiler_steps; /* of the program with which the profiler sends its counters to the host; may be empty */
 } PvaLiveness;
 
@@ -47,7 +47,7 @@ gboolean pva_liveness_is_live(const PvaLiveness *liveness, guint32 live_class, g
 const PvaLiveRange *pva_liveness_ranges(const PvaLiveness *liveness, guint32 live_class, guint *n_ranges);
 /* Whether there is a step at which both are live, so that their variables cannot share an address. */
 gboolean pva_liveness_interferes(const PvaLiveness *liveness, guint32 a, guint32 b);
-/* The not-always-live bytes of one IPU, per step. */
+/* The not-always-live bytes of one device, per step. */
 gint64 *pva_liveness_device_curve(const PvaLiveness *liveness, guint32 device);
 /* The first step that runs this program, or PVA_NONE. */
 guint32 pva_liveness_find_program(const PvaLiveness *liveness, guint32 program);

@@ -108,7 +108,8 @@ gboolean pva_program_moves_data(const PvaProgram *program);
 const char *pva_program_type_name(PvaProgramType type);
 PvaProgramType pva_program_type_from_name(const char *name);
 
-/* For readers. Finishing sets the parents, cuts whatever breaks the promise above, and returns FALSE if it had to. */
+/* For readers. Finishing sets the parents, cuts whatever breaks the invariants of PvaPrograms, and returns FALSE if it
+ * had to. */
 PvaPrograms *pva_programs_new(guint32 n_programs, guint32 n_compute_sets, guint32 n_vertex_types);
 gboolean pva_programs_finish(PvaPrograms *programs);
 void pva_programs_free(PvaPrograms *programs);

@@ -10,12 +10,12 @@ static gssize folder_length(const char *typed) {
   const char *scheme_end = strstr(typed, "://");
   if (g_str_equal(typed, "sftp:") || g_str_equal(typed, "sftp:/") || (scheme_end && slash == scheme_end + 2))
     return -1;
-  const char *end = slash ? slash : remote_address_is_meant(typed) ? strrchr(typed, ':') : NULL;
+  const char *end = slash ? slash : remote_is_address(typed) ? strrchr(typed, ':') : NULL;
   return end ? end + 1 - typed : 0;
 }
 
 gboolean pva_complete_needs_host(const char *typed) {
-  return folder_length(typed) >= 0 && !g_str_has_prefix(typed, "file:") && remote_address_is_meant(typed);
+  return folder_length(typed) >= 0 && !g_str_has_prefix(typed, "file:") && remote_is_address(typed);
 }
 
 GStrv pva_complete(const char *typed, GError **error) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pva/analysis/graph/details.h"
-#include "pva/analysis/graph/request.h"
+#include "pva/analysis/graph/drawing-request.h"
 #include "reports/views.h"
 #include "widgets/chart/chart.h"
 #include "widgets/facts-view.h"

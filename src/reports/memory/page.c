@@ -1,7 +1,7 @@
 /* The Memory page: bytes per tile, IPU or device above, and the tabs for the selection below. */
 #include "pva/analysis/memory/item-details.h"
-#include "pva/analysis/memory/spread.h"
 #include "pva/analysis/memory/usage.h"
+#include "pva/analysis/memory/variable-spread.h"
 #include "pva/base/loader.h"
 #include "reports/ipu-order.h"
 #include "reports/memory/compared-plot.h"

@@ -1,8 +1,8 @@
 #include "reports/memory/variable-picker.h"
 
 #include "pva/analysis/memory/compare.h"
-#include "pva/analysis/memory/spread.h"
 #include "pva/analysis/memory/usage.h"
+#include "pva/analysis/memory/variable-spread.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/simple-widget.h"

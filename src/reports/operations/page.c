@@ -1,5 +1,5 @@
 /* The cost of each operation above, and the details of the selected one, or of a group, below. */
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/details.h"
 #include "reports/program/detail-tabs.h"
 #include "reports/program/layer-choice.h"
@@ -61,7 +61,7 @@ static gpointer compute(gpointer data, GCancellable *cancellable, GError **error
     g_free(query->text);
     query->text = g_strdup(layers[0]);
   }
-  if (!request->summary && !(request->summary = pva_operations_summary(request->question, cancellable, error)))
+  if (!request->summary && !(request->summary = pva_operations_table(request->question, cancellable, error)))
     return NULL;
   PvaLink subject = request->subject;
   request->layers = g_steal_pointer(&layers);
@@ -75,8 +75,8 @@ static void on_row_selected(TsOperationsView *self, guint row) {
   if (!self->summary || row >= self->summary->tables[0]->n_rows)
     return;
   char *layer = (char *)ts_layer_choice_get(self->layer);
-  g_autoptr(PvaIdSet) in_a = pva_summary_members(self->summary, 0, row);
-  g_autoptr(PvaIdSet) in_b = pva_summary_members(self->summary, 1, row);
+  g_autoptr(PvaIdSet) in_a = pva_operations_of_row(self->summary, 0, row);
+  g_autoptr(PvaIdSet) in_b = pva_operations_of_row(self->summary, 1, row);
   ts_detail_tabs_ask(self->details,
                      pva_question_new(ts_session_get_report(self->session, 0), PVA_QUERY(.ids = in_a, .text = layer),
                                       ts_session_get_report(self->session, 1), PVA_QUERY(.ids = in_b, .text = layer)));
@@ -92,7 +92,7 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
   if (!self->summary) {
     self->summary = pva_matched_table_ref(request->summary);
     ts_table_view_show(self->table, self->summary->tables[0]);
-    ts_table_view_set_origin(self->table, pva_ask_summary, g_steal_pointer(&request->question));
+    ts_table_view_set_origin(self->table, pva_ask_operations, g_steal_pointer(&request->question));
     row = row == PVA_NONE ? self->summary->first_row : row;
   } else if (row == PVA_NONE) {
     ts_session_show_message(self->session, _("The report does not say which operation made this."));

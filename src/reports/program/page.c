@@ -1,6 +1,6 @@
 /* The program tree above, and the details of the selected program below. */
 #include "pva/analysis/operations/operations.h"
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/program/tree.h"
 #include "reports/program/detail-tabs.h"

@@ -54,7 +54,7 @@ static TsFrame fit_values(const TsSeriesPainter *self, const TsFrame *frame, gbo
   double low = 0;
   double high = plot->least_top;
   for (guint s = 0; s < self->shape->stacks->len; s++) {
-    PvaSummary all = pva_stack_summarise(stack_at(self, s), 0, plot->n_points);
+    PvaRangeStats all = pva_stack_range_stats(stack_at(self, s), 0, plot->n_points);
     low = all.count ? MIN(low, all.min) : low;
     high = all.count ? MAX(high, all.max) : high;
   }
@@ -107,7 +107,7 @@ static double pixel_y(const TsFrame *frame, double value) {
 typedef struct {
   const TsFrame *frame;
   const Column *columns;
-  const PvaSummary *summaries;
+  const PvaRangeStats *summaries;
   guint n_columns;
 } Columns;
 
@@ -175,7 +175,7 @@ static void paint_areas(const TsSeriesPainter *self, RectBatch *batch, const Col
 }
 
 static void paint_stacks(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame, const GArray *columns) {
-  g_autofree PvaSummary *summaries = g_new(PvaSummary, columns->len + 1);
+  g_autofree PvaRangeStats *summaries = g_new(PvaRangeStats, columns->len + 1);
   Columns shown = {frame, (Column *)columns->data, summaries, columns->len};
   for (guint s = 0; s < self->shape->stacks->len; s++) {
     const PvaStack *stack = stack_at(self, s);
@@ -183,7 +183,7 @@ static void paint_stacks(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
     g_autoptr(GArray) rects = g_array_new(FALSE, FALSE, sizeof(TsRect));
     RectBatch batch = {canvas, .rects = rects};
     for (guint c = 0; c < columns->len; c++)
-      summaries[c] = pva_stack_summarise(stack, shown.columns[c].first, shown.columns[c].end);
+      summaries[c] = pva_stack_range_stats(stack, shown.columns[c].first, shown.columns[c].end);
     if (series->style == PVA_SERIES_AREA)
       paint_areas(self, &batch, &shown, stack);
     else if (series->style == PVA_SERIES_LINE)
@@ -308,15 +308,15 @@ static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
   n_stacks = !plot->note && n_stacks <= 2 ? n_stacks : 0;
   for (guint s = 0; s < n_stacks; s++) {
     const PvaStack *stack = stack_at(self, s);
-    PvaSummary summary = pva_stack_summarise(stack, points.first, points.end);
+    PvaRangeStats summary = pva_stack_range_stats(stack, points.first, points.end);
     if (summary.count == 0)
       continue;
     g_autofree char *name = n_stacks > 1 ? name_stack(self, stack) : g_strdup(_("In view"));
     g_string_append(text, s ? "      " : "");
     g_string_append_printf(text, _("%s — min %s · max %s · mean %s · deviation %s"), name,
                            pva_short(plot->unit, summary.min).text, pva_short(plot->unit, summary.max).text,
-                           pva_short(plot->unit, llround(pva_summary_mean(&summary))).text,
-                           pva_short(plot->unit, llround(pva_summary_deviation(&summary))).text);
+                           pva_short(plot->unit, llround(pva_range_stats_mean(&summary))).text,
+                           pva_short(plot->unit, llround(pva_range_stats_deviation(&summary))).text);
   }
   ts_canvas_text(canvas, text->str, frame->area.x, y, MAX(right - frame->area.x, 1), 0, theme->dim_text);
 }
@@ -380,9 +380,9 @@ static gboolean hit_point(TsPainter *painter, const TsFrame *frame, double x, do
     return FALSE;
   /* Of the points under the pointer, the highest: that is the one that was drawn. */
   guint32 end = CLAMP(floor(ts_frame_data_x(frame, x + 1)), first + 1, plot->n_points);
-  PvaSummary best = {.max = PVA_MISSING, .max_at = first};
+  PvaRangeStats best = {.max = PVA_MISSING, .max_at = first};
   for (guint s = 0; s < self->shape->stacks->len; s++) {
-    PvaSummary summary = pva_stack_summarise(stack_at(self, s), first, end);
+    PvaRangeStats summary = pva_stack_range_stats(stack_at(self, s), first, end);
     best = summary.count && summary.max > best.max ? summary : best;
   }
   double left = round(ts_frame_x(frame, best.max_at));
@@ -395,14 +395,14 @@ static gboolean hit_point(TsPainter *painter, const TsFrame *frame, double x, do
 }
 
 static void clear(TsPainter *painter) {
-  pva_plot_shape_free(((TsSeriesPainter *)painter)->shape);
+  pva_plot_stacks_free(((TsSeriesPainter *)painter)->shape);
   pva_id_set_unref(((TsSeriesPainter *)painter)->selection);
 }
 
 TsSeriesPainter *ts_series_painter_new(const PvaPlot *plot, const char *const *hidden) {
   static const TsPainterClass klass = {paint, paint_minimap, hit_point, clear};
   TsSeriesPainter *self = ts_painter_new(&klass, sizeof *self, plot->title);
-  self->shape = pva_plot_shape_new(plot, hidden);
+  self->shape = pva_plot_stacks_new(plot, hidden);
   self->base.extent = (TsView){0, plot->n_points, 0, 1};
   self->base.min_x_span = 4;
   self->base.y_rises = TRUE;

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "pva/base/id-set.h"
-#include "pva/base/plot-shape.h"
+#include "pva/base/plot-stacks.h"
 #include "widgets/paint/painter.h"
 
 typedef struct {
   TsPainter base;
-  PvaPlotShape *shape;
+  PvaPlotStacks *shape;
   PvaIdSet *selection;      /* ids of points; may be NULL */
   gboolean scale_to_limits; /* makes room for limits that are far above the data */
 } TsSeriesPainter;

@@ -25,13 +25,13 @@ typedef struct {
   guint32 port[2]; /* a node of that box's layout, or PVA_NONE where the edge starts or ends at the box */
 } Ends;
 
-/* Everything is in the layout's terms, with the flow downwards, until the last step. */
+/* Coordinates are the layout's, with the flow downwards, until the last step. */
 typedef struct {
   PvaDrawing *drawing;
-  Level *levels;     /* by box */
-  guint32 *node_of;  /* by box: in the layout around it */
-  GHashTable *known; /* ports and arrows */
-  GArray *steps;     /* Step, as the drawing's legs will be */
+  Level *levels;    /* by box */
+  guint32 *node_of; /* by box: in the layout around it */
+  GHashTable *ids;  /* ports and arrows */
+  GArray *steps;    /* Step, as the drawing's legs will be */
   gboolean folds;
 } Arrangement;
 
@@ -43,26 +43,26 @@ typedef struct {
   /* The key. The target of a port is its PvaPin, negated; of an arrow twice its node, and 1 more if it ends there. */
   guint32 level, source, target;
   guint32 id;
-} Known;
+} IdEntry;
 
-static guint hash_known(gconstpointer data) {
-  const Known *known = data;
-  return pva_key_mix(pva_key_mix(known->level, known->source), known->target) >> 32;
+static guint hash_entry(gconstpointer data) {
+  const IdEntry *entry = data;
+  return pva_key_mix(pva_key_mix(entry->level, entry->source), entry->target) >> 32;
 }
 
-static gboolean equal_known(gconstpointer a, gconstpointer b) {
-  return memcmp(a, b, G_STRUCT_OFFSET(Known, id)) == 0;
+static gboolean equal_entry(gconstpointer a, gconstpointer b) {
+  return memcmp(a, b, G_STRUCT_OFFSET(IdEntry, id)) == 0;
 }
 
 /* The id under this key; that is `key.id` if there was none. */
-static guint32 find_or_add(Arrangement *a, Known key) {
-  const Known *found = g_hash_table_lookup(a->known, &key);
+static guint32 find_or_add(Arrangement *a, IdEntry key) {
+  const IdEntry *found = g_hash_table_lookup(a->ids, &key);
   if (!found)
-    g_hash_table_add(a->known, g_memdup2(&key, sizeof key));
+    g_hash_table_add(a->ids, g_memdup2(&key, sizeof key));
   return found ? found->id : key.id;
 }
 
-/* Only a box that is open has one, and only such a box has anything inside. */
+/* Only an open box has a layout. */
 static PvaLayout *layout_of(const Arrangement *a, guint32 box) {
   g_assert(a->levels[box].layout);
   return a->levels[box].layout;
@@ -70,7 +70,7 @@ static PvaLayout *layout_of(const Arrangement *a, guint32 box) {
 
 static guint32 port_of(Arrangement *a, guint32 box, guint32 source, PvaPin pin) {
   GArray *nodes = layout_of(a, box)->nodes;
-  guint32 id = find_or_add(a, (Known){box, source, -pin, nodes->len});
+  guint32 id = find_or_add(a, (IdEntry){box, source, -pin, nodes->len});
   if (id == nodes->len)
     g_array_append_vals(nodes, &(PvaLayoutNode){.pin = pin}, 1);
   return id;
@@ -90,14 +90,14 @@ static void add_step(Arrangement *a, guint32 level, const PvaDrawingEdge *edge, 
   PvaLayoutArrow arrow = {from == level ? ends.port[0] : a->node_of[from], to == level ? ends.port[1] : a->node_of[to],
 
                           .rises = a->folds && level == 0 && is_backward(a, from) && is_backward(a, to)};
-  guint32 id = find_or_add(a, (Known){level, edge->from, 2 * arrow.to + (to == edge->to), layout->arrows->len});
+  guint32 id = find_or_add(a, (IdEntry){level, edge->from, 2 * arrow.to + (to == edge->to), layout->arrows->len});
   if (id == layout->arrows->len) {
     g_array_append_val(layout->arrows, arrow);
     g_array_append_val(a->levels[level].ends, ends);
   }
-  /* Whatever a backward pass hands to the forward pass, it comes after it. */
+  /* An edge from the backward pass to the forward pass keeps priority 0, so that the backward pass comes second. */
   if (!is_backward(a, from) || is_backward(a, to))
-    pva_layout_arrow(layout, id)->urgency = MAX(pva_layout_arrow(layout, id)->urgency, edge->urgency);
+    pva_layout_arrow(layout, id)->priority = MAX(pva_layout_arrow(layout, id)->priority, edge->priority);
   g_array_append_vals(a->steps, &(Step){level, id}, 1);
 }
 
@@ -255,7 +255,7 @@ static void add_legs(Arrangement *a, guint32 id) {
   }
 }
 
-static void place_everything(Arrangement *a) {
+static void set_coordinates(Arrangement *a) {
   PvaDrawing *drawing = a->drawing;
   for (guint32 id = 0; id < drawing->boxes->len; id++) {
     PvaBox *box = pva_drawing_box(drawing, id);
@@ -276,16 +276,16 @@ static void place_everything(Arrangement *a) {
 gboolean pva_drawing_arrange(PvaDrawing *drawing, GCancellable *cancellable, GError **error) {
   g_autofree Level *levels = g_new0(Level, drawing->boxes->len);
   g_autofree guint32 *node_of = g_new0(guint32, drawing->boxes->len);
-  g_autoptr(GHashTable) known = g_hash_table_new_full(hash_known, equal_known, g_free, NULL);
+  g_autoptr(GHashTable) ids = g_hash_table_new_full(hash_entry, equal_entry, g_free, NULL);
   g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
   g_autoptr(GArray) way_in = g_array_new(FALSE, FALSE, sizeof(guint32));
-  Arrangement a = {drawing, levels, node_of, known, steps};
+  Arrangement a = {drawing, levels, node_of, ids, steps};
   add_levels(&a);
   for (guint32 id = 0; id < drawing->edges->len; id++)
     add_steps(&a, pva_drawing_edge(drawing, id), way_in);
   gboolean is_done = lay_out(&a, cancellable, error);
   if (is_done)
-    place_everything(&a);
+    set_coordinates(&a);
   for (guint32 id = 0; id < drawing->boxes->len; id++) {
     g_clear_pointer(&levels[id].layout, pva_layout_free);
     g_clear_pointer(&levels[id].ends, g_array_unref);

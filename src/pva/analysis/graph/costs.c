@@ -62,7 +62,7 @@ static const struct {
     {N_("Measured time"), N_("Change in measured time"), PVA_UNIT_NANOSECONDS},
 };
 
-/* The last entry stands in for the first where time is not counted in cycles. */
+/* The index in `metrics`, whose extra last entry is for time in nanoseconds. */
 static guint entry_of(const PvaDiagram *diagram, PvaMetric metric) {
   gboolean has_clock = diagram->reports[0] && pva_report_target(diagram->reports[0])->time_unit == PVA_UNIT_NANOSECONDS;
   return metric == PVA_METRIC_TIME && has_clock ? PVA_N_METRICS : metric;
@@ -109,7 +109,7 @@ const char *pva_shading_title(const PvaDiagram *diagram, PvaShading shading) {
   return _(shading.kind == PVA_SHADE_COST ? metrics[entry].title : metrics[entry].change_title);
 }
 
-/* What a side lacks costs it nothing. */
+/* An item that a side lacks costs 0 there. */
 static gint64 cost_or_nothing(const PvaDiagram *diagram, guint side, guint32 item, PvaMetric metric) {
   return pva_diagram_has(diagram, side, item) ? diagram->sums[item].costs[side][metric] : 0;
 }

@@ -10,7 +10,7 @@ gboolean pva_diagram_add_costs(PvaDiagram *diagram, guint side, GError **error);
 /* Translated. */
 const char *pva_metric_title(const PvaDiagram *diagram, PvaMetric metric);
 PvaUnit pva_metric_unit(const PvaDiagram *diagram, PvaMetric metric);
-/* Whether a side has more than nothing of it. */
+/* Whether its total is above 0 on either side. */
 gboolean pva_metric_is_recorded(const PvaDiagram *diagram, PvaMetric metric);
 
 typedef enum { PVA_SHADE_NOTHING, PVA_SHADE_MARKS, PVA_SHADE_COST, PVA_SHADE_CHANGE } PvaShadeKind;
@@ -22,7 +22,7 @@ typedef struct {
 
 #define PVA_MAX_SHADINGS (2 * PVA_N_METRICS + 2)
 
-/* Those that the diagram has the figures for, the most telling first. Returns how many. */
+/* Those that the diagram has the figures for, the most useful first. Returns how many. */
 guint pva_shadings_list(const PvaDiagram *diagram, PvaShading shadings[PVA_MAX_SHADINGS]);
 /* Translated. */
 const char *pva_shading_title(const PvaDiagram *diagram, PvaShading shading);

@@ -131,7 +131,7 @@ static void add_compared(PvaFacts *facts, const PvaFacts *a, const PvaFacts *b) 
   pva_facts_append(facts, both);
 }
 
-/* The links of a stage that is not the open report lead nowhere. */
+/* Links are removed for a stage other than the open report, since their ids mean nothing there. */
 static void add_debug(PvaFacts *facts, const PvaDiagram *diagram, guint side, guint32 context) {
   guint first = facts->facts->len;
   pva_debug_describe(diagram->reports[side], context, facts);

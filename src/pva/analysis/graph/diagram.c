@@ -31,9 +31,9 @@ static void sum_own(PvaDiagram *diagram, guint32 id) {
     }
 }
 
-/* What lies on a cycle, or before one, keeps the height that it had reached. */
-static PvaStanding *find_standings(const PvaGraph *graph) {
-  PvaStanding *standings = g_new0(PvaStanding, graph->nodes->len + 1);
+/* A node on a cycle, or before one, gets only the height of its paths that avoid the cycle. */
+static PvaNodeOrder *find_node_orders(const PvaGraph *graph) {
+  PvaNodeOrder *node_orders = g_new0(PvaNodeOrder, graph->nodes->len + 1);
   g_autofree guint32 *n_waiting = g_new(guint32, graph->nodes->len + 1);
   g_autofree guint32 *queue = g_new(guint32, graph->nodes->len + 1);
   guint32 n_queued = 0;
@@ -46,18 +46,18 @@ static PvaStanding *find_standings(const PvaGraph *graph) {
     PvaRange inputs = pva_graph_node(graph, queue[next])->inputs;
     for (guint32 i = inputs.first; i < inputs.end; i++) {
       guint32 producer = pva_graph_edge(graph, i)->from;
-      standings[producer].height = MAX(standings[producer].height, standings[queue[next]].height + 1);
+      node_orders[producer].height = MAX(node_orders[producer].height, node_orders[queue[next]].height + 1);
       if (--n_waiting[producer] == 0)
         queue[n_queued++] = producer;
     }
   }
   while (n_queued-- > 0) {
     const PvaNode *node = pva_graph_node(graph, queue[n_queued]);
-    standings[queue[n_queued]].varies = node->kind == PVA_NODE_PARAMETER;
+    node_orders[queue[n_queued]].varies = node->kind == PVA_NODE_PARAMETER;
     for (guint32 i = node->inputs.first; i < node->inputs.end; i++)
-      standings[queue[n_queued]].varies |= standings[pva_graph_edge(graph, i)->from].varies;
+      node_orders[queue[n_queued]].varies |= node_orders[pva_graph_edge(graph, i)->from].varies;
   }
-  return standings;
+  return node_orders;
 }
 
 PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraphMatch *match, PvaNestingRule grouping) {
@@ -66,8 +66,8 @@ PvaDiagram *pva_diagram_new(const PvaGraph *a, const PvaGraph *b, const PvaGraph
   diagram->nesting = pva_nesting_new(diagram->merge, grouping);
   diagram->sums = g_new0(PvaItemSums, pva_diagram_count(diagram));
   diagram->link_sides[1] = 1;
-  diagram->standings[0] = find_standings(a);
-  diagram->standings[1] = b ? find_standings(b) : NULL;
+  diagram->node_orders[0] = find_node_orders(a);
+  diagram->node_orders[1] = b ? find_node_orders(b) : NULL;
   for (guint32 id = pva_diagram_count(diagram); id-- > 0;) {
     PvaItemSums *sums = &diagram->sums[id];
     sum_own(diagram, id);
@@ -99,7 +99,7 @@ static void clear(gpointer data) {
   for (guint side = 0; side < 2; side++) {
     g_clear_pointer(&diagram->reports[side], pva_report_unref);
     g_free(diagram->titles[side]);
-    g_free(diagram->standings[side]);
+    g_free(diagram->node_orders[side]);
   }
   g_clear_pointer(&diagram->pass, pva_pass_diff_free);
   g_clear_pointer(&diagram->asked, pva_report_unref);
@@ -171,7 +171,7 @@ static gboolean matches(const PvaDiagram *diagram, guint side, guint32 item, con
   const PvaNode *node = pva_diagram_node(diagram, side, item);
   if (pva_text_matches(pva_diagram_name(diagram, side, item), text))
     return TRUE;
-  /* A scope's own box answers for a plain word; a path has to be looked for in the operations. */
+  /* A plain word matches the scope's own item, so an operation's scope is searched only for a path. */
   return node && (pva_text_matches(pva_graph_text(graph, node->type), text) ||
                   pva_text_matches(pva_graph_text(graph, node->shape), text) ||
                   (strchr(text, '/') && pva_text_matches(pva_graph_text(graph, node->scope), text)));

@@ -20,25 +20,25 @@ typedef struct {
   guint8 sides;                   /* a bit for each side that has it */
   guint8 mark;                    /* PvaMark; a group that both sides have is changed if anything in it is marked */
   guint32 n_operations[2];        /* by side: itself or within it, leaving out what is fused into those */
-  guint32 n_marked[PVA_N_MARKS];  /* of the same */
+  guint32 n_marked[PVA_N_MARKS];  /* of those operations, by mark */
   gint64 costs[2][PVA_N_METRICS]; /* by side: of it and all within it. May be missing */
 } PvaItemSums;
 
-/* Where a node stands in the flow of its computation. */
+/* What a node's edges say about its order in its computation. */
 typedef struct {
-  guint32 height;  /* the most edges on any way from it */
+  guint32 height;  /* the number of edges on the longest path from it */
   gboolean varies; /* it depends on a parameter */
-} PvaStanding;
+} PvaNodeOrder;
 
 typedef struct {
   PvaMerge *merge;
   PvaNesting *nesting;
-  PvaItemSums *sums;         /* by item */
-  PvaStanding *standings[2]; /* by side and its node */
+  PvaItemSums *sums;            /* by item */
+  PvaNodeOrder *node_orders[2]; /* by side and its node */
   /* The rest is set by pva_diagram_open(). By side: */
   PvaReport *reports[2];
   guint8 link_sides[2]; /* the side of the question that its ids belong to, or PVA_NOT_ASKED */
-  char *titles[2];      /* NULL where there is one picture and nothing to tell it from */
+  char *titles[2];      /* NULL when a single graph needs no title */
   char *note;           /* why a comparison shows one graph */
   PvaGraphSource source;
   guint sources;     /* those that could be chosen, as bits */

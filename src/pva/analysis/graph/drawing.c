@@ -63,7 +63,7 @@ static guint32 item_of(const Builder *b, guint32 instance, guint side, guint32 n
              : PVA_NONE;
 }
 
-/* What an open fusion, call or loop gives comes from the operation inside that computes it. */
+/* The output of an open fusion, call or loop starts at the operation inside that computes it. */
 static guint32 source_box(const Builder *b, guint side, guint32 id) {
   const PvaGraph *graph = b->merge->sides[side];
   const PvaItem *item = pva_nesting_item(b->nesting, id);
@@ -96,8 +96,8 @@ static guint32 parameter_for(const PvaGraph *graph, const PvaNode *caller, guint
   return PVA_NONE;
 }
 
-/* Leads `flow` along `edge` to its consumer, and on into that if it is open. */
-static void lead(Builder *b, PvaFlow flow, guint32 instance, guint32 edge) {
+/* Follows `edge` to its consumer, and on into that if it is open, adding `flow` where it ends. */
+static void follow_edge(Builder *b, PvaFlow flow, guint32 instance, guint32 edge) {
   const PvaGraph *graph = b->merge->sides[flow.side];
   const PvaNode *consumer = pva_graph_node(graph, pva_graph_edge(graph, edge)->to);
   guint32 id = item_of(b, instance, flow.side, pva_graph_edge(graph, edge)->to);
@@ -114,7 +114,7 @@ static void lead(Builder *b, PvaFlow flow, guint32 instance, guint32 edge) {
       if ((flow.to = b->drawing->box_of[inner]) != PVA_NONE)
         g_array_append_val(b->drawing->flows, flow);
       for (guint32 i = uses.first; b->drawing->box_of[inner] == PVA_NONE && i < uses.end; i++)
-        lead(b, flow, callee, graph->outputs[i]);
+        follow_edge(b, flow, callee, graph->outputs[i]);
     }
   }
   flow.to = b->drawing->box_of[id];
@@ -141,15 +141,16 @@ static void list_flows(Builder *b, guint side) {
       continue;
     guint32 from = source_box(b, side, id);
     for (guint32 i = node->outputs.first; i < node->outputs.end; i++)
-      lead(b, (PvaFlow){from, PVA_NONE, side, pva_graph_node_id(graph, node), graph->outputs[i]}, item->instance,
-           graph->outputs[i]);
+      follow_edge(b, (PvaFlow){from, PVA_NONE, side, pva_graph_node_id(graph, node), graph->outputs[i]}, item->instance,
+                  graph->outputs[i]);
   }
 }
 
-/* What is made from constants alone says nothing of the order: the compiler shares it between any layers. */
-static guint32 urgency_of(const PvaDiagram *diagram, const PvaFlow *flow) {
+/* A tensor that depends only on constants gets 0: the compiler shares it between layers, so it implies no order. */
+static guint32 priority_of(const PvaDiagram *diagram, const PvaFlow *flow) {
   guint32 consumer = pva_graph_edge(diagram->merge->sides[flow->side], flow->edge)->to;
-  return diagram->standings[flow->side][flow->producer].varies ? diagram->standings[flow->side][consumer].height : 0;
+  return diagram->node_orders[flow->side][flow->producer].varies ? diagram->node_orders[flow->side][consumer].height
+                                                                 : 0;
 }
 
 static void list_edges(Builder *b) {
@@ -164,7 +165,7 @@ static void list_edges(Builder *b) {
     if (i == 0 || flow[-1].from != flow->from || flow[-1].to != flow->to)
       g_array_append_vals(drawing->edges, &(PvaDrawingEdge){flow->from, flow->to, {i}}, 1);
     PvaDrawingEdge *edge = pva_drawing_edge(drawing, drawing->edges->len - 1);
-    edge->urgency = MAX(edge->urgency, urgency_of(drawing->diagram, flow));
+    edge->priority = MAX(edge->priority, priority_of(drawing->diagram, flow));
     edge->flows.end = i + 1;
     edge->n_tensors[flow->side] += i == 0 || compare_flows(flow - 1, flow) != 0;
   }
@@ -174,7 +175,7 @@ static void list_edges(Builder *b) {
   drawing->edges_to = PVA_BUCKETS_BY(drawing->boxes->len, drawing->edges, PvaDrawingEdge, to);
 }
 
-/* Marks the boxes that a few steps with the edges, or against them, lead to from the focus. */
+/* Marks the boxes within `reach` edges of the focus, downstream or upstream. */
 static void walk_from_focus(const Builder *b, gboolean onwards, guint8 *is_near) {
   const PvaDrawing *drawing = b->drawing;
   guint32 focus = pva_drawing_box(drawing, drawing->box_of[drawing->options.focus])->item;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "pva/analysis/graph/expansion.h"
-#include "pva/analysis/graph/layout/buckets.h"
+#include "pva/analysis/graph/layout/bucket-sort.h"
 #include "pva/analysis/graph/layout/layout.h"
 
 #define PVA_BOX_HEIGHT 36
@@ -45,16 +45,16 @@ typedef struct {
   guint32 edge;     /* of that side */
 } PvaFlow;
 
-/* All that goes from one box to another. */
+/* All the tensors that go from one box to another. */
 typedef struct {
   guint32 from, to;
   PvaRange flows;       /* by side, then by producer */
   guint32 n_tensors[2]; /* by side */
   PvaRange route;
-  guint32 urgency; /* the greatest height of its consumers */
+  guint32 priority; /* the greatest height of its consumers */
 } PvaDrawingEdge;
 
-/* A part of an edge's way. Where there is a trunk, the edge follows it as far as the start of the branch. */
+/* A part of an edge's route. Where there is a trunk, the edge follows it as far as the start of the branch. */
 typedef struct {
   guint32 trunk, branch; /* lines */
   gboolean joins;        /* the branch comes first, and the edge follows the trunk from where that ends */

@@ -1,6 +1,6 @@
 #include "pva/analysis/graph/expansion.h"
 
-/* The overview opens boxes until it has at least the first number, and never past the second. */
+/* The overview opens wrappers. While it has fewer than FEW_BOXES it also opens other large boxes, up to MANY_BOXES. */
 #define FEW_BOXES 10
 #define MANY_BOXES 72
 /* A graph of no more operations than this is shown whole. */
@@ -21,7 +21,7 @@ static guint32 size_of(const PvaDiagram *diagram, guint32 id) {
   return MAX(diagram->sums[id].n_operations[0], diagram->sums[id].n_operations[1]);
 }
 
-/* The next item in view, of those that are in view. */
+/* The visible item after `id`, which must itself be visible. */
 static guint32 next_in_view(const PvaDiagram *diagram, const guint8 *open, guint32 id) {
   return open[id] ? id + 1 : pva_diagram_item(diagram, id)->end;
 }

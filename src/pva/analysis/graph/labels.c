@@ -24,7 +24,7 @@ float pva_box_text_width(const PvaDrawing *drawing, guint32 box) {
     float caption =
         (count_characters(pva_diagram_caption(diagram, side, item, &buffer), MAX_CHARACTERS) + COST_CHARACTERS) *
         LABEL_CHARACTER_WIDTH;
-    /* From afar a group shows both on one line. */
+    /* When zoomed out, a group shows its title and caption on one line. */
     gboolean is_group = pva_diagram_item(diagram, item)->kind != PVA_ITEM_NODE;
     width = MAX(width, pva_drawing_box(drawing, box)->is_open ? title + caption
                        : is_group                             ? 1.5F * title + caption

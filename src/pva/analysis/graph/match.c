@@ -1,5 +1,5 @@
-/* Pairs the operations of two graphs in rounds, from the most telling description of an operation to the least. */
-#include "pva/analysis/graph/layout/buckets.h"
+/* Pairs the operations of two graphs in rounds, from the most specific description of an operation to the least. */
+#include "pva/analysis/graph/layout/bucket-sort.h"
 #include "pva/analysis/graph/merge.h"
 #include "pva/base/names.h"
 

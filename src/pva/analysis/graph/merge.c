@@ -1,6 +1,6 @@
 #include "pva/analysis/graph/merge.h"
 
-#include "pva/analysis/graph/layout/buckets.h"
+#include "pva/analysis/graph/layout/bucket-sort.h"
 
 static guint32 copy_node(PvaGraph *whole, guint32 computation, const PvaGraph *graph, const PvaNode *node) {
   guint32 id =

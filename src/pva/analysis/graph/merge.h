@@ -1,5 +1,5 @@
-/* One or two graphs as one, in which an operation that both have appears once. Laying that out puts the two pictures
- * in register, as a diff does with lines. */
+/* Merges two graphs into one, in which an operation that both have appears once. Both are drawn from the one layout, so
+ * matching operations line up. Also takes a single graph. */
 #pragma once
 
 #include "pva/model/graph/graph.h"

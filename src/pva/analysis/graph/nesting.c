@@ -1,6 +1,6 @@
 #include "pva/analysis/graph/nesting.h"
 
-#include "pva/analysis/graph/layout/buckets.h"
+#include "pva/analysis/graph/layout/bucket-sort.h"
 #include "pva/base/names.h"
 #include "pva/base/units.h"
 
@@ -20,7 +20,7 @@ typedef struct {
   guint8 *has_appeared; /* by computation */
 } Builder;
 
-/* A node on its way down the scopes. */
+/* A node that is being sorted into nested scopes. */
 typedef struct {
   guint32 node;
   const char *path; /* what is left of its scope */
@@ -30,7 +30,7 @@ typedef struct {
   guint32 parent;
   guint32 instance;
   guint depth;
-  gboolean splits; /* the directions have not been parted yet */
+  gboolean splits; /* forward and backward are still to be separated */
 } Level;
 
 /* Parameters, updates and the like have no direction. They go with the backward pass if they depend on it. */

@@ -27,7 +27,7 @@ typedef struct {
   PvaRange callees; /* instances */
   guint8 kind;      /* PvaItemKind */
   guint8 direction; /* PvaDirection */
-  guint64 key;      /* the same for its like in another nesting */
+  guint64 key;      /* equal to that of its counterpart in another nesting */
 } PvaItem;
 
 /* One appearance of a computation. */

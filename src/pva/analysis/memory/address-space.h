@@ -1,4 +1,4 @@
-/* One tile's variables with their addresses and lifetimes, and what keeps a variable from lying elsewhere.
+/* One tile's variables with their addresses and lifetimes, and the constraints on a variable's address.
  * Built on one thread, then immutable. */
 #pragma once
 
@@ -7,7 +7,7 @@
 #include "pva/model/tensors.h"
 #include "pva/model/variables.h"
 
-/* How a variable bears on the placement of the subject. */
+/* How a variable constrains the address of the subject. */
 typedef enum {
   PVA_RELATION_SELF = 1 << 0,
   PVA_RELATION_INTERFERES = 1 << 1, /* live at the same time, so no shared address */
@@ -32,7 +32,7 @@ typedef struct {
   guint8 *relations; /* PvaRelation, per variable; all 0 without a subject */
 } PvaAddressSpace;
 
-/* Of the fullest tile among `tiles` or `devices`. `subject` may be a variable, whose tile then wins. */
+/* Of the fullest tile among `tiles` or `devices`. `subject` may be a variable, whose tile is then used instead. */
 PvaAddressSpace *pva_address_space_new(PvaReport *report, const PvaQuery *query, GError **error);
 void pva_address_space_free(PvaAddressSpace *space);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaAddressSpace, pva_address_space_free)

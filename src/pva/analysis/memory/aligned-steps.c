@@ -48,13 +48,13 @@ guint32 pva_aligned_steps_at(const PvaAlignedSteps *aligned, guint side, guint32
 
 PvaIdSet *pva_aligned_steps_positions(const PvaAlignedSteps *aligned, PvaIdSet *const steps[2]) {
   PvaRange positions[2];
-  guint n_places = 0;
+  guint n_positions = 0;
   for (guint side = 0; side < 2; side++) {
     guint32 step = pva_id_set_nth(steps[side], 0);
     if (step < aligned->n_steps[side])
-      positions[n_places++] = (PvaRange){aligned->positions[side][step], aligned->positions[side][step] + 1};
+      positions[n_positions++] = (PvaRange){aligned->positions[side][step], aligned->positions[side][step] + 1};
   }
-  return pva_id_set_new(positions, n_places);
+  return pva_id_set_new(positions, n_positions);
 }
 
 /* Where the report has no step, its curve is missing, or with `stays_level` goes on as it was. */
@@ -78,7 +78,7 @@ static PvaPlot *stretch(const PvaPlot *steps, const PvaAlignedSteps *aligned, gu
   return plot;
 }
 
-static void label_places(PvaPlot *plot, const PvaAlignedSteps *aligned, const PvaPlot *const sides[2]) {
+static void label_positions(PvaPlot *plot, const PvaAlignedSteps *aligned, const PvaPlot *const sides[2]) {
   g_autoptr(GString) label = g_string_new("");
   plot->labels = g_new0(guint32, plot->n_points + 1);
   for (guint32 position = 0; position < plot->n_points; position++) {
@@ -124,7 +124,7 @@ static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_diff
   PvaPlot *plot = as_difference ? pva_plots_difference(lined_a, lined_b) : pva_plots_overlaid(lined_a, lined_b);
   if (!as_difference && !plot->note && MIN(a->n_points, b->n_points) < plot->n_points)
     plot->note = _("Where only one report has a step, the other’s curve stays level");
-  label_places(plot, aligned, (const PvaPlot *[]){a, b});
+  label_positions(plot, aligned, (const PvaPlot *[]){a, b});
   mark_unpaired(plot, aligned, 0);
   mark_unpaired(plot, aligned, 1);
   return plot;
@@ -143,7 +143,7 @@ static PvaCell step_cell(guint32 step) {
   return PVA_NUMBER(step == PVA_NONE ? PVA_MISSING : (gint64)step);
 }
 
-static void add_place_row(PvaTable *table, PvaTable *const sides[2], PvaPair steps, const char *filter) {
+static void add_position_row(PvaTable *table, PvaTable *const sides[2], PvaPair steps, const char *filter) {
   guint side = steps.a == PVA_NONE;
   guint32 row = side ? steps.b : steps.a;
   const char *name = pva_table_text(sides[side], row, pva_table_find_column(sides[side], "name"));
@@ -184,6 +184,6 @@ PvaTable *pva_ask_aligned_steps(const PvaQuestion *question, PvaTableFunc func, 
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   table->is_comparison = TRUE;
   for (guint position = 0; position < pairs->len; position++)
-    add_place_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, position), question->queries[0].text);
+    add_position_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, position), question->queries[0].text);
   return table;
 }

@@ -1,4 +1,4 @@
-/* Two reports' liveness steps aligned as a diff would, and their curves along their positions. */
+/* Two reports' liveness steps aligned as a diff would, and their curves over the aligned positions. */
 #pragma once
 
 #include "pva/analysis/query.h"

@@ -22,7 +22,7 @@ typedef struct {
   PvaTable *table;
   PvaPerTile scratch;
   gint64 sums[PVA_MAX_SELECTION_COLUMNS + 1]; /* of the row being made */
-  GError *failure;                            /* the first that was not a mere absence */
+  GError *failure;                            /* the first other than PVA_ERROR_NOT_RECORDED */
 } Listing;
 
 static void listing_clear(Listing *listing) {

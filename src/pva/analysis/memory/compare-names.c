@@ -26,61 +26,61 @@ typedef struct {
   const PvaTensors *tensors;
   const PvaPrograms *programs;
   PvaVariables *variables;
-} Kin;
+} Candidates;
 
-static Kin kin_of(PvaReport *report, PvaLink link) {
-  Kin kin = {link.kind, .debug = pva_report_debug(report, NULL)};
+static Candidates list_candidates(PvaReport *report, PvaLink link) {
+  Candidates candidates = {link.kind, .debug = pva_report_debug(report, NULL)};
   if (link.kind == PVA_LINK_CATEGORY) {
-    kin.categories = pva_report_categories(report, NULL);
-    kin.count = kin.categories ? kin.categories->n_categories : 0;
+    candidates.categories = pva_report_categories(report, NULL);
+    candidates.count = candidates.categories ? candidates.categories->n_categories : 0;
   } else if (link.kind == PVA_LINK_TENSOR) {
-    kin.tensors = pva_report_tensors(report, NULL);
-    kin.count = kin.tensors ? kin.tensors->tensors->len : 0;
+    candidates.tensors = pva_report_tensors(report, NULL);
+    candidates.count = candidates.tensors ? candidates.tensors->tensors->len : 0;
   } else if (link.kind == PVA_LINK_VARIABLE) {
-    kin.tensors = pva_report_tensors(report, NULL);
-    kin.variables = pva_report_read_variables(report, link.tile, NULL);
-    kin.count = kin.variables ? kin.variables->variables->len : 0;
-  } else if ((kin.programs = pva_report_programs(report, NULL))) {
-    kin.count = link.kind == PVA_LINK_COMPUTE_SET   ? kin.programs->n_compute_sets
-                : link.kind == PVA_LINK_VERTEX_TYPE ? kin.programs->n_vertex_types
-                                                    : kin.programs->n_programs;
+    candidates.tensors = pva_report_tensors(report, NULL);
+    candidates.variables = pva_report_read_variables(report, link.tile, NULL);
+    candidates.count = candidates.variables ? candidates.variables->variables->len : 0;
+  } else if ((candidates.programs = pva_report_programs(report, NULL))) {
+    candidates.count = link.kind == PVA_LINK_COMPUTE_SET   ? candidates.programs->n_compute_sets
+                       : link.kind == PVA_LINK_VERTEX_TYPE ? candidates.programs->n_vertex_types
+                                                           : candidates.programs->n_programs;
   }
-  return kin;
+  return candidates;
 }
 
-static Traits traits_of(const Kin *kin, guint32 n) {
-  if (kin->categories)
-    return (Traits){kin->categories->categories[n].name, n};
-  if (kin->variables) {
-    const PvaVariable *variable = pva_variables_nth(kin->variables, n);
-    return (Traits){variable->name, variable->id, pva_variable_context(kin->tensors, variable), variable->bytes};
+static Traits traits_of(const Candidates *candidates, guint32 n) {
+  if (candidates->categories)
+    return (Traits){candidates->categories->categories[n].name, n};
+  if (candidates->variables) {
+    const PvaVariable *variable = pva_variables_nth(candidates->variables, n);
+    return (Traits){variable->name, variable->id, pva_variable_context(candidates->tensors, variable), variable->bytes};
   }
-  if (kin->tensors) {
-    const PvaTensor *tensor = &g_array_index(kin->tensors->tensors, PvaTensor, n);
+  if (candidates->tensors) {
+    const PvaTensor *tensor = &g_array_index(candidates->tensors->tensors, PvaTensor, n);
     return (Traits){tensor->name, n, tensor->context, tensor->bytes};
   }
-  if (kin->kind == PVA_LINK_VERTEX_TYPE)
-    return (Traits){kin->programs->vertex_types[n].name, n};
-  if (kin->kind == PVA_LINK_COMPUTE_SET) {
-    const PvaComputeSet *set = &kin->programs->compute_sets[n];
-    return (Traits){pva_strings_get(kin->programs->strings, set->name), n, set->context, set->n_groups};
+  if (candidates->kind == PVA_LINK_VERTEX_TYPE)
+    return (Traits){candidates->programs->vertex_types[n].name, n};
+  if (candidates->kind == PVA_LINK_COMPUTE_SET) {
+    const PvaComputeSet *set = &candidates->programs->compute_sets[n];
+    return (Traits){pva_strings_get(candidates->programs->strings, set->name), n, set->context, set->n_groups};
   }
-  const PvaProgram *program = &kin->programs->programs[n];
-  return (Traits){pva_programs_title(kin->programs, n), n, program->context, program->type};
+  const PvaProgram *program = &candidates->programs->programs[n];
+  return (Traits){pva_programs_title(candidates->programs, n), n, program->context, program->type};
 }
 
-static guint32 find_likest(const Kin *kin, const Traits *wanted, guint64 scope) {
+static guint32 find_best_match(const Candidates *candidates, const Traits *wanted, guint64 scope) {
   guint64 key = pva_name_key(wanted->name);
   guint32 best = PVA_NONE;
   int best_score = -1;
-  for (guint32 n = 0; n < kin->count; n++) {
-    Traits traits = traits_of(kin, n);
+  for (guint32 n = 0; n < candidates->count; n++) {
+    Traits traits = traits_of(candidates, n);
     if (!traits.name || pva_name_key(traits.name) != key)
       continue;
-    gboolean has_scope = pva_name_key(pva_debug_scope(kin->debug, traits.context)) == scope;
+    gboolean has_scope = pva_name_key(pva_debug_scope(candidates->debug, traits.context)) == scope;
     gboolean has_name = g_str_equal(traits.name, wanted->name);
     int score = 8 * has_scope + 4 * (traits.size == wanted->size) + 2 * has_name + (traits.id == wanted->id);
-    if ((has_scope || !scope || !kin->debug) && score > best_score) {
+    if ((has_scope || !scope || !candidates->debug) && score > best_score) {
       best_score = score;
       best = traits.id;
     }
@@ -100,8 +100,8 @@ PvaLink pva_counterpart(PvaReport *from, PvaLink link, PvaReport *to) {
     return link;
   if (link.kind == PVA_LINK_LIVENESS_STEP)
     return step_alike(from, link, to);
-  Kin own = kin_of(from, link);
-  Kin other = kin_of(to, link);
+  Candidates own = list_candidates(from, link);
+  Candidates other = list_candidates(to, link);
   guint32 id = PVA_NONE;
   for (guint32 n = own.variables ? 0 : link.id; n < own.count; n++) {
     Traits traits = traits_of(&own, n);
@@ -109,7 +109,7 @@ PvaLink pva_counterpart(PvaReport *from, PvaLink link, PvaReport *to) {
       continue;
     if (!own.debug)
       other.debug = NULL;
-    id = traits.name ? find_likest(&other, &traits, pva_name_key(pva_debug_scope(own.debug, traits.context))) : id;
+    id = traits.name ? find_best_match(&other, &traits, pva_name_key(pva_debug_scope(own.debug, traits.context))) : id;
     break;
   }
   pva_variables_unref(own.variables);
@@ -167,7 +167,7 @@ static guint64 *with_figures(const PvaTable *table, const guint64 *keys) {
   return exact;
 }
 
-/* Gives each row its exact key while the other table has one like it to spare, and else the key of its name. */
+/* Gives each row its exact key if the other table has an unpaired row with that key, and else the key of its name. */
 static void add_match_column(PvaTable *table, const guint64 *keys, const guint64 *exact, guint64 *others,
                              guint n_others) {
   g_autoptr(GHashTable) spare = g_hash_table_new(g_int64_hash, g_int64_equal);

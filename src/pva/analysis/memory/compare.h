@@ -1,11 +1,11 @@
-/* Ways to ask two reports about their memory, in the shapes of pva_question_table() and its kin. With one report they
+/* Ways to ask two reports about their memory, with the signatures of the askers in query.h. With one report they
  * give its plain answer. */
 #pragma once
 
 #include "pva/analysis/query.h"
 
-/* Joins a flat table through the counters in its names. Among rows that are named alike, those with the same bytes
- * pair first. Only a change in a figure marks a row. */
+/* Joins a flat table by name, ignoring the counters in the names. Among rows that are named alike, those with the same
+ * bytes pair first. Only a change in a figure marks a row. */
 PvaTable *pva_ask_matched_table(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
                                 GError **error);
 /* The first query's `subject` is in the report that its `side` names; the other is asked about its counterpart. */

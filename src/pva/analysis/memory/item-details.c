@@ -138,7 +138,7 @@ gboolean pva_subject_locate(PvaReport *report, PvaLink *link, GError **error) {
   return link->tile != PVA_NONE;
 }
 
-static void add_place(const Subject *subject, const char *label, guint32 tile) {
+static void add_tile_link(const Subject *subject, const char *label, guint32 tile) {
   pva_facts_text(subject->facts, label, pva_tile_or_device_title(subject->report, FALSE, tile).text)->link =
       PVA_LINK(TILE, tile);
 }
@@ -162,7 +162,7 @@ static void add_spread(const Subject *subject) {
   if (n_holding == 0)
     return;
   pva_facts_number(subject->facts, _("Most on one tile"), PVA_UNIT_BYTES, bytes[most]);
-  add_place(subject, _("Most is on"), most);
+  add_tile_link(subject, _("Most is on"), most);
 }
 
 static void add_lifetime(const Subject *subject, const PvaLiveness *liveness, guint32 live_class) {
@@ -225,7 +225,7 @@ static gboolean describe_variable(const Subject *subject, GError **error) {
   const PvaVariable *variable = pva_variables_nth(space->variables, space->subject);
   const char *category = pva_categories_name(space->categories, variable->category);
   guint32 bank = pva_bank_of(report, variable->offset);
-  add_place(subject, _("On"), subject->link.tile);
+  add_tile_link(subject, _("On"), subject->link.tile);
   pva_facts_number(facts, _("Size"), PVA_UNIT_BYTES, variable->bytes);
   pva_facts_number(facts, pva_word(report, PVA_WORD_ADDRESS), PVA_UNIT_ADDRESS,
                    pva_address_of(report, variable->offset));

@@ -19,7 +19,7 @@ gboolean pva_live_selection_init(PvaSelectedTiles *selected, PvaReport *report, 
   return pva_selected_tiles_init(selected, report, PVA_QUERY(.tiles = tiles), error);
 }
 
-/* The IPU that these tiles are the whole of, if the report states its curve; else PVA_NONE. */
+/* The device that consists of exactly these tiles, if the report stores its curve; else PVA_NONE. */
 static guint32 stated_device(PvaReport *report, const PvaLiveness *liveness, const PvaIdSet *tiles) {
   guint32 size = pva_report_target(report)->tiles_per_device;
   return liveness->device_deltas->len && tiles->n_ranges == 1 && tiles->n_ids == size &&
@@ -32,7 +32,7 @@ gint64 *pva_live_curve(PvaReport *report, const PvaIdSet *tiles, guint32 tensor,
   const PvaLiveness *liveness = pva_report_liveness(report, error);
   if (!liveness)
     return NULL;
-  /* The curves that the report states spare us reading every variable. */
+  /* Using the curves that the report stores avoids reading every variable. */
   const PvaMemory *memory = tensor == PVA_NONE ? pva_report_memory(report, NULL) : NULL;
   guint32 device = tiles ? stated_device(report, liveness, tiles) : PVA_NONE;
   *always_live = memory ? pva_memory_sum(memory, PVA_MEMORY_ALWAYS_LIVE, tiles) : PVA_MISSING;
@@ -123,8 +123,8 @@ static gboolean add_each(PvaPlot *plot, PvaReport *report, const PvaQuery *query
   return TRUE;
 }
 
-static gboolean add_places(PvaPlot *plot, PvaReport *report, const PvaQuery *query, const PvaSelectedTiles *selected,
-                           GCancellable *cancellable, GError **error) {
+static gboolean add_selection_curves(PvaPlot *plot, PvaReport *report, const PvaQuery *query,
+                                     const PvaSelectedTiles *selected, GCancellable *cancellable, GError **error) {
   const PvaTarget *target = pva_report_target(report);
   const PvaIdSet *tiles = selected->columns[0].tiles;
   gboolean wants_each = selected->n_selected > 1 && !(query->flags & PVA_LIVE_ONE_SERIES);
@@ -156,8 +156,7 @@ static void mark_lifetime(PvaPlot *plot, PvaReport *report, const PvaIdSet *tile
 
 static gboolean step_matches(const PvaPrograms *programs, const PvaLiveness *liveness, guint32 step, const char *text) {
   const char *type = programs ? pva_programs_type_name(programs, liveness->steps[step].program) : NULL;
-  return pva_text_matches(step_title(programs, liveness, step), text) ||
-         (type && pva_text_matches(type, text));
+  return pva_text_matches(step_title(programs, liveness, step), text) || (type && pva_text_matches(type, text));
 }
 
 static void label_steps(PvaPlot *plot, const PvaPrograms *programs, const PvaLiveness *liveness, const char *filter) {
@@ -196,7 +195,7 @@ PvaPlot *pva_live_plot(PvaReport *report, const PvaQuery *query, GCancellable *c
   g_autoptr(PvaPlot) plot = pva_plot_new(title, _("Step"), PVA_UNIT_BYTES, liveness->n_steps);
   plot->point_kind = PVA_LINK_LIVENESS_STEP;
   plot->x_title = _("Program step");
-  if (!add_places(plot, report, query, &selected, cancellable, error))
+  if (!add_selection_curves(plot, report, query, &selected, cancellable, error))
     return NULL;
   if (marks && query->subject.kind == PVA_LINK_TENSOR && query->subject.id != PVA_NONE)
     mark_lifetime(plot, report, selected.columns[0].tiles, query->subject.id);

@@ -20,7 +20,7 @@ typedef enum {
 /* More tiles or devices than this are plotted as their sum. */
 #define PVA_MAX_LIVE_CURVES 64
 
-/* pva_places_init() with PVA_LIVE_WORST_TILES heeded. */
+/* As pva_selected_tiles_init(), but also reads PVA_LIVE_WORST_TILES. */
 gboolean pva_live_selection_init(PvaSelectedTiles *selected, PvaReport *report, const PvaQuery *query, GError **error);
 /* The not-always-live bytes per step of some tiles (NULL for all), and of one tensor or of all (PVA_NONE). */
 gint64 *pva_live_curve(PvaReport *report, const PvaIdSet *tiles, guint32 tensor, gint64 *always_live, GError **error);
@@ -32,4 +32,3 @@ gint64 *pva_live_bytes_by_tile(PvaReport *report, guint32 step, GError **error);
 PvaPlot *pva_live_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* A row for each step; reads the same. Keys: step, name, kind, live_bytes, not_always_live, change. */
 PvaTable *pva_live_steps_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-

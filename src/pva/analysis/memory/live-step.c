@@ -134,7 +134,7 @@ PvaTable *pva_live_variables(PvaReport *report, const PvaQuery *query, GCancella
   return table;
 }
 
-static void add_place_in_program(PvaFacts *facts, PvaReport *report, guint32 step) {
+static void add_position_in_program(PvaFacts *facts, PvaReport *report, guint32 step) {
   const PvaLiveness *liveness = pva_report_liveness(report, NULL);
   const PvaPrograms *programs = pva_report_programs(report, NULL);
   guint32 path[MAX_LISTED_ANCESTORS];
@@ -152,7 +152,7 @@ static void add_place_in_program(PvaFacts *facts, PvaReport *report, guint32 ste
   }
 }
 
-/* Room in the sum of many tiles says nothing about any one of them. */
+/* One tile can be over capacity although the sum of the tiles is not. */
 static void add_fullest_tile(PvaFacts *facts, PvaReport *report, const PvaIdSet *tiles, guint32 step) {
   const PvaTarget *target = pva_report_target(report);
   g_autofree gint64 *bytes = pva_live_bytes_by_tile(report, step, NULL);
@@ -200,7 +200,7 @@ PvaFacts *pva_live_step_facts(PvaReport *report, const PvaQuery *query, GCancell
     add_room(facts, pva_subtract(pva_target_bytes_per_tile(pva_report_target(report)), pva_add(always_live, rest)));
   else if (pva_report_has(report, PVA_HAS_TILES))
     add_fullest_tile(facts, report, tiles, step);
-  add_place_in_program(facts, report, step);
+  add_position_in_program(facts, report, step);
   g_autoptr(PvaFacts) details =
       pva_program_facts(report, PVA_QUERY(.tiles = tiles, .subject = PVA_LINK(LIVENESS_STEP, step)), cancellable, NULL);
   if (details)

@@ -10,7 +10,7 @@
  * selected-tiles.h and share (of everything live). For several they are name, step_N and change (the last less the
  * first); it is then a comparison, in which rows that differ are marked. */
 PvaTable *pva_live_variables(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-/* The first step's live bytes, its place in the program, and its program's details. */
+/* The first step's live bytes, its position in the program, and its program's details. */
 PvaFacts *pva_live_step_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
 /* The first step at which the selection holds most; if `subject` is a tensor, the fullest of the steps at which

@@ -9,7 +9,7 @@ pva_sources += files(
   'live-step.c',
   'source-columns.c',
   'selected-tiles.c',
-  'spread.c',
+  'variable-spread.c',
   'item-details.c',
   'tile-map.c',
   'usage-details.c',

@@ -1,4 +1,4 @@
-/* The tiles, IPUs or devices that a query selects, and the columns that a table gives them. */
+/* The tiles or devices that a query selects, and the columns that a table gives them. */
 #pragma once
 
 #include "pva/analysis/query.h"
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   guint n_columns;
   PvaSelectionColumn columns[PVA_MAX_SELECTION_COLUMNS + 1];
-  PvaIdSet *ids; /* the tiles or IPUs; NULL when nothing is selected */
+  PvaIdSet *ids; /* the tiles or devices; NULL when nothing is selected */
   gboolean are_devices;
   guint32 n_selected; /* 0 when nothing is selected, which stands for everything */
 } PvaSelectedTiles;
@@ -42,7 +42,7 @@ const char *pva_tile_or_device_noun(PvaReport *report, gboolean is_device);
 PvaText pva_tile_or_device_title(PvaReport *report, gboolean is_device, guint32 id);
 /* The tile with most bytes among `tiles`, which is NULL for all; PVA_NONE if the report has none of them. */
 guint32 pva_worst_tile_of(PvaReport *report, const PvaIdSet *tiles, GError **error);
-/* The fullest tile of whichever report has the fuller. */
+/* The fullest tile of either report. */
 guint32 pva_worst_tile_of_either(const PvaQuestion *question, GError **error);
-/* A new set of the IPUs that hold any of `tiles`. */
+/* A new set of the devices that hold any of `tiles`. */
 PvaIdSet *pva_devices_holding(const PvaTarget *target, const PvaIdSet *tiles);

@@ -15,7 +15,7 @@ enum {
 typedef enum {
   PVA_SCALE_RELATIVE, /* from the least to the most */
   PVA_SCALE_ABSOLUTE, /* from nothing to the capacity */
-  PVA_SCALE_RANKED,   /* by place in the sorted figures */
+  PVA_SCALE_RANKED,   /* by rank among the figures */
 } PvaScale;
 
 typedef struct {

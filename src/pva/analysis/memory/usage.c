@@ -112,7 +112,7 @@ static void add_measure(PvaPlot *plot, const PvaMemory *memory, PvaMemoryMeasure
   memcpy(series->values, memory->bytes[measure], plot->n_points * sizeof(gint64));
 }
 
-/* What the series so far leave of `totals`. */
+/* Adds a series of `totals` less the series so far. */
 static void add_rest(PvaPlot *plot, const gint64 *totals, const char *name, PvaInk ink) {
   gint64 *rest = pva_plot_add(plot, name, ink, PVA_SERIES_AREA, STACK)->values;
   for (guint s = 0; s + 1 < plot->series->len; s++) {

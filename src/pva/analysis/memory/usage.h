@@ -1,4 +1,4 @@
-/* How full each tile or IPU is, and with what. docs/memory.md defines the figures. */
+/* How full each tile or device is, and with what. docs/memory.md defines the figures. */
 #pragma once
 
 #include "pva/analysis/query.h"
@@ -15,13 +15,13 @@ typedef enum {
   PVA_USAGE_PHYSICAL_ORDER = 1 << 1,
   PVA_USAGE_WITHOUT_GAPS = 1 << 2,
   PVA_USAGE_ONE_SERIES = 1 << 3,   /* with no breakdown: the gaps are part of the total, not a series above it */
-  PVA_USAGE_AT_ADDRESSES = 1 << 4, /* see spread.h */
+  PVA_USAGE_AT_ADDRESSES = 1 << 4, /* see variable-spread.h */
 } PvaUsageFlags;
 
 /* One stack whose top is the bytes of each tile. Reads `mode` (a PvaBreakdown), `flags` and `ipu_order`. */
 PvaPlot *pva_usage_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
-/* A row for each tile, or with PVA_USAGE_BY_IPU each IPU. Reads `tiles`, `devices` and `flags`.
+/* A row for each tile, or with PVA_USAGE_BY_DEVICE each device. Reads `tiles`, `devices` and `flags`.
  * Keys: tile, ipu, physical_id, those of pva_memory_measures, free_bytes (negative when over), tiles_over. */
 PvaTable *pva_usage_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
@@ -32,10 +32,10 @@ PvaTable *pva_usage_details(PvaReport *report, const PvaQuery *query, GCancellab
 gboolean pva_usage_describe(PvaReport *report, const PvaQuery *query, PvaFacts *facts, GError **error);
 
 /* For plots along the tiles. Make one, fill its series by tile, then arrange it as `flags` and `ipu_order` say, which
- * takes it. Summing by IPU adds the values and multiplies the limits. */
+ * takes it. Summing by device adds the values and multiplies the limits. */
 PvaPlot *pva_tile_plot_new(PvaReport *report, const char *title);
 PvaPlot *pva_tile_plot_arrange(PvaPlot *plot, PvaReport *report, const PvaQuery *query);
-/* The IPUs in the order that the query asks for, or by number if that does not suit this report. */
+/* The devices in the order that the query asks for, or by number if that does not suit this report. */
 guint32 *pva_query_ipu_order(PvaReport *report, const PvaQuery *query);
 
 /* The colour of a category, the same in every chart and report. */

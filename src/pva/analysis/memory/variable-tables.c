@@ -20,14 +20,14 @@ static PvaTable *new_table(PvaReport *report) {
 /* The columns that say where and when a variable lies. */
 typedef struct {
   guint category, address, bank, live; /* PVA_NONE where the report has no such thing */
-} Whereabouts;
+} AllocationColumns;
 
 static guint add_column_if(PvaTable *table, gboolean is_wanted, PvaColumn column) {
   return is_wanted ? pva_table_add_column(table, column) : PVA_NONE;
 }
 
-static Whereabouts add_whereabouts(PvaTable *table, PvaReport *report, gboolean is_one_tile) {
-  Whereabouts columns;
+static AllocationColumns add_allocation_columns(PvaTable *table, PvaReport *report, gboolean is_one_tile) {
+  AllocationColumns columns;
   columns.category = add_column_if(table, pva_report_has(report, PVA_HAS_CATEGORIES),
                                    (PvaColumn){"category", _("Category"), PVA_UNIT_TEXT});
   columns.address =
@@ -44,7 +44,7 @@ static void set_if(PvaTable *table, guint column, PvaCell cell) {
     pva_table_set(table, table->n_rows - 1, column, cell);
 }
 
-static PvaRow *add_variable(PvaTable *table, Whereabouts columns, const PvaAddressSpace *space, guint n) {
+static PvaRow *add_variable(PvaTable *table, AllocationColumns columns, const PvaAddressSpace *space, guint n) {
   const PvaVariable *variable = pva_variables_nth(space->variables, n);
   guint32 bank = pva_bank_of(space->report, variable->offset);
   PvaText buffer;
@@ -69,7 +69,7 @@ static char *shared_name(const PvaVariable *variable) {
 }
 
 /* `rows` maps a name and a category to their row, plus one; with NULL, each variable gets a row of its own. */
-static void add_tile(const PvaSourceColumns *source_columns, Whereabouts columns, const PvaAddressSpace *space,
+static void add_tile(const PvaSourceColumns *source_columns, AllocationColumns columns, const PvaAddressSpace *space,
                      guint column, GHashTable *rows) {
   PvaTable *table = source_columns->table;
   for (guint i = 0; i < space->variables->variables->len; i++) {
@@ -105,7 +105,7 @@ PvaTable *pva_variable_table(PvaReport *report, const PvaQuery *query, GCancella
   }
   g_autoptr(PvaTable) table = new_table(report);
   pva_selected_tiles_add_columns(&selected, table, PVA_COLUMN_SUM);
-  Whereabouts columns = add_whereabouts(table, report, is_one_tile);
+  AllocationColumns columns = add_allocation_columns(table, report, is_one_tile);
   PvaSourceColumns source_columns = pva_source_columns_add(table, report, TRUE);
   g_autoptr(GHashTable) rows = is_one_tile ? NULL : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = is_one_tile ? 0 : 1; i < selected.n_columns; i++) {
@@ -165,7 +165,7 @@ PvaTable *pva_interference_table(PvaReport *report, const PvaQuery *query, GCanc
   PvaTable *table = new_table(report);
   guint bytes = pva_table_add_column(table, (PvaColumn){"bytes", _("Size"), PVA_UNIT_BYTES, PVA_COLUMN_SUM});
   guint relation = pva_table_add_column(table, (PvaColumn){"relation", _("Constraint"), PVA_UNIT_TEXT});
-  Whereabouts columns = add_whereabouts(table, report, TRUE);
+  AllocationColumns columns = add_allocation_columns(table, report, TRUE);
   PvaSourceColumns source_columns = pva_source_columns_add(table, report, TRUE);
   for (guint i = 0; i < space->variables->variables->len; i++) {
     if (!space->relations[i] || i == space->subject)

@@ -9,7 +9,7 @@
 PvaTable *pva_variable_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* Variables as the user named them, with their bytes on the selection that live-curves.h describes. */
 PvaTable *pva_tensor_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-/* The variables that bear on the placement of `subject`, a variable. Keys: relation, bytes, address, bank, live. */
+/* The variables that constrain the address of `subject`, a variable. Keys: relation, bytes, address, bank, live. */
 PvaTable *pva_interference_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 
 /* "Variable" or "Buffer", translated. */

@@ -1,12 +1,12 @@
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/operations/operations.h"
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/tree.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/programs.h"
 #include "pva/model/tensors.h"
 
-PvaIdSet *pva_summary_members(const PvaMatchedTable *summary, guint side, guint row) {
+PvaIdSet *pva_operations_of_row(const PvaMatchedTable *summary, guint side, guint row) {
   const PvaTable *table = summary->tables[0];
   g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(PvaRange));
   for (guint i = row; i < table->n_rows && (i == row || table->rows[i].depth > table->rows[row].depth); i++) {

@@ -20,8 +20,8 @@ static GArray *list_unpaired(const PvaOperations *operations, const guint32 *par
 }
 
 GArray *pva_operations_match(const PvaOperations *a, const PvaOperations *b) {
-  g_autofree guint32 *in_b = pva_partners_new(a->n_operations);
-  g_autofree guint32 *in_a = pva_partners_new(b->n_operations);
+  g_autofree guint32 *in_b = pva_nones_new(a->n_operations);
+  g_autofree guint32 *in_a = pva_nones_new(b->n_operations);
   for (guint round = 0; round < N_ROUNDS; round++) {
     g_autoptr(GArray) left = list_unpaired(a, in_b, round);
     g_autoptr(GArray) right = list_unpaired(b, in_a, round);

@@ -3,5 +3,5 @@ pva_sources += files(
   'layers.c',
   'match.c',
   'operations.c',
-  'summary.c',
+  'table.c',
 )

@@ -186,8 +186,8 @@ static void charge_tensors(Survey *survey) {
   }
 }
 
-/* An operation that has none of a figure that the report records has 0 of it. */
-static void settle(PvaOperations *result) {
+/* Sums the total. A figure that any operation has becomes 0, not missing, in the others. */
+static void sum_total(PvaOperations *result) {
   PvaOperationCost *total = &result->total;
   *total = unknown_cost;
   for (guint32 i = 0; i <= result->n_operations; i++)
@@ -199,7 +199,7 @@ static void settle(PvaOperations *result) {
     pva_operation_cost_add(&result->operations[i].cost, &zero);
 }
 
-/* The time of a loop or a call is with the operations in it. */
+/* The time of a loop or a call counts towards the operations in it, so its own is missing. */
 static void blank_loops(Survey *survey) {
   for (guint32 i = 0; i < survey->result->n_operations; i++) {
     PvaOperation *operation = &survey->result->operations[i];
@@ -267,12 +267,12 @@ static PvaOperations *operations_new(PvaReport *report, const char *layer, const
     charge_nodes(&survey);
   if (!by_name)
     charge_tensors(&survey);
-  settle(result);
+  sum_total(result);
   if (tree_times)
     blank_estimates(&survey);
   if (tree_times && survey.graph)
     blank_loops(&survey);
-  /* After either, it may have gone on without something optional. */
+  /* After a cancellation or a lost connection, optional figures may have been skipped. */
   if (g_cancellable_set_error_if_cancelled(cancellable, error) || !pva_path_check_outages(path, n_outages, error))
     return NULL;
   return g_steal_pointer(&result);

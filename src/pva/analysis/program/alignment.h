@@ -1,6 +1,6 @@
-/* Two reports' programs matched as a diff does, level by level, through the counters in their names.
- * Each result is an array of PvaPair that lists everything of both reports once, in order. All block. What is costly is
- * kept with each report, so asking again takes time in proportion to the steps alone. */
+/* Two reports' programs matched as a diff does, level by level, ignoring the counters in their names. Each result is an
+ * array of PvaPair that lists everything of both reports once, in order. All block. What is costly is kept with each
+ * report, so asking again takes time in proportion to the steps alone. */
 #pragma once
 
 #include "pva/analysis/program/outline.h"

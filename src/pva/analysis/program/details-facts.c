@@ -1,4 +1,4 @@
-#include "pva/analysis/program/selection.h"
+#include "pva/analysis/program/selected-programs.h"
 #include "pva/analysis/program/times.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/graph/graph.h"
@@ -183,4 +183,3 @@ PvaFacts *pva_program_facts(PvaReport *report, const PvaQuery *query, GCancellab
     add_debug(selection, facts);
   return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL : g_steal_pointer(&facts);
 }
-

@@ -1,4 +1,4 @@
-#include "pva/analysis/program/selection.h"
+#include "pva/analysis/program/selected-programs.h"
 
 /* Takes `values`, which may be NULL. */
 static void add_series(PvaPlot *plot, const char *name, PvaInk ink, PvaSeriesStyle style, guint stack, gint64 *values) {

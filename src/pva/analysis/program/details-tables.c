@@ -1,4 +1,4 @@
-#include "pva/analysis/program/selection.h"
+#include "pva/analysis/program/selected-programs.h"
 #include "pva/base/names.h"
 
 enum { VERTEX_NAME, INSTANCES, STATE, SETS, CODE, SOURCE };

@@ -1,4 +1,4 @@
-/* The details of a program, or of several, in the shapes of query.h.
+/* The details of a program, or of several, with the signatures of query.h.
  *
  * Each reads `subject`: a PVA_LINK_PROGRAM, a PVA_LINK_COMPUTE_SET, a PVA_LINK_LIVENESS_STEP, or a PVA_LINK_TRACE_STEP
  * for the measured cycles of that very execution. With `ids`, they are about those programs instead. Whatever the

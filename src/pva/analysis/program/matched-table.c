@@ -103,7 +103,7 @@ const char *pva_change_title(PvaChange change) {
                                  : NULL;
 }
 
-gboolean pva_matched_table_can_go_on(guint n_sides, GError *const failures[2], char **note, GError **error) {
+gboolean pva_matched_table_check_failures(guint n_sides, GError *const failures[2], char **note, GError **error) {
   for (guint side = 0; side < n_sides; side++) {
     if (!failures[side])
       continue;

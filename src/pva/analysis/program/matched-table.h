@@ -31,7 +31,7 @@ char *pva_matched_table_describe_changes(const PvaMatchedTable *matched);
 PvaFacts *pva_matched_table_ask_facts(const PvaQuestion *question, PvaFactsFunc func, GCancellable *cancellable,
                                       GError **error);
 
-/* Below, for those who fill one. */
+/* The rest is for the code that builds one. */
 
 /* Which reports a table's figures are of. */
 typedef enum {
@@ -49,6 +49,6 @@ void pva_matched_table_set_figure(PvaTable *table, PvaShow show, guint column, c
                                   PvaChange change);
 /* For a "change" column; NULL when unchanged. */
 const char *pva_change_title(PvaChange change);
-/* Whether a question can go on although `failures`, of which either may be NULL. If one report of two failed, `note`
- * gets why. */
-gboolean pva_matched_table_can_go_on(guint n_sides, GError *const failures[2], char **note, GError **error);
+/* Whether there is an answer despite `failures`, of which either may be NULL. If one report of two failed, `note` gets
+ * why. */
+gboolean pva_matched_table_check_failures(guint n_sides, GError *const failures[2], char **note, GError **error);

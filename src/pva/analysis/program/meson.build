@@ -6,7 +6,7 @@ pva_sources += files(
   'details-tables.c',
   'times.c',
   'outline.c',
-  'selection.c',
+  'selected-programs.c',
   'matched-table.c',
   'tree.c',
   'tree-search.c',

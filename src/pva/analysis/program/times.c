@@ -40,7 +40,7 @@ static gboolean measure_on(PvaTreeTimes *tree_times, PvaReport *report, const Pv
   for (guint i = 0; store && i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
     PvaRange device = {lane->device * tiles_per_device, (lane->device + 1) * tiles_per_device};
-    if (!lane->has_tiles || !pva_id_set_meets(tiles, device))
+    if (!lane->has_tiles || !pva_id_set_overlaps(tiles, device))
       continue;
     g_autofree gint64 *known = pva_missing_new(trace->extents->len + 1);
     PvaRange events = pva_run_events(pva_report_chosen_run(report), lane);

@@ -24,7 +24,7 @@ typedef struct {
   PvaCosts *own_costs;
 } PvaTreeTimes;
 
-/* A trace that cannot be read costs only the times, and becomes a warning. */
+/* If the trace cannot be read, the times are missing and the report gets a warning. */
 extern const PvaPart pva_tree_times_part;
 const PvaTreeTimes *pva_report_tree_times(PvaReport *report, GError **error);
 

@@ -316,7 +316,7 @@ PvaMatchedTable *pva_program_tree(const PvaQuestion *question, GCancellable *can
   gboolean has_a = open_side(&sides[0], question->reports[0], &question->queries[0], &failure_a);
   gboolean has_b =
       question->n_sides == 2 && open_side(&sides[1], question->reports[1], &question->queries[1], &failure_b);
-  if (!pva_matched_table_can_go_on(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error))
+  if (!pva_matched_table_check_failures(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error))
     return NULL;
   g_autoptr(GArray) pairs = NULL;
   if (has_a && has_b &&

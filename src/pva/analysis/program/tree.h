@@ -11,8 +11,8 @@ typedef enum {
 
 /* The ids are programs. Reads `flags`, `tiles` for the figures of those tiles alone, and `ids` for those programs
  * alone. A step counts as changed when its own code, estimate, FLOPs or repeat count differs, or the measured cycles of
- * one execution of a compute set or an exchange. The most telling row is the largest change, or else the costliest step
- * that is no wait. */
+ * one execution of a compute set or an exchange. The row to select at first is the largest change, or else the
+ * costliest step that is no wait. */
 PvaMatchedTable *pva_program_tree(const PvaQuestion *question, GCancellable *cancellable, GError **error);
 
 /* A PvaTableAsker that ignores `func`: the tree's table number `mode`. */

@@ -17,7 +17,7 @@ static gboolean get_if_recorded(PvaReport *report, const PvaPart *part, gconstpo
 
 static void check_measure(PvaTraceCheck *check, const PvaMemory *memory, PvaMemoryMeasure measure, guint32 tile,
                           gint64 rebuilt) {
-  /* A column that the file lacks states nothing, but a hole in one that it has is a difference. */
+  /* A column that the file lacks is not checked, but a null in one that it has counts as a difference. */
   if (memory && memory->totals[measure] != PVA_MISSING)
     pva_trace_check(check, memory->bytes[measure][tile], rebuilt, _("Tile %u, %s"), tile,
                     pva_memory_measures[measure].key);

@@ -70,7 +70,7 @@ static char *find_named_profile(const PvaFolder *folder, const char *path) {
   return pva_folder_find(folder, name);
 }
 
-/* For a file that is a report by itself, but a lesser one than the profile that it came with. Takes both reports;
+/* For a file that is a report by itself, but holds less than the profile that it came with. Takes both reports;
  * `profile` may be NULL. */
 static PvaReport *prefer_profile(PvaReport *alone, PvaReport *profile, gboolean (*matches)(PvaReport *, PvaReport *)) {
   gboolean is_match = profile && matches(alone, profile);

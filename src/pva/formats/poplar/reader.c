@@ -55,7 +55,7 @@ static void offer_features(PvaOverview *overview, PopDb *db) {
   pva_overview_offer(overview, PVA_HAS_PROGRAMS, pop_db_has_rows(db, "programs"), graph_profile);
   pva_overview_offer(overview, PVA_HAS_VARIABLES, pop_db_has_rows(db, "vars_info"), lowered);
 
-  /* The option applies to every compute set, so the first few tell. */
+  /* The option applies to every compute set, so checking the first few is enough. */
   gboolean has_flops = FALSE;
   g_autoptr(PopRows) sets = pop_db_select(db, "compute_sets", "estimated_flops_by_tile", "LIMIT 256", NULL);
   while (!has_flops && pop_rows_next(sets))

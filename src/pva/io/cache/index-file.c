@@ -18,7 +18,7 @@ struct PvaIndex {
   char *path;
   char *temporary_path; /* NULL while loading */
   guint64 room;         /* bytes left in the file, or under the cache's limit */
-  guint64 checksum;     /* of all so far, so that blocks cannot change places */
+  guint64 checksum;     /* of all so far, so that blocks cannot be swapped */
   gboolean has_failed;
   char *buffer;
 };

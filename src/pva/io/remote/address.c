@@ -17,7 +17,7 @@ static const char *find_colon(const char *text) {
   return NULL;
 }
 
-gboolean remote_address_is_meant(const char *location) {
+gboolean remote_is_address(const char *location) {
   const char *colon = find_colon(location);
   if (is_uri(location) || !colon || colon == location)
     return is_uri(location);

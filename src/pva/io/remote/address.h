@@ -16,7 +16,7 @@ typedef struct {
 } RemoteAddress;
 
 /* Whether a user who wrote this meant another machine. A local file whose name has a colon takes precedence. */
-gboolean remote_address_is_meant(const char *location);
+gboolean remote_is_address(const char *location);
 /* Refuses names that ssh could take for an option, or that could mean something to the shell of a ProxyCommand. */
 RemoteAddress *remote_address_parse(const char *location, GError **error);
 void remote_address_free(RemoteAddress *address);

@@ -103,7 +103,7 @@ void pva_hosts_disconnect(void) {
     g_hash_table_foreach(hosts, disconnect, NULL);
 }
 
-int remote_note(const char *path, int code) {
+int remote_count_outage(const char *path, int code) {
   if (code == ENOTCONN) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     find_host_locked(path)->n_outages++;
@@ -122,7 +122,7 @@ static int ask_real_path(const char *location, const char *path_on_host, char **
   int code = call ? sftp_wait(call, SFTP_NAME) : ENOTCONN;
   g_autofree char *text = code == 0 && sftp_take_number(call) == 1 ? sftp_take_text(call) : NULL;
   *real = text && *text == '/' ? g_steal_pointer(&text) : NULL;
-  return remote_note(location, code == 0 && !*real ? EPROTO : code);
+  return remote_count_outage(location, code == 0 && !*real ? EPROTO : code);
 }
 
 int remote_follow(const char *path, char **target) {
@@ -153,14 +153,14 @@ char *remote_resolve(const char *location, GError **error) {
   g_hash_table_remove_all(find_host_locked(location)->listings);
   g_mutex_unlock(&lock);
   g_autofree char *literal = make_path(address, address->path, home ? home : "/");
-  /* A file manager escapes a URI and we do not, so a percent sign is itself only if there is such a file. */
+  /* A file manager escapes its URIs and we do not, so the path is unescaped only if no file has the literal name. */
   g_autofree char *unescaped = strchr(address->path, '%') ? g_uri_unescape_string(address->path, NULL) : NULL;
   if (unescaped && strstr(location, "://") && remote_status(literal, &(PvaStatus){0}) == ENOENT)
     return make_path(address, unescaped, home ? home : "/");
   return g_steal_pointer(&literal);
 }
 
-/* FALSE if no fresh listing tells. */
+/* FALSE if there is no recent listing of its folder. */
 static gboolean recall_status(const char *path, PvaStatus *status, int *code) {
   g_autofree char *folder = g_path_get_dirname(remote_path_on_host(path));
   g_autofree char *name = g_path_get_basename(remote_path_on_host(path));
@@ -180,7 +180,7 @@ int remote_status(const char *path, PvaStatus *status) {
     return code;
   g_autoptr(Sftp) sftp = remote_connection(path);
   g_autoptr(SftpCall) call = sftp ? sftp_send(sftp, SFTP_STAT, "s", remote_path_on_host(path)) : NULL;
-  return remote_note(path, call ? sftp_wait_status(call, status) : ENOTCONN);
+  return remote_count_outage(path, call ? sftp_wait_status(call, status) : ENOTCONN);
 }
 
 static int take_entries(SftpCall *call, GHashTable *statuses) {
@@ -226,7 +226,7 @@ int remote_list(const char *path, GPtrArray *names) {
     return ENOTDIR;
   g_autoptr(Sftp) sftp = remote_connection(path);
   g_autoptr(GHashTable) statuses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  code = remote_note(path, sftp ? read_folder(sftp, remote_path_on_host(path), statuses) : ENOTCONN);
+  code = remote_count_outage(path, sftp ? read_folder(sftp, remote_path_on_host(path), statuses) : ENOTCONN);
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   GHashTable *listings = find_host_locked(path)->listings;
   if (g_hash_table_size(listings) >= MAX_LISTINGS)

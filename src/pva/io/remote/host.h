@@ -23,6 +23,6 @@ guint remote_count_outages(const char *path);
 /* The latest connection, which may be lost; NULL if there never was one. */
 Sftp *remote_connection(const char *path);
 /* Counts an outage if `code` is ENOTCONN. Returns `code`. */
-int remote_note(const char *path, int code);
+int remote_count_outage(const char *path, int code);
 /* Says that the connection was lost, and returns FALSE. */
 gboolean remote_fail_lost(const char *path, GError **error);

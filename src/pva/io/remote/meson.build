@@ -1,7 +1,7 @@
 pva_sources += files(
   'address.c',
   'askpass.c',
-  'blocks.c',
+  'block-cache.c',
   'host.c',
   'remote-file.c',
   'sftp.c',

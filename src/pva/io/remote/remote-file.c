@@ -9,7 +9,8 @@
 #define MAX_FILE_BYTES ((gint64)1 << 40)
 #define OPEN_FOR_READING 1U
 #define DEMAND_MICROSECONDS 50000
-/* SFTP tells time in seconds; within one, SQLite's change counter in these first bytes tells versions apart. */
+/* SFTP's times are whole seconds; within a second, SQLite's change counter in these first bytes tells versions
+ * apart. */
 #define HEAD_BYTES 128U
 
 struct RemoteFile {
@@ -99,7 +100,7 @@ int remote_file_open(const char *path, PvaStatus *status, RemoteFile **opened) {
   RemoteFile *file = g_new0(RemoteFile, 1);
   file->path = g_strdup(path);
   g_mutex_init(&file->lock);
-  code = remote_note(path, open_file(file));
+  code = remote_count_outage(path, open_file(file));
   *status = file->status;
   if (code != 0)
     g_clear_pointer(&file, remote_file_free);
@@ -122,7 +123,7 @@ RemoteBlocks *remote_file_blocks(RemoteFile *file) {
   return file->blocks;
 }
 
-/* Its calls follow the reads that it vouches for. */
+/* Call it after sending the reads, so that it also detects a change during them. */
 static int check_version(RemoteFile *file, Sftp *sftp, GBytes *handle) {
   gsize length;
   const void *old_head = g_bytes_get_data(file->head, &length);
@@ -190,7 +191,7 @@ int remote_file_need(RemoteFile *file, gint64 offset, gint64 length) {
   int code = remote_file_fetch(file, first, MAX(end, first + run));
   last_demand = g_get_monotonic_time();
   n_demands--;
-  return remote_note(file->path, code);
+  return remote_count_outage(file->path, code);
 }
 
 gboolean remote_files_are_in_demand(void) {

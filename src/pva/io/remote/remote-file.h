@@ -6,7 +6,7 @@
 #pragma once
 
 #include "pva/base/file-status.h"
-#include "pva/io/remote/blocks.h"
+#include "pva/io/remote/block-cache.h"
 
 typedef struct RemoteFile RemoteFile;
 
@@ -15,10 +15,9 @@ int remote_file_open(const char *path, PvaStatus *status, RemoteFile **opened);
 void remote_file_free(RemoteFile *file);
 RemoteBlocks *remote_file_blocks(RemoteFile *file);
 
-/* Fetches what the copy lacks of a range, and reads ahead the more, the longer the run of blocks that leads up to it.
- */
+/* Fetches what the copy lacks of a range, and reads ahead in proportion to the run of blocks just before it. */
 int remote_file_need(RemoteFile *file, gint64 offset, gint64 length);
-/* Fetches what the copy lacks of these blocks and no more, on behalf of nobody who is waiting. */
+/* Fetches what the copy lacks of these blocks and no more, as background work. */
 int remote_file_fetch(RemoteFile *file, gint64 first_block, gint64 end_block);
 /* Whether any remote file has just had to fetch something that was needed. */
 gboolean remote_files_are_in_demand(void);

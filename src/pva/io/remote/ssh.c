@@ -12,7 +12,7 @@
 
 static GStrv make_arguments(const RemoteAddress *address) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  /* What a configuration may ask for a login, but a transfer of files must not do. */
+  /* Turns off what the user's configuration may set for logins, but is wrong for SFTP. */
   g_strv_builder_add_many(builder, "ssh", "-T", "-oForwardX11=no", "-oForwardAgent=no", "-oClearAllForwardings=yes",
                           "-oPermitLocalCommand=no", "-oRemoteCommand=none", "-oControlMaster=no", NULL);
   if (address->user)

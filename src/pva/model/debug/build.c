@@ -1,4 +1,4 @@
-/* Fills the columns of a PvaDebug, and makes it keep its promises. */
+/* Fills the columns of a PvaDebug, and enforces the invariants in debug.h. */
 #include "pva/model/debug/debug.h"
 
 #include "pva/io/cache/index-file.h"

@@ -108,7 +108,8 @@ typedef struct {
 #define PVA_LATE_TEXT(n) ((guint32)(n) | 1U << 31)
 void pva_debug_add_packed(PvaDebug *debug, guint32 id, const PvaPackedContext *context);
 
-/* Cuts whatever breaks the promise at the top, and returns FALSE if that was a cycle or too deep a nesting. */
+/* Cuts whatever breaks the invariants at the top of this file, and returns FALSE if that was a cycle or too deep a
+ * nesting. */
 gboolean pva_debug_finish(PvaDebug *debug);
 /* For a PvaIndexedPart. */
 gpointer pva_debug_serialize(struct PvaIndex *index, PvaReport *report, gpointer part);

@@ -122,7 +122,8 @@ guint32 pva_graph_add_node(PvaGraph *graph, guint32 computation, const char *nam
 /* A NULL `shape` is the producer's. */
 void pva_graph_add_edge(PvaGraph *graph, guint32 from, guint32 to, const char *shape);
 void pva_graph_add_call(PvaGraph *graph, guint32 node, guint32 computation, PvaCallKind kind);
-/* Indexes the graph, drops the edges and calls that break the promise above, and returns FALSE if it had to. */
+/* Indexes the graph, drops the edges and calls that break the invariants of PvaGraph, and returns FALSE if it had
+ * to. */
 gboolean pva_graph_finish(PvaGraph *graph);
 /* For a PvaIndexedPart. The stages are not kept. */
 gpointer pva_graph_serialize(PvaIndex *index, PvaReport *report, gpointer part);

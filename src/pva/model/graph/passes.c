@@ -4,7 +4,7 @@ enum { BEFORE, AFTER };
 
 typedef struct {
   const PvaGraph *graph;
-  guint64 *values; /* by node: equal where two compute the same from the same */
+  guint64 *values; /* by node: equal for nodes that do the same to the same inputs */
   guint8 *is_visited;
 } Numbering;
 
@@ -19,16 +19,16 @@ static guint64 mix_text(guint64 hash, const char *text, gsize length) {
   return mix(hash, 1);
 }
 
-/* What a copy keeps: the type, the shape, and the name up to its number. */
-static guint64 likeness(const PvaGraph *graph, const PvaNode *node) {
+/* A hash of what a copy of the node keeps: the type, the shape, and the name up to its number. */
+static guint64 hash_node(const PvaGraph *graph, const PvaNode *node) {
   const char *name = pva_graph_text(graph, node->name);
   guint64 hash = mix_text(0, name, strcspn(name, "."));
   hash = mix_text(hash, pva_graph_text(graph, node->type), G_MAXSIZE);
   return mix_text(hash, pva_graph_text(graph, node->shape), G_MAXSIZE);
 }
 
-static guint64 placed_likeness(const PvaGraph *graph, const PvaNode *node) {
-  return mix_text(mix(likeness(graph, node), node->direction), pva_graph_text(graph, node->scope), G_MAXSIZE);
+static guint64 hash_node_and_scope(const PvaGraph *graph, const PvaNode *node) {
+  return mix_text(mix(hash_node(graph, node), node->direction), pva_graph_text(graph, node->scope), G_MAXSIZE);
 }
 
 static guint32 fused_computation(const PvaGraph *graph, const PvaNode *node) {
@@ -44,7 +44,7 @@ static guint32 fusion_around(const PvaGraph *graph, guint32 id) {
                                                                                                       : PVA_NONE;
 }
 
-/* A fusion's boundary is seen through, so fusing changes no value. */
+/* Value numbering. It looks through the boundaries of fusions, so fusing changes no node's number. */
 static void number(Numbering *numbering, guint32 computation, const PvaNode *fusion) {
   const PvaGraph *graph = numbering->graph;
   if (numbering->is_visited[computation])
@@ -55,7 +55,7 @@ static void number(Numbering *numbering, guint32 computation, const PvaNode *fus
     guint32 id = graph->members[m];
     const PvaNode *node = pva_graph_node(graph, id);
     guint32 fused = fused_computation(graph, node);
-    guint64 value = likeness(graph, node);
+    guint64 value = hash_node(graph, node);
     for (guint32 e = node->inputs.first; e < node->inputs.end; e++)
       value = mix(value, numbering->values[pva_graph_edge(graph, e)->from]);
     if (fused != PVA_NONE)
@@ -187,7 +187,7 @@ PvaPassDiff *pva_pass_diff(const PvaGraph *before, const PvaGraph *after) {
   for (guint side = 0; side < 2; side++) {
     gsize n = graphs[side]->nodes->len + 1;
     diff->fate[side] = memset(g_malloc(n), side == BEFORE ? PVA_PASS_REMOVED : PVA_PASS_ADDED, n);
-    diff->partner[side] = memset(g_new(guint32, n), 0xff, n * sizeof(guint32));
+    diff->partner[side] = pva_nones_new(graphs[side]->nodes->len);
   }
   pair_by_name(diff, before, after, TRUE);
   pair_by_name(diff, before, after, FALSE);
@@ -201,10 +201,10 @@ PvaPassDiff *pva_pass_diff(const PvaGraph *before, const PvaGraph *after) {
     if (diff->fate[BEFORE][id] == PVA_PASS_FUSED)
       diff->partner[BEFORE][id] = fusion_around(after, diff->partner[BEFORE][id]);
   find_fused(diff, before, after, keys);
-  /* Where other passes came between, what an operation reads has changed, but not what and where it is. */
+  /* Other passes in between may have changed an operation's inputs, so try again by its name, type, shape and scope. */
   for (guint side = 0; side < 2; side++)
     for (guint32 id = 0; id < graphs[side]->nodes->len; id++)
-      keys[side][id] = placed_likeness(graphs[side], pva_graph_node(graphs[side], id));
+      keys[side][id] = hash_node_and_scope(graphs[side], pva_graph_node(graphs[side], id));
   find_fused(diff, before, after, keys);
   count(diff, before, BEFORE);
   count(diff, after, AFTER);

@@ -91,9 +91,9 @@ char *pva_scope_from_name(const char *name, PvaDirection *direction) {
 
 typedef struct {
   PvaGraph *graph;
-  guint8 *is_placed;
-  guint32 *votes;     /* by scope and direction; all 0 between uses */
-  guint32 *spokesmen; /* by computation: a node with its commonest scope, PVA_NONE, or UNCOUNTED */
+  guint8 *has_scope;
+  guint32 *votes;           /* by scope and direction; all 0 between uses */
+  guint32 *representatives; /* by computation: a node with its commonest scope, PVA_NONE, or UNCOUNTED */
 } Inference;
 
 #define UNCOUNTED (PVA_NONE - 1)
@@ -102,7 +102,7 @@ static void adopt(Inference *inference, guint32 id, guint32 source) {
   PvaNode *node = pva_graph_node(inference->graph, id);
   node->scope = pva_graph_node(inference->graph, source)->scope;
   node->direction = pva_graph_node(inference->graph, source)->direction;
-  inference->is_placed[id] = TRUE;
+  inference->has_scope[id] = TRUE;
 }
 
 static guint32 *votes_for(Inference *inference, guint32 id) {
@@ -110,16 +110,16 @@ static guint32 *votes_for(Inference *inference, guint32 id) {
   return &inference->votes[(gsize)node->scope * (PVA_DIRECTION_BACKWARD + 1) + node->direction];
 }
 
-static guint32 find_spokesman(Inference *inference, guint32 computation) {
+static guint32 find_representative(Inference *inference, guint32 computation) {
   const PvaGraph *graph = inference->graph;
-  guint32 *best = &inference->spokesmen[computation];
+  guint32 *best = &inference->representatives[computation];
   if (*best != UNCOUNTED)
     return *best;
   PvaRange members = pva_graph_computation(graph, computation)->members;
   *best = PVA_NONE;
   for (guint32 m = members.first; m < members.end; m++) {
     guint32 id = graph->members[m];
-    if (!inference->is_placed[id] || pva_graph_node(graph, id)->kind != PVA_NODE_OPERATION)
+    if (!inference->has_scope[id] || pva_graph_node(graph, id)->kind != PVA_NODE_OPERATION)
       continue;
     guint32 votes = ++*votes_for(inference, id);
     if (*best == PVA_NONE || votes >= *votes_for(inference, *best))
@@ -132,28 +132,28 @@ static guint32 find_spokesman(Inference *inference, guint32 computation) {
 
 static void take_from_contents(Inference *inference, guint32 id) {
   PvaRange calls = pva_graph_node(inference->graph, id)->calls;
-  for (guint32 c = calls.first; c < calls.end && !inference->is_placed[id]; c++) {
+  for (guint32 c = calls.first; c < calls.end && !inference->has_scope[id]; c++) {
     const PvaCall *call = pva_graph_call(inference->graph, c);
-    guint32 source = call->kind == PVA_CALL_APPLY ? PVA_NONE : find_spokesman(inference, call->computation);
+    guint32 source = call->kind == PVA_CALL_APPLY ? PVA_NONE : find_representative(inference, call->computation);
     if (source != PVA_NONE)
       adopt(inference, id, source);
   }
 }
 
-/* Breadth first, so that the nearest placed node decides. */
+/* Breadth first, so that the nearest node with a scope decides. */
 static void spread(Inference *inference, gboolean to_producers) {
   const PvaGraph *graph = inference->graph;
   g_autofree guint32 *queue = g_new(guint32, graph->nodes->len + 1);
   guint32 n_queued = 0;
   for (guint32 id = 0; id < graph->nodes->len; id++)
-    if (inference->is_placed[id])
+    if (inference->has_scope[id])
       queue[n_queued++] = id;
   for (guint32 next = 0; next < n_queued; next++) {
     const PvaNode *node = pva_graph_node(graph, queue[next]);
     PvaRange range = to_producers ? node->inputs : node->outputs;
     for (guint32 i = range.first; i < range.end; i++) {
       guint32 other = to_producers ? pva_graph_edge(graph, i)->from : pva_graph_edge(graph, graph->outputs[i])->to;
-      if (inference->is_placed[other] || (!to_producers && other == pva_graph_computation(graph, graph->entry)->root))
+      if (inference->has_scope[other] || (!to_producers && other == pva_graph_computation(graph, graph->entry)->root))
         continue;
       adopt(inference, other, queue[next]);
       queue[n_queued++] = other;
@@ -168,26 +168,26 @@ static void follow_first_user(Inference *inference, guint32 id) {
   guint32 first = PVA_NONE;
   for (guint32 i = outputs.first; i < outputs.end; i++)
     first = MIN(first, pva_graph_edge(graph, graph->outputs[i])->to);
-  if (first != PVA_NONE && inference->is_placed[first])
+  if (first != PVA_NONE && inference->has_scope[first])
     adopt(inference, id, first);
 }
 
 static void take_from_caller(Inference *inference, guint32 id) {
   const PvaGraph *graph = inference->graph;
   guint32 caller = pva_graph_computation(graph, pva_graph_node(graph, id)->computation)->caller;
-  if (inference->is_placed[id] || caller == PVA_NONE)
+  if (inference->has_scope[id] || caller == PVA_NONE)
     return;
   take_from_caller(inference, caller);
   adopt(inference, id, caller);
 }
 
 void pva_graph_infer_scopes(PvaGraph *graph, const guint8 *is_named) {
-  g_autofree guint8 *is_placed = g_memdup2(is_named, graph->nodes->len);
+  g_autofree guint8 *has_scope = g_memdup2(is_named, graph->nodes->len);
   g_autofree guint32 *votes = g_new0(guint32, (gsize)pva_strings_count(graph->strings) * (PVA_DIRECTION_BACKWARD + 1));
-  g_autofree guint32 *spokesmen = g_new(guint32, graph->computations->len + 1);
-  Inference inference = {graph, is_placed, votes, spokesmen};
+  g_autofree guint32 *representatives = g_new(guint32, graph->computations->len + 1);
+  Inference inference = {graph, has_scope, votes, representatives};
   for (guint32 id = 0; id < graph->computations->len; id++)
-    spokesmen[id] = UNCOUNTED;
+    representatives[id] = UNCOUNTED;
   for (guint32 id = 0; id < graph->nodes->len; id++)
     take_from_contents(&inference, id);
   /* Consumers first: a weight, or a partial sum, belongs with what uses it. */

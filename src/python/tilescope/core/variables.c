@@ -4,47 +4,47 @@
 typedef struct {
   GArray *starts;  /* guint32: the position of each tile's first variable, and last their number */
   GArray *tensors; /* guint32, by position */
-} Census;
+} VariableList;
 
-static void free_census(gpointer data) {
-  Census *census = data;
-  g_array_unref(census->starts);
-  g_array_unref(census->tensors);
-  g_free(census);
+static void free_variable_list(gpointer data) {
+  VariableList *list = data;
+  g_array_unref(list->starts);
+  g_array_unref(list->tensors);
+  g_free(list);
 }
 
-static gpointer take_census(PvaReport *report, GError **error) {
-  Census *census = g_new(Census, 1);
-  *census = (Census){g_array_new(FALSE, FALSE, sizeof(guint32)), g_array_new(FALSE, FALSE, sizeof(guint32))};
-  g_array_append_val(census->starts, census->tensors->len);
+static gpointer take_variable_list(PvaReport *report, GError **error) {
+  VariableList *list = g_new(VariableList, 1);
+  *list = (VariableList){g_array_new(FALSE, FALSE, sizeof(guint32)), g_array_new(FALSE, FALSE, sizeof(guint32))};
+  g_array_append_val(list->starts, list->tensors->len);
   for (guint32 tile = 0; tile < pva_report_target(report)->n_tiles; tile++) {
     g_autoptr(PvaVariables) variables = pva_report_read_variables(report, tile, error);
     if (!variables) {
-      free_census(census);
+      free_variable_list(list);
       return NULL;
     }
     for (guint i = 0; i < variables->variables->len; i++)
-      g_array_append_val(census->tensors, pva_variables_nth(variables, i)->tensor);
-    g_array_append_val(census->starts, census->tensors->len);
+      g_array_append_val(list->tensors, pva_variables_nth(variables, i)->tensor);
+    g_array_append_val(list->starts, list->tensors->len);
   }
-  return census;
+  return list;
 }
 
-static const PvaPart census_part = {NULL, take_census, free_census};
+static const PvaPart variable_list_part = {NULL, take_variable_list, free_variable_list};
 
 static PyObject *variable_starts(CoreReport *self, PyObject *args) {
-  const Census *census = core_part(self, &census_part);
-  return census ? core_ids(census->starts) : NULL;
+  const VariableList *list = core_part(self, &variable_list_part);
+  return list ? core_ids(list->starts) : NULL;
 }
 
 static PyObject *tensor_positions(CoreReport *self, PyObject *args) {
   guint32 tensor;
-  const Census *census = PyArg_ParseTuple(args, "I", &tensor) ? core_part(self, &census_part) : NULL;
-  if (!census)
+  const VariableList *list = PyArg_ParseTuple(args, "I", &tensor) ? core_part(self, &variable_list_part) : NULL;
+  if (!list)
     return NULL;
   g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(guint32));
-  for (guint32 position = 0; position < census->tensors->len; position++)
-    if (g_array_index(census->tensors, guint32, position) == tensor)
+  for (guint32 position = 0; position < list->tensors->len; position++)
+    if (g_array_index(list->tensors, guint32, position) == tensor)
       g_array_append_val(positions, position);
   return core_ids(positions);
 }

@@ -6,7 +6,7 @@
  * and a column has a cell in each of its layers. So positions are solved for columns, however long the lines are. */
 #pragma once
 
-#include "pva/analysis/graph/layout/buckets.h"
+#include "pva/analysis/graph/layout/bucket-sort.h"
 #include "pva/analysis/graph/layout/layout.h"
 
 typedef struct {
@@ -61,6 +61,6 @@ gboolean pva_layers_rank(PvaLayers *layers);
 /* Orders `cells` so that few lines cross, and no two trunks do. */
 gboolean pva_layers_order(PvaLayers *layers);
 /* Sets every column's x. */
-gboolean pva_layers_place(PvaLayers *layers);
+gboolean pva_layers_assign_x(PvaLayers *layers);
 /* Fills in the layout's results. */
 void pva_layers_route(PvaLayers *layers);

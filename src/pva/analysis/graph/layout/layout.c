@@ -47,7 +47,8 @@ static int compare_ends(gconstpointer a, gconstpointer b, gpointer data) {
   return left->is_free != right->is_free ? left->is_free - right->is_free : PVA_COMPARE(left->offset, right->offset);
 }
 
-/* Gives those arrows of a net that go one way past a layer their trunk. They all have the end `shared` of `whole`. */
+/* Adds a trunk for the arrows of a net that cross a layer in one direction. They all have the end `shared` of
+ * `whole`. */
 static void add_trunk(PvaLayers *layers, PvaLayoutHop whole, guint shared, const guint32 *arrows, guint n_arrows,
                       gboolean down) {
   guint32 gap = whole.ends[shared].gap;
@@ -139,7 +140,7 @@ static gboolean run_stages(PvaLayers *layers, GError **error) {
                       _("This is too much to draw at once. Group by scope, collapse some groups, or focus on one "
                         "operation."));
     add_cells(layers);
-    if (pva_layers_order(layers) && pva_layers_place(layers))
+    if (pva_layers_order(layers) && pva_layers_assign_x(layers))
       pva_layers_route(layers);
   }
   return !g_cancellable_set_error_if_cancelled(layers->cancellable, error);

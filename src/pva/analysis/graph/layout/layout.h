@@ -24,13 +24,13 @@ typedef struct {
 /* Leaves it to the layout where an arrow meets a node: somewhere on the side that faces the other end. */
 #define PVA_ANYWHERE (-1.0F)
 
-/* Arrows that leave a node at the same place share one line for as long as they can. So do those that come from afar to
- * a node that takes many. */
+/* Arrows that leave a node at the same place share one line for as long as they can. So do those that come from distant
+ * layers to a node with many inputs. */
 typedef struct {
   guint32 from, to; /* not the same */
   float from_x;     /* on the bottom of `from`, measured from its left; or PVA_ANYWHERE */
   float to_x;       /* on the top of `to`, likewise */
-  guint32 urgency;  /* where a cycle forces some arrow to point up, one with little is chosen */
+  guint32 priority; /* where a cycle forces some arrow to point up, one of low priority is chosen */
   gboolean rises;   /* `to` should lie above `from` */
   /* The result, in `strokes`: the shared line from `from` (PVA_NONE for a short arrow), and the arrow's own, which
    * starts on that line and ends at `to`. */

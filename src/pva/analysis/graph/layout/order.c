@@ -1,7 +1,7 @@
 /* Orders the cells of each layer: sweeps of barycentres and swaps of neighbours, from several starts. */
 #include "pva/analysis/graph/layout/layers.h"
 
-/* Cells visited by all sweeps together, and the fewest and the most sweeps that this buys. */
+/* The budget, in cells visited by all sweeps together, and the bounds on the number of sweeps. */
 #define EFFORT 3000000
 #define MIN_SWEEPS 4
 #define SWEEPS_PER_START 8

@@ -1,8 +1,8 @@
 #include "pva/analysis/graph/layout/simplex.h"
 
-#include "pva/analysis/graph/layout/buckets.h"
+#include "pva/analysis/graph/layout/bucket-sort.h"
 
-/* Nodes visited, in all, before the solver settles for what it has. */
+/* The solver stops improving after visiting this many nodes in all. */
 #define MAX_EFFORT 25000000
 /* How many improving edges are compared before the best is taken. */
 #define CANDIDATES 30

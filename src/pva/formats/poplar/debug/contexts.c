@@ -62,7 +62,8 @@ static const struct {
     {"discard", FIELD_DISCARD},
 };
 
-/* A text that was seen lately. Keys and most values repeat in every context, and this spares them the pool. */
+/* A text that was seen lately. Keys and most values repeat in every context, and this saves looking them up in the
+ * pool. */
 typedef struct {
   const char *text;
   gsize length;

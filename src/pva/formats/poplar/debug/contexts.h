@@ -6,7 +6,7 @@
 
 typedef struct {
   guint32 n_read;
-  guint32 n_left_out; /* for want of a believable id */
+  guint32 n_left_out; /* because their id is absent or implausible */
 } PopContextCounts;
 
 /* Adds contexts and the string table to `debug` until the file ends or the stream stops. `report` gets the progress. */

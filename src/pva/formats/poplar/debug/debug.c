@@ -11,10 +11,10 @@
 #define MAX_CONTEXT_VALUES 100000
 #define ROWS_CHECKED_AT_OPEN 256
 
-void pop_offer_debug(PvaReport *report, const char *absence) {
+void pop_offer_debug(PvaReport *report, const char *reason) {
   PvaOverview *overview = pva_report_edit_overview(report);
-  pva_overview_offer(overview, PVA_HAS_DEBUG, !absence, absence);
-  pva_overview_offer(overview, PVA_HAS_GRAPH, !absence, absence);
+  pva_overview_offer(overview, PVA_HAS_DEBUG, !reason, reason);
+  pva_overview_offer(overview, PVA_HAS_GRAPH, !reason, reason);
 }
 
 static gboolean is_whole(const PopCbor *cbor, PopContextCounts counts) {

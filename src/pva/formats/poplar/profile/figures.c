@@ -40,7 +40,7 @@ static const Source set_estimates = {"compute_sets", "cycles_by_tile", POP_EITHE
 static const Source external_estimates = {NULL, "estimated_cycles_by_tile_rle", POP_RLE, "estimated_cycles_by_tile_ids",
                                           ESTIMATES};
 
-static gboolean fail_absent(GError **error) {
+gboolean pop_fail_not_recorded(GError **error) {
   return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not record this."));
 }
 
@@ -64,14 +64,14 @@ static gboolean decode_row(PvaReport *report, const Source *source, PopRows *row
     return decode_by_ipu(report, source->ids_table, pop_rows_blob(row, 1), values, error);
   PopBlob blob = pop_rows_blob(row, 0);
   if (blob.data ? blob.length == 0 : pop_rows_is_null(row, 0))
-    return fail_absent(error);
+    return pop_fail_not_recorded(error);
   return pop_blob_append_spans(blob, source->encoding, 0, pva_report_target(report)->n_tiles, values) ||
          pop_db_fail_damaged(pop_profile_db(report), source->table, error);
 }
 
 static gboolean read_source(PvaReport *report, Source source, guint32 rowid, PvaPerTile *values, GError **error) {
   if (!source.table || rowid == PVA_NONE)
-    return fail_absent(error);
+    return pop_fail_not_recorded(error);
   g_autofree char *columns = g_strjoin(",", source.column, source.ids_column, NULL);
   g_autoptr(PopRows) row = pop_db_lookup(pop_profile_db(report), source.table, columns, rowid, error);
   return row && decode_row(report, &source, row, values, error);
@@ -86,7 +86,8 @@ static gboolean read_instances(PvaReport *report, const PvaVertexGroup *group, P
   sqlite3_bind_int64(row->statement, 1, group->compute_set);
   sqlite3_bind_int64(row->statement, 2, group->vertex_type);
   gboolean found = pop_rows_next(row);
-  return pop_rows_finish(row, error) && (found ? decode_row(report, source, row, values, error) : fail_absent(error));
+  return pop_rows_finish(row, error) &&
+         (found ? decode_row(report, source, row, values, error) : pop_fail_not_recorded(error));
 }
 
 gboolean pop_read_figure(PvaReport *report, PvaFigure figure, guint32 id, PvaPerTile *values, GError **error) {
@@ -99,10 +100,10 @@ gboolean pop_read_figure(PvaReport *report, PvaFigure figure, guint32 id, PvaPer
   if (figure == PVA_FIGURE_VERTEX_INSTANCES)
     return id < programs->vertex_groups->len
                ? read_instances(report, &g_array_index(programs->vertex_groups, PvaVertexGroup, id), values, error)
-               : fail_absent(error);
+               : pop_fail_not_recorded(error);
   const PvaProgram *program = pva_programs_get(programs, id);
   if (!program)
-    return fail_absent(error);
+    return pop_fail_not_recorded(error);
   if (figure == PVA_FIGURE_CONTROL_CODE_BYTES)
     return read_source(report, source, program->row, values, error);
   if (figure == PVA_FIGURE_ESTIMATED_CYCLES && program->type == PVA_PROGRAM_ON_TILE_EXECUTE)

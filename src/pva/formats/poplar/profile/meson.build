@@ -3,7 +3,7 @@ pva_sources += files(
   'db.c',
   'figures.c',
   'file-vfs.c',
-  'ids.c',
+  'id-lists.c',
   'liveness.c',
   'memory.c',
   'overview.c',

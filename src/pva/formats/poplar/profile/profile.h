@@ -17,6 +17,7 @@ static inline PopDb *pop_profile_db(const PvaReport *report) {
 }
 /* Warns that some rows of a table were left out. */
 void pop_profile_warn_damaged(PvaReport *report, const char *table);
+gboolean pop_fail_not_recorded(GError **error);
 
 gboolean pop_read_overview(PvaReport *report, GError **error);
 

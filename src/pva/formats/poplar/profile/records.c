@@ -1,3 +1,4 @@
+/* Single rows of profile.pop, as they are stored: the PvaRecords of a profile. */
 #include "pva/model/trace/records.h"
 
 #include "pva/formats/poplar/profile/profile.h"
@@ -9,13 +10,9 @@
   "all_cycles_to_max,tile_balance,active_tile_balance,thread_balance"
 enum { BASE, CYCLES, ACTIVE_TILES, ACTIVE_FROM, ACTIVE_TO = 6, ALL_TO = 9, BALANCES = 12 };
 
-static gboolean fail_absent(GError **error) {
-  return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not record this."));
-}
-
 static gboolean step_to_first(PopRows *rows, GError **error) {
   gboolean is_found = pop_rows_next(rows);
-  return rows && pop_rows_finish(rows, error) && (is_found || fail_absent(error));
+  return rows && pop_rows_finish(rows, error) && (is_found || pop_fail_not_recorded(error));
 }
 
 static guint32 count_steps(PvaReport *report) {
@@ -102,7 +99,7 @@ static gboolean read_run_cycles(PvaReport *report, guint32 run, gint64 *starts, 
   if (!row)
     return FALSE;
   if (!pop_rows_blob(row, 0).length || !pop_rows_blob(row, 1).length)
-    return fail_absent(error);
+    return pop_fail_not_recorded(error);
   return (pop_blob_decode(pop_rows_blob(row, 0), POP_EITHER, n_ipus, starts) &&
           pop_blob_decode(pop_rows_blob(row, 1), POP_EITHER, n_ipus, ends)) ||
          pop_db_fail_damaged(pop_profile_db(report), "runs", error);
@@ -131,7 +128,7 @@ static char *read_sync_type(PvaReport *report, guint32 id, GError **error) {
   const PvaProgram *program = pva_programs_get(programs, id);
   const char *table = program ? pop_detail_table(program->type) : NULL;
   if (programs && !table)
-    fail_absent(error);
+    pop_fail_not_recorded(error);
   g_autoptr(PopRows) row =
       table ? pop_db_lookup(pop_profile_db(report), table, "sync_type", program->detail_row, error) : NULL;
   return row ? g_strdup(pop_rows_text(row, 0) ? pop_rows_text(row, 0) : "") : NULL;

@@ -31,7 +31,7 @@ static void keep_apart(const PvaLayers *layers, GArray *constraints) {
     }
 }
 
-gboolean pva_layers_place(PvaLayers *layers) {
+gboolean pva_layers_assign_x(PvaLayers *layers) {
   g_autoptr(GArray) constraints = g_array_new(FALSE, FALSE, sizeof(PvaConstraint));
   guint32 n_columns = layers->columns->len;
   keep_apart(layers, constraints);

@@ -1,4 +1,4 @@
-#include "pva/analysis/memory/spread.h"
+#include "pva/analysis/memory/variable-spread.h"
 
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/selected-tiles.h"
@@ -51,7 +51,7 @@ static PvaIdSet *list_classes(PvaReport *report, const GArray *items, guint32 ti
   return pva_id_set_new((const PvaRange *)classes->data, classes->len);
 }
 
-/* Reads the variables of only those tiles where the sizes do not tell enough. */
+/* Reads the variables of only those tiles for which the sizes are not enough. */
 static gboolean measure(PvaPlot *plot, PvaReport *report, GArray *items, GCancellable *cancellable, GError **error) {
   for (guint32 tile = 0; tile < plot->n_points; tile++) {
     g_autoptr(PvaVariables) variables = NULL;

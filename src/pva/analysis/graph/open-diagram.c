@@ -1,4 +1,4 @@
-#include "pva/analysis/graph/open.h"
+#include "pva/analysis/graph/open-diagram.h"
 
 #include "pva/analysis/graph/costs.h"
 #include "pva/open/open.h"

@@ -11,26 +11,26 @@ typedef struct {
   guint32 count;  /* points that are not missing; when 0, the rest means nothing */
   double sum;
   double sum_of_squares;
-} PvaSummary;
+} PvaRangeStats;
 
 typedef struct {
   GArray *members;   /* guint: indices of series, from the bottom up */
   gint64 *totals;    /* per point */
-  GPtrArray *levels; /* arrays of PvaSummary */
+  GPtrArray *levels; /* arrays of PvaRangeStats */
 } PvaStack;
 
 typedef struct {
   PvaPlot *plot;
   GArray *stacks; /* PvaStack, in drawing order */
-} PvaPlotShape;
+} PvaPlotStacks;
 
 /* `hidden` holds the names of series to leave out, and may be NULL. */
-PvaPlotShape *pva_plot_shape_new(const PvaPlot *plot, const char *const *hidden);
-void pva_plot_shape_free(PvaPlotShape *shape);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaPlotShape, pva_plot_shape_free)
+PvaPlotStacks *pva_plot_stacks_new(const PvaPlot *plot, const char *const *hidden);
+void pva_plot_stacks_free(PvaPlotStacks *shape);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaPlotStacks, pva_plot_stacks_free)
 
 /* Over the positions from `first` up to `end`, which is at most the number of points. */
-PvaSummary pva_stack_summarise(const PvaStack *stack, guint32 first, guint32 end);
-double pva_summary_mean(const PvaSummary *summary);
+PvaRangeStats pva_stack_range_stats(const PvaStack *stack, guint32 first, guint32 end);
+double pva_range_stats_mean(const PvaRangeStats *summary);
 /* The standard deviation of the whole population. */
-double pva_summary_deviation(const PvaSummary *summary);
+double pva_range_stats_deviation(const PvaRangeStats *summary);

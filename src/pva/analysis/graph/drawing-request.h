@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pva/analysis/graph/costs.h"
-#include "pva/analysis/graph/open.h"
+#include "pva/analysis/graph/open-diagram.h"
 
 /* The options that the page starts with. */
 #define PVA_USUAL_DRAWING ((PvaDrawingOptions){.reach = 2, .hides_constants = TRUE, .folds = TRUE, .spacing = 1})

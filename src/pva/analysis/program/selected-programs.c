@@ -1,4 +1,4 @@
-#include "pva/analysis/program/selection.h"
+#include "pva/analysis/program/selected-programs.h"
 
 #include "pva/analysis/program/costs.h"
 #include "pva/analysis/program/tree.h"

@@ -1,10 +1,10 @@
-#include "pva/base/plot-shape.h"
+#include "pva/base/plot-stacks.h"
 
 #include <math.h>
 
 #define FAN_OUT 16
 
-static void merge(PvaSummary *into, const PvaSummary *part) {
+static void merge(PvaRangeStats *into, const PvaRangeStats *part) {
   if (part->count == 0)
     return;
   if (into->count == 0 || part->max > into->max || (part->max == into->max && part->max_at < into->max_at)) {
@@ -18,14 +18,14 @@ static void merge(PvaSummary *into, const PvaSummary *part) {
 }
 
 /* Level 0 is the points themselves. */
-static void merge_node(PvaSummary *into, const PvaStack *stack, guint level, guint32 index) {
+static void merge_node(PvaRangeStats *into, const PvaStack *stack, guint level, guint32 index) {
   if (level > 0) {
-    merge(into, (const PvaSummary *)stack->levels->pdata[level - 1] + index);
+    merge(into, (const PvaRangeStats *)stack->levels->pdata[level - 1] + index);
     return;
   }
   gint64 value = stack->totals[index];
   if (value != PVA_MISSING)
-    merge(into, &(PvaSummary){value, value, index, 1, value, (double)value * (double)value});
+    merge(into, &(PvaRangeStats){value, value, index, 1, value, (double)value * (double)value});
 }
 
 static void finish_stack(PvaStack *stack, const PvaPlot *plot) {
@@ -36,7 +36,7 @@ static void finish_stack(PvaStack *stack, const PvaPlot *plot) {
       stack->totals[i] = pva_add(stack->totals[i], values[i]);
   }
   for (guint32 n_nodes = plot->n_points / FAN_OUT; n_nodes > 0; n_nodes /= FAN_OUT) {
-    PvaSummary *nodes = g_new0(PvaSummary, n_nodes);
+    PvaRangeStats *nodes = g_new0(PvaRangeStats, n_nodes);
     for (guint32 i = 0; i < n_nodes * FAN_OUT; i++)
       merge_node(&nodes[i / FAN_OUT], stack, stack->levels->len, i);
     g_ptr_array_add(stack->levels, nodes);
@@ -50,9 +50,9 @@ static void clear_stack(gpointer data) {
   g_ptr_array_unref(stack->levels);
 }
 
-PvaPlotShape *pva_plot_shape_new(const PvaPlot *plot, const char *const *hidden) {
-  PvaPlotShape *shape = g_new(PvaPlotShape, 1);
-  *shape = (PvaPlotShape){pva_plot_ref(plot), g_array_new(FALSE, FALSE, sizeof(PvaStack))};
+PvaPlotStacks *pva_plot_stacks_new(const PvaPlot *plot, const char *const *hidden) {
+  PvaPlotStacks *shape = g_new(PvaPlotStacks, 1);
+  *shape = (PvaPlotStacks){pva_plot_ref(plot), g_array_new(FALSE, FALSE, sizeof(PvaStack))};
   g_array_set_clear_func(shape->stacks, clear_stack);
   guint open_stack = 0;
   for (guint s = 0; s < plot->series->len; s++) {
@@ -71,7 +71,7 @@ PvaPlotShape *pva_plot_shape_new(const PvaPlot *plot, const char *const *hidden)
   return shape;
 }
 
-void pva_plot_shape_free(PvaPlotShape *shape) {
+void pva_plot_stacks_free(PvaPlotStacks *shape) {
   if (!shape)
     return;
   g_array_unref(shape->stacks);
@@ -79,8 +79,8 @@ void pva_plot_shape_free(PvaPlotShape *shape) {
   g_free(shape);
 }
 
-PvaSummary pva_stack_summarise(const PvaStack *stack, guint32 first, guint32 end) {
-  PvaSummary summary = {0};
+PvaRangeStats pva_stack_range_stats(const PvaStack *stack, guint32 first, guint32 end) {
+  PvaRangeStats summary = {0};
   for (guint level = 0; first < end; level++, first /= FAN_OUT, end /= FAN_OUT) {
     while (first < end && first % FAN_OUT)
       merge_node(&summary, stack, level, first++);
@@ -90,11 +90,11 @@ PvaSummary pva_stack_summarise(const PvaStack *stack, guint32 first, guint32 end
   return summary;
 }
 
-double pva_summary_mean(const PvaSummary *summary) {
+double pva_range_stats_mean(const PvaRangeStats *summary) {
   return summary->count ? summary->sum / summary->count : 0;
 }
 
-double pva_summary_deviation(const PvaSummary *summary) {
-  double mean = pva_summary_mean(summary);
+double pva_range_stats_deviation(const PvaRangeStats *summary) {
+  double mean = pva_range_stats_mean(summary);
   return summary->min == summary->max ? 0 : sqrt(MAX(0, summary->sum_of_squares / summary->count - mean * mean));
 }

@@ -1,4 +1,4 @@
-#include "pva/analysis/graph/layout/buckets.h"
+#include "pva/analysis/graph/layout/bucket-sort.h"
 
 PvaBuckets pva_buckets_make(guint32 n_buckets, const guint32 *first_key, gsize stride, guint32 n_members) {
   PvaBuckets buckets = {g_new0(guint32, (gsize)n_buckets + 2), g_new(guint32, (gsize)n_members + 1)};
@@ -17,8 +17,4 @@ PvaBuckets pva_buckets_make(guint32 n_buckets, const guint32 *first_key, gsize s
 void pva_buckets_clear(PvaBuckets *buckets) {
   g_clear_pointer(&buckets->start, g_free);
   g_clear_pointer(&buckets->members, g_free);
-}
-
-guint32 *pva_nones_new(gsize n) {
-  return memset(g_new(guint32, n + 1), 0xff, (n + 1) * sizeof(guint32));
 }

@@ -1,4 +1,4 @@
-/* From a question's reports to the diagram of their graphs. */
+/* Builds the diagram of the graphs of a question's reports. */
 #pragma once
 
 #include "pva/analysis/graph/diagram.h"

@@ -1,4 +1,4 @@
-#include "pva/io/remote/blocks.h"
+#include "pva/io/remote/block-cache.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "pva/analysis/operations/summary.h"
+#include "pva/analysis/operations/table.h"
 
 #include "pva/analysis/operations/operations.h"
 #include "pva/base/names.h"
@@ -147,7 +147,7 @@ static int compare_items(gconstpointer item_a, gconstpointer item_b, gpointer da
                              MAX(amount(x, 0, figure), amount(x, 1, figure)));
 }
 
-/* Time on a clock differs from run to run, so it does not make an operation a changed one. */
+/* Wall-clock time differs from run to run, so it does not mark an operation as changed. */
 static PvaChange change_of(const Builder *builder, const Item *item) {
   if (builder->show != PVA_SHOW_BOTH)
     return PVA_UNCHANGED;
@@ -310,7 +310,7 @@ GStrv pva_question_layers(const PvaQuestion *question) {
   return g_strv_builder_end(layers);
 }
 
-PvaMatchedTable *pva_operations_summary(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
+PvaMatchedTable *pva_operations_table(const PvaQuestion *question, GCancellable *cancellable, GError **error) {
   const PvaQuery *queries = question->queries;
   g_auto(GStrv) layers = queries[0].text ? NULL : pva_question_layers(question);
   const char *layer = layers ? layers[0] : queries[0].text;
@@ -320,7 +320,7 @@ PvaMatchedTable *pva_operations_summary(const PvaQuestion *question, GCancellabl
   g_autoptr(PvaOperations) a = pva_operations_for(question->reports[0], layer, queries[0].tiles, &failure_a);
   g_autoptr(PvaOperations) b =
       question->n_sides == 2 ? pva_operations_for(question->reports[1], layer, queries[1].tiles, &failure_b) : NULL;
-  if (!pva_matched_table_can_go_on(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error) ||
+  if (!pva_matched_table_check_failures(question->n_sides, (GError *[]){failure_a, failure_b}, &note, error) ||
       g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   g_assert(a || b);
@@ -342,7 +342,8 @@ PvaMatchedTable *pva_operations_summary(const PvaQuestion *question, GCancellabl
   return matched;
 }
 
-PvaTable *pva_ask_summary(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error) {
-  g_autoptr(PvaMatchedTable) summary = pva_operations_summary(question, cancellable, error);
+PvaTable *pva_ask_operations(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
+                             GError **error) {
+  g_autoptr(PvaMatchedTable) summary = pva_operations_table(question, cancellable, error);
   return summary ? pva_table_ref(summary->tables[0]) : NULL;
 }

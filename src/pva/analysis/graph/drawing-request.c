@@ -1,4 +1,4 @@
-#include "pva/analysis/graph/request.h"
+#include "pva/analysis/graph/drawing-request.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PvaDrawingRequest, pva_drawing_request_clear)
 
@@ -17,7 +17,7 @@ static guint32 carry_item(const PvaDiagram *from, guint32 item, const PvaDiagram
   return from && item != PVA_NONE ? pva_diagram_find_key(to, pva_diagram_item(from, item)->key) : PVA_NONE;
 }
 
-/* A pass opens on what it did. */
+/* The diagram of a compiler pass starts with its changes expanded, and carries nothing over. */
 static gboolean reopen(PvaDrawingRequest *request, const PvaQuestion *question, GError **error) {
   PvaDiagram *diagram = pva_diagram_open(question, request->choice, error);
   if (!diagram)

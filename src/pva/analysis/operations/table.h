@@ -7,13 +7,13 @@ typedef enum { PVA_GROUP_FLAT, PVA_GROUP_BY_SCOPE, PVA_GROUP_BY_TYPE } PvaGroupi
 
 /* Reads `text` (the layer; NULL for the first that the reports share), `mode` (a PvaGrouping) and `tiles`. The ids are
  * indices of operations, that of the rest included; a group has none. The costliest come first, or the most changed. */
-PvaMatchedTable *pva_operations_summary(const PvaQuestion *question, GCancellable *cancellable, GError **error);
+PvaMatchedTable *pva_operations_table(const PvaQuestion *question, GCancellable *cancellable, GError **error);
 /* Its table, as a PvaTableAsker that ignores `func`. */
-PvaTable *pva_ask_summary(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error);
+PvaTable *pva_ask_operations(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error);
 /* The layers of either report, those that both have first. Blocks. */
 GStrv pva_question_layers(const PvaQuestion *question);
 /* The operations of a row and of those below it. Never NULL. */
-PvaIdSet *pva_summary_members(const PvaMatchedTable *summary, guint side, guint row);
+PvaIdSet *pva_operations_of_row(const PvaMatchedTable *summary, guint side, guint row);
 
 /* These read `text` (the layer) and `ids` (indices of operations). */
 PvaFacts *pva_operation_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

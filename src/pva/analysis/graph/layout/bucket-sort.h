@@ -26,6 +26,3 @@ static inline guint32 pva_buckets_size(const PvaBuckets *buckets, guint32 bucket
   for (const guint32 *(member) = (buckets).members + (buckets).start[bucket],                                          \
                      *member##_end = (buckets).members + (buckets).start[(bucket) + 1];                                \
        (member) < member##_end; (member)++)
-
-/* A new array of `n` times PVA_NONE. */
-guint32 *pva_nones_new(gsize n);
