@@ -5,7 +5,6 @@
 #include "app/window/screenshot.h"
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
-#include "pva/io/output.h"
 #include "widgets/controls.h"
 #include "widgets/file-dialogs.h"
 #include "widgets/messages.h"

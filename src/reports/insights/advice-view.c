@@ -2,7 +2,6 @@
 #include "pva/model/debug/describe.h"
 #include "reports/insights/sections.h"
 #include "widgets/facts-view.h"
-#include "widgets/style.h"
 
 #define MAX_SOURCE_CHARS 26
 

@@ -2,7 +2,6 @@
 
 #include "pva/analysis/memory/compare.h"
 #include "pva/analysis/memory/item-details.h"
-#include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "reports/memory/address-map.h"
 #include "reports/memory/tile-chooser.h"

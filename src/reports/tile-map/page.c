@@ -1,7 +1,6 @@
 /* The Tile Map page: one figure for every tile, laid out as on the chip, beside the selection's details. */
 #include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/usage.h"
-#include "pva/model/categories.h"
 #include "reports/ipu-order.h"
 #include "reports/memory/compared-plot.h"
 #include "reports/memory/tile-chooser.h"

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "pva/base/units.h"
 #include "widgets/bindings.h"
 #include "widgets/chart/chart-export.h"
 #include "widgets/chart/minimap.h"

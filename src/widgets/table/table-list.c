@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "widgets/paint/table/row.h"
 #include "widgets/settings.h"
 #include "widgets/style.h"
 #include "widgets/table/table-row.h"

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/usage.h"
 #include "widgets/paint/axes.h"
 
