@@ -54,7 +54,7 @@ static gboolean add_memory_charts(GPtrArray *charts, PvaQuestion *question, GErr
 
 static const TsPageTable memory_tables[] = {
     {"tiles", N_("Memory"), pva_usage_table},
-    {"ipus", N_("IPUs"), pva_usage_table, .query.flags = PVA_USAGE_BY_DEVICE},
+    {"ipus", N_("Memory"), pva_usage_table, .query.flags = PVA_USAGE_BY_DEVICE},
     {"details", N_("Details"), pva_usage_details},
     {"variables", N_("Variables"), pva_variable_table, pva_ask_matched_table},
     {"compute-sets", N_("Compute Sets"), pva_compute_set_memory, pva_ask_matched_table},

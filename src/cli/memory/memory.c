@@ -3,6 +3,7 @@
 #include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/selected-tiles.h"
 #include "pva/analysis/memory/usage.h"
+#include "pva/model/words.h"
 
 static char *list_name;
 
@@ -28,7 +29,7 @@ static gboolean add_usage(TsRun *run, gboolean by_device, GError **error) {
     pva_table_sort(table, pva_table_find_column(table, "bytes_with_gaps"), TRUE);
   ts_run_table(run, by_device ? "ipus" : "tiles",
                list_name   ? NULL
-               : by_device ? _("IPUs")
+               : by_device ? pva_word(run->report, PVA_WORD_DEVICES)
                            : _("The fullest first"),
                table);
   return TRUE;
