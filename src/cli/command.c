@@ -2,6 +2,10 @@
 
 #include <stdio.h>
 
+gboolean ts_run_set_capacity(const TsRun *run, PvaReport *report, GError **error) {
+  return !report || run->capacity == PVA_MISSING || pva_report_set_capacity(report, run->capacity, error);
+}
+
 void ts_complain(const char *prefix, const char *message) {
   g_autoptr(GString) line = g_string_new(prefix);
   pva_append_printable(line, message);

@@ -4,11 +4,14 @@
 
 #include "pages/pages.h"
 #include "pva/base/table-text.h"
+#include "pva/open/open.h"
 
 typedef enum { TS_FORMAT_PLAIN, TS_FORMAT_JSON, TS_FORMAT_CSV } TsFormat;
 
 typedef struct {
   const char *location; /* of the first report, as it was given */
+  PvaSelector selector; /* from --module and --space */
+  gint64 capacity;      /* from --capacity; may be missing */
   guint32 chosen_run;   /* from --run; see pva_report_choose_run() */
   PvaReport *report;
   PvaReport *other; /* the second report on the command line, or NULL */
@@ -48,6 +51,9 @@ typedef struct {
 extern const TsCommand ts_summary_command, ts_insights_command, ts_memory_command, ts_liveness_command,
     ts_program_command, ts_trace_command, ts_operations_command, ts_verify_command, ts_diff_command, ts_check_command,
     ts_export_command;
+
+/* Applies --capacity to a report that was just opened. */
+gboolean ts_run_set_capacity(const TsRun *run, PvaReport *report, GError **error);
 
 /* A line on standard error. */
 void ts_complain(const char *prefix, const char *message);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/quantities.h"
 #include "pva/base/language.h"
 #include "pva/io/path.h"
 #include "pva/model/trace/runs.h"
@@ -27,6 +28,8 @@ typedef struct {
   char *tiles;
   char *devices;
   char *run;
+  char *capacity;
+  PvaSelector selector;
   GStrv paths;
 } Arguments;
 
@@ -34,6 +37,8 @@ static void clear_arguments(Arguments *arguments) {
   g_free(arguments->tiles);
   g_free(arguments->devices);
   g_free(arguments->run);
+  g_free(arguments->capacity);
+  pva_selector_clear(&arguments->selector);
   g_strfreev(arguments->paths);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, clear_arguments)
@@ -70,6 +75,11 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
       {NULL}};
   const GOptionEntry paths[] = {
       {"run", 0, 0, G_OPTION_ARG_STRING, &arguments->run, N_("Count only this run: its number, or “typical”"), "N"},
+      {"module", 0, 0, G_OPTION_ARG_STRING, &arguments->selector.module, N_("The module of an XLA dump"), "NAME|ID"},
+      {"space", 0, 0, G_OPTION_ARG_STRING, &arguments->selector.space, N_("Another memory space, such as “host”"),
+       "NAME"},
+      {"capacity", 0, 0, G_OPTION_ARG_STRING, &arguments->capacity, N_("The memory of each device, such as 80GiB"),
+       "SIZE"},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->paths},
       {NULL}};
   guint least = command->flags & TS_NEEDS_OTHER ? 2 : 1;
@@ -112,6 +122,12 @@ static gboolean parse_run(const char *text, guint32 *run, GError **error) {
   return TRUE;
 }
 
+static gboolean parse_capacity(const char *text, gint64 *bytes, GError **error) {
+  *bytes = PVA_MISSING;
+  return !text || (ts_parse_bytes(text, bytes) && *bytes > 0) ||
+         pva_fail(error, PVA_ERROR_USAGE, _("--capacity takes a size such as 80GiB, and not “%s”."), text);
+}
+
 static gboolean parse_selection(TsRun *run, const Arguments *arguments, GError **error) {
   const PvaTarget *target = pva_report_target(run->report);
   PvaQuery *query = &run->query;
@@ -135,9 +151,10 @@ static gboolean parse_selection(TsRun *run, const Arguments *arguments, GError *
   return TRUE;
 }
 
-static PvaReport *open_report(const char *path, GError **error) {
+static PvaReport *open_report(const TsRun *run, const char *path, GError **error) {
   gboolean was_chosen;
-  PvaReport *report = pva_report_open(path, &was_chosen, error);
+  g_autofree char *location = pva_selector_join(path, run->selector);
+  PvaReport *report = pva_report_open(location, &was_chosen, error);
   if (report && was_chosen) {
     const PvaOverview *overview = pva_report_overview(report);
     g_autoptr(GString) titles = g_string_new("");
@@ -157,8 +174,10 @@ static gboolean choose_runs(TsRun *run, GError **error) {
 }
 
 static gboolean open_reports(TsRun *run, const Arguments *arguments, GError **error) {
-  if (!(run->report = open_report(arguments->paths[0], error)) ||
-      (arguments->paths[1] && !(run->other = open_report(arguments->paths[1], error))) ||
+  if (!(run->report = open_report(run, arguments->paths[0], error)) ||
+      (arguments->paths[1] && !(run->other = open_report(run, arguments->paths[1], error))) ||
+      (run->other && !pva_reports_pair_modules(&run->report, &run->other, error)) ||
+      !ts_run_set_capacity(run, run->report, error) || !ts_run_set_capacity(run, run->other, error) ||
       (run->other && !pva_reports_comparable(run->report, run->other, error)) ||
       !parse_selection(run, arguments, error) || !choose_runs(run, error))
     return FALSE;
@@ -183,7 +202,10 @@ static gboolean check_connection(PvaReport *report, GError **error) {
 static gboolean run_command(const TsCommand *command, GStrv *argv, TsRun *run, GError **error) {
   g_auto(Arguments) arguments = {.rows = ROWS_NOT_GIVEN};
   if (!parse(command, argv, &arguments, error) || !parse_run(arguments.run, &run->chosen_run, error) ||
-      (!(command->flags & TS_OPENS_REPORTS) && !open_reports(run, &arguments, error)))
+      !parse_capacity(arguments.capacity, &run->capacity, error))
+    return FALSE;
+  run->selector = arguments.selector;
+  if (!(command->flags & TS_OPENS_REPORTS) && !open_reports(run, &arguments, error))
     return FALSE;
   run->location = arguments.paths[0];
   run->format = arguments.json ? TS_FORMAT_JSON : arguments.csv ? TS_FORMAT_CSV : TS_FORMAT_PLAIN;

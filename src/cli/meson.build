@@ -1,4 +1,4 @@
-cli_sources = files('command.c', 'main.c')
+cli_sources = files('command.c', 'main.c', 'quantities.c')
 
 foreach folder : ['summary', 'insights', 'memory', 'program', 'trace', 'verify', 'export']
   subdir(folder)

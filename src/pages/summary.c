@@ -6,6 +6,7 @@
 
 static const TsPageTable tables[] = {
     {"overview", N_("Overview"), .facts = pva_summary_facts},
+    {"modules", N_("Modules"), pva_summary_modules},
     {"runs", N_("Runs"), pva_summary_runs},
     {"compilation-options", N_("Compilation Options"), OPTIONS(PVA_OPTION_COMPILATION)},
     {"target-options", N_("Target Options"), OPTIONS(PVA_OPTION_TARGET)},

@@ -1,5 +1,7 @@
 #include "dumps.h"
 
+#include "pva/analysis/program/workload.h"
+
 const char small_module[] =
     "HloModule step, is_scheduled=true\n"
     "\n"
@@ -110,14 +112,20 @@ const PvaNode *dump_node(const PvaGraph *graph, const char *name) {
   g_error("there is no node %s", name);
 }
 
+gint64 dump_flops(PvaReport *report) {
+  return pva_report_workload(report)->flops;
+}
+
 static char *describe_node(const PvaGraph *graph, const PvaNode *node) {
   const PvaComputation *home = pva_graph_computation(graph, node->computation);
   GString *line = g_string_new(NULL);
-  g_string_printf(line, "%s %s %s %s root=%d scope=%s/%d flops=%" G_GINT64_FORMAT "x%" G_GINT64_FORMAT,
+  g_string_printf(line,
+                  "%s %s %s %s root=%d scope=%s/%d flops=%" G_GINT64_FORMAT "x%" G_GINT64_FORMAT
+                  " bytes=%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT,
                   pva_graph_text(graph, home->name), pva_graph_text(graph, node->name),
                   pva_graph_text(graph, node->type), pva_graph_text(graph, node->shape),
                   home->root == pva_graph_node_id(graph, node), pva_graph_text(graph, node->scope), node->direction,
-                  node->flops, node->executions);
+                  node->flops, node->executions, node->output_bytes, node->bytes_accessed);
   for (guint32 e = node->inputs.first; e < node->inputs.end; e++)
     g_string_append_printf(line, " <%s",
                            pva_graph_text(graph, pva_graph_node(graph, pva_graph_edge(graph, e)->from)->name));

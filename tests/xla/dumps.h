@@ -8,6 +8,9 @@
 /* A small real dump, whose files start with FINAL; make-loop.py writes it. */
 #define LOOP_DUMP TESTS_DIR "/xla/loop"
 
+/* Small inputs that each show one thing. */
+#define CASE(name) TESTS_DIR "/xla/cases/" name
+
 /* A small module named "step", a buffer assignment for it in its two parts, and a trace of one run. */
 extern const char small_module[];
 extern const char small_allocations[];
@@ -24,5 +27,7 @@ PvaReport *dump_open_text(const char *text);
 const char *dump_refusal(const char *path, PvaError code);
 const PvaGraph *dump_graph(PvaReport *report);
 const PvaNode *dump_node(const PvaGraph *graph, const char *name);
+/* Of one run, as the Summary has them. */
+gint64 dump_flops(PvaReport *report);
 /* Every node with its figures, operands and calls, in an order that does not depend on the file's. */
 const char *dump_describe(const PvaGraph *graph);

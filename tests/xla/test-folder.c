@@ -41,6 +41,33 @@ static void test_unfinished_compilation(void) {
   g_assert_true(test_has_warning(report, "no final graph"));
 }
 
+static void test_stages_of_a_tpu(void) {
+  static const char *const titles[] = {"Before optimisation", "Final graph", "before_buffer_assignment",
+                                       "after_buffer_assignment", "after_codegen"};
+  PvaReport *report = test_open(CASE("tpu-dump"));
+  const GArray *stages = dump_graph(report)->stages;
+  g_assert_cmpint(test_find_fact(pva_report_overview(report)->extras, "Modules in the folder")->value.number, ==, 1);
+  g_assert_cmpuint(stages->len, ==, G_N_ELEMENTS(titles));
+  for (guint n = 0; n < stages->len; n++)
+    g_assert_cmpstr(g_array_index(stages, PvaStage, n).title, ==, titles[n]);
+  g_assert_true(g_str_has_suffix(pva_report_overview(report)->path, ".after_optimizations.txt"));
+  g_assert_cmpstr(pva_report_overview(test_open(CASE("tpu-dump/module_0021.jit_step.tpu_comp_env.txt")))->path, ==,
+                  pva_report_overview(report)->path);
+}
+
+static void test_fusions_are_no_modules(void) {
+  const char *folder = folder_with("fusion.3.hlo", dump_read(CASE("bare-computation/bare-computation.hlo"), NULL));
+  g_assert_cmpuint(pva_report_overview(test_open(folder))->siblings->len, ==, 0);
+  g_assert_cmpint(dump_flops(test_open(test_path(folder, "fusion.3.hlo"))), ==, 4);
+}
+
+static void test_modules_of_a_profile(void) {
+  const char *folder = test_folder();
+  test_copy(LOOP_DUMP "/" FINAL ".hlo.pb", folder, "jit_step(7).hlo_proto.pb");
+  g_assert_cmpint(pva_report_memory(test_open(folder), NULL)->totals[PVA_MEMORY_TOTAL_WITH_GAPS], ==,
+                  pva_report_memory(test_open(LOOP_DUMP), NULL)->totals[PVA_MEMORY_TOTAL_WITH_GAPS]);
+}
+
 static void assert_small_memory(const char *folder) {
   PvaReport *report = test_open(folder);
   const PvaMemory *memory = pva_report_memory(report, NULL);
@@ -176,6 +203,9 @@ int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/xla/folder/the-largest-final-graph-is-picked", test_picks_the_largest_final_graph);
   g_test_add_func("/xla/folder/an-unfinished-compilation-opens-at-its-last-stage", test_unfinished_compilation);
+  g_test_add_func("/xla/folder/a-tpu-compilation-is-one-module-with-late-stages", test_stages_of_a_tpu);
+  g_test_add_func("/xla/folder/the-files-of-fusions-are-no-modules", test_fusions_are_no_modules);
+  g_test_add_func("/xla/folder/the-modules-that-xprof-cuts-out-open", test_modules_of_a_profile);
   g_test_add_func("/xla/folder/live-memory-counts-each-address-once", test_assignment);
   g_test_add_func("/xla/folder/a-damaged-assignment-costs-only-memory", test_damaged_assignment);
   g_test_add_func("/xla/folder/another-modules-assignment-is-left-out", test_assignment_of_another_module);

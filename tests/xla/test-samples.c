@@ -10,12 +10,14 @@
 
 /* NULL when the samples are not at hand. */
 static const char *sample(const char *name) {
-  return g_path_is_absolute(name) ? name : test_sample(dump_printf("xla/%s", name));
+  return g_path_is_absolute(name) ? name : test_sample(strchr(name, '/') ? name : dump_printf("xla/%s", name));
 }
 
+/* Missing where the framework states none. */
 static gint64 expected(const char *folder, const char *key) {
   g_autoptr(json_object) figures = pva_json_read(test_path(folder, "expected.json"), NULL);
-  return json_object_get_int64(json_object_object_get(figures, key));
+  json_object *figure = json_object_object_get(figures, key);
+  return figure ? json_object_get_int64(figure) : PVA_MISSING;
 }
 
 static gint64 category_bytes(PvaReport *report, const char *name) {
@@ -50,13 +52,20 @@ static void test_bytes(gconstpointer name) {
   for (guint i = 0; i < G_N_ELEMENTS(reports); i++) {
     g_auto(GStrv) warnings = pva_report_warnings(reports[i]);
     g_assert_cmpstr(warnings[0], ==, NULL);
-    g_assert_cmpint(category_bytes(reports[i], "parameter"), ==, expected(folder, "argument_size_in_bytes"));
-    g_assert_cmpint(category_bytes(reports[i], "temporary"), ==, expected(folder, "temp_size_in_bytes"));
+    if (expected(folder, "argument_size_in_bytes") != PVA_MISSING) {
+      g_assert_cmpint(category_bytes(reports[i], "parameter"), ==, expected(folder, "argument_size_in_bytes"));
+      g_assert_cmpint(category_bytes(reports[i], "temporary"), ==, expected(folder, "temp_size_in_bytes"));
+    }
+    if (expected(folder, "alias_size_in_bytes") != PVA_MISSING)
+      g_assert_cmpint(category_bytes(reports[i], "output") + expected(folder, "alias_size_in_bytes"), ==,
+                      expected(folder, "output_size_in_bytes"));
+    g_assert_cmpint(pva_report_memory(reports[i], NULL)->bytes[PVA_MEMORY_ALWAYS_LIVE][0], >=,
+                    category_bytes(reports[i], "parameter"));
     g_assert_cmpint(pva_report_memory(reports[i], NULL)->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][0], ==,
                     number_after(dump_read(dump_file(folder, "-memory-usage-report.txt"), NULL), "Total bytes"));
   }
   g_assert_cmpuint(pva_report_target(reports[0])->n_devices, ==, pva_report_target(reports[1])->n_devices);
-  g_assert_cmpint(pva_report_listed_runs(reports[0])->len, ==, expected(folder, "runs"));
+  g_assert_cmpint(pva_report_listed_runs(reports[0])->len, ==, MAX(expected(folder, "runs"), 0));
 }
 
 static void test_stated_peak(gconstpointer name) {
@@ -73,14 +82,17 @@ static void test_stated_peak(gconstpointer name) {
   g_autoptr(GRegex) entry = g_regex_new("^    \\S+\\}: [1-9]\\d* bytes", G_REGEX_MULTILINE, 0, NULL);
   g_auto(GStrv) between_entries = g_regex_split(entry, list, 0);
   guint n_live = 0;
-  for (guint32 id = 0; id < tensors->tensors->len; id++) {
-    const char *title = pva_tensors_title(tensors, id);
+  /* Unlike XLA, Tilescope has the user's names for arguments, and keeps those that are donated live. */
+  gboolean is_comparable = expected(folder, "alias_size_in_bytes") == 0;
+  for (guint32 id = 0; is_comparable && id < tensors->tensors->len; id++) {
+    const char *title = pva_debug_title(pva_report_debug(report, NULL), pva_tensors_get(tensors, id)->context);
     n_live += live[id] > 0;
     if (live[id])
       assert_contains(
           list, dump_printf(" %s%s: %" G_GINT64_FORMAT " bytes", title, strchr(title, '{') ? "" : "{}", live[id]));
   }
-  g_assert_cmpuint(n_live, ==, g_strv_length(between_entries) - 1);
+  if (is_comparable)
+    g_assert_cmpuint(n_live, ==, g_strv_length(between_entries) - 1);
 
   gint64 always_live;
   g_autofree gint64 *curve = pva_tensors_curve(tensors, liveness, NULL, PVA_NONE, &always_live);
@@ -90,17 +102,46 @@ static void test_stated_peak(gconstpointer name) {
                   pva_report_memory(report, NULL)->totals[PVA_MEMORY_TOTAL]);
 }
 
-static void test_flops(gconstpointer name) {
+/* As XLA adds up: a loop goes round once, a conditional has its largest branch, and a custom call counts as -1. */
+static gint64 sum_as_xla(const PvaGraph *graph, guint32 computation, gsize figure) {
+  PvaRange members = pva_graph_computation(graph, computation)->members;
+  gint64 sum = 0;
+  for (guint32 m = members.first; m < members.end; m++) {
+    const PvaNode *node = pva_graph_node(graph, graph->members[m]);
+    gint64 below = 0;
+    for (guint32 c = node->calls.first; c < node->calls.end; c++) {
+      const PvaCall *call = pva_graph_call(graph, c);
+      gint64 callee = call->kind >= PVA_CALL_BODY ? sum_as_xla(graph, call->computation, figure) : 0;
+      below = call->kind == PVA_CALL_BRANCH ? MAX(below, callee) : below + callee;
+    }
+    gboolean is_custom = g_str_has_prefix(pva_graph_text(graph, node->type), "custom-call");
+    sum = pva_add_known(sum + below, is_custom ? -1 : G_STRUCT_MEMBER(gint64, node, figure));
+    g_assert_cmpint(sum, !=, PVA_MISSING);
+  }
+  return sum;
+}
+
+static void assert_cost(const char *name, const char *key, gsize figure) {
   const char *folder = sample(name);
-  if (!folder)
+  gint64 stated = folder ? expected(folder, key) : PVA_MISSING;
+  if (folder && stated == PVA_MISSING)
+    g_test_skip("The framework states none");
+  if (stated == PVA_MISSING)
     return;
   const PvaGraph *graph = dump_graph(test_open(folder));
-  gint64 flops = 0;
-  for (guint32 id = 0; id < graph->nodes->len; id++)
-    if (pva_graph_node(graph, id)->context)
-      flops = pva_add(flops, pva_graph_node(graph, id)->flops);
-  g_test_message("%" G_GINT64_FORMAT " FLOPs, %" G_GINT64_FORMAT " stated", flops, expected(folder, "flops"));
-  g_assert_cmpfloat_with_epsilon((double)flops / expected(folder, "flops"), 1, 0.05);
+  gint64 counted = sum_as_xla(graph, graph->entry, figure);
+  g_test_message("%s: %" G_GINT64_FORMAT " counted, %" G_GINT64_FORMAT " stated", key, counted, stated);
+  /* XLA adds in 32-bit floats. */
+  if (ABS(counted - stated) > ABS(stated) / 50000)
+    g_test_fail();
+}
+
+static void test_flops(gconstpointer name) {
+  assert_cost(name, "flops", offsetof(PvaNode, flops));
+}
+
+static void test_bytes_accessed(gconstpointer name) {
+  assert_cost(name, "bytes accessed", offsetof(PvaNode, bytes_accessed));
 }
 
 static void assert_same_lines(const char *a, const char *b) {
@@ -216,7 +257,8 @@ static void add_sample(const char *name, const char *label) {
   } tests[] = {
       {"bytes-equal-the-compilers", test_bytes},
       {"the-stated-peak-has-the-listed-buffers", test_stated_peak},
-      {"flops-are-within-5-percent", test_flops},
+      {"flops-equal-the-compilers", test_flops},
+      {"bytes-accessed-equal-the-compilers", test_bytes_accessed},
       {"text-and-protobuf-give-one-graph", test_text_equals_protobuf},
       {"a-lone-protobuf-has-the-same-liveness", test_derived_liveness},
   };
@@ -238,7 +280,14 @@ int main(int argc, char **argv) {
     add_sample(names[i], names[i]);
   add_sample(LOOP_DUMP, "loop");
   g_test_add_data_func("/xla/transformer-24/bytes-equal-the-compilers", "transformer-24", test_bytes);
-  g_test_add_data_func("/xla/transformer-24/flops-are-within-5-percent", "transformer-24", test_flops);
+  for (const char *const *name = (const char *const[]){"xla/transformer-24", "jax/adam", "jax/adam+donate", "jax/cond",
+                                                       "jax/lm", "jax/lm+micro", "jax/shard", NULL};
+       *name; name++) {
+    g_autofree char *flops = g_strdup_printf("/%s/flops-equal-the-compilers", *name);
+    g_autofree char *bytes = g_strdup_printf("/%s/bytes-accessed-equal-the-compilers", *name);
+    g_test_add_data_func(flops, *name, test_flops);
+    g_test_add_data_func(bytes, *name, test_bytes_accessed);
+  }
   g_test_add_data_func("/xla/transformer-24/the-stated-peak-has-the-listed-buffers", "transformer-24",
                        test_stated_peak);
   g_test_add_func("/xla/a-drawing-has-the-operations-of-its-text", test_drawing);

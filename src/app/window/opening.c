@@ -49,6 +49,8 @@ gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error
     if (opening->locations[side] &&
         !(opening->reports[side] = pva_report_open(opening->locations[side], &opening->was_chosen[side], error)))
       return NULL;
+  if (opening->reports[1] && !pva_reports_pair_modules(&opening->reports[0], &opening->reports[1], error))
+    return NULL;
   ts_selections_name(&opening->selections, opening->old_reports);
   for (guint side = 0; side < 2; side++)
     g_clear_pointer(&opening->old_reports[side], pva_report_unref);

@@ -1,5 +1,6 @@
 #include "app/window/sources.h"
 
+#include "pva/model/modules.h"
 #include "widgets/controls.h"
 #include "widgets/paint/figure.h"
 #include "widgets/paint/printable.h"
@@ -22,20 +23,37 @@ static void on_sibling_chosen(GtkWidget *list, GtkListBoxRow *row, gpointer side
   gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_ancestor(list, GTK_TYPE_POPOVER)));
 }
 
+/* What the module at a location needs and took, once that has been measured; else NULL. */
+static char *describe_module(PvaReport *report, const char *location) {
+  const PvaModules *modules = pva_report_peek(report, &pva_modules_part);
+  for (guint n = 0; modules && n < modules->modules->len; n++) {
+    const PvaModule *module = pva_modules_nth(modules, n);
+    if (g_str_equal(module->location, location) && (module->bytes != PVA_MISSING || module->nanoseconds > 0))
+      return g_strjoin(" · ", pva_short(PVA_UNIT_BYTES, module->bytes).text,
+                       module->nanoseconds > 0 ? pva_short(PVA_UNIT_NANOSECONDS, module->nanoseconds).text : NULL,
+                       NULL);
+  }
+  return NULL;
+}
+
 static void make_sibling_list(GtkMenuButton *button, gpointer session) {
   gpointer side = g_object_get_data(G_OBJECT(button), "ts-side");
   const PvaOverview *overview = overview_of(session, GPOINTER_TO_UINT(side));
-  if (gtk_menu_button_get_popover(button))
-    return;
+  g_autofree char *open = g_strconcat(overview->path, overview->selector, NULL);
   GtkListBox *list = g_object_new(GTK_TYPE_LIST_BOX, "css-classes", (const char *[]){"navigation-sidebar", NULL}, NULL);
   for (guint i = 0; i < overview->siblings->len; i++) {
     const PvaSibling *sibling = &g_array_index(overview->siblings, PvaSibling, i);
     GtkWidget *label = ts_label_new(sibling->title, NULL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                                    "max-width-chars", 80, NULL);
-    GtkListBoxRow *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, NULL);
+                                    "max-width-chars", 80, "hexpand", TRUE, NULL);
+    g_autofree char *figures = describe_module(ts_session_get_report(session, GPOINTER_TO_UINT(side)), sibling->path);
+    GtkBox *box = g_object_new(GTK_TYPE_BOX, "spacing", 18, NULL);
+    gtk_box_append(box, label);
+    if (figures)
+      gtk_box_append(box, ts_label_new(figures, "dim-label", NULL));
+    GtkListBoxRow *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
     g_object_set_data_full(G_OBJECT(row), "ts-path", g_strdup(sibling->path), g_free);
     gtk_list_box_append(list, GTK_WIDGET(row));
-    if (g_str_equal(sibling->path, overview->path))
+    if (g_str_equal(sibling->path, open))
       gtk_list_box_select_row(list, row);
   }
   g_signal_connect(list, "row-activated", G_CALLBACK(on_sibling_chosen), side);

@@ -12,6 +12,8 @@ typedef struct {
   json_object *changes;
   GString *reasons; /* for the failures, printed after all the lines */
   gboolean is_synthetic;
+  gboolean is_single;  /* its name is then only for people */
+  GHashTable *excuses; /* by check: why a module skipped it; NULL once some module has not */
 } Checking;
 
 static char *exact_name(const PvaFound *found) {
@@ -35,7 +37,7 @@ static const PvaFound *find_baseline(const GPtrArray *reports, const GPtrArray *
   static char *(*const namings[])(const PvaFound *) = {exact_name, engine_name, folder_name};
   if (reports->len == 1 && baselines->len == 1)
     return baselines->pdata[0];
-  for (guint n = 0; n < G_N_ELEMENTS(namings); n++) {
+  for (guint n = 0; n < (report->is_module ? 1 : G_N_ELEMENTS(namings)); n++) {
     g_autofree char *name = namings[n](report);
     for (guint i = 0; i < baselines->len; i++) {
       g_autofree char *other = namings[n](baselines->pdata[i]);
@@ -49,11 +51,14 @@ static const PvaFound *find_baseline(const GPtrArray *reports, const GPtrArray *
 static void add_line(Checking *checking, const char *name, const PvaCheck *check) {
   static const char *const outcomes[] = {"passed", "failed", "skipped"};
   static const char *const marks[] = {N_("pass"), N_("FAIL"), N_("skip")};
+  if (!check->is_excused || !g_hash_table_contains(checking->excuses, check->key))
+    g_hash_table_insert(checking->excuses, (gpointer)check->key, check->is_excused ? g_strdup(check->message) : NULL);
   checking->run->has_finding |= check->outcome == PVA_CHECK_FAILED;
   ts_run_line(checking->run, "%s  %s%s%s", _(marks[check->outcome]), name ? name : "", name ? ": " : "",
               check->message);
   PVA_TABLE_ADD(checking->lines, PVA_NO_LINK, 0, PVA_TEXT(check->key), PVA_TEXT(outcomes[check->outcome]),
-                PVA_NUMBER(check->value), PVA_NUMBER(check->limit), PVA_TEXT(check->message), PVA_TEXT(name));
+                PVA_NUMBER(check->value), PVA_NUMBER(check->limit), PVA_TEXT(check->message),
+                PVA_TEXT(checking->is_single ? NULL : name));
 }
 
 static void explain(Checking *checking, const char *name, PvaReport *report, const PvaChecks *checks) {
@@ -82,18 +87,16 @@ static void add_changes(Checking *checking, const char *name, const PvaChanges *
   json_object *rows = pva_table_to_json(table);
   for (gsize i = 0; i < json_object_array_length(rows); i++) {
     json_object *row = json_object_array_get_idx(rows, i);
-    json_object_object_add(row, "report", pva_json_text(name));
+    json_object_object_add(row, "report", pva_json_text(checking->is_single ? NULL : name));
     json_object_array_add(checking->changes, json_object_get(row));
   }
   json_object_put(rows);
 }
 
-static PvaReport *open_found(Checking *checking, const PvaFound *found, GError **error) {
-  g_autoptr(PvaReport) report = pva_report_open(found->path, NULL, error);
-  if (!report || !pva_report_choose_run(&report, checking->run->chosen_run, error))
-    return NULL;
-  checking->is_synthetic |= pva_report_overview(report)->is_synthetic;
-  return g_steal_pointer(&report);
+static gboolean prepare(Checking *checking, PvaReport **report, GError **error) {
+  checking->is_synthetic |= pva_report_overview(*report)->is_synthetic;
+  return ts_run_set_capacity(checking->run, *report, error) &&
+         pva_report_choose_run(report, checking->run->chosen_run, error);
 }
 
 /* A check goes on without parts that it cannot read, but fails if the connection to the report was lost. */
@@ -107,12 +110,14 @@ static gboolean close_report(Checking *checking, PvaReport *report, const char *
 /* The baseline is report A and the checked one B, as in `diff BASELINE REPORT`. */
 static gboolean check_one(Checking *checking, const char *name, const PvaFound *found, const PvaFound *baseline,
                           GError **error) {
-  g_autoptr(PvaReport) report = open_found(checking, found, error);
-  g_autoptr(PvaReport) earlier = report && baseline ? open_found(checking, baseline, error) : NULL;
-  if (!report || (baseline && !earlier))
+  g_autoptr(PvaReport) report = pva_report_open(found->path, NULL, error);
+  g_autoptr(PvaReport) earlier = report && baseline ? pva_report_open(baseline->path, NULL, error) : NULL;
+  if (!report || (baseline && (!earlier || !pva_reports_pair_modules(&earlier, &report, error))) ||
+      !prepare(checking, &report, error) || (earlier && !prepare(checking, &earlier, error)))
     return FALSE;
   PvaBudget budget = *checking->budget;
   budget.baseline = earlier;
+  budget.skips_unrecorded = found->is_module;
   g_autoptr(PvaChecks) checks = pva_checks_new(report, &budget, error);
   for (guint i = 0; checks && i < checks->items->len; i++)
     add_line(checking, name, pva_checks_nth(checks, i));
@@ -131,7 +136,7 @@ static gboolean check_all(Checking *checking, const GPtrArray *reports, const GP
     const PvaFound *found = reports->pdata[i];
     g_autofree char *file = g_filename_display_basename(found->path);
     g_autofree char *shown = g_filename_display_name(found->name);
-    const char *name = reports->len == 1 ? NULL : *shown ? shown : file;
+    const char *name = reports->len == 1 && !found->is_module ? NULL : *shown ? shown : file;
     const PvaFound *baseline = baselines ? find_baseline(reports, baselines, found) : NULL;
     if (!check_one(checking, name, found, baseline, error)) {
       if (name)
@@ -144,9 +149,25 @@ static gboolean check_all(Checking *checking, const GPtrArray *reports, const GP
                &(PvaCheck){"baseline", PVA_CHECK_SKIPPED, PVA_MISSING, PVA_MISSING,
                            _("The baseline has no report of this name.")});
   }
+  GHashTableIter excuses;
+  gpointer excuse;
+  for (g_hash_table_iter_init(&excuses, checking->excuses); g_hash_table_iter_next(&excuses, NULL, &excuse);)
+    if (excuse)
+      return pva_fail(error, PVA_ERROR_NOT_RECORDED, "%s", (char *)excuse);
   return !baselines || n_paired > 0 ||
          pva_fail(error, PVA_ERROR_USAGE,
                   _("No report here has a report of its name in the baseline. Name one report on each side."));
+}
+
+/* Where one side is a single module, or one run is meant, a dump stands for the one module that it opens. */
+static void keep_one_module(GPtrArray *reports, const char *location) {
+  PvaFound *first = reports->pdata[0];
+  if (!first->is_module)
+    return;
+  g_ptr_array_set_size(reports, 1);
+  g_free(first->path);
+  first->path = g_strdup(location);
+  first->is_module = FALSE;
 }
 
 gboolean ts_check_reports(TsRun *run, const char *baseline, const PvaBudget *budget, GError **error) {
@@ -155,13 +176,26 @@ gboolean ts_check_reports(TsRun *run, const char *baseline, const PvaBudget *bud
       {"value", N_("Value"), PVA_UNIT_COUNT},    {"limit", N_("Limit"), PVA_UNIT_COUNT},
       {"message", N_("Message"), PVA_UNIT_TEXT}, {"report", N_("Report"), PVA_UNIT_TEXT},
   };
-  g_autoptr(GPtrArray) reports = pva_reports_at(run->location, error);
-  g_autoptr(GPtrArray) baselines = reports && baseline ? pva_reports_at(baseline, error) : NULL;
+  g_autofree char *location = pva_selector_join(run->location, run->selector);
+  g_autofree char *earlier = baseline ? pva_selector_join(baseline, run->selector) : NULL;
+  g_autoptr(GPtrArray) reports = pva_reports_at(location, error);
+  g_autoptr(GPtrArray) baselines = reports && baseline ? pva_reports_at(earlier, error) : NULL;
   if (!reports || (baseline && !baselines))
     return FALSE;
+  if (run->chosen_run < PVA_TYPICAL_RUN || (baselines && !((PvaFound *)baselines->pdata[0])->is_module))
+    keep_one_module(reports, location);
+  if (baselines && !((PvaFound *)reports->pdata[0])->is_module)
+    keep_one_module(baselines, earlier);
+  g_autoptr(GHashTable) excuses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
   g_autoptr(PvaTable) lines = pva_table_new(columns, G_N_ELEMENTS(columns));
   g_autoptr(GString) reasons = g_string_new(NULL);
-  Checking checking = {run, budget, lines, baseline ? json_object_new_array() : NULL, reasons};
+  Checking checking = {run,
+                       budget,
+                       lines,
+                       baseline ? json_object_new_array() : NULL,
+                       reasons,
+                       .is_single = reports->len == 1,
+                       .excuses = excuses};
   gboolean is_done = check_all(&checking, reports, baselines, error);
   if (checking.is_synthetic)
     ts_complain("", _("This report is synthetic: its figures were generated, not measured."));

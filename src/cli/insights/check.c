@@ -1,30 +1,11 @@
 #include <math.h>
 
 #include "cli/insights/check-reports.h"
+#include "cli/quantities.h"
 
 static PvaBudget budget = {PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING};
 static gboolean has_growth;
 static char *baseline;
-
-typedef struct {
-  const char *suffix;
-  double factor;
-} Suffix;
-
-/* Decimal digits with an optional point, then one of `suffixes`, the last of which is "". */
-static gboolean parse_figure(const char *text, const Suffix *suffixes, double *figure) {
-  g_autofree char *digits = g_strndup(text, strspn(text, "0123456789."));
-  char *end;
-  *figure = g_ascii_strtod(digits, &end);
-  if (end == digits || *end)
-    return FALSE;
-  const char *rest = text + strlen(digits);
-  rest += strspn(rest, " ");
-  while (*suffixes->suffix && !g_str_equal(rest, suffixes->suffix))
-    suffixes++;
-  *figure *= suffixes->factor;
-  return g_str_equal(rest, suffixes->suffix) && *figure < 0x1p62;
-}
 
 static gboolean refuse(const char *option, const char *expected, const char *value, GError **error) {
   g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _("%s takes a number such as %s, not “%s”."), option,
@@ -33,12 +14,7 @@ static gboolean refuse(const char *option, const char *expected, const char *val
 }
 
 static gboolean parse_bytes(const char *option, const char *value, gpointer data, GError **error) {
-  static const Suffix suffixes[] = {{"KiB", 1 << 10}, {"MiB", 1 << 20}, {"GiB", 1 << 30}, {"B", 1}, {"", 1}};
-  double bytes;
-  if (!parse_figure(value, suffixes, &bytes))
-    return refuse(option, "600000, 600KiB", value, error);
-  budget.max_tile_bytes = (gint64)floor(bytes);
-  return TRUE;
+  return ts_parse_bytes(value, &budget.max_tile_bytes) || refuse(option, "600000, 600KiB", value, error);
 }
 
 static gboolean parse_cycles(const char *option, const char *value, gpointer data, GError **error) {
@@ -47,18 +23,18 @@ static gboolean parse_cycles(const char *option, const char *value, gpointer dat
 }
 
 static gboolean parse_time(const char *option, const char *value, gpointer data, GError **error) {
-  static const Suffix suffixes[] = {{"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"", -1}};
+  static const TsSuffix suffixes[] = {{"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"", -1}};
   double nanoseconds;
-  if (!parse_figure(value, suffixes, &nanoseconds) || signbit(nanoseconds))
+  if (!ts_parse_quantity(value, suffixes, &nanoseconds) || signbit(nanoseconds))
     return refuse(option, "400us, 2.5ms", value, error);
   budget.max_run_nanoseconds = llround(nanoseconds);
   return TRUE;
 }
 
 static gboolean parse_growth(const char *option, const char *value, gpointer data, GError **error) {
-  static const Suffix suffixes[] = {{"%", 1}, {"", 1}};
+  static const TsSuffix suffixes[] = {{"%", 1}, {"", 1}};
   has_growth = TRUE;
-  return parse_figure(value, suffixes, &budget.max_growth_percent) || refuse(option, "2, 0.5%", value, error);
+  return ts_parse_quantity(value, suffixes, &budget.max_growth_percent) || refuse(option, "2, 0.5%", value, error);
 }
 
 static gboolean run_check(TsRun *run, GError **error) {

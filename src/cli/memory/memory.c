@@ -35,6 +35,27 @@ static gboolean add_usage(TsRun *run, gboolean by_device, GError **error) {
   return TRUE;
 }
 
+static void add_spaces(TsRun *run, const PvaMemory *memory) {
+  static const PvaColumn columns[] = {{"name", N_("Space"), PVA_UNIT_TEXT}, {"bytes", N_("Allocated"), PVA_UNIT_BYTES}};
+  const PvaTarget *target = pva_report_target(run->report);
+  g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  json_object *spaces = json_object_new_array();
+  for (guint n = 0; n < target->device.spaces->len; n++) {
+    const PvaMemorySpace *space = pva_device_space(&target->device, n);
+    gint64 bytes =
+        n == target->space ? memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile] : space->allocated_bytes;
+    json_object *entry = json_object_new_object();
+    json_object_object_add(entry, "name", pva_json_text(space->name));
+    json_object_object_add(entry, "on_host", json_object_new_boolean(space->on_host));
+    json_object_object_add(entry, "bytes", pva_json_number(bytes));
+    json_object_array_add(spaces, entry);
+    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(space->name), PVA_NUMBER(bytes));
+  }
+  ts_run_json(run, "spaces", spaces);
+  if (table->n_rows > 1 && !list_name)
+    ts_run_table(run, NULL, _("Memory spaces, which --space chooses from"), table);
+}
+
 static gboolean run_memory(TsRun *run, GError **error) {
   const PvaMemory *memory = pva_report_memory(run->report, error);
   guint32 worst = memory ? pva_worst_tile_of(run->report, run->query.tiles, error) : PVA_NONE;
@@ -53,6 +74,7 @@ static gboolean run_memory(TsRun *run, GError **error) {
       (lists_devices && !add_usage(run, TRUE, error)))
     return FALSE;
   run->max_rows = 0;
+  add_spaces(run, memory);
   ts_run_table(run, NULL, list_name ? NULL : _("Details"), details);
   return TRUE;
 }

@@ -18,7 +18,8 @@ static gboolean parse_grouping(const char *name, guint *grouping, GError **error
 }
 
 static gboolean run_operations(TsRun *run, GError **error) {
-  static const char *const keys[] = {"code_bytes", "estimated_cycles", "cycles", "flops", "memory_bytes", NULL};
+  static const char *const keys[] = {"code_bytes",     "estimated_cycles", "cycles", "flops",
+                                     "bytes_accessed", "memory_bytes",     NULL};
   g_autofree char *grouping = g_steal_pointer(&grouping_name);
   run->query.text = g_steal_pointer(&layer_name);
   if (!parse_grouping(grouping, &run->query.mode, error))

@@ -1,5 +1,6 @@
 #include "pva/analysis/summary/summary.h"
 #include "cli/command.h"
+#include "pva/analysis/program/workload.h"
 #include "pva/model/trace/runs.h"
 
 static gboolean all_options;
@@ -12,6 +13,7 @@ static void add_figures(TsRun *run) {
   gboolean counts_cycles = target->time_unit == PVA_UNIT_CYCLES;
   gint64 run_time = pva_run_time(pva_report_judged_run(run->report));
   gint64 n_runs = pva_report_listed_runs(run->report)->len;
+  const PvaWorkload *workload = pva_report_workload(run->report);
   const PvaProperty figures[] = {
       {"ipus", target->n_devices},
       {"tiles", has_tiles ? target->n_tiles : PVA_MISSING},
@@ -28,6 +30,8 @@ static void add_figures(TsRun *run) {
       {"traced_nanoseconds", counts_cycles ? PVA_MISSING : pva_trace_length(run->report)},
       {"run_cycles", counts_cycles ? run_time : PVA_MISSING},
       {"run_nanoseconds", counts_cycles ? PVA_MISSING : run_time},
+      {"flops", workload ? workload->flops : PVA_MISSING},
+      {"bytes_accessed", workload ? workload->bytes_accessed : PVA_MISSING},
   };
   g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint i = 0; i < G_N_ELEMENTS(figures); i++) {
@@ -41,6 +45,7 @@ static void add_texts(TsRun *run) {
   const PvaOverview *overview = pva_report_overview(run->report);
   const char *const texts[][2] = {
       {"path", overview->path},
+      {"module", overview->module},
       {"target_type", overview->target.type},
       {"architecture", overview->target.architecture},
       {"format_version", overview->format_version},
@@ -58,9 +63,30 @@ static void add_texts(TsRun *run) {
   ts_run_json(run, "files", files);
 }
 
+static void add_devices(TsRun *run) {
+  static const PvaColumn columns[] = {
+      {"device", N_("Device"), PVA_UNIT_ID},
+      {"kind", N_("Kind"), PVA_UNIT_TEXT},
+      {"name", N_("Name"), PVA_UNIT_TEXT},
+      {"capacity_bytes", N_("Capacity"), PVA_UNIT_BYTES},
+      {"peak_flops_per_second", N_("FLOPs per second"), PVA_UNIT_COUNT},
+      {"peak_bytes_per_second", N_("Bytes per second"), PVA_UNIT_COUNT},
+  };
+  const PvaTarget *target = pva_report_target(run->report);
+  const PvaDevice *device = &target->device;
+  g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint32 id = 0; id < target->n_devices; id++)
+    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_NUMBER(id), PVA_TEXT(pva_device_kind_name(device->kind)),
+                  PVA_TEXT(device->name),
+                  PVA_NUMBER(pva_multiply(pva_device_space(device, 0)->bytes_per_tile, target->tiles_per_device)),
+                  PVA_NUMBER(device->peak_flops_per_second), PVA_NUMBER(device->peak_bytes_per_second));
+  ts_run_table(run, "devices", NULL, table);
+}
+
 static void add_table(TsRun *run, const char *key, const char *title, PvaTableFunc func, const PvaQuery *query) {
   g_autoptr(PvaTable) table = func(run->report, query, NULL, NULL);
-  ts_run_table(run, key, table->n_rows ? title : NULL, table);
+  if (table)
+    ts_run_table(run, key, table->n_rows ? title : NULL, table);
 }
 
 static void add_json_file(TsRun *run, const char *key, char *role) {
@@ -77,6 +103,8 @@ static gboolean run_summary(TsRun *run, GError **error) {
   add_texts(run);
   ts_run_facts(run, headlines);
   ts_run_facts(run, facts);
+  add_devices(run);
+  add_table(run, "modules", _("Modules"), pva_summary_modules, &run->query);
   add_table(run, "run_list", _("Runs"), pva_summary_runs, &run->query);
   for (const TsPageTable *table = ts_summary_page.tables; table->name; table++) {
     g_autofree char *key = g_strdelimit(g_strdup(table->name), "-", '_');

@@ -41,6 +41,7 @@ static guint32 compute_set_of_vertex_type(PvaReport *report, PvaLink link, GErro
 static guint32 program_of_context(PvaReport *report, PvaLink link, GError **error) {
   const PvaPrograms *programs = pva_report_programs(report, error);
   const PvaDebug *debug = programs ? pva_report_debug(report, error) : NULL;
+  link.id = pva_debug_maker(debug, link.id);
   for (guint32 id = 0; debug && id < programs->n_programs; id++)
     for (guint32 context = programs->programs[id].context; context; context = pva_debug_parent(debug, context))
       if (context == link.id)

@@ -10,6 +10,7 @@
 #define PVA_NONE G_MAXUINT32
 
 #define PVA_MAX_IPUS 1024
+#define PVA_MAX_DEVICES 65536 /* of those without tiles */
 #define PVA_MAX_NESTING 1000
 #define PVA_MAX_STRING_BYTES ((gsize)256 << 20)
 #define PVA_MAX_INFLATION 1000
@@ -40,6 +41,18 @@ static inline gint64 pva_add(gint64 a, gint64 b) {
   if (__builtin_add_overflow(a, b, &sum) || sum == PVA_MISSING)
     return a < 0 ? -G_MAXINT64 : G_MAXINT64;
   return sum;
+}
+
+/* a + b; missing when either is. Saturates. */
+static inline gint64 pva_add_known(gint64 a, gint64 b) {
+  return a == PVA_MISSING || b == PVA_MISSING ? PVA_MISSING : pva_add(a, b);
+}
+
+/* A lower bound for a sum of figures that cannot be negative. It is missing, and not 0, when one is and the other is 0.
+ */
+static inline gint64 pva_add_bounded(gint64 a, gint64 b) {
+  gint64 sum = pva_add(a, b);
+  return sum == 0 ? pva_add_known(a, b) : sum;
 }
 
 /* a - b; missing when either is. */

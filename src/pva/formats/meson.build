@@ -1,3 +1,4 @@
+pva_sources += files('selector.c')
 subdir('chrome')
 subdir('events')
 subdir('poplar')

@@ -9,7 +9,7 @@ void pva_device_init(PvaDevice *device) {
   *device = (PvaDevice){.spaces = g_array_new(FALSE, FALSE, sizeof(PvaMemorySpace)),
                         .peak_flops_per_second = PVA_MISSING,
                         .peak_bytes_per_second = PVA_MISSING};
-  g_array_append_vals(device->spaces, &(PvaMemorySpace){"main", PVA_MISSING}, 1);
+  g_array_append_vals(device->spaces, &(PvaMemorySpace){"main", PVA_MISSING, FALSE, PVA_MISSING}, 1);
 }
 
 void pva_device_clear(PvaDevice *device) {

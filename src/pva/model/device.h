@@ -16,6 +16,7 @@ typedef struct {
   const char *name;
   gint64 bytes_per_tile; /* its capacity; may be missing */
   gboolean on_host;
+  gint64 allocated_bytes; /* for one device; missing unless the report divides its memory into spaces */
 } PvaMemorySpace;
 
 typedef struct {

@@ -5,6 +5,7 @@ pva_sources += files(
   'index.c',
   'liveness.c',
   'memory.c',
+  'modules.c',
   'overview.c',
   'programs.c',
   'report.c',

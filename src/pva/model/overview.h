@@ -69,6 +69,9 @@ typedef struct {
   const char *title;          /* short, for a window's title bar */
   const char *path;           /* opens this very report again */
   const char *location;       /* opens it or what has taken its place: the archive, or the folder of a temporary file */
+  const char *selector;       /* follows `path` to choose the module or the space; see formats/selector.h */
+  const char *module;         /* its name, where the format has modules; see modules.h */
+  gboolean is_module_picked;  /* by the reader, as the user named none */
   struct PvaArchive *archive; /* the archive that it is in, or NULL */
   const char *kind;           /* "Poplar profile"; for people only */
   gboolean is_synthetic;

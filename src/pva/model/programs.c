@@ -74,6 +74,7 @@ const char *pva_programs_title(const PvaPrograms *programs, guint32 id) {
 PvaPrograms *pva_programs_new(guint32 n_programs, guint32 n_compute_sets, guint32 n_vertex_types) {
   PvaPrograms *programs = g_new(PvaPrograms, 1);
   *programs = (PvaPrograms){
+      .max_depth = PVA_MAX_NESTING,
       .n_programs = n_programs,
       .programs = g_new(PvaProgram, n_programs + 1),
       .children = g_array_new(FALSE, FALSE, sizeof(guint32)),
@@ -144,9 +145,10 @@ static void check_program(Check *check, guint32 id, guint depth) {
 }
 
 static gboolean may_enter(Check *check, guint32 id, guint depth, guint *height) {
-  if (id < check->programs->n_programs && check->heights[id] == 0 && depth < PVA_MAX_NESTING)
+  if (id < check->programs->n_programs && check->heights[id] == 0 && depth < check->programs->max_depth)
     check_program(check, id, depth);
-  if (id >= check->programs->n_programs || check->heights[id] == 0 || depth + check->heights[id] > PVA_MAX_NESTING)
+  if (id >= check->programs->n_programs || check->heights[id] == 0 ||
+      depth + check->heights[id] > check->programs->max_depth)
     return check->is_sound = FALSE;
   *height = MAX(*height, check->heights[id]);
   return TRUE;

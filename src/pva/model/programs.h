@@ -72,9 +72,13 @@ typedef struct {
   gint64 state_bytes;
 } PvaVertexType;
 
+/* Where a call or a loop holds a sequence, one level of nesting takes two programs. */
+#define PVA_MAX_PROGRAM_DEPTH (2 * PVA_MAX_NESTING)
+
 /* Once finished, every id in here is in range or PVA_NONE, and children and calls form no cycle and nest at most
- * PVA_MAX_NESTING deep. A program may still be reached along many paths. */
+ * `max_depth` deep. A program may still be reached along many paths. */
 typedef struct PvaPrograms {
+  guint max_depth; /* PVA_MAX_NESTING; a reader may raise it to PVA_MAX_PROGRAM_DEPTH */
   guint32 n_programs;
   PvaProgram *programs;
   GArray *children;  /* guint32 */

@@ -13,6 +13,7 @@ typedef struct PvaPrograms PvaPrograms;
 typedef struct PvaDebug PvaDebug;
 typedef struct PvaTrace PvaTrace;
 typedef struct PvaGraph PvaGraph;
+typedef struct PvaModules PvaModules;
 struct json_object;
 
 /* A function is called only when the overview lists its feature, and from any thread. */
@@ -25,6 +26,7 @@ typedef struct {
   PvaDebug *(*load_debug)(PvaReport *report, GError **error);
   PvaTrace *(*load_trace)(PvaReport *report, GError **error);
   PvaGraph *(*load_graph)(PvaReport *report, GError **error);
+  PvaModules *(*load_modules)(PvaReport *report, GError **error);   /* where the overview names a module */
   PvaTrace *(*load_compilation)(PvaReport *report, GError **error); /* the compiler's own timings; may be NULL */
 
   gboolean (*read_variables)(PvaReport *report, PvaVariables *variables, GError **error);

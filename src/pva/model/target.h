@@ -13,6 +13,7 @@ typedef struct {
   const char *architecture; /* "ipu2"; NULL when not recorded */
   const char *type;         /* "IPU", "IPU_MODEL", "CPU" */
   PvaDevice device;
+  guint space; /* the one of the device's that the report's memory figures are of */
   guint32 n_devices;
   guint32 tiles_per_device; /* at least 1; tiles are numbered device * tiles_per_device + tile */
   guint32 n_tiles;
@@ -25,9 +26,9 @@ typedef struct {
   PvaUnit time_unit;         /* of the trace: cycles or nanoseconds */
 } PvaTarget;
 
-/* The capacity of the main memory; may be missing. */
+/* The capacity of that memory space; may be missing. */
 static inline gint64 pva_target_bytes_per_tile(const PvaTarget *target) {
-  return pva_device_space(&target->device, 0)->bytes_per_tile;
+  return pva_device_space(&target->device, target->space)->bytes_per_tile;
 }
 
 /* A time of the trace in nanoseconds; missing when it is in cycles and the clock is not known. */

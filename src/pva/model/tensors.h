@@ -9,6 +9,12 @@ typedef struct {
   const char *name; /* NULL for an id that the report skips; names repeat */
   guint32 context;  /* the debug context that made it, or 0 */
   gint64 bytes;     /* on all tiles; set by pva_tensors_finish() */
+  /* A loop's variable is several tensors that take over one memory from each other, and can only change together. They
+   * share a number above 0. */
+  guint32 chain;
+  /* Where its layout pads it much; else 0 and NULL: */
+  gint64 padding_bytes; /* on one tile */
+  const char *padding;  /* a sentence that gives the cause */
 } PvaTensor;
 
 typedef struct {

@@ -4,5 +4,5 @@ pva_sources += files(
   'formats.c',
   'location.c',
   'open.c',
-  'rerun.c',
+  'rerun.c', 'unread.c',
 )

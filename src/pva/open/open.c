@@ -6,11 +6,19 @@
 #include "pva/open/formats.h"
 #include "pva/open/location.h"
 #include "pva/open/rerun.h"
+#include "pva/open/unread.h"
 
-static PvaReport *open_file(const PvaLocation *location, GError **error) {
+static PvaReport *open_file(const PvaLocation *location, const PvaSelector *selector, GError **error) {
   const PvaFormat *format = pva_format_of(location->file, NULL);
-  if (format)
-    return format->open_file(location->folder, location->file, error);
+  g_autoptr(GError) failure = NULL;
+  PvaReport *report = format ? format->open_file(location->folder, location->file, selector, &failure) : NULL;
+  gboolean is_other = !format || g_error_matches(failure, PVA_ERROR, PVA_ERROR_NOT_A_REPORT);
+  if (report || (is_other && pva_explain_unread(location->file, error)))
+    return report;
+  if (failure) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
+  }
   g_autoptr(PvaFile) file = pva_file_open(location->file, error);
   if (file)
     pva_fail(error, PVA_ERROR_NOT_A_REPORT,
@@ -21,15 +29,31 @@ static PvaReport *open_file(const PvaLocation *location, GError **error) {
   return NULL;
 }
 
-static PvaReport *open_folder(const PvaLocation *location, GError **error) {
+/* Looks at a folder's first few logs and programs. */
+static gboolean explain_unread_in(const PvaFolder *folder, GError **error) {
+  guint n_read = 0;
+  for (GStrv name = folder->names; *name && n_read < 8; name++) {
+    if (!g_regex_match_simple("\\.(?:log|out|err|txt|mlir|mlirbc)$", *name, G_REGEX_RAW, 0))
+      continue;
+    g_autofree char *path = g_build_filename(folder->path, *name, NULL);
+    if (pva_explain_unread(path, error))
+      return TRUE;
+    n_read++;
+  }
+  return FALSE;
+}
+
+static PvaReport *open_folder(const PvaLocation *location, const PvaSelector *selector, GError **error) {
   for (const PvaFormat *const *format = pva_formats; *format; format++) {
     GError *failure = NULL;
-    PvaReport *report = (*format)->open_folder(location->folder, &failure);
+    PvaReport *report = (*format)->open_folder(location->folder, selector, &failure);
     if (failure)
       g_propagate_error(error, failure);
     if (report || failure)
       return report;
   }
+  if (explain_unread_in(location->folder, error))
+    return NULL;
   g_autofree char *name = g_filename_display_name(location->folder->path);
   pva_fail(error, PVA_ERROR_NOT_A_REPORT,
            location->archive ? _("“%s” holds no report. If the archive has several folders, add the name of the "
@@ -52,17 +76,19 @@ static char *make_title(const PvaOverview *overview, const PvaLocation *location
   return g_strjoin(": ", archive, own, NULL);
 }
 
-static void finish(PvaReport *report, const PvaLocation *location, gboolean *chosen_for_user) {
+static void finish(PvaReport *report, const PvaLocation *location, const PvaSelector *selector,
+                   gboolean *chosen_for_user) {
   PvaOverview *overview = pva_report_edit_overview(report);
   g_autofree char *folder = g_path_get_dirname(overview->path);
   g_autofree char *title = make_title(overview, location, folder);
   gboolean was_chosen = overview->siblings->len > 1 && !g_str_equal(folder, location->folder->path);
   overview->title = pva_strings_keep(overview->strings, title);
   overview->archive = pva_archive_ref(location->archive);
-  if (pva_archive_is_at(location->path) && !was_chosen)
-    overview->location = pva_strings_keep_path(overview->strings, location->path);
-  else if (!overview->location)
-    overview->location = overview->path;
+  g_autofree char *again =
+      pva_archive_is_at(location->path) && !was_chosen
+          ? pva_selector_join(location->path, *selector)
+          : g_strconcat(overview->location ? overview->location : overview->path, overview->selector, NULL);
+  overview->location = pva_strings_keep_path(overview->strings, again);
   if (chosen_for_user)
     *chosen_for_user = was_chosen;
   if (location->archive)
@@ -84,14 +110,28 @@ static gboolean check_outcome(const char *path, guint n_outages, GError **failur
   return FALSE;
 }
 
+/* A format without modules has no spaces either. */
+static gboolean check_selector(PvaReport *report, const PvaSelector *selector, GError **error) {
+  if (pva_report_overview(report)->module || (!selector->module && !selector->space))
+    return TRUE;
+  return pva_fail(error, PVA_ERROR_USAGE,
+                  selector->module ? _("This report has no modules to choose from.")
+                                   : _("This report has no memory spaces to choose from."));
+}
+
 static PvaReport *open_report(const char *typed, const char *debug_path, gboolean *chosen_for_user, GError **error) {
-  g_autofree char *path = pva_path_resolve(typed, error);
+  g_auto(PvaSelector) selector = {0};
+  g_autofree char *unselected = pva_selector_split(typed, &selector);
+  g_autofree char *path = pva_path_resolve(unselected, error);
   if (!path)
     return NULL;
   guint n_outages = pva_path_count_outages(path);
   g_autoptr(GError) failure = NULL;
   g_autoptr(PvaLocation) location = pva_location_new(path, &failure);
-  g_autoptr(PvaReport) report = location ? (location->file ? open_file : open_folder)(location, &failure) : NULL;
+  g_autoptr(PvaReport) report =
+      location ? (location->file ? open_file : open_folder)(location, &selector, &failure) : NULL;
+  if (report && !check_selector(report, &selector, error))
+    return NULL;
   if (report && debug_path) {
     g_autoptr(PvaReport) found = report;
     report = pop_reopen_with_debug(found, debug_path, &failure);
@@ -100,7 +140,7 @@ static PvaReport *open_report(const char *typed, const char *debug_path, gboolea
   if (g_error_matches(failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
     failure->code = PVA_ERROR_NOT_A_REPORT;
   if (report)
-    finish(report, location, chosen_for_user);
+    finish(report, location, &selector, chosen_for_user);
   return check_outcome(path, n_outages, &failure, error) ? g_steal_pointer(&report) : NULL;
 }
 
@@ -116,6 +156,49 @@ PvaReport *pva_report_open_with_debug(const char *location, const char *debug_lo
              : NULL;
 }
 
+/* Leaves `*follower` as it is if its folder has no module of that name. */
+static gboolean follow_module(const PvaReport *leader, PvaReport **follower, GError **error) {
+  const PvaOverview *overview = pva_report_overview(*follower);
+  const char *name = pva_report_overview(leader)->module;
+  if (!overview->is_module_picked || g_str_equal(overview->module, name))
+    return TRUE;
+  g_auto(PvaSelector) selector = {0};
+  g_autofree char *named = pva_selector_split(overview->location, &selector);
+  g_autofree char *folder = pva_archive_is_at(named) ? g_strdup(named) : g_path_get_dirname(overview->path);
+  g_autofree char *location = pva_selector_join(folder, (PvaSelector){(char *)name, selector.space});
+  g_autoptr(GError) failure = NULL;
+  PvaReport *report = pva_report_open(location, NULL, &failure);
+  if (report) {
+    pva_report_unref(*follower);
+    *follower = report;
+  } else if (!g_error_matches(failure, PVA_ERROR, PVA_ERROR_USAGE)) {
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean pva_reports_pair_modules(PvaReport **a, PvaReport **b, GError **error) {
+  if (!pva_report_overview(*a)->module || !pva_report_overview(*b)->module)
+    return TRUE;
+  if (!follow_module(*a, b, error) || !follow_module(*b, a, error))
+    return FALSE;
+  const PvaOverview *first = pva_report_overview(*a);
+  const PvaOverview *second = pva_report_overview(*b);
+  if (!g_str_equal(first->module, second->module) && (first->is_module_picked || second->is_module_picked))
+    pva_report_warn(*b, _("No module has the same name in both reports, so %s is compared with %s."), second->module,
+                    first->module);
+  return TRUE;
+}
+
+gboolean pva_report_set_capacity(PvaReport *report, gint64 bytes, GError **error) {
+  PvaTarget *target = &pva_report_edit_overview(report)->target;
+  if (target->device.kind == PVA_DEVICE_IPU)
+    return pva_fail(error, PVA_ERROR_USAGE, _("The memory of an IPU is fixed, so it takes no capacity."));
+  pva_device_space(&target->device, target->space)->bytes_per_tile = bytes;
+  return TRUE;
+}
+
 static void free_found(gpointer data) {
   PvaFound *found = data;
   g_free(found->name);
@@ -125,11 +208,25 @@ static void free_found(gpointer data) {
 }
 
 static void add_found(GPtrArray *list, const PvaLocation *location, const char *name, const char *path) {
-  PvaFound found = {g_filename_display_name(name), g_strdup(path), pva_archive_ref(location->extracted)};
+  PvaFound found = {g_filename_display_name(name), FALSE, g_strdup(path), pva_archive_ref(location->extracted)};
   g_ptr_array_add(list, g_memdup2(&found, sizeof found));
 }
 
-static GPtrArray *list_reports(const PvaLocation *location) {
+static void add_modules(GPtrArray *list, const PvaLocation *location, const PvaFormat *format) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+  format->list_modules(location->folder, names, paths);
+  for (guint i = 0; i < names->len; i++) {
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, names->pdata[i])) + 1;
+    g_autofree char *numbered = g_strdup_printf("%s (%u)", (char *)names->pdata[i], count);
+    g_hash_table_insert(counts, names->pdata[i], GUINT_TO_POINTER(count));
+    add_found(list, location, count > 1 ? numbered : names->pdata[i], paths->pdata[i]);
+    ((PvaFound *)list->pdata[list->len - 1])->is_module = TRUE;
+  }
+}
+
+static GPtrArray *list_reports(const PvaLocation *location, const PvaSelector *selector) {
   PvaFileRole role = PVA_ROLE_NONE;
   const PvaFormat *named = location->file ? pva_format_of(location->file, &role) : NULL;
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
@@ -145,18 +242,28 @@ static GPtrArray *list_reports(const PvaLocation *location) {
     g_autofree char *name = g_build_filename(below + (*below == '/'), file_name, NULL);
     add_found(list, location, name, paths->pdata[i]);
   }
+  for (const PvaFormat *const *format = pva_formats; *format && list->len == 0; format++)
+    if ((*format)->list_modules && !location->file && !selector->module && !selector->space)
+      add_modules(list, location, *format);
   if (list->len == 0)
     add_found(list, location, "", location->path);
+  for (guint i = 0; i < list->len; i++) {
+    PvaFound *found = list->pdata[i];
+    g_autofree char *path = found->path;
+    found->path = pva_selector_join(path, *selector);
+  }
   return list;
 }
 
 GPtrArray *pva_reports_at(const char *location, GError **error) {
-  g_autofree char *path = pva_path_resolve(location, error);
+  g_auto(PvaSelector) selector = {0};
+  g_autofree char *unselected = pva_selector_split(location, &selector);
+  g_autofree char *path = pva_path_resolve(unselected, error);
   if (!path)
     return NULL;
   guint n_outages = pva_path_count_outages(path);
   g_autoptr(GError) failure = NULL;
   g_autoptr(PvaLocation) found = pva_location_new(path, &failure);
-  g_autoptr(GPtrArray) list = found ? list_reports(found) : NULL;
+  g_autoptr(GPtrArray) list = found ? list_reports(found, &selector) : NULL;
   return check_outcome(path, n_outages, &failure, error) ? g_steal_pointer(&list) : NULL;
 }

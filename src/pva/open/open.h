@@ -1,6 +1,8 @@
-/* From a location to an open report. A location is a report's folder, one of its files, or an archive of it. */
+/* From a location to an open report. A location is a report's folder, one of its files, or an archive of it. It may end
+ * in a selector; see formats/selector.h. */
 #pragma once
 
+#include "pva/formats/selector.h"
 #include "pva/model/report.h"
 
 /* Where the location leads to several reports, such as the engines of one program, this opens the newest, lists them
@@ -10,10 +12,18 @@ PvaReport *pva_report_open(const char *location, gboolean *chosen_for_user, GErr
 /* A Poplar profile with a debug.cbor from elsewhere. */
 PvaReport *pva_report_open_with_debug(const char *location, const char *debug_location, GError **error);
 
+/* Before two reports are compared: where the reader picked a module, and the other report's is there too, replaces the
+ * report by that one. The first report leads. */
+gboolean pva_reports_pair_modules(PvaReport **a, PvaReport **b, GError **error);
+/* Says how much memory each device has, in place of what the report says. Only for a report that was just opened. */
+gboolean pva_report_set_capacity(PvaReport *report, gint64 bytes, GError **error);
+
 typedef struct {
   /* Relative to the location: "" for the report that the location itself opens, "training" for an engine's, and
-   * "training/profile_a1b2c3d4.pop" for a further one in that folder. */
+   * "training/profile_a1b2c3d4.pop" for a further one in that folder. A module has its own name, and a further one of
+   * that name "jit_step (2)". */
   char *name;
+  gboolean is_module;
   char *path;                 /* for pva_report_open() */
   struct PvaArchive *archive; /* keeps the archive that it is in extracted */
 } PvaFound;

@@ -14,6 +14,7 @@ static const struct {
   const char *table;
   gboolean starts_open;
 } sections[] = {
+    {"summary.modules", "modules", TRUE},
     {"summary.compilation", "compilation-options", TRUE},
     {"summary.target", "target-options"},
     {"summary.execution", "execution-options"},
@@ -85,10 +86,11 @@ static gboolean has_content(TsSession *session, const TsPageTable *table) {
     PvaReport *report = ts_session_get_report(session, side);
     const PvaOverview *overview = pva_report_overview(report);
     const PvaSourceFile *file = table->query.text ? pva_summary_file(report, table->query.text) : NULL;
-    if (table->func == pva_summary_options ? has_options(overview, table->query.mode)
-        : table->func == pva_summary_runs  ? overview->runs->len > 0 || overview->runs_need_trace
-        : table->func == pva_summary_json  ? file && file->json
-                                           : overview->target_properties->len > 0)
+    if (table->func == pva_summary_options   ? has_options(overview, table->query.mode)
+        : table->func == pva_summary_runs    ? overview->runs->len > 0 || overview->runs_need_trace
+        : table->func == pva_summary_modules ? overview->module != NULL
+        : table->func == pva_summary_json    ? file && file->json
+                                             : overview->target_properties->len > 0)
       return TRUE;
   }
   return FALSE;

@@ -4,7 +4,7 @@
 
 static void set_own(gint64 *costs, const PvaNode *node, const PvaOperations *operations) {
   const PvaOperation *operation = pva_operations_find(operations, node->context);
-  costs[PVA_METRIC_FLOPS] = pva_node_total_flops(node);
+  costs[PVA_METRIC_FLOPS] = pva_workload_total(operations ? operations->workload : NULL, node, node->flops);
   costs[PVA_METRIC_OUTPUT] = node->output_bytes;
   if (!operation || operation->context != node->context)
     return;
@@ -34,9 +34,13 @@ gboolean pva_diagram_add_costs(PvaDiagram *diagram, guint side, GError **error) 
   PvaReport *report = diagram->reports[side];
   const PvaOperations *operations = pva_report_operations(report, pva_graph_source_layer(diagram->source), NULL);
   g_autofree guint8 *is_counted = find_counted(diagram, side);
+  g_autofree guint8 *lacks_flops = g_new0(guint8, pva_diagram_count(diagram) + 1);
   for (guint32 id = 1; id < pva_diagram_count(diagram); id++)
-    if (pva_diagram_node(diagram, side, id))
+    if (pva_diagram_node(diagram, side, id)) {
       set_own(diagram->sums[id].costs[side], pva_diagram_node(diagram, side, id), operations);
+      lacks_flops[id] =
+          operations && operations->workload && diagram->sums[id].costs[side][PVA_METRIC_FLOPS] == PVA_MISSING;
+    }
   for (guint32 id = pva_diagram_count(diagram); id-- > 1;) {
     const PvaItem *item = pva_diagram_item(diagram, id);
     gint64 *above = diagram->sums[item->parent].costs[side];
@@ -44,6 +48,9 @@ gboolean pva_diagram_add_costs(PvaDiagram *diagram, guint side, GError **error) 
       continue;
     for (guint metric = 0; metric < PVA_N_METRICS; metric++)
       above[metric] = pva_add(above[metric], diagram->sums[id].costs[side][metric]);
+    lacks_flops[item->parent] |= lacks_flops[id];
+    if (lacks_flops[item->parent] && above[PVA_METRIC_FLOPS] == 0)
+      above[PVA_METRIC_FLOPS] = PVA_MISSING;
   }
   return operations || !g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error);
 }

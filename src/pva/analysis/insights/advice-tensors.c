@@ -10,6 +10,7 @@
 #define MAX_CANDIDATES 2000
 #define MAX_SPREAD_CANDIDATES 16
 #define MAX_NAMED_ALONE 2
+#define MAX_PADDING_CAUSES 3
 
 static const char *name_of(const PvaAdviser *adviser, guint32 tensor) {
   return pva_tensors_title(adviser->peak->tensors, tensor);
@@ -27,10 +28,23 @@ static gboolean holds(const PvaAdviser *adviser, guint32 tensor, int percent) {
   return pva_ratio(adviser->peak->by_tensor[tensor], adviser->peak->bytes) >= pva_ratio(percent, 100);
 }
 
+static gboolean is_mostly_padding(const PvaAdviser *adviser, guint32 tensor) {
+  return pva_tensors_get(adviser->peak->tensors, tensor)->padding_bytes > adviser->peak->by_tensor[tensor] / 2;
+}
+
 static gint64 freed_by_shrinking(const PvaAdviser *adviser, const guint32 *tensors, guint n, double fraction_kept) {
   g_autofree double *kept = pva_peak_keep_all(adviser->peak);
-  for (guint i = 0; i < n; i++)
+  const GArray *all = adviser->peak->tensors->tensors;
+  g_autoptr(GHashTable) chains = g_hash_table_new(NULL, NULL);
+  for (guint i = 0; i < n; i++) {
     kept[tensors[i]] = fraction_kept;
+    g_hash_table_add(chains, GUINT_TO_POINTER(g_array_index(all, PvaTensor, tensors[i]).chain));
+  }
+  for (guint32 id = 0; id < all->len; id++) {
+    guint32 chain = g_array_index(all, PvaTensor, id).chain;
+    if (chain && g_hash_table_contains(chains, GUINT_TO_POINTER(chain)))
+      kept[id] = fraction_kept;
+  }
   return pva_peak_freed(adviser->peak, kept);
 }
 
@@ -65,7 +79,8 @@ static void advise_halving(const PvaAdviser *adviser, const GArray *candidates) 
 
   for (guint i = 0; i < candidates->len; i++) {
     guint32 tensor = g_array_index(candidates, guint32, i);
-    if (pva_type_is_float32(pva_debug_type(adviser->debug, context_of(adviser, tensor))))
+    if (pva_type_is_float32(pva_debug_type(adviser->debug, context_of(adviser, tensor))) &&
+        !is_mostly_padding(adviser, tensor))
       g_array_append_val(group, tensor);
   }
   const guint32 *tensors = (const guint32 *)group->data;
@@ -134,7 +149,7 @@ static void advise_on_lifetimes(const PvaAdviser *adviser, const GArray *candida
     PvaRange steps;
     if (idle && !is_of_backward_pass(adviser, tensor) && pva_idle_is_recomputable(idle, tensor, &steps))
       g_array_append_val(group, tensor);
-    else if (holds(adviser, tensor, DOMINANT_PERCENT))
+    else if (holds(adviser, tensor, DOMINANT_PERCENT) && !is_mostly_padding(adviser, tensor))
       advise_splitting(adviser, tensor);
   }
   const guint32 *tensors = (const guint32 *)group->data;
@@ -184,6 +199,39 @@ static void advise_spreading(const PvaAdviser *adviser, guint32 tensor) {
                                   PVA_SIZE(here), PVA_SIZE(even)));
 }
 
+static double unpadded_fraction(const PvaAdviser *adviser, guint32 tensor) {
+  return 1 - (double)pva_tensors_get(adviser->peak->tensors, tensor)->padding_bytes /
+                 (double)adviser->peak->by_tensor[tensor];
+}
+
+/* Arrays of one shape are padded alike, and one change to the model cures them all. */
+static void advise_on_padding(const PvaAdviser *adviser, const GArray *candidates) {
+  const PvaTensors *tensors = adviser->peak->tensors;
+  g_autoptr(GHashTable) causes = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint i = 0; i < candidates->len && g_hash_table_size(causes) < MAX_PADDING_CAUSES; i++) {
+    guint32 first = g_array_index(candidates, guint32, i);
+    const char *cause = pva_tensors_get(tensors, first)->padding;
+    if (!cause || !g_hash_table_add(causes, (gpointer)cause))
+      continue;
+    g_autoptr(GArray) group = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint32 id = 0; id < tensors->tensors->len; id++)
+      if (pva_tensors_get(tensors, id) && g_strcmp0(pva_tensors_get(tensors, id)->padding, cause) == 0)
+        g_array_append_val(group, id);
+    guint n_others = group->len - 1;
+    pva_adviser_add(
+        adviser, PVA_ADVICE_PADDING,
+        freed_by_shrinking(adviser, (const guint32 *)group->data, group->len, unpadded_fraction(adviser, first)),
+        link_to(adviser, first),
+        n_others ? g_strdup_printf(ngettext("Avoid the padding of %s and %u more tensor of its shape",
+                                            "Avoid the padding of %s and %u more tensors of its shape", n_others),
+                                   name_of(adviser, first), n_others)
+                 : g_strdup_printf(_("Avoid the padding of %s"), name_of(adviser, first)),
+        g_strdup_printf(_("%s Make that dimension a multiple of the tile, merge it with another, or move a longer one "
+                          "into its place."),
+                        cause));
+  }
+}
+
 void pva_advise_on_tensors(const PvaAdviser *adviser) {
   const PvaPeak *peak = adviser->peak;
   g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -192,6 +240,7 @@ void pva_advise_on_tensors(const PvaAdviser *adviser) {
       g_array_append_val(candidates, g_array_index(peak->largest, guint32, i));
   for (guint i = 0; i < MIN(candidates->len, MAX_SPREAD_CANDIDATES); i++)
     advise_spreading(adviser, g_array_index(candidates, guint32, i));
+  advise_on_padding(adviser, candidates);
   advise_halving(adviser, candidates);
   advise_on_lifetimes(adviser, candidates);
 }

@@ -7,8 +7,8 @@
 #define NEARLY_FULL_PERCENT 95
 
 const char *pva_advice_kind_key(PvaAdviceKind kind) {
-  static const char *const keys[] = {"spread", "halve", "recompute", "split",      "profiler", "messages",
-                                     "gaps",   "code",  "balance",   "idle_tiles", "uneven"};
+  static const char *const keys[] = {"padding",  "spread", "halve", "recompute", "split",      "profiler",
+                                     "messages", "gaps",   "code",  "balance",   "idle_tiles", "uneven"};
   return keys[kind];
 }
 
@@ -21,6 +21,9 @@ static const char *take(PvaAdviceList *list, char *text) {
 static char *describe_outcome(const PvaAdviser *adviser, gint64 saving) {
   const PvaVerdict *verdict = adviser->verdict;
   gint64 needed = verdict->bytes_with_gaps - saving;
+  if (!pva_report_has(adviser->report, PVA_HAS_TILES) && verdict->fit == PVA_FIT_NO)
+    return needed <= verdict->capacity ? g_strdup(_("It would fit"))
+                                       : g_strdup_printf(_("Still %s over"), PVA_SIZE(needed - verdict->capacity));
   if (!pva_report_has(adviser->report, PVA_HAS_TILES))
     return g_strdup_printf(_("The peak would be %s"), PVA_SIZE(verdict->peak_bytes - saving));
   if (verdict->capacity == PVA_MISSING || verdict->bytes_with_gaps <= verdict->capacity)

@@ -6,6 +6,7 @@
 
 /* In a tie, the earlier ranks higher. */
 typedef enum {
+  PVA_ADVICE_PADDING,
   PVA_ADVICE_SPREAD,
   PVA_ADVICE_HALVE,
   PVA_ADVICE_RECOMPUTE,

@@ -18,10 +18,15 @@ static PvaCheck measure(const char *key, gint64 value, gint64 limit) {
   return (PvaCheck){key, outcome, value, limit};
 }
 
-static void check_fit(PvaChecks *checks, const PvaMemory *memory, gint64 fullest) {
+static void check_fit(PvaChecks *checks, PvaReport *report, const PvaMemory *memory, gint64 fullest) {
   PvaCheck check = measure("fits", fullest, memory->capacity);
   check.is_of_fullest_tile = TRUE;
-  if (memory->n_tiles_over > 0) {
+  if (check.outcome != PVA_CHECK_SKIPPED && !pva_report_has(report, PVA_HAS_TILES)) {
+    add(checks, check,
+        check.outcome == PVA_CHECK_FAILED ? _("Does not fit: it needs %s, and a device has %s.")
+                                          : _("Fits: it needs %s, and a device has %s."),
+        pva_exact(PVA_UNIT_BYTES, fullest).text, pva_exact(PVA_UNIT_BYTES, memory->capacity).text);
+  } else if (memory->n_tiles_over > 0) {
     check.outcome = PVA_CHECK_FAILED;
     add(checks, check,
         ngettext("Does not fit: %s tile is over. Tile %u needs %s and has %s.",
@@ -29,7 +34,7 @@ static void check_fit(PvaChecks *checks, const PvaMemory *memory, gint64 fullest
         pva_exact(PVA_UNIT_COUNT, memory->n_tiles_over).text, memory->worst_tile,
         pva_exact(PVA_UNIT_BYTES, fullest).text, pva_exact(PVA_UNIT_BYTES, memory->capacity).text);
   } else if (check.outcome == PVA_CHECK_SKIPPED) {
-    add(checks, check, _("The report states no capacity to fit in. Give one with --max-tile-bytes."));
+    add(checks, check, _("The report states no capacity to fit in. Give one with --capacity or --max-tile-bytes."));
   } else {
     add(checks, check, _("Fits, with %s to spare on the fullest tile."), PVA_SIZE(memory->capacity - fullest));
   }
@@ -58,7 +63,7 @@ static gboolean check_memory(PvaChecks *checks, PvaReport *report, const PvaBudg
     return pva_fail(error, PVA_ERROR_DAMAGED, _("The report has no memory totals. Compile again."));
   gint64 fullest = needs[memory->worst_tile];
   if (memory->capacity != PVA_MISSING || budget->max_tile_bytes == PVA_MISSING)
-    check_fit(checks, memory, fullest);
+    check_fit(checks, report, memory, fullest);
   if (budget->max_tile_bytes == PVA_MISSING)
     return TRUE;
   PvaCheck check = measure("max_tile_bytes", fullest, budget->max_tile_bytes);
@@ -138,15 +143,30 @@ static gboolean check_growth(PvaChecks *checks, PvaReport *report, const PvaBudg
          pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report and its baseline have no figures in common."));
 }
 
+/* Turns `*failure`, which may be NULL, into a skipped check where the budget allows that. Returns whether to go on. */
+static gboolean excuse(PvaChecks *checks, const PvaBudget *budget, const char *key, GError **failure) {
+  if (budget->skips_unrecorded && g_error_matches(*failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED)) {
+    add(checks, (PvaCheck){key, PVA_CHECK_SKIPPED, PVA_MISSING, PVA_MISSING, .is_excused = TRUE}, "%s",
+        (*failure)->message);
+    g_clear_error(failure);
+  }
+  return !*failure;
+}
+
 PvaChecks *pva_checks_new(PvaReport *report, const PvaBudget *budget, GError **error) {
   g_autoptr(PvaChecks) checks = g_new(PvaChecks, 1);
   *checks = (PvaChecks){g_array_new(FALSE, FALSE, sizeof(PvaCheck)), NULL, pva_strings_new()};
-  if (!check_memory(checks, report, budget, error) || !check_cycles(checks, report, budget->max_cycles, error) ||
-      !check_run(checks, report, PVA_UNIT_CYCLES, budget->max_run_cycles, error) ||
-      !check_run(checks, report, PVA_UNIT_NANOSECONDS, budget->max_run_nanoseconds, error) ||
-      !check_growth(checks, report, budget, error))
-    return NULL;
-  return g_steal_pointer(&checks);
+  GError *failure = NULL;
+  if ((check_memory(checks, report, budget, &failure) ||
+       excuse(checks, budget, budget->max_tile_bytes == PVA_MISSING ? "fits" : "max_tile_bytes", &failure)) &&
+      check_cycles(checks, report, budget->max_cycles, &failure) &&
+      check_run(checks, report, PVA_UNIT_CYCLES, budget->max_run_cycles, &failure) &&
+      (check_run(checks, report, PVA_UNIT_NANOSECONDS, budget->max_run_nanoseconds, &failure) ||
+       excuse(checks, budget, "max_run_nanoseconds", &failure)) &&
+      (check_growth(checks, report, budget, &failure) || excuse(checks, budget, "bytes_growth", &failure)))
+    return g_steal_pointer(&checks);
+  g_propagate_error(error, failure);
+  return NULL;
 }
 
 void pva_checks_free(PvaChecks *checks) {

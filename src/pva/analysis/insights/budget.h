@@ -10,6 +10,7 @@ typedef struct {
   gint64 max_run_nanoseconds;
   PvaReport *baseline; /* may be NULL */
   double max_growth_percent;
+  gboolean skips_unrecorded; /* for one module of many, of which some never ran or were never finished */
 } PvaBudget;
 
 typedef enum { PVA_CHECK_PASSED, PVA_CHECK_FAILED, PVA_CHECK_SKIPPED } PvaCheckOutcome;
@@ -22,6 +23,7 @@ typedef struct {
   const char *message;
   gboolean is_of_fullest_tile; /* so the verdict explains a failure */
   const PvaAccount *account;   /* what explains growth; otherwise NULL */
+  gboolean is_excused;         /* skipped by `skips_unrecorded`; some other report must pass or fail it */
 } PvaCheck;
 
 typedef struct {

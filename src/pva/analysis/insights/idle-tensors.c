@@ -1,5 +1,6 @@
 #include "pva/analysis/insights/idle-tensors.h"
 
+#include "pva/model/debug/debug.h"
 #include "pva/model/figures.h"
 #include "pva/model/graph/graph.h"
 #include "pva/model/programs.h"
@@ -21,7 +22,22 @@ struct PvaIdle {
   PvaRange ids;      /* within which they all lie */
   GHashTable *uses;  /* by program: a GPtrArray of those that it uses, or NULL when that is not known */
   GArray *highest;   /* guint32: the steps, by live bytes */
+  /* With `graph`: */
+  const PvaDebug *debug;
+  GHashTable *by_maker; /* by an operation's context: a GPtrArray of the PvaVariable that it makes */
 };
+
+static guint32 maker_of(const PvaIdle *idle, guint32 tensor) {
+  return pva_debug_maker(idle->debug, pva_tensor_context(idle->peak->tensors, tensor));
+}
+
+static void note_maker(PvaIdle *idle, const PvaVariable *variable) {
+  gpointer maker = GUINT_TO_POINTER(maker_of(idle, variable->tensor));
+  GPtrArray *made = g_hash_table_lookup(idle->by_maker, maker);
+  if (!made)
+    g_hash_table_insert(idle->by_maker, maker, made = g_ptr_array_new());
+  g_ptr_array_add(made, (gpointer)variable);
+}
 
 static int highest_first(gconstpointer a, gconstpointer b, gpointer live) {
   return PVA_COMPARE(((gint64 *)live)[*(const guint32 *)b], ((gint64 *)live)[*(const guint32 *)a]);
@@ -43,9 +59,13 @@ PvaIdle *pva_idle_new(PvaReport *report, const PvaPeak *peak) {
                     variables,    g_hash_table_new(NULL, NULL),
                     {PVA_NONE, 0}};
   idle->uses = g_hash_table_new_full(NULL, NULL, NULL, free_uses);
+  idle->debug = idle->graph ? pva_report_debug(report, NULL) : NULL;
+  idle->by_maker = g_hash_table_new_full(NULL, NULL, NULL, free_uses);
   for (guint i = 0; i < variables->variables->len; i++) {
     const PvaVariable *variable = pva_variables_nth(variables, i);
     g_hash_table_insert(idle->by_id, GUINT_TO_POINTER(variable->id), (gpointer)variable);
+    if (idle->graph)
+      note_maker(idle, variable);
     idle->ids = (PvaRange){MIN(idle->ids.first, variable->id), MAX(idle->ids.end, variable->id + 1)};
   }
   idle->highest = g_array_sized_new(FALSE, FALSE, sizeof(guint32), peak->liveness->n_steps);
@@ -58,6 +78,7 @@ PvaIdle *pva_idle_new(PvaReport *report, const PvaPeak *peak) {
 void pva_idle_free(PvaIdle *idle) {
   pva_variables_unref(idle->variables);
   g_hash_table_unref(idle->by_id);
+  g_hash_table_unref(idle->by_maker);
   g_hash_table_unref(idle->uses);
   g_array_unref(idle->highest);
   g_free(idle);
@@ -86,21 +107,20 @@ static GPtrArray *find_operands(const PvaIdle *idle, guint32 program) {
     return NULL;
   g_autoptr(GHashTable) contexts = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+  GPtrArray *uses = g_ptr_array_new();
   for (g_ptr_array_add(waiting, (gpointer)node); waiting->len > 0;) {
     node = g_ptr_array_steal_index(waiting, waiting->len - 1);
     for (guint32 edge = node->inputs.first; edge < node->inputs.end; edge++) {
       PvaNode *operand = pva_graph_node(graph, pva_graph_edge(graph, edge)->from);
       const PvaProgram *source = pva_programs_get(idle->programs, operand->program);
-      if (g_hash_table_add(contexts, GUINT_TO_POINTER(operand->context)) && source &&
-          source->type == PVA_PROGRAM_UNKNOWN)
+      if (!g_hash_table_add(contexts, GUINT_TO_POINTER(operand->context)))
+        continue;
+      GPtrArray *made = g_hash_table_lookup(idle->by_maker, GUINT_TO_POINTER(operand->context));
+      if (made)
+        g_ptr_array_extend(uses, made, NULL, NULL);
+      if (source && source->type == PVA_PROGRAM_UNKNOWN)
         g_ptr_array_add(waiting, operand);
     }
-  }
-  GPtrArray *uses = g_ptr_array_new();
-  for (guint i = 0; i < idle->variables->variables->len; i++) {
-    const PvaVariable *variable = pva_variables_nth(idle->variables, i);
-    if (g_hash_table_contains(contexts, GUINT_TO_POINTER(pva_tensor_context(idle->peak->tensors, variable->tensor))))
-      g_ptr_array_add(uses, (gpointer)variable);
   }
   return uses;
 }
@@ -165,7 +185,7 @@ gboolean pva_idle_is_recomputable(PvaIdle *idle, guint32 tensor, PvaRange *steps
   const PvaPeak *peak = idle->peak;
   guint32 n_steps = peak->liveness->n_steps;
   gboolean is_found = FALSE;
-  const PvaNode *node = pva_graph_find_context(idle->graph, pva_tensor_context(peak->tensors, tensor));
+  const PvaNode *node = pva_graph_find_context(idle->graph, maker_of(idle, tensor));
   if (node && (node->direction == PVA_DIRECTION_BACKWARD || node->kind != PVA_NODE_OPERATION))
     return FALSE;
   for (guint i = 0; i < peak->n_holdings; i++) {

@@ -170,6 +170,19 @@ static void note_peak(PvaTable *table, const LivePeak *peak) {
                      pva_short(PVA_UNIT_BYTES, peak->always_live).text);
 }
 
+/* Only where some row has much. */
+static void add_padding_column(PvaTable *table, const PvaTensors *tensors) {
+  guint column = PVA_NONE;
+  for (guint row = 0; row < table->n_rows; row++) {
+    const PvaTensor *tensor = pva_tensors_get(tensors, table->rows[row].link.id);
+    if (!tensor || !tensor->padding)
+      continue;
+    if (column == PVA_NONE)
+      column = pva_table_add_column(table, (PvaColumn){"padding_bytes", _("Padding"), PVA_UNIT_BYTES});
+    pva_table_set(table, row, column, PVA_NUMBER(tensor->padding_bytes));
+  }
+}
+
 static PvaTable *list_live(PvaReport *report, const PvaQuery *query, PvaLiveKind kind, GError **error) {
   LivePeak peak;
   g_autofree gint64 *bytes = find_peak(report, query->tiles, kind, &peak, error);
@@ -179,6 +192,7 @@ static PvaTable *list_live(PvaReport *report, const PvaQuery *query, PvaLiveKind
   for (guint32 id = 0; id < peak.tensors->tensors->len; id++)
     if (bytes[id] > 0)
       add_variable(table, peak.tensors, peak.debug, PVA_LINK_ON(TENSOR, id, only_tile(query)), bytes[id], peak.bytes);
+  add_padding_column(table, peak.tensors);
   pva_table_sort(table, VARIABLE_BYTES, TRUE);
   note_peak(table, &peak);
   return table;

@@ -54,6 +54,43 @@ static void say_over(PvaVerdict *verdict, const PvaTarget *target, const PvaMemo
                   PVA_SIZE(verdict->bytes_with_gaps - verdict->bytes));
 }
 
+static void say_device_fit(PvaReport *report, PvaVerdict *verdict) {
+  const PvaTarget *target = pva_report_target(report);
+  PvaStory *story = &verdict->story;
+  PvaLink tile = PVA_LINK(TILE, verdict->worst_tile);
+  gint64 needed = verdict->bytes_with_gaps;
+  if (verdict->capacity == PVA_MISSING && target->space > 0) {
+    conclude(verdict, PVA_FIT_UNKNOWN, _("Needs %s in the memory space %s"), PVA_SIZE(needed),
+             pva_device_space(&target->device, target->space)->name);
+  } else if (verdict->capacity == PVA_MISSING) {
+    conclude(verdict, PVA_FIT_UNKNOWN, target->n_devices > 1 ? _("Needs %s on each device") : _("Needs %s of memory"),
+             PVA_SIZE(needed));
+    pva_story_say(story, tile,
+                  _("That is all that the compiler allocates. The dump does not say how much a device has."));
+  } else if (needed > verdict->capacity) {
+    conclude(verdict, PVA_FIT_NO, _("Does not fit: it needs %s, and a device has %s"), PVA_SIZE(needed),
+             PVA_SIZE(verdict->capacity));
+    pva_story_say(story, tile, _("It is over by %s."), PVA_SIZE(needed - verdict->capacity));
+  } else {
+    conclude(verdict, PVA_FIT_YES, _("Fits, with %s to spare"), PVA_SIZE(verdict->capacity - needed));
+    pva_story_say(
+        story, tile,
+        _("It needs %s of a device’s %s (%s). Arrays that are not its arguments, and the runtime’s own memory, "
+          "come on top."),
+        PVA_SIZE(needed), PVA_SIZE(verdict->capacity), PVA_PERCENT(needed, verdict->capacity));
+    if (target->device.kind == PVA_DEVICE_GPU && target->space == 0 && needed > verdict->capacity / 4 * 3)
+      pva_story_say(
+          story, tile,
+          _("JAX uses only three quarters of a GPU’s memory, unless XLA_PYTHON_CLIENT_MEM_FRACTION allows more."));
+  }
+  for (guint n = 0; n < target->device.spaces->len; n++) {
+    const PvaMemorySpace *space = pva_device_space(&target->device, n);
+    if (n != target->space && space->allocated_bytes > needed / 100)
+      pva_story_say(story, PVA_NO_LINK, _("Apart from that, it needs %s in the memory space %s."),
+                    PVA_SIZE(space->allocated_bytes), space->name);
+  }
+}
+
 static void say_fit(PvaReport *report, PvaVerdict *verdict, const PvaMemory *memory) {
   PvaLink tile = PVA_LINK(TILE, verdict->worst_tile);
   gint64 needed = verdict->bytes_with_gaps;
@@ -61,10 +98,7 @@ static void say_fit(PvaReport *report, PvaVerdict *verdict, const PvaMemory *mem
   for (guint32 t = 0; t < memory->n_tiles; t++)
     n_unknown += memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][t] == PVA_MISSING;
   if (!pva_report_has(report, PVA_HAS_TILES)) {
-    conclude(verdict, PVA_FIT_UNKNOWN, memory->n_tiles > 1 ? _("Needs %s on each device") : _("Needs %s of memory"),
-             PVA_SIZE(needed));
-    pva_story_say(&verdict->story, tile,
-                  _("That is all that the compiler allocates. The dump does not say how much a device has."));
+    say_device_fit(report, verdict);
   } else if (memory->n_tiles_over > 0) {
     say_over(verdict, pva_report_target(report), memory);
   } else if (verdict->capacity == PVA_MISSING) {
@@ -186,6 +220,24 @@ static void say_profiler(PvaVerdict *verdict, const PvaPeak *compiled, const Pva
                   PVA_SIZE(added), PVA_SIZE(compiled->bytes), compiled->step);
 }
 
+static void say_padding(PvaVerdict *verdict, const PvaPeak *peak) {
+  gint64 bytes = 0;
+  const PvaTensor *most = NULL;
+  PvaLink link = PVA_NO_LINK;
+  for (guint i = 0; i < peak->largest->len; i++) {
+    guint32 id = g_array_index(peak->largest, guint32, i);
+    const PvaTensor *tensor = pva_tensors_get(peak->tensors, id);
+    bytes = pva_add(bytes, tensor ? tensor->padding_bytes : 0);
+    if (tensor && tensor->padding_bytes > (most ? most->padding_bytes : 0)) {
+      most = tensor;
+      link = PVA_LINK_ON(TENSOR, id, peak->tile);
+    }
+  }
+  if (most && bytes >= peak->bytes / 20)
+    pva_story_say(&verdict->story, link, _("At least %s of the peak is padding. %s has the most: %s"),
+                  PVA_SIZE(MIN(bytes, peak->bytes)), most->name, most->padding);
+}
+
 static void say_peak(PvaReport *report, PvaVerdict *verdict) {
   g_autoptr(GError) error = NULL;
   g_autoptr(PvaPeak) compiled = pva_peak_new(report, verdict->worst_tile, &error);
@@ -208,6 +260,7 @@ static void say_peak(PvaReport *report, PvaVerdict *verdict) {
                   peak->step);
   if (!add_scopes(report, verdict, peak))
     add_holders(report, verdict, peak);
+  say_padding(verdict, peak);
   say_profiler(verdict, compiled, peak);
 }
 

@@ -91,10 +91,11 @@ static void lower_program(PvaReport *report, PvaLink *link) {
     return;
   }
   const PvaTensors *tensors = program->context ? pva_report_tensors(report, NULL) : NULL;
+  const PvaDebug *debug = tensors && pva_report_has(report, PVA_HAS_GRAPH) ? pva_report_debug(report, NULL) : NULL;
   gint64 largest = 0;
   for (guint32 id = 0; tensors && id < tensors->tensors->len; id++) {
     const PvaTensor *tensor = &g_array_index(tensors->tensors, PvaTensor, id);
-    if (tensor->context == program->context && tensor->bytes > largest) {
+    if (pva_debug_maker(debug, tensor->context) == program->context && tensor->bytes > largest) {
       largest = tensor->bytes;
       *link = (PvaLink){PVA_LINK_TENSOR, link->side, id, link->tile};
     }

@@ -107,6 +107,7 @@ static void add_costs(const PvaOperationCost *cost, const PvaOperationCost *tota
       {_(pva_unit_measured_title(time_unit)), time_unit, cost->time, total->time},
       {_("Estimated cycles"), PVA_UNIT_CYCLES, cost->estimated, total->estimated},
       {_("FLOPs"), PVA_UNIT_FLOPS, cost->flops, total->flops},
+      {_("Bytes accessed"), PVA_UNIT_BYTES, cost->bytes_accessed, total->bytes_accessed},
       {_("Code"), PVA_UNIT_BYTES, cost->code_bytes, total->code_bytes},
       {_("Memory"), PVA_UNIT_BYTES, cost->memory_bytes, total->memory_bytes},
   };

@@ -7,8 +7,7 @@
 #include "pva/model/graph/scope.h"
 #include "pva/model/tensors.h"
 
-static const PvaOperationCost unknown_cost = {PVA_MISSING, PVA_MISSING, PVA_MISSING,
-                                              PVA_MISSING, PVA_MISSING, PVA_MISSING};
+static const PvaOperationCost unknown_cost = PVA_UNKNOWN_COST;
 
 void pva_operation_cost_add(PvaOperationCost *sum, const PvaOperationCost *more) {
   *sum = (PvaOperationCost){pva_add(sum->code_bytes, more->code_bytes),
@@ -16,7 +15,14 @@ void pva_operation_cost_add(PvaOperationCost *sum, const PvaOperationCost *more)
                             pva_add(sum->time, more->time),
                             pva_add(sum->flops, more->flops),
                             pva_add(sum->memory_bytes, more->memory_bytes),
-                            pva_add(sum->n_steps, more->n_steps)};
+                            pva_add(sum->n_steps, more->n_steps),
+                            pva_add(sum->bytes_accessed, more->bytes_accessed),
+                            sum->lacks_flops || more->lacks_flops,
+                            sum->lacks_bytes_accessed || more->lacks_bytes_accessed};
+  if (sum->lacks_flops && sum->flops == 0)
+    sum->flops = PVA_MISSING;
+  if (sum->lacks_bytes_accessed && sum->bytes_accessed == 0)
+    sum->bytes_accessed = PVA_MISSING;
 }
 
 guint32 pva_operations_index(const PvaOperations *operations, guint32 context) {
@@ -150,7 +156,7 @@ static void charge_programs(Survey *survey) {
         &operation->cost, &(PvaOperationCost){cost->own.code_bytes, pva_multiply(cost->own.estimated, cost->passes),
                                               tree_times->times[id].self,
                                               survey->graph ? PVA_MISSING : pva_multiply(cost->own.flops, cost->passes),
-                                              PVA_MISSING, is_step});
+                                              PVA_MISSING, is_step, PVA_MISSING});
     if (result->of_program[id] < result->n_operations)
       operation->program = MIN(operation->program, id);
   }
@@ -166,23 +172,33 @@ static void charge_nodes(Survey *survey) {
   PvaOperations *result = survey->result;
   for (guint32 id = 0; id < survey->graph->nodes->len; id++) {
     const PvaNode *node = pva_graph_node(survey->graph, id);
-    if (pva_graph_computation(survey->graph, node->computation)->is_inner)
+    if (result->workload ? node->program == PVA_NONE
+                         : pva_graph_computation(survey->graph, node->computation)->is_inner)
       continue;
     guint32 index = node->program < result->n_programs ? result->of_program[node->program]
                                                        : pva_operations_index(result, node->context);
-    result->operations[index].cost.flops = pva_add(result->operations[index].cost.flops, pva_node_total_flops(node));
+    PvaOperationCost cost = unknown_cost;
+    cost.flops = pva_workload_total(result->workload, node, node->flops);
+    cost.bytes_accessed = pva_workload_total(result->workload, node, node->bytes_accessed);
+    cost.lacks_flops = cost.flops == PVA_MISSING;
+    cost.lacks_bytes_accessed = cost.bytes_accessed == PVA_MISSING;
+    pva_operation_cost_add(&result->operations[index].cost, &cost);
   }
 }
 
 static void charge_tensors(Survey *survey) {
   const PvaTensors *tensors = pva_report_tensors(survey->report, NULL);
-  const PvaLiveness *liveness = tensors && survey->tiles ? pva_report_liveness(survey->report, NULL) : NULL;
+  gboolean has_tiles = pva_report_has(survey->report, PVA_HAS_TILES);
+  const PvaIdSet *tiles = has_tiles ? survey->tiles : NULL;
+  const PvaLiveness *liveness = tensors && tiles ? pva_report_liveness(survey->report, NULL) : NULL;
   g_autofree gint64 *on_tiles =
-      liveness ? pva_tensors_live_bytes(tensors, liveness, survey->tiles, PVA_NONE, PVA_ANY_LIVE) : NULL;
-  for (guint32 id = 0; tensors && (on_tiles || !survey->tiles) && id < tensors->tensors->len; id++) {
+      liveness ? pva_tensors_live_bytes(tensors, liveness, tiles, PVA_NONE, PVA_ANY_LIVE) : NULL;
+  /* Devices without tiles all hold the same, and the other figures are of one of them. */
+  guint32 n_copies = has_tiles ? 1 : pva_report_target(survey->report)->n_devices;
+  for (guint32 id = 0; tensors && (on_tiles || !tiles) && id < tensors->tensors->len; id++) {
     const PvaTensor *tensor = &g_array_index(tensors->tensors, PvaTensor, id);
     PvaOperationCost *cost = &survey->result->operations[pva_operations_index(survey->result, tensor->context)].cost;
-    cost->memory_bytes = pva_add(cost->memory_bytes, on_tiles ? on_tiles[id] : tensor->bytes);
+    cost->memory_bytes = pva_add(cost->memory_bytes, on_tiles ? on_tiles[id] : tensor->bytes / n_copies);
   }
 }
 
@@ -192,9 +208,10 @@ static void sum_total(PvaOperations *result) {
   *total = unknown_cost;
   for (guint32 i = 0; i <= result->n_operations; i++)
     pva_operation_cost_add(total, &result->operations[i].cost);
-  PvaOperationCost zero = {pva_multiply(total->code_bytes, 0),   pva_multiply(total->estimated, 0),
-                           pva_multiply(total->time, 0),         pva_multiply(total->flops, 0),
-                           pva_multiply(total->memory_bytes, 0), pva_multiply(total->n_steps, 0)};
+  PvaOperationCost zero = {pva_multiply(total->code_bytes, 0),    pva_multiply(total->estimated, 0),
+                           pva_multiply(total->time, 0),          pva_multiply(total->flops, 0),
+                           pva_multiply(total->memory_bytes, 0),  pva_multiply(total->n_steps, 0),
+                           pva_multiply(total->bytes_accessed, 0)};
   for (guint32 i = 0; i <= result->n_operations; i++)
     pva_operation_cost_add(&result->operations[i].cost, &zero);
 }
@@ -246,6 +263,7 @@ static PvaOperations *operations_new(PvaReport *report, const char *layer, const
   result->strings = pva_strings_new();
   result->layer = pva_strings_keep(result->strings, layer);
   result->by_context = g_hash_table_new(NULL, NULL);
+  result->workload = pva_report_workload(report);
   result->n_programs = tree_times ? tree_times->programs->n_programs : 0;
   result->of_program = g_new0(guint32, result->n_programs + 1);
   if (!by_name && !(result->debug = pva_report_debug(report, error)))

@@ -4,6 +4,7 @@
  * Where the calls of a layer nest, the outermost is the operation; but every node of the report's own graph is one. */
 #pragma once
 
+#include "pva/analysis/program/workload.h"
 #include "pva/base/align.h"
 #include "pva/model/debug/debug.h"
 
@@ -17,9 +18,15 @@ typedef struct {
   gint64 estimated;    /* cycles, in one pass through the program; see PvaProgramCost */
   gint64 time;         /* measured, over the whole trace, in the target's time unit */
   gint64 flops;        /* in one pass through the program */
-  gint64 memory_bytes; /* of the variables that it made, on all tiles */
+  gint64 memory_bytes; /* of the variables that it made, on all tiles; on one device, where those have no tiles */
   gint64 n_steps;
+  gint64 bytes_accessed; /* in one pass through the program */
+  /* Some of these are not known. Where the rest add up to 0, the figure is missing. */
+  gboolean lacks_flops, lacks_bytes_accessed;
 } PvaOperationCost;
+
+#define PVA_UNKNOWN_COST                                                                                               \
+  { PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING }
 
 void pva_operation_cost_add(PvaOperationCost *sum, const PvaOperationCost *more);
 
@@ -43,6 +50,7 @@ typedef struct {
   guint32 *of_program;          /* the index of each program's operation, or of the rest */
   guint n_overflows;            /* executions that the times leave out */
   gboolean lacks_set_estimates; /* see PvaCosts */
+  const PvaWorkload *workload;  /* may be NULL */
   const PvaDebug *debug;
   GHashTable *by_context;
   PvaStrings *strings;

@@ -6,11 +6,11 @@
 
 #define MAX_SCOPE_DEPTH 64
 
-enum { CODE, ESTIMATED, TIME, FLOPS, MEMORY, STEPS, N_FIGURES };
+enum { CODE, ESTIMATED, TIME, FLOPS, ACCESSED, MEMORY, STEPS, N_FIGURES };
 
 static gint64 figure_of(const PvaOperationCost *cost, guint figure) {
-  return (gint64[]){
-      cost->code_bytes, cost->estimated, cost->time, cost->flops, cost->memory_bytes, cost->n_steps}[figure];
+  return (gint64[]){cost->code_bytes,     cost->estimated,    cost->time,   cost->flops,
+                    cost->bytes_accessed, cost->memory_bytes, cost->n_steps}[figure];
 }
 
 /* An operation or a group of them. */
@@ -41,7 +41,7 @@ static void item_free(gpointer data) {
 }
 
 static Item *item_new(const char *name, gboolean is_group) {
-  static const PvaOperationCost none = {PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING};
+  static const PvaOperationCost none = PVA_UNKNOWN_COST;
   Item *item = g_new(Item, 1);
   *item = (Item){name, {PVA_NONE, PVA_NONE}, {FALSE, FALSE}, {none, none}};
   if (is_group) {
@@ -246,6 +246,7 @@ static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
       {pva_unit_key(builder->time_unit), pva_unit_measured_title(builder->time_unit), builder->time_unit,
        PVA_COLUMN_SUM},
       {"flops", N_("FLOPs"), PVA_UNIT_FLOPS, PVA_COLUMN_SUM},
+      {"bytes_accessed", N_("Bytes accessed"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"memory_bytes", N_("Memory"), PVA_UNIT_BYTES, PVA_COLUMN_SUM},
       {"steps", N_("Steps"), PVA_UNIT_COUNT, PVA_COLUMN_SUM | PVA_COLUMN_OPTIONAL},
   };
@@ -280,6 +281,21 @@ static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
   return table;
 }
 
+static void note_workload(PvaTable *table, const PvaWorkload *workload, gboolean has_time) {
+  g_autoptr(GString) note =
+      g_string_new(has_time ? _("Time is over the whole trace; FLOPs and bytes are for one run on one device.")
+                            : _("FLOPs and bytes are for one run on one device."));
+  if (workload->n_unknown)
+    g_string_append_printf(g_string_append_c(note, ' '),
+                           ngettext("The FLOPs of %u operation are not known, and sums leave them out.",
+                                    "The FLOPs of %u operations are not known, and sums leave them out.",
+                                    workload->n_unknown),
+                           workload->n_unknown);
+  if (pva_workload_note(workload))
+    g_string_append_printf(note, " %s", pva_workload_note(workload));
+  pva_table_set_note(table, "%s", note->str);
+}
+
 static void add_note(const Builder *builder, const char *failure) {
   PvaTable *table = builder->matched->tables[0];
   const PvaOperations *a = builder->sides[0];
@@ -292,6 +308,8 @@ static void add_note(const Builder *builder, const char *failure) {
     pva_table_set_note(table, _("The estimates leave out compute sets, for which the report has none."));
   else if (builder->figures[TIME] != PVA_NONE && builder->figures[ESTIMATED] != PVA_NONE)
     pva_table_set_note(table, _("Measured over the whole trace; estimated for one pass through the program."));
+  else if ((a ? a : b)->workload)
+    note_workload(table, (a ? a : b)->workload, builder->figures[TIME] != PVA_NONE);
   else if (builder->figures[TIME] != PVA_NONE)
     pva_table_set_note(table, _("Time is over the whole trace; FLOPs are for one run."));
 }

@@ -7,6 +7,7 @@
 #include "pva/model/categories.h"
 #include "pva/model/debug/debug.h"
 #include "pva/model/memory.h"
+#include "pva/model/modules.h"
 #include "pva/model/programs.h"
 #include "pva/model/tensors.h"
 
@@ -35,7 +36,7 @@ static const Stage groups[PVA_N_PREFETCH_GROUPS][9] = {
      {&pva_outline_part},
      {.load = load_operations},
      {&pva_plain_layout_part}},
-    {{&pva_tensors_part}, {&pva_debug_part}, {.load = load_graph}},
+    {{&pva_tensors_part}, {&pva_debug_part}, {.load = load_graph}, {&pva_modules_part}},
 };
 
 void pva_prefetch(const PvaQuestion *question, guint group, GCancellable *cancellable) {

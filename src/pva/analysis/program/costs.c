@@ -41,7 +41,8 @@ static PvaCost read_cost(Reading *reading, guint32 id) {
   PvaReport *report = reading->report;
   const PvaProgram *program = &reading->programs->programs[id];
   const PvaNode *node = pva_graph_find_program(reading->graph, id);
-  PvaCost cost = {own_control_bytes(reading, id), PVA_MISSING, node ? node->flops : PVA_MISSING};
+  PvaCost cost = {own_control_bytes(reading, id), PVA_MISSING, node ? node->flops : PVA_MISSING,
+                  node && node->flops == PVA_MISSING};
   gboolean exchanges = pva_program_moves_data(program) || program->type == PVA_PROGRAM_CODE_COPY;
   if (exchanges)
     cost.code_bytes =
@@ -76,11 +77,15 @@ static void add_up(PvaCosts *costs, const PvaPrograms *programs, guint32 id, gui
     below.estimated =
         is_choice(program) ? MAX(below.estimated, cost.estimated) : pva_add(below.estimated, cost.estimated);
     below.flops = is_choice(program) ? MAX(below.flops, cost.flops) : pva_add(below.flops, cost.flops);
+    below.lacks_flops |= cost.lacks_flops;
   }
   PvaCost own = costs->programs[id].own;
   costs->programs[id].total = (PvaCost){pva_add(own.code_bytes, below.code_bytes),
                                         pva_add(own.estimated, pva_multiply(below.estimated, rounds_of(program))),
-                                        pva_add(own.flops, pva_multiply(below.flops, rounds_of(program)))};
+                                        pva_add(own.flops, pva_multiply(below.flops, rounds_of(program))),
+                                        own.lacks_flops || below.lacks_flops};
+  if (costs->programs[id].total.lacks_flops && costs->programs[id].total.flops == 0)
+    costs->programs[id].total.flops = PVA_MISSING;
   costs->order[costs->n_programs++] = id;
 }
 

@@ -4,9 +4,10 @@
 #include "pva/model/programs.h"
 
 typedef struct {
-  gint64 code_bytes; /* control and exchange code on all tiles; vertex code is shared, and so is not in here */
-  gint64 estimated;  /* cycles of the slowest tile, in one execution */
-  gint64 flops;      /* in one execution */
+  gint64 code_bytes;    /* control and exchange code on all tiles; vertex code is shared, and so is not in here */
+  gint64 estimated;     /* cycles of the slowest tile, in one execution */
+  gint64 flops;         /* in one execution */
+  gboolean lacks_flops; /* those of some operation are not known; if the rest have none, `flops` is missing */
 } PvaCost;
 
 typedef struct {

@@ -126,10 +126,10 @@ static void add_data(PvaSelection *selection, const PvaIdSet *tiles, PvaFacts *f
 
 static gint64 count_flops(PvaSelection *selection, const PvaIdSet *tiles) {
   const PvaGraph *graph = pva_report_graph(selection->report, NULL);
-  gint64 flops = PVA_MISSING;
+  gint64 flops = graph ? 0 : PVA_MISSING;
   for (guint i = 0; graph && i < selection->ids->len; i++) {
     const PvaNode *node = pva_graph_find_program(graph, pva_selection_id(selection, i));
-    flops = pva_add(flops, node ? node->flops : PVA_MISSING);
+    flops = node ? pva_add_bounded(flops, node->flops) : flops;
   }
   return graph || !pva_report_has(selection->report, PVA_HAS_FLOPS) ? flops
                                                                     : read_spread(selection, PVA_SUM_FLOPS, tiles).sum;

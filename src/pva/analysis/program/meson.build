@@ -9,5 +9,6 @@ pva_sources += files(
   'selected-programs.c',
   'matched-table.c',
   'tree.c',
+  'workload.c',
   'tree-search.c',
 )

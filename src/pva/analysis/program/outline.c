@@ -88,7 +88,7 @@ const PvaOutline *pva_report_outline(PvaReport *report, GError **error) {
 PvaOutline *pva_outline_excerpt(const PvaOutline *whole, const PvaIdSet *programs) {
   PvaOutline *excerpt = outline_new();
   g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-  guint16 kept_above[PVA_MAX_NESTING + 2] = {0};
+  guint16 kept_above[PVA_MAX_PROGRAM_DEPTH + 2] = {0};
   for (guint32 i = 0; i < whole->nodes->len; i++) {
     const PvaOutlineNode *node = pva_outline_node(whole, i);
     gboolean is_kept =

@@ -15,8 +15,8 @@ typedef struct {
   PvaOutline *excerpt;
   PvaReport *report;
   /* Of the nodes on the way to the current one, by depth: */
-  guint32 path[PVA_MAX_NESTING + 1];
-  double shares[PVA_MAX_NESTING + 1];
+  guint32 path[PVA_MAX_PROGRAM_DEPTH + 1];
+  double shares[PVA_MAX_PROGRAM_DEPTH + 1];
 } Side;
 
 typedef struct {

@@ -1,8 +1,11 @@
 #include "pva/analysis/summary/summary.h"
 
+#include "pva/analysis/program/workload.h"
+
 #include "pva/base/table-join.h"
 #include "pva/io/json-file.h"
 #include "pva/model/memory.h"
+#include "pva/model/modules.h"
 #include "pva/model/trace/runs.h"
 
 static void add_known_number(PvaFacts *facts, const char *label, PvaUnit unit, gint64 number) {
@@ -19,6 +22,16 @@ static const char *on_or_off(gint64 flag) {
   return flag == PVA_MISSING ? NULL : flag ? C_("setting", "On") : _("Off");
 }
 
+static void add_device(PvaFacts *facts, const PvaDevice *device) {
+  add_known_text(facts, _("Device"), device->name);
+  add_known_number(facts, _("Memory per device"), PVA_UNIT_BYTES, pva_device_space(device, 0)->bytes_per_tile);
+  if (device->spaces->len > 1)
+    pva_facts_heading(facts, _("Allocated in each memory space"));
+  for (guint n = 0; device->spaces->len > 1 && n < device->spaces->len; n++)
+    pva_facts_number(facts, pva_device_space(device, n)->name, PVA_UNIT_BYTES,
+                     pva_device_space(device, n)->allocated_bytes);
+}
+
 static void add_target(PvaFacts *facts, PvaReport *report) {
   const PvaTarget *target = pva_report_target(report);
   gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
@@ -26,8 +39,10 @@ static void add_target(PvaFacts *facts, PvaReport *report) {
   add_known_text(facts, _("Type"), target->type);
   add_known_text(facts, _("Architecture"), target->architecture);
   pva_facts_number(facts, pva_word(report, PVA_WORD_DEVICES), PVA_UNIT_COUNT, target->n_devices);
-  if (target->device.kind != PVA_DEVICE_IPU)
+  if (target->device.kind != PVA_DEVICE_IPU) {
+    add_device(facts, &target->device);
     return;
+  }
   pva_facts_number(facts, _("Tiles per IPU"), PVA_UNIT_COUNT, has_tiles ? target->tiles_per_device : PVA_MISSING);
   pva_facts_number(facts, _("Tiles"), PVA_UNIT_COUNT, has_tiles ? target->n_tiles : PVA_MISSING);
   pva_facts_number(facts, _("Memory per tile"), PVA_UNIT_BYTES, pva_target_bytes_per_tile(target));
@@ -98,6 +113,18 @@ static void add_files(PvaFacts *facts, const PvaOverview *overview) {
   }
 }
 
+static void add_workload(PvaFacts *facts, const PvaWorkload *workload) {
+  if (!workload)
+    return;
+  pva_facts_heading(facts, _("Work"));
+  pva_facts_number(facts, _("FLOPs per run and device"), PVA_UNIT_FLOPS, workload->flops);
+  pva_facts_number(facts, _("Bytes accessed per run and device"), PVA_UNIT_BYTES, workload->bytes_accessed);
+  if (workload->n_unknown)
+    pva_facts_number(facts, _("Operations whose FLOPs are not known"), PVA_UNIT_COUNT, workload->n_unknown);
+  if (pva_workload_note(workload))
+    pva_facts_text(facts, NULL, pva_workload_note(workload));
+}
+
 PvaFacts *pva_summary_facts(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   const PvaOverview *overview = pva_report_overview(report);
   PvaFacts *facts = pva_facts_new();
@@ -107,6 +134,7 @@ PvaFacts *pva_summary_facts(PvaReport *report, const PvaQuery *query, GCancellab
     pva_facts_heading(facts, "%s", _("All runs and waits"));
     add_trace_length(facts, report);
   }
+  add_workload(facts, pva_report_workload(report));
   if (overview->extras)
     pva_facts_append(facts, overview->extras);
   add_origin(facts, overview);
@@ -119,6 +147,9 @@ static void add_memory_headlines(PvaFacts *facts, PvaReport *report, const PvaMe
   PvaLink tile = PVA_LINK(TILE, memory->worst_tile);
   if (!pva_report_has(report, PVA_HAS_TILES)) {
     pva_facts_number(facts, _("Allocated per device"), PVA_UNIT_BYTES, worst)->link = tile;
+    if (memory->capacity != PVA_MISSING)
+      pva_facts_text(facts, _("Fits in memory"), memory->n_tiles_over ? _("No") : _("Yes"))->ink =
+          memory->n_tiles_over ? PVA_INK_WORSE : PVA_INK_BETTER;
     return;
   }
   if (memory->n_tiles_over || (memory->capacity != PVA_MISSING && worst != PVA_MISSING)) {
@@ -155,6 +186,28 @@ static char *format_start(gint64 epoch_microseconds) {
   g_autoptr(GDateTime) time =
       epoch_microseconds > 0 ? g_date_time_new_from_unix_utc(epoch_microseconds / G_USEC_PER_SEC) : NULL;
   return time ? g_date_time_format(time, "%F %T UTC") : NULL;
+}
+
+PvaTable *pva_summary_modules(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  static const PvaColumn columns[] = {
+      {"name", N_("Module"), PVA_UNIT_TEXT, PVA_COLUMN_KEY | PVA_COLUMN_WIDE},
+      {"id", N_("Number"), PVA_UNIT_ID},
+      {"bytes", N_("Memory"), PVA_UNIT_BYTES},
+      {"nanoseconds", N_("Time of all runs"), PVA_UNIT_NANOSECONDS},
+      {"runs", N_("Runs"), PVA_UNIT_COUNT},
+  };
+  const PvaModules *modules = pva_report_overview(report)->module ? pva_report_modules(report, error) : NULL;
+  if (!modules && pva_report_overview(report)->module)
+    return NULL;
+  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint n = 0; modules && n < modules->modules->len; n++) {
+    const PvaModule *module = pva_modules_nth(modules, n);
+    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(module->name), PVA_NUMBER(module->id), PVA_NUMBER(module->bytes),
+                  PVA_NUMBER(module->nanoseconds), PVA_NUMBER(module->n_runs))
+        ->marked = module->is_open;
+  }
+  pva_table_sort(table, pva_table_find_column(table, "bytes"), TRUE);
+  return table;
 }
 
 PvaTable *pva_summary_run_times(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {

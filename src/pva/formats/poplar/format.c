@@ -51,7 +51,7 @@ static PvaFileRole recognise(const char *path) {
   return kind == OTHER ? PVA_ROLE_NONE : kind == SHARED ? PVA_ROLE_COMPANION : PVA_ROLE_REPORT;
 }
 
-static PvaReport *open_folder(const PvaFolder *folder, GError **error) {
+static PvaReport *open_folder(const PvaFolder *folder, const PvaSelector *selector, GError **error) {
   GError *failure = NULL;
   PvaReport *report = pop_open_folder(folder, &failure);
   if (failure)
@@ -101,7 +101,7 @@ static PvaReport *open_archive(const PvaFolder *folder, const char *path, GError
   return prefer_profile(archive, pop_open_folder(folder, NULL), pop_archive_matches);
 }
 
-static PvaReport *open_file(const PvaFolder *folder, const char *path, GError **error) {
+static PvaReport *open_file(const PvaFolder *folder, const char *path, const PvaSelector *selector, GError **error) {
   Kind kind = kind_of(path);
   if (kind == PROFILE)
     return pop_profile_open(path, NULL, error);
@@ -110,7 +110,7 @@ static PvaReport *open_file(const PvaFolder *folder, const char *path, GError **
   g_autofree char *profile = kind == JOURNAL ? find_named_profile(folder, path) : NULL;
   GError *failure = NULL;
   PvaReport *report = profile          ? pop_profile_open(profile, NULL, &failure)
-                      : kind == SHARED ? open_folder(folder, &failure)
+                      : kind == SHARED ? open_folder(folder, selector, &failure)
                                        : NULL;
   g_autofree char *name = g_filename_display_name(path);
   if (failure)
@@ -137,7 +137,8 @@ static PvaFileRole recognise_legacy(const char *path) {
   return g_strv_contains(legacy_names, name) ? PVA_ROLE_REPORT : PVA_ROLE_NONE;
 }
 
-static PvaReport *refuse_legacy_file(const PvaFolder *folder, const char *path, GError **error) {
+static PvaReport *refuse_legacy_file(const PvaFolder *folder, const char *path, const PvaSelector *selector,
+                                     GError **error) {
   g_autofree char *name = g_filename_display_name(path);
   pva_fail(error, PVA_ERROR_NOT_A_REPORT,
            _("“%s” is in the old JSON or CBOR profile format, which Tilescope does not read. Profile again with Poplar "
@@ -146,11 +147,11 @@ static PvaReport *refuse_legacy_file(const PvaFolder *folder, const char *path, 
   return NULL;
 }
 
-static PvaReport *refuse_legacy_folder(const PvaFolder *folder, GError **error) {
+static PvaReport *refuse_legacy_folder(const PvaFolder *folder, const PvaSelector *selector, GError **error) {
   for (const char *const *name = legacy_names; *name; name++) {
     g_autofree char *path = pva_folder_find(folder, *name);
     if (path && !is_empty(path))
-      return refuse_legacy_file(folder, path, error);
+      return refuse_legacy_file(folder, path, selector, error);
   }
   return NULL;
 }

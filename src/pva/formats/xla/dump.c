@@ -1,20 +1,23 @@
 #include "pva/formats/xla/dump.h"
 
+#include "pva/formats/xla/device.h"
 #include "pva/formats/xla/reader.h"
+#include "pva/formats/xla/siblings.h"
+#include "pva/formats/xla/spaces.h"
 #include "pva/io/text-file.h"
 #include "pva/model/trace/trace.h"
 
-#define ASSIGNMENT_ENDING "-buffer-assignment.txt"
 #define RANGES_ENDING "-live-range.txt"
 #define MEMORY_FEATURES (PVA_HAS_MEMORY | PVA_HAS_CATEGORIES | PVA_HAS_VARIABLES | PVA_HAS_LIVENESS)
 
 static HloModule *read_module(XlaChoice *choice, HloAssignment **assignment, GError **passed_over, GError **error) {
   if (choice->path)
-    return xla_read_module(choice->path, assignment, error);
+    return xla_read_module(choice->path, choice->module->nth, assignment, error);
   for (guint format = 0; format < XLA_N_FORMATS; format++) {
     choice->path = choice->stage->paths[format];
     HloModule *module =
-        choice->path ? xla_read_module(choice->path, assignment, *passed_over ? NULL : passed_over) : NULL;
+        choice->path ? xla_read_module(choice->path, choice->module->nth, assignment, *passed_over ? NULL : passed_over)
+                     : NULL;
     if (module)
       return module;
   }
@@ -24,7 +27,7 @@ static HloModule *read_module(XlaChoice *choice, HloAssignment **assignment, GEr
 
 static char *find_beside(const XlaChoice *choice, const char *start, const char *ending) {
   g_autofree char *name = g_strconcat(start, ending, NULL);
-  return pva_folder_find(choice->folder, name);
+  return pva_folder_find(choice->survey->folder, name);
 }
 
 /* Prefers the text, which states live ranges, to the protobuf, whose assignment `*assignment` may hold already.
@@ -34,7 +37,7 @@ static char *read_assignment(const XlaChoice *choice, const HloModule *module, H
   XlaFormat format = xla_format_of(choice->path);
   if (format == XLA_DOT)
     return NULL;
-  g_autofree char *buffers = find_beside(choice, choice->stage->stem, ASSIGNMENT_ENDING);
+  g_autofree char *buffers = find_beside(choice, choice->stage->stem, XLA_ASSIGNMENT_ENDING);
   g_autofree char *ranges = find_beside(choice, choice->stage->stem, RANGES_ENDING);
   g_autoptr(HloAssignment) stated = buffers ? xla_read_assignment(buffers, module, failure) : NULL;
   if (stated && ranges && stated->steps->len == 0)
@@ -42,7 +45,7 @@ static char *read_assignment(const XlaChoice *choice, const HloModule *module, H
   gboolean is_complete = stated && stated->steps->len;
   const char *proto = choice->stage->paths[XLA_PROTO];
   if (!is_complete && format == XLA_TEXT && proto && choice->stage->kind == XLA_FINAL) {
-    g_autoptr(HloModule) twin = xla_read_module(proto, assignment, NULL);
+    g_autoptr(HloModule) twin = xla_read_module(proto, 0, assignment, NULL);
     if (*assignment)
       hlo_assignment_rebind(*assignment, twin, module);
   }
@@ -68,74 +71,6 @@ static void add_options(PvaOverview *overview, const char *path) {
   }
 }
 
-static char *full_title(const XlaStage *stage) {
-  return stage->kind == XLA_LOOSE ? g_strdup(stage->title) : g_strdup_printf("%s: %s", stage->module, stage->title);
-}
-
-/* Every stage of the open module, and the last of each other. Returns the number of modules. */
-static guint list_siblings(PvaReport *report, const XlaChoice *choice) {
-  PvaOverview *overview = pva_report_edit_overview(report);
-  XlaDump *dump = xla_dump(report);
-  guint n_modules = 0;
-  for (guint n = 0; n < choice->catalog->len; n++) {
-    const XlaStage *stage = choice->catalog->pdata[n];
-    gboolean is_same_module = g_str_equal(stage->module, choice->stage->module);
-    gboolean is_last = xla_catalog_is_last(choice->catalog, n);
-    n_modules += is_last;
-    if (!is_same_module && !is_last)
-      continue;
-    /* Stages are compared in one format, since a drawing leaves things out. */
-    const char *alike = is_same_module ? stage->paths[xla_format_of(choice->path)] : NULL;
-    const char *path = pva_strings_keep_path(overview->strings, alike ? alike : xla_stage_path(stage));
-    g_autofree char *title = full_title(stage);
-    g_array_append_vals(overview->siblings, &(PvaSibling){pva_strings_keep(overview->strings, title), path}, 1);
-    if (stage == choice->stage)
-      dump->stage = dump->stages->len;
-    if (is_same_module)
-      g_array_append_vals(dump->stages, &(PvaStage){pva_strings_keep(overview->strings, stage->title), path}, 1);
-  }
-  if (overview->siblings->len == 1)
-    g_array_set_size(overview->siblings, 0);
-  if (dump->stages->len == 1)
-    g_array_set_size(dump->stages, 0);
-  return n_modules;
-}
-
-static void describe_choice(PvaReport *report, const XlaChoice *choice) {
-  PvaOverview *overview = pva_report_edit_overview(report);
-  const XlaStage *stage = choice->stage;
-  guint n_modules = list_siblings(report, choice);
-  overview->path = pva_strings_keep_path(overview->strings, choice->path);
-  if (stage->kind == XLA_LOOSE || (!choice->is_picked && stage != xla_catalog_pick(choice->catalog))) {
-    g_autofree char *title = full_title(stage);
-    overview->title = pva_strings_keep(overview->strings, title);
-  }
-  g_autofree char *back_end = g_ascii_strup(stage->back_end, -1);
-  if (*back_end)
-    overview->target.type = pva_strings_keep(overview->strings, g_str_has_suffix(back_end, "GPU") ? "GPU" : back_end);
-  for (PvaDeviceKind kind = PVA_DEVICE_GPU; kind < PVA_N_DEVICE_KINDS; kind++)
-    if (g_strcmp0(overview->target.type, pva_device_kind_name(kind)) == 0)
-      overview->target.device.kind = kind;
-  if (g_str_has_suffix(back_end, "_GPU")) {
-    g_autofree char *architecture = g_strndup(stage->back_end, strlen(back_end) - strlen("_GPU"));
-    overview->target.architecture = pva_strings_keep(overview->strings, architecture);
-  }
-  PvaFacts *facts = overview->extras;
-  pva_facts_heading(facts, _("Dump"));
-  pva_facts_text(facts, _("Open module"), stage->module);
-  pva_facts_text(facts, _("Stage"), stage->kind == XLA_LOOSE ? NULL : stage->title);
-  pva_facts_number(facts, _("Modules in the folder"), PVA_UNIT_COUNT, n_modules);
-  if (!choice->is_picked || stage->kind == XLA_LOOSE)
-    return;
-  if (stage->kind == XLA_FINAL)
-    pva_facts_text(facts, NULL, _("Tilescope picked the final graph of the largest module."));
-  else
-    pva_report_warn(report,
-                    _("The largest module, %s, has no final graph, so this is its last stage. Its compilation may "
-                      "have failed, or may still be running."),
-                    stage->module);
-}
-
 static void explain_absence(PvaReport *report, guint features, const char *reason) {
   for (guint feature = 1; feature <= features; feature <<= 1)
     if (features & feature && !pva_report_has(report, feature))
@@ -151,7 +86,10 @@ static void note_failure(PvaReport *report, const GError *failure, guint feature
 }
 
 static void explain_choice(PvaReport *report, const XlaChoice *choice) {
-  if (choice->stage->kind != XLA_FINAL && choice->stage->kind != XLA_LOOSE)
+  if (choice->stage->kind == XLA_LATE)
+    explain_absence(report, MEMORY_FEATURES | PVA_HAS_TRACE,
+                    _("Buffers and times are shown with the module’s final graph. Open that, or the dump’s folder."));
+  else if (choice->stage->kind != XLA_FINAL && choice->stage->kind != XLA_LOOSE)
     explain_absence(report, MEMORY_FEATURES | PVA_HAS_TRACE,
                     _("This is an early stage of the module, before it has buffers or can run. Open its final graph, "
                       "or the dump’s folder."));
@@ -161,57 +99,59 @@ static void explain_choice(PvaReport *report, const XlaChoice *choice) {
                       "--xla_dump_hlo_as_text to XLA_FLAGS."));
 }
 
-static void cancel_report(GCancellable *cancellable, gpointer report) {
-  pva_report_cancel(report);
-}
-
 /* A trace is read when it is needed, but one that the user named is read at once, to refuse it if it is damaged. */
 static void read_named_trace(PvaReport *report, GError **failure) {
-  GCancellable *opening = g_cancellable_get_current();
-  gulong handler = opening ? g_cancellable_connect(opening, G_CALLBACK(cancel_report), report, NULL) : 0;
+  gulong handler = xla_follow_cancellation(report);
   if (!*failure && !pva_report_trace(report, failure) && g_error_matches(*failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED)) {
     pva_report_warn_of(report, *failure);
     g_clear_error(failure);
   }
-  g_cancellable_disconnect(opening, handler);
+  g_cancellable_disconnect(g_cancellable_get_current(), handler);
 }
 
 PvaReport *xla_dump_open(XlaChoice choice, GError **error) {
   g_autoptr(GError) passed_over = NULL;
   g_autoptr(GError) assignment_failure = NULL;
   g_autoptr(GError) trace_failure = NULL;
+  g_autoptr(XlaSurvey) survey = choice.survey;
   HloAssignment *assignment = NULL;
   HloModule *module = read_module(&choice, &assignment, &passed_over, error);
   if (!module)
     return NULL;
   g_autofree char *buffers = read_assignment(&choice, module, &assignment, &assignment_failure);
   gboolean has_run = choice.stage->kind == XLA_FINAL || (choice.stage->kind == XLA_LOOSE && assignment);
-  const char *trace = has_run ? choice.trace : NULL;
-  PvaReport *report =
-      xla_report_new(module, assignment, trace ? pva_file_open_packed(trace, &trace_failure) : NULL, error);
-  if (!report)
+  const char *trace = has_run ? choice.survey->trace : NULL;
+  g_autoptr(PvaReport) report =
+      xla_report_new(module, assignment, trace ? pva_file_open_packed(trace, &trace_failure) : NULL,
+                     g_steal_pointer(&survey), choice.module);
+  PvaOverview *overview = pva_report_edit_overview(report);
+  xla_describe_device(overview, choice.survey->folder, choice.survey->catalog, choice.stage, module);
+  if (!xla_choose_space(overview, assignment, choice.selector->space, error))
     return NULL;
-  gboolean is_trace_named = choice.named && g_strcmp0(choice.named, choice.trace) == 0;
+  if (assignment)
+    hlo_assignment_finish(assignment, module);
+  if (!xla_fill_overview(report, error))
+    return NULL;
+  gboolean is_trace_named = choice.named && g_strcmp0(choice.named, choice.survey->trace) == 0;
   if (is_trace_named)
     read_named_trace(report, &trace_failure);
   gboolean is_assignment_named =
-      choice.named && (strstr(choice.named, ASSIGNMENT_ENDING) || strstr(choice.named, RANGES_ENDING));
+      choice.named && (strstr(choice.named, XLA_ASSIGNMENT_ENDING) || strstr(choice.named, RANGES_ENDING));
   const GError *refusal = is_trace_named ? trace_failure : is_assignment_named ? assignment_failure : NULL;
   if (refusal) {
     g_propagate_error(error, g_error_copy(refusal));
-    pva_report_unref(report);
     return NULL;
   }
   explain_choice(report, &choice);
   note_failure(report, passed_over, 0);
   note_failure(report, assignment_failure, MEMORY_FEATURES);
   note_failure(report, trace_failure, PVA_HAS_TRACE);
-  describe_choice(report, &choice);
-  PvaOverview *overview = pva_report_edit_overview(report);
-  g_autofree char *options = find_beside(&choice, choice.stage->module, ".debug_options");
+  xla_describe_choice(report, &choice);
+  g_autofree char *options =
+      xla_catalog_find_companion(choice.survey->catalog, choice.survey->folder, choice.stage, ".debug_options");
   add_options(overview, options);
   pva_overview_add_file(overview, _("HLO module"), choice.path);
   pva_overview_add_file(overview, _("Buffer assignment"), buffers);
   pva_overview_add_file(overview, _("Trace"), trace);
-  return report;
+  return g_steal_pointer(&report);
 }

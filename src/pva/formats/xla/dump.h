@@ -1,17 +1,19 @@
 /* Reads one stage of a dump, with the files that go with it. */
 #pragma once
 
-#include "pva/formats/xla/catalog.h"
+#include "pva/formats/selector.h"
+#include "pva/formats/xla/survey.h"
 #include "pva/model/report.h"
 
 typedef struct {
-  const PvaFolder *folder;
-  const GPtrArray *catalog;
+  XlaSurvey *survey;
+  const XlaModule *module;
   const XlaStage *stage;
   const char *path;   /* the stage's file; NULL to take the first that is sound */
-  const char *trace;  /* NULL for none */
   gboolean is_picked; /* the user named no module */
   const char *named;  /* a companion that the user named, and that must then be readable; or NULL */
+  const PvaSelector *selector;
 } XlaChoice;
 
+/* Takes the survey. */
 PvaReport *xla_dump_open(XlaChoice choice, GError **error);

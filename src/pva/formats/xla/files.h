@@ -3,6 +3,8 @@
 
 #include "pva/formats/xla/hlo/assignment.h"
 
+#define XLA_ASSIGNMENT_ENDING "-buffer-assignment.txt"
+
 /* In order of preference. */
 typedef enum { XLA_TEXT, XLA_PROTO, XLA_DOT, XLA_N_FORMATS } XlaFormat;
 
@@ -11,7 +13,8 @@ XlaFormat xla_format_of(const char *path);
 /* Whether it is a text with a module among its first `max_bytes`. */
 gboolean xla_holds_text_module(const char *path, gsize max_bytes);
 
-/* `assignment` is set if the same file holds one. */
-HloModule *xla_read_module(const char *path, HloAssignment **assignment, GError **error);
+char *xla_read_text(const char *path, GError **error);
+/* Of a text with several modules, the nth. `assignment` is set if the same file holds one. */
+HloModule *xla_read_module(const char *path, guint nth, HloAssignment **assignment, GError **error);
 HloAssignment *xla_read_assignment(const char *path, const HloModule *module, GError **error);
 gboolean xla_read_live_ranges(const char *path, const HloModule *module, HloAssignment *assignment, GError **error);

@@ -35,27 +35,37 @@ static PvaFolder *find_dump_above(const PvaFolder *folder) {
 }
 
 /* Texts and logs that someone has pasted a module into. */
-static void add_pasted_modules(GPtrArray *catalog, const PvaFolder *folder) {
-  for (GStrv entry = folder->names; *entry; entry++) {
-    g_autofree char *path = g_build_filename(folder->path, *entry, NULL);
+static void add_pasted_modules(XlaSurvey *survey) {
+  for (GStrv entry = survey->folder->names; *entry; entry++) {
+    g_autofree char *path = g_build_filename(survey->folder->path, *entry, NULL);
     g_autofree char *name = pva_path_plain_name(path);
     if ((g_str_has_suffix(name, ".txt") || g_str_has_suffix(name, ".log")) &&
         xla_holds_text_module(path, FOLDER_SEARCH_BYTES))
-      xla_catalog_add_loose(catalog, path);
+      xla_survey_add_loose(survey, path);
   }
 }
 
 /* `named_trace` is NULL to take the newest. */
-static PvaReport *open_largest_module(const PvaFolder *folder, const char *named_trace, GError **error) {
+static XlaSurvey *survey_folder(const PvaFolder *folder, const char *named_trace) {
   g_autoptr(PvaFolder) above = find_dump_above(folder);
   g_autofree char *trace = named_trace ? g_strdup(named_trace) : xla_find_trace(folder);
-  const PvaFolder *dump = above ? above : folder;
-  g_autoptr(GPtrArray) catalog = xla_catalog_new(dump, NULL);
-  if (catalog->len == 0)
-    add_pasted_modules(catalog, dump);
-  if (catalog->len > 0)
-    return xla_dump_open((XlaChoice){dump, catalog, xla_catalog_pick(catalog), NULL, trace, TRUE, named_trace}, error);
-  g_autofree char *shown = trace ? g_filename_display_name(trace) : NULL;
+  XlaSurvey *survey = xla_survey_new(above ? above : folder, named_trace, trace);
+  if (survey->catalog->len == 0)
+    add_pasted_modules(survey);
+  return survey;
+}
+
+static PvaReport *open_dump(const PvaFolder *folder, const char *named_trace, const PvaSelector *selector,
+                            GError **error) {
+  g_autoptr(XlaSurvey) survey = survey_folder(folder, named_trace);
+  if (survey->catalog->len > 0) {
+    const XlaModule *module = xla_survey_choose(survey, selector->module, NULL, error);
+    return module ? xla_dump_open((XlaChoice){g_steal_pointer(&survey), module, module->stage, NULL, !selector->module,
+                                              named_trace, selector},
+                                  error)
+                  : NULL;
+  }
+  g_autofree char *shown = survey->trace ? g_filename_display_name(survey->trace) : NULL;
   if (shown)
     pva_fail(error, PVA_ERROR_NOT_A_REPORT,
              _("“%s” is a trace without its module. Run with XLA_FLAGS=--xla_dump_to=DIR, and trace into the same "
@@ -64,18 +74,18 @@ static PvaReport *open_largest_module(const PvaFolder *folder, const char *named
   return NULL;
 }
 
-static PvaReport *open_folder(const PvaFolder *folder, GError **error) {
-  return open_largest_module(folder, NULL, error);
+static PvaReport *open_folder(const PvaFolder *folder, const PvaSelector *selector, GError **error) {
+  return open_dump(folder, NULL, selector, error);
 }
 
 /* The profiler's protobuf is not read, but the trace that it writes beside that holds the same events. */
-static PvaReport *open_profile(const PvaFolder *folder, const char *path, GError **error) {
+static PvaReport *open_profile(const PvaFolder *folder, const char *path, const PvaSelector *selector, GError **error) {
   g_autofree char *host = pva_path_plain_name(path);
   host[strlen(host) - strlen(".xplane.pb")] = '\0';
   g_autofree char *name = g_strconcat(host, ".trace.json", NULL);
   g_autofree char *trace = pva_folder_find(folder, name);
   if (trace)
-    return open_largest_module(folder, trace, error);
+    return open_dump(folder, trace, selector, error);
   g_autofree char *shown = g_filename_display_name(path);
   pva_fail(error, PVA_ERROR_NOT_A_REPORT,
            _("“%s” is a profile that Tilescope does not read, and no trace.json.gz of it lies beside it. Open the "
@@ -84,24 +94,41 @@ static PvaReport *open_profile(const PvaFolder *folder, const char *path, GError
   return NULL;
 }
 
-static PvaReport *open_file(const PvaFolder *folder, const char *path, GError **error) {
+static PvaReport *open_file(const PvaFolder *folder, const char *path, const PvaSelector *selector, GError **error) {
   Kind kind = kind_of(path);
   if (kind == TRACE || kind == PROFILE)
-    return (kind == TRACE ? open_largest_module : open_profile)(folder, path, error);
+    return (kind == TRACE ? open_dump : open_profile)(folder, path, selector, error);
   g_autofree char *name = pva_path_plain_name(path);
   g_autofree char *trace = xla_find_trace(folder);
-  g_autoptr(GPtrArray) catalog = xla_catalog_new(folder, path);
-  const XlaStage *stage = kind == COMPANION ? xla_catalog_find_module(catalog, name) : xla_catalog_find(catalog, path);
+  g_autoptr(XlaSurvey) survey = xla_survey_new(folder, path, trace);
+  const XlaStage *stage =
+      kind == COMPANION ? xla_catalog_find_module(survey->catalog, name) : xla_catalog_find(survey->catalog, path);
   if (!stage && kind == COMPANION) {
     g_autofree char *shown = g_filename_display_name(path);
     pva_fail(error, PVA_ERROR_NOT_A_REPORT,
              _("“%s” is not a report by itself, and its module is not beside it. Copy the whole folder."), shown);
     return NULL;
   }
-  stage = stage ? stage : xla_catalog_add_loose(catalog, path);
-  return xla_dump_open((XlaChoice){folder, catalog, stage, kind == COMPANION ? NULL : path, trace, FALSE,
-                                   kind == COMPANION ? path : NULL},
-                       error);
+  stage = stage ? stage : xla_survey_add_loose(survey, path);
+  const XlaModule *module = xla_survey_choose(survey, selector->module, stage, error);
+  return module ? xla_dump_open((XlaChoice){g_steal_pointer(&survey), module, stage, kind == COMPANION ? NULL : path,
+                                            FALSE, kind == COMPANION ? path : NULL, selector},
+                                error)
+                : NULL;
 }
 
-const PvaFormat xla_format = {recognise, open_file, open_folder};
+static void list_modules(const PvaFolder *folder, GPtrArray *names, GPtrArray *locations) {
+  g_autoptr(XlaSurvey) survey = survey_folder(folder, NULL);
+  gboolean is_dump = FALSE;
+  for (guint n = 0; n < survey->catalog->len; n++)
+    is_dump |= ((XlaStage *)survey->catalog->pdata[n])->kind != XLA_LOOSE;
+  for (guint n = 0; !is_dump && n < survey->catalog->len; n++)
+    xla_survey_split(survey, survey->catalog->pdata[n]);
+  for (guint n = 0; n < survey->modules->len; n++)
+    if (!is_dump || xla_survey_module(survey, n)->stage->kind != XLA_LOOSE) {
+      g_ptr_array_add(names, g_strdup(xla_survey_module(survey, n)->name));
+      g_ptr_array_add(locations, xla_module_location(xla_survey_module(survey, n)));
+    }
+}
+
+const PvaFormat xla_format = {recognise, open_file, open_folder, .list_modules = list_modules};

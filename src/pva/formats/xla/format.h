@@ -3,5 +3,5 @@
 
 #include "pva/formats/format.h"
 
-/* A folder opens the final graph of its largest module. */
+/* A folder opens the final graph of the module that took the most time, or else needs the most memory. */
 extern const PvaFormat xla_format;

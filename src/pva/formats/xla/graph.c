@@ -1,16 +1,15 @@
 /* A module as a graph. A node has its instruction's id, and a computation its own. */
-#include "pva/formats/xla/hlo/shape.h"
+#include "pva/formats/xla/hlo/cost.h"
 #include "pva/formats/xla/reader.h"
 #include "pva/model/graph/scope.h"
 
-/* Returns whether its name says where it is in the model. A parameter's is the argument's, and a reducer's is bare. */
-static gboolean add_node(PvaGraph *graph, const HloModule *module, const HloInstruction *instruction) {
+static void add_node(PvaGraph *graph, const HloModule *module, const HloInstruction *instruction) {
   gboolean is_parameter = hlo_is(instruction, "parameter");
-  gboolean is_named = !is_parameter && instruction->op_name && strchr(instruction->op_name, '/');
+  g_autofree char *type = hlo_describe_type(module, instruction);
   PvaDirection direction;
-  g_autofree char *scope = pva_scope_from_name(is_named ? instruction->op_name : NULL, &direction);
-  PvaNode *node = pva_graph_node(graph, pva_graph_add_node(graph, instruction->computation, instruction->name,
-                                                           instruction->opcode, scope, instruction->shape));
+  g_autofree char *scope = pva_scope_from_name(hlo_names_place(instruction) ? instruction->op_name : NULL, &direction);
+  PvaNode *node = pva_graph_node(graph, pva_graph_add_node(graph, instruction->computation, instruction->name, type,
+                                                           scope, instruction->shape->text));
   node->kind = is_parameter                      ? PVA_NODE_PARAMETER
                : hlo_is(instruction, "constant") ? PVA_NODE_CONSTANT
                                                  : PVA_NODE_OPERATION;
@@ -19,8 +18,9 @@ static gboolean add_node(PvaGraph *graph, const HloModule *module, const HloInst
     node->parameter = MIN(hlo_attribute_number(module, instruction, "number", PVA_NONE), PVA_NONE);
   node->flops = instruction->flops;
   node->executions = hlo_computation(module, instruction->computation)->executions;
-  node->output_bytes = hlo_shape_bytes(instruction->shape);
-  return is_named;
+  node->counted_executions = hlo_computation(module, instruction->computation)->counted_executions;
+  node->bytes_accessed = instruction->bytes_accessed;
+  node->output_bytes = instruction->shape->bytes;
 }
 
 PvaGraph *xla_load_graph(PvaReport *report, GError **error) {
@@ -35,7 +35,8 @@ PvaGraph *xla_load_graph(PvaReport *report, GError **error) {
   }
   for (guint32 id = 0; id < module->instructions->len; id++) {
     const HloInstruction *instruction = hlo_instruction(module, id);
-    is_named[id] = add_node(graph, module, instruction);
+    is_named[id] = hlo_names_place(instruction);
+    add_node(graph, module, instruction);
     pva_graph_node(graph, id)->program = xla_program(dump, id);
     pva_graph_node(graph, id)->context = xla_context(dump, id);
     for (guint32 n = 0; n < hlo_n_operands(instruction); n++)

@@ -1,5 +1,7 @@
 /* The buffer assignment as memory, categories, variables, liveness and tensors. */
 #include "pva/model/memory.h"
+#include "pva/formats/xla/buffers.h"
+#include "pva/formats/xla/hlo/layout.h"
 #include "pva/formats/xla/reader.h"
 #include "pva/model/categories.h"
 #include "pva/model/tensors.h"
@@ -8,11 +10,16 @@ static gboolean is_always_live(const HloAssignment *assignment, const HloBuffer 
   return buffer->live.first == 0 && buffer->live.end == assignment->steps->len && buffer->live.end > 0;
 }
 
+/* What overwrites a donated argument takes no memory of its own. */
+static gint64 own_bytes(const HloBuffer *buffer) {
+  return buffer->donor == PVA_NONE ? buffer->bytes : 0;
+}
+
 static gint64 always_live_bytes(const HloAssignment *assignment) {
   gint64 bytes = 0;
   for (guint32 id = 0; id < assignment->buffers->len; id++)
     if (is_always_live(assignment, hlo_buffer(assignment, id)))
-      bytes = pva_add(bytes, hlo_buffer(assignment, id)->bytes);
+      bytes = pva_add(bytes, own_bytes(hlo_buffer(assignment, id)));
   return bytes;
 }
 
@@ -67,6 +74,7 @@ PvaCategories *xla_load_categories(PvaReport *report, GError **error) {
 
 gboolean xla_read_variables(PvaReport *report, PvaVariables *variables, GError **error) {
   const HloAssignment *assignment = xla_dump(report)->assignment;
+  g_autofree const char **names = xla_name_buffers(xla_dump(report)->module, assignment);
   for (guint32 id = 0; id < assignment->buffers->len; id++) {
     const HloBuffer *buffer = hlo_buffer(assignment, id);
     HloPurpose purpose = hlo_allocation(assignment, buffer->allocation)->purpose;
@@ -77,7 +85,7 @@ gboolean xla_read_variables(PvaReport *report, PvaVariables *variables, GError *
                             .flags = purpose == HLO_CONSTANT ? PVA_VARIABLE_CONSTANT : 0,
                             .offset = buffer->address,
                             .bytes = buffer->bytes,
-                            .name = pva_strings_keep(variables->strings, buffer->name)};
+                            .name = pva_strings_keep(variables->strings, names[id])};
     g_array_append_val(variables->variables, variable);
   }
   return TRUE;
@@ -112,8 +120,8 @@ static gint64 *shared_bytes(const HloAssignment *assignment) {
     const HloBuffer *buffer = hlo_buffer(assignment, id);
     if (buffer->live.first >= buffer->live.end || is_always_live(assignment, buffer))
       continue;
-    changes[buffer->live.first] = pva_add(changes[buffer->live.first], buffer->bytes);
-    changes[buffer->live.end] = pva_add(changes[buffer->live.end], -buffer->bytes);
+    changes[buffer->live.first] = pva_add(changes[buffer->live.first], own_bytes(buffer));
+    changes[buffer->live.end] = pva_add(changes[buffer->live.end], -own_bytes(buffer));
   }
   gint64 *bytes = not_always_live_bytes(assignment);
   gint64 sum = 0;
@@ -124,16 +132,31 @@ static gint64 *shared_bytes(const HloAssignment *assignment) {
   return bytes;
 }
 
+static void note_padding(PvaTensors *tensors, PvaTensor *tensor, const HloModule *module, const HloBuffer *buffer) {
+  const HloShape *shape = hlo_buffer_shape(module, buffer);
+  if (!shape || shape->is_tuple || shape->bytes > own_bytes(buffer) || !hlo_layout_has_large_padding(shape))
+    return;
+  g_autofree char *padding = hlo_layout_explain_padding(shape);
+  tensor->padding_bytes = shape->padding_bytes;
+  tensor->padding = pva_strings_keep(tensors->strings, padding);
+}
+
 PvaTensors *xla_load_tensors(PvaReport *report, GError **error) {
   const XlaDump *dump = xla_dump(report);
   const HloAssignment *assignment = dump->assignment;
+  g_autofree const char **names = xla_name_buffers(dump->module, assignment);
+  g_autofree guint32 *chains = xla_chain_buffers(dump->module, assignment);
   PvaTensors *tensors = pva_tensors_new(assignment->buffers->len, pva_report_target(report)->n_tiles);
   for (guint32 id = 0; id < assignment->buffers->len; id++) {
     const HloBuffer *buffer = hlo_buffer(assignment, id);
-    g_array_index(tensors->tensors, PvaTensor, id) =
-        (PvaTensor){pva_strings_keep(tensors->strings, buffer->name), xla_context(dump, buffer->instruction)};
-    pva_tensors_hold(tensors, 0, (PvaHolding){id, id, buffer->bytes});
-    pva_tensors_hold(tensors, PVA_NONE, (PvaHolding){id, id, pva_multiply(buffer->bytes, tensors->n_tiles)});
+    PvaTensor *tensor = &g_array_index(tensors->tensors, PvaTensor, id);
+    *tensor = (PvaTensor){pva_strings_keep(tensors->strings, names[id]), xla_buffer_needs_context(dump->module, buffer)
+                                                                             ? xla_buffer_context(dump, id)
+                                                                             : xla_context(dump, buffer->instruction)};
+    tensor->chain = chains[id];
+    note_padding(tensors, tensor, dump->module, buffer);
+    pva_tensors_hold(tensors, 0, (PvaHolding){id, id, own_bytes(buffer)});
+    pva_tensors_hold(tensors, PVA_NONE, (PvaHolding){id, id, pva_multiply(own_bytes(buffer), tensors->n_tiles)});
   }
   for (guint32 device = 1; tensors->holdings[0] && device < tensors->n_tiles; device++)
     tensors->holdings[device] = g_array_ref(tensors->holdings[0]);

@@ -6,8 +6,8 @@ static gboolean fill_target(PvaTarget *target, const XlaDump *dump, GError **err
   gint64 replicas = MAX(module->n_replicas, 1);
   gint64 partitions = MAX(module->n_partitions, 1);
   gint64 n_devices = pva_multiply(replicas, partitions);
-  if (n_devices > PVA_MAX_IPUS)
-    return pva_fail(error, PVA_ERROR_LIMIT, _("The module “%s” is for %s devices. Tilescope reads up to 1,024."),
+  if (n_devices > PVA_MAX_DEVICES)
+    return pva_fail(error, PVA_ERROR_LIMIT, _("The module “%s” is for %s devices. Tilescope reads up to 65,536."),
                     module->name, pva_exact(PVA_UNIT_COUNT, n_devices).text);
   target->n_devices = target->n_tiles = n_devices;
   target->time_unit = PVA_UNIT_NANOSECONDS;
@@ -35,30 +35,19 @@ static void offer_features(PvaOverview *overview, const XlaDump *dump) {
 
 static void add_module_facts(PvaFacts *facts, const XlaDump *dump) {
   const HloModule *module = dump->module;
-  gint64 flops = PVA_MISSING;
-  guint n_unknown = 0;
-  gboolean has_unknown_count = FALSE;
-  for (guint32 program = 0; program < dump->scheduled->len; program++) {
-    const HloInstruction *instruction = hlo_instruction(module, g_array_index(dump->scheduled, guint32, program));
-    gint64 executions = hlo_computation(module, instruction->computation)->executions;
-    flops = pva_add(flops, pva_multiply(instruction->flops, executions == PVA_MISSING ? 1 : executions));
-    n_unknown += instruction->flops == PVA_MISSING;
-    has_unknown_count |= executions == PVA_MISSING && instruction->flops > 0;
-  }
   pva_facts_heading(facts, _("Module"));
   pva_facts_text(facts, _("Name"), *module->name ? module->name : NULL);
   pva_facts_number(facts, _("Operations"), PVA_UNIT_COUNT, dump->scheduled->len);
-  pva_facts_number(facts, _("FLOPs per run and device"), PVA_UNIT_FLOPS, flops);
-  if (n_unknown)
-    pva_facts_number(facts, _("Operations whose FLOPs are not known"), PVA_UNIT_COUNT, n_unknown);
-  if (has_unknown_count)
-    pva_facts_text(facts, NULL, _("Each branch, and each loop whose trip count is not known, counts once."));
 }
 
-static void add_assignment_facts(PvaFacts *facts, const HloAssignment *assignment) {
+static void add_assignment_facts(PvaFacts *facts, const PvaTarget *target, const HloAssignment *assignment) {
   static const char *const labels[HLO_N_PURPOSES] = {N_("Parameters"), N_("Outputs"), N_("Temporaries"),
                                                      N_("Constants"), N_("Thread-local")};
-  pva_facts_heading(facts, _("Allocated on each device"));
+  if (target->space == 0)
+    pva_facts_heading(facts, _("Allocated on each device"));
+  else
+    pva_facts_heading(facts, _("Allocated in the memory space %s"),
+                      pva_device_space(&target->device, target->space)->name);
   for (guint purpose = 0; purpose < HLO_N_PURPOSES; purpose++)
     pva_facts_number(facts, _(labels[purpose]), PVA_UNIT_BYTES, hlo_assignment_sum(assignment, purpose));
   pva_facts_number(facts, _("Total"), PVA_UNIT_BYTES, assignment->bytes);
@@ -86,12 +75,11 @@ gboolean xla_fill_overview(PvaReport *report, GError **error) {
   overview->kind = pva_strings_keep(overview->strings, _("XLA dump"));
   offer_features(overview, dump);
   add_module_facts(overview->extras, dump);
-  if (dump->module->is_followed)
-    pva_report_warn(report, _("The file holds more than one module, and this is the first. To see another, save it "
-                              "in a file of its own."));
+  if (dump->module->is_entry_guessed)
+    pva_report_warn(report, _("No computation is marked as the ENTRY, so the last is taken, as XLA would."));
   if (dump->assignment) {
     overview->n_variables = dump->assignment->buffers->len;
-    add_assignment_facts(overview->extras, dump->assignment);
+    add_assignment_facts(overview->extras, &overview->target, dump->assignment);
     check_assignment(report, dump->assignment);
   }
   return TRUE;

@@ -1,6 +1,7 @@
 /* The schedule as a program tree: a program per scheduled instruction, then a sequence per scheduled computation. */
 #include "pva/model/programs.h"
 #include "pva/formats/xla/hlo/cost.h"
+#include "pva/formats/xla/hlo/loops.h"
 #include "pva/formats/xla/reader.h"
 
 gboolean xla_is_collective(const char *opcode) {
@@ -68,13 +69,15 @@ PvaPrograms *xla_load_programs(PvaReport *report, GError **error) {
   for (guint32 id = 0; id < module->computations->len; id++)
     sequences[id] = hlo_computation(module, id)->is_scheduled ? n_programs++ : PVA_NONE;
   PvaPrograms *programs = pva_programs_new(n_programs, 0, 0);
+  programs->max_depth = PVA_MAX_PROGRAM_DEPTH;
   g_autofree guint8 *is_listed = g_new0(guint8, n_programs);
   for (guint32 id = 0; id < dump->scheduled->len; id++) {
     const HloInstruction *instruction = hlo_instruction(module, g_array_index(dump->scheduled, guint32, id));
     PvaProgram *program = &programs->programs[id];
     program->type = leaf_type(instruction->opcode);
     program->stream_ends = program->type == PVA_PROGRAM_STREAM_COPY_MID ? PVA_STREAM_HOST : 0;
-    program->type_name = pva_strings_add(programs->strings, instruction->opcode);
+    g_autofree char *type = hlo_describe_type(module, instruction);
+    program->type_name = pva_strings_add(programs->strings, type);
     program->name = pva_strings_add(programs->strings, instruction->name);
     program->context = id + 1;
     if (hlo_is_container(module, instruction))

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "pva/formats/xla/hlo/assignment.h"
+#include "pva/formats/xla/survey.h"
 #include "pva/io/file.h"
 #include "pva/model/reader.h"
 
@@ -16,10 +16,15 @@ typedef struct {
   GArray *scheduled;         /* guint32: the instruction of each of the first programs */
   GArray *stages;            /* PvaStage; the texts are the overview's */
   guint32 stage;
+  XlaSurvey *survey;
+  const XlaModule *chosen; /* among the survey's */
 } XlaDump;
 
-/* Takes all three; `assignment` and `trace` may be NULL. It reads no file. */
-PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, PvaFile *trace, GError **error);
+/* Takes the first four; `assignment` and `trace` may be NULL. It reads no file, and leaves the overview empty. */
+PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, PvaFile *trace, XlaSurvey *survey,
+                          const XlaModule *chosen);
+/* Lets the thread's current GCancellable interrupt the report's loading, until the returned handler is disconnected. */
+gulong xla_follow_cancellation(PvaReport *report);
 
 static inline XlaDump *xla_dump(const PvaReport *report) {
   return pva_report_state(report);
@@ -32,12 +37,18 @@ static inline guint32 xla_context(const XlaDump *dump, guint32 instruction) {
   return xla_program(dump, instruction) + 1;
 }
 
+/* The context of a buffer that has one of its own; see xla_buffer_needs_context(). */
+static inline guint32 xla_buffer_context(const XlaDump *dump, guint32 buffer) {
+  return dump->scheduled->len + 1 + buffer;
+}
+
 /* Whether an opcode moves data between devices, or between a device and the host. */
 gboolean xla_is_collective(const char *opcode);
 gboolean xla_is_host_transfer(const char *opcode);
 /* Fills in what the overview can say without knowing the files. */
 gboolean xla_fill_overview(PvaReport *report, GError **error);
 
+PvaModules *xla_load_modules(PvaReport *report, GError **error);
 PvaGraph *xla_load_graph(PvaReport *report, GError **error);
 PvaPrograms *xla_load_programs(PvaReport *report, GError **error);
 PvaDebug *xla_load_debug(PvaReport *report, GError **error);

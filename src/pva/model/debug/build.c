@@ -84,6 +84,7 @@ void pva_debug_add(PvaDebug *debug, guint32 id, const PvaContext *context) {
   packed.kind.category = pva_strings_add(strings, context->category);
   packed.kind.op_type = pva_strings_add(strings, context->op_type);
   packed.kind.op_name = pva_strings_add(strings, context->op_name);
+  packed.kind.scope = pva_strings_add(strings, context->scope);
   packed.kind.element_type = pva_strings_add(strings, context->element_type);
   packed.kind.shape = pva_strings_add(strings, context->shape);
   packed.kind.file = pva_strings_add(strings, context->file);

@@ -31,6 +31,7 @@ PvaContext pva_debug_get(const PvaDebug *debug, guint32 context) {
       .name = text_of(debug, debug->name[context]),
       .op_name = text_of(debug, kind->op_name),
       .op_type = text_of(debug, kind->op_type),
+      .scope = text_of(debug, kind->scope),
       .element_type = text_of(debug, kind->element_type),
       .shape = text_of(debug, kind->shape),
       .file = text_of(debug, kind->file),
@@ -50,6 +51,11 @@ const char *pva_debug_title(const PvaDebug *debug, guint32 context) {
   return _("(unnamed)");
 }
 
+guint32 pva_debug_maker(const PvaDebug *debug, guint32 context) {
+  PvaContext found = pva_debug_get(debug, context);
+  return found.parent && g_strcmp0(found.category, "buffer") == 0 ? found.parent : context;
+}
+
 guint32 pva_debug_find_layer(const PvaDebug *debug, const char *name) {
   for (guint i = 0; debug && i < debug->layers->len; i++)
     if (g_strcmp0(g_array_index(debug->layers, PvaLayer, i).name, name) == 0)
@@ -63,4 +69,3 @@ guint32 pva_debug_nearest_in(const PvaDebug *debug, guint32 context, guint32 lay
       return context;
   return 0;
 }
-

@@ -20,6 +20,7 @@ typedef struct {
   const char *name;
   const char *op_name; /* what its layer calls the operation: an instruction's name or a scope path */
   const char *op_type; /* the API function, the opcode, or the class of a program */
+  const char *scope;   /* of a buffer, where it is not that of its parent, the operation that makes it */
   const char *element_type;
   const char *shape; /* "[3, 3]" */
   const char *file;
@@ -40,6 +41,7 @@ typedef struct {
   guint32 category;
   guint32 op_type;
   guint32 op_name;
+  guint32 scope;
   guint32 element_type;
   guint32 shape;
   guint32 file;
@@ -86,6 +88,8 @@ static inline guint32 pva_debug_layer(const PvaDebug *debug, guint32 context) {
 PvaContext pva_debug_get(const PvaDebug *debug, guint32 context);
 /* Its op_name, else its name, else its op_type, else a stand-in. */
 const char *pva_debug_title(const PvaDebug *debug, guint32 context);
+/* For a context of the category "buffer", that of the operation that makes it. Any other stays. */
+guint32 pva_debug_maker(const PvaDebug *debug, guint32 context);
 /* An index in `layers`, or PVA_NONE. */
 guint32 pva_debug_find_layer(const PvaDebug *debug, const char *name);
 /* The nearest of the context and its ancestors that is in a layer; or 0. */

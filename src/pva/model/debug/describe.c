@@ -60,6 +60,8 @@ const char *pva_debug_scope(const PvaDebug *debug, guint32 context) {
   const char *plain = NULL;
   for (; context; context = pva_debug_parent(debug, context)) {
     PvaContext found = pva_debug_get(debug, context);
+    if (found.scope)
+      return found.scope;
     const char *name = found.op_name ? found.op_name : found.name;
     if (name && strchr(name, '/'))
       return name;
@@ -176,6 +178,7 @@ static void add_subject(PvaReport *report, Writer *writer, guint32 id) {
   add_location(writer, _("Source line"), source ? source : id);
   if (source && source != id)
     add_location(writer, _("Made at"), id);
+  add_text(writer->facts, _("Scope"), context.scope);
   add_text(writer->facts, _("Operation"), context.op_type);
   add_text(writer->facts, _("Layer"), context.layer);
   add_keys(report, writer, id);

@@ -64,6 +64,8 @@ guint32 pva_graph_add_node(PvaGraph *graph, guint32 computation, const char *nam
       .computation = computation,
       .parameter = PVA_NONE,
       .flops = PVA_MISSING,
+      .bytes_accessed = PVA_MISSING,
+      .counted_executions = 1,
       .executions = PVA_MISSING,
       .output_bytes = PVA_MISSING,
   };

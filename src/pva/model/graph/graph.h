@@ -21,6 +21,10 @@ typedef struct {
   /* Of one execution. They include what it fuses or applies, but not the bodies that it runs (PVA_CALL_BODY and later),
    * so flops * executions adds up over the nodes of the computations that are not `is_inner`. May be missing. */
   gint64 flops;
+  gint64 bytes_accessed; /* read and written */
+  /* As totals count them without a trace: a loop whose trip count is not known goes round once, and a conditional
+   * takes its costliest branch. Missing in the other branches. */
+  gint64 counted_executions;
   gint64 executions;   /* in one run of the entry; missing in a branch, or a loop whose trip count is not known */
   gint64 output_bytes; /* may be missing */
   /* Set by pva_graph_finish(): */
@@ -107,10 +111,6 @@ const PvaNode *pva_graph_find_program(const PvaGraph *graph, guint32 program);
 const PvaNode *pva_graph_find_context(const PvaGraph *graph, guint32 context);
 static inline guint32 pva_graph_node_id(const PvaGraph *graph, const PvaNode *node) {
   return node - (const PvaNode *)graph->nodes->data;
-}
-/* Its FLOPs in one run of the entry. Where `executions` is not known, it counts once. */
-static inline gint64 pva_node_total_flops(const PvaNode *node) {
-  return node->executions == PVA_MISSING ? node->flops : pva_multiply(node->flops, node->executions);
 }
 
 /* For builders: add things in any order, then finish. The entry is the first computation unless it is set. */

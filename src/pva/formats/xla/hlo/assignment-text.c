@@ -1,4 +1,5 @@
 /* The buffer assignment as text: a section of allocations, then the schedule and the live ranges. */
+#include "pva/formats/xla/hlo/clean.h"
 #include "pva/formats/xla/hlo/parse.h"
 #include "pva/formats/xla/hlo/scanner.h"
 
@@ -34,7 +35,7 @@ static guint32 find_instruction(const Parser *parser, const char *text) {
   return hlo_module_find(parser->module, name);
 }
 
-static gboolean read_allocation(Parser *parser, const char *line) {
+static HloAllocation describe_allocation(const char *line) {
   static const struct {
     const char *mark;
     HloPurpose purpose;
@@ -45,8 +46,24 @@ static gboolean read_allocation(Parser *parser, const char *line) {
   HloPurpose purpose = HLO_TEMPORARY;
   for (guint i = G_N_ELEMENTS(marks); i-- > 0;)
     purpose = strstr(line, marks[i].mark) ? marks[i].purpose : purpose;
-  gboolean is_output = strstr(line, ", maybe-live-out") != NULL;
-  return hlo_assignment_allocate(parser->assignment, purpose, is_output, number_after(line, " size ")) ||
+  return (HloAllocation){purpose, strstr(line, ", maybe-live-out") != NULL, number_after(line, " size "),
+                         MAX(number_after(line, ", color "), 0)};
+}
+
+GArray *hlo_text_list_allocations(const char *original) {
+  GArray *allocations = g_array_new(FALSE, FALSE, sizeof(HloAllocation));
+  g_autofree char *text = hlo_text_clean(original);
+  for (char *at = text; *(at += strspn(at, " \t\n")); at += strcspn(at, "\n")) {
+    g_autofree char *line =
+        strncmp(at, "allocation ", strlen("allocation ")) == 0 ? g_strndup(at, strcspn(at, "\n")) : NULL;
+    if (line && pva_is_plausible(describe_allocation(line).bytes))
+      g_array_append_vals(allocations, (HloAllocation[]){describe_allocation(line)}, 1);
+  }
+  return allocations;
+}
+
+static gboolean read_allocation(Parser *parser, const char *line) {
+  return hlo_assignment_allocate(parser->assignment, describe_allocation(line)) ||
          hlo_scan_fail(parser->scanner, _("this allocation has no believable size"));
 }
 
@@ -68,7 +85,8 @@ static gboolean read_value(Parser *parser, const char *line) {
 static gboolean read_allocations(Parser *parser, const char *line) {
   if (g_str_has_prefix(line, "allocation "))
     return read_allocation(parser, line);
-  if (g_str_has_prefix(line, "value:"))
+  /* A second list repeats the values of other colours, without their places. */
+  if (g_str_has_prefix(line, "value:") && !strstr(line, "> (color="))
     return read_value(parser, line);
   gint64 total = number_after(line, "Total bytes used: ");
   if (total == PVA_MISSING)
@@ -189,6 +207,10 @@ HloAssignment *hlo_parse_assignment(const char *name, const char *original, cons
 
 gboolean hlo_parse_live_ranges(const char *name, const char *original, const HloModule *module,
                                HloAssignment *assignment, GError **error) {
+  if (strstr(original, "HloLiveRange not available"))
+    return pva_fail(error, PVA_ERROR_NOT_RECORDED,
+                    _("XLA recorded no live ranges for this module. Add --xla_dump_hlo_as_proto to XLA_FLAGS, and "
+                      "Tilescope works them out from the protobuf."));
   if (parse(name, original, module, assignment, NULL, error))
     return TRUE;
   g_array_set_size(assignment->steps, 0);

@@ -21,12 +21,12 @@ void hlo_assignment_free(HloAssignment *assignment) {
   g_free(assignment);
 }
 
-gboolean hlo_assignment_allocate(HloAssignment *assignment, HloPurpose purpose, gboolean is_output, gint64 bytes) {
-  if (!pva_is_plausible(bytes) || !pva_is_plausible(assignment->bytes + bytes))
+gboolean hlo_assignment_allocate(HloAssignment *assignment, HloAllocation allocation) {
+  if (!pva_is_plausible(allocation.bytes) || !pva_is_plausible(assignment->bytes + allocation.bytes))
     return FALSE;
-  HloAllocation allocation = {purpose, is_output, assignment->bytes, bytes};
+  allocation.address = assignment->bytes;
   g_array_append_val(assignment->allocations, allocation);
-  assignment->bytes += bytes;
+  assignment->bytes += allocation.bytes;
   return TRUE;
 }
 
@@ -35,10 +35,31 @@ gboolean hlo_assignment_place(HloAssignment *assignment, const char *name, guint
   guint32 last = assignment->allocations->len - 1;
   if (last == PVA_NONE || offset < 0 || bytes < 0 || pva_add(offset, bytes) > hlo_allocation(assignment, last)->bytes)
     return FALSE;
-  HloBuffer buffer = {pva_strings_keep(assignment->strings, name), instruction, last,
-                      hlo_allocation(assignment, last)->address + offset, bytes};
+  HloBuffer buffer = {pva_strings_keep(assignment->strings, name),        instruction, last,
+                      hlo_allocation(assignment, last)->address + offset, bytes,       .donor = PVA_NONE};
   g_array_append_val(assignment->buffers, buffer);
   return TRUE;
+}
+
+HloValue hlo_buffer_value(const HloBuffer *buffer) {
+  HloValue value = {buffer->instruction};
+  char *at = strchr(buffer->name, '{');
+  for (; at && value.depth < HLO_MAX_PATH && g_ascii_isdigit(at[1]) && *at != '}'; value.depth++) {
+    memmove(value.path + 1, value.path, value.depth * sizeof *value.path);
+    value.path[0] = g_ascii_strtoull(at + 1, &at, 10);
+    at = *at ? at : NULL;
+  }
+  if (buffer->is_of_unprinted && value.depth < HLO_MAX_PATH)
+    value.path[value.depth++] = 1;
+  return value;
+}
+
+const HloShape *hlo_buffer_shape(const HloModule *module, const HloBuffer *buffer) {
+  HloValue value = hlo_buffer_value(buffer);
+  const HloShape *shape = value.instruction == PVA_NONE ? NULL : hlo_instruction(module, value.instruction)->shape;
+  while (value.depth > 0)
+    shape = hlo_shape_member(shape, value.path[--value.depth]);
+  return shape;
 }
 
 gint64 hlo_assignment_sum(const HloAssignment *assignment, HloPurpose purpose) {
@@ -47,6 +68,49 @@ gint64 hlo_assignment_sum(const HloAssignment *assignment, HloPurpose purpose) {
     if (hlo_allocation(assignment, id)->purpose == purpose)
       bytes += hlo_allocation(assignment, id)->bytes;
   return bytes;
+}
+
+static int by_place_and_start(gconstpointer first, gconstpointer second) {
+  const HloBuffer *a = *(HloBuffer *const *)first;
+  const HloBuffer *b = *(HloBuffer *const *)second;
+  if (a->address != b->address)
+    return PVA_COMPARE(a->address, b->address);
+  if (a->bytes != b->bytes)
+    return PVA_COMPARE(a->bytes, b->bytes);
+  return a->live.first != b->live.first ? PVA_COMPARE(a->live.first, b->live.first)
+                                        : PVA_COMPARE(a->live.end, b->live.end);
+}
+
+GPtrArray *hlo_assignment_sort_by_place(const HloAssignment *assignment) {
+  GPtrArray *buffers = g_ptr_array_new();
+  for (guint32 id = 0; id < assignment->buffers->len; id++)
+    if (hlo_buffer(assignment, id)->live.end)
+      g_ptr_array_add(buffers, hlo_buffer(assignment, id));
+  g_ptr_array_sort(buffers, by_place_and_start);
+  return buffers;
+}
+
+void hlo_assignment_keep(HloAssignment *assignment, const guint *groups, guint kept) {
+  guint32 n_allocations = 0;
+  guint32 n_buffers = 0;
+  assignment->bytes = 0;
+  for (guint32 id = 0, next = 0; id < assignment->allocations->len; id++) {
+    HloAllocation allocation = *hlo_allocation(assignment, id);
+    for (; next < assignment->buffers->len && hlo_buffer(assignment, next)->allocation == id; next++) {
+      HloBuffer buffer = *hlo_buffer(assignment, next);
+      buffer.allocation = n_allocations;
+      buffer.address += assignment->bytes - allocation.address;
+      if (groups[id] == kept)
+        *hlo_buffer(assignment, n_buffers++) = buffer;
+    }
+    if (groups[id] != kept)
+      continue;
+    allocation.address = assignment->bytes;
+    assignment->bytes += allocation.bytes;
+    *hlo_allocation(assignment, n_allocations++) = allocation;
+  }
+  g_array_set_size(assignment->allocations, n_allocations);
+  g_array_set_size(assignment->buffers, n_buffers);
 }
 
 static void rebind(guint32 *instruction, const HloModule *from, const HloModule *to) {
@@ -59,6 +123,45 @@ void hlo_assignment_rebind(HloAssignment *assignment, const HloModule *from, con
     rebind(&hlo_buffer(assignment, id)->instruction, from, to);
   for (guint32 step = 0; step < assignment->steps->len; step++)
     rebind(&g_array_index(assignment->steps, guint32, step), from, to);
+}
+
+/* The steps of what a start runs come just before its own. */
+static void adopt_unprinted(HloAssignment *assignment, const HloModule *module) {
+  g_autofree guint32 *next_known = g_new(guint32, assignment->steps->len + 1);
+  next_known[assignment->steps->len] = PVA_NONE;
+  for (guint32 step = assignment->steps->len; step-- > 0;) {
+    guint32 id = g_array_index(assignment->steps, guint32, step);
+    next_known[step] = id == PVA_NONE ? next_known[step + 1] : id;
+  }
+  for (guint32 id = 0; id < assignment->buffers->len; id++) {
+    HloBuffer *buffer = hlo_buffer(assignment, id);
+    guint32 start = buffer->instruction == PVA_NONE && buffer->live.end ? next_known[buffer->live.first] : PVA_NONE;
+    if (start != PVA_NONE && hlo_is_short_async_start(hlo_instruction(module, start))) {
+      buffer->instruction = start;
+      buffer->is_of_unprinted = TRUE;
+    }
+  }
+}
+
+static void keep_donated(HloAssignment *assignment, const HloModule *module) {
+  g_autofree guint32 *donors = g_new0(guint32, assignment->allocations->len); /* a buffer + 1 */
+  for (guint32 id = 0; id < assignment->buffers->len; id++) {
+    HloBuffer *buffer = hlo_buffer(assignment, id);
+    const HloAllocation *allocation = hlo_allocation(assignment, buffer->allocation);
+    if (allocation->purpose == HLO_PARAMETER && buffer->bytes == allocation->bytes && hlo_is_argument(module, buffer)) {
+      donors[buffer->allocation] = id + 1;
+      buffer->live = (PvaRange){0, assignment->steps->len};
+    }
+  }
+  for (guint32 id = 0; id < assignment->buffers->len; id++) {
+    HloBuffer *buffer = hlo_buffer(assignment, id);
+    buffer->donor = donors[buffer->allocation] == id + 1 ? PVA_NONE : donors[buffer->allocation] - 1;
+  }
+}
+
+void hlo_assignment_finish(HloAssignment *assignment, const HloModule *module) {
+  adopt_unprinted(assignment, module);
+  keep_donated(assignment, module);
 }
 
 /* A segment tree over the addresses at which buffers start or end. Node 1 is the root. */

@@ -1,11 +1,10 @@
-/* Floating-point operations from shapes, counted by the rules of XLA's own cost analysis. */
+/* What each instruction of a module costs, and how often it runs. */
 #pragma once
 
 #include "pva/formats/xla/hlo/module.h"
 
-/* Sets every instruction's `flops` and every computation's `executions`. */
+/* Sets the fields of instructions and computations that name it. */
 void hlo_count_costs(HloModule *module);
-/* How often a loop's body runs, where the compiler has noted it; else missing. */
-gint64 hlo_trip_count(const HloModule *module, const HloInstruction *loop);
-/* The longest known opcode that `name` starts with, or NULL. */
-const char *hlo_opcode_prefix(const char *name);
+/* Its opcode; for a fusion also its kind and its heaviest operation, and for a custom call its target:
+ * "loop fusion (add)", "custom-call (__cublas$gemm)". The costs must have been counted. */
+char *hlo_describe_type(const HloModule *module, const HloInstruction *instruction);

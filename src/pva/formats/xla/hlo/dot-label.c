@@ -1,6 +1,6 @@
 #include "pva/formats/xla/hlo/dot-label.h"
 
-#include "pva/formats/xla/hlo/cost.h"
+#include "pva/formats/xla/hlo/flops.h"
 #include "pva/formats/xla/hlo/scanner.h"
 
 static gsize append_entity(GString *text, const char *at) {
@@ -31,7 +31,7 @@ GStrv hlo_label_lines(const char *html) {
 /* The shape that the text starts with, or NULL. `rest` gets what follows it. XLA cuts a long tuple short. */
 static char *read_shape(const char *text, const char **rest) {
   g_auto(HloScanner) scanner = hlo_scanner_start("", text);
-  const char *shape = hlo_scan_shape(&scanner, NULL);
+  const char *shape = hlo_scan_shape(&scanner);
   *rest = scanner.at + strspn(scanner.at, " ");
   return g_strdup(shape ? shape : *text == '(' ? "(…)" : NULL);
 }

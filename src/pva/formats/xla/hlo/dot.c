@@ -2,6 +2,7 @@
  * its edges end inside it. Graphviz only parses the file here, so nothing that it names is ever fetched. */
 #include <cgraph.h>
 
+#include "pva/formats/xla/hlo/clean.h"
 #include "pva/formats/xla/hlo/dot-label.h"
 #include "pva/formats/xla/hlo/parse.h"
 #include "pva/formats/xla/hlo/scanner.h"
@@ -177,7 +178,8 @@ static guint32 add_inlined(HloModule *module, const Box *box, const Input *input
   const HloInlineOperand *operand = input->inlined;
   g_autofree char *name = g_strdup_printf("%s.operand.%u", box->label.name, input->slot);
   g_autofree char *index = g_strdup_printf("%" G_GINT64_FORMAT, operand->index);
-  hlo_module_add_instruction(module, name, operand->value ? "constant" : "get-tuple-element", operand->shape);
+  hlo_module_add_instruction(module, name, operand->value ? "constant" : "get-tuple-element",
+                             hlo_shapes_get(module->shapes, operand->shape ? operand->shape : ""));
   hlo_module_add_attribute(module, operand->value ? "value" : "index", operand->value ? operand->value : index);
   if (!operand->value && tuple != PVA_NONE)
     hlo_module_add_operand(module, tuple);
@@ -201,8 +203,9 @@ static void resolve_inputs(HloModule *module, Box *box) {
   }
 }
 
-static const char *root_shape(const HloModule *module, const Cluster *cluster) {
-  return cluster->id == PVA_NONE ? "" : hlo_instruction(module, hlo_computation(module, cluster->id)->root)->shape;
+static const HloShape *root_shape(const HloModule *module, const Cluster *cluster) {
+  return cluster->id == PVA_NONE ? hlo_shapes_get(module->shapes, "")
+                                 : hlo_instruction(module, hlo_computation(module, cluster->id)->root)->shape;
 }
 
 static void add_call(Parser *parser, const Cluster *callee, PvaCallKind kind) {
@@ -211,15 +214,16 @@ static void add_call(Parser *parser, const Cluster *callee, PvaCallKind kind) {
 }
 
 static gboolean is_condition(const HloModule *module, const Box *box, const Cluster *callee) {
-  return g_str_equal(box->label.opcode, "while") && g_str_equal(root_shape(module, callee), "pred[]");
+  return g_str_equal(box->label.opcode, "while") && g_str_equal(root_shape(module, callee)->text, "pred[]");
 }
 
 static void add_instruction(Parser *parser, Box *box) {
   HloModule *module = parser->module;
   const HloLabel *label = &box->label;
   resolve_inputs(module, box);
-  const char *shape = box->fused ? root_shape(module, box->fused) : label->shape;
-  HloInstruction *instruction = hlo_module_add_instruction(module, label->name, label->opcode, shape ? shape : "");
+  const HloShape *shape =
+      box->fused ? root_shape(module, box->fused) : hlo_shapes_get(module->shapes, label->shape ? label->shape : "");
+  HloInstruction *instruction = hlo_module_add_instruction(module, label->name, label->opcode, shape);
   box->id = module->instructions->len - 1;
   hlo_tooltip_apply(module, instruction, box->tooltip, parser->frames);
   for (guint i = 0; i < box->inputs->len; i++)

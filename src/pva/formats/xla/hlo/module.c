@@ -1,7 +1,6 @@
 #include "pva/formats/xla/hlo/module.h"
 
-/* In the program tree a call takes two levels: the instruction and its computation. */
-#define MAX_CALL_DEPTH (PVA_MAX_NESTING / 2 - 1)
+#define MAX_CALL_DEPTH (PVA_MAX_NESTING - 2)
 
 HloModule *hlo_module_new(void) {
   HloModule *module = g_new(HloModule, 1);
@@ -17,6 +16,7 @@ HloModule *hlo_module_new(void) {
       .calls = g_array_new(FALSE, FALSE, sizeof(HloCall)),
       .frames = g_array_new(FALSE, FALSE, sizeof(HloFrame)),
       .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+      .shapes = hlo_shapes_new(),
       .strings = pva_strings_new(),
   };
   return module;
@@ -32,6 +32,7 @@ void hlo_module_free(HloModule *module) {
   g_array_unref(module->calls);
   g_array_unref(module->frames);
   g_hash_table_unref(module->by_name);
+  hlo_shapes_free(module->shapes);
   pva_strings_free(module->strings);
   g_free(module);
 }
@@ -52,6 +53,15 @@ gint64 hlo_attribute_number(const HloModule *module, const HloInstruction *instr
   return value && g_ascii_string_to_signed(value, 10, 0, G_MAXINT64, &number, NULL) ? number : fallback;
 }
 
+guint hlo_attribute_list(const HloModule *module, const HloInstruction *instruction, const char *key,
+                         gint64 numbers[HLO_MAX_RANK]) {
+  guint count = 0;
+  char *at = (char *)hlo_attribute(module, instruction, key);
+  while (at && count < HLO_MAX_RANK && (at = strpbrk(at, "0123456789")))
+    numbers[count++] = g_ascii_strtoll(at, &at, 10);
+  return count;
+}
+
 guint32 hlo_callee(const HloModule *module, const HloInstruction *instruction, PvaCallKind kind) {
   for (guint32 c = instruction->calls.first; c < instruction->calls.end; c++)
     if (hlo_call(module, c)->kind == kind)
@@ -66,6 +76,49 @@ guint32 hlo_module_find(const HloModule *module, const char *name) {
 gboolean hlo_is_container(const HloModule *module, const HloInstruction *instruction) {
   return instruction->calls.end > instruction->calls.first &&
          hlo_call(module, instruction->calls.first)->kind >= PVA_CALL_BODY;
+}
+
+gboolean hlo_module_has_unprinted(const HloModule *module) {
+  for (guint32 id = 0; id < module->instructions->len; id++)
+    if (hlo_is_short_async_start(hlo_instruction(module, id)))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean hlo_module_has_tiled_layouts(const HloModule *module) {
+  for (guint32 id = 0; id < module->instructions->len; id++) {
+    const char *layout = hlo_instruction(module, id)->shape->layout;
+    if (layout && strstr(layout, ":T("))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+guint32 hlo_argument(const HloModule *module, const HloInstruction *parameter) {
+  guint32 id = hlo_computation(module, parameter->computation)->caller;
+  const HloInstruction *caller = id == PVA_NONE ? NULL : hlo_instruction(module, id);
+  if (!caller || hlo_call(module, caller->calls.first)->kind == PVA_CALL_APPLY)
+    return PVA_NONE;
+  for (guint32 c = caller->calls.first; c < caller->calls.end; c++)
+    if (hlo_call(module, c)->kind == PVA_CALL_BRANCH && hlo_call(module, c)->computation == parameter->computation)
+      return hlo_operand(module, caller, c - caller->calls.first + 1);
+  return hlo_operand(module, caller, MIN(hlo_attribute_number(module, parameter, "number", 0), PVA_NONE));
+}
+
+gboolean hlo_continues_async(const char *opcode) {
+  return g_str_has_suffix(opcode, "-done") || g_str_has_suffix(opcode, "-update");
+}
+
+const HloShape *hlo_result_shape(const HloInstruction *instruction) {
+  gboolean is_start = g_str_has_suffix(instruction->opcode, "-start") && !hlo_is(instruction, "all-reduce-start");
+  const HloShape *member = is_start ? hlo_shape_member(instruction->shape, 1) : NULL;
+  return member ? member : instruction->shape;
+}
+
+static gboolean is_short_async_start(const char *opcode) {
+  static const char *const own[] = {"async-start", "all-gather-start",         "all-reduce-start",
+                                    "copy-start",  "collective-permute-start", NULL};
+  return g_str_has_suffix(opcode, "-start") && !g_strv_contains(own, opcode);
 }
 
 PvaCallKind hlo_call_kind(const char *opcode) {
@@ -83,17 +136,21 @@ PvaCallKind hlo_call_kind(const char *opcode) {
   return PVA_CALL_APPLY;
 }
 
-HloInstruction *hlo_module_add_instruction(HloModule *module, const char *name, const char *opcode, const char *shape) {
+HloInstruction *hlo_module_add_instruction(HloModule *module, const char *name, const char *opcode,
+                                           const HloShape *shape) {
   HloInstruction instruction = {
       .name = pva_strings_keep(module->strings, name),
       .opcode = pva_strings_keep(module->strings, opcode),
-      .shape = pva_strings_keep(module->strings, shape),
+      .shape = hlo_shape_text(module->shapes, shape),
       .computation = module->computations->len,
       .operands = {module->operands->len, module->operands->len},
       .attributes = {module->attributes->len, module->attributes->len},
       .calls = {module->calls->len, module->calls->len},
       .flops = PVA_MISSING,
+      .bytes_accessed = PVA_MISSING,
   };
+  g_autofree char *stem = is_short_async_start(opcode) ? g_strndup(opcode, strlen(opcode) - strlen("-start")) : NULL;
+  instruction.operation = stem ? pva_strings_keep(module->strings, stem) : instruction.opcode;
   return hlo_instruction(module, g_array_append_val(module->instructions, instruction)->len - 1);
 }
 
@@ -111,6 +168,9 @@ void hlo_module_add_attribute(HloModule *module, const char *key, const char *va
 }
 
 gboolean hlo_module_add_call(HloModule *module, guint32 computation, PvaCallKind kind) {
+  /* The later steps of an asynchronous operation may name the computation that its start runs. */
+  if (hlo_continues_async(last_instruction(module)->opcode))
+    return TRUE;
   if (hlo_computation(module, computation)->height >= MAX_CALL_DEPTH)
     return FALSE;
   HloCall call = {computation, kind};
@@ -123,7 +183,8 @@ guint32 hlo_module_end_computation(HloModule *module, const char *name, guint32 
   PvaRange instructions = {id ? hlo_computation(module, id - 1)->instructions.end : 0, module->instructions->len};
   if (instructions.first == instructions.end)
     return PVA_NONE;
-  HloComputation computation = {pva_strings_keep(module->strings, name), instructions, MIN(root, instructions.end - 1)};
+  HloComputation computation = {pva_strings_keep(module->strings, name), instructions, MIN(root, instructions.end - 1),
+                                .caller = PVA_NONE};
   for (guint32 c = hlo_instruction(module, instructions.first)->calls.first; c < module->calls->len; c++)
     computation.height = MAX(computation.height, hlo_computation(module, hlo_call(module, c)->computation)->height + 1);
   g_array_append_val(module->computations, computation);
@@ -146,8 +207,11 @@ void hlo_module_finish(HloModule *module) {
       instruction->frame = 0;
     if (is_scheduled || !g_hash_table_contains(module->by_name, instruction->name))
       g_hash_table_insert(module->by_name, (gpointer)instruction->name, GUINT_TO_POINTER(id + 1));
-    for (guint32 c = instruction->calls.first; is_scheduled && c < instruction->calls.end; c++)
-      if (hlo_call(module, c)->kind >= PVA_CALL_BODY)
-        hlo_computation(module, hlo_call(module, c)->computation)->is_scheduled = TRUE;
+    for (guint32 c = instruction->calls.first; c < instruction->calls.end; c++) {
+      HloComputation *callee = hlo_computation(module, hlo_call(module, c)->computation);
+      callee->is_scheduled |= is_scheduled && hlo_call(module, c)->kind >= PVA_CALL_BODY;
+      callee->is_shared = callee->caller != PVA_NONE;
+      callee->caller = id;
+    }
   }
 }

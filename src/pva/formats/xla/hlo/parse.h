@@ -4,8 +4,16 @@
 
 #include "pva/formats/xla/hlo/assignment.h"
 
-/* The first module of a text, below any lines of a log. */
-HloModule *hlo_parse_text(const char *name, const char *original, GError **error);
+/* The nth module of a text, among any lines of a log. */
+HloModule *hlo_parse_text(const char *name, const char *original, guint nth, GError **error);
+
+typedef struct {
+  char *name;
+  gsize length; /* of its text */
+} HloHeader;
+
+/* An HloHeader for each module that has a first line. */
+GArray *hlo_text_list_modules(const char *original);
 gboolean hlo_text_has_module(const char *original);
 
 /* An HloProto or a bare HloModuleProto. `assignment` gets its buffer assignment, or NULL. */
@@ -17,6 +25,8 @@ HloModule *hlo_parse_dot(const char *name, const char *original, GError **error)
 
 /* A "*-buffer-assignment.txt". */
 HloAssignment *hlo_parse_assignment(const char *name, const char *original, const HloModule *module, GError **error);
+/* Only its HloAllocation, for which no module is needed. Their addresses are 0. */
+GArray *hlo_text_list_allocations(const char *original);
 /* The "*-live-range.txt" into which newer versions move the schedule and the live ranges. The assignment must have no
  * steps, and has none after a failure. */
 gboolean hlo_parse_live_ranges(const char *name, const char *original, const HloModule *module,

@@ -1,8 +1,7 @@
 #include "pva/formats/xla/hlo/proto-instruction.h"
 
-#include "pva/formats/xla/hlo/shape.h"
-
 #define TUPLE_TYPE 13
+#define BUFFER_TYPE 34
 #define MAX_SHOWN_BYTES 64
 
 static void append_number(GString *text, const char *prefix, gint64 number) {
@@ -14,6 +13,32 @@ void hlo_proto_append_list(GString *text, const int64_t *values, gsize n_values)
   for (gsize i = 0; i < n_values; i++)
     append_number(text, i ? "," : "", values[i]);
   g_string_append_c(text, '}');
+}
+
+static void append_layout_attribute(GString *text, const char *opening, gint64 value, gboolean is_present) {
+  if (is_present)
+    g_string_append_printf(text, "%s%" G_GINT64_FORMAT ")", opening, value);
+}
+
+static void append_layout(GString *text, const Pb__Layout *layout) {
+  gsize start = text->len;
+  hlo_proto_append_list(text, layout->order, layout->n_order);
+  text->str[text->len - 1] = ':';
+  for (gsize t = 0; t < layout->n_tiles; t++) {
+    g_string_append(text, t ? "(" : "T(");
+    for (gsize d = 0; d < layout->tiles[t]->n_values; d++)
+      if (layout->tiles[t]->values[d] < 0)
+        g_string_append(text, d ? ",*" : "*");
+      else
+        append_number(text, d ? "," : "", layout->tiles[t]->values[d]);
+    g_string_append_c(text, ')');
+  }
+  append_layout_attribute(text, "L(", layout->alignment, layout->alignment > 1);
+  append_layout_attribute(text, "E(", layout->element_bits, layout->element_bits > 0);
+  append_layout_attribute(text, "S(", layout->memory_space, layout->memory_space > 0);
+  g_string_append_c(g_string_truncate(text, text->len - (text->str[text->len - 1] == ':')), '}');
+  if (text->len == start + strlen("{}"))
+    g_string_truncate(text, start);
 }
 
 static void append_array(GString *text, const Pb__Shape *shape) {
@@ -30,21 +55,23 @@ static void append_array(GString *text, const Pb__Shape *shape) {
       append_number(text, i < shape->n_is_dynamic && shape->is_dynamic[i] ? "<=" : "", shape->sizes[i]);
   }
   g_string_append_c(text, ']');
+  if (shape->layout)
+    append_layout(text, shape->layout);
 }
 
-static gboolean append_shape(GString *text, GString *layout, ProtobufCBinaryData bytes, guint depth) {
+static gboolean append_shape(GString *text, ProtobufCBinaryData bytes, guint depth) {
   HLO_UNPACK(Pb__Shape, shape, pb__shape__descriptor, bytes);
   if (!shape || depth > PVA_MAX_NESTING)
     return FALSE;
+  if (shape->type == BUFFER_TYPE && shape->n_members == 1)
+    return append_shape(text, shape->members[0], depth + 1);
   if (shape->type != TUPLE_TYPE) {
     append_array(text, shape);
-    if (depth == 0 && shape->layout && shape->layout->n_values)
-      hlo_proto_append_list(layout, shape->layout->values, shape->layout->n_values);
     return TRUE;
   }
   g_string_append_c(text, '(');
   for (gsize i = 0; i < shape->n_members; i++)
-    if (!append_shape(g_string_append(text, i ? ", " : ""), layout, shape->members[i], depth + 1))
+    if (!append_shape(g_string_append(text, i ? ", " : ""), shape->members[i], depth + 1))
       return FALSE;
   g_string_append_c(text, ')');
   return TRUE;
@@ -121,6 +148,8 @@ static void append_scalar(GString *text, ProtobufCBinaryData bytes) {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
   if (literal && literal->n_s32 + literal->n_s64 == 1)
     append_number(text, "", literal->n_s32 ? literal->s32[0] : literal->s64[0]);
+  else if (literal && literal->n_u32 + literal->n_u64 == 1)
+    g_string_append_printf(text, "%" G_GUINT64_FORMAT, literal->n_u32 ? literal->u32[0] : literal->u64[0]);
   else if (literal && literal->n_f32 + literal->n_f64 == 1)
     g_string_append(text,
                     g_ascii_formatd(digits, sizeof digits, "%g", literal->n_f32 ? literal->f32[0] : literal->f64[0]));
@@ -151,7 +180,19 @@ static void add_unknown_fields(HloModule *module, const ProtobufCMessage *messag
   }
 }
 
+/* Newer versions keep it in a message, or in a table of the module. */
+static void add_backend_config(HloModule *module, const Pb__Instruction *in, const Pb__Module *whole, GString *text) {
+  ProtobufCBinaryData bytes = in->backend_config;
+  if (in->payload && in->payload->n_value)
+    bytes = in->payload->value[0];
+  else if (in->payload && in->payload->n_id && (guint64)in->payload->id[0] < whole->n_payloads)
+    bytes = whole->payloads[in->payload->id[0]];
+  flush(module, "backend_config", g_string_append_len(text, (const char *)bytes.data, (gssize)bytes.len));
+}
+
 static void add_attributes(HloModule *module, const Pb__Instruction *in, GString *text) {
+  static const char *const fft_types[] = {"FFT", "IFFT", "RFFT", "IRFFT"};
+  const Pb__Dot *dot = in->ragged_dot ? in->ragged_dot->dot : in->dot;
   add_number(module, "number", in->parameter_number, g_str_equal(in->opcode, "parameter"), text);
   add_number(module, "index", in->tuple_index, g_str_equal(in->opcode, "get-tuple-element"), text);
   add_number(module, "channel_id", in->channel_id, in->channel_id > 0, text);
@@ -159,11 +200,18 @@ static void add_attributes(HloModule *module, const Pb__Instruction *in, GString
   add_number(module, "batch_group_count", in->batch_group_count, in->batch_group_count > 1, text);
   add_list(module, "dimensions", in->dimensions, in->n_dimensions, text);
   add_list(module, "dynamic_slice_sizes", in->dynamic_slice_sizes, in->n_dynamic_slice_sizes, text);
-  if (in->dot) {
-    add_list(module, "lhs_batch_dims", in->dot->lhs_batch, in->dot->n_lhs_batch, text);
-    add_list(module, "lhs_contracting_dims", in->dot->lhs_contracting, in->dot->n_lhs_contracting, text);
-    add_list(module, "rhs_batch_dims", in->dot->rhs_batch, in->dot->n_rhs_batch, text);
-    add_list(module, "rhs_contracting_dims", in->dot->rhs_contracting, in->dot->n_rhs_contracting, text);
+  add_list(module, "fft_length", in->fft_length, in->n_fft_length, text);
+  if (in->n_fft_length && (guint64)in->fft_type < G_N_ELEMENTS(fft_types))
+    hlo_module_add_attribute(module, "fft_type", fft_types[in->fft_type]);
+  if (dot) {
+    add_list(module, "lhs_batch_dims", dot->lhs_batch, dot->n_lhs_batch, text);
+    add_list(module, "lhs_contracting_dims", dot->lhs_contracting, dot->n_lhs_contracting, text);
+    add_list(module, "rhs_batch_dims", dot->rhs_batch, dot->n_rhs_batch, text);
+    add_list(module, "rhs_contracting_dims", dot->rhs_contracting, dot->n_rhs_contracting, text);
+  }
+  if (in->ragged_dot) {
+    add_list(module, "lhs_ragged_dims", in->ragged_dot->lhs_ragged, in->ragged_dot->n_lhs_ragged, text);
+    add_list(module, "rhs_group_dims", in->ragged_dot->rhs_group, in->ragged_dot->n_rhs_group, text);
   }
   if (in->window)
     append_window(text, in->window);
@@ -178,7 +226,6 @@ static void add_attributes(HloModule *module, const Pb__Instruction *in, GString
   flush(module, "kind", g_string_assign(text, in->fusion_kind));
   flush(module, "direction", g_string_assign(text, in->direction));
   flush(module, "custom_call_target", g_string_assign(text, in->custom_call_target));
-  flush(module, "backend_config", g_string_assign(text, in->backend_config));
   add_unknown_fields(module, &in->base, text);
 }
 
@@ -186,14 +233,14 @@ static const char *keep_unless_empty(HloModule *module, const char *text) {
   return *text ? pva_strings_keep(module->strings, text) : NULL;
 }
 
-gboolean hlo_proto_add_instruction(HloModule *module, const Pb__Instruction *instruction) {
-  g_autoptr(GString) shape = g_string_new(NULL);
+gboolean hlo_proto_add_instruction(HloModule *module, const Pb__Instruction *instruction, const Pb__Module *in) {
   g_autoptr(GString) text = g_string_new(NULL);
-  if (!append_shape(shape, text, instruction->shape, 0))
+  if (!append_shape(text, instruction->shape, 0))
     return FALSE;
-  HloInstruction *added = hlo_module_add_instruction(module, instruction->name, instruction->opcode, shape->str);
-  flush(module, "layout", text);
-  add_attributes(module, instruction, text);
+  HloInstruction *added = hlo_module_add_instruction(module, instruction->name, instruction->opcode,
+                                                     hlo_shapes_get(module->shapes, text->str));
+  add_attributes(module, instruction, g_string_truncate(text, 0));
+  add_backend_config(module, instruction, in, text);
   const Pb__Metadata *metadata = instruction->metadata;
   if (metadata) {
     added->op_name = keep_unless_empty(module, metadata->op_name);

@@ -5,7 +5,7 @@
 #include "pva/formats/xla/hlo/module.h"
 
 /* Adds it with its metadata and attributes, but not its operands or calls. FALSE when its shape is damaged. */
-gboolean hlo_proto_add_instruction(HloModule *module, const Pb__Instruction *instruction);
+gboolean hlo_proto_add_instruction(HloModule *module, const Pb__Instruction *instruction, const Pb__Module *in);
 /* Appends "{1,0}". */
 void hlo_proto_append_list(GString *text, const int64_t *values, gsize n_values);
 

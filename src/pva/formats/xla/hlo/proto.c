@@ -8,6 +8,7 @@ typedef struct {
   GHashTable *computations;
   GHashTable *instructions;
   GHashTable *sequences; /* from a computation's id to its Pb__Numbers */
+  const Pb__Module *in;
   const char *problem;
 } Parser;
 
@@ -31,9 +32,6 @@ static gboolean fail(Parser *parser, const char *problem) {
 static gboolean add_calls(Parser *parser, const Pb__Instruction *instruction) {
   /* A loop lists its body and then its condition, which runs first. */
   gboolean is_loop = g_str_equal(instruction->opcode, "while") && instruction->n_callee_ids == 2;
-  /* The later steps of an asynchronous operation may list the computation that its start runs. */
-  if (g_str_equal(instruction->opcode, "async-update") || g_str_equal(instruction->opcode, "async-done"))
-    return TRUE;
   for (gsize n = 0; n < instruction->n_callee_ids; n++) {
     guint32 callee = recall(parser->computations, instruction->callee_ids[is_loop ? 1 - n : n]);
     if (callee == PVA_NONE)
@@ -47,7 +45,7 @@ static gboolean add_calls(Parser *parser, const Pb__Instruction *instruction) {
 
 static gboolean add_instruction(Parser *parser, const Pb__Instruction *instruction) {
   HloModule *module = parser->module;
-  if (!hlo_proto_add_instruction(module, instruction))
+  if (!hlo_proto_add_instruction(module, instruction, parser->in))
     return fail(parser, _("a shape cannot be decoded, or nests too deep"));
   for (gsize n = 0; n < instruction->n_operand_ids; n++) {
     guint32 operand = recall(parser->instructions, instruction->operand_ids[n]);
@@ -72,7 +70,8 @@ static void put_in_schedule_order(Pb__Computation *computation, const Pb__Number
   g_qsort_with_data(computation->instructions, computation->n_instructions, sizeof(gpointer), by_rank, ranks);
 }
 
-static gboolean add_computation(Parser *parser, ProtobufCBinaryData bytes, const Pb__Module *in) {
+static gboolean add_computation(Parser *parser, ProtobufCBinaryData bytes) {
+  const Pb__Module *in = parser->in;
   HLO_UNPACK(Pb__Computation, computation, pb__computation__descriptor, bytes);
   if (!computation || computation->n_instructions == 0)
     return fail(parser, _("a computation cannot be decoded"));
@@ -108,6 +107,7 @@ static void add_frames(HloModule *module, const Pb__Stack *stack) {
 
 static gboolean add_module(Parser *parser, const Pb__Module *in) {
   HloModule *module = parser->module;
+  parser->in = in;
   module->name = pva_strings_keep(module->strings, in->name);
   if (in->devices) {
     module->n_replicas = in->devices->replicas;
@@ -120,7 +120,7 @@ static gboolean add_module(Parser *parser, const Pb__Module *in) {
                         sequence->instruction_ids);
   }
   for (gsize i = 0; i < in->n_computations; i++)
-    if (!add_computation(parser, in->computations[i], in))
+    if (!add_computation(parser, in->computations[i]))
       return FALSE;
   if (module->entry == PVA_NONE)
     return fail(parser, _("it has no entry computation"));
@@ -164,7 +164,8 @@ static gboolean add_assignment(Parser *parser, ProtobufCBinaryData bytes, HloAss
     remember(defined, in->buffers[i]->id, i);
   for (gsize a = 0; a < in->n_allocations; a++) {
     const Pb__Allocation *allocation = in->allocations[a];
-    if (!hlo_assignment_allocate(assignment, purpose_of(allocation), allocation->is_output, allocation->size))
+    if (!hlo_assignment_allocate(assignment, (HloAllocation){purpose_of(allocation), allocation->is_output,
+                                                             allocation->size, allocation->colour}))
       return fail(parser, _("an allocation has no believable size"));
     for (gsize p = 0; p < allocation->n_placements; p++) {
       guint32 buffer = recall(defined, allocation->placements[p]->buffer_id);

@@ -2,49 +2,6 @@
 
 #include "pva/io/text-file.h"
 
-#define MAX_LOG_PREFIX 200
-
-/* The length of "I0412 10:03:11.52 4711 dump.cc:91] " at the start of a line, or 0. */
-static gsize log_prefix_length(const char *line) {
-  for (gsize i = 0; g_ascii_isalnum(*line) && i < MAX_LOG_PREFIX && line[i] && !strchr("\r\n\"=", line[i]); i++) {
-    if (line[i] != '.' || strncmp(line + i, ".cc:", 4) != 0)
-      continue;
-    gsize end = i + 4 + strspn(line + i + 4, "0123456789");
-    return line[end] == ']' ? end + 1 : 0;
-  }
-  return 0;
-}
-
-static char *without_colours(const char *in) {
-  GString *text = g_string_sized_new(strlen(in));
-  for (const char *escape; (escape = strstr(in, "\033["));) {
-    g_string_append_len(text, in, escape - in);
-    in = escape + 2 + strspn(escape + 2, "0123456789;");
-    in += *in == 'm';
-  }
-  return g_string_free(g_string_append(text, in), FALSE);
-}
-
-char *hlo_text_clean(const char *original) {
-  char *text = without_colours(original);
-  char *out = text;
-  for (char *in = text; *in; in++) {
-    if (out == text || out[-1] == '\n')
-      memset(in, ' ', log_prefix_length(in));
-    if (*in == '\r') {
-      in += strspn(in, "\r") == 2 && in[2] == '\n' ? 2 : in[1] == '\n';
-      *out++ = '\n';
-    } else if (in[0] == '\xc2' && in[1] == '\xa0') {
-      in++;
-      *out++ = ' ';
-    } else {
-      *out++ = *in;
-    }
-  }
-  *out = 0;
-  return text;
-}
-
 HloScanner hlo_scanner_start(const char *name, const char *text) {
   return (HloScanner){name, text, text, g_string_new(NULL), NULL};
 }
@@ -175,22 +132,44 @@ const char *hlo_scan_group(HloScanner *scanner) {
   return skip_group(scanner) ? token_since(scanner, start) : NULL;
 }
 
+/* Up to a space or a comma outside brackets. */
+static gboolean skip_word(HloScanner *scanner) {
+  const char *start = scanner->at;
+  while (*(scanner->at += strcspn(scanner->at, "()[]{}\", \t\n")) && strchr("([{\"", *scanner->at))
+    if (!skip_group(scanner))
+      return FALSE;
+  return scanner->at > start || hlo_scan_fail(scanner, _("expected %s"), _("a value"));
+}
+
 const char *hlo_scan_value(HloScanner *scanner) {
   hlo_scan_peek(scanner);
   const char *start = scanner->at;
-  for (;;) {
-    scanner->at += strcspn(scanner->at, "()[]{}\", \t\n");
-    /* A space ends a value, except in "mesh['x'=2] {'x'}". */
-    if (scanner->at > start && scanner->at[-1] == ']' && scanner->at[0] == ' ' && scanner->at[1] == '{')
-      scanner->at++;
-    if (!*scanner->at || !strchr("([{\"", *scanner->at))
-      break;
-    if (!skip_group(scanner))
-      return NULL;
+  return skip_word(scanner) ? token_since(scanner, start) : NULL;
+}
+
+/* Whether more of a value follows on this line, and not an attribute, an instruction, a comment or the like. */
+static gboolean continues_value(const char *at) {
+  if (*at == '{' || *at == '(')
+    return TRUE;
+  gsize length = hlo_name_length(at);
+  const char *next = at + length + strspn(at + length, " \t");
+  return length > 0 && *next != '=' && strncmp(at, "ROOT ", strlen("ROOT ")) != 0;
+}
+
+const char *hlo_scan_long_value(HloScanner *scanner) {
+  static const char device_ids[] = ", device_ids=";
+  if (hlo_scan_peek(scanner) == '"')
+    return hlo_scan_string(scanner);
+  const char *start = scanner->at;
+  while (skip_word(scanner)) {
+    const char *next = scanner->at + strspn(scanner->at, " \t");
+    if (strncmp(start, "mesh[", strlen("mesh[")) == 0 && strncmp(next, device_ids, strlen(device_ids)) == 0)
+      scanner->at = next + strlen(device_ids);
+    else if (continues_value(next))
+      scanner->at = next;
+    else
+      return token_since(scanner, start);
   }
-  if (scanner->at > start)
-    return token_since(scanner, start);
-  hlo_scan_fail(scanner, _("expected %s"), _("a value"));
   return NULL;
 }
 
@@ -204,7 +183,7 @@ const char *hlo_scan_string(HloScanner *scanner) {
   return g_string_assign(token, plain)->str;
 }
 
-static gboolean append_array(HloScanner *scanner, GString *layout) {
+static gboolean append_array(HloScanner *scanner) {
   gsize length = hlo_name_length(scanner->at);
   if (length == 0 || scanner->at[length] != '[')
     return hlo_scan_fail(scanner, _("expected %s"), _("a shape such as f32[8,128]"));
@@ -221,14 +200,25 @@ static gboolean append_array(HloScanner *scanner, GString *layout) {
     return TRUE;
   if (!skip_group(scanner))
     return FALSE;
-  if (layout)
-    g_string_append_len(layout, start, scanner->at - start);
+  g_string_append_len(scanner->token, start, scanner->at - start);
   return TRUE;
 }
 
-static gboolean append_shape(HloScanner *scanner, GString *layout, guint depth) {
-  if (hlo_scan_peek(scanner) != '(')
-    return append_array(scanner, layout);
+static gboolean starts_buffer_type(const char *at) {
+  return at[0] == 'b' && at[1] == '(';
+}
+
+gboolean hlo_scan_is_at_shape(HloScanner *scanner) {
+  return hlo_scan_peek(scanner) == '(' || starts_buffer_type(scanner->at) ||
+         scanner->at[hlo_name_length(scanner->at)] == '[';
+}
+
+static gboolean append_shape(HloScanner *scanner, guint depth) {
+  if (hlo_scan_peek(scanner) != '(' && !starts_buffer_type(scanner->at))
+    return append_array(scanner);
+  /* "b(f32[8])" is an array that may be written to. */
+  if (hlo_scan_take(scanner, "b"))
+    return hlo_scan_expect(scanner, "(") && append_array(scanner) && hlo_scan_expect(scanner, ")");
   if (depth == PVA_MAX_NESTING)
     return hlo_scan_fail_nesting(scanner);
   scanner->at++;
@@ -237,16 +227,14 @@ static gboolean append_shape(HloScanner *scanner, GString *layout, guint depth) 
     if (!is_first && !hlo_scan_expect(scanner, ","))
       return FALSE;
     g_string_append(scanner->token, is_first ? "" : ", ");
-    if (!append_shape(scanner, NULL, depth + 1))
+    if (!append_shape(scanner, depth + 1))
       return FALSE;
   }
   g_string_append_c(scanner->token, ')');
   return TRUE;
 }
 
-const char *hlo_scan_shape(HloScanner *scanner, GString *layout) {
+const char *hlo_scan_shape(HloScanner *scanner) {
   g_string_truncate(scanner->token, 0);
-  if (layout)
-    g_string_truncate(layout, 0);
-  return append_shape(scanner, layout, 0) ? scanner->token->str : NULL;
+  return append_shape(scanner, 0) ? scanner->token->str : NULL;
 }

@@ -12,11 +12,6 @@ typedef struct {
   GError *error;
 } HloScanner;
 
-/* A copy of one of XLA's texts, with every line ending in "\n" alone, and with the no-break spaces of a paste and the
- * prefixes of a log turned into plain spaces. A terminal's colour codes are dropped. Lines and columns stay as
- * they looked. */
-char *hlo_text_clean(const char *original);
-
 HloScanner hlo_scanner_start(const char *name, const char *text);
 void hlo_scanner_clear(HloScanner *scanner);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HloScanner, hlo_scanner_clear)
@@ -34,11 +29,14 @@ gboolean hlo_scan_expect(HloScanner *scanner, const char *text);
 gsize hlo_name_length(const char *text);
 /* A name, without any "%". `what` is for the error, such as "an opcode". */
 const char *hlo_scan_name(HloScanner *scanner, const char *what);
-/* An attribute's value as it is written, whatever brackets and strings it holds. */
+/* A value as it is written, up to a space or a comma that is outside its brackets and strings. */
 const char *hlo_scan_value(HloScanner *scanner);
 /* A value, unquoted if it is a string. */
 const char *hlo_scan_string(HloScanner *scanner);
+/* The same for an instruction's attribute, which may have spaces: "s32[] 16", "mesh['x'=2] {'x'}". */
+const char *hlo_scan_long_value(HloScanner *scanner);
 /* The bracket that comes next, with all that it holds. */
 const char *hlo_scan_group(HloScanner *scanner);
-/* A shape, in the form of shape.h. `layout`, unless NULL, gets an array's layout. */
-const char *hlo_scan_shape(HloScanner *scanner, GString *layout);
+gboolean hlo_scan_is_at_shape(HloScanner *scanner);
+/* A shape, in the form that hlo_shapes_get() takes. */
+const char *hlo_scan_shape(HloScanner *scanner);

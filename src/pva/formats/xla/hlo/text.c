@@ -1,4 +1,5 @@
 /* HLO text. */
+#include "pva/formats/xla/hlo/clean.h"
 #include "pva/formats/xla/hlo/parse.h"
 #include "pva/formats/xla/hlo/scanner.h"
 
@@ -12,7 +13,8 @@ typedef struct {
   HloModule *module;
   GHashTable *computations; /* a name to its id + 1 */
   GHashTable *instructions; /* the same, within the current computation */
-  GString *layout;
+  GArray *operands;         /* guint32: those of the instruction that is being read */
+  gboolean is_printed;      /* by XLA, which always marks the entry */
 } Parser;
 
 /* A row of one of the tables: a text, or up to three numbers. */
@@ -68,20 +70,49 @@ static gboolean starts_computation(const char *at) {
   return length && (arrow || (*next == '{' && (next[1] == '\n' || is_marked)));
 }
 
-/* Where a module starts, below any lines of a log; or NULL. */
-static const char *find_module(const char *text) {
+static gpointer compile_instruction_pattern(gpointer unused) {
+  return g_regex_new("^\\s*(?:ROOT )?%?[\\w.-]+ = \\(*(?:pred|token|[bcfsu]+\\d\\w*)\\[", G_REGEX_RAW, 0, NULL);
+}
+
+static gboolean starts_instruction(const char *at) {
+  static GOnce once = G_ONCE_INIT;
+  g_autofree char *line = g_strndup(at, 1000);
+  return g_regex_match(g_once(&once, compile_instruction_pattern, NULL), line, 0, NULL);
+}
+
+/* Computations without a module around them. */
+static const char *find_bare_computation(const char *line) {
+  for (const char *end; (end = strchr(line, '\n')); line = end + 1)
+    if (starts_computation(line) && starts_instruction(end))
+      return line;
+  return NULL;
+}
+
+/* Those that start a line, or else the first inside one. */
+static GPtrArray *find_headers(const char *text) {
+  GPtrArray *headers = g_ptr_array_new();
   const char *inside_line = NULL;
   for (const char *at = text; (at = strstr(at, KEYWORD)); at++) {
     if (!starts_header(at))
       continue;
     if (starts_line(text, at))
-      return at;
+      g_ptr_array_add(headers, (gpointer)at);
     inside_line = inside_line ? inside_line : at;
   }
+  if (headers->len == 0 && inside_line)
+    g_ptr_array_add(headers, (gpointer)inside_line);
+  return headers;
+}
+
+/* Where the nth module starts, below any lines of a log; or NULL. */
+static const char *find_module(const char *text, guint nth) {
+  g_autoptr(GPtrArray) headers = find_headers(text);
+  if (headers->len > 0)
+    return nth < headers->len ? headers->pdata[nth] : NULL;
   /* A paste may start at the first computation. */
-  const char *entry = inside_line ? NULL : strstr(text, "ENTRY ");
+  const char *entry = strstr(text, "ENTRY ");
   if (!entry || !starts_line(text, entry))
-    return inside_line;
+    return find_bare_computation(text);
   while (text < entry && !starts_computation(text))
     text += strcspn(text, "\n") + 1;
   return MIN(text, entry);
@@ -94,6 +125,7 @@ static gboolean read_outer_attributes(Parser *parser) {
     const char *value = key ? hlo_scan_value(parser->scanner) : NULL;
     if (!value)
       return FALSE;
+    parser->is_printed |= g_str_equal(key, "entry_computation_layout") || g_str_equal(key, "is_scheduled");
     if (g_str_equal(key, "replica_count"))
       parser->module->n_replicas = g_ascii_strtoll(value, NULL, 10);
     else if (g_str_equal(key, "num_partitions"))
@@ -235,7 +267,7 @@ static gboolean read_attribute(Parser *parser, HloInstruction *instruction) {
     return read_calls(parser, PVA_CALL_CONDITION);
   if (g_strv_contains(call_keys, key))
     return read_calls(parser, hlo_call_kind(instruction->opcode));
-  const char *value = hlo_scan_string(parser->scanner);
+  const char *value = hlo_scan_long_value(parser->scanner);
   if (value)
     hlo_module_add_attribute(parser->module, key, value);
   return value != NULL;
@@ -253,22 +285,43 @@ static gboolean read_literal(Parser *parser, const char *key) {
   return TRUE;
 }
 
-static gboolean read_operands(Parser *parser, const HloInstruction *instruction) {
+/* The "#1" of "%state#1" stands for a get-tuple-element that is not printed. Returns its id, or PVA_NONE. */
+static guint32 read_element(Parser *parser, guint32 tuple) {
   HloScanner *scanner = parser->scanner;
-  if (hlo_scan_peek(scanner) == '(' && (hlo_is(instruction, "parameter") || hlo_is(instruction, "constant")))
-    return read_literal(parser, hlo_is(instruction, "parameter") ? "number" : "value");
+  HloModule *module = parser->module;
+  char *end = (char *)++scanner->at;
+  guint64 index = g_ascii_isdigit(*end) ? g_ascii_strtoull(end, &end, 10) : G_MAXUINT64;
+  const HloShape *shape = hlo_shape_member(hlo_instruction(module, tuple)->shape, index);
+  if (!shape) {
+    hlo_scan_fail(scanner, _("expected %s"), _("the number of an element of that tuple"));
+    return PVA_NONE;
+  }
+  scanner->at = end;
+  g_autofree char *name = g_strdup_printf("%s#%u", hlo_instruction(module, tuple)->name, (guint)index);
+  if (!g_hash_table_contains(parser->instructions, name)) {
+    const char *kept = hlo_module_add_instruction(module, name, "get-tuple-element", shape)->name;
+    hlo_module_add_operand(module, tuple);
+    hlo_module_add_attribute(module, "index", strrchr(name, '#') + 1);
+    g_hash_table_insert(parser->instructions, (gpointer)kept, GUINT_TO_POINTER(module->instructions->len));
+  }
+  return GPOINTER_TO_UINT(g_hash_table_lookup(parser->instructions, name)) - 1;
+}
+
+static gboolean read_operands(Parser *parser) {
+  HloScanner *scanner = parser->scanner;
   if (!hlo_scan_expect(scanner, "("))
     return FALSE;
   if (hlo_scan_take(scanner, ")"))
     return TRUE;
   do {
-    gboolean has_shape = hlo_scan_peek(scanner) == '(' || scanner->at[hlo_name_length(scanner->at)] == '[';
-    if (has_shape && !hlo_scan_shape(scanner, NULL))
+    if (hlo_scan_is_at_shape(scanner) && !hlo_scan_shape(scanner))
       return FALSE;
     guint32 operand = read_reference(parser, parser->instructions, _("the name of an operand"));
+    while (operand != PVA_NONE && *scanner->at == '#')
+      operand = read_element(parser, operand);
     if (operand == PVA_NONE)
       return FALSE;
-    hlo_module_add_operand(parser->module, operand);
+    g_array_append_val(parser->operands, operand);
   } while (hlo_scan_take(scanner, ","));
   return hlo_scan_expect(scanner, ")");
 }
@@ -284,14 +337,18 @@ static gboolean read_instruction(Parser *parser) {
     scanner->at = start;
     return hlo_scan_fail(scanner, _("“%.200s” is defined twice"), name);
   }
-  const char *shape = keep(parser, hlo_scan_shape(scanner, parser->layout));
-  const char *opcode = shape ? hlo_scan_name(scanner, _("an opcode")) : NULL;
+  const HloShape *shape = hlo_scan_shape(scanner) ? hlo_shapes_get(parser->module->shapes, scanner->token->str) : NULL;
+  const char *opcode = shape ? keep_name(parser, _("an opcode")) : NULL;
   if (!opcode)
     return FALSE;
+  const char *literal = g_str_equal(opcode, "parameter") ? "number" : g_str_equal(opcode, "constant") ? "value" : NULL;
+  g_array_set_size(parser->operands, 0);
+  if ((!literal || hlo_scan_peek(scanner) != '(') && !read_operands(parser))
+    return FALSE;
   HloInstruction *instruction = hlo_module_add_instruction(parser->module, name, opcode, shape);
-  if (parser->layout->len)
-    hlo_module_add_attribute(parser->module, "layout", parser->layout->str);
-  if (!read_operands(parser, instruction))
+  for (guint n = 0; n < parser->operands->len; n++)
+    hlo_module_add_operand(parser->module, g_array_index(parser->operands, guint32, n));
+  if (literal && !read_literal(parser, literal))
     return FALSE;
   g_hash_table_insert(parser->instructions, (gpointer)name, GUINT_TO_POINTER(parser->module->instructions->len));
   while (hlo_scan_take(scanner, ","))
@@ -307,17 +364,17 @@ static gboolean read_computation(Parser *parser) {
   if (!name)
     return FALSE;
   if (hlo_scan_peek(scanner) == '(' &&
-      !(hlo_scan_group(scanner) && hlo_scan_expect(scanner, "->") && hlo_scan_shape(scanner, NULL)))
+      !(hlo_scan_group(scanner) && hlo_scan_expect(scanner, "->") && hlo_scan_shape(scanner)))
     return FALSE;
   if (!hlo_scan_expect(scanner, "{"))
     return FALSE;
   g_hash_table_remove_all(parser->instructions);
   guint32 root = PVA_NONE;
   do {
-    if (hlo_scan_take(scanner, "ROOT"))
-      root = parser->module->instructions->len;
+    gboolean is_root = hlo_scan_take(scanner, "ROOT");
     if (!read_instruction(parser))
       return FALSE;
+    root = is_root ? parser->module->instructions->len - 1 : root;
   } while (!hlo_scan_take(scanner, "}"));
   guint32 id = hlo_module_end_computation(parser->module, name, root);
   g_hash_table_insert(parser->computations, (gpointer)name, GUINT_TO_POINTER(id + 1));
@@ -340,7 +397,8 @@ static gboolean read_module(Parser *parser) {
     if (!read_computation(parser) || !read_tables(parser))
       return FALSE;
   } while (hlo_scan_peek(scanner) && (module->entry == PVA_NONE || starts_computation(scanner->at)));
-  if (module->entry == PVA_NONE && module->computations->len > 1)
+  module->is_entry_guessed = module->entry == PVA_NONE && module->computations->len > 1;
+  if (module->entry == PVA_NONE && parser->is_printed)
     return hlo_scan_fail(scanner, _("expected %s"), _("the ENTRY computation"));
   hlo_module_finish(module);
   return TRUE;
@@ -348,12 +406,34 @@ static gboolean read_module(Parser *parser) {
 
 gboolean hlo_text_has_module(const char *original) {
   g_autofree char *text = hlo_text_clean(original);
-  return find_module(text) != NULL;
+  return find_module(text, 0) != NULL;
 }
 
-HloModule *hlo_parse_text(const char *name, const char *original, GError **error) {
+static void clear_header(gpointer header) {
+  g_free(((HloHeader *)header)->name);
+}
+
+GArray *hlo_text_list_modules(const char *original) {
   g_autofree char *text = hlo_text_clean(original);
-  const char *start = find_module(text);
+  g_autoptr(GPtrArray) starts = find_headers(text);
+  GArray *headers = g_array_new(FALSE, FALSE, sizeof(HloHeader));
+  g_array_set_clear_func(headers, clear_header);
+  for (guint n = 0; n < starts->len; n++) {
+    const char *start = starts->pdata[n];
+    const char *name = start + strlen(KEYWORD);
+    name += strspn(name, " \t%");
+    const char *end = n + 1 < starts->len ? starts->pdata[n + 1] : start + strlen(start);
+    while (end > start && end[-1] != '}')
+      end--;
+    HloHeader header = {g_strndup(name, hlo_name_length(name)), end - start};
+    g_array_append_val(headers, header);
+  }
+  return headers;
+}
+
+HloModule *hlo_parse_text(const char *name, const char *original, guint nth, GError **error) {
+  g_autofree char *text = hlo_text_clean(original);
+  const char *start = find_module(text, nth);
   if (!start) {
     pva_fail(error, PVA_ERROR_NOT_A_REPORT,
              text[strspn(text, " \t\n")]
@@ -366,12 +446,11 @@ HloModule *hlo_parse_text(const char *name, const char *original, GError **error
   g_autoptr(HloModule) module = hlo_module_new();
   g_autoptr(GHashTable) computations = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) instructions = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GString) layout = g_string_new(NULL);
+  g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(guint32));
   scanner.at = start;
-  if (!read_module(&(Parser){&scanner, module, computations, instructions, layout})) {
+  if (!read_module(&(Parser){&scanner, module, computations, instructions, operands})) {
     g_propagate_error(error, g_steal_pointer(&scanner.error));
     return NULL;
   }
-  module->is_followed = find_module(scanner.at) != NULL;
   return g_steal_pointer(&module);
 }

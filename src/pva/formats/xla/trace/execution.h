@@ -25,6 +25,11 @@ static inline const XlaOperation *xla_operation(const XlaExecution *execution, c
   return &g_array_index(execution->operations, XlaOperation, event->action);
 }
 
+/* Missing unless the argument is an integer. */
+gint64 xla_event_number(const PvaEventLog *log, const PvaLogEvent *event, guint32 key);
+/* By event: whether it has the open module's name, but its id or some operation of its run is not that module's. */
+guint8 *xla_find_other_compilations(const XlaExecution *execution, guint32 module_key, guint32 operation_key);
+
 /* The stages, in their order. */
 void xla_find_operations(XlaExecution *execution);
 void xla_pair_ends(XlaExecution *execution);

@@ -38,14 +38,15 @@ void xla_find_operations(XlaExecution *execution) {
   guint32 own = *module->name ? pva_strings_find(strings, module->name) : PVA_NONE;
   g_auto(PvaKeyMap) ids = {0};
   g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
+  g_autofree guint8 *is_other = xla_find_other_compilations(execution, keys.module, keys.operation);
   guint n_unknown = 0;
   for (guint32 i = 0; i < log->events->len; i++) {
     PvaLogEvent *event = pva_log_event(log, i);
     XlaOperation operation = read_operation(log, event, keys);
-    guint32 *id = pva_key_map_at(
-        &ids, pva_key_mix(pva_key_mix(0, pva_key_pair(operation.name, operation.module)), operation.device));
+    guint32 *id = pva_key_map_at(&ids, pva_key_mix(pva_key_mix(0, pva_key_pair(operation.name, operation.module)),
+                                                   pva_key_pair(operation.device, is_other[i])));
     if (*id == PVA_NONE) {
-      if (operation.module == own)
+      if (operation.module == own && !is_other[i])
         operation.instruction = hlo_module_find(module, pva_log_text(log, operation.name));
       if (operation.instruction != PVA_NONE && g_hash_table_add(devices, GUINT_TO_POINTER(operation.device)))
         g_array_append_val(execution->devices, operation.device);
@@ -56,13 +57,14 @@ void xla_find_operations(XlaExecution *execution) {
   }
   g_array_sort(execution->devices, by_ordinal);
   if (n_unknown)
-    pva_report_warn(log->report,
-                    ngettext("%u event of the trace names an operation that this module lacks. It may be of another "
-                             "compilation of the same function.",
-                             "%u events of the trace name operations that this module lacks. They may be of another "
-                             "compilation of the same function.",
-                             n_unknown),
-                    n_unknown);
+    pva_report_warn(
+        log->report,
+        ngettext("%u event of the trace has this module’s name, but is of another compilation or names no "
+                 "instruction. It is not counted.",
+                 "%u events of the trace have this module’s name, but are of another compilation or name no "
+                 "instruction. They are not counted.",
+                 n_unknown),
+        n_unknown);
 }
 
 /* A device runs an instruction once at a time, so an earlier launch there that never ended is given up. */
