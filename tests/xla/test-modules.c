@@ -168,6 +168,22 @@ static void test_fit(void) {
   g_assert_cmpint(test_cli("insights", CASE("tpu-dump"), "--capacity", "much", NULL).status, ==, 2);
 }
 
+static void test_fit_of_two(void) {
+  const char *out = test_cli("diff", make_dump(500, 100), make_dump(900, 100), "--capacity", "1000", NULL).out;
+  assert_contains(out, "B no longer fits");
+  assert_contains(out, "A needs 700 B of a device’s 1,000 B");
+}
+
+static void test_largest_pod(void) {
+  const char *folders[] = {make_dump(500, 100), make_dump(600, 100)};
+  for (guint side = 0; side < 2; side++)
+    test_write(folders[side], "module_0002.step.cpu_after_optimizations.txt",
+               dump_replace(small_module, "is_scheduled=true", "num_partitions=65536"), -1);
+  json_object *diff = test_cli_json("diff", folders[0], folders[1], NULL);
+  g_assert_cmpint(test_json_number(diff, "/bytes/delta"), ==, (gint64)100 * 65536);
+  g_assert_cmpint(test_json_number(diff, "/changes/0/delta"), ==, (gint64)100 * 65536);
+}
+
 static void test_real_capacities(void) {
   static const struct {
     const char *sample;
@@ -195,6 +211,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/xla/modules/other-spaces-are-apart-from-the-main-memory", test_spaces);
   g_test_add_func("/xla/modules/another-space-can-be-chosen", test_chosen_space);
   g_test_add_func("/xla/modules/the-capacity-decides-the-fit", test_fit);
+  g_test_add_func("/xla/modules/a-comparison-says-which-fits", test_fit_of_two);
+  g_test_add_func("/xla/modules/a-change-counts-on-all-65536-devices", test_largest_pod);
   g_test_add_func("/xla/modules/real-dumps-state-their-capacity", test_real_capacities);
   return g_test_run();
 }

@@ -116,6 +116,13 @@ static void gather(const PvaTensors *tensors, const PvaIdSet *tiles, guint32 n_c
   }
 }
 
+guint32 pva_tensors_count_alike(const PvaTensors *tensors, guint32 tile) {
+  guint32 end = tile + 1;
+  while (!tensors->joined && end < tensors->n_tiles && tensors->holdings[end] == tensors->holdings[tile])
+    end++;
+  return end - tile;
+}
+
 gint64 pva_tensors_shared_bytes(const PvaTensors *tensors, const PvaIdSet *tiles, guint32 step) {
   if (!tensors->shared_bytes || step == PVA_NONE)
     return 0;
@@ -162,12 +169,15 @@ gint64 *pva_tensors_live_bytes(const PvaTensors *tensors, const PvaLiveness *liv
 
 gint64 *pva_tensors_spread(const PvaTensors *tensors, guint32 tensor) {
   gint64 *bytes = g_new0(gint64, tensors->n_tiles + 1);
-  for (guint32 tile = 0; tile < tensors->n_tiles; tile++) {
+  for (guint32 tile = 0, n_alike; tile < tensors->n_tiles; tile += n_alike) {
+    n_alike = pva_tensors_count_alike(tensors, tile);
     guint n;
     const PvaHolding *holdings = pva_tensors_holdings(tensors, tile, &n);
     for (guint i = 0; i < n; i++)
       if (holdings[i].tensor == tensor)
         bytes[tile] = pva_add(bytes[tile], holdings[i].bytes);
+    for (guint32 other = 1; other < n_alike; other++)
+      bytes[tile + other] = bytes[tile];
   }
   return bytes;
 }

@@ -49,6 +49,9 @@ gboolean pva_tensor_is_profilers(const PvaTensors *tensors, guint32 id);
 /* What one tile holds; with PVA_NONE, the whole model. Every `tensor` in it is below `tensors->tensors->len`. */
 const PvaHolding *pva_tensors_holdings(const PvaTensors *tensors, guint32 tile, guint *n_holdings);
 
+/* How many tiles, from this one on, share its very holdings, as the devices of one module do. At least 1. */
+guint32 pva_tensors_count_alike(const PvaTensors *tensors, guint32 tile);
+
 /* Below, `tiles` is NULL for the whole model, and a `step` or `tensor` of PVA_NONE stands for any. */
 
 /* By how much the tensors that are live at `step` add up to more than the memory that they take. */

@@ -52,7 +52,8 @@ static gpointer build_peak_bytes(PvaReport *report, GError **error) {
   const PvaTensors *tensors = pva_report_tensors(report, NULL);
   g_autofree gint64 *bytes = g_new0(gint64, tensors->tensors->len + 1);
   g_autoptr(GArray) turns = g_array_new(FALSE, FALSE, sizeof(Turn));
-  for (guint32 tile = 0; tile < tensors->n_tiles; tile++) {
+  for (guint32 tile = 0, n_alike; tile < tensors->n_tiles; tile += n_alike) {
+    n_alike = pva_tensors_count_alike(tensors, tile);
     if (g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))
       return NULL;
     guint n_holdings;
@@ -60,10 +61,10 @@ static gpointer build_peak_bytes(PvaReport *report, GError **error) {
     g_autoptr(PvaPeak) peak = tensors->shared_bytes ? pva_peak_new(report, tile, NULL) : NULL;
     gint64 excess = 0;
     guint32 step = peak ? peak->step : find_peak_step(liveness, holdings, n_holdings, turns, &excess);
-    bytes[tensors->tensors->len] = pva_add(bytes[tensors->tensors->len], excess);
+    bytes[tensors->tensors->len] = pva_add(bytes[tensors->tensors->len], pva_multiply(excess, n_alike));
     for (guint i = 0; i < n_holdings; i++)
       if (pva_liveness_is_live(liveness, holdings[i].live_class, step))
-        bytes[holdings[i].tensor] = pva_add(bytes[holdings[i].tensor], holdings[i].bytes);
+        bytes[holdings[i].tensor] = pva_add(bytes[holdings[i].tensor], pva_multiply(holdings[i].bytes, n_alike));
   }
   return g_steal_pointer(&bytes);
 }

@@ -190,8 +190,13 @@ static gboolean describe_fit(PvaStory *story, PvaReport *const *reports) {
                                        : _("Neither report fits");
   PvaLink link = PVA_LINK(TILE, (b->n_tiles_over ? b : a)->worst_tile);
   link.side = b->n_tiles_over > 0;
-  pva_story_say(story, link, _("Tiles over capacity: %s in A and %s in B."),
-                pva_exact(PVA_UNIT_COUNT, a->n_tiles_over).text, pva_exact(PVA_UNIT_COUNT, b->n_tiles_over).text);
+  if (!pva_report_has(reports[0], PVA_HAS_TILES))
+    pva_story_say(story, link, _("A needs %s of a device’s %s, and B needs %s of %s."),
+                  PVA_SIZE(a->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][a->worst_tile]), PVA_SIZE(a->capacity),
+                  PVA_SIZE(b->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][b->worst_tile]), PVA_SIZE(b->capacity));
+  else
+    pva_story_say(story, link, _("Tiles over capacity: %s in A and %s in B."),
+                  pva_exact(PVA_UNIT_COUNT, a->n_tiles_over).text, pva_exact(PVA_UNIT_COUNT, b->n_tiles_over).text);
   return TRUE;
 }
 
