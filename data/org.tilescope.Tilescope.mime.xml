@@ -26,4 +26,16 @@
     <glob pattern="*.hlo.pb"/>
     <glob pattern="*.xla_pb"/>
   </mime-type>
+  <mime-type type="application/x-xla-profile">
+    <comment>XLA profile</comment>
+    <comment xml:lang="de">XLA-Profil</comment>
+    <icon name="org.tilescope.Tilescope"/>
+    <glob pattern="*.xplane.pb"/>
+  </mime-type>
+  <mime-type type="application/x-chrome-trace">
+    <comment>Chrome trace</comment>
+    <comment xml:lang="de">Chrome-Trace</comment>
+    <glob pattern="*.trace.json"/>
+    <glob pattern="*.trace.json.gz"/>
+  </mime-type>
 </mime-info>

@@ -14,6 +14,7 @@ help_topics = [
   'compare',
   'export',
   'xla',
+  'profiles',
   'remote',
   'command-line',
   'python',

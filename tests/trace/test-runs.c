@@ -137,7 +137,7 @@ static void test_xla_runs_are_told_apart(void) {
   const char *path = test_sample("xla/cnn-4-devices");
   if (!path)
     return;
-  g_assert_cmpint(test_json_number(test_cli_json("summary", path, NULL), "/run_nanoseconds"), ==, 41408833 - 28881117);
+  g_assert_cmpint(test_json_number(test_cli_json("summary", path, NULL), "/run_nanoseconds"), ==, 41341313 - 28881117);
   g_assert_cmpint(executions_of(test_cli_json("program", path, NULL), "convolution.7"), ==, 3);
   for (const char *const *id = (const char *[]){"0", "1", "2", NULL}; *id; id++)
     g_assert_cmpint(executions_of(test_cli_json("program", path, "--run", *id, NULL), "convolution.7"), ==, 1);

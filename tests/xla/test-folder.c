@@ -150,8 +150,7 @@ static void test_damaged_trace(void) {
   assert_contains(dump_refusal(test_path(folder_with(TRACE, "<html>"), TRACE), PVA_ERROR_DAMAGED), "line 1, column 1");
   g_assert_false(
       pva_report_was_traced(test_open(folder_with(TRACE, dump_replace(small_trace, "\"step\"", "\"other\"")))));
-  assert_contains(dump_refusal(test_write(test_folder(), TRACE, small_trace, -1), PVA_ERROR_NOT_A_REPORT),
-                  "without its module");
+  g_assert_cmpint(pva_trace_length(test_open(test_write(test_folder(), TRACE, small_trace, -1))), ==, 80000);
 }
 
 static const char *write_gzip(const char *folder, const char *text, gsize length) {

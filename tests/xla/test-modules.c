@@ -102,7 +102,7 @@ static void test_real_script(void) {
       test_cli("check", test_sample("jax/train-large-batch"), "--baseline", test_sample("jax/train-3-steps"), NULL);
   g_assert_cmpint(run.status, ==, 1);
   assert_contains(run.out, "FAIL  jit_train_step: ");
-  PvaReport *report = test_open(test_sample("jax/two-shapes"));
+  PvaReport *report = test_open(test_sample("jax/two-shapes/plugins/profile/2026_12_31_03_40_49/vm.trace.json.gz"));
   pva_report_trace(report, NULL);
   g_assert_true(test_has_warning(report, "does not say which of them ran"));
 }

@@ -65,6 +65,26 @@ static void describe_runs(json_object *time, PvaReport *report, const PvaRunSpan
   ts_add_time(time, "outside_runs_", target, group ? MAX(length - runs->time, 0) : PVA_MISSING);
 }
 
+static json_object *describe_step(PvaReport *report, const PvaTypicalIteration *step) {
+  if (!step->device || step->source == PVA_ITERATIONS_NONE)
+    return NULL;
+  const PvaProperty figures[] = {
+      {"nanoseconds", step->typical.to - step->typical.from},
+      {"steps", step->n_counted},
+      {"shortest_nanoseconds", step->shortest},
+      {"longest_nanoseconds", step->longest},
+      {"device", pva_trace_device_number(pva_report_trace(report, NULL), step->device->device)},
+      {"compute_nanoseconds", step->split.compute},
+      {"exposed_communication_nanoseconds", step->split.communication},
+      {"exposed_copy_nanoseconds", step->split.copies},
+      {"idle_nanoseconds", step->split.idle},
+  };
+  json_object *object = json_object_new_object();
+  for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
+    json_object_object_add(object, figures[i].name, pva_json_number(figures[i].value));
+  return object;
+}
+
 static void add_time(TsRun *run) {
   g_autoptr(GError) error = NULL;
   const PvaTimeVerdict *verdict = pva_report_time_verdict(run->report, &error);
@@ -76,6 +96,7 @@ static void add_time(TsRun *run) {
   json_object *time = json_object_new_object();
   describe_runs(time, run->report, verdict->run);
   json_object_object_add(time, "balance_saving_cycles", pva_json_number(verdict->balance_saving));
+  json_object_object_add(time, "step", describe_step(run->report, &verdict->iteration));
   ts_story_to_json(&verdict->story, "shares", time);
   json_object_object_add(time, "slow_tiles", verdict->balance_saving == PVA_MISSING ? NULL : pva_table_to_json(tiles));
   ts_run_json(run, "time", time);

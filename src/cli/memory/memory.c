@@ -3,6 +3,7 @@
 #include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/selected-tiles.h"
 #include "pva/analysis/memory/usage.h"
+#include "pva/analysis/trace/device-time.h"
 #include "pva/model/words.h"
 
 static char *list_name;
@@ -56,7 +57,21 @@ static void add_spaces(TsRun *run, const PvaMemory *memory) {
     ts_run_table(run, NULL, _("Memory spaces, which --space chooses from"), table);
 }
 
+/* Returns whether a profile has any. */
+static gboolean add_allocators(TsRun *run) {
+  gboolean is_wanted = pva_report_overview(run->report)->runs_need_trace && !list_name;
+  g_autoptr(PvaTable) table = is_wanted ? pva_allocators_table(run->report, &run->query, NULL, NULL) : NULL;
+  gboolean has_any = table && table->n_rows;
+  if (has_any && (run->format != TS_FORMAT_CSV || !pva_report_has(run->report, PVA_HAS_MEMORY)))
+    ts_run_table(run, "allocators", _("Allocators"), table);
+  else
+    ts_run_json(run, "allocators", NULL);
+  return has_any;
+}
+
 static gboolean run_memory(TsRun *run, GError **error) {
+  if (!pva_report_has(run->report, PVA_HAS_MEMORY) && add_allocators(run))
+    return TRUE;
   const PvaMemory *memory = pva_report_memory(run->report, error);
   guint32 worst = memory ? pva_worst_tile_of(run->report, run->query.tiles, error) : PVA_NONE;
   if (worst == PVA_NONE)
@@ -75,6 +90,7 @@ static gboolean run_memory(TsRun *run, GError **error) {
     return FALSE;
   run->max_rows = 0;
   add_spaces(run, memory);
+  add_allocators(run);
   ts_run_table(run, NULL, list_name ? NULL : _("Details"), details);
   return TRUE;
 }

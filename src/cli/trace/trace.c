@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "pva/analysis/trace/device-time.h"
 #include "pva/analysis/trace/imbalance.h"
 #include "pva/analysis/trace/stats.h"
 #include "pva/analysis/trace/time-table.h"
@@ -64,7 +65,8 @@ static void add_figures(TsRun *run, const PvaTraceStats *stats) {
   ts_run_json(run, "bytes_out", by_kind(pva_copy_kinds, PVA_N_COPY_KINDS, total ? total->bytes_out : NULL));
   ts_run_number(run, "flops", total ? total->flops : PVA_MISSING);
   ts_run_number(run, "counter_overflows", total ? total->n_overflows : PVA_MISSING);
-  for (const char *const *key = (const char *[]){"by_name", "lanes", "runs", "waited_for", NULL}; *key; key++)
+  for (const char *const *key = (const char *[]){"by_name", "devices", "lanes", "runs", "waited_for", NULL}; *key;
+       key++)
     ts_run_json(run, *key, NULL);
 }
 
@@ -92,6 +94,9 @@ static gboolean add_tables(TsRun *run, const PvaTraceStats *stats, GError **erro
   g_autoptr(PvaTable) lanes = pva_trace_stats_tabulate(stats);
   g_autoptr(PvaTable) runs = list_runs(stats);
   ts_run_table(run, "by_name", _("Where the time went"), names);
+  g_autoptr(PvaTable) devices = of_compiler ? NULL : pva_devices_table(run->report, &run->query, NULL, NULL);
+  if (devices && devices->n_rows)
+    ts_run_table(run, "devices", _("By device"), devices);
   ts_run_table(run, "lanes", lanes->n_rows > 1 ? _("By lane") : NULL, lanes);
   ts_run_table(run, "runs", runs->n_rows ? _("Runs") : NULL, runs);
   if (!stats->trace->has_tiles || run->format == TS_FORMAT_CSV)

@@ -138,6 +138,10 @@ void pva_file_unref(PvaFile *file) {
     g_atomic_rc_box_release_full(file, clear);
 }
 
+const char *pva_file_path(const PvaFile *file) {
+  return file->path;
+}
+
 const char *pva_file_name(const PvaFile *file) {
   return file->name;
 }

@@ -18,6 +18,7 @@ PvaFile *pva_file_ref(PvaFile *file);
 void pva_file_unref(PvaFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaFile, pva_file_unref)
 
+const char *pva_file_path(const PvaFile *file);
 /* The path as valid UTF-8, for messages. */
 const char *pva_file_name(const PvaFile *file);
 /* In bytes, when it was opened. */

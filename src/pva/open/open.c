@@ -81,7 +81,9 @@ static void finish(PvaReport *report, const PvaLocation *location, const PvaSele
   PvaOverview *overview = pva_report_edit_overview(report);
   g_autofree char *folder = g_path_get_dirname(overview->path);
   g_autofree char *title = make_title(overview, location, folder);
-  gboolean was_chosen = overview->siblings->len > 1 && !g_str_equal(folder, location->folder->path);
+  gboolean was_chosen = overview->siblings->len > 1 && !overview->module &&
+                        !g_str_equal(folder, location->folder->path) &&
+                        !g_str_equal(overview->path, location->folder->path);
   overview->title = pva_strings_keep(overview->strings, title);
   overview->archive = pva_archive_ref(location->archive);
   g_autofree char *again =
@@ -164,7 +166,8 @@ static gboolean follow_module(const PvaReport *leader, PvaReport **follower, GEr
     return TRUE;
   g_auto(PvaSelector) selector = {0};
   g_autofree char *named = pva_selector_split(overview->location, &selector);
-  g_autofree char *folder = pva_archive_is_at(named) ? g_strdup(named) : g_path_get_dirname(overview->path);
+  g_autofree char *folder =
+      pva_archive_is_at(named) || selector.module ? g_strdup(named) : g_path_get_dirname(overview->path);
   g_autofree char *location = pva_selector_join(folder, (PvaSelector){(char *)name, selector.space});
   g_autoptr(GError) failure = NULL;
   PvaReport *report = pva_report_open(location, NULL, &failure);

@@ -111,8 +111,11 @@ static gboolean is_noise(const PvaChanges *changes, PvaReport *const *reports) {
       pva_ratio(ABS(account->delta), MAX(account->a, account->b)) <
           pva_ratio(do_overlap ? OVERLAP_NOISE_PERCENT : CLOCK_NOISE_PERCENT, 100))
     return TRUE;
-  return changes->runs[0] == a->typical && changes->runs[1] == b->typical && is_within(a->typical, b) &&
-         is_within(b->typical, a);
+  if (changes->runs[0] != a->typical || changes->runs[1] != b->typical)
+    return FALSE;
+  if (account->story.unit == PVA_UNIT_NANOSECONDS && (is_within(a->typical, b) || is_within(b->typical, a)))
+    return !pva_run_groups_differ(a, b);
+  return is_within(a->typical, b) && is_within(b->typical, a);
 }
 
 static void say_figures(PvaChanges *changes, PvaAccountKind kind, PvaReport *const *reports) {

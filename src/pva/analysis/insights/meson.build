@@ -9,6 +9,7 @@ pva_sources += files(
   'changes-options.c',
   'changes-time.c',
   'changes.c',
+  'device-verdict.c',
   'idle-tensors.c',
   'largest.c',
   'peak.c',

@@ -1,10 +1,12 @@
 #include "pva/analysis/insights/advice-balance.h"
+#include "pva/analysis/insights/device-verdict.h"
 #include "pva/analysis/trace/exclusive-time.h"
 #include "pva/analysis/trace/selection.h"
 #include "pva/analysis/trace/stats.h"
 
 #define N_LONGEST 6
 #define N_PROGRAMS_NAMED 3
+#define MAX_NAME_LENGTH 120
 
 /* Each moment of a lane counts for one step. */
 typedef struct {
@@ -83,6 +85,7 @@ static void say_spread(PvaStory *story, const PvaRuns *runs, const PvaRunSpan *r
   const PvaRunGroup *group = run ? pva_runs_group_of(runs, run) : NULL;
   if (!group || group->n_runs == 1)
     return;
+  gboolean follows = story->findings->len == 0; /* directly on the headline */
   PvaText count = pva_exact(PVA_UNIT_COUNT, group->n_runs);
   PvaText shortest = pva_short(story->unit, pva_run_time(group->shortest));
   PvaText longest = pva_amount(story->unit, pva_run_time(group->longest));
@@ -91,8 +94,8 @@ static void say_spread(PvaStory *story, const PvaRuns *runs, const PvaRunSpan *r
                   count.text);
   else
     pva_story_say(story, PVA_LINK(RUN, group->typical->id),
-                  run == group->typical ? _("That is run %u, the median of %s runs that take from %s to %s.")
-                                        : _("Run %u is the median of %s runs that take from %s to %s."),
+                  run == group->typical && follows ? _("That is run %u, the median of %s runs that take from %s to %s.")
+                                                   : _("Run %u is the median of %s runs that take from %s to %s."),
                   group->typical->id, count.text, shortest.text, longest.text);
 }
 
@@ -181,23 +184,44 @@ static void say_kinds(PvaTimeVerdict *verdict, const Tally *tally) {
                   name_of(tally, heaviest), PVA_PERCENT(heaviest->time, tally->by_kind[PVA_STEP_COMPUTE].time));
 }
 
+/* A GPU kernel's name can be a whole C++ signature. */
+static const char *shorten(PvaStory *story, const char *name) {
+  if (g_utf8_strlen(name, -1) <= MAX_NAME_LENGTH)
+    return name;
+  return pva_story_text(story, "%.*s…", (int)(g_utf8_offset_to_pointer(name, MAX_NAME_LENGTH) - name), name);
+}
+
+/* Whether the run is itself one of the marked iterations, as PyTorch's are. */
+static gboolean is_marked(const PvaTrace *trace, const PvaRunSpan *run) {
+  return run->id < trace->iterations->len &&
+         g_array_index(trace->iterations, PvaIteration, run->id).step == run->steps.first;
+}
+
 static void say_steps(PvaTimeVerdict *verdict, const Tally *tally) {
   PvaStory *story = &verdict->story;
-  story->headline = write_length(verdict, tally);
-  say_spread(story, pva_report_runs(tally->report, NULL), verdict->run);
+  const char *length = story->headline = write_length(verdict, tally);
+  gboolean is_waiting = pva_say_collectives(tally->report, story);
+  pva_say_iteration(tally->report, verdict);
+  if (verdict->run && story->headline != length && !is_marked(tally->trace, verdict->run))
+    pva_story_say(story, PVA_LINK(RUN, verdict->run->id), _("%s."), length);
+  if (story->headline == length || (verdict->run && !is_marked(tally->trace, verdict->run)))
+    say_spread(story, pva_report_runs(tally->report, NULL), verdict->run);
   story->caption = pva_story_text(
       story, ngettext("Self time on %u lane", "Self time, summed over %u lanes", tally->n_lanes), tally->n_lanes);
   for (guint i = 0; i < MIN(N_LONGEST, tally->trace->actions->len) && tally->by_action[i].time > 0; i++) {
     const Spent *spent = &tally->by_action[i];
-    pva_story_add_share(story, (PvaShare){name_of(tally, spent), spent->time, PVA_INK_NTH(i), spent->link,
-                                          pva_action_origin(tally->report, spent->action, story->strings)});
+    pva_story_add_share(story,
+                        (PvaShare){shorten(story, name_of(tally, spent)), spent->time, PVA_INK_NTH(i), spent->link,
+                                   pva_action_origin(tally->report, spent->action, story->strings)});
   }
   PvaShare first = *pva_story_share(story, 0);
-  pva_story_say(story, first.link, _("%s takes the most: %s of the time in which something runs."),
-                first.origin.scope && !strstr(first.name, first.origin.scope)
-                    ? pva_story_text(story, "%s (%s)", first.name, first.origin.scope)
-                    : first.name,
-                PVA_PERCENT(first.value, tally->all));
+  /* A collective that waits is not the cause. */
+  if (!is_waiting || pva_trace_action(tally->trace, tally->by_action[0].action)->kind != PVA_STEP_GLOBAL_EXCHANGE)
+    pva_story_say(story, first.link, _("%s takes the most: %s of the time in which something runs."),
+                  first.origin.scope && !strstr(first.name, first.origin.scope)
+                      ? pva_story_text(story, "%s (%s)", first.name, first.origin.scope)
+                      : first.name,
+                  PVA_PERCENT(first.value, tally->all));
   pva_story_add_share(
       story, (PvaShare){_("All other steps"), tally->all - pva_story_total(story), PVA_INK_NTH(13), PVA_NO_LINK});
 }
@@ -232,7 +256,8 @@ static gpointer build_tally(PvaReport *report, GError **error) {
       return NULL;
     pva_report_set_progress(report, (double)i / trace->lanes->len);
     tally->lane = pva_trace_lane(trace, i);
-    if (tally->lane->device == PVA_NONE)
+    /* The host's lanes come last, and count only where there are no others. */
+    if (tally->lane->device == PVA_NONE && pva_trace_lane(trace, 0)->device != PVA_NONE)
       continue;
     gint64 before = tally->all;
     pva_lane_divide_time(trace, tally->lane, tally->run ? tally->run->start : 0,

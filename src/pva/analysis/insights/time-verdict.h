@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pva/analysis/insights/advice.h"
-#include "pva/model/trace/runs.h"
+#include "pva/analysis/trace/iterations.h"
 
 typedef struct {
   PvaStory story;        /* its shares are kinds of step; in a nested trace, the longest steps */
@@ -10,6 +10,7 @@ typedef struct {
   gint64 time;           /* of what the story is about */
   gint64 balance_saving; /* cycles of that which perfect balance would save; missing without each tile's cycles */
   PvaAdviceList advice;
+  PvaTypicalIteration iteration; /* its `device` is NULL unless the trace is of a GPU, a TPU or a CPU */
 } PvaTimeVerdict;
 
 /* A device's loop or call lasts as long as its body, which may run on other lanes, so its time must not be added. */

@@ -24,6 +24,8 @@ guint32 pva_scope_count_tiles(const PvaScope *scope, const PvaLane *lane) {
   const PvaIdSet *tiles = scope->query->tiles;
   if (scope->query->flags & PVA_TRACE_OF_COMPILER)
     return 1;
+  if (lane->is_summary)
+    return 0;
   if (lane->device == PVA_NONE)
     return !tiles && !scope->query->devices;
   if (scope->query->devices && !pva_id_set_contains(scope->query->devices, lane->device))

@@ -1,1 +1,1 @@
-pva_sources += files('json-scanner.c', 'parse.c')
+pva_sources += files('format.c', 'pytorch.c')

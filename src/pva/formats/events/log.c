@@ -4,34 +4,92 @@
 
 PvaEventLog *pva_log_new(PvaReport *report) {
   PvaEventLog *log = g_new(PvaEventLog, 1);
-  *log =
-      (PvaEventLog){report, pva_trace_new(PVA_UNIT_NANOSECONDS), g_array_new(FALSE, FALSE, sizeof(PvaLogEvent)),
-                    g_array_new(FALSE, FALSE, sizeof(PvaLogProcess)), g_array_new(FALSE, FALSE, sizeof(PvaLogThread))};
+  *log = (PvaEventLog){
+      .report = report,
+      .trace = pva_trace_new(PVA_UNIT_NANOSECONDS),
+      .events = g_array_new(FALSE, FALSE, sizeof(PvaLogEvent)),
+      .hosts = g_ptr_array_new_with_free_func(g_free),
+      .processes = g_array_new(FALSE, FALSE, sizeof(PvaLogProcess)),
+      .threads = g_array_new(FALSE, FALSE, sizeof(PvaLogThread)),
+      .devices = g_array_new(FALSE, FALSE, sizeof(PvaLogDevice)),
+      .warnings = g_ptr_array_new_with_free_func(g_free),
+      .counter_processes = g_array_new(FALSE, FALSE, sizeof(guint32)),
+  };
   return log;
 }
 
 void pva_log_free(PvaEventLog *log) {
   pva_trace_free(log->trace);
   g_array_unref(log->events);
+  g_ptr_array_unref(log->hosts);
   g_array_unref(log->processes);
   g_array_unref(log->threads);
+  g_array_unref(log->devices);
+  g_ptr_array_unref(log->warnings);
+  g_array_unref(log->counter_processes);
+  pva_key_map_clear(&log->device_ids);
+  pva_key_map_clear(&log->lane_ids);
+  pva_key_map_clear(&log->counter_ids);
   g_free(log);
 }
 
+gboolean pva_log_names_collective(const char *kernel) {
+  return g_str_has_prefix(kernel, "nccl") || g_str_has_prefix(kernel, "rccl") || strstr(kernel, " nccl") ||
+         strstr(kernel, " rccl");
+}
+
+void pva_log_warn(PvaEventLog *log, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  g_ptr_array_add(log->warnings, g_strdup_vprintf(format, args));
+  va_end(args);
+}
+
+void pva_log_pass_on_warnings(PvaEventLog *log) {
+  for (guint i = 0; i < log->warnings->len; i++)
+    pva_report_warn(log->report, "%s", (const char *)log->warnings->pdata[i]);
+}
+
 guint32 pva_log_add_process(PvaEventLog *log) {
-  return g_array_append_vals(log->processes, &(PvaLogProcess){"", PVA_NONE}, 1)->len - 1;
+  return g_array_append_vals(log->processes, &(PvaLogProcess){"", log->hosts->len - 1, PVA_NONE}, 1)->len - 1;
 }
 
 guint32 pva_log_add_thread(PvaEventLog *log, guint32 process) {
   return g_array_append_vals(log->threads, &(PvaLogThread){"", process}, 1)->len - 1;
 }
 
+guint32 pva_parse_device_name(const char *name, PvaDeviceKind *kind) {
+  const char *prefix = strstr(name, DEVICE_PREFIX);
+  const char *word = prefix ? prefix + strlen(DEVICE_PREFIX) : "";
+  const char *colon = strchr(word, ':');
+  if (!colon || !g_ascii_isdigit(colon[1]))
+    return PVA_NONE;
+  for (PvaDeviceKind candidate = PVA_DEVICE_GPU; candidate < PVA_N_DEVICE_KINDS; candidate++)
+    if (g_str_has_prefix(word, pva_device_kind_name(candidate)))
+      *kind = candidate;
+  return MIN(g_ascii_strtoull(colon + 1, NULL, 10), G_MAXUINT16);
+}
+
 void pva_log_name_process(PvaEventLog *log, guint32 process, const char *name) {
-  const char *kind = strstr(name, DEVICE_PREFIX);
-  const char *colon = kind ? strchr(kind + strlen(DEVICE_PREFIX), ':') : NULL;
   pva_log_process(log, process)->name = pva_strings_keep(log->trace->strings, name);
-  if (colon && g_ascii_isdigit(colon[1]))
-    pva_log_process(log, process)->device = MIN(g_ascii_strtoull(colon + 1, NULL, 10), G_MAXINT32);
+  pva_log_process(log, process)->ordinal = pva_parse_device_name(name, &log->trace->device_kind);
+}
+
+PvaCounter *pva_log_add_sample(PvaEventLog *log, guint32 process, const char *name, PvaUnit unit, PvaSample sample) {
+  guint32 *id = pva_key_map_at(&log->counter_ids, pva_key_pair(process, pva_strings_add(log->trace->strings, name)));
+  if (*id == PVA_NONE) {
+    *id = g_array_append_val(log->counter_processes, process)->len - 1;
+    pva_trace_add_counter(log->trace, name, unit);
+  }
+  PvaCounter *counter = &g_array_index(log->trace->counters, PvaCounter, *id);
+  g_array_append_val(counter->samples, sample);
+  counter->peak = MAX(counter->peak, sample.value);
+  return counter;
+}
+
+void pva_log_set_progress(PvaEventLog *log, double fraction) {
+  if (log->report)
+    pva_report_set_progress(log->report, (log->hosts->len - 1 + fraction) / log->n_files);
 }
 
 static int outer_first(gconstpointer first, gconstpointer second) {
@@ -63,43 +121,8 @@ void pva_log_sort(PvaEventLog *log) {
   g_array_set_size(log->events, n_kept);
   shift_counters(log->trace, origin);
   if (log->n_unusable)
-    pva_report_warn(log->report,
-                    ngettext("%u event of the trace has no believable time, and is left out.",
-                             "%u events of the trace have no believable time, and are left out.", log->n_unusable),
-                    log->n_unusable);
-}
-
-/* The clocks of host and device differ a little, so a kernel can seem to start before its launch. */
-static void add_flows(PvaEventLog *log, const guint32 *steps, guint32 key) {
-  g_auto(PvaKeyMap) launches = {0};
-  for (int of_devices = FALSE; of_devices <= TRUE; of_devices++) {
-    for (guint32 id = 0; id < log->events->len; id++) {
-      const PvaLogEvent *event = pva_log_event(log, id);
-      if (event->lane == PVA_NONE || (pva_trace_lane(log->trace, event->lane)->device != PVA_NONE) != of_devices)
-        continue;
-      PvaArgument value = pva_log_argument(log, event, key);
-      guint32 *launch = value.type == PVA_VALUE_INTEGER ? pva_key_map_at(&launches, value.integer) : NULL;
-      if (launch && !of_devices)
-        *launch = steps[id];
-      else if (launch && *launch != PVA_NONE)
-        g_array_append_vals(log->trace->flows, &(PvaStepFlow){*launch, steps[id]}, 1);
-    }
-  }
-}
-
-PvaTrace *pva_log_finish(PvaEventLog *log, const guint32 *steps, const char *flow_key) {
-  PvaTrace *trace = log->trace;
-  if (pva_strings_find(trace->strings, flow_key) != PVA_NONE)
-    add_flows(log, steps, pva_strings_find(trace->strings, flow_key));
-  for (guint32 id = 0; id < log->events->len; id++) {
-    const PvaLogEvent *event = pva_log_event(log, id);
-    if (event->lane == PVA_NONE)
-      continue;
-    pva_trace_set_step(trace, steps[id], event->action);
-    g_array_set_size(trace->argument_rows, trace->steps->len);
-    g_array_index(trace->argument_rows, guint32, steps[id]) = event->arguments;
-    pva_trace_add_event(trace, event->lane, steps[id], event->from, event->to, PVA_NONE);
-  }
-  pva_trace_finish(trace);
-  return g_steal_pointer(&log->trace);
+    pva_log_warn(log,
+                 ngettext("%u event of the trace has no believable time, and is left out.",
+                          "%u events of the trace have no believable time, and are left out.", log->n_unusable),
+                 log->n_unusable);
 }

@@ -1,5 +1,5 @@
-/* A profiler's events as its files hold them, on their way to a trace. A parser adds them and sorts them. The reader
- * that knows what they mean then gives each an action and a lane, and finishes the trace. Times are in nanoseconds. */
+/* A profiler's events as its files hold them, on their way to a trace. Parsers add them. The reader that knows what
+ * they mean then gives each an action and a lane, and finishes the trace. Times are in nanoseconds. */
 #pragma once
 
 #include "pva/model/trace/trace.h"
@@ -18,24 +18,43 @@ typedef struct {
 
 typedef struct {
   const char *name; /* "" when not recorded, here and below */
-  guint32 device;   /* the number of the device that it stands for; PVA_NONE for a process of the host */
+  guint32 host;
+  guint32 ordinal; /* of the device that it stands for, on its host; PVA_NONE for a process of the host */
 } PvaLogProcess;
 
 typedef struct {
   const char *name;
   guint32 process;
+  gboolean is_summary; /* as its lanes will be */
 } PvaLogThread;
 
 typedef struct {
-  PvaReport *report;
+  guint32 host;
+  guint32 ordinal;
+  gboolean goes_first; /* among the report's devices, as those do that ran the open module */
+  guint32 index;       /* among those; set by pva_log_number_devices() */
+} PvaLogDevice;
+
+typedef struct {
+  PvaReport *report; /* gets the progress, and in the end the warnings; may be NULL until then */
   PvaTrace *trace;
   GArray *events;    /* PvaLogEvent */
+  GPtrArray *hosts;  /* their names: one for each file */
   GArray *processes; /* PvaLogProcess */
   GArray *threads;   /* PvaLogThread */
-  guint n_unusable;  /* events whose times cannot be */
+  GArray *devices;   /* PvaLogDevice */
+  guint n_files;
+  guint n_unusable;         /* events whose times cannot be */
+  gboolean is_pytorch;      /* by the members around a Chrome trace's events */
+  gboolean shows_processes; /* as tracks; otherwise a host's threads are all under one */
+  /* Private: */
+  GPtrArray *warnings;
+  GArray *counter_processes; /* guint32, by counter of the trace */
+  PvaKeyMap device_ids;
+  PvaKeyMap lane_ids;
+  PvaKeyMap counter_ids;
 } PvaEventLog;
 
-/* The report gets the warnings and the progress. */
 PvaEventLog *pva_log_new(PvaReport *report);
 void pva_log_free(PvaEventLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaEventLog, pva_log_free)
@@ -49,21 +68,56 @@ static inline PvaLogThread *pva_log_thread(const PvaEventLog *log, guint32 id) {
 static inline PvaLogProcess *pva_log_process(const PvaEventLog *log, guint32 id) {
   return &g_array_index(log->processes, PvaLogProcess, id);
 }
+static inline PvaLogProcess *pva_log_process_of(const PvaEventLog *log, guint32 thread) {
+  return pva_log_process(log, pva_log_thread(log, thread)->process);
+}
+static inline PvaLogDevice *pva_log_device(const PvaEventLog *log, guint32 id) {
+  return &g_array_index(log->devices, PvaLogDevice, id);
+}
 static inline const char *pva_log_text(const PvaEventLog *log, guint32 id) {
   return pva_strings_get(log->trace->strings, id);
 }
-static inline PvaArgument pva_log_argument(const PvaEventLog *log, const PvaLogEvent *event, guint32 key) {
-  return pva_arguments_find(&log->trace->arguments, event->arguments, key);
+/* The id of a name or of an argument's key; PVA_NONE if no event has it. */
+static inline guint32 pva_log_key(const PvaEventLog *log, const char *text) {
+  return pva_strings_find(log->trace->strings, text);
+}
+/* Missing unless the argument is a whole number. */
+static inline gint64 pva_log_number(const PvaEventLog *log, const PvaLogEvent *event, guint32 key) {
+  PvaArgument argument = pva_arguments_find(&log->trace->arguments, event->arguments, key);
+  return argument.type == PVA_VALUE_INTEGER || argument.type == PVA_VALUE_UNSIGNED ? argument.integer : PVA_MISSING;
+}
+/* The id of the argument's text; 0, which is "", unless it is one. */
+static inline guint32 pva_log_text_id(const PvaEventLog *log, const PvaLogEvent *event, guint32 key) {
+  PvaArgument argument = pva_arguments_find(&log->trace->arguments, event->arguments, key);
+  return argument.type == PVA_VALUE_TEXT ? argument.integer : 0;
 }
 
-/* For parsers. Each returns the new id. */
+/* Whether a kernel of this name is one of NVIDIA's or AMD's collectives. */
+gboolean pva_log_names_collective(const char *kernel);
+void pva_log_warn(PvaEventLog *log, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* To the report, as pva_log_finish() does. */
+void pva_log_pass_on_warnings(PvaEventLog *log);
+
+/* For parsers. A process belongs to the host that was added last. */
 guint32 pva_log_add_process(PvaEventLog *log);
 guint32 pva_log_add_thread(PvaEventLog *log, guint32 process);
 /* A name such as "/device:GPU:0" also says which device it is. */
 void pva_log_name_process(PvaEventLog *log, guint32 process, const char *name);
+/* The ordinal in such a name, or PVA_NONE. `kind` is set if it has one. */
+guint32 pva_parse_device_name(const char *name, PvaDeviceKind *kind);
+/* Returns the counter, which is valid until the next is added. */
+PvaCounter *pva_log_add_sample(PvaEventLog *log, guint32 process, const char *name, PvaUnit unit, PvaSample sample);
+/* `fraction` is of the file that is being read. */
+void pva_log_set_progress(PvaEventLog *log, double fraction);
 /* Orders the events by start, the longer first, and counts all times from the first. */
 void pva_log_sort(PvaEventLog *log);
 
-/* Takes the trace. `steps` has the step of each event. Events that agree in the argument `flow_key` are joined: that
- * of the host launched those of a device. */
-PvaTrace *pva_log_finish(PvaEventLog *log, const guint32 *steps, const char *flow_key);
+/* For readers, in this order. A device is an id from the first of these, or PVA_NONE for the host. */
+guint32 pva_log_find_device(PvaEventLog *log, guint32 host, guint32 ordinal);
+void pva_log_number_devices(PvaEventLog *log);
+guint pva_log_find_lane(PvaEventLog *log, guint32 device, guint32 thread);
+/* The program marked this event as one of its iterations. Events come in their order. */
+void pva_log_add_iteration(PvaEventLog *log, guint32 event, guint32 step);
+/* Takes the trace, unless that is empty. `steps` has the step of each event; with NULL, that is its index. Events of
+ * one host that agree in the argument `flow_key` are joined: that of the host launched those of a device. */
+PvaTrace *pva_log_finish(PvaEventLog *log, const guint32 *steps, const char *flow_key, GError **error);

@@ -1,1 +1,10 @@
-pva_sources += files('log.c')
+pva_sources += files(
+  'capture.c',
+  'chrome-parser.c',
+  'json-scanner.c',
+  'log-finish.c',
+  'log.c',
+  'proto-scanner.c',
+  'xplane-contents.c',
+  'xplane-parser.c',
+)

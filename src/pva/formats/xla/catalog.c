@@ -270,34 +270,3 @@ char *xla_stage_function(const XlaStage *stage, gint64 *id) {
     g_ascii_string_to_signed(digits, 10, 0, G_MAXINT64, id, NULL);
   return g_match_info_fetch(match, 1);
 }
-
-gboolean xla_names_trace(const char *name) {
-  return *name != '.' && g_str_has_suffix(name, "trace.json");
-}
-
-static char *newest_trace_in(const PvaFolder *folder) {
-  char *newest = NULL;
-  for (GStrv name = folder->names; *name; name++) {
-    g_autofree char *plain_name = pva_path_plain_name(*name);
-    g_autofree char *path = xla_names_trace(plain_name) ? g_build_filename(folder->path, *name, NULL) : NULL;
-    if (path && (!newest || pva_path_modified(path) > pva_path_modified(newest))) {
-      g_free(newest);
-      newest = g_steal_pointer(&path);
-    }
-  }
-  return newest;
-}
-
-char *xla_find_trace(const PvaFolder *folder) {
-  g_autofree char *profiles = g_build_filename(folder->path, "plugins", "profile", NULL);
-  g_autoptr(PvaFolder) dates = pva_folder_new(profiles, NULL);
-  /* The folders are named for their date and time, which survive a copy. */
-  for (guint n = dates ? g_strv_length(dates->names) : 0; n-- > 0;) {
-    g_autofree char *date = g_build_filename(profiles, dates->names[n], NULL);
-    g_autoptr(PvaFolder) session = pva_folder_new(date, NULL);
-    char *path = session ? newest_trace_in(session) : NULL;
-    if (path)
-      return path;
-  }
-  return newest_trace_in(folder);
-}

@@ -48,7 +48,3 @@ char *xla_catalog_find_companion(const GPtrArray *catalog, const PvaFolder *fold
 char *xla_stage_function(const XlaStage *stage, gint64 *id);
 /* The number in a name such as "module_0007.jit_step.ll"; missing for any other name. */
 gint64 xla_module_number(const char *name);
-
-gboolean xla_names_trace(const char *name);
-/* The newest trace in a dump's folder or its plugins/profile, or NULL. */
-char *xla_find_trace(const PvaFolder *folder);

@@ -1,9 +1,11 @@
 #include "pva/formats/xla/dump.h"
 
+#include "pva/formats/events/capture.h"
 #include "pva/formats/xla/device.h"
 #include "pva/formats/xla/reader.h"
 #include "pva/formats/xla/siblings.h"
 #include "pva/formats/xla/spaces.h"
+#include "pva/io/path.h"
 #include "pva/io/text-file.h"
 #include "pva/model/trace/trace.h"
 
@@ -101,12 +103,34 @@ static void explain_choice(PvaReport *report, const XlaChoice *choice) {
 
 /* A trace is read when it is needed, but one that the user named is read at once, to refuse it if it is damaged. */
 static void read_named_trace(PvaReport *report, GError **failure) {
-  gulong handler = xla_follow_cancellation(report);
-  if (!*failure && !pva_report_trace(report, failure) && g_error_matches(*failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED)) {
+  if (!*failure && !pva_capture_read_while_opening(report, failure) &&
+      g_error_matches(*failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED)) {
     pva_report_warn_of(report, *failure);
     g_clear_error(failure);
   }
-  g_cancellable_disconnect(g_cancellable_get_current(), handler);
+}
+
+/* Takes the survey. */
+static PvaReport *new_report(const XlaChoice *choice, HloModule *module, HloAssignment *assignment, gboolean has_run) {
+  PvaReport *report = xla_report_new(module, assignment, has_run ? xla_capture_ref(choice->survey->capture) : NULL);
+  PvaOverview *overview = pva_report_edit_overview(report);
+  XlaDump *dump = xla_dump(report);
+  g_autofree char *identity =
+      g_strdup_printf("%s %u %" G_GINT64_FORMAT, choice->path, choice->module->nth, pva_path_modified(choice->path));
+  dump->survey = choice->survey;
+  dump->chosen = choice->module;
+  dump->load_modules = xla_load_modules;
+  dump->program_id = xla_module_program_id(choice->module);
+  dump->n_namesakes = xla_count_namesakes(choice->survey->modules, choice->module);
+  dump->identity = pva_strings_keep(overview->strings, identity);
+  xla_describe_device(overview, choice->survey->folder, choice->survey->catalog, choice->stage, module);
+  g_autoptr(PvaFile) profile = dump->capture && pva_names_xplane(choice->survey->trace)
+                                   ? pva_file_decompress(dump->capture->files->pdata[0], NULL)
+                                   : NULL;
+  g_autoptr(XplaneContents) contents = profile ? xplane_contents_new(profile) : NULL;
+  if (contents)
+    pva_capture_describe_device(overview, contents);
+  return report;
 }
 
 PvaReport *xla_dump_open(XlaChoice choice, GError **error) {
@@ -121,11 +145,11 @@ PvaReport *xla_dump_open(XlaChoice choice, GError **error) {
   g_autofree char *buffers = read_assignment(&choice, module, &assignment, &assignment_failure);
   gboolean has_run = choice.stage->kind == XLA_FINAL || (choice.stage->kind == XLA_LOOSE && assignment);
   const char *trace = has_run ? choice.survey->trace : NULL;
-  g_autoptr(PvaReport) report =
-      xla_report_new(module, assignment, trace ? pva_file_open_packed(trace, &trace_failure) : NULL,
-                     g_steal_pointer(&survey), choice.module);
+  if (trace && survey->trace_failure)
+    trace_failure = g_error_copy(survey->trace_failure);
+  choice.survey = g_steal_pointer(&survey);
+  g_autoptr(PvaReport) report = new_report(&choice, module, assignment, has_run);
   PvaOverview *overview = pva_report_edit_overview(report);
-  xla_describe_device(overview, choice.survey->folder, choice.survey->catalog, choice.stage, module);
   if (!xla_choose_space(overview, assignment, choice.selector->space, error))
     return NULL;
   if (assignment)

@@ -1,5 +1,6 @@
 #include "pva/formats/xla/format.h"
 
+#include "pva/formats/events/capture.h"
 #include "pva/formats/xla/dump.h"
 #include "pva/io/path.h"
 
@@ -7,7 +8,7 @@
 #define NAMED_SEARCH_BYTES ((gsize)64 << 20)
 #define FOLDER_SEARCH_BYTES ((gsize)256 << 10)
 
-typedef enum { OTHER, MODULE, COMPANION, TRACE, PROFILE } Kind;
+typedef enum { OTHER, MODULE, COMPANION, TRACE } Kind;
 
 static Kind kind_of(const char *path) {
   g_autofree char *name = pva_path_plain_name(path);
@@ -15,15 +16,9 @@ static Kind kind_of(const char *path) {
     return MODULE;
   if (xla_names_companion(name))
     return COMPANION;
-  if (xla_names_trace(name))
+  if (pva_names_chrome_trace(name) || pva_names_xplane(name))
     return TRACE;
-  if (g_str_has_suffix(name, ".xplane.pb"))
-    return PROFILE;
   return xla_format_of(path) != XLA_TEXT || xla_holds_text_module(path, NAMED_SEARCH_BYTES) ? MODULE : OTHER;
-}
-
-static PvaFileRole recognise(const char *path) {
-  return kind_of(path) == OTHER ? PVA_ROLE_NONE : PVA_ROLE_REPORT;
 }
 
 /* The dump whose plugins/profile/DATE is this folder, or NULL. */
@@ -48,58 +43,42 @@ static void add_pasted_modules(XlaSurvey *survey) {
 /* `named_trace` is NULL to take the newest. */
 static XlaSurvey *survey_folder(const PvaFolder *folder, const char *named_trace) {
   g_autoptr(PvaFolder) above = find_dump_above(folder);
-  g_autofree char *trace = named_trace ? g_strdup(named_trace) : xla_find_trace(folder);
+  g_autofree char *trace = named_trace ? g_strdup(named_trace) : pva_capture_find(folder);
   XlaSurvey *survey = xla_survey_new(above ? above : folder, named_trace, trace);
   if (survey->catalog->len == 0)
     add_pasted_modules(survey);
   return survey;
 }
 
+/* A trace without a dump is a format of its own. */
+static PvaFileRole recognise(const char *path) {
+  Kind kind = kind_of(path);
+  g_autoptr(PvaFolder) folder = kind == TRACE ? pva_folder_around(path) : NULL;
+  g_autoptr(XlaSurvey) survey = folder ? survey_folder(folder, path) : NULL;
+  return kind == OTHER || (survey && survey->catalog->len == 0) ? PVA_ROLE_NONE : PVA_ROLE_REPORT;
+}
+
 static PvaReport *open_dump(const PvaFolder *folder, const char *named_trace, const PvaSelector *selector,
                             GError **error) {
   g_autoptr(XlaSurvey) survey = survey_folder(folder, named_trace);
-  if (survey->catalog->len > 0) {
-    const XlaModule *module = xla_survey_choose(survey, selector->module, NULL, error);
-    return module ? xla_dump_open((XlaChoice){g_steal_pointer(&survey), module, module->stage, NULL, !selector->module,
-                                              named_trace, selector},
-                                  error)
-                  : NULL;
-  }
-  g_autofree char *shown = survey->trace ? g_filename_display_name(survey->trace) : NULL;
-  if (shown)
-    pva_fail(error, PVA_ERROR_NOT_A_REPORT,
-             _("“%s” is a trace without its module. Run with XLA_FLAGS=--xla_dump_to=DIR, and trace into the same "
-               "folder DIR."),
-             shown);
-  return NULL;
+  const XlaModule *module = survey->catalog->len ? xla_survey_choose(survey, selector->module, NULL, error) : NULL;
+  if (!module)
+    return NULL;
+  return xla_dump_open(
+      (XlaChoice){g_steal_pointer(&survey), module, module->stage, NULL, !selector->module, named_trace, selector},
+      error);
 }
 
 static PvaReport *open_folder(const PvaFolder *folder, const PvaSelector *selector, GError **error) {
   return open_dump(folder, NULL, selector, error);
 }
 
-/* The profiler's protobuf is not read, but the trace that it writes beside that holds the same events. */
-static PvaReport *open_profile(const PvaFolder *folder, const char *path, const PvaSelector *selector, GError **error) {
-  g_autofree char *host = pva_path_plain_name(path);
-  host[strlen(host) - strlen(".xplane.pb")] = '\0';
-  g_autofree char *name = g_strconcat(host, ".trace.json", NULL);
-  g_autofree char *trace = pva_folder_find(folder, name);
-  if (trace)
-    return open_dump(folder, trace, selector, error);
-  g_autofree char *shown = g_filename_display_name(path);
-  pva_fail(error, PVA_ERROR_NOT_A_REPORT,
-           _("“%s” is a profile that Tilescope does not read, and no trace.json.gz of it lies beside it. Open the "
-             "dump’s folder to see its module."),
-           shown);
-  return NULL;
-}
-
 static PvaReport *open_file(const PvaFolder *folder, const char *path, const PvaSelector *selector, GError **error) {
   Kind kind = kind_of(path);
-  if (kind == TRACE || kind == PROFILE)
-    return (kind == TRACE ? open_dump : open_profile)(folder, path, selector, error);
+  if (kind == TRACE)
+    return open_dump(folder, path, selector, error);
   g_autofree char *name = pva_path_plain_name(path);
-  g_autofree char *trace = xla_find_trace(folder);
+  g_autofree char *trace = pva_capture_find(folder);
   g_autoptr(XlaSurvey) survey = xla_survey_new(folder, path, trace);
   const XlaStage *stage =
       kind == COMPANION ? xla_catalog_find_module(survey->catalog, name) : xla_catalog_find(survey->catalog, path);

@@ -27,10 +27,10 @@ static void offer_features(PvaOverview *overview, const XlaDump *dump) {
                      dump->assignment ? _("This buffer assignment has no live ranges. Add --xla_dump_hlo_as_proto to "
                                           "XLA_FLAGS, and keep all the files of the dump together.")
                                       : how);
-  pva_overview_offer(overview, PVA_HAS_TRACE, dump->trace != NULL,
+  pva_overview_offer(overview, PVA_HAS_TRACE, dump->capture != NULL,
                      _("Only a module’s final graph has a trace. Run the module inside "
                        "jax.profiler.trace(DIR), where DIR is the dump’s folder, and open that folder."));
-  overview->runs_need_trace = dump->trace != NULL;
+  overview->runs_need_trace = dump->capture != NULL;
 }
 
 static void add_module_facts(PvaFacts *facts, const XlaDump *dump) {

@@ -4,25 +4,13 @@
 #include "pva/formats/xla/hlo/loops.h"
 #include "pva/formats/xla/reader.h"
 
-gboolean xla_is_collective(const char *opcode) {
-  static const char *const families[] = {"all-", "collective-", "ragged-all-to-all", "reduce-scatter", "send", "recv"};
-  for (guint i = 0; i < G_N_ELEMENTS(families); i++)
-    if (g_str_has_prefix(opcode, families[i]))
-      return TRUE;
-  return FALSE;
-}
-
-gboolean xla_is_host_transfer(const char *opcode) {
-  return g_str_equal(opcode, "infeed") || g_str_equal(opcode, "outfeed");
-}
-
 static PvaProgramType leaf_type(const char *opcode) {
   /* These only give a name to bytes that are there already. */
   static const char *const idle[] = {"parameter", "constant",  "tuple",          "get-tuple-element",
                                      "bitcast",   "after-all", "add-dependency", NULL};
-  if (xla_is_collective(opcode))
+  if (hlo_is_collective(opcode))
     return PVA_PROGRAM_GLOBAL_EXCHANGE;
-  if (xla_is_host_transfer(opcode))
+  if (hlo_is_host_transfer(opcode))
     return PVA_PROGRAM_STREAM_COPY_MID;
   return g_strv_contains(idle, opcode) ? PVA_PROGRAM_UNKNOWN : PVA_PROGRAM_ON_TILE_EXECUTE;
 }

@@ -11,20 +11,23 @@
 typedef struct {
   HloModule *module;
   HloAssignment *assignment; /* may be NULL */
-  PvaFile *trace;            /* not yet decompressed; may be NULL */
+  XlaCapture *capture;       /* may be NULL */
   guint32 *programs;         /* by instruction; PVA_NONE unless it is scheduled */
   GArray *scheduled;         /* guint32: the instruction of each of the first programs */
   GArray *stages;            /* PvaStage; the texts are the overview's */
   guint32 stage;
-  XlaSurvey *survey;
+  XlaSurvey *survey;       /* NULL for a module that a profile holds */
   const XlaModule *chosen; /* among the survey's */
+  PvaModules *(*load_modules)(PvaReport *report, GError **error);
+  /* For joining it to the capture: */
+  gint64 program_id;    /* may be missing */
+  guint n_namesakes;    /* the modules of its name, itself included */
+  const char *identity; /* differs between versions of its file; in the overview's strings */
 } XlaDump;
 
-/* Takes the first four; `assignment` and `trace` may be NULL. It reads no file, and leaves the overview empty. */
-PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, PvaFile *trace, XlaSurvey *survey,
-                          const XlaModule *chosen);
-/* Lets the thread's current GCancellable interrupt the report's loading, until the returned handler is disconnected. */
-gulong xla_follow_cancellation(PvaReport *report);
+/* Takes all three, of which the last two may be NULL. It reads no file, and leaves the overview and the fields from
+ * `survey` on empty. */
+PvaReport *xla_report_new(HloModule *module, HloAssignment *assignment, XlaCapture *capture);
 
 static inline XlaDump *xla_dump(const PvaReport *report) {
   return pva_report_state(report);
@@ -42,9 +45,6 @@ static inline guint32 xla_buffer_context(const XlaDump *dump, guint32 buffer) {
   return dump->scheduled->len + 1 + buffer;
 }
 
-/* Whether an opcode moves data between devices, or between a device and the host. */
-gboolean xla_is_collective(const char *opcode);
-gboolean xla_is_host_transfer(const char *opcode);
 /* Fills in what the overview can say without knowing the files. */
 gboolean xla_fill_overview(PvaReport *report, GError **error);
 
@@ -58,4 +58,3 @@ PvaCategories *xla_load_categories(PvaReport *report, GError **error);
 PvaLiveness *xla_load_liveness(PvaReport *report, GError **error);
 PvaTensors *xla_load_tensors(PvaReport *report, GError **error);
 gboolean xla_read_variables(PvaReport *report, PvaVariables *variables, GError **error);
-PvaTrace *xla_load_trace(PvaReport *report, GError **error);

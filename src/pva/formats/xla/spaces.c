@@ -83,3 +83,11 @@ gboolean xla_choose_space(PvaOverview *overview, HloAssignment *assignment, cons
     hlo_assignment_keep(assignment, spaces, target->space);
   return TRUE;
 }
+
+gint64 xla_sum_main_memory(PvaDeviceKind kind, const HloAssignment *assignment) {
+  gint64 bytes = assignment ? 0 : PVA_MISSING;
+  for (guint32 id = 0; assignment && id < assignment->allocations->len; id++)
+    if (xla_is_main_memory(kind, hlo_allocation(assignment, id)->colour))
+      bytes = pva_add(bytes, hlo_allocation(assignment, id)->bytes);
+  return bytes;
+}

@@ -2,7 +2,6 @@
 
 #include "pva/formats/selector.h"
 #include "pva/formats/xla/hlo/parse.h"
-#include "pva/formats/xla/module-times.h"
 #include "pva/formats/xla/newest-run.h"
 #include "pva/formats/xla/spaces.h"
 #include "pva/io/file.h"
@@ -36,6 +35,7 @@ XlaSurvey *xla_survey_new(const PvaFolder *folder, const char *named, const char
   survey->n_earlier_files = xla_drop_earlier_runs(survey->folder, start);
   survey->has_earlier_trace = is_older(trace, start);
   survey->trace = survey->has_earlier_trace ? NULL : g_strdup(trace);
+  survey->capture = survey->trace ? xla_capture_open(survey->trace, &survey->trace_failure) : NULL;
   survey->catalog = xla_catalog_new(survey->folder, named);
   survey->modules = g_array_new(FALSE, FALSE, sizeof(XlaModule));
   g_array_set_clear_func(survey->modules, clear_module);
@@ -52,6 +52,8 @@ void xla_survey_free(XlaSurvey *survey) {
   g_ptr_array_unref(survey->catalog);
   pva_folder_free(survey->folder);
   g_free(survey->trace);
+  xla_capture_unref(survey->capture);
+  g_clear_error(&survey->trace_failure);
   g_free(survey);
 }
 
@@ -86,11 +88,7 @@ static gint64 sum_protobuf(const XlaStage *stage) {
   g_autoptr(HloAssignment) assignment = NULL;
   g_autoptr(HloModule) module = xla_read_module(stage->paths[XLA_PROTO], 0, &assignment, NULL);
   PvaDeviceKind kind = xla_device_kind(stage->back_end, module && hlo_module_has_tiled_layouts(module));
-  gint64 bytes = assignment ? 0 : PVA_MISSING;
-  for (guint32 id = 0; assignment && id < assignment->allocations->len; id++)
-    bytes +=
-        xla_is_main_memory(kind, hlo_allocation(assignment, id)->colour) ? hlo_allocation(assignment, id)->bytes : 0;
-  return bytes;
+  return xla_sum_main_memory(kind, assignment);
 }
 
 static gint64 sum_main_memory(const PvaFolder *folder, const XlaStage *stage) {
@@ -139,7 +137,7 @@ void xla_survey_measure(const XlaSurvey *survey, GArray *modules) {
     XlaModule *module = &g_array_index(modules, XlaModule, n);
     module->bytes = module->shares_file ? PVA_MISSING : sum_main_memory(survey->folder, module->stage);
   }
-  g_autoptr(GArray) times = survey->trace ? xla_time_modules(survey->trace) : NULL;
+  const GArray *times = survey->capture ? xla_capture_times(survey->capture) : NULL;
   if (times)
     add_times(modules, times);
 }

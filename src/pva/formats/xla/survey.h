@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pva/formats/xla/catalog.h"
+#include "pva/formats/xla/trace/capture.h"
 
 typedef struct {
   char *name;
@@ -20,8 +21,10 @@ typedef struct {
 typedef struct {
   PvaFolder *folder; /* without the files of earlier runs */
   GPtrArray *catalog;
-  GArray *modules; /* XlaModule */
-  char *trace;     /* may be NULL */
+  GArray *modules;     /* XlaModule */
+  char *trace;         /* may be NULL */
+  XlaCapture *capture; /* of that file; NULL without one, or with the next */
+  GError *trace_failure;
   guint n_earlier_files;
   gboolean has_earlier_trace;
   gboolean is_measured;

@@ -20,13 +20,13 @@ static int main_first(gconstpointer first, gconstpointer second) {
 }
 
 static void group_runs(PvaRuns *runs) {
-  g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+  GPtrArray *sorted = runs->sorted;
   for (guint i = 0; i < runs->spans->len; i++)
     g_ptr_array_add(sorted, (gpointer)span_at(runs, i));
   g_ptr_array_sort(sorted, by_program_and_time);
   const PvaRunSpan **all = (const PvaRunSpan **)sorted->pdata;
   for (guint first = 0, end = 0; first < sorted->len; first = end) {
-    PvaRunGroup group = {all[first]->program_name, .shortest = all[first]};
+    PvaRunGroup group = {all[first]->program_name, .shortest = all[first], .by_time = all + first};
     for (; end < sorted->len && all[end]->program == all[first]->program; end++) {
       group.time = pva_add(group.time, pva_run_time(all[end]));
       group.compute = pva_add(group.compute, all[end]->compute);
@@ -66,6 +66,7 @@ static void list_runs(PvaRuns *runs) {
 
 static void free_runs(gpointer data) {
   PvaRuns *runs = data;
+  g_ptr_array_unref(runs->sorted);
   g_array_unref(runs->listed);
   g_array_unref(runs->spans);
   g_array_unref(runs->groups);
@@ -93,7 +94,7 @@ static gpointer load_runs(PvaReport *report, GError **error) {
     return NULL;
   PvaRuns *runs = g_new(PvaRuns, 1);
   *runs = (PvaRuns){g_array_new(FALSE, FALSE, sizeof(PvaRunSpan)), g_array_new(FALSE, FALSE, sizeof(PvaRunGroup)),
-                    g_array_new(FALSE, FALSE, sizeof(PvaRun)), .strings = pva_strings_new()};
+                    g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(PvaRun)), .strings = pva_strings_new()};
   if (!read_spans(report, runs, error)) {
     free_runs(runs);
     return NULL;
@@ -141,6 +142,21 @@ const PvaRunGroup *pva_runs_group_of(const PvaRuns *runs, const PvaRunSpan *run)
   while (pva_runs_group(runs, n)->typical->program != run->program)
     n++;
   return pva_runs_group(runs, n);
+}
+
+/* The Mann-Whitney test, at two standard deviations. One slow run, such as a first that warms up, does not sway it. */
+gboolean pva_run_groups_differ(const PvaRunGroup *a, const PvaRunGroup *b) {
+  double n_pairs = (double)a->n_runs * b->n_runs;
+  double n_longer = 0; /* the pairs in which A's run is; a tie counts as half */
+  for (guint i = 0, n_below = 0, n_up_to = 0; i < a->n_runs; i++) {
+    while (n_below < b->n_runs && pva_run_time(b->by_time[n_below]) < pva_run_time(a->by_time[i]))
+      n_below++;
+    while (n_up_to < b->n_runs && pva_run_time(b->by_time[n_up_to]) <= pva_run_time(a->by_time[i]))
+      n_up_to++;
+    n_longer += (n_below + n_up_to) / 2.0;
+  }
+  double excess = n_longer - n_pairs / 2;
+  return excess * excess > 4 * n_pairs * (a->n_runs + b->n_runs + 1) / 12;
 }
 
 static const PvaRunGroup *main_group(PvaReport *report) {

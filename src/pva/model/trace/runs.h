@@ -13,13 +13,15 @@ typedef struct {
   const PvaRunSpan *shortest;
   const PvaRunSpan *typical; /* the median by time; of two in the middle, the shorter */
   const PvaRunSpan *longest;
+  const PvaRunSpan *const *by_time; /* all of them */
 } PvaRunGroup;
 
 typedef struct {
-  GArray *spans;  /* PvaRunSpan, by start; empty when the report does not say where its runs lie */
-  GArray *groups; /* PvaRunGroup. The first is the main program, which is the one that computes most */
-  GArray *listed; /* PvaRun, where the overview's `runs_need_trace` */
-  gint64 time;    /* during which some run goes on */
+  GArray *spans;     /* PvaRunSpan, by start; empty when the report does not say where its runs lie */
+  GArray *groups;    /* PvaRunGroup. The first is the main program, which is the one that computes most */
+  GPtrArray *sorted; /* private */
+  GArray *listed;    /* PvaRun, where the overview's `runs_need_trace` */
+  gint64 time;       /* during which some run goes on */
   PvaStrings *strings;
 } PvaRuns;
 
@@ -37,11 +39,13 @@ static inline const PvaRunGroup *pva_runs_group(const PvaRuns *runs, guint n) {
   return &g_array_index(runs->groups, PvaRunGroup, n);
 }
 static inline gint64 pva_run_time(const PvaRunSpan *run) {
-  return run ? run->to - run->start : PVA_MISSING;
+  return !run ? PVA_MISSING : run->device_time ? run->device_time : run->to - run->start;
 }
 /* NULL for an unknown id, or when `runs` is NULL. */
 const PvaRunSpan *pva_runs_find(const PvaRuns *runs, guint32 id);
 const PvaRunGroup *pva_runs_group_of(const PvaRuns *runs, const PvaRunSpan *run);
+/* Whether the runs of one group are longer than those of another, or shorter, more often than chance would explain. */
+gboolean pva_run_groups_differ(const PvaRunGroup *a, const PvaRunGroup *b);
 
 /* Replaces `*report` by one whose measured figures count a choice of pva_report_run_choice(). It fails for an id that
  * the report lacks; a report with no typical run goes on counting its whole trace. Blocks. */

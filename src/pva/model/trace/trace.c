@@ -116,7 +116,10 @@ PvaTrace *pva_trace_new(PvaUnit unit) {
       .runs = g_array_new(FALSE, FALSE, sizeof(PvaRunSpan)),
       .extents = g_array_new(FALSE, TRUE, sizeof(PvaExtent)),
       .argument_rows = g_array_new(FALSE, TRUE, sizeof(guint32)),
+      .iterations = g_array_new(FALSE, FALSE, sizeof(PvaIteration)),
       .strings = pva_strings_new(),
+      .device_numbers = g_array_new(FALSE, TRUE, sizeof(guint32)),
+      .device_bytes = PVA_MISSING,
   };
   pva_arguments_init(&trace->arguments);
   g_array_set_clear_func(trace->counters, clear_counter);
@@ -157,11 +160,10 @@ guint pva_trace_add_lane(PvaTrace *trace, PvaLane lane) {
   return g_array_append_val(trace->lanes, lane)->len - 1;
 }
 
-GArray *pva_trace_add_counter(PvaTrace *trace, guint32 parent, const char *name, PvaUnit unit) {
-  PvaCounter counter = {pva_strings_keep(trace->strings, name), parent, unit,
+void pva_trace_add_counter(PvaTrace *trace, const char *name, PvaUnit unit) {
+  PvaCounter counter = {pva_strings_keep(trace->strings, name),      PVA_NONE, unit, PVA_NONE, 0,
                         g_array_new(FALSE, FALSE, sizeof(PvaSample))};
   g_array_append_val(trace->counters, counter);
-  return counter.samples;
 }
 
 static gboolean is_interval(gint64 from, gint64 to) {
@@ -267,11 +269,13 @@ static void serialize_tracks(PvaIndex *index, PvaTrace *trace) {
   PVA_INDEX_VALUE(index, n_counters);
   for (guint i = 0; i < n_counters; i++) {
     if (pva_index_is_loading(index))
-      pva_trace_add_counter(trace, PVA_NONE, NULL, PVA_UNIT_COUNT);
+      pva_trace_add_counter(trace, NULL, PVA_UNIT_COUNT);
     PvaCounter *counter = &g_array_index(trace->counters, PvaCounter, i);
     pva_index_text(index, trace->strings, &counter->name);
     PVA_INDEX_VALUE(index, counter->parent);
     PVA_INDEX_VALUE(index, counter->unit);
+    PVA_INDEX_VALUE(index, counter->device);
+    PVA_INDEX_VALUE(index, counter->peak);
     pva_index_array(index, counter->samples);
   }
 }
@@ -287,6 +291,7 @@ static void serialize_lanes(PvaIndex *index, PvaTrace *trace) {
     pva_index_text(index, trace->strings, &lane->title);
     PVA_INDEX_VALUE(index, lane->parent);
     PVA_INDEX_VALUE(index, lane->is_nested);
+    PVA_INDEX_VALUE(index, lane->is_summary);
     PVA_INDEX_VALUE(index, lane->device);
     PVA_INDEX_VALUE(index, lane->tile);
     PVA_INDEX_VALUE(index, lane->has_tiles);
@@ -309,6 +314,11 @@ gpointer pva_trace_serialize(PvaIndex *index, PvaReport *report, gpointer part) 
   pva_index_array(index, trace->actions);
   pva_index_array(index, trace->steps);
   pva_index_array(index, trace->extents);
+  pva_index_text(index, trace->strings, &trace->device_name);
+  PVA_INDEX_VALUE(index, trace->device_kind);
+  PVA_INDEX_VALUE(index, trace->device_bytes);
+  pva_index_array(index, trace->device_numbers);
+  pva_index_array(index, trace->iterations);
   pva_index_array(index, trace->flows);
   pva_index_array(index, trace->argument_rows);
   pva_arguments_serialize(index, &trace->arguments);
@@ -338,6 +348,8 @@ void pva_trace_free(PvaTrace *trace) {
   g_array_unref(trace->lanes);
   g_array_unref(trace->counters);
   g_array_unref(trace->flows);
+  g_array_unref(trace->iterations);
+  g_array_unref(trace->device_numbers);
   g_array_unref(trace->runs);
   g_array_unref(trace->extents);
   g_array_unref(trace->argument_rows);

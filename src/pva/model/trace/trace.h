@@ -100,12 +100,13 @@ typedef struct {
   const char *title; /* which also says where it is: "Device 0: Stream 7" */
   guint32 parent;    /* a track, or PVA_NONE */
   gboolean is_nested;
-  guint32 device;     /* PVA_NONE for the host */
-  guint32 tile;       /* PVA_NONE unless the lane is a single tile's */
-  gboolean has_tiles; /* every event has its cycles per tile */
-  GArray *events;     /* PvaEvent */
-  GArray *copy_ends;  /* PvaCopyEnd, where the start of each tile is recorded */
-  GArray *chunks;     /* private: the bounds of runs of events */
+  gboolean is_summary; /* its events repeat or group the work of other lanes, so they count in no sum */
+  guint32 device;      /* PVA_NONE for the host */
+  guint32 tile;        /* PVA_NONE unless the lane is a single tile's */
+  gboolean has_tiles;  /* every event has its cycles per tile */
+  GArray *events;      /* PvaEvent */
+  GArray *copy_ends;   /* PvaCopyEnd, where the start of each tile is recorded */
+  GArray *chunks;      /* private: the bounds of runs of events */
 } PvaLane;
 
 /* A counter keeps a value until its next sample. */
@@ -116,8 +117,10 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  guint32 parent; /* a track, or PVA_NONE */
-  PvaUnit unit;
+  guint32 parent;  /* a track, or PVA_NONE */
+  PvaUnit unit;    /* bytes for what an allocator has in use, and otherwise a count */
+  guint32 device;  /* the number of an allocator's; otherwise PVA_NONE */
+  double peak;     /* an allocator's can date from before the trace */
   GArray *samples; /* PvaSample, by time */
 } PvaCounter;
 
@@ -126,6 +129,13 @@ typedef struct {
   guint32 from;
   guint32 to;
 } PvaStepFlow;
+
+/* A round of the program's main loop, such as a training step, that it marked on the host. */
+typedef struct {
+  gint64 from;
+  gint64 to;
+  guint32 step; /* of the mark */
+} PvaIteration;
 
 typedef struct PvaRunSpan {
   guint32 id; /* as in the overview's runs, which need not list it */
@@ -137,6 +147,7 @@ typedef struct PvaRunSpan {
   guint32 program;          /* any number that the runs of one program share */
   const char *program_name; /* NULL when not recorded */
   gint64 compute;           /* how much it computes, in a unit that the report's runs share */
+  gint64 device_time;       /* where its devices need not start together, that of the slowest; otherwise 0 */
 } PvaRunSpan;
 
 /* Appends a run unless its times cannot be, and keeps its names in `strings`. One without a name is numbered. */
@@ -172,10 +183,16 @@ typedef struct PvaTrace {
   GArray *counters;      /* PvaCounter */
   GArray *flows;         /* PvaStepFlow */
   GArray *runs;          /* PvaRunSpan, by start */
+  GArray *iterations;    /* PvaIteration, one after another */
   GArray *extents;       /* PvaExtent, by `tile_cycles` */
   GArray *argument_rows; /* guint32, by step; empty where no step has arguments */
   PvaArguments arguments;
   PvaStrings *strings;
+  /* What a profiler says of the devices: */
+  GArray *device_numbers; /* guint32, by a lane's `device`; empty where that is the number */
+  PvaDeviceKind device_kind;
+  const char *device_name; /* may be NULL */
+  gint64 device_bytes;     /* may be missing */
   PvaTraceSource source;
   gint64 stated_tile_cycles[PVA_N_CYCLE_CLASSES]; /* the report's own totals; may be missing */
   /* Set by pva_trace_finish(): */
@@ -197,6 +214,10 @@ static inline const PvaTrack *pva_trace_track(const PvaTrace *trace, guint32 tra
 }
 static inline const PvaCounter *pva_trace_counter(const PvaTrace *trace, guint counter) {
   return &g_array_index(trace->counters, PvaCounter, counter);
+}
+/* What the user knows the device of a lane by. */
+static inline guint32 pva_trace_device_number(const PvaTrace *trace, guint32 device) {
+  return device < trace->device_numbers->len ? g_array_index(trace->device_numbers, guint32, device) : device;
 }
 static inline const PvaEvent *pva_lane_event(const PvaLane *lane, guint32 index) {
   return &g_array_index(lane->events, PvaEvent, index);
@@ -249,10 +270,9 @@ PvaTrace *pva_trace_new(PvaUnit unit);
 guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name, guint32 program, guint stream_ends);
 /* Equal names under one parent are one track. */
 guint32 pva_trace_add_track(PvaTrace *trace, guint32 parent, const char *name);
-/* Reads `name`, `parent`, `is_nested`, `device` and `tile`. */
+/* Reads `name`, `parent`, `is_nested`, `is_summary`, `device` and `tile`. */
 guint pva_trace_add_lane(PvaTrace *trace, PvaLane lane);
-/* Returns its samples, for the caller to fill. */
-GArray *pva_trace_add_counter(PvaTrace *trace, guint32 parent, const char *name, PvaUnit unit);
+void pva_trace_add_counter(PvaTrace *trace, const char *name, PvaUnit unit);
 /* Adds a new step and its event. This and the next return FALSE, adding nothing, for times that cannot be. */
 gboolean pva_trace_add_nested(PvaTrace *trace, guint lane, guint32 action, gint64 from, gint64 to);
 /* The step must have been set, and `tile_cycles`, unless PVA_NONE, must be in `extents`. */

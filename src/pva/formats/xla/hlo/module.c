@@ -215,3 +215,15 @@ void hlo_module_finish(HloModule *module) {
     }
   }
 }
+
+gboolean hlo_is_collective(const char *opcode) {
+  static const char *const families[] = {"all-", "collective-", "ragged-all-to-all", "reduce-scatter", "send", "recv"};
+  for (guint i = 0; i < G_N_ELEMENTS(families); i++)
+    if (g_str_has_prefix(opcode, families[i]))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean hlo_is_host_transfer(const char *opcode) {
+  return g_str_equal(opcode, "infeed") || g_str_equal(opcode, "outfeed");
+}

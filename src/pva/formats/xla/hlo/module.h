@@ -131,6 +131,9 @@ const HloShape *hlo_result_shape(const HloInstruction *instruction);
 static inline gboolean hlo_names_place(const HloInstruction *instruction) {
   return instruction->op_name && strchr(instruction->op_name, '/') && !hlo_is(instruction, "parameter");
 }
+/* Whether an opcode moves data between devices, or between a device and the host. */
+gboolean hlo_is_collective(const char *opcode);
+gboolean hlo_is_host_transfer(const char *opcode);
 /* How an opcode calls a computation, unless it is a loop's condition. */
 PvaCallKind hlo_call_kind(const char *opcode);
 

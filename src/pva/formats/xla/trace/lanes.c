@@ -5,65 +5,39 @@
 
 /* Further operations in flight on a device share the last lane. */
 #define MAX_FLIGHT_LANES 64
-#define POOL_PREFIX "tf_XLA"
 
 typedef struct {
   const XlaExecution *execution;
   PvaEventLog *log;
-  PvaKeyMap lanes; /* by device and thread */
   GPtrArray *open; /* by lane, a GArray of guint32: the events that have started and not ended, outermost first */
+  guint32 flight_threads[MAX_FLIGHT_LANES]; /* + 1 */
 } Builder;
 
-/* A pool's threads are all named "pool/NUMBER", with a number too long to read. XLA's own pools also share a prefix,
- * which would push what tells them apart out of a lane's label. */
-static char *thread_name(const PvaLogThread *thread, guint32 id) {
-  const char *name = *thread->name ? thread->name : _("thread");
-  const char *slash = strrchr(name, '/');
-  if (slash && slash[1 + strspn(slash + 1, "-0123456789")] == 0) {
-    const char *pool = g_str_has_prefix(name, POOL_PREFIX) ? name + strlen(POOL_PREFIX) : name;
-    return g_strdup_printf("%.*s %u", (int)(slash - pool), pool, id);
-  }
-  return name == thread->name ? g_strdup(name) : g_strdup_printf("%s %u", name, id);
-}
-
-/* Its position among those that ran the module, or PVA_NONE. */
-static guint32 device_index(const GArray *devices, guint32 ordinal) {
-  for (guint32 i = 0; i < devices->len; i++)
-    if (g_array_index(devices, guint32, i) == ordinal)
-      return i;
-  return PVA_NONE;
-}
-
-/* Threads count up from 0, and the lanes of operations in flight down from PVA_NONE. */
-static guint find_lane(Builder *builder, const PvaLogEvent *event, guint32 thread) {
-  PvaEventLog *log = builder->log;
-  guint32 device = xla_operation(builder->execution, event)->device;
-  guint32 *lane = pva_key_map_at(&builder->lanes, pva_key_pair(device, thread));
-  if (*lane != PVA_NONE)
-    return *lane;
-  g_autofree char *name = thread < log->threads->len ? thread_name(pva_log_thread(log, thread), thread)
-                                                     : g_strdup_printf(_("in flight %u"), PVA_NONE - thread + 1);
-  g_autofree char *track = device == PVA_NONE ? g_strdup(_("Host")) : g_strdup_printf(_("Device %u"), device);
-  *lane = pva_trace_add_lane(
-      log->trace, (PvaLane){name, .parent = pva_trace_add_track(log->trace, PVA_NONE, track), .is_nested = TRUE,
-                            .device = device_index(builder->execution->devices, device), .tile = PVA_NONE});
-  g_ptr_array_add(builder->open, g_array_new(FALSE, FALSE, sizeof(guint32)));
-  return *lane;
+static GArray *open_events(Builder *builder, guint lane) {
+  while (builder->open->len <= lane)
+    g_ptr_array_add(builder->open, g_array_new(FALSE, FALSE, sizeof(guint32)));
+  return builder->open->pdata[lane];
 }
 
 /* The innermost event of a lane that is still going on at `time`, or PVA_NONE. */
-static guint32 innermost_at(const PvaEventLog *log, GArray *open, gint64 time) {
-  while (open->len && pva_log_event(log, g_array_index(open, guint32, open->len - 1))->to <= time)
-    g_array_set_size(open, open->len - 1);
-  return open->len ? g_array_index(open, guint32, open->len - 1) : PVA_NONE;
+static guint32 innermost_at(const XlaExecution *execution, GArray *open, gint64 time) {
+  guint length = open->len;
+  while (length > 0 && execution->ends[g_array_index(open, guint32, length - 1)] <= time)
+    length--;
+  if (length < open->len)
+    g_array_set_size(open, length);
+  return length ? g_array_index(open, guint32, length - 1) : PVA_NONE;
 }
 
-static gboolean holds(const XlaExecution *execution, guint32 outer_id, const PvaLogEvent *inner) {
-  const PvaLogEvent *outer = pva_log_event(execution->log, outer_id);
-  const PvaGraph *graph = execution->graph;
-  if (inner->to > outer->to)
+static gboolean outlives_launch(const XlaExecution *execution, guint32 id) {
+  return execution->ends[id] > pva_log_event(execution->log, id)->to;
+}
+
+static gboolean holds(const XlaExecution *execution, guint32 outer, guint32 inner) {
+  const PvaGraph *graph = execution->join ? execution->join->graph : NULL;
+  if (execution->ends[inner] > execution->ends[outer])
     return FALSE;
-  if (inner->from < execution->launched[outer_id])
+  if (pva_log_event(execution->log, inner)->from < pva_log_event(execution->log, outer)->to)
     return TRUE;
   for (guint32 id = xla_operation(execution, inner)->instruction; id != PVA_NONE;) {
     id = pva_graph_computation(graph, pva_graph_node(graph, id)->computation)->caller;
@@ -75,18 +49,19 @@ static gboolean holds(const XlaExecution *execution, guint32 outer_id, const Pva
 
 /* By event, whether it has to leave its thread's lane. */
 static guint8 *find_flights(Builder *builder) {
-  const PvaEventLog *log = builder->log;
-  const gint64 *launched = builder->execution->launched;
-  guint8 *is_in_flight = g_new0(guint8, log->events->len + 1);
-  for (guint32 id = 0; id < log->events->len; id++) {
-    const PvaLogEvent *event = pva_log_event(log, id);
-    guint lane = find_lane(builder, event, event->thread);
-    GArray *open = builder->open->pdata[lane];
+  const XlaExecution *execution = builder->execution;
+  guint8 *is_in_flight = g_new0(guint8, builder->log->events->len + 1);
+  for (guint32 id = 0; id < builder->log->events->len; id++) {
+    const PvaLogEvent *event = pva_log_event(builder->log, id);
+    if (xla_operation(execution, id)->role != XLA_ROLE_WORK)
+      continue;
+    GArray *open =
+        open_events(builder, pva_log_find_lane(builder->log, xla_operation(execution, id)->device, event->thread));
     for (guint32 outer;
-         (outer = innermost_at(log, open, event->from)) != PVA_NONE && !holds(builder->execution, outer, event);) {
+         (outer = innermost_at(execution, open, event->from)) != PVA_NONE && !holds(execution, outer, id);) {
       /* Of two that cross, the one that outlives its launch gives way. */
-      if (pva_log_event(log, outer)->to <= launched[outer]) {
-        is_in_flight[id] = event->to > launched[id];
+      if (!outlives_launch(execution, outer)) {
+        is_in_flight[id] = outlives_launch(execution, id);
         break;
       }
       is_in_flight[outer] = TRUE;
@@ -98,51 +73,77 @@ static guint8 *find_flights(Builder *builder) {
   return is_in_flight;
 }
 
+static guint32 flight_thread(Builder *builder, guint n) {
+  if (!builder->flight_threads[n]) {
+    g_autofree char *name = g_strdup_printf(_("in flight %u"), n + 1);
+    builder->flight_threads[n] = pva_log_add_thread(builder->log, 0) + 1;
+    pva_log_thread(builder->log, builder->flight_threads[n] - 1)->name =
+        pva_strings_keep(builder->log->trace->strings, name);
+  }
+  return builder->flight_threads[n] - 1;
+}
+
 static guint flight_lane(Builder *builder, guint32 id) {
-  const PvaLogEvent *event = pva_log_event(builder->log, id);
   for (guint n = 0;; n++) {
-    guint lane = find_lane(builder, event, PVA_NONE - n);
-    GArray *open = builder->open->pdata[lane];
-    if (innermost_at(builder->log, open, event->from) == PVA_NONE || n + 1 == MAX_FLIGHT_LANES) {
+    guint lane =
+        pva_log_find_lane(builder->log, xla_operation(builder->execution, id)->device, flight_thread(builder, n));
+    GArray *open = open_events(builder, lane);
+    if (innermost_at(builder->execution, open, pva_log_event(builder->log, id)->from) == PVA_NONE ||
+        n + 1 == MAX_FLIGHT_LANES) {
       g_array_append_val(open, id);
       return lane;
     }
   }
 }
 
-static PvaStepKind kind_of(const HloModule *module, const HloInstruction *instruction) {
-  if (hlo_is_container(module, instruction))
-    return PVA_STEP_BLOCK;
-  if (xla_is_host_transfer(instruction->opcode))
-    return PVA_STEP_STREAM_COPY;
-  return xla_is_collective(instruction->opcode) ? PVA_STEP_GLOBAL_EXCHANGE : PVA_STEP_COMPUTE;
+char *xla_kernel_name(const char *name) {
+  gsize length = strlen(name) - (g_str_has_suffix(name, ".kd") ? strlen(".kd") : 0);
+  return g_strdelimit(g_strndup(name, length), ".-", '_');
 }
 
-static guint32 add_action(const XlaExecution *execution, const XlaOperation *operation) {
-  const XlaDump *dump = execution->dump;
-  const char *scope = pva_log_text(execution->log, operation->module);
-  PvaStepKind kind = operation->device == PVA_NONE ? PVA_STEP_HOST : PVA_STEP_OTHER;
-  if (operation->instruction != PVA_NONE) {
-    scope = pva_graph_text(execution->graph, pva_graph_node(execution->graph, operation->instruction)->scope);
-    kind = kind_of(dump->module, hlo_instruction(dump->module, operation->instruction));
+/* The path is the scope or else the module, the instruction, and a kernel that is not named after that. */
+static guint32 add_action(const XlaExecution *execution, const XlaOperation *operation, guint32 instruction) {
+  const PvaEventLog *log = execution->log;
+  const char *kernel = pva_log_text(log, operation->kernel);
+  if (operation->role != XLA_ROLE_WORK)
+    return pva_trace_add_action(log->trace, operation->kind, kernel, PVA_NONE, 0);
+  const char *name = pva_log_text(log, operation->name);
+  const char *scope = pva_log_text(
+      log, operation->module == PVA_NONE ? operation->scope : xla_traced_module(execution, operation->module)->name);
+  if (instruction != PVA_NONE) {
+    name = hlo_instruction(execution->join->module, instruction)->name;
+    scope = pva_graph_text(execution->join->graph, pva_graph_node(execution->join->graph, instruction)->scope);
   }
-  g_autofree char *path = g_strconcat(scope, *scope ? "/" : "", pva_log_text(execution->log, operation->name), NULL);
-  return pva_trace_add_action(execution->log->trace, kind, path, xla_program(dump, operation->instruction),
-                              kind == PVA_STEP_STREAM_COPY ? PVA_STREAM_HOST : 0);
+  g_autofree char *expected = xla_kernel_name(name);
+  g_autofree char *actual = xla_kernel_name(kernel);
+  gboolean names_kernel = *kernel && !g_str_equal(expected, actual);
+  g_autofree char *path = g_strconcat(scope, *scope ? "/" : "", name, names_kernel ? "/" : NULL, kernel, NULL);
+  return pva_trace_add_action(log->trace, operation->kind, path,
+                              instruction == PVA_NONE ? PVA_NONE
+                                                      : pva_graph_node(execution->join->graph, instruction)->program,
+                              operation->kind == PVA_STEP_STREAM_COPY ? PVA_STREAM_HOST : 0);
 }
 
 void xla_place_events(const XlaExecution *execution) {
   PvaEventLog *log = execution->log;
   g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-  Builder builder = {execution, log, .open = open};
+  Builder builder = {execution, log, open};
   g_autofree guint8 *is_in_flight = find_flights(&builder);
-  g_autofree guint32 *actions = g_new(guint32, execution->operations->len + 1);
-  for (guint32 id = 0; id < execution->operations->len; id++)
-    actions[id] = add_action(execution, &g_array_index(execution->operations, XlaOperation, id));
+  /* For each operation, outside the listed runs and within them; 0 until needed. */
+  g_autofree guint32 *actions = g_new0(guint32, 2 * (gsize)execution->operations->len + 1);
   for (guint32 id = 0; id < log->events->len; id++) {
     PvaLogEvent *event = pva_log_event(log, id);
-    event->lane = is_in_flight[id] ? flight_lane(&builder, id) : find_lane(&builder, event, event->thread);
-    event->action = actions[event->action];
+    const XlaOperation *operation = xla_operation(execution, id);
+    gboolean is_listed = xla_is_in_listed_run(execution, id);
+    guint32 *action = &actions[2 * (gsize)event->action + is_listed];
+    if (execution->ends[id] == PVA_MISSING) {
+      event->lane = PVA_NONE;
+      continue;
+    }
+    *action = *action ? *action : add_action(execution, operation, is_listed ? operation->instruction : PVA_NONE);
+    event->lane =
+        is_in_flight[id] ? flight_lane(&builder, id) : pva_log_find_lane(log, operation->device, event->thread);
+    event->action = *action;
+    event->to = execution->ends[id];
   }
-  pva_key_map_clear(&builder.lanes);
 }

@@ -1,158 +1,164 @@
-/* From events to operations: which instruction each is, when it really ends, and which run it belongs to. */
+/* What each of XLA's events is: work of a device, and then of which module and instruction, or something else.
+ *
+ * On the CPU an operation is an event of the host with the argument `hlo_op`. On a GPU it is one or more kernels on a
+ * line "Stream #N". On a TPU it is an event on the line "XLA Ops", within an event on "XLA Modules". */
 #include "pva/base/names.h"
+#include "pva/formats/events/xplane-contents.h"
 #include "pva/formats/xla/trace/execution.h"
 
 #define END_PREFIX "end: "
 
-static guint32 text_of(const PvaEventLog *log, const PvaLogEvent *event, guint32 key) {
-  PvaArgument argument = pva_log_argument(log, event, key);
-  return argument.type == PVA_VALUE_TEXT ? argument.integer : 0;
-}
+typedef enum { LINE_HOST, LINE_STREAM, LINE_OPERATIONS, LINE_MODULES, LINE_SUMMARY } Line;
+enum { OPERATION, MODULE, PROGRAM, DEVICE, CORRELATION, CATEGORY, COPY, SCOPE, LEVEL, N_KEYS };
 
 typedef struct {
-  guint32 operation, module, device;
-} Keys;
+  XlaExecution *execution;
+  PvaEventLog *log;
+  guint32 keys[N_KEYS];
+  guint8 *lines;     /* Line, by thread */
+  guint32 *last_run; /* by process: its latest event on "XLA Modules" + 1 */
+  PvaKeyMap operation_ids;
+  PvaKeyMap module_ids;
+} Finder;
 
-static XlaOperation read_operation(const PvaEventLog *log, const PvaLogEvent *event, Keys keys) {
-  guint32 device = pva_log_process(log, pva_log_thread(log, event->thread)->process)->device;
-  guint32 name = text_of(log, event, keys.operation);
-  guint32 module = name ? text_of(log, event, keys.module) : 0;
-  if (!module)
-    return (XlaOperation){event->name, 0, device, PVA_NONE};
-  PvaArgument ordinal = pva_log_argument(log, event, keys.device);
-  if (ordinal.type == PVA_VALUE_INTEGER && ordinal.integer >= 0 && ordinal.integer <= G_MAXINT32)
-    device = ordinal.integer;
-  return (XlaOperation){name, module, device == PVA_NONE ? 0 : device, PVA_NONE};
+static Line line_of(const PvaEventLog *log, guint32 thread) {
+  const char *name = pva_log_thread(log, thread)->name;
+  if (pva_log_process_of(log, thread)->ordinal == PVA_NONE)
+    return LINE_HOST;
+  if (!*name || g_str_has_prefix(name, "Stream"))
+    return LINE_STREAM;
+  /* A GPU's lines of these names are derived from its streams. */
+  if (log->trace->device_kind == PVA_DEVICE_GPU)
+    return LINE_SUMMARY;
+  return g_str_equal(name, "XLA Ops")       ? LINE_OPERATIONS
+         : g_str_equal(name, "XLA Modules") ? LINE_MODULES
+                                            : LINE_SUMMARY;
 }
 
-static int by_ordinal(gconstpointer a, gconstpointer b) {
-  return PVA_COMPARE(*(const guint32 *)a, *(const guint32 *)b);
+static guint32 find_module(Finder *finder, guint32 name, gint64 id) {
+  guint32 *module = pva_key_map_at(&finder->module_ids, pva_key_mix(pva_key_mix(0, name), id));
+  if (*module == PVA_NONE)
+    *module = g_array_append_vals(finder->execution->modules, &(XlaTracedModule){name, id}, 1)->len - 1;
+  return *module;
+}
+
+static gboolean has_any_prefix(const char *text, const char *const *prefixes) {
+  while (*prefixes && !g_str_has_prefix(text, *prefixes))
+    prefixes++;
+  return *prefixes != NULL;
+}
+
+/* By what the event says. Without a category it goes by the instruction's name, which starts with its opcode or with
+ * JAX's word for that. */
+static PvaStepKind guess_kind(const Finder *finder, const PvaLogEvent *event, const XlaOperation *operation) {
+  static const char *const collectives[] = {"psum",       "pmax",       "pmin",           "ppermute",
+                                            "all_gather", "all_to_all", "reduce_scatter", NULL};
+  static const char *const containers[] = {"while.", "call.", "conditional.", "cond.", NULL};
+  const PvaEventLog *log = finder->log;
+  const char *kernel = pva_log_text(log, event->name);
+  const char *name = pva_log_text(log, operation->name);
+  const char *category = pva_log_text(log, pva_log_text_id(log, event, finder->keys[CATEGORY]));
+  g_autofree char *dotted = g_strconcat(*category ? category : name, ".", NULL);
+  if (pva_log_text_id(log, event, finder->keys[COPY]) || g_str_has_prefix(kernel, "Memcpy") ||
+      g_str_has_prefix(kernel, "__amd_rocclr_copyBuffer"))
+    return PVA_STEP_STREAM_COPY;
+  if (pva_log_names_collective(kernel))
+    return PVA_STEP_GLOBAL_EXCHANGE;
+  if (operation->module == PVA_NONE || finder->lines[event->thread] == LINE_STREAM)
+    return PVA_STEP_COMPUTE;
+  if (hlo_is_collective(dotted) || hlo_is_collective(name) ||
+      (!*category && has_any_prefix(name, collectives) && !strstr(name, "fusion")))
+    return PVA_STEP_GLOBAL_EXCHANGE;
+  if (hlo_is_host_transfer(category) || g_regex_match_simple("^(copy|[a-z-]*slice)-(start|done)", name, 0, 0))
+    return PVA_STEP_STREAM_COPY;
+  return has_any_prefix(dotted, containers) ? PVA_STEP_BLOCK : PVA_STEP_COMPUTE;
+}
+
+/* What is the same for all the events of an operation, and too slow to work out for each. */
+static void complete(Finder *finder, const PvaLogEvent *event, XlaOperation *operation) {
+  const char *name = pva_log_text(finder->log, event->name);
+  PvaStrings *strings = finder->log->trace->strings;
+  if (operation->role == XLA_ROLE_HOST && g_str_has_prefix(name, END_PREFIX)) {
+    operation->role = XLA_ROLE_END;
+    operation->name = pva_strings_add(strings, name + strlen(END_PREFIX));
+  } else if (operation->role == XLA_ROLE_RUN) {
+    gint64 id;
+    g_autofree char *module = xplane_split_module_name(name, &id);
+    operation->module = find_module(finder, pva_strings_add(strings, module), id);
+  }
+  operation->kind = operation->role == XLA_ROLE_WORK ? guess_kind(finder, event, operation)
+                    : operation->device == PVA_NONE  ? PVA_STEP_HOST
+                                                     : PVA_STEP_BLOCK;
+}
+
+static XlaOperation read_operation(Finder *finder, const PvaLogEvent *event) {
+  PvaEventLog *log = finder->log;
+  const guint32 *keys = finder->keys;
+  const PvaLogProcess *process = pva_log_process_of(log, event->thread);
+  Line line = finder->lines[event->thread];
+  XlaOperation operation = {XLA_ROLE_HOST, event->name, event->name, PVA_NONE, PVA_NONE, .instruction = PVA_NONE};
+  guint32 name = line <= LINE_STREAM ? pva_log_text_id(log, event, keys[OPERATION]) : 0;
+  guint32 module = name ? pva_log_text_id(log, event, keys[MODULE]) : 0;
+  /* On AMD's GPUs, the host's call that launches an operation names it too. */
+  if (line == LINE_HOST && (!module || pva_log_number(log, event, keys[CORRELATION]) != PVA_MISSING))
+    return operation;
+  gint64 ordinal = line == LINE_HOST ? pva_log_number(log, event, keys[DEVICE]) : process->ordinal;
+  operation.device = pva_log_find_device(log, process->host, CLAMP(ordinal, 0, G_MAXUINT16));
+  operation.role = line == LINE_SUMMARY ? XLA_ROLE_SUMMARY : line == LINE_MODULES ? XLA_ROLE_RUN : XLA_ROLE_WORK;
+  guint32 run = finder->last_run[pva_log_thread(log, event->thread)->process];
+  if (module) {
+    operation.name = name;
+    operation.module = find_module(finder, module, pva_log_number(log, event, keys[PROGRAM]));
+  } else if (line == LINE_OPERATIONS && run && event->from <= pva_log_event(log, run - 1)->to) {
+    operation.module = xla_operation(finder->execution, run - 1)->module;
+  } else if (line == LINE_STREAM) {
+    operation.scope = pva_log_text_id(log, event, keys[SCOPE]);
+    operation.scope = operation.scope ? operation.scope : pva_log_text_id(log, event, keys[LEVEL]);
+  }
+  return operation;
+}
+
+static void find_operation(Finder *finder, guint32 id) {
+  PvaLogEvent *event = pva_log_event(finder->log, id);
+  XlaOperation operation = read_operation(finder, event);
+  guint64 key = pva_key_mix(operation.role, pva_key_pair(operation.name, operation.kernel));
+  key = pva_key_mix(pva_key_mix(key, pva_key_pair(operation.module, operation.device)), operation.scope);
+  guint32 *known = pva_key_map_at(&finder->operation_ids, key);
+  if (*known == PVA_NONE) {
+    complete(finder, event, &operation);
+    *known = g_array_append_val(finder->execution->operations, operation)->len - 1;
+  }
+  event->action = *known;
+  if (operation.role == XLA_ROLE_RUN)
+    finder->last_run[pva_log_thread(finder->log, event->thread)->process] = id + 1;
 }
 
 void xla_find_operations(XlaExecution *execution) {
+  static const char *const keys[N_KEYS] = {"hlo_op",         "hlo_module",     "program_id",
+                                           "device_ordinal", "correlation_id", "hlo_category",
+                                           "memcpy_details", "tf_op",          "level 0"};
   PvaEventLog *log = execution->log;
-  const HloModule *module = execution->dump->module;
-  PvaStrings *strings = log->trace->strings;
-  Keys keys = {pva_strings_find(strings, "hlo_op"), pva_strings_find(strings, "hlo_module"),
-               pva_strings_find(strings, "device_ordinal")};
-  guint32 own = *module->name ? pva_strings_find(strings, module->name) : PVA_NONE;
-  g_auto(PvaKeyMap) ids = {0};
-  g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
-  g_autofree guint8 *is_other = xla_find_other_compilations(execution, keys.module, keys.operation);
-  guint n_unknown = 0;
-  for (guint32 i = 0; i < log->events->len; i++) {
-    PvaLogEvent *event = pva_log_event(log, i);
-    XlaOperation operation = read_operation(log, event, keys);
-    guint32 *id = pva_key_map_at(&ids, pva_key_mix(pva_key_mix(0, pva_key_pair(operation.name, operation.module)),
-                                                   pva_key_pair(operation.device, is_other[i])));
-    if (*id == PVA_NONE) {
-      if (operation.module == own && !is_other[i])
-        operation.instruction = hlo_module_find(module, pva_log_text(log, operation.name));
-      if (operation.instruction != PVA_NONE && g_hash_table_add(devices, GUINT_TO_POINTER(operation.device)))
-        g_array_append_val(execution->devices, operation.device);
-      *id = g_array_append_val(execution->operations, operation)->len - 1;
-    }
-    event->action = *id;
-    n_unknown += operation.module == own && xla_operation(execution, event)->instruction == PVA_NONE;
+  g_autofree guint8 *lines = g_new(guint8, log->threads->len + 1);
+  g_autofree guint32 *last_run = g_new0(guint32, log->processes->len + 1);
+  Finder finder = {execution, log, .lines = lines, .last_run = last_run};
+  execution->operations = g_array_new(FALSE, FALSE, sizeof(XlaOperation));
+  execution->modules = g_array_new(FALSE, FALSE, sizeof(XlaTracedModule));
+  for (guint i = 0; i < N_KEYS; i++)
+    finder.keys[i] = pva_log_key(log, keys[i]);
+  for (guint32 thread = 0; thread < log->threads->len; thread++) {
+    lines[thread] = line_of(log, thread);
+    pva_log_thread(log, thread)->is_summary = lines[thread] >= LINE_MODULES;
   }
-  g_array_sort(execution->devices, by_ordinal);
-  if (n_unknown)
-    pva_report_warn(
-        log->report,
-        ngettext("%u event of the trace has this module’s name, but is of another compilation or names no "
-                 "instruction. It is not counted.",
-                 "%u events of the trace have this module’s name, but are of another compilation or name no "
-                 "instruction. They are not counted.",
-                 n_unknown),
-        n_unknown);
+  for (guint32 id = 0; id < log->events->len; id++)
+    find_operation(&finder, id);
+  pva_key_map_clear(&finder.operation_ids);
+  pva_key_map_clear(&finder.module_ids);
 }
 
-/* A device runs an instruction once at a time, so an earlier launch there that never ended is given up. */
-static void note_launch(const XlaExecution *execution, GArray *waiting, guint32 id) {
-  guint32 device = xla_operation(execution, pva_log_event(execution->log, id))->device;
-  for (guint n = 0; n < waiting->len; n++)
-    if (waiting->len > PVA_MAX_IPUS ||
-        xla_operation(execution, pva_log_event(execution->log, g_array_index(waiting, guint32, n)))->device == device) {
-      g_array_remove_index(waiting, n);
-      break;
-    }
-  g_array_append_val(waiting, id);
-}
-
-/* An end that comes during a launch on the same thread is that launch's. Any other is the oldest's. */
-static void note_end(PvaEventLog *log, GArray *waiting, const PvaLogEvent *end) {
-  guint chosen = 0;
-  gboolean is_certain = waiting->len == 1;
-  for (guint n = 0; n < waiting->len; n++) {
-    const PvaLogEvent *launch = pva_log_event(log, g_array_index(waiting, guint32, n));
-    if (launch->thread == end->thread && end->from <= launch->to) {
-      chosen = n;
-      is_certain = TRUE;
-    }
-  }
-  PvaLogEvent *operation = pva_log_event(log, g_array_index(waiting, guint32, chosen));
-  operation->to = MAX(operation->to, end->from);
-  if (!is_certain && !log->trace->note)
-    log->trace->note =
-        pva_strings_keep(log->trace->strings, _("The trace does not say on which device an operation ended. Ends "
-                                                "are paired in time order, so times are estimates."));
-  g_array_remove_index(waiting, chosen);
-}
-
-void xla_pair_ends(XlaExecution *execution) {
-  PvaEventLog *log = execution->log;
-  g_autoptr(GHashTable) launches = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-  execution->launched = g_new(gint64, log->events->len + 1);
-  guint32 n_kept = 0;
-  for (guint32 id = 0; id < log->events->len; id++) {
-    PvaLogEvent event = *pva_log_event(log, id);
-    const XlaOperation *operation = xla_operation(execution, &event);
-    const char *name = pva_log_text(log, operation->name);
-    gboolean is_end = !operation->module && g_str_has_prefix(name, END_PREFIX);
-    GArray *waiting = g_hash_table_lookup(launches, is_end ? name + strlen(END_PREFIX) : name);
-    if (is_end && waiting && waiting->len) {
-      note_end(log, waiting, &event);
-      continue;
-    }
-    execution->launched[n_kept] = event.to;
-    *pva_log_event(log, n_kept++) = event;
-    if (operation->module && !waiting)
-      g_hash_table_insert(launches, (gpointer)name, waiting = g_array_new(FALSE, FALSE, sizeof(guint32)));
-    if (operation->module)
-      note_launch(execution, waiting, n_kept - 1);
-  }
-  g_array_set_size(log->events, n_kept);
-}
-
-/* Steps are numbered run by run, since runs can overlap in time. */
-guint32 *xla_add_runs(const XlaExecution *execution) {
-  PvaEventLog *log = execution->log;
-  guint32 key = pva_strings_find(log->trace->strings, "run_id");
-  g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(PvaRunSpan));
-  g_auto(PvaKeyMap) ids = {0};
-  guint32 *steps = g_new0(guint32, log->events->len + 1); /* at first each event's run + 1 */
-  for (guint32 i = 0; i < log->events->len; i++) {
-    const PvaLogEvent *event = pva_log_event(log, i);
-    PvaArgument stated = pva_log_argument(log, event, key);
-    if (xla_operation(execution, event)->instruction == PVA_NONE || stated.type == PVA_VALUE_ABSENT)
-      continue;
-    guint32 *id = pva_key_map_at(&ids, stated.integer);
-    if (*id == PVA_NONE)
-      *id = g_array_append_vals(runs, &(PvaRunSpan){runs->len, NULL, event->from, .start = event->from}, 1)->len - 1;
-    PvaRunSpan *run = &g_array_index(runs, PvaRunSpan, *id);
-    run->to = MAX(run->to, event->to);
-    run->steps.end++;
-    steps[i] = *id + 1;
-  }
-  g_autofree guint32 *next = g_new0(guint32, runs->len + 1);
-  for (guint32 id = 0; id < runs->len; id++) {
-    PvaRunSpan run = g_array_index(runs, PvaRunSpan, id);
-    run.steps = (PvaRange){next[0], next[0] + run.steps.end};
-    pva_runs_append(log->trace->runs, log->trace->strings, run);
-    next[id + 1] = run.steps.first;
-    next[0] = run.steps.end;
-  }
-  for (guint32 i = 0; i < log->events->len; i++)
-    steps[i] = next[steps[i]]++;
-  return steps;
+void xla_execution_clear(XlaExecution *execution) {
+  g_clear_pointer(&execution->operations, g_array_unref);
+  g_clear_pointer(&execution->modules, g_array_unref);
+  g_clear_pointer(&execution->runs, g_array_unref);
+  g_clear_pointer(&execution->ends, g_free);
+  g_clear_pointer(&execution->run_ids, g_free);
 }

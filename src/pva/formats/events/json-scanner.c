@@ -1,4 +1,4 @@
-#include "pva/formats/chrome/json-scanner.h"
+#include "pva/formats/events/json-scanner.h"
 
 #include "pva/io/json-file.h"
 #include "pva/io/text-file.h"

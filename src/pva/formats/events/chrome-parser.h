@@ -3,5 +3,5 @@
 
 #include "pva/formats/events/log.h"
 
-/* The file may be compressed. Damage after the first event keeps those before it, with a warning. */
+/* After a failure, the log has the events that came before it. */
 gboolean chrome_parse(PvaFile *file, PvaEventLog *log, GError **error);

@@ -1,12 +1,16 @@
-#include "pva/formats/chrome/parse.h"
+#include "pva/formats/events/chrome-parser.h"
 
 #include <math.h>
 
-#include "pva/formats/chrome/json-scanner.h"
+#include "pva/base/names.h"
+#include "pva/formats/events/json-scanner.h"
+#include "pva/io/json-file.h"
 
 /* Times since 1970 fit, and so do their differences. */
 #define MAX_MICROSECONDS 4e15
 #define EVENTS_PER_PROGRESS 4096
+/* XLA's profiler writes no more events than this to its JSON. */
+#define XLA_EVENT_LIMIT 1000000
 
 typedef struct {
   JsonScanner *json;
@@ -14,7 +18,8 @@ typedef struct {
   PvaStrings *strings;
   PvaKeyMap processes; /* by pid */
   PvaKeyMap threads;   /* by pid and tid */
-  PvaKeyMap counters;  /* by pid and name */
+  PvaKeyMap open;      /* by thread, or by an asynchronous event's id: the last event that has begun and not ended */
+  guint32 category_key;
 } Parser;
 
 /* A double would lose the nanoseconds of a time since 1970. */
@@ -25,7 +30,9 @@ typedef struct {
 
 typedef struct {
   char phase;
-  guint32 name; /* this and the next two are in the strings, since an id can be a text */
+  guint32 name; /* this and the next four are in the strings, since an id can be a text */
+  guint32 category;
+  guint32 id;
   guint32 pid;
   guint32 tid;
   Time start;
@@ -99,10 +106,12 @@ static void read_member(Parser *parser, Event *event) {
   gboolean is_phase = json_is(key, "ph");
   gboolean is_arguments = json_is(key, "args");
   Time *time = json_is(key, "ts") ? &event->start : json_is(key, "dur") ? &event->duration : NULL;
-  guint32 *text = json_is(key, "name")  ? &event->name
-                  : json_is(key, "pid") ? &event->pid
-                  : json_is(key, "tid") ? &event->tid
-                                        : NULL;
+  guint32 *text = json_is(key, "name")                                               ? &event->name
+                  : json_is(key, "pid")                                              ? &event->pid
+                  : json_is(key, "tid")                                              ? &event->tid
+                  : json_is(key, "cat")                                              ? &event->category
+                  : json_is(key, "id") && event->phase != 's' && event->phase != 'f' ? &event->id
+                                                                                     : NULL;
   json_expect(json, ':');
   if (is_arguments && json_take(json, '{')) {
     read_arguments(parser, event);
@@ -119,15 +128,22 @@ static void read_member(Parser *parser, Event *event) {
 
 static guint32 find_process(Parser *parser, const Event *event) {
   guint32 *process = pva_key_map_at(&parser->processes, event->pid);
-  if (*process == PVA_NONE)
+  if (*process == PVA_NONE) {
+    g_autofree char *name = g_strdup_printf(_("Process %s"), pva_strings_get(parser->strings, event->pid));
     *process = pva_log_add_process(parser->log);
+    pva_log_name_process(parser->log, *process, g_strstrip(name));
+  }
   return *process;
 }
 
 static guint32 find_thread(Parser *parser, const Event *event) {
   guint32 *thread = pva_key_map_at(&parser->threads, pva_key_pair(event->pid, event->tid));
-  if (*thread == PVA_NONE)
-    *thread = pva_log_add_thread(parser->log, find_process(parser, event));
+  if (*thread != PVA_NONE)
+    return *thread;
+  *thread = pva_log_add_thread(parser->log, find_process(parser, event));
+  const char *tid = pva_strings_get(parser->strings, event->tid);
+  if (g_ascii_isalpha(*tid))
+    pva_log_thread(parser->log, *thread)->name = tid;
   return *thread;
 }
 
@@ -136,7 +152,7 @@ static void add_metadata(Parser *parser, const Event *event) {
   const char *what = pva_strings_get(parser->strings, event->name);
   g_autofree char *name = event->n_arguments ? pva_argument_text(parser->strings, event->arguments[0]) : g_strdup("");
   if (g_str_equal(what, "thread_name"))
-    pva_log_thread(parser->log, thread)->name = pva_strings_keep(parser->strings, name);
+    pva_log_thread(parser->log, thread)->name = pva_strings_keep(parser->strings, g_strstrip(name));
   else if (g_str_equal(what, "process_name"))
     pva_log_name_process(parser->log, find_process(parser, event), name);
 }
@@ -150,18 +166,15 @@ static void add_samples(Parser *parser, const Event *event) {
     g_autofree char *name =
         g_strjoin(" ", pva_strings_get(trace->strings, event->name),
                   event->n_arguments > 1 ? pva_strings_get(trace->strings, value->key) : NULL, NULL);
-    guint32 *counter =
-        pva_key_map_at(&parser->counters, pva_key_pair(event->pid, pva_strings_add(trace->strings, name)));
-    if (*counter == PVA_NONE) {
-      *counter = trace->counters->len;
-      pva_trace_add_counter(trace, PVA_NONE, name, PVA_UNIT_COUNT);
-    }
     PvaSample sample = {nanoseconds_of(event->start), value->type == PVA_VALUE_REAL ? value->real : value->integer};
-    g_array_append_val(pva_trace_counter(trace, *counter)->samples, sample);
+    pva_log_add_sample(parser->log, find_process(parser, event), name, PVA_UNIT_COUNT, sample);
   }
 }
 
-static void add_span(Parser *parser, const Event *event) {
+static void add_span(Parser *parser, Event *event) {
+  if (event->category && event->n_arguments < PVA_MAX_ARGUMENTS)
+    event->arguments[event->n_arguments++] =
+        (PvaArgument){parser->category_key, PVA_VALUE_TEXT, .integer = event->category};
   Time end = {event->start.microseconds + event->duration.microseconds,
               event->start.picoseconds + event->duration.picoseconds};
   PvaLogEvent span = {nanoseconds_of(event->start), nanoseconds_of(end), event->name,
@@ -169,6 +182,26 @@ static void add_span(Parser *parser, const Event *event) {
                       .arguments = pva_arguments_add(&parser->log->trace->arguments, event->name, event->arguments,
                                                      event->n_arguments)};
   g_array_append_val(parser->log->events, span);
+}
+
+/* A span that is written as two events, "B" and "E" or "b" and "e". While it is open, its `action` holds the open span
+ * around it. One that never ends has no length. */
+static void add_half(Parser *parser, Event *event) {
+  gboolean is_asynchronous = g_ascii_islower(event->phase);
+  if (is_asynchronous)
+    event->tid = pva_strings_add(parser->strings, _("asynchronous"));
+  guint32 *open =
+      pva_key_map_at(&parser->open, pva_key_mix(pva_key_mix(0, find_thread(parser, event)),
+                                                is_asynchronous ? pva_key_pair(event->category, event->id) : 0));
+  if (g_ascii_tolower(event->phase) == 'b') {
+    add_span(parser, event);
+    pva_log_event(parser->log, parser->log->events->len - 1)->action = *open;
+    *open = parser->log->events->len - 1;
+  } else if (*open != PVA_NONE) {
+    PvaLogEvent *span = pva_log_event(parser->log, *open);
+    span->to = MAX(nanoseconds_of(event->start), span->from);
+    *open = span->action;
+  }
 }
 
 static void read_event(Parser *parser) {
@@ -184,55 +217,96 @@ static void read_event(Parser *parser) {
     return;
   if (event.phase == 'M')
     add_metadata(parser, &event);
-  else if (event.phase != 'X' && event.phase != 'C')
+  else if (!event.phase || !strchr("XiICBEbe", event.phase))
     return;
   else if (event.start.microseconds == PVA_MISSING ||
            !pva_is_plausible(pva_multiply(event.duration.microseconds, 1000)))
     parser->log->n_unusable++;
+  else if (event.phase == 'C')
+    add_samples(parser, &event);
   else
-    (event.phase == 'X' ? add_span : add_samples)(parser, &event);
+    (strchr("XiI", event.phase) ? add_span : add_half)(parser, &event);
 }
 
-/* Leaves the scanner in the array of events. */
-static gboolean find_events(JsonScanner *json) {
-  if (json_take(json, '['))
-    return TRUE;
-  json_expect(json, '{');
-  for (guint n = 0; json_next(json, '}', n); n++) {
-    gboolean is_events = json_is(json_read(json), "traceEvents");
-    if (json_expect(json, ':') && is_events)
-      return json_expect(json, '[');
-    json_read(json);
+static void read_events(Parser *parser) {
+  PvaEventLog *log = parser->log;
+  guint n_before = log->events->len;
+  for (guint n = 0; json_next(parser->json, ']', n); n++) {
+    read_event(parser);
+    if (n % EVENTS_PER_PROGRESS == 0)
+      pva_log_set_progress(log, json_progress(parser->json));
   }
-  return !json->error && pva_fail(&json->error, PVA_ERROR_DAMAGED, _("“%s” is no trace: it has no “traceEvents”."),
-                                  pva_file_name(json->file));
+  if (log->events->len - n_before == XLA_EVENT_LIMIT && pva_log_key(log, "hlo_op") != PVA_NONE)
+    pva_log_warn(log,
+                 _("“%s” stops at a million events, which is the profiler’s limit for JSON, so its last runs are "
+                   "missing. The xplane.pb that the profiler wrote beside it has them all."),
+                 pva_file_name(parser->json->file));
+}
+
+static json_object *read_tree(JsonScanner *json) {
+  JsonValue value = json_read(json);
+  g_autofree char *text = g_strndup(value.text, value.length);
+  return json_tokener_parse(text);
+}
+
+/* PyTorch lists the GPUs of its host, which are taken to be alike. */
+static void read_devices(Parser *parser) {
+  PvaTrace *trace = parser->log->trace;
+  g_autoptr(json_object) devices = read_tree(parser->json);
+  json_object *value;
+  if (devices && json_pointer_get(devices, "/0/name", &value) == 0)
+    trace->device_name = pva_strings_keep(trace->strings, json_object_get_string(value));
+  if (devices && json_pointer_get(devices, "/0/totalGlobalMem", &value) == 0 && json_object_get_int64(value) > 0 &&
+      pva_is_plausible(json_object_get_int64(value)))
+    trace->device_bytes = json_object_get_int64(value);
+}
+
+static void read_rank(Parser *parser) {
+  GPtrArray *hosts = parser->log->hosts;
+  g_autoptr(json_object) info = read_tree(parser->json);
+  json_object *rank;
+  if (!json_object_object_get_ex(info, "rank", &rank))
+    return;
+  g_free(hosts->pdata[hosts->len - 1]);
+  hosts->pdata[hosts->len - 1] = g_strdup_printf(_("Rank %d"), json_object_get_int(rank));
+}
+
+static void read_object(Parser *parser) {
+  JsonScanner *json = parser->json;
+  gboolean has_events = FALSE;
+  for (guint n = 0; json_next(json, '}', n); n++) {
+    JsonValue key = json_read(json);
+    gboolean is_events = json_is(key, "traceEvents");
+    gboolean is_devices = json_is(key, "deviceProperties");
+    gboolean is_rank = json_is(key, "distributedInfo");
+    parser->log->is_pytorch |= is_devices || is_rank || json_is(key, "schemaVersion");
+    has_events |= is_events;
+    json_expect(json, ':');
+    if (is_events && json_expect(json, '['))
+      read_events(parser);
+    else if (is_devices || is_rank)
+      (is_devices ? read_devices : read_rank)(parser);
+    else
+      json_read(json);
+  }
+  if (!has_events && !json->error)
+    pva_fail(&json->error, PVA_ERROR_DAMAGED, _("“%s” is no trace: it has no “traceEvents”."),
+             pva_file_name(json->file));
 }
 
 gboolean chrome_parse(PvaFile *file, PvaEventLog *log, GError **error) {
-  g_autoptr(PvaFile) plain = pva_file_decompress(file, error);
-  if (!plain)
-    return FALSE;
   g_auto(JsonScanner) json = {0};
-  json_scanner_init(&json, plain);
-  Parser parser = {&json, log, log->trace->strings};
-  guint n_before = log->events->len;
-  find_events(&json);
-  for (guint n = 0; json_next(&json, ']', n); n++) {
-    read_event(&parser);
-    if (n % EVENTS_PER_PROGRESS == 0)
-      pva_report_set_progress(log->report, json_progress(&json));
-  }
+  json_scanner_init(&json, file);
+  Parser parser = {&json, log, log->trace->strings, .category_key = pva_strings_add(log->trace->strings, "cat")};
+  if (json_take(&json, '['))
+    read_events(&parser);
+  else if (json_expect(&json, '{'))
+    read_object(&parser);
   pva_key_map_clear(&parser.processes);
   pva_key_map_clear(&parser.threads);
-  pva_key_map_clear(&parser.counters);
-  if (!pva_file_check(file, error))
-    return FALSE;
-  gboolean is_damaged = g_error_matches(json.error, PVA_ERROR, PVA_ERROR_DAMAGED) ||
-                        g_error_matches(json.error, PVA_ERROR, PVA_ERROR_LIMIT);
-  if (json.error && (!is_damaged || log->events->len == n_before)) {
-    g_propagate_error(error, g_steal_pointer(&json.error));
-    return FALSE;
-  }
-  pva_report_warn_of(log->report, json.error);
-  return TRUE;
+  pva_key_map_clear(&parser.open);
+  if (!json.error)
+    return TRUE;
+  g_propagate_error(error, g_steal_pointer(&json.error));
+  return FALSE;
 }

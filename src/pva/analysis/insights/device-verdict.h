@@ -1,0 +1,10 @@
+/* The parts of the time verdict that are about a GPU, a TPU or a CPU: how a step divides, why the device is idle, and
+ * whom the devices wait for. */
+#pragma once
+
+#include "pva/analysis/insights/time-verdict.h"
+
+/* Fills in `iteration`, and adds its findings. Where the program marks its steps, it also writes the headline. */
+void pva_say_iteration(PvaReport *report, PvaTimeVerdict *verdict);
+/* Returns whether the time in collectives is mostly waiting, and says so if that matters. */
+gboolean pva_say_collectives(PvaReport *report, PvaStory *story);

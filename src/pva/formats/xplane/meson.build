@@ -1,0 +1,1 @@
+pva_sources += files('format.c', 'modules.c')
