@@ -8,6 +8,7 @@ help_topics = [
   'liveness',
   'program',
   'operations',
+  'roofline',
   'graph',
   'trace',
   'runs',

@@ -3,6 +3,7 @@
 #include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/program/tree.h"
+#include "widgets/paint/roofline-painter.h"
 #include "widgets/paint/series-painter.h"
 #include "widgets/paint/table/table-painter.h"
 
@@ -54,6 +55,9 @@ static gboolean add_operations_charts(GPtrArray *charts, PvaQuestion *question, 
   g_autoptr(PvaMatchedTable) summary = pva_operations_table(question, NULL, error);
   if (!summary)
     return FALSE;
+  PvaRoofline *roofline = pva_roofline_new(question, NULL);
+  if (roofline)
+    g_ptr_array_add(charts, ts_roofline_painter_new(roofline));
   g_ptr_array_add(charts, ts_table_painter_new(_("Operations"), summary->tables[0], PVA_NONE, MAX_OPERATION_ROWS));
   if (summary->first_row == PVA_NONE || !pva_report_has(question->reports[0], PVA_HAS_TILES))
     return TRUE;
@@ -67,6 +71,7 @@ static const TsPageTable operations_tables[] = {
     {"operations", N_("Operations"), NULL, pva_ask_operations},
     {"scopes", N_("Operations"), NULL, pva_ask_operations, {.mode = PVA_GROUP_BY_SCOPE}},
     {"types", N_("Operations"), NULL, pva_ask_operations, {.mode = PVA_GROUP_BY_TYPE}},
+    {"roofline", N_("Roofline"), pva_roofline_table},
     {NULL},
 };
 
@@ -76,7 +81,7 @@ const TsPage ts_operations_page = {
     .titles = {N_("Operations")},
     .help = {"operations.md"},
     .needs = PVA_HAS_PROGRAMS,
-    .shows = {PVA_LINK_TENSOR, PVA_LINK_PROGRAM, PVA_LINK_CONTEXT},
+    .shows = {PVA_LINK_TENSOR, PVA_LINK_PROGRAM, PVA_LINK_CONTEXT, PVA_LINK_TRACE_STEP},
     .add_charts = add_operations_charts,
     .charts_read = TS_READS_SELECTION | TS_READS_ORDER | TS_READS_LAYER,
     .tables = operations_tables,

@@ -57,6 +57,14 @@ static void write_search(gpointer entry, GVariant *value) {
   gtk_search_entry_set_search_delay(entry, delay);
 }
 
+static GVariant *read_number(gpointer spin_button) {
+  return g_variant_new_double(gtk_spin_button_get_value(spin_button));
+}
+
+static void write_number(gpointer spin_button, GVariant *value) {
+  gtk_spin_button_set_value(spin_button, g_variant_get_double(value));
+}
+
 static GVariant *read_share(gpointer split) {
   double share = ts_split_get_share(split);
   return share > 0 ? g_variant_new_double(round(share * 1000) / 1000) : NULL;
@@ -89,6 +97,7 @@ static const TsBindingKind kinds[] = {
     {gtk_toggle_button_get_type, "b", "toggled", read_flag, write_flag},
     {gtk_expander_get_type, "b", "notify::expanded", read_flag, write_flag},
     {gtk_search_entry_get_type, "s", "changed", read_search, write_search},
+    {gtk_spin_button_get_type, "d", "value-changed", read_number, write_number},
     {gtk_paned_get_type, "d", "unmap", read_share, write_share},
     {gtk_scrolled_window_get_type, "(dd)", NULL, read_scroll, write_scroll, TRUE},
 };

@@ -1,6 +1,6 @@
 /* Ties a widget to a value of the view state: sets it now, which may emit its signals, and stores each later change.
- * Takes a GtkDropDown, GtkNotebook, GtkCheckButton, GtkToggleButton, GtkExpander, GtkSearchEntry, GtkScrolledWindow,
- * TsLegend, TsViewport or a splitter from ts_split_new(). */
+ * Takes a GtkDropDown, GtkNotebook, GtkCheckButton, GtkToggleButton, GtkExpander, GtkSearchEntry, GtkSpinButton,
+ * GtkScrolledWindow, TsLegend, TsViewport or a splitter from ts_split_new(). */
 #pragma once
 
 #include "widgets/view-state.h"

@@ -104,7 +104,7 @@ static GtkWidget *make_change(const PvaFact *fact) {
   if (delta == PVA_MISSING)
     return NULL;
   /* Of a share, such as the balance of tiles, less need not be better. */
-  const char *verdict = fact->unit == PVA_UNIT_RATIO ? NULL : delta < 0 ? "success" : "error";
+  const char *verdict = pva_unit_is_quotient(fact->unit) ? NULL : delta < 0 ? "success" : "error";
   GtkWidget *label = make_label(pva_signed(fact->unit, delta).text, verdict);
   keep_whole(label);
   return label;

@@ -3,6 +3,7 @@ core_tests += {
   'program-compare': files('test-compare.c'),
   'program-operations': files('test-operations.c'),
   'program-pictures': files('test-pictures.c'),
+  'program-roofline': files('test-roofline.c'),
   'program-tree': files('test-tree.c'),
 }
 gui_tests += {

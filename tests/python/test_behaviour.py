@@ -1,6 +1,7 @@
 """Opening, errors, lists, lifetimes and threads; and the examples of docs/python.md."""
 
 import gc
+import json
 import os
 import re
 import shutil
@@ -13,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pva
-from support import ROOT, changed, cli, new_folder, sample, sql, synthetic
+from support import ROOT, changed, cli, new_folder, sample, shared, sql, synthetic
 
 
 def open_files() -> list[str]:
@@ -54,6 +55,25 @@ class Opening(unittest.TestCase):
         for attempt in pva.openReport, pva.openTrace, pva.TraceReport:
             with self.assertRaisesRegex(NotImplementedError, "does not read host traces"):
                 attempt("run.pvti")
+
+    def test_a_trace_has_processes_threads_and_events(self) -> None:
+        events = [{"ph": "X", "name": name, "cat": "io", "pid": pid, "tid": tid, "ts": start, "dur": length}
+                  for name, pid, tid, start, length in (("outer", 7, 2**63 + 1, 10, 5.5), ("inner", 7, 2**63 + 1, 11, 1),
+                                                        ("next", 7, 2**63 + 1, 20, 1), ("other", "text", 3, 12, 2))]
+        path = new_folder() / "trace.json"
+        path.write_text(json.dumps({"traceEvents": events}))
+        trace = pva.openTrace(path)
+        self.assertEqual(sorted(process.pid for process in trace.processes), [-1, 7])
+        outer, following = trace.process(7).thread(2**63 + 1).events
+        self.assertEqual((outer.label, outer.channel, outer.duration, following.start), ("outer", "io", 5.5, 10))
+        self.assertEqual([(event.label, list(event.children())) for event in outer.children()], [("inner", [])])
+        with self.assertRaises(IndexError):
+            trace.process(8)
+
+    def test_a_real_profile_has_its_kernels(self) -> None:
+        processes = pva.openTrace(shared("samples/gpu/mi300-gemm")).processes
+        threads = [thread for process in processes if "GPU:0" in process.name for thread in process.threads]
+        self.assertEqual(sum(1 + len(event.children()) for thread in threads for event in thread.events), 54)
 
     def test_damage_is_a_warning_or_an_error(self) -> None:
         report = pva.openReport(changed(synthetic(), "DELETE FROM memory_by_tile WHERE tile = 3;"

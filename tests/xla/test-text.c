@@ -1,6 +1,8 @@
 /* HLO text as people paste and save it. */
 #include "dumps.h"
 #include "pva/analysis/program/costs.h"
+#include "pva/base/loader.h"
+#include "pva/formats/xla/hlo/parse.h"
 #include "pva/io/json-file.h"
 #include "pva/model/debug/describe.h"
 
@@ -232,6 +234,18 @@ static void test_two_modules(void) {
   g_assert_cmpint(dump_flops(test_open(pva_report_overview(report)->location)), ==, 4);
 }
 
+static void test_reading_a_module_stops_when_cancelled(void) {
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  g_autoptr(GError) error = NULL;
+  g_cancellable_push_current(cancellable);
+  pva_report_unref(pva_report_open(TESTS_DIR "/xla/loop", NULL, NULL));
+  g_assert_cmpfloat(pva_slot_fraction(&(PvaSlot){cancellable}), >, 0.5);
+  g_cancellable_cancel(cancellable);
+  g_assert_null(hlo_parse_text("a", "HloModule m\nENTRY e {\n  ROOT p = f32[] parameter(0)\n}\n", 0, &error));
+  g_cancellable_pop_current(cancellable);
+  g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/xla/text/figures-come-from-shapes-and-metadata", test_figures);
@@ -251,5 +265,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/xla/text/the-source-line-is-the-users-own", test_stack_frames);
   g_test_add_func("/xla/text/limits-are-refused", test_limits);
   g_test_add_func("/xla/text/each-module-of-a-file-opens", test_two_modules);
+  g_test_add_func("/xla/text/reading-stops-when-cancelled", test_reading_a_module_stops_when_cancelled);
   return g_test_run();
 }

@@ -17,12 +17,14 @@ struct _TsStatusBar {
   const char *task;
   gboolean is_cancelled;
   TsPrefetcher *prefetcher;
+  const PvaSlot *task_slot;
   guint poll;
   guint n_polls; /* since the loader was last idle */
 };
 
 static const char *find_activity(TsStatusBar *self, double *fraction) {
   const char *activity = self->task;
+  *fraction = activity ? pva_slot_fraction(self->task_slot) : 0;
   for (guint side = 0; !activity && self->session && side < ts_session_count_reports(self->session); side++)
     activity = pva_report_progress(ts_session_get_report(self->session, side), fraction);
   return activity;
@@ -78,8 +80,9 @@ void ts_status_bar_follow(TsStatusBar *self, TsSession *session, gboolean prefet
   start_polling(self);
 }
 
-void ts_status_bar_set_task(TsStatusBar *self, const char *task) {
+void ts_status_bar_set_task(TsStatusBar *self, const char *task, const PvaSlot *slot) {
   self->task = task;
+  self->task_slot = slot;
   if (!task)
     update(self);
 }

@@ -132,7 +132,7 @@ static void show_start_page(TsWindow *self, const char *problem) {
 static void opened(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsWindow *self = receiver;
   TsOpening *opening = question;
-  ts_status_bar_set_task(self->status, NULL);
+  ts_status_bar_set_task(self->status, NULL, NULL);
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
     show_start_page(self, NULL);
     return;
@@ -159,18 +159,18 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
 
 static void start_opening(TsWindow *self, TsOpening *opening) {
   static const PvaJob job = {ts_opening_run, opened, (GDestroyNotify)ts_opening_free, .has_own_thread = TRUE};
-  ts_status_bar_set_task(self->status, opening->is_demo ? _("Generating the demo…") : _("Opening…"));
+  ts_status_bar_set_task(self->status, opening->is_demo ? _("Generating the demo…") : _("Opening…"), &self->opening);
   pva_ask(&self->opening, &job, opening, self);
 }
 
 void ts_window_run_task(TsWindow *self, const char *name, const PvaJob *job, gpointer question) {
-  ts_status_bar_set_task(self->status, name);
+  ts_status_bar_set_task(self->status, name, &self->task);
   pva_ask(&self->task, job, question, self);
 }
 
 void ts_window_end_task(TsWindow *self) {
   if (!self->opening.open)
-    ts_status_bar_set_task(self->status, NULL);
+    ts_status_bar_set_task(self->status, NULL, NULL);
 }
 
 static void on_task_cancelled(TsWindow *self) {

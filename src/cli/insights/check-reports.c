@@ -159,6 +159,25 @@ static gboolean check_all(Checking *checking, const GPtrArray *reports, const GP
                   _("No report here has a report of its name in the baseline. Name one report on each side."));
 }
 
+/* A step is the whole program's, so it is judged once. `is_all` says whether that leaves nothing else to check. */
+static gboolean check_step(Checking *checking, const char *location, const char *baseline, gboolean *is_all,
+                           GError **error) {
+  const PvaBudget *budget = checking->budget;
+  g_autoptr(PvaReport) report = pva_report_open(location, NULL, error);
+  g_autoptr(PvaReport) earlier = report ? pva_report_open(baseline, NULL, error) : NULL;
+  if (!earlier || !pva_reports_pair_modules(&earlier, &report, error))
+    return FALSE;
+  g_autoptr(PvaChecks) checks = pva_check_step_growth(report, earlier, budget->max_step_growth_percent, error);
+  if (!checks)
+    return FALSE;
+  add_line(checking, NULL, pva_checks_nth(checks, 0));
+  *is_all = !pva_report_has(report, PVA_HAS_MEMORY) && budget->max_tile_bytes == PVA_MISSING &&
+            budget->max_cycles == PVA_MISSING && budget->max_run_cycles == PVA_MISSING &&
+            budget->max_run_nanoseconds == PVA_MISSING;
+  return !*is_all ||
+         (close_report(checking, earlier, "A: ", NULL, error) && close_report(checking, report, "B: ", NULL, error));
+}
+
 /* Where one side is a single module, or one run is meant, a dump stands for the one module that it opens. */
 static void keep_one_module(GPtrArray *reports, const char *location) {
   PvaFound *first = reports->pdata[0];
@@ -196,7 +215,9 @@ gboolean ts_check_reports(TsRun *run, const char *baseline, const PvaBudget *bud
                        reasons,
                        .is_single = reports->len == 1,
                        .excuses = excuses};
-  gboolean is_done = check_all(&checking, reports, baselines, error);
+  gboolean is_all = FALSE;
+  gboolean is_done = (!budget->judges_step || check_step(&checking, location, earlier, &is_all, error)) &&
+                     (is_all || check_all(&checking, reports, baselines, error));
   if (checking.is_synthetic)
     ts_complain("", _("This report is synthetic: its figures were generated, not measured."));
   g_string_append(run->out, reasons->str);

@@ -33,14 +33,18 @@ static gboolean parse_time(const char *option, const char *value, gpointer data,
 
 static gboolean parse_growth(const char *option, const char *value, gpointer data, GError **error) {
   static const TsSuffix suffixes[] = {{"%", 1}, {"", 1}};
-  has_growth = TRUE;
-  return ts_parse_quantity(value, suffixes, &budget.max_growth_percent) || refuse(option, "2, 0.5%", value, error);
+  gboolean is_of_step = g_str_equal(option, "--max-step-growth");
+  *(is_of_step ? &budget.judges_step : &has_growth) = TRUE;
+  return ts_parse_quantity(value, suffixes,
+                           is_of_step ? &budget.max_step_growth_percent : &budget.max_growth_percent) ||
+         refuse(option, "2, 0.5%", value, error);
 }
 
 static gboolean run_check(TsRun *run, GError **error) {
   g_autofree char *path = g_steal_pointer(&baseline);
-  if (has_growth && !path)
-    return pva_fail(error, PVA_ERROR_USAGE, _("--max-growth needs a --baseline to compare with."));
+  if ((has_growth || budget.judges_step) && !path)
+    return pva_fail(error, PVA_ERROR_USAGE, _("%s needs a --baseline to compare with."),
+                    has_growth ? "--max-growth" : "--max-step-growth");
   return ts_check_reports(run, path, &budget, error);
 }
 
@@ -54,6 +58,8 @@ static const GOptionEntry options[] = {
     {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline, N_("A report to compare with"), "OTHER"},
     {"max-growth", 0, 0, G_OPTION_ARG_CALLBACK, parse_growth,
      N_("How far memory and a run’s cycles may grow past the baseline; 0 if not given"), "PERCENT"},
+    {"max-step-growth", 0, 0, G_OPTION_ARG_CALLBACK, parse_growth,
+     N_("How far a profile’s typical step may grow past the baseline’s"), "PERCENT"},
     {NULL}};
 
 const TsCommand ts_check_command = {"check", N_("Fail if the model does not fit, passes a budget or has grown"),

@@ -1,13 +1,21 @@
-#include "pva/analysis/operations/operations.h"
 #include "cli/program/listing.h"
+#include "cli/quantities.h"
+#include "pva/analysis/operations/roofline.h"
 #include "pva/analysis/operations/table.h"
 
 static char *layer_name;
 static char *grouping_name;
+static char *peak_flops;
+static char *peak_bandwidth;
+static gboolean lists_gains;
 
 static const GOptionEntry options[] = {
     {"layer", 0, 0, G_OPTION_ARG_STRING, &layer_name, N_("The debug layer whose operations to list"), "NAME"},
     {"group", 0, 0, G_OPTION_ARG_STRING, &grouping_name, N_("Roll the operations up"), "scope|type"},
+    {"roofline", 0, 0, G_OPTION_ARG_NONE, &lists_gains, N_("Rank them by the time that each could gain at its roof")},
+    {"peak-flops", 0, 0, G_OPTION_ARG_STRING, &peak_flops, N_("A device’s peak FLOP/s, such as 312T"), "RATE"},
+    {"peak-bandwidth", 0, 0, G_OPTION_ARG_STRING, &peak_bandwidth, N_("Its memory’s peak bytes/s, such as 2039G"),
+     "RATE"},
     {NULL},
 };
 
@@ -17,14 +25,42 @@ static gboolean parse_grouping(const char *name, guint *grouping, GError **error
          pva_fail(error, PVA_ERROR_USAGE, _("--group takes “scope” or “type”, not “%s”."), name);
 }
 
+static gboolean parse_rate(const char *option, char **given, gint64 *rate, GError **error) {
+  static const TsSuffix suffixes[] = {{"M", 1e6}, {"G", 1e9}, {"T", 1e12}, {"P", 1e15}, {"", 1}};
+  g_autofree char *text = g_steal_pointer(given);
+  double figure = 0;
+  if (text && (!ts_parse_quantity(text, suffixes, &figure) || figure < 1))
+    return pva_fail(error, PVA_ERROR_USAGE, _("%s takes a rate such as 900G or 312T, and not “%s”."), option, text);
+  *rate = (gint64)figure;
+  return TRUE;
+}
+
+static gboolean list_gains(TsRun *run, const PvaQuestion *question, GError **error) {
+  g_autoptr(PvaTable) table = pva_question_table(question, pva_roofline_table, NULL, error);
+  if (table)
+    ts_run_table(run, "roofline", _("Roofline"), table);
+  return table != NULL;
+}
+
+static void add_recomputation(TsRun *run) {
+  gint64 time = run->other ? PVA_MISSING : pva_recomputed_time(run->report);
+  ts_run_number(run, "recomputed_nanoseconds", time);
+  if (time > 0)
+    ts_run_line(run, _("Recomputation takes %s of the measured time."), pva_short(PVA_UNIT_NANOSECONDS, time).text);
+}
+
 static gboolean run_operations(TsRun *run, GError **error) {
-  static const char *const keys[] = {"code_bytes",     "estimated_cycles", "cycles", "flops",
-                                     "bytes_accessed", "memory_bytes",     NULL};
+  static const char *const keys[] = {"code_bytes",   "estimated_cycles", "cycles",    "flops", "bytes_accessed",
+                                     "memory_bytes", "flops_per_second", "intensity", "bound", NULL};
   g_autofree char *grouping = g_steal_pointer(&grouping_name);
   run->query.text = g_steal_pointer(&layer_name);
-  if (!parse_grouping(grouping, &run->query.mode, error))
+  if (!parse_grouping(grouping, &run->query.mode, error) ||
+      !parse_rate("--peak-flops", &peak_flops, &run->query.peak_flops_per_second, error) ||
+      !parse_rate("--peak-bandwidth", &peak_bandwidth, &run->query.peak_bytes_per_second, error))
     return FALSE;
   g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);
+  if (lists_gains)
+    return grouping ? ts_refuse_option("--group", "--roofline", error) : list_gains(run, question, error);
   g_autoptr(PvaMatchedTable) summary = pva_operations_table(question, NULL, error);
   if (!summary)
     return FALSE;
@@ -37,6 +73,7 @@ static gboolean run_operations(TsRun *run, GError **error) {
   g_autofree char *title =
       g_strdup_printf(_("Operations of the layer “%s” (of %s)"), run->query.text ? run->query.text : layers[0], all);
   ts_run_matched_table(run, "operations", title, summary, keys);
+  add_recomputation(run);
   return TRUE;
 }
 

@@ -1,6 +1,7 @@
 #include "pva/analysis/summary/summary.h"
 #include "cli/command.h"
 #include "pva/analysis/program/workload.h"
+#include "pva/model/peaks.h"
 #include "pva/model/trace/runs.h"
 
 static gboolean all_options;
@@ -76,10 +77,10 @@ static void add_devices(TsRun *run) {
   const PvaDevice *device = &target->device;
   g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint32 id = 0; id < target->n_devices; id++)
-    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_NUMBER(id), PVA_TEXT(pva_device_kind_name(device->kind)),
-                  PVA_TEXT(device->name),
-                  PVA_NUMBER(pva_multiply(pva_device_space(device, 0)->bytes_per_tile, target->tiles_per_device)),
-                  PVA_NUMBER(device->peak_flops_per_second), PVA_NUMBER(device->peak_bytes_per_second));
+    PVA_TABLE_ADD(
+        table, PVA_NO_LINK, 0, PVA_NUMBER(id), PVA_TEXT(pva_device_kind_name(device->kind)), PVA_TEXT(device->name),
+        PVA_NUMBER(pva_multiply(pva_device_space(device, 0)->bytes_per_tile, target->tiles_per_device)),
+        PVA_NUMBER(pva_device_peak_flops(device, PVA_PRECISION_16)), PVA_NUMBER(device->peak_bytes_per_second));
   ts_run_table(run, "devices", NULL, table);
 }
 

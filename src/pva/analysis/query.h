@@ -13,6 +13,8 @@ typedef struct {
   PvaLink subject; /* the one thing that it is about */
   gint64 from;     /* a range of time */
   gint64 to;
+  gint64 peak_flops_per_second; /* of a device, in place of the report's; or 0 */
+  gint64 peak_bytes_per_second;
   guint mode;
   guint flags;
   char *text;      /* a search, or the name of a layer */

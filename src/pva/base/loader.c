@@ -139,6 +139,19 @@ void pva_slot_drop(PvaSlot *slot) {
   n_background -= slot->is_background;
 }
 
+static G_DEFINE_QUARK(pva_thousandths_done, thousandths)
+
+                          gboolean pva_loader_advance(double fraction, GError **error) {
+  GCancellable *current = g_cancellable_get_current();
+  if (current)
+    g_object_set_qdata(G_OBJECT(current), thousandths_quark(), GUINT_TO_POINTER((guint)(CLAMP(fraction, 0, 1) * 1000)));
+  return !g_cancellable_set_error_if_cancelled(current, error);
+}
+
+double pva_slot_fraction(const PvaSlot *slot) {
+  return slot->open ? GPOINTER_TO_UINT(g_object_get_qdata(G_OBJECT(slot->open), thousandths_quark())) / 1000.0 : 0;
+}
+
 gboolean pva_loader_is_busy(void) {
   return n_open > 0;
 }

@@ -25,6 +25,11 @@ typedef struct {
 void pva_ask(PvaSlot *slot, const PvaJob *job, gpointer question, gpointer receiver);
 /* Drops the open question. A receiver must call this before it goes away. */
 void pva_slot_drop(PvaSlot *slot);
+/* For long work outside a report's parts, such as opening: notes how far it is, from 0 to 1. Fails once the thread's
+ * current GCancellable is cancelled. */
+gboolean pva_loader_advance(double fraction, GError **error);
+/* How far the open question is, or 0. */
+double pva_slot_fraction(const PvaSlot *slot);
 /* Whether any slot is waiting for an answer. */
 gboolean pva_loader_is_busy(void);
 /* The same, leaving out the background slots. */

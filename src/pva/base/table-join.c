@@ -73,7 +73,7 @@ static guint64 row_key(const Join *join, guint side, guint row, guint round) {
   for (guint i = 0; round < BY_NAME && i < join->mappings->len; i++) {
     const Mapping *mapping = &g_array_index(join->mappings, Mapping, i);
     const PvaColumn *column = &join->joined->columns[mapping->target];
-    if (pva_unit_is_quantity(column->unit) && column->unit != PVA_UNIT_RATIO && mapping->source[0] != PVA_NONE &&
+    if (pva_unit_is_quantity(column->unit) && !pva_unit_is_quotient(column->unit) && mapping->source[0] != PVA_NONE &&
         mapping->source[1] != PVA_NONE)
       key = pva_key_mix(key, pva_table_number(table, row, mapping->source[side]));
   }

@@ -135,7 +135,7 @@ static void append_cell(GString *out, const PvaTable *table, guint row, guint co
     return;
   if (table->columns[column].unit == PVA_UNIT_TEXT)
     append_field(out, pva_table_text(table, row, column), delimiter);
-  else if (table->columns[column].unit == PVA_UNIT_RATIO)
+  else if (pva_unit_is_fraction(table->columns[column].unit))
     g_string_append(out, fraction_text(value, buffer));
   else
     g_string_append_printf(out, "%" G_GINT64_FORMAT, value);
@@ -174,7 +174,7 @@ static json_object *cell_to_json(const PvaTable *table, guint row, guint column)
   char buffer[G_ASCII_DTOSTR_BUF_SIZE];
   if (table->columns[column].unit == PVA_UNIT_TEXT)
     return pva_json_text(pva_table_text(table, row, column));
-  if (table->columns[column].unit == PVA_UNIT_RATIO && value != PVA_MISSING)
+  if (pva_unit_is_fraction(table->columns[column].unit) && value != PVA_MISSING)
     return json_object_new_double_s((double)value / PVA_RATIO_ONE, fraction_text(value, buffer));
   return pva_json_number(value);
 }

@@ -15,6 +15,8 @@ static const Scale scales[] = {
     [PVA_UNIT_NANOSECONDS] = {1000, {" ns", " µs", " ms", " s"}},
     [PVA_UNIT_HERTZ] = {1000, {" Hz", " kHz", " MHz", " GHz"}},
     [PVA_UNIT_FLOPS] = {1000, {"", " k", " M", " G", " T", " P", " E"}},
+    [PVA_UNIT_FLOP_RATE] = {1000, {" FLOP/s", " kFLOP/s", " MFLOP/s", " GFLOP/s", " TFLOP/s", " PFLOP/s", " EFLOP/s"}},
+    [PVA_UNIT_BYTE_RATE] = {1000, {" B/s", " kB/s", " MB/s", " GB/s", " TB/s", " PB/s", " EB/s"}},
     [PVA_UNIT_RATIO] = {0},
 };
 
@@ -90,6 +92,11 @@ PvaText pva_exact(PvaUnit unit, gint64 value) {
     return print("%" G_GINT64_FORMAT, value);
   case PVA_UNIT_ADDRESS:
     return print("0x%05" G_GINT64_MODIFIER "x", value);
+  case PVA_UNIT_FLOP_RATE: /* a measured rate has no more digits that mean anything */
+  case PVA_UNIT_BYTE_RATE:
+    return ABS(value) < 1000 ? grouped(value, scales[unit].suffixes[0]) : pva_short(unit, value);
+  case PVA_UNIT_DECIMAL:
+    return decimal((double)value / PVA_RATIO_ONE, 2, "");
   case PVA_UNIT_RATIO:
     return value > 0 && value < 500 ? print("<%.1f%%", 0.1) : decimal(value * 100.0 / PVA_RATIO_ONE, 1, "%");
   default:

@@ -13,7 +13,10 @@ typedef enum {
   PVA_UNIT_NANOSECONDS,
   PVA_UNIT_HERTZ,
   PVA_UNIT_FLOPS,
-  PVA_UNIT_RATIO, /* in millionths; see pva_ratio() */
+  PVA_UNIT_FLOP_RATE, /* per second, as is the next */
+  PVA_UNIT_BYTE_RATE,
+  PVA_UNIT_DECIMAL, /* in millionths, as is the next */
+  PVA_UNIT_RATIO,   /* shown as a percentage; see pva_ratio() */
 } PvaUnit;
 
 #define PVA_RATIO_ONE 1000000
@@ -24,6 +27,14 @@ gint64 pva_ratio(gint64 part, gint64 whole);
 /* Whether figures in this unit can be added and subtracted. */
 static inline gboolean pva_unit_is_quantity(PvaUnit unit) {
   return unit >= PVA_UNIT_COUNT;
+}
+
+static inline gboolean pva_unit_is_fraction(PvaUnit unit) {
+  return unit >= PVA_UNIT_DECIMAL;
+}
+/* Whether its figures are quotients of others, of which less need not be better. */
+static inline gboolean pva_unit_is_quotient(PvaUnit unit) {
+  return unit >= PVA_UNIT_FLOP_RATE;
 }
 
 /* Whether two runs of the same program give the same figure. By the clock they do not. */

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <locale.h>
 
+#include "pva/base/loader.h"
+
 #define INPUT_BYTES (16 << 10)
 #define OUTPUT_BYTES (256 << 10)
 #define MAX_BYTES ((gint64)64 << 30)
@@ -97,7 +99,8 @@ static gboolean check_gzip(Extraction *self, const guint8 *input, gsize length) 
 
 static la_ssize_t read_input(struct archive *reader, void *data, const void **buffer) {
   Extraction *self = data;
-  if (self->error || g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), &self->error) ||
+  if (self->error ||
+      !pva_loader_advance((double)self->position / (double)MAX(pva_file_size(self->file), 1), &self->error) ||
       !check_size(self, archive_filter_count(reader) > 1 ? archive_filter_bytes(reader, 0) : 0, self->bytes_read))
     return -1;
   gssize got = pva_file_read(self->file, self->position, self->input, INPUT_BYTES, &self->error);

@@ -7,6 +7,8 @@ const char *pva_device_kind_name(PvaDeviceKind kind) {
 
 void pva_device_init(PvaDevice *device) {
   *device = (PvaDevice){.spaces = g_array_new(FALSE, FALSE, sizeof(PvaMemorySpace)),
+                        .generation = PVA_MISSING,
+                        .n_cores = PVA_MISSING,
                         .peak_flops_per_second = PVA_MISSING,
                         .peak_bytes_per_second = PVA_MISSING};
   g_array_append_vals(device->spaces, &(PvaMemorySpace){"main", PVA_MISSING, FALSE, PVA_MISSING}, 1);

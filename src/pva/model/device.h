@@ -23,7 +23,10 @@ typedef struct {
   PvaDeviceKind kind;
   const char *name;             /* of the product or architecture; NULL when not recorded */
   GArray *spaces;               /* PvaMemorySpace; never empty, and the first is the device's main memory */
-  gint64 peak_flops_per_second; /* may be missing */
+  gint64 generation;            /* of a GPU, the major number of its compute capability; may be missing */
+  gint64 n_cores;               /* of a GPU, its multiprocessors or compute units; may be missing */
+  gboolean shares_instructions; /* it is one of a TPU's two cores, each of which does half of every instruction */
+  gint64 peak_flops_per_second; /* as the report states it; may be missing. See peaks.h */
   gint64 peak_bytes_per_second; /* of the main memory; may be missing */
 } PvaDevice;
 

@@ -7,6 +7,7 @@ pva_sources += files(
   'memory.c',
   'modules.c',
   'overview.c',
+  'peaks.c',
   'programs.c',
   'report.c',
   'target.c',

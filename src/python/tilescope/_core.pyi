@@ -116,3 +116,9 @@ class Report:
     def data_moved(self, program: int, ipu: int, /) -> tuple[int, int, float]:
         """The bytes received and sent, and their balance."""
     def blocks(self, tile: int, /) -> list[_Row]: ...
+    # Profiles
+    def lanes(self) -> list[tuple[int, int, int | None, int | None, str, str]]:
+        """Each one's number, that of its process, the pid and tid, and the names of the process and the thread."""
+    def lane_parents(self, lane: int, /) -> bytes: ...
+    def lane_event(self, lane: int, index: int, /) -> tuple[str, str, int, int]:
+        """Its label and channel, and its start and end in nanoseconds."""

@@ -3,6 +3,7 @@ python_core = python.extension_module(
   '_core',
   files(
     'core/debug.c',
+    'core/events.c',
     'core/execution.c',
     'core/liveness.c',
     'core/module.c',

@@ -1,1 +1,1 @@
-reports_sources += files('page.c')
+reports_sources += files('page.c', 'roofline-view.c')

@@ -1,6 +1,7 @@
 /* The cost of each operation above, and the details of the selected one, or of a group, below. */
 #include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/details.h"
+#include "reports/operations/roofline-view.h"
 #include "reports/program/detail-tabs.h"
 #include "reports/program/layer-choice.h"
 #include "reports/views.h"
@@ -32,8 +33,10 @@ struct _TsOperationsView {
   TsDetailTabs *details;
   TsLayerChoice *layer;
   GtkDropDown *grouping;
-  PvaMatchedTable *summary; /* NULL while another is on its way */
-  PvaLink subject;          /* what to select in the next one */
+  TsRooflineView *roofline;
+  GtkSpinButton *peak_teraflops, *peak_gigabytes; /* 0 for the report's own */
+  PvaMatchedTable *summary;                       /* NULL while another is on its way */
+  PvaLink subject;                                /* what to select in the next one */
 };
 
 /* A summary, which is made unless it is given, and the row of `subject` in it. */
@@ -71,16 +74,23 @@ static gpointer compute(gpointer data, GCancellable *cancellable, GError **error
   return request;
 }
 
+static PvaQuery make_query(TsOperationsView *self) {
+  return (PvaQuery){.text = (char *)ts_layer_choice_get(self->layer),
+                    .mode = gtk_drop_down_get_selected(self->grouping),
+                    .peak_flops_per_second = (gint64)(gtk_spin_button_get_value(self->peak_teraflops) * 1e12),
+                    .peak_bytes_per_second = (gint64)(gtk_spin_button_get_value(self->peak_gigabytes) * 1e9)};
+}
+
 static void on_row_selected(TsOperationsView *self, guint row) {
   if (!self->summary || row >= self->summary->tables[0]->n_rows)
     return;
-  char *layer = (char *)ts_layer_choice_get(self->layer);
-  g_autoptr(PvaIdSet) in_a = pva_operations_of_row(self->summary, 0, row);
-  g_autoptr(PvaIdSet) in_b = pva_operations_of_row(self->summary, 1, row);
-  ts_detail_tabs_ask(self->details,
-                     pva_question_new(ts_session_get_report(self->session, 0), PVA_QUERY(.ids = in_a, .text = layer),
-                                      ts_session_get_report(self->session, 1), PVA_QUERY(.ids = in_b, .text = layer)));
+  PvaQuery query = make_query(self);
+  PvaQuestion *question = ts_session_ask(self->session, &query);
+  for (guint side = 0; side < 2; side++)
+    question->queries[side].ids = pva_operations_of_row(self->summary, side, row);
+  ts_detail_tabs_ask(self->details, question);
   self->subject = self->summary->tables[0]->rows[row].link;
+  ts_roofline_view_select(self->roofline, self->subject);
   ts_session_set_selection(self->session, ts_operations_page.name, self->subject);
 }
 
@@ -92,6 +102,8 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
   if (!self->summary) {
     self->summary = pva_matched_table_ref(request->summary);
     ts_table_view_show(self->table, self->summary->tables[0]);
+    PvaQuery query = make_query(self);
+    ts_roofline_view_ask(self->roofline, ts_session_ask(self->session, &query));
     ts_table_view_set_origin(self->table, pva_ask_operations, g_steal_pointer(&request->question));
     row = row == PVA_NONE ? self->summary->first_row : row;
   } else if (row == PVA_NONE) {
@@ -104,9 +116,8 @@ static void deliver(gpointer receiver, gpointer question, gpointer answer, const
 
 static void ask(TsOperationsView *self) {
   static const PvaJob job = {compute, deliver, free_request, NULL};
-  const PvaQuery *query =
-      PVA_QUERY(.text = (char *)ts_layer_choice_get(self->layer), .mode = gtk_drop_down_get_selected(self->grouping));
-  Request request = {ts_session_ask(self->session, query), self->subject,
+  PvaQuery query = make_query(self);
+  Request request = {ts_session_ask(self->session, &query), self->subject,
                      self->summary ? pva_matched_table_ref(self->summary) : NULL};
   ts_pending_ask(self->pending, &job, g_memdup2(&request, sizeof request), self);
 }
@@ -121,7 +132,46 @@ static void on_reveal(TsOperationsView *self, const PvaLink *link) {
   ask(self);
 }
 
+static gboolean show_peak(GtkSpinButton *button) {
+  if (gtk_spin_button_get_value(button) == 0)
+    gtk_editable_set_text(GTK_EDITABLE(button), "");
+  return gtk_spin_button_get_value(button) == 0;
+}
+
+static GtkSpinButton *add_peak(TsOperationsView *self, GtkBox *box, const char *label, const char *key) {
+  GtkWidget *button = gtk_spin_button_new_with_range(0, 1e6, 10);
+  gtk_spin_button_set_digits(GTK_SPIN_BUTTON(button), 1);
+  gtk_editable_set_width_chars(GTK_EDITABLE(button), 6);
+  gtk_widget_set_tooltip_text(button, _("Leave it empty for the device’s own, where that is known"));
+  g_signal_connect(button, "output", G_CALLBACK(show_peak), NULL);
+  gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", label, "mnemonic-widget", button, NULL));
+  gtk_box_append(box, button);
+  ts_bind(ts_session_get_state(self->session), button, "%s", key);
+  g_signal_connect_swapped(button, "value-changed", G_CALLBACK(ask_anew), self);
+  return GTK_SPIN_BUTTON(button);
+}
+
+/* The roofline takes the table's place, and the peaks that of the table's own tools. */
+static void add_roofline_tools(TsOperationsView *self, GtkBox *tools, GtkBox *table_tools) {
+  GtkWidget *toggle = gtk_toggle_button_new_with_label(_("Roofline"));
+  GtkBox *peaks = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
+  self->peak_teraflops = add_peak(self, peaks, _("Peak TFLOP/s"), "operations.peak-teraflops");
+  self->peak_gigabytes = add_peak(self, peaks, _("Peak GB/s"), "operations.peak-gigabytes");
+  gtk_widget_set_visible(toggle,
+                         ts_session_has(self->session, PVA_HAS_FLOPS | PVA_HAS_TRACE) ||
+                             pva_report_target(ts_session_get_report(self->session, 0))->device.kind == PVA_DEVICE_TPU);
+  gtk_box_append(tools, toggle);
+  gtk_box_append(tools, GTK_WIDGET(peaks));
+  const gpointer parts[] = {peaks, self->roofline, table_tools, self->table};
+  for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
+    g_object_bind_property(toggle, "active", parts[i], "visible",
+                           G_BINDING_SYNC_CREATE | (i < 2 ? 0 : G_BINDING_INVERT_BOOLEAN));
+  if (gtk_widget_get_visible(toggle))
+    ts_bind(ts_session_get_state(self->session), toggle, "operations.shows-roofline");
+}
+
 static GtkWidget *make_toolbar(TsOperationsView *self) {
+  GtkBox *table_tools = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
   GtkBox *tools;
   GtkWidget *toolbar = ts_toolbar_new(&tools);
   self->layer = ts_layer_choice_new(ts_session_get_state(self->session), _("Layer"),
@@ -130,8 +180,11 @@ static GtkWidget *make_toolbar(TsOperationsView *self) {
       ts_choice_new(_("Roll the operations up"), (const char *[]){_("Flat"), _("By scope"), _("By type"), NULL},
                     G_CALLBACK(ask_anew), self);
   g_signal_connect_swapped(self->layer, "changed", G_CALLBACK(ask_anew), self);
-  ts_box_append(tools, self->layer, self->grouping, NULL);
-  ts_table_view_move_toolbar(self->table, tools);
+  gtk_box_append(tools, GTK_WIDGET(self->layer));
+  add_roofline_tools(self, tools, table_tools);
+  gtk_box_append(tools, GTK_WIDGET(table_tools));
+  gtk_box_append(table_tools, GTK_WIDGET(self->grouping));
+  ts_table_view_move_toolbar(self->table, table_tools);
   return toolbar;
 }
 
@@ -147,13 +200,18 @@ GtkWidget *ts_operations_view_new(TsSession *session) {
   self->subject = PVA_NO_LINK;
   self->session = session;
   self->table = ts_table_view_new_bound(state, "operations.table", NULL);
-  self->pending = ts_pending_new(GTK_WIDGET(self->table));
+  self->roofline = ts_roofline_view_new(session);
+  GtkWidget *views = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL);
+  gtk_box_append(GTK_BOX(views), GTK_WIDGET(self->table));
+  gtk_box_append(GTK_BOX(views), GTK_WIDGET(self->roofline));
+  self->pending = ts_pending_new(views);
   self->details = ts_detail_tabs_new(session, tabs, "operations.tab");
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->details), 0.62);
   ts_box_append(self, make_toolbar(self), split, NULL);
   ts_bind_saved(state, split, "operations.split");
   ts_bind_saved(state, self->grouping, "operations.grouping");
   g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
+  g_signal_connect_swapped(self->roofline, "picked", G_CALLBACK(on_reveal), self);
   g_signal_connect_object(session, "reveal::operations", G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
   ask(self);
   return GTK_WIDGET(self);

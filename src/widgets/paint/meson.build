@@ -5,6 +5,7 @@ paint_sources = files(
   'painter.c',
   'pixels.c',
   'printable.c',
+  'roofline-painter.c',
   'series-painter.c',
   'theme.c',
   'tooltip.c',

@@ -1,5 +1,6 @@
 #include "pva/analysis/insights/budget.h"
 
+#include "pva/analysis/trace/iterations.h"
 #include "pva/model/memory.h"
 
 static void G_GNUC_PRINTF(3, 4) add(PvaChecks *checks, PvaCheck check, const char *format, ...) {
@@ -153,9 +154,43 @@ static gboolean excuse(PvaChecks *checks, const PvaBudget *budget, const char *k
   return !*failure;
 }
 
+static PvaChecks *checks_new(void) {
+  return g_memdup2(&(PvaChecks){g_array_new(FALSE, FALSE, sizeof(PvaCheck)), NULL, pva_strings_new()},
+                   sizeof(PvaChecks));
+}
+
+static gboolean find_steps(PvaReport *report, PvaTypicalIteration *steps, GError **error) {
+  if (pva_report_target(report)->time_unit != PVA_UNIT_NANOSECONDS)
+    return pva_fail(error, PVA_ERROR_USAGE, _("This report counts cycles, which --max-growth judges."));
+  return pva_report_trace(report, error) &&
+         ((pva_find_typical_iteration(report, steps) && steps->source != PVA_ITERATIONS_NONE) ||
+          pva_fail(error, PVA_ERROR_NOT_RECORDED,
+                   _("“%s” does not say where its steps start and end. Mark them, or profile several."),
+                   pva_report_overview(report)->title));
+}
+
+PvaChecks *pva_check_step_growth(PvaReport *report, PvaReport *baseline, double percent, GError **error) {
+  PvaTypicalIteration before = {0};
+  PvaTypicalIteration after = {0};
+  if (!find_steps(baseline, &before, error) || !find_steps(report, &after, error))
+    return NULL;
+  gint64 earlier = before.typical.to - before.typical.from;
+  gint64 allowed = allow(earlier, percent);
+  /* One slow step of the baseline must not excuse a report whose every step is too slow. */
+  gint64 limit = after.shortest <= allowed ? MAX(allowed, before.longest) : allowed;
+  PvaCheck check = measure("step_growth", after.typical.to - after.typical.from, limit);
+  PvaChecks *checks = checks_new();
+  add(checks, check,
+      _("The typical step takes %s, and took %s in the baseline, whose steps range from %s to %s; %g%% of growth is "
+        "allowed."),
+      pva_short(PVA_UNIT_NANOSECONDS, check.value).text, pva_short(PVA_UNIT_NANOSECONDS, earlier).text,
+      pva_short(PVA_UNIT_NANOSECONDS, before.shortest).text, pva_short(PVA_UNIT_NANOSECONDS, before.longest).text,
+      percent);
+  return checks;
+}
+
 PvaChecks *pva_checks_new(PvaReport *report, const PvaBudget *budget, GError **error) {
-  g_autoptr(PvaChecks) checks = g_new(PvaChecks, 1);
-  *checks = (PvaChecks){g_array_new(FALSE, FALSE, sizeof(PvaCheck)), NULL, pva_strings_new()};
+  g_autoptr(PvaChecks) checks = checks_new();
   GError *failure = NULL;
   if ((check_memory(checks, report, budget, &failure) ||
        excuse(checks, budget, budget->max_tile_bytes == PVA_MISSING ? "fits" : "max_tile_bytes", &failure)) &&

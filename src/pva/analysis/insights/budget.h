@@ -10,6 +10,8 @@ typedef struct {
   gint64 max_run_nanoseconds;
   PvaReport *baseline; /* may be NULL */
   double max_growth_percent;
+  gboolean judges_step; /* see pva_check_step_growth(); pva_checks_new() reads neither */
+  double max_step_growth_percent;
   gboolean skips_unrecorded; /* for one module of many, of which some never ran or were never finished */
 } PvaBudget;
 
@@ -37,6 +39,9 @@ typedef struct {
 PvaChecks *pva_checks_new(PvaReport *report, const PvaBudget *budget, GError **error);
 void pva_checks_free(PvaChecks *checks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaChecks, pva_checks_free)
+
+/* One check: whether the typical step has grown by more than `percent`, and by more than the steps vary. Blocks. */
+PvaChecks *pva_check_step_growth(PvaReport *report, PvaReport *baseline, double percent, GError **error);
 
 static inline const PvaCheck *pva_checks_nth(const PvaChecks *checks, guint n) {
   return &g_array_index(checks->items, PvaCheck, n);

@@ -1,7 +1,8 @@
 #include "pva/analysis/program/details.h"
-#include "pva/analysis/operations/operations.h"
+#include "pva/analysis/operations/rates.h"
 #include "pva/analysis/operations/table.h"
 #include "pva/analysis/program/tree.h"
+#include "pva/analysis/trace/details.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/programs.h"
 #include "pva/model/tensors.h"
@@ -65,6 +66,11 @@ guint32 pva_link_operation(PvaReport *report, const char *layer, PvaLink link) {
     return pva_operations_index(operations, tensor->context);
   if (link.kind == PVA_LINK_CONTEXT && pva_operations_find(operations, link.id))
     return pva_operations_index(operations, link.id);
+  const PvaTrace *trace = operations->of_action ? pva_report_trace(report, NULL) : NULL;
+  if (trace)
+    return link.kind == PVA_LINK_TRACE_STEP && link.id < trace->steps->len
+               ? operations->of_action[g_array_index(trace->steps, guint32, link.id)]
+               : PVA_NONE;
   guint32 program = pva_link_program(report, link);
   return program < operations->n_programs ? operations->of_program[program] : PVA_NONE;
 }
@@ -86,7 +92,9 @@ static void add_identity(PvaReport *report, const PvaOperations *operations, gui
       {_("Type"), operation->type},
       {_("Scope"), operation->scope},
       {_("Shape"), pva_debug_shape(operations->debug, operation->context)},
-      {_("Source"), pva_debug_source(operations->debug, operation->context, &buffer)},
+      {_("Source"),
+       operation->source ? operation->source : pva_debug_source(operations->debug, operation->context, &buffer)},
+      {_("Launch"), operation->launch},
   };
   for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
     if (texts[i][1] && *texts[i][1])
@@ -143,6 +151,12 @@ PvaFacts *pva_operation_facts(PvaReport *report, const PvaQuery *query, GCancell
         program == PVA_NONE ? PVA_NO_LINK : PVA_LINK(PROGRAM, program);
   }
   add_costs(&cost, &operations->total, pva_report_target(report)->time_unit, facts);
+  g_autofree PvaRate *rates = pva_rates_new(report, operations, query);
+  PvaRate rate = {0};
+  for (guint32 index = first; index <= operations->n_operations; index++)
+    if (pva_id_set_contains(query->ids, index))
+      pva_rate_add(&rate, &rates[index]);
+  pva_rate_describe(&rate, facts);
   return facts;
 }
 
@@ -156,6 +170,8 @@ PvaFacts *pva_operation_debug_facts(PvaReport *report, const PvaQuery *query, GC
     return NULL;
   }
   const PvaOperation *operation = &operations->operations[pva_id_set_nth(query->ids, 0)];
+  if (operation->events.executions)
+    return pva_step_facts(report, PVA_QUERY(.subject = pva_operation_link(operation)), cancellable, error);
   const PvaProgram *program = pva_programs_get(pva_report_programs(report, NULL), operation->program);
   PvaFacts *facts = pva_facts_new();
   pva_debug_describe(report, operation->context || !program ? operation->context : program->context, facts);

@@ -1,12 +1,16 @@
 #include "pva/analysis/operations/layers.h"
 
+#include "pva/analysis/operations/trace-layers.h"
+
 /* Closest to the user's model first. A layer that is not listed goes where the name is NULL. */
 static const struct {
   const char *name;
   const char *title;
 } known_layers[] = {
     {"hlo", "HLO"},
+    {"operator", N_("Operator")},
     {"scope", N_("Scope")},
+    {"kernel", N_("Kernel")},
     {"xla_op", N_("XLA op")},
     {"popart", "PopART"},
     {"poptorch", "PyTorch"},
@@ -60,6 +64,7 @@ GStrv pva_operation_layers(PvaReport *report) {
   }
   if (pva_report_has(report, PVA_HAS_PROGRAMS) && (pva_report_has(report, PVA_HAS_VERTICES) || names->len == 0))
     g_ptr_array_add(names, g_strdup(PVA_STEPS_LAYER));
+  pva_list_trace_layers(report, names);
   g_ptr_array_sort(names, compare_ranks);
   g_ptr_array_add(names, NULL);
   return (GStrv)g_ptr_array_free(names, FALSE);

@@ -3,5 +3,8 @@ pva_sources += files(
   'layers.c',
   'match.c',
   'operations.c',
+  'rates.c',
+  'roofline.c',
   'table.c',
+  'trace-layers.c',
 )

@@ -1,4 +1,5 @@
 #include "pva/analysis/operations/layers.h"
+#include "pva/analysis/operations/trace-layers.h"
 #include "pva/analysis/program/times.h"
 #include "pva/base/names.h"
 #include "pva/io/path.h"
@@ -42,6 +43,8 @@ const PvaOperation *pva_operations_find(const PvaOperations *operations, guint32
 PvaLink pva_operation_link(const PvaOperation *operation) {
   if (operation->context)
     return PVA_LINK(CONTEXT, operation->context);
+  if (operation->events.executions)
+    return PVA_LINK(TRACE_STEP, operation->events.longest_step);
   return operation->program == PVA_NONE ? PVA_NO_LINK : PVA_LINK(PROGRAM, operation->program);
 }
 
@@ -255,14 +258,16 @@ static PvaOperations *operations_new(PvaReport *report, const char *layer, const
   const char *path = pva_report_overview(report)->path;
   guint n_outages = pva_path_count_outages(path);
   GCancellable *cancellable = pva_report_cancellable(report);
-  g_autoptr(PvaTreeTimes) tree_times = NULL;
-  gboolean by_name = g_str_equal(layer, PVA_STEPS_LAYER);
-  if ((by_name || pva_report_has(report, PVA_HAS_PROGRAMS)) && !(tree_times = pva_tree_times_for(report, tiles, error)))
-    return NULL;
   g_autoptr(PvaOperations) result = g_atomic_rc_box_new0(PvaOperations);
   result->strings = pva_strings_new();
   result->layer = pva_strings_keep(result->strings, layer);
   result->by_context = g_hash_table_new(NULL, NULL);
+  if (pva_is_trace_layer(report, layer))
+    return pva_fill_trace_layer(result, report, tiles, error) ? g_steal_pointer(&result) : NULL;
+  g_autoptr(PvaTreeTimes) tree_times = NULL;
+  gboolean by_name = g_str_equal(layer, PVA_STEPS_LAYER);
+  if ((by_name || pva_report_has(report, PVA_HAS_PROGRAMS)) && !(tree_times = pva_tree_times_for(report, tiles, error)))
+    return NULL;
   result->workload = pva_report_workload(report);
   result->n_programs = tree_times ? tree_times->programs->n_programs : 0;
   result->of_program = g_new0(guint32, result->n_programs + 1);
@@ -300,6 +305,7 @@ static void clear(gpointer data) {
   PvaOperations *operations = data;
   g_free(operations->operations);
   g_free(operations->of_program);
+  g_free(operations->of_action);
   g_hash_table_unref(operations->by_context);
   pva_strings_free(operations->strings);
 }

@@ -30,6 +30,18 @@ typedef struct {
 
 void pva_operation_cost_add(PvaOperationCost *sum, const PvaOperationCost *more);
 
+/* Sums over the events of an operation that is known from a profile alone. Times are in nanoseconds. */
+typedef struct {
+  gint64 executions;
+  gint64 self;
+  gint64 total; /* with the events within them */
+  gint64 longest;
+  guint32 longest_step;
+  gint64 rated; /* the time of those that state their FLOPs or bytes, and then what they state */
+  double flops;
+  double bytes;
+} PvaEventSums;
+
 typedef struct {
   guint32 context; /* 0 in PVA_STEPS_LAYER, and for the rest */
   guint32 program; /* its first program, or PVA_NONE */
@@ -39,6 +51,10 @@ typedef struct {
   guint64 key;            /* alike in two reports although counters have shifted; not unique */
   guint64 undirected_key; /* the same without forward or backward, which recomputation changes */
   PvaOperationCost cost;
+  /* In the layers of a profile's events; otherwise 0: */
+  PvaEventSums events;
+  const char *source;
+  const char *launch; /* the grid and block of a kernel's longest execution */
 } PvaOperation;
 
 typedef struct {
@@ -47,8 +63,10 @@ typedef struct {
   PvaOperation *operations; /* and at index `n_operations` the rest: what belongs to no operation */
   PvaOperationCost total;
   guint32 n_programs;
-  guint32 *of_program;          /* the index of each program's operation, or of the rest */
-  guint n_overflows;            /* executions that the times leave out */
+  guint32 *of_program; /* the index of each program's operation, or of the rest */
+  guint32
+      *of_action;    /* in the layers of a profile's events, the same for the trace's actions, or PVA_NONE; else NULL */
+  guint n_overflows; /* executions that the times leave out */
   gboolean lacks_set_estimates; /* see PvaCosts */
   const PvaWorkload *workload;  /* may be NULL */
   const PvaDebug *debug;
@@ -73,7 +91,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaOperations, pva_operations_unref)
 guint32 pva_operations_index(const PvaOperations *operations, guint32 context);
 /* The same as an operation; NULL for the rest, or when `operations` is NULL. */
 const PvaOperation *pva_operations_find(const PvaOperations *operations, guint32 context);
-/* A PVA_LINK_CONTEXT, or for an operation without a context a PVA_LINK_PROGRAM. */
+/* A PVA_LINK_CONTEXT, or for an operation without a context a PVA_LINK_PROGRAM or a PVA_LINK_TRACE_STEP. */
 PvaLink pva_operation_link(const PvaOperation *operation);
 
 /* A PvaPair of indices for every operation of both, without the rest: those of `a` in order, then those only in `b`. */

@@ -1,6 +1,6 @@
 #include "pva/analysis/operations/table.h"
 
-#include "pva/analysis/operations/operations.h"
+#include "pva/analysis/operations/rates.h"
 #include "pva/base/names.h"
 #include "pva/model/debug/describe.h"
 
@@ -19,17 +19,20 @@ typedef struct {
   guint32 ids[2];
   gboolean is_in[2];
   PvaOperationCost costs[2];
+  PvaRate rates[2];
+  gint64 totals[2];    /* see PvaEventSums */
   GPtrArray *children; /* NULL for an operation */
   GHashTable *groups;  /* those among the children, by name */
 } Item;
 
 typedef struct {
   PvaOperations *sides[2]; /* NULL for a report that cannot answer */
+  PvaRate *rates[2];
   PvaShow show;
   PvaUnit time_unit;
   guint primary;
   guint figures[N_FIGURES]; /* each a column or PVA_NONE, as are these: */
-  guint change, share, scope, source, layer;
+  guint change, share, scope, source, layer, launch, total, executions, mean, bound, rate_figures[PVA_N_RATE_FIGURES];
   PvaMatchedTable *matched;
 } Builder;
 
@@ -55,6 +58,8 @@ static void absorb(Item *group, const Item *item) {
   for (guint side = 0; side < 2; side++) {
     group->is_in[side] |= item->is_in[side];
     pva_operation_cost_add(&group->costs[side], &item->costs[side]);
+    pva_rate_add(&group->rates[side], &item->rates[side]);
+    group->totals[side] += item->totals[side];
   }
 }
 
@@ -82,6 +87,8 @@ static void add_to_group(const Builder *builder, Item *root, PvaPair pair, PvaGr
     item->name = id == builder->sides[side]->n_operations ? _("(no operation)") : operation->name;
     item->is_in[side] = TRUE;
     item->costs[side] = operation->cost;
+    item->rates[side] = builder->rates[side][id];
+    item->totals[side] = operation->events.total;
   }
   g_assert(operation);
   Item *parent = root;
@@ -173,6 +180,32 @@ static void set_figures(const Builder *builder, const Item *item, PvaChange chan
         pva_ratio(figure_of(&item->costs[side], builder->primary), total_of(builder, side, builder->primary));
 }
 
+static void set_pair(const Builder *builder, guint column, gint64 a, gint64 b) {
+  if (column != PVA_NONE)
+    pva_matched_table_set_figure(builder->matched->tables[0], builder->show, column, (gint64[]){a, b}, PVA_UNCHANGED);
+}
+
+static gint64 executions_of(const Item *item, guint side) {
+  return item->costs[side].time == PVA_MISSING ? PVA_MISSING : item->rates[side].executions;
+}
+
+static gint64 mean_of(const Item *item, guint side) {
+  return executions_of(item, side) > 0 ? item->costs[side].time / executions_of(item, side) : PVA_MISSING;
+}
+
+static void set_rates(const Builder *builder, const Item *item) {
+  PvaTable *table = builder->matched->tables[0];
+  set_pair(builder, builder->executions, executions_of(item, 0), executions_of(item, 1));
+  set_pair(builder, builder->total, item->is_in[0] ? item->totals[0] : PVA_MISSING,
+           item->is_in[1] ? item->totals[1] : PVA_MISSING);
+  set_pair(builder, builder->mean, mean_of(item, 0), mean_of(item, 1));
+  for (guint figure = 0; figure < PVA_N_RATE_FIGURES; figure++)
+    set_pair(builder, builder->rate_figures[figure], pva_rate_figure(&item->rates[0], figure),
+             pva_rate_figure(&item->rates[1], figure));
+  if (builder->bound != PVA_NONE)
+    pva_table_set(table, table->n_rows - 1, builder->bound, PVA_TEXT(pva_rate_bound(&item->rates[!item->is_in[0]])));
+}
+
 static void add_rows(Builder *builder, Item *group, guint depth) {
   PvaMatchedTable *matched = builder->matched;
   PvaTable *table = matched->tables[0];
@@ -192,13 +225,18 @@ static void add_rows(Builder *builder, Item *group, guint depth) {
     gboolean is_rest = item->ids[side] == builder->sides[side]->n_operations;
     pva_table_set(table, index, builder->scope, PVA_TEXT(operation ? operation->scope : NULL));
     PvaText buffer;
-    pva_table_set(
-        table, index, builder->source,
-        PVA_TEXT(operation ? pva_debug_source(builder->sides[side]->debug, operation->context, &buffer) : NULL));
+    if (operation)
+      pva_table_set(table, index, builder->source,
+                    PVA_TEXT(operation->source
+                                 ? operation->source
+                                 : pva_debug_source(builder->sides[side]->debug, operation->context, &buffer)));
+    if (operation && builder->launch != PVA_NONE)
+      pva_table_set(table, index, builder->launch, PVA_TEXT(operation->launch));
     pva_table_set(table, index, builder->layer, PVA_TEXT(is_rest ? NULL : builder->sides[side]->layer));
     if (builder->change != PVA_NONE)
       pva_table_set(table, index, builder->change, PVA_TEXT(pva_change_title(change)));
     set_figures(builder, item, change);
+    set_rates(builder, item);
     for (guint s = 0; s < 2; s++)
       if (matched->ids[s])
         g_array_append_val(matched->ids[s], item->ids[s]);
@@ -233,6 +271,44 @@ static gboolean has_types(const PvaOperations *operations) {
     if (operations->operations[i].type)
       return TRUE;
   return FALSE;
+}
+
+/* They start hidden, but for a single report's achieved rate, and for the counts and means of a profile's events. */
+static guint add_rate_column(const Builder *builder, PvaTable *table, PvaColumn column, gboolean is_recorded) {
+  guint first = is_recorded ? pva_matched_table_add_figure(table, builder->show, column, FALSE) : PVA_NONE;
+  gboolean is_shown = column.unit == PVA_UNIT_FLOP_RATE ||
+                      (builder->sides[!builder->sides[0]]->of_action && !pva_unit_is_quotient(column.unit));
+  for (guint i = first; i < table->n_columns; i++)
+    table->columns[i].flags |= table->is_comparison || !is_shown ? PVA_COLUMN_OPTIONAL : 0;
+  return first;
+}
+
+static void add_rate_columns(Builder *builder, PvaTable *table) {
+  PvaRate all = {0};
+  for (guint side = 0; side < 2; side++)
+    if (builder->sides[side])
+      pva_rate_add(&all, &builder->rates[side][builder->sides[side]->n_operations + 1]);
+  const PvaOperations *first = builder->sides[!builder->sides[0]];
+  builder->launch =
+      g_str_equal(first->layer, "kernel")
+          ? pva_table_add_column(table, (PvaColumn){"launch", _("Launch"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL})
+          : PVA_NONE;
+  builder->total = add_rate_column(
+      builder, table,
+      (PvaColumn){"total_nanoseconds", N_("With what it holds"), PVA_UNIT_NANOSECONDS, PVA_COLUMN_OPTIONAL},
+      first->of_action != NULL);
+  g_autofree char *mean_key = g_strconcat("mean_", pva_unit_key(builder->time_unit), NULL);
+  builder->executions = add_rate_column(
+      builder, table, (PvaColumn){"executions", N_("Executions"), PVA_UNIT_COUNT, PVA_COLUMN_SUM}, all.executions > 0);
+  builder->mean =
+      add_rate_column(builder, table, (PvaColumn){mean_key, N_("Mean"), builder->time_unit}, all.executions > 0);
+  for (guint figure = 0; figure < PVA_N_RATE_FIGURES; figure++)
+    builder->rate_figures[figure] =
+        add_rate_column(builder, table, pva_rate_columns[figure], pva_rate_figure(&all, figure) != PVA_MISSING);
+  builder->bound =
+      pva_rate_bound(&all) && !table->is_comparison
+          ? pva_table_add_column(table, (PvaColumn){"bound", _("Bound by"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL})
+          : PVA_NONE;
 }
 
 static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
@@ -278,6 +354,7 @@ static PvaTable *make_table(Builder *builder, PvaGrouping grouping) {
     if (is_recorded && figure == builder->primary && !table->is_comparison)
       builder->share = pva_table_add_column(table, (PvaColumn){"share", _("Share"), PVA_UNIT_RATIO, PVA_COLUMN_BAR});
   }
+  add_rate_columns(builder, table);
   return table;
 }
 
@@ -308,6 +385,8 @@ static void add_note(const Builder *builder, const char *failure) {
     pva_table_set_note(table, _("The estimates leave out compute sets, for which the report has none."));
   else if (builder->figures[TIME] != PVA_NONE && builder->figures[ESTIMATED] != PVA_NONE)
     pva_table_set_note(table, _("Measured over the whole trace; estimated for one pass through the program."));
+  else if ((a ? a : b)->of_action)
+    pva_table_set_note(table, _("Each row is of the device that spent longest in it."));
   else if ((a ? a : b)->workload)
     note_workload(table, (a ? a : b)->workload, builder->figures[TIME] != PVA_NONE);
   else if (builder->figures[TIME] != PVA_NONE)
@@ -342,7 +421,10 @@ PvaMatchedTable *pva_operations_table(const PvaQuestion *question, GCancellable 
       g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   g_assert(a || b);
+  g_autofree PvaRate *rates_a = a ? pva_rates_new(question->reports[0], a, &queries[0]) : NULL;
+  g_autofree PvaRate *rates_b = b ? pva_rates_new(question->reports[1], b, &queries[1]) : NULL;
   Builder builder = {{a, b},
+                     {rates_a, rates_b},
                      a && b ? PVA_SHOW_BOTH
                      : a    ? PVA_SHOW_A
                             : PVA_SHOW_B,

@@ -5,8 +5,9 @@
 
 typedef enum { PVA_GROUP_FLAT, PVA_GROUP_BY_SCOPE, PVA_GROUP_BY_TYPE } PvaGrouping;
 
-/* Reads `text` (the layer; NULL for the first that the reports share), `mode` (a PvaGrouping) and `tiles`. The ids are
- * indices of operations, that of the rest included; a group has none. The costliest come first, or the most changed. */
+/* Reads `text` (the layer; NULL for the first that the reports share), `mode` (a PvaGrouping), `tiles` and the peaks.
+ * The ids are indices of operations, that of the rest included; a group has none. The costliest come first, or the most
+ * changed. */
 PvaMatchedTable *pva_operations_table(const PvaQuestion *question, GCancellable *cancellable, GError **error);
 /* Its table, as a PvaTableAsker that ignores `func`. */
 PvaTable *pva_ask_operations(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error);

@@ -165,6 +165,10 @@ static guint32 find_action(Builder *builder, guint32 id, guint32 correlation_key
                                         context.operation ? "/" : "", name, NULL);
     *action = pva_trace_add_action(log->trace, kind_of(builder, role, name), path, PVA_NONE,
                                    role == COPY ? PVA_STREAM_HOST : 0);
+    const char *scopes = pva_log_text(log, context.scope);
+    g_autofree char *scope = g_strndup(scopes, strlen(scopes) - (*scopes != 0));
+    if (role == KERNEL || role == COPY || (role == OPERATOR && !builder->has_gpu))
+      pva_trace_name_parts(log->trace, *action, name, pva_log_text(log, context.operation), scope);
   }
   return *action;
 }

@@ -181,6 +181,11 @@ void pva_capture_describe_device(PvaOverview *overview, const XplaneContents *co
     device->name = pva_strings_keep(overview->strings, contents->device_name);
   if (memory->bytes_per_tile == PVA_MISSING)
     memory->bytes_per_tile = contents->device_bytes;
+  device->shares_instructions = contents->has_megacore;
+  if (device->n_cores == PVA_MISSING) {
+    device->generation = contents->generation;
+    device->n_cores = contents->n_cores;
+  }
   if (device->peak_flops_per_second == PVA_MISSING)
     device->peak_flops_per_second = contents->flops_per_second;
   if (device->peak_bytes_per_second == PVA_MISSING)

@@ -126,11 +126,20 @@ static void read_member(Parser *parser, Event *event) {
     *text = json_intern(value, parser->strings);
 }
 
+/* Missing for an id that is a text. */
+static gint64 number_of(const Parser *parser, guint32 id) {
+  guint64 number;
+  return g_ascii_string_to_unsigned(pva_strings_get(parser->strings, id), 10, 0, G_MAXUINT64, &number, NULL)
+             ? (gint64)number
+             : PVA_MISSING;
+}
+
 static guint32 find_process(Parser *parser, const Event *event) {
   guint32 *process = pva_key_map_at(&parser->processes, event->pid);
   if (*process == PVA_NONE) {
     g_autofree char *name = g_strdup_printf(_("Process %s"), pva_strings_get(parser->strings, event->pid));
     *process = pva_log_add_process(parser->log);
+    pva_log_process(parser->log, *process)->pid = number_of(parser, event->pid);
     pva_log_name_process(parser->log, *process, g_strstrip(name));
   }
   return *process;
@@ -142,6 +151,7 @@ static guint32 find_thread(Parser *parser, const Event *event) {
     return *thread;
   *thread = pva_log_add_thread(parser->log, find_process(parser, event));
   const char *tid = pva_strings_get(parser->strings, event->tid);
+  pva_log_thread(parser->log, *thread)->tid = number_of(parser, event->tid);
   if (g_ascii_isalpha(*tid))
     pva_log_thread(parser->log, *thread)->name = tid;
   return *thread;

@@ -57,6 +57,13 @@ static char *thread_name(const PvaLogThread *thread, guint32 id) {
   return g_strdup_printf("%.*s %u", (int)(slash - pool), pool, id);
 }
 
+static PvaLaneOrigin origin_of(const PvaEventLog *log, guint32 id) {
+  const PvaLogThread *thread = pva_log_thread(log, id);
+  const PvaLogProcess *process = pva_log_process(log, thread->process);
+  return (PvaLaneOrigin){thread->process, pva_strings_keep(log->trace->strings, process->name), process->pid,
+                         thread->tid};
+}
+
 guint pva_log_find_lane(PvaEventLog *log, guint32 device, guint32 thread) {
   guint32 *lane = pva_key_map_at(&log->lane_ids, pva_key_pair(device, thread));
   if (*lane != PVA_NONE)
@@ -70,6 +77,7 @@ guint pva_log_find_lane(PvaEventLog *log, guint32 device, guint32 thread) {
                                          .is_summary = pva_log_thread(log, thread)->is_summary,
                                          .device = device == PVA_NONE ? PVA_NONE : pva_log_device(log, device)->index,
                                          .tile = PVA_NONE,
+                                         .origin = origin_of(log, thread),
                                      });
   return *lane;
 }

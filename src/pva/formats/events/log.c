@@ -1,5 +1,7 @@
 #include "pva/formats/events/log.h"
 
+#include "pva/base/loader.h"
+
 #define DEVICE_PREFIX "/device:"
 
 PvaEventLog *pva_log_new(PvaReport *report) {
@@ -51,11 +53,12 @@ void pva_log_pass_on_warnings(PvaEventLog *log) {
 }
 
 guint32 pva_log_add_process(PvaEventLog *log) {
-  return g_array_append_vals(log->processes, &(PvaLogProcess){"", log->hosts->len - 1, PVA_NONE}, 1)->len - 1;
+  return g_array_append_vals(log->processes, &(PvaLogProcess){"", log->hosts->len - 1, PVA_NONE, PVA_MISSING}, 1)->len -
+         1;
 }
 
 guint32 pva_log_add_thread(PvaEventLog *log, guint32 process) {
-  return g_array_append_vals(log->threads, &(PvaLogThread){"", process}, 1)->len - 1;
+  return g_array_append_vals(log->threads, &(PvaLogThread){"", process, .tid = PVA_MISSING}, 1)->len - 1;
 }
 
 guint32 pva_parse_device_name(const char *name, PvaDeviceKind *kind) {
@@ -88,8 +91,10 @@ PvaCounter *pva_log_add_sample(PvaEventLog *log, guint32 process, const char *na
 }
 
 void pva_log_set_progress(PvaEventLog *log, double fraction) {
+  fraction = (log->hosts->len - 1 + fraction) / log->n_files;
+  pva_loader_advance(fraction, NULL);
   if (log->report)
-    pva_report_set_progress(log->report, (log->hosts->len - 1 + fraction) / log->n_files);
+    pva_report_set_progress(log->report, fraction);
 }
 
 static int outer_first(gconstpointer first, gconstpointer second) {

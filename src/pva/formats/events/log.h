@@ -20,12 +20,14 @@ typedef struct {
   const char *name; /* "" when not recorded, here and below */
   guint32 host;
   guint32 ordinal; /* of the device that it stands for, on its host; PVA_NONE for a process of the host */
+  gint64 pid;      /* may be missing */
 } PvaLogProcess;
 
 typedef struct {
   const char *name;
   guint32 process;
   gboolean is_summary; /* as its lanes will be */
+  gint64 tid;          /* may be missing */
 } PvaLogThread;
 
 typedef struct {

@@ -36,6 +36,12 @@ static void read_stat(const Plane *plane, ProtoMessage stat, XplaneContents *con
       contents->start = field.value < (guint64)1 << 62 ? (gint64)field.value : 0;
     else if (g_str_equal(name, "memory_size") && number < 0x1p50)
       contents->device_bytes = positive(number);
+    else if (g_str_equal(name, "compute_cap_major"))
+      contents->generation = positive(number);
+    else if (g_str_equal(name, "has_megacore"))
+      contents->has_megacore = number != 0;
+    else if (g_str_equal(name, "core_count"))
+      contents->n_cores = positive(number);
     else if (g_str_equal(name, "memory_bandwidth"))
       contents->bytes_per_second = positive(number);
     else if (g_str_equal(name, "peak_hbm_bw_gigabytes_per_second"))
@@ -105,7 +111,9 @@ static int by_id(gconstpointer a, gconstpointer b) {
 
 XplaneContents *xplane_contents_new(PvaFile *file) {
   XplaneContents *contents = g_new(XplaneContents, 1);
-  *contents = (XplaneContents){.device_bytes = PVA_MISSING,
+  *contents = (XplaneContents){.generation = PVA_MISSING,
+                               .n_cores = PVA_MISSING,
+                               .device_bytes = PVA_MISSING,
                                .flops_per_second = PVA_MISSING,
                                .bytes_per_second = PVA_MISSING,
                                .modules = g_array_new(FALSE, FALSE, sizeof(XplaneModule))};

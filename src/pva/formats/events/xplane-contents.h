@@ -5,8 +5,8 @@
 #include "pva/model/device.h"
 
 enum { XSPACE_PLANE = 1 };
-enum { XPLANE_NAME = 2, XPLANE_LINE, XPLANE_EVENT_METADATA, XPLANE_STAT_METADATA, XPLANE_STAT };
-enum { XLINE_NAME = 2, XLINE_START, XLINE_EVENT, XLINE_DISPLAY_NAME = 11 };
+enum { XPLANE_ID = 1, XPLANE_NAME, XPLANE_LINE, XPLANE_EVENT_METADATA, XPLANE_STAT_METADATA, XPLANE_STAT };
+enum { XLINE_ID = 1, XLINE_NAME, XLINE_START, XLINE_EVENT, XLINE_DISPLAY_NAME = 11 };
 enum { XEVENT_METADATA_ID = 1, XEVENT_OFFSET, XEVENT_DURATION, XEVENT_STAT, XEVENT_COUNT };
 enum { XMETADATA_NAME = 2, XMETADATA_DISPLAY_NAME = 4, XMETADATA_STAT };
 enum { XSTAT_KEY = 1, XSTAT_REAL, XSTAT_UNSIGNED, XSTAT_INTEGER, XSTAT_TEXT, XSTAT_BYTES, XSTAT_REFERENCE };
@@ -22,10 +22,13 @@ typedef struct {
   gint64 start;    /* of the profile, in nanoseconds since 1970; 0 when not recorded */
   guint n_devices; /* that have events */
   PvaDeviceKind kind;
-  char *device_name; /* may be NULL, and the next three missing */
+  char *device_name; /* may be NULL, and the next five missing */
+  gint64 generation;
+  gint64 n_cores;
   gint64 device_bytes;
   gint64 flops_per_second;
   gint64 bytes_per_second;
+  gboolean has_megacore;
   GArray *modules; /* XplaneModule */
   guint n_planes;  /* that are whole */
   GError *error;   /* why the rest was not read, or NULL */

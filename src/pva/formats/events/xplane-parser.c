@@ -128,6 +128,8 @@ static void add_line(Parser *parser, ProtoMessage line) {
       add_event(parser, field.inner, thread, start);
       if (log->events->len % EVENTS_PER_PROGRESS == 0)
         pva_log_set_progress(log, (double)line.at / pva_file_size(parser->scanner->file));
+    } else if (field.number == XLINE_ID) {
+      pva_log_thread(log, thread)->tid = (gint64)field.value;
     } else if (field.number == XLINE_START) {
       gint64 stated = (gint64)field.value;
       start = stated < -YEAR_1980 || stated >= (gint64)1 << 62 ? PVA_MISSING
@@ -152,6 +154,7 @@ static void add_plane(Parser *parser, ProtoMessage plane) {
   g_autoptr(GArray) metadata = parser->metadata = g_array_new(FALSE, FALSE, sizeof(Metadata));
   g_autoptr(GArray) arguments = parser->arguments = g_array_new(FALSE, FALSE, sizeof(PvaArgument));
   parser->process = pva_log_add_process(parser->log);
+  pva_log_process(parser->log, parser->process)->pid = (gint64)proto_find(parser->scanner, plane, XPLANE_ID).value;
   pva_log_name_process(parser->log, parser->process, name);
   read_each(parser, plane, XPLANE_STAT_METADATA, add_stat_name);
   read_each(parser, plane, XPLANE_EVENT_METADATA, add_metadata);

@@ -26,6 +26,8 @@ static void read_description(PvaOverview *overview, const char *path) {
   g_autofree char *text = xla_read_text(path, NULL);
   const char *name = find_field(text, "device_description_str");
   read_figure(text, "device_memory_size", &pva_device_space(device, 0)->bytes_per_tile);
+  read_figure(text, "core_count", &device->n_cores);
+  read_figure(text, "major", &device->generation);
   read_figure(text, "memory_bandwidth", &device->peak_bytes_per_second);
   if (name && name[0] == '"' && name[1] != '"') {
     g_autofree char *quoted = g_strndup(name + 1, strcspn(name + 1, "\"\n"));

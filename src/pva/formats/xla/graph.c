@@ -2,6 +2,7 @@
 #include "pva/formats/xla/hlo/cost.h"
 #include "pva/formats/xla/reader.h"
 #include "pva/model/graph/scope.h"
+#include "pva/model/peaks.h"
 
 static void add_node(PvaGraph *graph, const HloModule *module, const HloInstruction *instruction) {
   gboolean is_parameter = hlo_is(instruction, "parameter");
@@ -14,6 +15,9 @@ static void add_node(PvaGraph *graph, const HloModule *module, const HloInstruct
                : hlo_is(instruction, "constant") ? PVA_NODE_CONSTANT
                                                  : PVA_NODE_OPERATION;
   node->direction = direction;
+  node->precision = pva_precision_of(hlo_computed_shape(module, instruction)->text);
+  node->is_recomputed = strstr(instruction->name, ".remat") ||
+                        (instruction->op_name && strstr(instruction->op_name, "/rematted_computation/"));
   if (is_parameter)
     node->parameter = MIN(hlo_attribute_number(module, instruction, "number", PVA_NONE), PVA_NONE);
   node->flops = instruction->flops;

@@ -8,14 +8,16 @@ typedef enum { PVA_NODE_OPERATION, PVA_NODE_PARAMETER, PVA_NODE_CONSTANT } PvaNo
 typedef enum { PVA_DIRECTION_NONE, PVA_DIRECTION_FORWARD, PVA_DIRECTION_BACKWARD } PvaDirection;
 
 typedef struct {
-  guint32 name;     /* in `strings`, as are the next three */
-  guint32 type;     /* "dot", "fusion", "MatMul" */
-  guint32 scope;    /* "layer_0/attention" in either direction, without the operation's own name; see scope.h */
-  guint32 shape;    /* of its output: "f32[8,128]" */
-  guint8 kind;      /* PvaNodeKind */
-  guint8 direction; /* PvaDirection */
-  guint32 context;  /* its debug context, or 0; none inside a fusion */
-  guint32 program;  /* the program that runs it, or PVA_NONE; none inside a fusion */
+  guint32 name;         /* in `strings`, as are the next three */
+  guint32 type;         /* "dot", "fusion", "MatMul" */
+  guint32 scope;        /* "layer_0/attention" in either direction, without the operation's own name; see scope.h */
+  guint32 shape;        /* of its output: "f32[8,128]" */
+  guint8 kind;          /* PvaNodeKind */
+  guint8 direction;     /* PvaDirection */
+  guint8 precision;     /* PvaPrecision, of what it computes with */
+  guint8 is_recomputed; /* it computes a result again, so that the first need not be kept */
+  guint32 context;      /* its debug context, or 0; none inside a fusion */
+  guint32 program;      /* the program that runs it, or PVA_NONE; none inside a fusion */
   guint32 computation;
   guint32 parameter; /* which of its caller's operands a parameter stands for; else PVA_NONE */
   /* Of one execution. They include what it fuses or applies, but not the bodies that it runs (PVA_CALL_BODY and later),

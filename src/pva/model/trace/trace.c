@@ -140,6 +140,13 @@ guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name
   return *id;
 }
 
+void pva_trace_name_parts(PvaTrace *trace, guint32 id, const char *label, const char *operation, const char *scope) {
+  PvaAction *action = &g_array_index(trace->actions, PvaAction, id);
+  action->label = pva_strings_add(trace->strings, label);
+  action->operation = pva_strings_add(trace->strings, operation);
+  action->scope = pva_strings_add(trace->strings, scope);
+}
+
 guint32 pva_trace_add_track(PvaTrace *trace, guint32 parent, const char *name) {
   guint32 *id = pva_key_map_at(&trace->track_ids, pva_key_pair(parent, pva_strings_add(trace->strings, name)));
   if (*id == PVA_NONE)
@@ -295,6 +302,8 @@ static void serialize_lanes(PvaIndex *index, PvaTrace *trace) {
     PVA_INDEX_VALUE(index, lane->device);
     PVA_INDEX_VALUE(index, lane->tile);
     PVA_INDEX_VALUE(index, lane->has_tiles);
+    PVA_INDEX_VALUE(index, lane->origin);
+    pva_index_text(index, trace->strings, &lane->origin.process_name);
     pva_index_array(index, lane->events);
     pva_index_array(index, lane->copy_ends);
     pva_index_array(index, lane->chunks);

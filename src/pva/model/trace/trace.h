@@ -61,6 +61,10 @@ typedef struct {
   guint32 program;    /* may be PVA_NONE or unknown to programs.h */
   guint8 kind;        /* PvaStepKind */
   guint8 stream_ends; /* PvaStreamEnds; 0 when not recorded */
+  /* For a device's work in a profile, the parts of `name`; 0 where it has none. */
+  guint32 label;     /* the event's own name, such as a kernel's */
+  guint32 operation; /* the operator or instruction that launched it */
+  guint32 scope;
 } PvaAction;
 
 /* No time of a trace reaches this: 39 hours in nanoseconds. */
@@ -95,6 +99,14 @@ typedef struct {
   guint32 parent; /* an earlier track, or PVA_NONE */
 } PvaTrack;
 
+/* The thread of a profile that a lane's events are from. */
+typedef struct {
+  guint32 process; /* a number that no other process of the trace has */
+  const char *process_name;
+  gint64 pid; /* as the file states them; may be missing */
+  gint64 tid;
+} PvaLaneOrigin;
+
 typedef struct {
   const char *name;
   const char *title; /* which also says where it is: "Device 0: Stream 7" */
@@ -107,6 +119,7 @@ typedef struct {
   GArray *events;      /* PvaEvent */
   GArray *copy_ends;   /* PvaCopyEnd, where the start of each tile is recorded */
   GArray *chunks;      /* private: the bounds of runs of events */
+  PvaLaneOrigin origin;
 } PvaLane;
 
 /* A counter keeps a value until its next sample. */
@@ -268,6 +281,8 @@ guint32 pva_trace_find_event(const PvaTrace *trace, guint lane, guint32 step);
 PvaTrace *pva_trace_new(PvaUnit unit);
 /* Equal actions get equal ids. One without a name is called after its kind. */
 guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name, guint32 program, guint stream_ends);
+/* The texts may be NULL. */
+void pva_trace_name_parts(PvaTrace *trace, guint32 action, const char *label, const char *operation, const char *scope);
 /* Equal names under one parent are one track. */
 guint32 pva_trace_add_track(PvaTrace *trace, guint32 parent, const char *name);
 /* Reads `name`, `parent`, `is_nested`, `is_summary`, `device` and `tile`. */

@@ -62,3 +62,4 @@ extern const PyMethodDef core_liveness_methods[];
 extern const PyMethodDef core_variable_methods[];
 extern const PyMethodDef core_debug_methods[];
 extern const PyMethodDef core_execution_methods[];
+extern const PyMethodDef core_event_methods[];

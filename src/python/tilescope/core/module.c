@@ -103,9 +103,9 @@ static PyTypeObject report_type = {
 };
 
 static PyMethodDef *gather_methods(void) {
-  const PyMethodDef *const tables[] = {core_overview_methods, core_tile_methods,     core_program_methods,
-                                       core_liveness_methods, core_variable_methods, core_debug_methods,
-                                       core_execution_methods};
+  const PyMethodDef *const tables[] = {core_overview_methods,  core_tile_methods,     core_program_methods,
+                                       core_liveness_methods,  core_variable_methods, core_debug_methods,
+                                       core_execution_methods, core_event_methods};
   GArray *methods = g_array_new(TRUE, FALSE, sizeof(PyMethodDef));
   for (guint i = 0; i < G_N_ELEMENTS(tables); i++)
     for (const PyMethodDef *method = tables[i]; method->ml_name; method++)

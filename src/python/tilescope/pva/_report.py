@@ -5,22 +5,20 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 from tilescope._core import Tile
 
 from ._base import EngineOption, Enumeration, List, Numbers, exports_members, listed, member, numbers, options
 from ._debug import DebugContext, DebugContextFilter
 from ._execution import ExecutionReport
-from ._host_traces import openTrace
+from ._host_traces import Path, openTrace
 from ._liveness import LivenessProgramStep
 from ._programs import Program, program
 from ._source import Source, ids
 from ._target import IPU, Replica, Target
 from ._variables import LoweredVariables, VariableSize, live_variables
 from ._vertices import ComputeSet
-
-Path = Union[str, bytes, "os.PathLike[str]", "os.PathLike[bytes]"]
 
 
 class PoplarVersion(NamedTuple):
@@ -171,5 +169,5 @@ def openReport(
     if len(paths) != 1:
         raise TypeError("openReport() takes the path of one report, and perhaps that of its debug.cbor")
     if paths[0].endswith(b".pvti"):
-        openTrace()
+        openTrace(paths[0])
     return Report(Source(paths[0], os.fsencode(debugInfoFilename)))

@@ -1,5 +1,6 @@
 /* profile.pop_cache, PopVision's finished flame graph, as a report that has a trace and nothing else. Its groups only
  * lend their names to the steps below them; the steps are grouped again like those of any other trace. */
+#include "pva/base/loader.h"
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/formats/poplar/trace/trace.h"
 #include "pva/model/programs.h"
@@ -110,7 +111,10 @@ static gboolean read_extent(const Cache *cache, PvaOverview *overview, GError **
   if (!rows)
     return FALSE;
   guint32 n_ipus = 1;
-  while (pop_rows_next(rows)) {
+  double n_rows = MAX(pop_db_id_limit(cache->db, cache->table, "rowid"), 1);
+  for (gsize row = 0; pop_rows_next(rows); row++) {
+    if (!pva_loader_advance((double)row / n_rows, error))
+      return FALSE;
     if (pop_rows_id(rows, 0) < PVA_MAX_IPUS)
       n_ipus = MAX(n_ipus, pop_rows_id(rows, 0) + 1);
     overview->duration = MAX(overview->duration, pop_rows_size(rows, 1));

@@ -173,7 +173,8 @@ static gboolean read_lines(Parser *parser) {
   HloScanner *scanner = parser->scanner;
   while (*(scanner->at += strspn(scanner->at, " \t\n"))) {
     gsize length = strcspn(scanner->at, "\n");
-    if (!read_line(parser, g_string_append_len(g_string_truncate(scanner->token, 0), scanner->at, length)->str))
+    if (!hlo_scan_advance(scanner) ||
+        !read_line(parser, g_string_append_len(g_string_truncate(scanner->token, 0), scanner->at, length)->str))
       return FALSE;
     scanner->at += length;
   }

@@ -136,3 +136,8 @@ char *hlo_describe_type(const HloModule *module, const HloInstruction *instructi
   return g_strdup_printf("%s%s%s (%.100s)", word ? word : "", word ? " " : "", instruction->opcode,
                          target ? target : heaviest->opcode);
 }
+
+const HloShape *hlo_computed_shape(const HloModule *module, const HloInstruction *instruction) {
+  const HloShape *shape = hlo_shape_first_array(hlo_operand_shape(module, find_heaviest(module, instruction), 0));
+  return shape ? shape : instruction->shape;
+}

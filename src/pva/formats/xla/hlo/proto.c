@@ -1,4 +1,5 @@
 /* HLO as a protobuf: the module's structure, and its buffer assignment. */
+#include "pva/base/loader.h"
 #include "pva/formats/xla/hlo/parse.h"
 #include "pva/formats/xla/hlo/proto-instruction.h"
 
@@ -119,9 +120,12 @@ static gboolean add_module(Parser *parser, const Pb__Module *in) {
     g_hash_table_insert(parser->sequences, g_memdup2(&sequence->computation_id, sizeof(gint64)),
                         sequence->instruction_ids);
   }
-  for (gsize i = 0; i < in->n_computations; i++)
+  for (gsize i = 0; i < in->n_computations; i++) {
+    if (!pva_loader_advance((double)i / (double)in->n_computations, NULL))
+      return fail(parser, _("reading it was cancelled"));
     if (!add_computation(parser, in->computations[i]))
       return FALSE;
+  }
   if (module->entry == PVA_NONE)
     return fail(parser, _("it has no entry computation"));
   hlo_module_finish(module);

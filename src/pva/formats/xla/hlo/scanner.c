@@ -1,5 +1,6 @@
 #include "pva/formats/xla/hlo/scanner.h"
 
+#include "pva/base/loader.h"
 #include "pva/io/text-file.h"
 
 HloScanner hlo_scanner_start(const char *name, const char *text) {
@@ -29,6 +30,12 @@ gboolean hlo_scan_fail(HloScanner *scanner, const char *format, ...) {
   return fail(scanner, PVA_ERROR_DAMAGED, problem,
               *scanner->at ? _("Correct it there, or dump the module again.")
                            : _("The file ends there, so it was cut off. Copy or dump it again."));
+}
+
+gboolean hlo_scan_advance(HloScanner *scanner) {
+  scanner->length = scanner->length ? scanner->length : strlen(scanner->text) + 1;
+  return pva_loader_advance((double)(scanner->at - scanner->text) / (double)scanner->length,
+                            scanner->error ? NULL : &scanner->error);
 }
 
 gboolean hlo_scan_fail_nesting(HloScanner *scanner) {

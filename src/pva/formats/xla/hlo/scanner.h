@@ -10,11 +10,15 @@ typedef struct {
   const char *at;
   GString *token; /* the last text returned; valid until the next */
   GError *error;
+  gsize length;
 } HloScanner;
 
 HloScanner hlo_scanner_start(const char *name, const char *text);
 void hlo_scanner_clear(HloScanner *scanner);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HloScanner, hlo_scanner_clear)
+
+/* Notes how far it is. Fails when the thread's current GCancellable is cancelled. */
+gboolean hlo_scan_advance(HloScanner *scanner);
 
 /* Blames the next character. */
 gboolean hlo_scan_fail(HloScanner *scanner, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -372,7 +372,7 @@ static gboolean read_computation(Parser *parser) {
   guint32 root = PVA_NONE;
   do {
     gboolean is_root = hlo_scan_take(scanner, "ROOT");
-    if (!read_instruction(parser))
+    if (!hlo_scan_advance(scanner) || !read_instruction(parser))
       return FALSE;
     root = is_root ? parser->module->instructions->len - 1 : root;
   } while (!hlo_scan_take(scanner, "}"));

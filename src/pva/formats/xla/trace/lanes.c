@@ -118,10 +118,12 @@ static guint32 add_action(const XlaExecution *execution, const XlaOperation *ope
   g_autofree char *actual = xla_kernel_name(kernel);
   gboolean names_kernel = *kernel && !g_str_equal(expected, actual);
   g_autofree char *path = g_strconcat(scope, *scope ? "/" : "", name, names_kernel ? "/" : NULL, kernel, NULL);
-  return pva_trace_add_action(log->trace, operation->kind, path,
-                              instruction == PVA_NONE ? PVA_NONE
-                                                      : pva_graph_node(execution->join->graph, instruction)->program,
-                              operation->kind == PVA_STEP_STREAM_COPY ? PVA_STREAM_HOST : 0);
+  guint32 action = pva_trace_add_action(
+      log->trace, operation->kind, path,
+      instruction == PVA_NONE ? PVA_NONE : pva_graph_node(execution->join->graph, instruction)->program,
+      operation->kind == PVA_STEP_STREAM_COPY ? PVA_STREAM_HOST : 0);
+  pva_trace_name_parts(log->trace, action, *kernel ? kernel : name, name, scope);
+  return action;
 }
 
 void xla_place_events(const XlaExecution *execution) {

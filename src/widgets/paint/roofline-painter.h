@@ -1,0 +1,10 @@
+/* A roofline. Both axes are logarithmic: the painter's coordinates are powers of ten. A point's area is its time. */
+#pragma once
+
+#include "pva/analysis/operations/roofline.h"
+#include "widgets/paint/painter.h"
+
+/* Takes `roofline`. */
+TsPainter *ts_roofline_painter_new(PvaRoofline *roofline);
+/* Marks the point with this link, if there is one. */
+void ts_roofline_painter_select(TsPainter *painter, PvaLink link);
