@@ -104,6 +104,7 @@ static void test_archive_or_cache_of_another_program_is_shown_alone(void) {
     return;
   const char *cache = test_copy(sample, folder, "profile.pop_cache");
   g_assert_cmpstr(opened(cache), ==, cache);
+  g_assert_cmpint(test_json_number(test_cli_json("summary", cache, NULL), "/runs"), ==, PVA_MISSING);
   const char *empty = test_path(other, "profile.pop_cache");
   test_sql_run(empty, "CREATE TABLE options(name)");
   g_assert_cmpstr(opened(empty), ==, test_path(other, "profile.pop"));

@@ -161,7 +161,7 @@ static void test_no_tile_is_blamed_where_many_are_as_slow(void) {
   g_autoptr(PvaFacts) sync = pva_step_facts(report, PVA_QUERY(.subject = PVA_LINK(TRACE_STEP, 10)), NULL, NULL);
   g_assert_null(test_find_fact(step, "Slowest tile"));
   g_assert_null(test_find_fact(sync, "Tile"));
-  g_assert_cmpint(test_find_fact(step, "Tiles within 1% of that")->value.number, >, 1000);
+  g_assert_cmpint(test_find_fact(step, "Tiles within 1 percent of that")->value.number, >, 1000);
 }
 
 static void test_idle_tiles_are_told_from_a_slow_one(void) {

@@ -26,7 +26,7 @@ static void add_figures(TsRun *run) {
       {"vertices", overview->n_vertices},
       {"edges", overview->n_edges},
       {"variables", overview->n_variables},
-      {"runs", n_runs || target->device.kind == PVA_DEVICE_IPU ? n_runs : PVA_MISSING},
+      {"runs", n_runs || pva_report_has(run->report, PVA_HAS_VERTICES) ? n_runs : PVA_MISSING},
       {"cycles", counts_cycles ? pva_trace_length(run->report) : PVA_MISSING},
       {"traced_nanoseconds", counts_cycles ? PVA_MISSING : pva_trace_length(run->report)},
       {"run_cycles", counts_cycles ? run_time : PVA_MISSING},

@@ -134,7 +134,7 @@ static gboolean describe_tiles(PvaFacts *facts, const PvaSteps *steps, GCancella
   for (guint32 tile = 0; tile < steps->n_tiles; tile++)
     n_as_slow += cycles[tile] > 0 && pva_is_as_slow(cycles[tile], spread.max);
   pva_facts_number(facts, is_sync ? _("Longest wait") : _("Most cycles"), PVA_UNIT_CYCLES, spread.max);
-  pva_facts_number(facts, _("Tiles within 1% of that"), PVA_UNIT_COUNT, n_as_slow);
+  pva_facts_number(facts, _("Tiles within 1 percent of that"), PVA_UNIT_COUNT, n_as_slow);
   if (n_as_slow <= PVA_MAX_SLOW_TILES)
     pva_facts_number(facts, is_sync ? _("Tile that waited longest") : _("Slowest tile"), PVA_UNIT_ID, top)->link =
         PVA_LINK(TILE, top);
