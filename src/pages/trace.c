@@ -1,6 +1,8 @@
 /* The Trace page. */
 #include "pages/pages.h"
 #include "pva/analysis/insights/changes.h"
+#include "pva/analysis/trace/allocators.h"
+#include "pva/analysis/trace/device-time.h"
 #include "pva/analysis/trace/stats.h"
 #include "pva/analysis/trace/time-table.h"
 #include "widgets/paint/trace/bsp-painter.h"
@@ -64,6 +66,8 @@ static const TsPageTable tables[] = {
     {"time", N_("Where the time went"), pva_trace_time_table},
     {"statistics", N_("Statistics"), .facts = pva_trace_stats_facts},
     {"lanes", N_("Statistics"), pva_trace_stats_table},
+    {"devices", N_("By device"), pva_devices_table},
+    {"allocations", N_("Allocators"), pva_allocations_table},
     {NULL},
 };
 

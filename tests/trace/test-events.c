@@ -5,6 +5,7 @@
 #include "pva/analysis/trace/details.h"
 #include "pva/io/json-file.h"
 #include "pva/model/trace/measured.h"
+#include "widgets/paint/trace/timeline.h"
 
 static const char launches[] =
     "[{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"/device:GPU:0\"}},"
@@ -65,6 +66,29 @@ static void test_many_events(void) {
   }
 }
 
+static const char *describe_tree(TsTimeline *timeline) {
+  const char *text = "";
+  ts_timeline_arrange(timeline);
+  for (guint n = 0; n < timeline->strips->len; n++) {
+    const TsStrip *strip = ts_timeline_strip(timeline, n);
+    text = dump_printf("%s%.*s%s|", text, (int)strip->depth, "---", ts_strip_name(timeline, strip));
+  }
+  return text;
+}
+
+static void test_tree(void) {
+  g_autoptr(PvaQuestion) question = pva_question_new(open_with(launches), PVA_QUERY(0), NULL, NULL);
+  g_autoptr(PvaScene) scene = pva_scene_new(question, 0, NULL, NULL, NULL);
+  TsTimeline *timeline = ts_timeline_new(scene);
+  g_assert_cmpstr(describe_tree(timeline), ==, "Device 0|-thread 0|Host|-queue|-thread 1|");
+  *ts_strip_fold(timeline, ts_timeline_strip(timeline, 2)) = TRUE;
+  g_assert_cmpstr(describe_tree(timeline), ==, "Device 0|-thread 0|Host|");
+  g_assert_true(ts_timeline_hides(timeline, 1));
+  timeline->is_pinned[1] = TRUE;
+  g_assert_cmpstr(describe_tree(timeline), ==, "Host: thread 1|Device 0|-thread 0|Host|");
+  ts_painter_free(&timeline->base);
+}
+
 static void test_cancelled(void) {
   PvaReport *report = open_with(launches);
   g_autoptr(GError) error = NULL;
@@ -82,5 +106,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/trace/events/export-keeps-arguments-flows-and-counters", test_export);
   g_test_add_func("/trace/events/arguments-stay-with-their-events", test_many_events);
   g_test_add_func("/trace/events/a-dump-opens-without-its-trace-which-can-be-cancelled", test_cancelled);
+  g_test_add_func("/trace/events/tracks-fold-and-lanes-pin", test_tree);
   return g_test_run();
 }

@@ -1,6 +1,7 @@
 /* Profiles without a dump. The samples' figures are those of TraceLens, of PyTorch, or of a separate reading. */
 #include "../xla/dumps.h"
 #include "pva/analysis/insights/time-verdict.h"
+#include "pva/analysis/trace/allocators.h"
 #include "pva/io/json-file.h"
 #include "pva/model/modules.h"
 #include "xplanes.h"
@@ -134,6 +135,25 @@ static void test_modules(void) {
   g_string_free(runs, TRUE);
 }
 
+static void test_allocations(void) {
+  g_autoptr(GString) text = g_string_new("{\"schemaVersion\":1,\"traceEvents\":[");
+  /* Of 100 bytes from before, and three allocations, the second is freed before the peak. */
+  static const int changes[][3] = {{8, 1, 108}, {16, 2, 124}, {-16, 2, 108}, {32, 2, 140}, {-8, 1, 132}};
+  for (guint i = 0; i < G_N_ELEMENTS(changes); i++)
+    g_string_append_printf(
+        text,
+        "{\"ph\":\"X\",\"cat\":\"cpu_op\",\"name\":\"op%u\",\"ts\":%u,\"dur\":5},"
+        "{\"ph\":\"i\",\"name\":\"[memory]\",\"ts\":%u,\"args\":{\"Bytes\":%d,\"Addr\":%d,\"Total Allocated\":%d}},",
+        i, 10 * i, 10 * i + 1, changes[i][0], changes[i][1], changes[i][2]);
+  PvaReport *report = test_open(test_write(test_folder(), "a.json", g_string_append(text, "]}")->str, -1));
+  g_autoptr(PvaTable) table = pva_allocations_table(report, PVA_QUERY(0), NULL, NULL);
+  g_assert_cmpuint(table->n_rows, ==, 4);
+  g_assert_cmpint(test_table_number(table, test_table_row(table, "cpu"), "at_nanoseconds"), ==, 31000);
+  g_assert_cmpint(test_table_number(table, test_table_row(table, "op3"), "bytes"), ==, 32);
+  g_assert_cmpint(test_table_number(table, test_table_row(table, "op0"), "bytes"), ==, 8);
+  g_assert_cmpint(test_table_number(table, test_table_row(table, "(allocated before the trace)"), "bytes"), ==, 100);
+}
+
 static void test_json_copy(void) {
   static const char *const captures[] = {"xla/transformer/plugins/profile/2026_12_25_04_25_13/vm",
                                          "xla/rnn-loops/plugins/profile/2026_12_25_04_25_18/vm",
@@ -230,6 +250,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/trace/profiles/verdicts-name-the-bottleneck", test_verdicts);
   g_test_add_func("/trace/profiles/each-compilation-has-its-own-runs", test_modules);
   g_test_add_func("/trace/profiles/the-json-alone-agrees-with-the-protobuf", test_json_copy);
+  g_test_add_func("/trace/profiles/the-peak-is-divided-among-what-is-live", test_allocations);
   g_test_add_func("/trace/profiles/a-folder-joins-its-ranks", test_ranks);
   g_test_add_func("/trace/profiles/a-capture-joins-its-hosts", test_hosts);
   g_test_add_func("/trace/profiles/damage-is-named-and-leaves-what-is-whole", test_damage);

@@ -3,7 +3,7 @@
 #include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/selected-tiles.h"
 #include "pva/analysis/memory/usage.h"
-#include "pva/analysis/trace/device-time.h"
+#include "pva/analysis/trace/allocators.h"
 #include "pva/model/words.h"
 
 static char *list_name;

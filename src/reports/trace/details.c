@@ -1,6 +1,8 @@
 #include "reports/trace/details.h"
 
+#include "pva/analysis/trace/allocators.h"
 #include "pva/analysis/trace/details.h"
+#include "pva/analysis/trace/device-time.h"
 #include "pva/analysis/trace/imbalance.h"
 #include "pva/analysis/trace/stats.h"
 #include "pva/analysis/trace/time-table.h"
@@ -15,7 +17,7 @@
 
 #define STILL_MILLISECONDS 120
 
-enum { SELECTION, STEPS, DATA, VERTICES, VARIABLES, STATISTICS, TIME, WAITS, LANES, N_TABS };
+enum { SELECTION, STEPS, DATA, VERTICES, VARIABLES, STATISTICS, TIME, WAITS, LANES, DEVICES, ALLOCATORS, N_TABS };
 
 static const struct {
   const char *title;
@@ -32,6 +34,8 @@ static const struct {
     [TIME] = {N_("Where the Time Went"), pva_trace_time_table, FALSE, "trace.time"},
     [WAITS] = {N_("Waited For"), pva_imbalance_table, TRUE, "trace.waits"},
     [LANES] = {N_("Lanes"), pva_trace_stats_table, FALSE, "trace.lanes"},
+    [DEVICES] = {N_("Devices"), pva_devices_table, FALSE, "trace.devices"},
+    [ALLOCATORS] = {N_("Allocators"), pva_allocations_table, FALSE, "trace.allocators"},
 };
 
 struct _TsTraceDetails {
@@ -97,9 +101,12 @@ void ts_trace_details_ask_range(TsTraceDetails *self, PvaQuestion *question) {
     pva_ask(&self->stillness, &job, NULL, self);
 }
 
-void ts_trace_details_fit(TsTraceDetails *self, gboolean has_tiles) {
+void ts_trace_details_fit(TsTraceDetails *self, gboolean has_tiles, const PvaTrace *trace) {
   self->has_tiles = has_tiles;
-  for (guint tab = 0; tab < N_TABS; tab++)
+  gtk_widget_set_visible(self->children[DEVICES], trace && trace->device_numbers->len > 0);
+  gtk_widget_set_visible(self->children[ALLOCATORS],
+                         trace && trace->device_numbers->len > 0 && trace->counters->len > 0);
+  for (guint tab = 0; tab < DEVICES; tab++)
     gtk_widget_set_visible(self->children[tab], has_tiles || !tabs[tab].needs_tiles);
   show_cycles(self);
 }
@@ -168,6 +175,6 @@ TsTraceDetails *ts_trace_details_new(TsSession *session) {
   ts_chart_bind(ts_plot_view_get_chart(TS_PLOT_VIEW(self->children[DATA])), state, "trace.data", 0);
   ts_bind(state, self->children[SELECTION], "trace.selection-split");
   ts_bind_saved(state, self->notebook, "trace.tab");
-  ts_trace_details_fit(self, ts_session_concerns(session, PVA_HAS_TILES));
+  ts_trace_details_fit(self, ts_session_concerns(session, PVA_HAS_TILES), NULL);
   return self;
 }

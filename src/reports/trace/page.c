@@ -44,7 +44,7 @@ static void update_controls(TsTracePage *self) {
   TsRowStepper *stepper = ts_trace_tools_get_stepper(self->tools);
   ts_trace_tools_fit(self->tools, scene);
   if (scene)
-    ts_trace_details_fit(self->details, scene->layout->trace->has_tiles);
+    ts_trace_details_fit(self->details, scene->layout->trace->has_tiles, scene->layout->trace);
   gtk_widget_set_visible(GTK_WIDGET(self->details), !ts_pane_group_is_empty(shown_panes(self)));
   ts_row_stepper_set_current(stepper, PVA_NONE);
   ts_row_stepper_set_count(stepper, is_by_name(self) ? ts_trace_by_name_count_matches(self->by_name)

@@ -13,8 +13,10 @@ static void pick_run(TsTracePane *self, gint64 n) {
        (TsTraceSelection){PVA_NO_BLOCK, g_array_index(runs, PvaRunSpan, CLAMP(n, 0, runs->len - 1)).id, PVA_NONE});
 }
 
-static void toggle_lane(TsTracePane *self, guint32 lane) {
-  timeline_of(self)->is_collapsed[lane] ^= 1;
+static void toggle(TsTracePane *self, guint8 *flag) {
+  if (!flag)
+    return;
+  *flag ^= 1;
   ts_trace_pane_rearrange(self);
 }
 
@@ -24,8 +26,11 @@ static void mark(TsTracePane *self, const TsView *range) {
 }
 
 static void on_picked(TsTracePane *self, const TsHit *hit, guint flags, TsViewport *viewport) {
-  if (ts_hit_lane(hit) != PVA_NONE) {
-    toggle_lane(self, ts_hit_lane(hit));
+  if (ts_hit_strip(hit) != PVA_NONE) {
+    TsTimeline *timeline = timeline_of(self);
+    const TsStrip *strip = ts_timeline_strip(timeline, ts_hit_strip(hit));
+    gboolean pins = flags & TS_PICK_EXTEND && strip->kind == TS_STRIP_LANE;
+    toggle(self, pins ? &timeline->is_pinned[ts_strip_lane(timeline, strip)] : ts_strip_fold(timeline, strip));
     return;
   }
   if (ts_hit_run(hit) != PVA_NONE)
@@ -94,7 +99,9 @@ static gboolean on_key(TsTracePane *self, guint key, guint code, GdkModifierType
   else if (key == GDK_KEY_Escape && ts_trace_pane_is_marked(self))
     mark(self, NULL);
   else if (key == GDK_KEY_space && self->selection.block.lane != PVA_NONE)
-    toggle_lane(self, self->selection.block.lane);
+    toggle(self, &timeline_of(self)->is_collapsed[self->selection.block.lane]);
+  else if (key == GDK_KEY_p && self->selection.block.lane != PVA_NONE)
+    toggle(self, &timeline_of(self)->is_pinned[self->selection.block.lane]);
   else
     return FALSE;
   return TRUE;

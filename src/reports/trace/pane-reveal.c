@@ -43,12 +43,12 @@ static void reveal_tile(TsTracePane *self) {
 
 /* Scrolls as little as shows `bounds`, with as much of its lane as fits. */
 static void scroll_to(const TsTimeline *timeline, TsView bounds, TsView *view) {
-  guint nth = ts_timeline_lane_at(timeline, bounds.y0);
+  guint n = ts_timeline_strip_at(timeline, bounds.y0);
   double height = view->y1 - view->y0;
-  if (nth == timeline->lanes->len || bounds.y1 <= bounds.y0 || (bounds.y0 >= view->y0 && bounds.y1 <= view->y1))
+  if (n == timeline->strips->len || bounds.y1 <= bounds.y0 || (bounds.y0 >= view->y0 && bounds.y1 <= view->y1))
     return;
-  double lane_top = timeline->tops[nth] - TS_TIMELINE_LANE_GAP / 2;
-  double top = bounds.y0 < view->y0 ? lane_top : MIN(lane_top, timeline->tops[nth + 1] - height);
+  double lane_top = ts_timeline_strip(timeline, n)->top - TS_TIMELINE_LANE_GAP / 2;
+  double top = bounds.y0 < view->y0 ? lane_top : MIN(lane_top, ts_timeline_strip(timeline, n)->bottom - height);
   view->y0 = MAX(top, bounds.y1 - height);
   view->y1 = view->y0 + height;
 }
@@ -57,6 +57,10 @@ void ts_trace_pane_reveal(TsTracePane *self, TsReveal how) {
   TsView bounds;
   TsFrame frame;
   guint32 lane = self->selection.block.lane;
+  if (lane != PVA_NONE && ts_timeline_hides(timeline_of(self), lane)) {
+    ts_timeline_unfold(timeline_of(self), lane);
+    ts_trace_pane_rearrange(self);
+  }
   if (lane != PVA_NONE && how != TS_REVEAL_PAN && timeline_of(self)->is_collapsed[lane]) {
     timeline_of(self)->is_collapsed[lane] = FALSE;
     ts_trace_pane_rearrange(self);

@@ -75,6 +75,10 @@ void ts_trace_pane_show(TsTracePane *self, const PvaScene *scene, const char *me
     self->marked_positions = (PvaRange){0};
   for (guint lane = 0; scene && lane < scene->layout->trace->lanes->len; lane++)
     timeline->is_collapsed[lane] = old ? timeline_of(self)->is_collapsed[lane] : starts_collapsed(scene, lane);
+  if (timeline && old) {
+    memcpy(timeline->is_pinned, timeline_of(self)->is_pinned, scene->layout->trace->lanes->len);
+    memcpy(timeline->is_folded, timeline_of(self)->is_folded, scene->layout->trace->tracks->len);
+  }
   if (timeline && scene->lanes->len == 1)
     timeline->is_collapsed[g_array_index(scene->lanes, guint, 0)] &= old && old->lanes->len == 1;
   if (timeline)

@@ -88,6 +88,9 @@ void ts_trace_tools_fit(TsTraceTools *self, const PvaScene *scene) {
   gboolean has_tiles = is_execution && scene->layout->trace->has_tiles;
   gboolean is_comparison = has_lanes && ts_session_count_reports(self->session) > 1;
   gboolean has_devices = view != TS_TRACE_COMPILER && count_devices(self->session) > 1;
+  /* The choice counts from 0, so it would misname devices that the profiler numbers otherwise. */
+  for (guint32 device = 0; scene && device < count_devices(self->session); device++)
+    has_devices &= pva_trace_device_number(scene->layout->trace, device) == device;
   const gboolean applies[N_OPTIONS] = {
       [FOLD] = is_execution,
       [BSP] = has_tiles,

@@ -122,8 +122,16 @@ static guint32 rank_of(const Ranking *ranking, gconstpointer lane) {
   return device < ranking->n_devices ? ranking->ranks[device] : device;
 }
 
+/* "" unless the trace has several hosts. */
+static const char *host_of(const Ranking *ranking, gconstpointer lane) {
+  guint32 parent = pva_trace_lane(ranking->trace, *(const guint *)lane)->parent;
+  guint32 host = parent == PVA_NONE ? PVA_NONE : pva_trace_track(ranking->trace, parent)->parent;
+  return host == PVA_NONE ? "" : pva_trace_track(ranking->trace, host)->name;
+}
+
 static int by_rank(gconstpointer a, gconstpointer b, gpointer ranking) {
-  return PVA_COMPARE(rank_of(ranking, a), rank_of(ranking, b));
+  int order = pva_text_compare(host_of(ranking, a), host_of(ranking, b));
+  return order ? order : PVA_COMPARE(rank_of(ranking, a), rank_of(ranking, b));
 }
 
 GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const PvaQuery *query) {

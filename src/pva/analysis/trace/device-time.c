@@ -174,26 +174,3 @@ PvaTable *pva_devices_table(PvaReport *report, const PvaQuery *query, GCancellab
                                    : _("No device did work in this range."));
   return table;
 }
-
-PvaTable *pva_allocators_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
-  static const PvaColumn columns[] = {
-      {"name", N_("Allocator"), PVA_UNIT_TEXT, PVA_COLUMN_KEY | PVA_COLUMN_WIDE},
-      {"device", N_("Device"), PVA_UNIT_ID, PVA_COLUMN_KEY},
-      {"peak_bytes", N_("Peak"), PVA_UNIT_BYTES},
-  };
-  const PvaTrace *trace = pva_report_trace(report, error);
-  if (!trace)
-    return NULL;
-  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
-  for (guint i = 0; i < trace->counters->len; i++) {
-    const PvaCounter *counter = pva_trace_counter(trace, i);
-    if (counter->unit == PVA_UNIT_BYTES)
-      PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(counter->name),
-                    PVA_NUMBER(counter->device == PVA_NONE ? PVA_MISSING : counter->device),
-                    PVA_NUMBER((gint64)counter->peak));
-  }
-  pva_table_set_note(table, "%s",
-                     table->n_rows ? _("XLA’s allocators state a peak that can date from before the trace.")
-                                   : _("The trace has no events of an allocator."));
-  return table;
-}

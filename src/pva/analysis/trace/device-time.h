@@ -38,5 +38,3 @@ gint64 pva_intervals_cover(const GArray *intervals, PvaInterval range);
 
 /* For a scope: a row for each device, from its first event there to its last. docs/profiles.md has the keys. */
 PvaTable *pva_devices_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
-/* A row for each allocator whose events the trace has. Keys: name, device, peak_bytes. */
-PvaTable *pva_allocators_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

@@ -1,5 +1,6 @@
 pva_sources += files(
   'sync-cause.c',
+  'allocators.c',
   'blocks.c',
   'bsp-index.c',
   'bsp.c',

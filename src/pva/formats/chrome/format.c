@@ -83,9 +83,10 @@ static PvaReport *open_files(GPtrArray *files, const char *path, const PvaSelect
   overview->kind = _("Chrome trace");
   overview->title = pva_strings_keep(overview->strings, title);
   overview->path = pva_strings_keep_path(overview->strings, path);
-  pva_capture_describe(report, files,
-                       _("A Chrome trace holds only the timeline. For a program that XLA compiles, open the xplane.pb "
-                         "that the profiler wrote beside it."));
+  pva_capture_describe(
+      report, files,
+      _("A Chrome trace has only the timeline, which shows the memory in use if that was profiled. For a "
+        "program that XLA compiles, the xplane.pb beside it has the rest."));
   pva_capture_list_files(overview, files);
   const PvaTrace *trace = pva_capture_read_while_opening(report, error);
   if (!trace)

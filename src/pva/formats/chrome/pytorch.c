@@ -30,12 +30,13 @@ static const struct {
     {"cuda_sync", DEVICE_SUMMARY},
 };
 
-/* What a thread is in. All three are ids of texts. */
+/* What a thread is in. All but the first are ids of texts. */
 typedef struct {
   gint64 to;
-  guint32 scope; /* the path of the annotations */
-  guint32 operation;
-  guint32 line; /* the innermost of the user's Python */
+  guint32 scope;           /* the path of the annotations */
+  guint32 operation;       /* the innermost */
+  guint32 outer_operation; /* the outermost */
+  guint32 line;            /* the innermost of the user's Python */
 } Context;
 
 typedef struct {
@@ -46,7 +47,7 @@ typedef struct {
   GArray *launches;     /* Context */
   PvaKeyMap launch_ids; /* by host and correlation */
   PvaKeyMap actions;
-  guint32 *python_threads; /* by host: the thread that called a Python function last, + 1 */
+  guint32 *python_threads; /* by host: the thread that last called an operator from Python, + 1 */
   gboolean has_gpu;
 } Builder;
 
@@ -99,9 +100,11 @@ static void enter(Builder *builder, guint32 id) {
   context.to = event->to;
   if (builder->roles[id] == OPERATOR) {
     context.operation = event->name;
+    context.outer_operation = context.outer_operation ? context.outer_operation : event->name;
+    if (context.line)
+      builder->python_threads[pva_log_process_of(builder->log, event->thread)->host] = event->thread + 1;
   } else if (builder->roles[id] == PYTHON) {
     context.line = is_users_line(name) ? event->name : context.line;
-    builder->python_threads[pva_log_process_of(builder->log, event->thread)->host] = event->thread + 1;
   } else if (!g_str_has_prefix(name, STEP_PREFIX) && strlen(pva_log_text(builder->log, context.scope)) < 1024) {
     g_autofree char *path = g_strconcat(pva_log_text(builder->log, context.scope), name, "/", NULL);
     context.scope = pva_strings_add(builder->strings, path);
@@ -113,13 +116,38 @@ static guint64 correlation_of(const PvaEventLog *log, const PvaLogEvent *event, 
   return pva_key_mix(pva_log_process_of(log, event->thread)->host, pva_log_number(log, event, key));
 }
 
-/* The backward pass runs on a thread without Python, while the user's waits in a call for it. */
-static void find_launches(Builder *builder, guint32 key) {
+/* Traces of 2021 give only the change, and not what is in use. */
+static void add_allocation(Builder *builder, const PvaLogEvent *event) {
   PvaEventLog *log = builder->log;
+  gint64 ordinal = pva_log_number(log, event, pva_log_key(log, "Device Id"));
+  gboolean is_gpu = ordinal >= 0 && ordinal <= G_MAXUINT16;
+  Context context = context_at(builder, event->thread, event->from);
+  g_autofree char *name = is_gpu ? g_strdup_printf("cuda:%u", (guint)ordinal) : g_strdup("cpu");
+  g_autofree char *owner =
+      g_strconcat(pva_log_text(log, context.scope), pva_log_text(log, context.outer_operation), NULL);
+  PvaLogAllocation change = {
+      .in_use = pva_log_number(log, event, pva_log_key(log, "Total Allocated")),
+      .bytes = pva_log_number(log, event, pva_log_key(log, "Bytes")),
+      .address = pva_log_number(log, event, pva_log_key(log, "Addr")),
+      .stated_peak = PVA_MISSING,
+      .fragmentation = PVA_MISSING,
+      .ordinal = is_gpu ? ordinal : PVA_NONE,
+      .owner = pva_strings_add(builder->strings, owner),
+  };
+  pva_log_add_allocation(log, event, name, change);
+}
+
+/* Notes what each launch and allocation is in. The backward pass runs on a thread without Python, while the user's
+ * waits in a call for it. */
+static void follow_threads(Builder *builder, guint32 key) {
+  PvaEventLog *log = builder->log;
+  guint32 memory = pva_log_key(log, "[memory]");
   for (guint32 id = 0; id < log->events->len; id++) {
     const PvaLogEvent *event = pva_log_event(log, id);
     if (builder->roles[id] >= OPERATOR && builder->roles[id] <= PYTHON)
       enter(builder, id);
+    if (event->name == memory)
+      add_allocation(builder, event);
     if (builder->roles[id] != LAUNCH || pva_log_number(log, event, key) == PVA_MISSING)
       continue;
     Context context = context_at(builder, event->thread, event->from);
@@ -173,18 +201,6 @@ static guint32 find_action(Builder *builder, guint32 id, guint32 correlation_key
   return *action;
 }
 
-/* Traces of 2021 give only the change, and not what is in use. */
-static void add_allocation(PvaEventLog *log, const PvaLogEvent *event) {
-  gint64 bytes = pva_log_number(log, event, pva_log_key(log, "Total Allocated"));
-  gint64 ordinal = pva_log_number(log, event, pva_log_key(log, "Device Id"));
-  gboolean is_gpu = ordinal >= 0 && ordinal <= G_MAXUINT16;
-  g_autofree char *name = is_gpu ? g_strdup_printf("cuda:%u", (guint)ordinal) : g_strdup("cpu");
-  if (pva_is_plausible(bytes))
-    pva_log_add_sample(log, pva_log_thread(log, event->thread)->process, name, PVA_UNIT_BYTES,
-                       (PvaSample){event->from, (double)bytes})
-        ->device = is_gpu ? ordinal : PVA_NONE;
-}
-
 /* A run is a step of the first rank's loop, with all that starts during it. */
 static void add_runs(PvaEventLog *log) {
   PvaTrace *trace = log->trace;
@@ -214,7 +230,6 @@ static void place_events(Builder *builder) {
   PvaEventLog *log = builder->log;
   guint32 device_key = pva_log_key(log, "device");
   guint32 correlation_key = pva_log_key(log, "correlation");
-  guint32 memory = pva_log_key(log, "[memory]");
   g_auto(PvaKeyMap) summary_threads = {0};
   for (guint32 id = 0; id < log->events->len; id++)
     if (builder->roles[id] != DEVICE_SUMMARY)
@@ -223,12 +238,10 @@ static void place_events(Builder *builder) {
     if (builder->roles[id] == DEVICE_SUMMARY)
       find_device(builder, id, device_key);
   pva_log_number_devices(log);
-  find_launches(builder, correlation_key);
+  follow_threads(builder, correlation_key);
   for (guint32 id = 0; id < log->events->len; id++) {
     PvaLogEvent *event = pva_log_event(log, id);
     Role role = builder->roles[id];
-    if (event->name == memory)
-      add_allocation(log, event);
     if (role == SCOPE && g_str_has_prefix(pva_log_text(log, event->name), STEP_PREFIX))
       pva_log_add_iteration(log, id, id);
     if (role == IGNORED) {

@@ -78,6 +78,21 @@ static gboolean parse_integer(JsonValue value, PvaArgument *argument) {
   return !is_negative || number <= G_MAXINT64;
 }
 
+/* Takes the line breaks out of an array or an object, with the indentation after them. */
+static JsonValue join_lines(JsonValue value) {
+  gsize length = 0;
+  gboolean is_indentation = FALSE;
+  for (gsize i = 0; i < value.length; i++) {
+    char c = value.text[i];
+    is_indentation = c == '\n' || c == '\r' || (is_indentation && (c == ' ' || c == '\t'));
+    if (!is_indentation)
+      value.text[length++] = c;
+    else if (length > 0 && value.text[length - 1] == ',')
+      value.text[length++] = ' ';
+  }
+  return (JsonValue){value.text, length};
+}
+
 static PvaArgument read_argument(Parser *parser, guint32 key) {
   JsonValue value = json_read(parser->json);
   PvaArgument argument = {key};
@@ -87,7 +102,8 @@ static PvaArgument read_argument(Parser *parser, guint32 key) {
   double real = value.is_string || *value.text == '[' ? 0 : g_ascii_strtod(value.text, &rest);
   if (rest == value.text + value.length && isfinite(real))
     return (PvaArgument){key, PVA_VALUE_REAL, .real = real};
-  return (PvaArgument){key, PVA_VALUE_TEXT, .integer = json_intern(value, parser->strings)};
+  return (PvaArgument){key, PVA_VALUE_TEXT,
+                       .integer = json_intern(value.is_string ? value : join_lines(value), parser->strings)};
 }
 
 static void read_arguments(Parser *parser, Event *event) {

@@ -131,6 +131,7 @@ PvaTrace *pva_log_finish(PvaEventLog *log, const guint32 *steps, const char *flo
   if (flow_key && pva_log_key(log, flow_key) != PVA_NONE)
     add_flows(log, steps, pva_log_key(log, flow_key));
   place_counters(log);
+  pva_log_find_peaks(log);
   g_array_set_size(trace->steps, log->events->len);
   g_array_set_size(trace->argument_rows, log->events->len);
   for (guint32 id = 0; id < log->events->len; id++) {

@@ -15,6 +15,7 @@ PvaEventLog *pva_log_new(PvaReport *report) {
       .threads = g_array_new(FALSE, FALSE, sizeof(PvaLogThread)),
       .devices = g_array_new(FALSE, FALSE, sizeof(PvaLogDevice)),
       .warnings = g_ptr_array_new_with_free_func(g_free),
+      .allocations = g_array_new(FALSE, FALSE, sizeof(PvaLogAllocation)),
       .counter_processes = g_array_new(FALSE, FALSE, sizeof(guint32)),
   };
   return log;
@@ -28,6 +29,7 @@ void pva_log_free(PvaEventLog *log) {
   g_array_unref(log->threads);
   g_array_unref(log->devices);
   g_ptr_array_unref(log->warnings);
+  g_array_unref(log->allocations);
   g_array_unref(log->counter_processes);
   pva_key_map_clear(&log->device_ids);
   pva_key_map_clear(&log->lane_ids);
@@ -97,10 +99,36 @@ void pva_log_set_progress(PvaEventLog *log, double fraction) {
     pva_report_set_progress(log->report, fraction);
 }
 
-static int outer_first(gconstpointer first, gconstpointer second) {
-  const PvaLogEvent *a = first;
-  const PvaLogEvent *b = second;
-  return a->from != b->from ? PVA_COMPARE(a->from, b->from) : PVA_COMPARE(b->to, a->to);
+static inline gboolean goes_before(const PvaLogEvent *a, const PvaLogEvent *b) {
+  return a->from < b->from || (a->from == b->from && a->to > b->to);
+}
+
+/* The end of the ordered stretch that starts at `first`. */
+static guint32 find_end_of_order(const PvaLogEvent *events, guint32 first, guint32 n) {
+  guint32 end = MIN(first + 1, n);
+  while (end < n && !goes_before(&events[end], &events[end - 1]))
+    end++;
+  return end;
+}
+
+/* A file mostly holds one thread after another, each in order. Merging such stretches takes a few passes, where
+ * g_array_sort() would take twenty. */
+static void sort_events(GArray *array) {
+  PvaLogEvent *events = (PvaLogEvent *)array->data;
+  guint32 n = array->len;
+  g_autofree PvaLogEvent *left = g_new(PvaLogEvent, n);
+  while (find_end_of_order(events, 0, n) < n) {
+    for (guint32 first = 0, end; first < n; first = end) {
+      guint32 middle = find_end_of_order(events, first, n);
+      end = find_end_of_order(events, middle, n);
+      while (middle < end && first < middle && !goes_before(&events[middle], &events[first]))
+        first++;
+      guint32 n_left = middle < end ? middle - first : 0;
+      memcpy(left, events + first, n_left * sizeof(PvaLogEvent));
+      for (guint32 i = 0, right = middle; i < n_left; first++)
+        events[first] = right < end && goes_before(&events[right], &left[i]) ? events[right++] : left[i++];
+    }
+  }
 }
 
 static void shift_counters(const PvaTrace *trace, gint64 origin) {
@@ -112,7 +140,7 @@ static void shift_counters(const PvaTrace *trace, gint64 origin) {
 }
 
 void pva_log_sort(PvaEventLog *log) {
-  g_array_sort(log->events, outer_first);
+  sort_events(log->events);
   gint64 origin = log->events->len ? pva_log_event(log, 0)->from : 0;
   guint32 n_kept = 0;
   for (guint32 id = 0; id < log->events->len; id++) {

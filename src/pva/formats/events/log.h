@@ -37,6 +37,20 @@ typedef struct {
   guint32 index;       /* among those; set by pva_log_number_devices() */
 } PvaLogDevice;
 
+/* An allocator hands out memory, or takes it back. Each figure but the first may be missing. */
+typedef struct {
+  gint64 in_use; /* afterwards */
+  gint64 bytes;  /* positive if it is handed out */
+  gint64 address;
+  gint64 stated_peak;
+  gint64 fragmentation; /* a PVA_UNIT_RATIO */
+  guint32 ordinal;      /* of the device; PVA_NONE for the host */
+  guint32 owner;        /* in the trace's strings: what it is for */
+  /* Private: */
+  guint32 counter;
+  gint64 time;
+} PvaLogAllocation;
+
 typedef struct {
   PvaReport *report; /* gets the progress, and in the end the warnings; may be NULL until then */
   PvaTrace *trace;
@@ -51,6 +65,7 @@ typedef struct {
   gboolean shows_processes; /* as tracks; otherwise a host's threads are all under one */
   /* Private: */
   GPtrArray *warnings;
+  GArray *allocations;       /* PvaLogAllocation */
   GArray *counter_processes; /* guint32, by counter of the trace */
   PvaKeyMap device_ids;
   PvaKeyMap lane_ids;
@@ -85,6 +100,8 @@ static inline guint32 pva_log_key(const PvaEventLog *log, const char *text) {
 }
 /* Missing unless the argument is a whole number. */
 static inline gint64 pva_log_number(const PvaEventLog *log, const PvaLogEvent *event, guint32 key) {
+  if (key == PVA_NONE)
+    return PVA_MISSING;
   PvaArgument argument = pva_arguments_find(&log->trace->arguments, event->arguments, key);
   return argument.type == PVA_VALUE_INTEGER || argument.type == PVA_VALUE_UNSIGNED ? argument.integer : PVA_MISSING;
 }
@@ -118,6 +135,10 @@ void pva_log_sort(PvaEventLog *log);
 guint32 pva_log_find_device(PvaEventLog *log, guint32 host, guint32 ordinal);
 void pva_log_number_devices(PvaEventLog *log);
 guint pva_log_find_lane(PvaEventLog *log, guint32 device, guint32 thread);
+/* Events come in their order. */
+void pva_log_add_allocation(PvaEventLog *log, const PvaLogEvent *event, const char *allocator, PvaLogAllocation change);
+/* For pva_log_finish(). */
+void pva_log_find_peaks(PvaEventLog *log);
 /* The program marked this event as one of its iterations. Events come in their order. */
 void pva_log_add_iteration(PvaEventLog *log, guint32 event, guint32 step);
 /* Takes the trace, unless that is empty. `steps` has the step of each event; with NULL, that is its index. Events of

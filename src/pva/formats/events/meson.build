@@ -1,4 +1,5 @@
 pva_sources += files(
+  'allocations.c',
   'capture.c',
   'chrome-parser.c',
   'json-scanner.c',

@@ -3,10 +3,6 @@
 #include "pva/base/units.h"
 
 #define BUFFER_BYTES ((gsize)128 << 10)
-/* A key and a number take at most ten bytes each. So many zeros follow what is buffered. */
-#define MAX_FIELD_BYTES 20
-
-enum { VARINT = 0, FIXED_64 = 1, BYTES = 2, FIXED_32 = 5 };
 
 void proto_scanner_clear(ProtoScanner *scanner) {
   g_free(scanner->buffer);
@@ -14,6 +10,7 @@ void proto_scanner_clear(ProtoScanner *scanner) {
 }
 
 static gboolean fail(ProtoScanner *scanner, gint64 at, gboolean is_cut_off) {
+  scanner->buffered = (ProtoMessage){0};
   return pva_fail(&scanner->error, PVA_ERROR_DAMAGED,
                   is_cut_off ? _("The profile “%s” is cut off, so it cannot be read from byte %s on. Copy it again, or "
                                  "let the profiler finish.")
@@ -23,6 +20,7 @@ static gboolean fail(ProtoScanner *scanner, gint64 at, gboolean is_cut_off) {
 
 static guint8 *refill(ProtoScanner *scanner, ProtoMessage wanted) {
   gsize length = MAX((gsize)(wanted.end - wanted.at), BUFFER_BYTES);
+  scanner->buffered = (ProtoMessage){0};
   if (g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), &scanner->error))
     return NULL;
   if (length > PVA_MAX_STRING_BYTES) {
@@ -31,11 +29,11 @@ static guint8 *refill(ProtoScanner *scanner, ProtoMessage wanted) {
     return NULL;
   }
   if (length > scanner->capacity)
-    scanner->buffer = g_realloc(scanner->buffer, (scanner->capacity = length) + MAX_FIELD_BYTES);
+    scanner->buffer = g_realloc(scanner->buffer, (scanner->capacity = length) + PROTO_MAX_FIELD_BYTES);
   gssize got = pva_file_read(scanner->file, wanted.at, scanner->buffer, length, &scanner->error);
   if (got < 0 || (got < wanted.end - wanted.at && !fail(scanner, wanted.at, TRUE)))
     return NULL;
-  memset(scanner->buffer + got, 0, MAX_FIELD_BYTES);
+  memset(scanner->buffer + got, 0, PROTO_MAX_FIELD_BYTES);
   scanner->buffered = (ProtoMessage){wanted.at, wanted.at + got};
   return scanner->buffer;
 }
@@ -49,40 +47,30 @@ static inline guint8 *load(ProtoScanner *scanner, ProtoMessage wanted) {
   return refill(scanner, wanted);
 }
 
-static inline guint64 read_varint(const guint8 **at) {
-  guint64 value = 0;
-  for (guint shift = 0; shift < 64; shift += 7) {
-    guint8 byte = *(*at)++;
-    value |= (guint64)(byte & 0x7f) << shift;
-    if (byte < 0x80)
-      break;
-  }
-  return value;
-}
-
-gboolean proto_next(ProtoScanner *scanner, ProtoMessage *message, ProtoField *field) {
+gboolean proto_next_of_any_kind(ProtoScanner *scanner, ProtoMessage *message, ProtoField *field) {
   if (message->at >= message->end)
     return FALSE;
-  const guint8 *start = load(scanner, (ProtoMessage){message->at, MIN(message->at + MAX_FIELD_BYTES, message->end)});
+  const guint8 *start =
+      load(scanner, (ProtoMessage){message->at, MIN(message->at + PROTO_MAX_FIELD_BYTES, message->end)});
   const guint8 *at = start;
   if (!start)
     return FALSE;
-  guint64 key = read_varint(&at);
+  guint64 key = proto_read_varint(&at);
   guint type = key & 7;
   *field = (ProtoField){key >> 3};
-  if (type == VARINT || type == BYTES) {
-    field->value = read_varint(&at);
-  } else if (type == FIXED_64) {
+  if (type == PROTO_VARINT || type == PROTO_BYTES) {
+    field->value = proto_read_varint(&at);
+  } else if (type == PROTO_FIXED_64) {
     memcpy(&field->value, at, sizeof field->value);
     field->value = GUINT64_FROM_LE(field->value);
     at += sizeof field->value;
-  } else if (type == FIXED_32) {
+  } else if (type == PROTO_FIXED_32) {
     at += sizeof(guint32);
   } else {
     return fail(scanner, message->at, FALSE);
   }
   gint64 after = message->at + (at - start);
-  guint64 length = type == BYTES ? field->value : 0;
+  guint64 length = type == PROTO_BYTES ? field->value : 0;
   if (field->number == 0 || after > message->end || length > (guint64)(message->end - after))
     return fail(scanner, message->at, field->number != 0 && message->end == pva_file_size(scanner->file));
   message->at = after + (gint64)length;

@@ -22,13 +22,16 @@ typedef struct {
   gint64 start;
   /* Of one plane: */
   guint32 process;
-  PvaKeyMap stat_names; /* by id, their ids in the strings */
+  PvaKeyMap stat_names;          /* by id, their ids in the strings */
+  guint32 first_stat_names[256]; /* the same for the ids that nearly all events use */
   PvaKeyMap metadata_ids;
   GArray *metadata;  /* Metadata */
   GArray *arguments; /* PvaArgument */
 } Parser;
 
 static guint32 stat_name(const Parser *parser, guint64 id) {
+  if (id < G_N_ELEMENTS(parser->first_stat_names))
+    return parser->first_stat_names[id];
   guint32 name = pva_key_map_get(&parser->stat_names, id);
   return name == PVA_NONE ? 0 : name;
 }
@@ -57,7 +60,9 @@ static PvaArgument read_stat(Parser *parser, ProtoMessage stat) {
 static void add_stat_name(Parser *parser, ProtoMessage entry) {
   ProtoScanner *scanner = parser->scanner;
   ProtoField name = proto_find(scanner, proto_find(scanner, entry, XMAP_VALUE).inner, XMETADATA_NAME);
-  *pva_key_map_at(&parser->stat_names, proto_find(scanner, entry, XMAP_KEY).value) =
+  guint64 id = proto_find(scanner, entry, XMAP_KEY).value;
+  *(id < G_N_ELEMENTS(parser->first_stat_names) ? &parser->first_stat_names[id]
+                                                : pva_key_map_at(&parser->stat_names, id)) =
       proto_intern(scanner, name.inner, parser->strings);
 }
 
@@ -160,6 +165,7 @@ static void add_plane(Parser *parser, ProtoMessage plane) {
   read_each(parser, plane, XPLANE_EVENT_METADATA, add_metadata);
   read_each(parser, plane, XPLANE_LINE, add_line);
   pva_key_map_clear(&parser->stat_names);
+  memset(parser->first_stat_names, 0, sizeof parser->first_stat_names);
   pva_key_map_clear(&parser->metadata_ids);
 }
 

@@ -116,6 +116,7 @@ PvaTrace *pva_trace_new(PvaUnit unit) {
       .runs = g_array_new(FALSE, FALSE, sizeof(PvaRunSpan)),
       .extents = g_array_new(FALSE, TRUE, sizeof(PvaExtent)),
       .argument_rows = g_array_new(FALSE, TRUE, sizeof(guint32)),
+      .held_at_peaks = g_array_new(FALSE, FALSE, sizeof(PvaAllocations)),
       .iterations = g_array_new(FALSE, FALSE, sizeof(PvaIteration)),
       .strings = pva_strings_new(),
       .device_numbers = g_array_new(FALSE, TRUE, sizeof(guint32)),
@@ -283,6 +284,8 @@ static void serialize_tracks(PvaIndex *index, PvaTrace *trace) {
     PVA_INDEX_VALUE(index, counter->unit);
     PVA_INDEX_VALUE(index, counter->device);
     PVA_INDEX_VALUE(index, counter->peak);
+    PVA_INDEX_VALUE(index, counter->highest);
+    PVA_INDEX_VALUE(index, counter->fragmentation);
     pva_index_array(index, counter->samples);
   }
 }
@@ -327,6 +330,7 @@ gpointer pva_trace_serialize(PvaIndex *index, PvaReport *report, gpointer part) 
   PVA_INDEX_VALUE(index, trace->device_kind);
   PVA_INDEX_VALUE(index, trace->device_bytes);
   pva_index_array(index, trace->device_numbers);
+  pva_index_array(index, trace->held_at_peaks);
   pva_index_array(index, trace->iterations);
   pva_index_array(index, trace->flows);
   pva_index_array(index, trace->argument_rows);
@@ -357,6 +361,7 @@ void pva_trace_free(PvaTrace *trace) {
   g_array_unref(trace->lanes);
   g_array_unref(trace->counters);
   g_array_unref(trace->flows);
+  g_array_unref(trace->held_at_peaks);
   g_array_unref(trace->iterations);
   g_array_unref(trace->device_numbers);
   g_array_unref(trace->runs);

@@ -135,7 +135,18 @@ typedef struct {
   guint32 device;  /* the number of an allocator's; otherwise PVA_NONE */
   double peak;     /* an allocator's can date from before the trace */
   GArray *samples; /* PvaSample, by time */
+  /* Of an allocator: */
+  PvaSample highest;    /* during the trace */
+  gint64 fragmentation; /* then, as a PVA_UNIT_RATIO; may be missing */
 } PvaCounter;
+
+/* What one allocator held for one owner when it had most in use. */
+typedef struct {
+  guint32 counter;
+  guint32 owner; /* in the trace's strings */
+  gint64 bytes;
+  gint64 count;
+} PvaAllocations;
 
 /* One step set off another, as a launch does its kernel. */
 typedef struct {
@@ -196,6 +207,7 @@ typedef struct PvaTrace {
   GArray *counters;      /* PvaCounter */
   GArray *flows;         /* PvaStepFlow */
   GArray *runs;          /* PvaRunSpan, by start */
+  GArray *held_at_peaks; /* PvaAllocations, the largest first */
   GArray *iterations;    /* PvaIteration, one after another */
   GArray *extents;       /* PvaExtent, by `tile_cycles` */
   GArray *argument_rows; /* guint32, by step; empty where no step has arguments */

@@ -100,25 +100,39 @@ static gboolean hit_block(const TsTimeline *timeline, const TsFrame *frame, guin
   return TRUE;
 }
 
+static gboolean hit_name(const TsTimeline *timeline, const TsFrame *frame, guint n, TsHit *hit) {
+  const TsStrip *strip = ts_timeline_strip(timeline, n);
+  gboolean is_track = strip->kind == TS_STRIP_TRACK;
+  double top = MAX(ts_frame_y(frame, strip->top), frame->area.y);
+  hit->index = TS_HIT_STRIP(n);
+  hit->rect = (TsRect){0, top, frame->area.x + (is_track ? frame->area.width : 0),
+                       ts_frame_y(frame, strip->bottom - (is_track ? 0 : TS_TIMELINE_LANE_GAP)) - top};
+  ts_hit_add(hit, ts_strip_name(timeline, strip), NULL);
+  if (strip->kind != TS_STRIP_COUNTER)
+    ts_hit_add(hit, *ts_strip_fold(timeline, strip) ? _("Click to expand") : _("Click to collapse"), NULL);
+  if (strip->kind == TS_STRIP_LANE)
+    ts_hit_add(hit,
+               timeline->is_pinned[ts_strip_lane(timeline, strip)] ? _("Ctrl+click to unpin")
+                                                                   : _("Ctrl+click to pin to the top"),
+               NULL);
+  return TRUE;
+}
+
 gboolean ts_timeline_hit(TsPainter *painter, const TsFrame *frame, double x, double y, TsHit *hit) {
   TsTimeline *timeline = (TsTimeline *)painter;
   hit->index = TS_HIT_NOTHING;
   if (y < frame->area.y)
     return ts_rect_contains(ts_timeline_runs_rect(frame), x, y) && hit_run(timeline, frame, x, hit);
-  guint nth = ts_timeline_lane_at(timeline, ts_frame_data_y(frame, y));
-  if (x >= frame->area.x) {
-    gboolean found = nth < timeline->lanes->len &&
-                     hit_block(timeline, frame, nth,
-                               MAX(ts_frame_data_y(frame, y) - timeline->tops[nth], 0) / TS_TIMELINE_ROW, x, hit);
-    return ts_hit_fold(&timeline->axis, frame, x, hit) || found;
-  }
-  if (nth == timeline->lanes->len)
-    return FALSE;
-  guint lane = g_array_index(timeline->lanes, guint, nth);
-  double top = MAX(ts_frame_y(frame, timeline->tops[nth]), frame->area.y);
-  hit->index = TS_HIT_LANE(lane);
-  hit->rect = (TsRect){0, top, frame->area.x, ts_frame_y(frame, timeline->tops[nth + 1] - TS_TIMELINE_LANE_GAP) - top};
-  ts_hit_add(hit, timeline->layout->lanes[lane].lane->title, NULL);
-  ts_hit_add(hit, timeline->is_collapsed[lane] ? _("Click to expand") : _("Click to collapse"), NULL);
-  return TRUE;
+  guint n = ts_timeline_strip_at(timeline, ts_frame_data_y(frame, y));
+  const TsStrip *strip = n < timeline->strips->len ? ts_timeline_strip(timeline, n) : NULL;
+  if (x < frame->area.x || (strip && strip->kind == TS_STRIP_TRACK))
+    return strip && hit_name(timeline, frame, n, hit);
+  gboolean found = FALSE;
+  if (strip && strip->kind == TS_STRIP_LANE)
+    found =
+        hit_block(timeline, frame, strip->id, MAX(ts_frame_data_y(frame, y) - strip->top, 0) / TS_TIMELINE_ROW, x, hit);
+  else if (strip)
+    found = ts_hit_counter(pva_trace_counter(timeline->layout->trace, strip->id), time_at(timeline, frame, x - 0.5),
+                           time_at(timeline, frame, x + 0.5), hit);
+  return ts_hit_fold(&timeline->axis, frame, x, hit) || found;
 }

@@ -156,35 +156,6 @@ TsRect ts_timeline_row_rect(const TsTimeline *timeline, const TsFrame *frame, gu
   return (TsRect){frame->area.x, top, frame->area.width, round(TS_TIMELINE_ROW * frame->theme->em) - 1};
 }
 
-guint ts_timeline_lane_at(const TsTimeline *timeline, double y) {
-  guint low = 0;
-  for (guint high = timeline->lanes->len; low < high;) {
-    guint middle = (low + high) / 2;
-    *(timeline->tops[middle + 1] <= y ? &low : &high) = middle + (timeline->tops[middle + 1] <= y);
-  }
-  return low;
-}
-
-static void paint_title(RowPainter *row_painter, const PvaLaneLayout *lane, TsRect row, gboolean is_collapsed) {
-  const TsTheme *theme = row_painter->frame->theme;
-  cairo_t *cr = row_painter->canvas->cr;
-  double middle = row.y + row.height / 2;
-  double size = theme->em * 0.28;
-  if (lane->rows->len > 1) {
-    cairo_save(cr);
-    cairo_translate(cr, theme->em * 0.85, middle);
-    cairo_rotate(cr, is_collapsed ? 0 : G_PI / 2);
-    cairo_move_to(cr, -size, -size * 1.2);
-    cairo_line_to(cr, size, 0);
-    cairo_line_to(cr, -size, size * 1.2);
-    ts_canvas_color(row_painter->canvas, theme->dim_text);
-    cairo_fill(cr);
-    cairo_restore(cr);
-  }
-  ts_canvas_text(row_painter->canvas, lane->lane->title, theme->em * 1.5, middle, row.x - theme->em * 1.7,
-                 TS_TEXT_START, theme->text);
-}
-
 static void paint_lane(RowPainter *row_painter, guint nth) {
   const TsTimeline *timeline = row_painter->timeline;
   const TsFrame *frame = row_painter->frame;
@@ -196,11 +167,16 @@ static void paint_lane(RowPainter *row_painter, guint nth) {
     if (rect.y + rect.height > frame->area.y && rect.y < frame->area.y + frame->area.height)
       paint_rows(row_painter, lane, (PvaRange){row, is_collapsed ? lane->rows->len : row + 1}, rect, TRUE);
   }
-  TsRect title = ts_timeline_row_rect(timeline, frame, nth, 0);
-  double bottom = round(ts_frame_y(frame, timeline->tops[nth + 1] - TS_TIMELINE_LANE_GAP / 2));
-  title.y = MAX(title.y, MIN(frame->area.y, bottom - title.height));
-  paint_title(row_painter, lane, title, is_collapsed);
-  ts_canvas_fill(row_painter->canvas, (TsRect){0, bottom - 1, frame->width, 1}, frame->theme->grid);
+}
+
+static void paint_strip(RowPainter *row_painter, const TsStrip *strip) {
+  const TsTimeline *timeline = row_painter->timeline;
+  if (strip->kind == TS_STRIP_LANE)
+    paint_lane(row_painter, strip->id);
+  else if (strip->kind == TS_STRIP_COUNTER)
+    ts_paint_counter(row_painter->canvas, row_painter->frame, strip,
+                     pva_trace_counter(timeline->layout->trace, strip->id), row_painter->edges, row_painter->n_columns);
+  ts_paint_strip_name(timeline, row_painter->canvas, row_painter->frame, strip);
 }
 
 TsRect ts_timeline_runs_rect(const TsFrame *frame) {
@@ -255,7 +231,8 @@ TsView ts_timeline_block_bounds(const TsTimeline *timeline, PvaBlock block) {
   guint nth = 0;
   while (nth < timeline->lanes->len && g_array_index(timeline->lanes, guint, nth) != block.lane)
     nth++;
-  guint row = timeline->is_collapsed[block.lane] ? 0 : pva_block_find(lane, block.id, NULL);
+  gboolean has_one_row = timeline->is_collapsed[block.lane] || ts_timeline_hides(timeline, block.lane);
+  guint row = has_one_row ? 0 : pva_block_find(lane, block.id, NULL);
   double top = timeline->tops[nth] + (row == PVA_NONE ? 0 : row * TS_TIMELINE_ROW);
   return (TsView){pva_folds_to_x(timeline->axis.folds, pva_block_from(lane, block.id)),
                   pva_folds_to_x(timeline->axis.folds, pva_block_to(lane, block.id)), top, top + TS_TIMELINE_ROW};
@@ -305,13 +282,15 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   if (timeline->layout->trace->runs->len > 0)
     paint_runs(&row_painter);
   ts_canvas_push_clip(canvas, (TsRect){0, frame->area.y, frame->width, frame->area.height});
-  for (guint nth = ts_timeline_lane_at(timeline, frame->view.y0);
-       nth < timeline->lanes->len && timeline->tops[nth] < frame->view.y1; nth++)
-    paint_lane(&row_painter, nth);
+  for (guint n = ts_timeline_strip_at(timeline, frame->view.y0);
+       n < timeline->strips->len && ts_timeline_strip(timeline, n)->top < frame->view.y1; n++)
+    paint_strip(&row_painter, ts_timeline_strip(timeline, n));
   cairo_restore(canvas->cr);
   ts_paint_time_marks(canvas, frame, &timeline->axis, TRUE);
-  if (timeline->selection.lane != PVA_NONE)
+  if (timeline->selection.lane != PVA_NONE) {
     paint_selection(timeline, canvas, frame);
+    ts_paint_flows(timeline, canvas, frame);
+  }
   paint_scroll_position(painter, canvas, frame);
   if (timeline->layout->n_left_out > 0)
     paint_omission(timeline->layout->n_left_out, canvas, frame);
@@ -340,23 +319,16 @@ static void paint_minimap(TsPainter *painter, TsCanvas *canvas, const TsFrame *f
   ts_paint_time_marks(canvas, frame, &timeline->axis, FALSE);
 }
 
-void ts_timeline_arrange(TsTimeline *timeline) {
-  timeline->tops[0] = TS_TIMELINE_LANE_GAP / 2;
-  for (guint nth = 0; nth < timeline->lanes->len; nth++) {
-    guint index = g_array_index(timeline->lanes, guint, nth);
-    guint n_rows = timeline->is_collapsed[index] ? 1 : MAX(timeline->layout->lanes[index].rows->len, 1);
-    timeline->tops[nth + 1] = timeline->tops[nth] + n_rows * TS_TIMELINE_ROW + TS_TIMELINE_LANE_GAP;
-  }
-  timeline->base.extent = (TsView){0, pva_folds_to_x(timeline->axis.folds, timeline->layout->trace->duration), 0,
-                                   timeline->tops[timeline->lanes->len]};
-}
-
 static void clear(TsPainter *painter) {
   TsTimeline *timeline = (TsTimeline *)painter;
   pva_matches_unref(timeline->matches);
   pva_trace_layout_unref(timeline->layout);
   g_array_unref(timeline->lanes);
   g_free(timeline->is_collapsed);
+  g_free(timeline->is_pinned);
+  g_free(timeline->is_folded);
+  g_array_unref(timeline->strips);
+  g_array_unref(timeline->arrows);
   g_free(timeline->tops);
 }
 
@@ -388,16 +360,23 @@ TsTimeline *ts_timeline_new(const PvaScene *scene) {
   timeline->selection = PVA_NO_BLOCK;
   timeline->selected_run = PVA_NONE;
   timeline->is_collapsed = g_new0(guint8, layout->trace->lanes->len + 1);
+  timeline->is_pinned = g_new0(guint8, layout->trace->lanes->len + 1);
+  timeline->is_folded = g_new0(guint8, layout->trace->tracks->len + 1);
+  timeline->strips = g_array_new(FALSE, FALSE, sizeof(TsStrip));
   timeline->tops = g_new(double, lanes->len + 1);
+  timeline->arrows = g_array_new(FALSE, FALSE, sizeof(TsArrow));
+  timeline->arrows_of = PVA_NO_BLOCK;
+  ts_timeline_arrange(timeline);
   double left = TS_LANE_MARGIN;
-  for (guint i = 0; !layout->trace->has_tiles && i < lanes->len; i++)
-    left = CLAMP(strlen(pva_trace_lane(layout->trace, g_array_index(lanes, guint, i))->title) * 0.58 + 2, left,
+  for (guint i = 0; !layout->trace->has_tiles && i < timeline->strips->len; i++) {
+    const TsStrip *strip = ts_timeline_strip(timeline, i);
+    left = CLAMP(strlen(ts_strip_name(timeline, strip)) * 0.58 + 2 + strip->depth * TS_TIMELINE_INDENT, left,
                  2 * TS_LANE_MARGIN);
+  }
   timeline->base.margins = (TsMargins){
       left, TS_TIME_AXIS_MARGIN + (layout->trace->runs->len ? TS_TIMELINE_ROW + 0.3 : 0), TS_TRACE_RIGHT_MARGIN, 0};
   timeline->base.y_mode = TS_Y_SCROLL;
   timeline->base.min_x_span = 8;
   ts_add_step_legend(&timeline->base, layout->inks);
-  ts_timeline_arrange(timeline);
   return timeline;
 }

@@ -32,21 +32,42 @@ static guint32 *add_runs(const XlaExecution *execution) {
   return steps;
 }
 
+/* The operation and the shape, as far as they are stated. XLA has several words for an operation that is not. */
+static guint32 find_owner(PvaEventLog *log, const PvaLogEvent *event) {
+  const char *operation = pva_log_text(log, pva_log_text_id(log, event, pva_log_key(log, "tf_op")));
+  const char *shape = pva_log_text(log, pva_log_text_id(log, event, pva_log_key(log, "shape")));
+  gboolean is_named = !g_strv_contains((const char *[]){"", "dummy", "(null)", NULL}, operation);
+  g_autofree char *owner = g_strconcat(is_named ? operation : "", " ", g_str_equal(shape, "(null)") ? "" : shape, NULL);
+  return pva_strings_add(log->trace->strings, g_strstrip(owner));
+}
+
+static gint64 find_fragmentation(const PvaEventLog *log, const PvaLogEvent *event) {
+  PvaArgument argument =
+      pva_arguments_find(&log->trace->arguments, event->arguments, pva_log_key(log, "fragmentation"));
+  g_autofree char *text = pva_argument_text(log->trace->strings, argument);
+  double share = g_ascii_strtod(text, NULL);
+  return *text && share >= 0 && share <= 1 ? (gint64)(share * PVA_RATIO_ONE + 0.5) : PVA_MISSING;
+}
+
 /* A GPU's allocator has a name such as "GPU_0_bfc", and a TPU's the device's ordinal. */
-static void add_allocation(PvaEventLog *log, const PvaLogEvent *event) {
+static void add_allocation(PvaEventLog *log, const PvaLogEvent *event, gboolean hands_out) {
   const char *name = pva_log_text(log, pva_log_text_id(log, event, pva_log_key(log, "allocator_name")));
-  gint64 bytes = pva_log_number(log, event, pva_log_key(log, "bytes_allocated"));
-  gint64 peak = pva_log_number(log, event, pva_log_key(log, "peak_bytes_in_use"));
   gint64 ordinal = pva_log_number(log, event, pva_log_key(log, "index_on_host"));
   if (g_str_has_prefix(name, "GPU_") && g_ascii_isdigit(name[strlen("GPU_")]))
     ordinal = g_ascii_strtoll(name + strlen("GPU_"), NULL, 10);
-  if (!pva_is_plausible(bytes) || (!*name && ordinal < 0))
+  if (!*name && ordinal < 0)
     return;
   g_autofree char *numbered = *name ? NULL : g_strdup_printf("TPU_%u", (guint)ordinal);
-  PvaCounter *counter = pva_log_add_sample(log, pva_log_thread(log, event->thread)->process, *name ? name : numbered,
-                                           PVA_UNIT_BYTES, (PvaSample){event->from, (double)bytes});
-  counter->peak = pva_is_plausible(peak) ? MAX(counter->peak, (double)peak) : counter->peak;
-  counter->device = ordinal >= 0 && ordinal <= G_MAXUINT16 ? ordinal : PVA_NONE;
+  PvaLogAllocation change = {
+      .in_use = pva_log_number(log, event, pva_log_key(log, "bytes_allocated")),
+      .bytes = hands_out ? pva_log_number(log, event, pva_log_key(log, "allocation_bytes")) : 0,
+      .address = pva_log_number(log, event, pva_log_key(log, "addr")),
+      .stated_peak = pva_log_number(log, event, pva_log_key(log, "peak_bytes_in_use")),
+      .fragmentation = find_fragmentation(log, event),
+      .ordinal = ordinal >= 0 && ordinal <= G_MAXUINT16 ? ordinal : PVA_NONE,
+      .owner = hands_out ? find_owner(log, event) : 0,
+  };
+  pva_log_add_allocation(log, event, *name ? name : numbered, change);
 }
 
 static void read_host_events(const XlaExecution *execution, const guint32 *steps) {
@@ -57,7 +78,7 @@ static void read_host_events(const XlaExecution *execution, const guint32 *steps
   for (guint32 id = 0; id < log->events->len; id++) {
     const PvaLogEvent *event = pva_log_event(log, id);
     if (event->name == allocation || event->name == deallocation)
-      add_allocation(log, event);
+      add_allocation(log, event, event->name == allocation);
     else if (step_key != PVA_NONE && xla_operation(execution, id)->role == XLA_ROLE_HOST &&
              pva_log_number(log, event, step_key) != PVA_MISSING)
       pva_log_add_iteration(log, id, steps[id]);
