@@ -96,6 +96,15 @@ static void test_kernels_and_operators_agree_with_tracelens(void) {
   assert_contains(text(row, "launch"), "grid:[");
 }
 
+/* TraceLens gives the H100's flash attention 37.408 µs. */
+static void test_a_change_is_divided_among_operators(void) {
+  if (!test_sample("pytorch/h100-bert"))
+    return;
+  json_object *root = test_cli_json("diff", test_sample("pytorch/h100-bert"), test_sample("pytorch/mi300-bert"), NULL);
+  g_assert_cmpint(test_json_number(find_row(root, "changes", "aten::_flash_attention_forward"), "/a"), ==, 37408);
+  assert_contains(text(find_row(root, "options", "device"), "b"), "MI300X");
+}
+
 static void test_operators_on_the_cpu_agree_with_pytorch(void) {
   const char *sample = test_sample("pytorch/cpu-transformer");
   if (!sample)
@@ -163,5 +172,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/roofline/operators-on-the-cpu-agree-with-pytorch", test_operators_on_the_cpu_agree_with_pytorch);
   g_test_add_func("/roofline/a-module-has-only-its-own-kernels", test_a_module_has_only_its_own_kernels);
   g_test_add_func("/roofline/a-step-may-grow-within-its-spread", test_a_step_may_grow_within_its_spread);
+  g_test_add_func("/roofline/a-change-is-divided-among-operators", test_a_change_is_divided_among_operators);
   return g_test_run();
 }

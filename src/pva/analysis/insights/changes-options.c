@@ -49,6 +49,8 @@ static void add_report(GTree *settings, guint side, PvaReport *report, PvaReport
   const GArray *others = pva_report_overview(other)->options;
   gboolean has_tiles = pva_report_has(report, PVA_HAS_TILES);
   add(settings, side, KIND_TARGET, "architecture", overview->target.architecture);
+  if (g_strcmp0(overview->target.device.name, overview->target.architecture) != 0)
+    add(settings, side, KIND_TARGET, "device", overview->target.device.name);
   add(settings, side, KIND_TARGET, "compiler_version", overview->compiler_version);
   add_number(settings, side, overview->target.device.kind == PVA_DEVICE_IPU ? "ipus" : "devices",
              overview->target.n_devices);

@@ -3,6 +3,7 @@
  * its slowest tile is the first to be done with the data, and mostly waits for the others. */
 #include "pva/analysis/insights/change-list.h"
 #include "pva/analysis/insights/time-verdict.h"
+#include "pva/analysis/operations/operations.h"
 #include "pva/model/debug/describe.h"
 #include "pva/model/programs.h"
 #include "pva/model/trace/measured.h"
@@ -66,7 +67,27 @@ static void add_steps(PvaChangeList *list, guint side, const PvaTrace *trace) {
   }
 }
 
+/* For profiles without a module. Returns FALSE, and adds nothing, unless both are. */
+static gboolean add_operators(PvaChangeList *list) {
+  const PvaOperations *sides[2];
+  for (guint side = 0; side < 2; side++) {
+    g_autoptr(PvaReport) report = pva_report_ref(list->reports[side]);
+    if (!pva_report_choose_run(&report, list->runs[side] ? list->runs[side]->id : PVA_WHOLE_TRACE, NULL) ||
+        !(sides[side] = pva_report_operations(report, "operator", NULL)))
+      return FALSE;
+  }
+  for (guint side = 0; side < 2; side++)
+    for (guint32 i = 0; i < sides[side]->n_operations; i++) {
+      const PvaOperation *operation = &sides[side]->operations[i];
+      pva_change_list_add(list, side, PVA_ENTRY_OPERATION, operation->name, operation->cost.time,
+                          pva_operation_link(operation), 0);
+    }
+  return TRUE;
+}
+
 void pva_change_list_add_run(PvaChangeList *list) {
+  if (!pva_report_has(list->reports[0], PVA_HAS_PROGRAMS) && add_operators(list))
+    return;
   const PvaTrace *traces[] = {pva_report_trace(list->reports[0], NULL), pva_report_trace(list->reports[1], NULL)};
   for (guint side = 0; traces[0] && traces[1] && side < 2; side++)
     add_steps(list, side, traces[side]);
