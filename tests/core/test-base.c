@@ -89,7 +89,11 @@ static void test_text_files_become_utf8(void) {
   g_autofree char *mended = pva_text_read(test_write(test_folder(), "a", "caf\xe9!", -1), &length, NULL);
   g_assert_cmpstr(mended, ==, "caf\uFFFD!");
   g_autoptr(GError) error = NULL;
-  g_assert_null(pva_text_read(test_write(test_folder(), "a", "\xff\xfe" "x\0y", 5), &length, &error));
+  g_assert_null(pva_text_read(test_write(test_folder(), "a",
+                                         "\xff\xfe"
+                                         "x\0y",
+                                         5),
+                              &length, &error));
   assert_contains(error->message, "UTF-16");
 }
 
@@ -101,6 +105,11 @@ static void test_json_may_nest_up_to_the_limit(void) {
     g_autoptr(json_object) value = pva_json_read(test_write(test_folder(), "a.json", text, -1), &error);
     g_assert_true(depth < 1000 ? value != NULL : g_error_matches(error, PVA_ERROR, PVA_ERROR_LIMIT));
   }
+}
+
+static void test_pythons_numbers_stay_valid_json(void) {
+  g_autoptr(json_object) value = pva_json_read(test_write(test_folder(), "a.json", "[NaN,-Infinity,1.5]", -1), NULL);
+  g_assert_cmpstr(json_object_to_json_string_ext(value, JSON_C_TO_STRING_PLAIN), ==, "[\"NaN\",\"-Infinity\",1.5]");
 }
 
 static void test_blobs_decode_to_exactly_their_count(void) {
@@ -170,6 +179,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/base/missing-is-not-zero-and-sums-saturate", test_missing_is_not_zero_and_sums_saturate);
   g_test_add_func("/base/pool-interns-and-repairs", test_pool_interns_and_repairs);
   g_test_add_func("/base/text-files-become-utf8", test_text_files_become_utf8);
+  g_test_add_func("/base/pythons-numbers-stay-valid-json", test_pythons_numbers_stay_valid_json);
   g_test_add_func("/base/json-may-nest-up-to-the-limit", test_json_may_nest_up_to_the_limit);
   g_test_add_func("/base/blobs-decode-to-exactly-their-count", test_blobs_decode_to_exactly_their_count);
   g_test_add_func("/base/id-differences-are-summed", test_id_differences_are_summed);

@@ -1,5 +1,6 @@
 /* Profiles without a dump. The samples' figures are those of TraceLens, of PyTorch, or of a separate reading. */
 #include "../xla/dumps.h"
+#include "pva/analysis/insights/changes.h"
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/trace/allocators.h"
 #include "pva/io/json-file.h"
@@ -107,13 +108,51 @@ static void test_verdicts(void) {
   static const char *const verdicts[][2] = {
       {"jax/train-10-steps", "the host is in load_batch"}, {"xla/tensorflow-cnn", "waits for the input pipeline"},
       {"pytorch/h100-bert", "launches do not keep up"},    {"pytorch/h100-bert", "idle for 92.1%"},
-      {"jax/shard", "The others wait for device 0"},
+      {"jax/shard", "while the others wait for device 0"}, {"gpu/v100-tensorflow", "A step takes 21.3 ms"},
   };
   for (guint i = 0; i < G_N_ELEMENTS(verdicts) && test_sample(verdicts[i][0]); i++) {
     const char *text = verdict_of(test_open(test_sample(verdicts[i][0])));
     assert_contains(text, verdicts[i][1]);
     g_assert_null(strstr(text, "psum"));
   }
+}
+
+/* Runs of XLA that each take `length` µs, and start `period` µs apart. */
+static PvaReport *open_runs(guint n_runs, guint length, guint period) {
+  g_autoptr(GString) text = g_string_new(
+      "{\"traceEvents\":[{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"/host:CPU\"}}");
+  for (guint i = 0; i < n_runs; i++)
+    g_string_append_printf(text,
+                           ",{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"dot\",\"ts\":%u,\"dur\":%u,"
+                           "\"args\":{\"hlo_module\":\"f\",\"hlo_op\":\"dot\",\"run_id\":\"%u\"}}",
+                           10 + i * period, length, i + 1);
+  return test_open(test_write(test_folder(), "A.Trace.JSON", g_string_append(text, "]}")->str, -1));
+}
+
+static void assert_change(PvaReport *a, PvaReport *b, const char *headline) {
+  g_autoptr(PvaChanges) changes = pva_changes_new(a, b, NULL, NULL);
+  assert_contains(changes->overall.headline, headline);
+}
+
+static void test_changes(void) {
+  assert_change(open_runs(5, 100, 110), open_runs(5, 100, 400), "steps take longer, though its runs do not");
+  assert_change(open_runs(5, 100, 400), open_runs(5, 200, 400), "runs slower");
+  assert_change(open_runs(1, 100, 0), open_runs(1, 200, 0), "cannot tell which is faster");
+  assert_change(open_runs(1, 100, 0), open_runs(1, 400, 0), "runs slower");
+  assert_contains(verdict_of(open_runs(5, 100, 400)), "and the device is idle for 75.0% of its time");
+}
+
+static void test_capacity(void) {
+  const char *folder = test_sample("tpu/v6e-offload");
+  if (folder)
+    g_assert_cmpint(pva_target_bytes_per_tile(pva_report_target(test_open(folder))), ==, 33550237696);
+}
+
+static void test_cut_gzip(void) {
+  const char *path = test_sample("pytorch/h100-bert/trace.json.gz");
+  if (path)
+    g_assert_true(test_has_warning(test_open(test_write(test_folder(), "a.json.gz", dump_read(path, NULL), 60000)),
+                                   "is cut off"));
 }
 
 static void test_modules(void) {
@@ -248,6 +287,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/trace/profiles/time-divides-as-tracelens-has-it", test_tracelens);
   g_test_add_func("/trace/profiles/kernels-belong-to-their-operators", test_operators);
   g_test_add_func("/trace/profiles/verdicts-name-the-bottleneck", test_verdicts);
+  g_test_add_func("/trace/profiles/a-change-counts-steps-and-allows-for-noise", test_changes);
+  g_test_add_func("/trace/profiles/a-tpus-capacity-comes-from-its-allocator", test_capacity);
+  g_test_add_func("/trace/profiles/an-unfinished-gzip-stream-gives-what-is-whole", test_cut_gzip);
   g_test_add_func("/trace/profiles/each-compilation-has-its-own-runs", test_modules);
   g_test_add_func("/trace/profiles/the-json-alone-agrees-with-the-protobuf", test_json_copy);
   g_test_add_func("/trace/profiles/the-peak-is-divided-among-what-is-live", test_allocations);

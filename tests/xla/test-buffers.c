@@ -139,8 +139,10 @@ static void test_loop_variables(void) {
   g_assert_cmpstr(pva_debug_shape(debug, context), ==, "[12,1024,256]");
   g_assert_cmpstr(pva_debug_scope(debug, context), ==, "while/body/Mlp");
   g_assert_cmpstr(pva_debug_source(debug, context, &buffer), ==, "small.py:15");
-  /* The stacks are 75 MiB, and are halved under each of their names. */
-  g_assert_cmpint(pva_advice_nth(pva_report_advice(report, NULL), 0)->saving, >=, 75 << 19);
+  /* The CPU would convert 16 bits back. */
+  const PvaAdviceList *advice = pva_report_advice(report, NULL);
+  for (guint n = 0; n < advice->items->len; n++)
+    g_assert_cmpint(pva_advice_nth(advice, n)->kind, !=, PVA_ADVICE_HALVE);
 }
 
 static void test_argument_names(void) {

@@ -32,6 +32,7 @@ typedef struct {
   PvaStrings *targets;
   GConverter *gzip_check;
   gboolean is_in_gzip_stream;
+  gboolean has_read_all;
   GError *error; /* the first failure */
   guint8 input[INPUT_BYTES];
   guint8 output[OUTPUT_BYTES];
@@ -104,6 +105,7 @@ static la_ssize_t read_input(struct archive *reader, void *data, const void **bu
       !check_size(self, archive_filter_count(reader) > 1 ? archive_filter_bytes(reader, 0) : 0, self->bytes_read))
     return -1;
   gssize got = pva_file_read(self->file, self->position, self->input, INPUT_BYTES, &self->error);
+  self->has_read_all = got == 0;
   if (got < 0 || (self->gzip_check && !check_gzip(self, self->input, got)))
     return -1;
   self->position += got;
@@ -247,6 +249,15 @@ static void read_entries(Extraction *self, PvaPacking packing) {
   archive_read_free(reader);
 }
 
+/* A profiler that is killed leaves its gzip stream unfinished. Such a file's reader can tell that it is cut off, and
+ * can use what came before. */
+static gboolean is_cut_profile(const Extraction *self) {
+  g_autofree char *name = pva_path_plain_name(pva_file_name(self->file));
+  return g_error_matches(self->error, PVA_ERROR, PVA_ERROR_DAMAGED) && self->is_in_gzip_stream && self->has_read_all &&
+         self->contents->bytes > 0 && member_at(self, 0)->status.kind == PVA_FILE_REGULAR &&
+         (g_str_has_suffix(name, ".json") || g_str_has_suffix(name, ".xplane.pb"));
+}
+
 gboolean pva_extract(PvaFile *file, gint64 outer_bytes, int fd, PvaContents *contents, GError **error) {
   PvaPacking packing = pva_packing_of(file);
   g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
@@ -265,6 +276,10 @@ gboolean pva_extract(PvaFile *file, gint64 outer_bytes, int fd, PvaContents *con
   g_clear_pointer(&utf8, freelocale);
 
   resolve_links(self);
+  if (is_cut_profile(self)) {
+    member_at(self, 0)->status.bytes = contents->bytes;
+    g_clear_error(&self->error);
+  }
   g_autoptr(GError) failure = self->error;
   if (!pva_file_check(file, error))
     return FALSE;

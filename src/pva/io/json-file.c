@@ -1,7 +1,23 @@
 #include "pva/io/json-file.h"
 
+#include <json_visit.h>
+#include <math.h>
+
 #include "pva/io/file.h"
 #include "pva/io/text-file.h"
+
+/* Python writes NaN and Infinity, which JSON lacks, so they are passed on as texts. */
+static int quote_if_not_finite(json_object *value, int flags, json_object *parent, const char *key, size_t *index,
+                               void *data) { /* NOLINT(readability-non-const-parameter) */
+  double number = json_object_is_type(value, json_type_double) ? json_object_get_double(value) : 0;
+  if (!isfinite(number))
+    json_object_set_serializer(value, json_object_userdata_to_json_string,
+                               strdup(isnan(number) ? "\"NaN\""
+                                      : number > 0  ? "\"Infinity\""
+                                                    : "\"-Infinity\""),
+                               json_object_free_userdata);
+  return JSON_C_VISIT_RETURN_CONTINUE;
+}
 
 json_object *pva_json_read(const char *path, GError **error) {
   g_autoptr(PvaFile) file = pva_file_open(path, error);
@@ -18,8 +34,10 @@ json_object *pva_json_read(const char *path, GError **error) {
   enum json_tokener_error problem = json_tokener_get_error(tokener);
   gsize end = MIN(json_tokener_get_parse_end(tokener), length);
   json_tokener_free(tokener);
-  if (problem == json_tokener_success && !text[end + strspn(text + end, " \t\r\n\x1a")])
+  if (problem == json_tokener_success && !text[end + strspn(text + end, " \t\r\n\x1a")]) {
+    json_c_visit(value, 0, quote_if_not_finite, NULL);
     return g_steal_pointer(&value);
+  }
   guint line;
   guint column;
   pva_text_locate(text, end, &line, &column);

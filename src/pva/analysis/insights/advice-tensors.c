@@ -241,6 +241,8 @@ void pva_advise_on_tensors(const PvaAdviser *adviser) {
   for (guint i = 0; i < MIN(candidates->len, MAX_SPREAD_CANDIDATES); i++)
     advise_spreading(adviser, g_array_index(candidates, guint32, i));
   advise_on_padding(adviser, candidates);
-  advise_halving(adviser, candidates);
+  /* XLA computes in 32 bits on the CPU, so it converts such a tensor back and needs more than before. */
+  if (pva_report_target(adviser->report)->device.kind != PVA_DEVICE_CPU)
+    advise_halving(adviser, candidates);
   advise_on_lifetimes(adviser, candidates);
 }

@@ -62,7 +62,7 @@ static int best_first(gconstpointer first, gconstpointer second) {
 
 static char *write_note(const PvaAdviser *adviser) {
   if (adviser->list->items->len == 0)
-    return g_strdup(_("Nothing in this report points to a saving worth making."));
+    return g_strdup(_("Tilescope has no change to suggest. The tables show what is live at the peak."));
   g_autoptr(GString) note = g_string_new(NULL);
   if (!pva_report_has(adviser->report, PVA_HAS_TILES))
     g_string_append(note, _("These are estimates, each for that change alone, with the peak worked out again."));
@@ -75,7 +75,8 @@ static char *write_note(const PvaAdviser *adviser) {
   for (guint i = 0; is_for_cpu && i < adviser->list->items->len; i++) {
     if (pva_advice_nth(adviser->list, i)->kind == PVA_ADVICE_RECOMPUTE) {
       g_string_append_printf(note, " %s",
-                             _("This dump is for the CPU, whose compiler may undo recomputation and so save nothing."));
+                             _("The CPU’s compiler undoes recomputation, unless XLA_FLAGS has "
+                               "--xla_disable_hlo_passes=cse_barrier_expander."));
       break;
     }
   }

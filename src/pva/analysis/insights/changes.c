@@ -1,11 +1,14 @@
 #include "pva/analysis/insights/change-list.h"
+#include "pva/analysis/trace/iterations.h"
 #include "pva/model/memory.h"
 
 #define N_OPTIONS_NAMED 3
 #define MAX_VALUE_LENGTH 60
-/* By the clock, two runs of one program can differ by the first; and by the second where the runs' times overlap. */
+/* By the clock, two runs of one program can differ by this share of the longer: always, where the runs' times overlap,
+ * and where each report has a single run, which often takes twice as long as the next. */
 #define CLOCK_NOISE_PERCENT 5
 #define OVERLAP_NOISE_PERCENT 33
+#define SINGLE_NOISE_PERCENT 67
 
 /* Texts are marked with N_(). The first two take an amount and a percentage. */
 typedef struct {
@@ -100,6 +103,11 @@ static gboolean is_within(const PvaRunSpan *run, const PvaRunGroup *group) {
   return pva_run_time(run) >= pva_run_time(group->shortest) && pva_run_time(run) <= pva_run_time(group->longest);
 }
 
+static gboolean lacks_spread(const PvaChanges *changes, PvaReport *const *reports) {
+  return !pva_unit_is_repeatable(changes->accounts[PVA_ACCOUNT_RUN].story.unit) &&
+         group_of(changes, reports, 0)->n_runs == 1 && group_of(changes, reports, 1)->n_runs == 1;
+}
+
 /* Whether runs of one report differ as much as the two that are compared. */
 static gboolean is_noise(const PvaChanges *changes, PvaReport *const *reports) {
   const PvaAccount *account = &changes->accounts[PVA_ACCOUNT_RUN];
@@ -107,9 +115,11 @@ static gboolean is_noise(const PvaChanges *changes, PvaReport *const *reports) {
   const PvaRunGroup *b = group_of(changes, reports, 1);
   gboolean do_overlap = MAX(pva_run_time(a->shortest), pva_run_time(b->shortest)) <=
                         MIN(pva_run_time(a->longest), pva_run_time(b->longest));
+  int percent = do_overlap ? OVERLAP_NOISE_PERCENT : CLOCK_NOISE_PERCENT;
+  if (lacks_spread(changes, reports))
+    percent = SINGLE_NOISE_PERCENT;
   if (!pva_unit_is_repeatable(account->story.unit) &&
-      pva_ratio(ABS(account->delta), MAX(account->a, account->b)) <
-          pva_ratio(do_overlap ? OVERLAP_NOISE_PERCENT : CLOCK_NOISE_PERCENT, 100))
+      pva_ratio(ABS(account->delta), MAX(account->a, account->b)) < pva_ratio(percent, 100))
     return TRUE;
   if (changes->runs[0] != a->typical || changes->runs[1] != b->typical)
     return FALSE;
@@ -167,10 +177,14 @@ static void settle(PvaChanges *changes, PvaAccountKind kind, PvaReport *const *r
       story->tone = account->delta > 0 ? PVA_TONE_BAD : PVA_TONE_GOOD;
     g_autofree char *percent =
         g_strconcat(account->delta > 0 ? "+" : "−", PVA_PERCENT(ABS(account->delta), account->a), NULL);
-    story->headline = is_alike
-                          ? pva_story_text(story, _("A run differs by %s, which is no more than runs vary"), percent)
-                          : pva_story_text(story, _(account->delta > 0 ? wording->more : wording->less),
-                                           pva_amount(story->unit, ABS(account->delta)).text, percent);
+    story->headline =
+        is_alike ? pva_story_text(story,
+                                  lacks_spread(changes, reports)
+                                      ? _("A run differs by %s, but one run of each cannot tell which is faster")
+                                      : _("A run differs by %s, which is no more than runs vary"),
+                                  percent)
+                 : pva_story_text(story, _(account->delta > 0 ? wording->more : wording->less),
+                                  pva_amount(story->unit, ABS(account->delta)).text, percent);
   }
   story->caption = _("What accounts for it");
   story->is_change = TRUE;
@@ -249,6 +263,26 @@ static void describe_waiting(PvaStory *story, const PvaAccount *time) {
                     "between any two runs."));
 }
 
+/* A step also holds what the host does between runs. Returns 1 or -1 if B's is clearly longer or shorter than A's. */
+static int describe_steps(PvaStory *story, PvaReport *const *reports) {
+  PvaTypicalIteration steps[2];
+  for (guint side = 0; side < 2; side++)
+    if (!pva_find_typical_iteration(reports[side], &steps[side]) || steps[side].n_counted < 2)
+      return 0;
+  gint64 a = steps[0].typical.to - steps[0].typical.from;
+  gint64 b = steps[1].typical.to - steps[1].typical.from;
+  if ((steps[1].shortest <= steps[0].longest && steps[0].shortest <= steps[1].longest &&
+       ABS(b - a) < MAX(a, b) / 100 * SINGLE_NOISE_PERCENT) ||
+      ABS(b - a) < MAX(a, b) / 100 * OVERLAP_NOISE_PERCENT)
+    return 0;
+  pva_story_say(story, PVA_NO_LINK,
+                _("A step takes %s in A and %s in B. The device is idle for %s of it in A, and for %s in B."),
+                pva_short(PVA_UNIT_NANOSECONDS, a).text, pva_short(PVA_UNIT_NANOSECONDS, b).text,
+                pva_short(PVA_UNIT_NANOSECONDS, steps[0].split.idle).text,
+                pva_short(PVA_UNIT_NANOSECONDS, steps[1].split.idle).text);
+  return PVA_COMPARE(b, a);
+}
+
 static void describe_overall(PvaChanges *changes, PvaReport *const *reports) {
   static const char *const headlines[3][3] = {
       {N_("B needs less memory and runs faster"), N_("B needs less memory"),
@@ -277,8 +311,17 @@ static void describe_overall(PvaChanges *changes, PvaReport *const *reports) {
   int memory = direction(&accounts[PVA_ACCOUNT_WORST_TILE]);
   memory = memory ? memory : direction(&accounts[PVA_ACCOUNT_MEMORY]);
   int time = direction(&accounts[changes->time]);
+  gboolean is_by_clock = changes->runs[0] && !pva_unit_is_repeatable(accounts[PVA_ACCOUNT_RUN].story.unit);
+  int step = is_by_clock ? describe_steps(story, reports) : 0;
   if (n_compared == 0) {
     story->headline = _("These reports have no figures in common");
+  } else if (memory == 0 && time == 0 && step != 0) {
+    story->headline = step > 0 ? _("B’s steps take longer, though its runs do not")
+                               : _("B’s steps are shorter, though its runs are not");
+    story->tone = step > 0 ? PVA_TONE_BAD : PVA_TONE_GOOD;
+  } else if (is_by_clock && memory == 0 && time == 0 && accounts[PVA_ACCOUNT_RUN].delta != 0 &&
+             (accounts[PVA_ACCOUNT_MEMORY].delta == PVA_MISSING || lacks_spread(changes, reports))) {
+    story->headline = pva_story_text(story, "%s", accounts[PVA_ACCOUNT_RUN].story.headline);
   } else if (changes->runs[0] && memory == 0 && time == 0 && accounts[PVA_ACCOUNT_MEMORY].delta == 0 &&
              (accounts[PVA_ACCOUNT_RUN].delta != 0 || accounts[PVA_ACCOUNT_TRACE].delta != 0)) {
     story->headline = _("B needs as much memory, and runs no faster or slower");

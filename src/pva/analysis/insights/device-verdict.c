@@ -6,6 +6,8 @@
 /* Less idle time than this share needs no explanation, and less waiting than this share of the busy time no word. */
 #define IDLE_DIVISOR 10
 #define WAITING_DIVISOR 20
+/* More waiting for one device than this share of the busy time belongs in the headline. */
+#define BOTTLENECK_DIVISOR 4
 
 #define TIME(nanoseconds) (pva_short(PVA_UNIT_NANOSECONDS, nanoseconds).text)
 
@@ -29,6 +31,20 @@ static void write_headline(PvaStory *story, const PvaTypicalIteration *iteration
     most = parts[i].time > parts[most].time ? i : most;
   gint64 time = iteration->typical.to - iteration->typical.from;
   story->headline = pva_story_text(story, parts[most].headline, TIME(time), PVA_PERCENT(parts[most].time, time));
+}
+
+/* Without marks the headline is a run's time. What else takes most of the device's time is the bottleneck. */
+static void extend_headline(PvaStory *story, const PvaTypicalIteration *iteration) {
+  const PvaTimeSplit *split = &iteration->split;
+  gint64 time = iteration->typical.to - iteration->typical.from;
+  gint64 most = MAX(split->idle, MAX(split->communication, split->copies));
+  if (most > time / 2)
+    story->headline =
+        pva_story_text(story,
+                       most == split->idle     ? _("%s, and the device is idle for %s of its time")
+                       : most == split->copies ? _("%s, and the device spends %s of its time in exposed copies")
+                                               : _("%s, and the device spends %s of its time in exposed communication"),
+                       story->headline, PVA_PERCENT(most, time));
 }
 
 static void say_idle_cause(PvaStory *story, const PvaTrace *trace, const PvaTypicalIteration *iteration) {
@@ -95,8 +111,10 @@ void pva_say_iteration(PvaReport *report, PvaTimeVerdict *verdict) {
             iteration);
   if (iteration->split.idle > (iteration->typical.to - iteration->typical.from) / IDLE_DIVISOR)
     say_idle_cause(story, trace, iteration);
-  if (iteration->source != PVA_ITERATIONS_MARKED)
+  if (iteration->source != PVA_ITERATIONS_MARKED) {
+    extend_headline(story, iteration);
     return;
+  }
   write_headline(story, iteration);
   say_steps(story, trace, iteration);
 }
@@ -116,7 +134,8 @@ static void say_last_device(PvaStory *story, const PvaTrace *trace, const GArray
                 TIME(own), TIME(others / (devices->len - 1)));
 }
 
-gboolean pva_say_collectives(PvaReport *report, PvaStory *story) {
+gboolean pva_say_collectives(PvaReport *report, PvaStory *story, guint32 *slowest) {
+  *slowest = PVA_NONE;
   const GArray *devices = pva_report_device_times(report, NULL);
   if (!devices || devices->len < 2)
     return FALSE;
@@ -134,7 +153,10 @@ gboolean pva_say_collectives(PvaReport *report, PvaStory *story) {
       _("Of the time that the %u devices spend in collectives, %s is waiting for the last of them to arrive."),
       devices->len, PVA_PERCENT(waits.waiting, waits.time));
   /* Clearly more than its share: from three quarters among two devices, down to a half among many. */
-  if (waits.waiting_for_it > waits.waiting / 2 + waits.waiting / 2 / devices->len)
+  gboolean has_last = waits.waiting_for_it > waits.waiting / 2 + waits.waiting / 2 / devices->len;
+  if (has_last && waits.waiting > busy / BOTTLENECK_DIVISOR)
+    *slowest = pva_trace_device_number(trace, waits.last_device);
+  if (has_last)
     say_last_device(story, trace, devices, range, &waits);
   else
     pva_story_say(story, PVA_NO_LINK, _("No single device is usually the last."));

@@ -6,5 +6,6 @@
 
 /* Fills in `iteration`, and adds its findings. Where the program marks its steps, it also writes the headline. */
 void pva_say_iteration(PvaReport *report, PvaTimeVerdict *verdict);
-/* Returns whether the time in collectives is mostly waiting, and says so if that matters. */
-gboolean pva_say_collectives(PvaReport *report, PvaStory *story);
+/* Returns whether the time in collectives is mostly waiting, and says so if that matters. `slowest` gets the number of
+ * the device that holds up the others, or PVA_NONE. */
+gboolean pva_say_collectives(PvaReport *report, PvaStory *story, guint32 *slowest);

@@ -200,11 +200,15 @@ static gboolean is_marked(const PvaTrace *trace, const PvaRunSpan *run) {
 static void say_steps(PvaTimeVerdict *verdict, const Tally *tally) {
   PvaStory *story = &verdict->story;
   const char *length = story->headline = write_length(verdict, tally);
-  gboolean is_waiting = pva_say_collectives(tally->report, story);
+  guint32 slowest;
+  gboolean is_waiting = pva_say_collectives(tally->report, story, &slowest);
   pva_say_iteration(tally->report, verdict);
-  if (verdict->run && story->headline != length && !is_marked(tally->trace, verdict->run))
+  gboolean is_of_step = verdict->iteration.device && verdict->iteration.source == PVA_ITERATIONS_MARKED;
+  if (slowest != PVA_NONE)
+    story->headline = pva_story_text(story, _("%s, while the others wait for device %u"), story->headline, slowest);
+  if (verdict->run && is_of_step && !is_marked(tally->trace, verdict->run))
     pva_story_say(story, PVA_LINK(RUN, verdict->run->id), _("%s."), length);
-  if (story->headline == length || (verdict->run && !is_marked(tally->trace, verdict->run)))
+  if (!is_of_step || (verdict->run && !is_marked(tally->trace, verdict->run)))
     say_spread(story, pva_report_runs(tally->report, NULL), verdict->run);
   story->caption = pva_story_text(
       story, ngettext("Self time on %u lane", "Self time, summed over %u lanes", tally->n_lanes), tally->n_lanes);
@@ -217,7 +221,7 @@ static void say_steps(PvaTimeVerdict *verdict, const Tally *tally) {
   PvaShare first = *pva_story_share(story, 0);
   /* A collective that waits is not the cause. */
   if (!is_waiting || pva_trace_action(tally->trace, tally->by_action[0].action)->kind != PVA_STEP_GLOBAL_EXCHANGE)
-    pva_story_say(story, first.link, _("%s takes the most: %s of the time in which something runs."),
+    pva_story_say(story, first.link, _("%s takes the most: %s of the self time of all steps."),
                   first.origin.scope && !strstr(first.name, first.origin.scope)
                       ? pva_story_text(story, "%s (%s)", first.name, first.origin.scope)
                       : first.name,
@@ -302,7 +306,8 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
     say_kinds(verdict, tally);
   if (trace->has_tiles)
     pva_advise_on_balance(report, verdict);
-  say_apart(&verdict->story, tally, runs, run);
+  if (run || !verdict->iteration.device || verdict->iteration.source != PVA_ITERATIONS_MARKED)
+    say_apart(&verdict->story, tally, runs, run);
   if (trace->note)
     pva_story_say(&verdict->story, PVA_NO_LINK, "%s", trace->note);
   if (!g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))

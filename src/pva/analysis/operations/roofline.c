@@ -74,6 +74,10 @@ static void note_peaks(PvaTable *table, const PvaDevice *device, const PvaRate *
   else if (!pva_rate_bound(all))
     pva_table_set_note(table, _("The device’s peak rate or bandwidth is not known, so there is no roof. State them to "
                                 "get one."));
+  else if (device->shares_instructions)
+    pva_table_set_note(
+        table, _("The roof is %s and %s. Each of two cores does half of an instruction, and all rates are one core’s."),
+        pva_short(PVA_UNIT_FLOP_RATE, device->peak_flops_per_second).text, bandwidth.text);
   else if (pva_device_published_name(device))
     pva_table_set_note(table, _("The roofs are the published rates of the %s, and %s."),
                        pva_device_published_name(device), bandwidth.text);

@@ -20,7 +20,7 @@ PvaTable *pva_allocators_table(PvaReport *report, const PvaQuery *query, GCancel
                     PVA_NUMBER((gint64)counter->peak));
   }
   pva_table_set_note(table, "%s",
-                     table->n_rows ? _("XLA’s allocators state a peak that can date from before the trace.")
+                     table->n_rows ? _("Where an allocator states its own peak, that can date from before the trace.")
                                    : _("The trace has no events of an allocator."));
   return table;
 }

@@ -36,16 +36,22 @@ static gboolean runs_ahead(const PvaTrace *trace, const GArray *devices) {
   return after > during;
 }
 
+/* Each holds one run. The last has no next, so it counts from the end of the one before to its own. */
 static void list_between_runs(const PvaRuns *runs, GArray *list) {
   const PvaRunSpan *before = NULL;
+  PvaIteration last = {0, 0, PVA_NONE};
   for (guint i = 0; i < runs->spans->len; i++) {
     const PvaRunSpan *run = &g_array_index(runs->spans, PvaRunSpan, i);
     if (run->program != pva_runs_group(runs, 0)->typical->program)
       continue;
-    if (before && run->start > before->start)
+    if (before && run->start > before->start) {
       g_array_append_vals(list, &(PvaIteration){before->start, run->start, PVA_NONE}, 1);
+      last = (PvaIteration){before->to, run->to, PVA_NONE};
+    }
     before = run;
   }
+  if (last.to > last.from)
+    g_array_append_val(list, last);
 }
 
 static void choose_typical(GArray *list, PvaTypicalIteration *found) {

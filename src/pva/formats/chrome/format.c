@@ -11,7 +11,8 @@
 /* The start of a file that is named as JSON, or NULL. */
 static char *read_head(const char *path) {
   g_autofree char *name = pva_path_plain_name(path);
-  g_autoptr(PvaFile) file = *name != '.' && g_str_has_suffix(name, ".json") ? pva_file_open(path, NULL) : NULL;
+  g_autofree char *lower = g_ascii_strdown(name, -1);
+  g_autoptr(PvaFile) file = *name != '.' && g_str_has_suffix(lower, ".json") ? pva_file_open(path, NULL) : NULL;
   g_autofree char *head = g_malloc0(HEAD_BYTES + 1);
   return file && pva_file_read(file, 0, head, HEAD_BYTES, NULL) > 0 ? g_steal_pointer(&head) : NULL;
 }

@@ -201,16 +201,34 @@ static guint32 find_action(Builder *builder, guint32 id, guint32 correlation_key
   return *action;
 }
 
-/* A run is a step of the first rank's loop, with all that starts during it. */
+/* By the name of a step, its time on the rank where that is longest. */
+static gint64 *time_steps(const PvaEventLog *log) {
+  gint64 *longest = g_new0(gint64, pva_strings_count(log->trace->strings));
+  for (guint32 id = 0; id < log->events->len; id++) {
+    const PvaLogEvent *event = pva_log_event(log, id);
+    if (event->lane != PVA_NONE && pva_trace_lane(log->trace, event->lane)->device == PVA_NONE)
+      longest[event->name] = MAX(longest[event->name], event->to - event->from);
+  }
+  return longest;
+}
+
+/* A run is a step of the first rank's loop, with all that starts during it. It lasts as long as on the slowest. */
 static void add_runs(PvaEventLog *log) {
   PvaTrace *trace = log->trace;
+  g_autofree gint64 *longest = log->hosts->len > 1 ? time_steps(log) : NULL;
   for (guint32 n = 0, end = 0; n < trace->iterations->len; n++) {
     PvaIteration step = g_array_index(trace->iterations, PvaIteration, n);
     for (end = MAX(end, step.step); end < log->events->len && pva_log_event(log, end)->from < step.to;)
       end++;
     const char *name = pva_log_text(log, pva_log_event(log, step.step)->name);
     pva_runs_append(trace->runs, trace->strings,
-                    (PvaRunSpan){n, name, step.from, step.to, step.from, {step.step, end}});
+                    (PvaRunSpan){n,
+                                 name,
+                                 step.from,
+                                 step.to,
+                                 step.from,
+                                 {step.step, end},
+                                 .device_time = longest ? longest[pva_log_event(log, step.step)->name] : 0});
   }
 }
 

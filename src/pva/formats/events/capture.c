@@ -7,7 +7,8 @@
 
 static gboolean name_ends_in(const char *path, const char *ending) {
   g_autofree char *name = pva_path_plain_name(path);
-  return *name != '.' && g_str_has_suffix(name, ending);
+  g_autofree char *lower = g_ascii_strdown(name, -1);
+  return *name != '.' && g_str_has_suffix(lower, ending);
 }
 
 gboolean pva_names_xplane(const char *path) {

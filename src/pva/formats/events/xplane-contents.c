@@ -75,6 +75,48 @@ static gboolean has_events(ProtoScanner *scanner, ProtoMessage line) {
   return FALSE;
 }
 
+/* The stats of the first event of this kind; empty if there is none. */
+static ProtoMessage find_event(const Plane *plane, guint64 metadata_id) {
+  ProtoMessage lines = plane->message;
+  for (ProtoField line; proto_next(plane->scanner, &lines, &line);)
+    for (ProtoField event; line.number == XPLANE_LINE && proto_next(plane->scanner, &line.inner, &event);)
+      if (event.number == XLINE_EVENT &&
+          proto_find(plane->scanner, event.inner, XEVENT_METADATA_ID).value == metadata_id)
+        return event.inner;
+  return (ProtoMessage){0};
+}
+
+/* A TPU's plane does not say how much memory it has, but each event of its allocator divides all of it in three. */
+static void read_capacity(const Plane *plane, XplaneContents *contents) {
+  static const char *const parts[] = {"bytes_allocated", "bytes_reserved", "bytes_available", NULL};
+  ProtoScanner *scanner = plane->scanner;
+  ProtoMessage fields = plane->message;
+  ProtoMessage event = {0};
+  for (ProtoField field; !event.end && proto_next(scanner, &fields, &field);) {
+    if (field.number != XPLANE_EVENT_METADATA)
+      continue;
+    ProtoMessage metadata = proto_find(scanner, field.inner, XMAP_VALUE).inner;
+    g_autofree char *name = proto_text(scanner, proto_find(scanner, metadata, XMETADATA_NAME).inner);
+    if (g_str_equal(name, "MemoryAllocation"))
+      event = find_event(plane, proto_find(scanner, field.inner, XMAP_KEY).value);
+  }
+  double bytes = 0;
+  guint n_parts = 0;
+  gboolean is_of_tpu = FALSE;
+  for (ProtoField field; proto_next(scanner, &event, &field);) {
+    const char *name =
+        field.number == XEVENT_STAT ? stat_name(plane, proto_find(scanner, field.inner, XSTAT_KEY).value) : "";
+    is_of_tpu |= g_str_equal(name, "index_on_host");
+    if (!g_strv_contains(parts, name))
+      continue;
+    bytes += (double)(proto_find(scanner, field.inner, XSTAT_UNSIGNED).value |
+                      proto_find(scanner, field.inner, XSTAT_INTEGER).value);
+    n_parts++;
+  }
+  if (is_of_tpu && n_parts == G_N_ELEMENTS(parts) - 1 && bytes < 0x1p50 && contents->device_bytes == PVA_MISSING)
+    contents->device_bytes = positive(bytes);
+}
+
 static void read_plane(ProtoScanner *scanner, ProtoMessage message, XplaneContents *contents) {
   g_autoptr(GHashTable) stat_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   Plane plane = {scanner, message, stat_names};
@@ -91,6 +133,8 @@ static void read_plane(ProtoScanner *scanner, ProtoMessage message, XplaneConten
     g_hash_table_insert(stat_names, GUINT_TO_POINTER(proto_find(scanner, field.inner, XMAP_KEY).value),
                         proto_text(scanner, proto_find(scanner, metadata, XMETADATA_NAME).inner));
   }
+  if (g_str_equal(name, "/host:CPU"))
+    read_capacity(&plane, contents);
   while (proto_next(scanner, &plane.message, &field)) {
     if (field.number == XPLANE_STAT)
       read_stat(&plane, field.inner, contents);

@@ -17,7 +17,7 @@ static gboolean fill_target(PvaTarget *target, const XlaDump *dump, GError **err
 }
 
 static void offer_features(PvaOverview *overview, const XlaDump *dump) {
-  const char *how = _("Only a module’s final graph has a buffer assignment. Run with XLA_FLAGS=\"--xla_dump_to=DIR "
+  const char *how = _("No buffer assignment lies beside this graph. Run with XLA_FLAGS=\"--xla_dump_to=DIR "
                       "--xla_dump_hlo_as_text\" and open the folder DIR.");
   overview->features = PVA_HAS_PROGRAMS | PVA_HAS_DEBUG | PVA_HAS_GRAPH | PVA_HAS_FLOPS;
   pva_overview_offer(overview, PVA_HAS_MEMORY, dump->assignment != NULL, how);
@@ -28,7 +28,7 @@ static void offer_features(PvaOverview *overview, const XlaDump *dump) {
                                           "XLA_FLAGS, and keep all the files of the dump together.")
                                       : how);
   pva_overview_offer(overview, PVA_HAS_TRACE, dump->capture != NULL,
-                     _("Only a module’s final graph has a trace. Run the module inside "
+                     _("No trace lies beside this dump. Run the module inside "
                        "jax.profiler.trace(DIR), where DIR is the dump’s folder, and open that folder."));
   overview->runs_need_trace = dump->capture != NULL;
 }

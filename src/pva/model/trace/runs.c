@@ -51,13 +51,13 @@ static gint64 covered_time(const PvaRuns *runs) {
   return time;
 }
 
-static void list_runs(PvaRuns *runs) {
+static void list_runs(PvaRuns *runs, gboolean is_by_host_clock) {
   for (guint i = 0; i < runs->spans->len; i++) {
     const PvaRunSpan *span = span_at(runs, i);
     PvaRun run = {span->id,
                   span->name,
                   .start_epoch_microseconds = PVA_MISSING,
-                  .host_microseconds = pva_run_time(span) / 1000,
+                  .host_microseconds = is_by_host_clock ? pva_run_time(span) / 1000 : PVA_MISSING,
                   .n_programs = PVA_MISSING,
                   .n_steps = span->steps.end - span->steps.first};
     g_array_append_val(runs->listed, run);
@@ -100,7 +100,8 @@ static gpointer load_runs(PvaReport *report, GError **error) {
     return NULL;
   }
   if (pva_report_overview(report)->runs_need_trace)
-    list_runs(runs);
+    list_runs(runs, pva_report_target(report)->device.kind != PVA_DEVICE_GPU &&
+                        pva_report_target(report)->device.kind != PVA_DEVICE_TPU);
   group_runs(runs);
   runs->time = covered_time(runs);
   return runs;

@@ -122,7 +122,11 @@ static guint32 add_action(const XlaExecution *execution, const XlaOperation *ope
       log->trace, operation->kind, path,
       instruction == PVA_NONE ? PVA_NONE : pva_graph_node(execution->join->graph, instruction)->program,
       operation->kind == PVA_STEP_STREAM_COPY ? PVA_STREAM_HOST : 0);
-  pva_trace_name_parts(log->trace, action, *kernel ? kernel : name, name, scope);
+  /* Without a module, as in TensorFlow, the scope ends in the operator that launched the kernel. */
+  gboolean ends_in_operator = operation->module == PVA_NONE && *scope;
+  const char *slash = strrchr(scope, '/');
+  g_autofree char *outer = ends_in_operator ? g_strndup(scope, slash ? slash - scope : 0) : g_strdup(scope);
+  pva_trace_name_parts(log->trace, action, *kernel ? kernel : name, ends_in_operator ? scope : name, outer);
   return action;
 }
 

@@ -85,6 +85,26 @@ static void read_host_events(const XlaExecution *execution, const guint32 *steps
   }
 }
 
+static gboolean is_device_step(const XlaExecution *execution, guint32 id) {
+  return xla_operation(execution, id)->role == XLA_ROLE_SUMMARY &&
+         g_str_equal(pva_log_thread(execution->log, pva_log_event(execution->log, id)->thread)->name, "Steps");
+}
+
+/* TensorFlow's profiler can mark steps on each GPU and not on the host. Those of the GPU with the longest count, since
+ * steps of one name on two GPUs need not be the same step. */
+static void read_device_steps(const XlaExecution *execution, const guint32 *steps) {
+  PvaEventLog *log = execution->log;
+  const PvaLogEvent *longest = NULL;
+  for (guint32 id = 0; id < log->events->len; id++) {
+    const PvaLogEvent *event = pva_log_event(log, id);
+    if (is_device_step(execution, id) && (!longest || event->to - event->from > longest->to - longest->from))
+      longest = event;
+  }
+  for (guint32 id = 0; longest && id < log->events->len; id++)
+    if (pva_log_event(log, id)->thread == longest->thread)
+      pva_log_add_iteration(log, id, steps[id]);
+}
+
 static const char *write_note(const XlaExecution *execution) {
   const PvaEventLog *log = execution->log;
   gboolean has_ends = FALSE;
@@ -122,6 +142,8 @@ static PvaTrace *build(XlaExecution *execution, GError **error) {
   g_autofree guint32 *steps = add_runs(execution);
   pva_log_number_devices(log);
   read_host_events(execution, steps);
+  if (log->trace->iterations->len == 0 && log->trace->device_kind == PVA_DEVICE_GPU)
+    read_device_steps(execution, steps);
   xla_place_events(execution);
   xla_execution_clear(execution);
   return pva_log_finish(log, steps, "correlation_id", error);
