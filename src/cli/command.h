@@ -50,7 +50,7 @@ typedef struct {
 
 extern const TsCommand ts_summary_command, ts_insights_command, ts_memory_command, ts_liveness_command,
     ts_program_command, ts_trace_command, ts_operations_command, ts_verify_command, ts_diff_command, ts_check_command,
-    ts_export_command;
+    ts_export_command, ts_graph_command;
 
 /* Applies --capacity to a report that was just opened. */
 gboolean ts_run_set_capacity(const TsRun *run, PvaReport *report, GError **error);

@@ -17,8 +17,8 @@ enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };
 
 static const TsCommand *const commands[] = {
     &ts_summary_command, &ts_insights_command, &ts_memory_command,     &ts_liveness_command,
-    &ts_program_command, &ts_trace_command,    &ts_operations_command, &ts_verify_command,
-    &ts_diff_command,    &ts_check_command,    &ts_export_command,
+    &ts_program_command, &ts_trace_command,    &ts_operations_command, &ts_graph_command,
+    &ts_verify_command,  &ts_diff_command,     &ts_check_command,      &ts_export_command,
 };
 
 typedef struct {

@@ -28,6 +28,10 @@ static PvaTable *ask_nodes(const PvaQuestion *question, PvaTableFunc unused, GCa
 
 static const TsPageTable tables[] = {{"operations", N_("Operations"), .asker = ask_nodes}, {NULL}};
 
-const TsPage ts_graph_page = {"graph",         {N_("Graph")},      {"graph.md"},
-                              PVA_HAS_DEBUG,   {PVA_LINK_CONTEXT}, .add_charts = add_charts,
+const TsPage ts_graph_page = {"graph",
+                              {N_("Graph")},
+                              {"graph.md"},
+                              PVA_HAS_GRAPH,
+                              {PVA_LINK_TENSOR, PVA_LINK_PROGRAM, PVA_LINK_CONTEXT},
+                              .add_charts = add_charts,
                               .tables = tables};

@@ -63,7 +63,11 @@ static void test_inserted_layer(gconstpointer framework) {
 }
 
 static void test_one_graph(void) {
-  const PvaDiagram *diagram = graph_open(test_synthetic("framework=none"), test_synthetic(""), USUAL);
+  const char *plain = test_synthetic("framework=none");
+  g_assert_cmpint(graph_open(plain, test_synthetic(""), USUAL)->source, ==, PVA_GRAPH_PROGRAMS);
+  plain = test_synthetic("framework=none layers=1");
+  test_sql_run(test_path(plain, "profile.pop"), "DELETE FROM vars_info");
+  const PvaDiagram *diagram = graph_open(plain, test_synthetic(""), USUAL);
   g_assert_cmpuint(diagram->merge->n_sides, ==, 1);
   assert_contains(diagram->note, "Report A has no graph");
   g_assert_cmpuint(pva_diagram_link(diagram, 0, graph_item(diagram, "layer_0") + 2).side, ==, 1);

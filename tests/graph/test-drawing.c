@@ -190,9 +190,11 @@ static void test_poplar(void) {
 
 static void test_no_graph(void) {
   g_autoptr(GError) error = NULL;
-  g_assert_null(pva_diagram_open(graph_question(test_synthetic("framework=none"), NULL), USUAL, &error));
+  const char *folder = test_synthetic("framework=none");
+  test_sql_run(test_path(folder, "profile.pop"), "DELETE FROM vars_info");
+  g_assert_null(pva_diagram_open(graph_question(folder, NULL), USUAL, &error));
   g_assert_error(error, PVA_ERROR, PVA_ERROR_NOT_RECORDED);
-  assert_contains(error->message, "PopART");
+  assert_contains(error->message, "outputLoweredVars");
 }
 
 /* Edges that form cycles, a computation with many callers, one that nothing calls and one that is empty. */
@@ -269,7 +271,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/graph/drawing/a-loop-is-sound-with-any-options", test_loop);
   g_test_add_func("/graph/drawing/a-loop-costs-what-its-body-does", test_loop_costs);
   g_test_add_func("/graph/drawing/each-framework-layer-gives-a-graph", test_poplar);
-  g_test_add_func("/graph/drawing/plain-poplar-says-why-it-has-none", test_no_graph);
+  g_test_add_func("/graph/drawing/a-profile-without-variables-says-why-it-has-none", test_no_graph);
   g_test_add_func("/graph/drawing/odd-graphs-are-sound", test_odd_graphs);
   g_test_add_func("/graph/drawing/the-index-spares-the-debug-information", test_indexed_graph);
   return g_test_run();

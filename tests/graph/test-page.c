@@ -92,7 +92,7 @@ static void test_search_and_links(void) {
   TsWindow *second = test_window(test_synthetic("layers=8 framework=popart"), NULL, "summary");
   test_go(second, "graph", link);
   assert_in_view(second, item);
-  test_choose(second, "Framework layer", "ONNX");
+  test_choose(second, "Source of the graph", "ONNX");
   g_assert_cmpint(shown(second)->diagram->source, ==, PVA_GRAPH_ONNX);
 }
 
@@ -125,7 +125,11 @@ static void test_passes(void) {
 }
 
 static void test_no_graph(void) {
-  g_assert_true(test_shows(test_window(test_synthetic("framework=none"), NULL, "graph"), "describes no graph"));
+  const char *folder = test_synthetic("framework=none");
+  g_assert_cmpint(shown(test_window(folder, NULL, "graph"))->diagram->source, ==, PVA_GRAPH_PROGRAMS);
+  folder = test_synthetic("framework=none layers=1");
+  test_sql_run(test_path(folder, "profile.pop"), "DELETE FROM vars_info");
+  g_assert_true(test_shows(test_window(folder, NULL, "graph"), "outputLoweredVars"));
 }
 
 int main(int argc, char **argv) {

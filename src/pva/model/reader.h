@@ -14,6 +14,8 @@ typedef struct PvaDebug PvaDebug;
 typedef struct PvaTrace PvaTrace;
 typedef struct PvaGraph PvaGraph;
 typedef struct PvaModules PvaModules;
+typedef struct PvaUses PvaUses;
+typedef struct PvaSerialized PvaSerialized;
 struct json_object;
 
 /* A function is called only when the overview lists its feature, and from any thread. */
@@ -32,7 +34,9 @@ typedef struct {
   gboolean (*read_variables)(PvaReport *report, PvaVariables *variables, GError **error);
   /* Appends what the trace's `runs` would hold, where that is quicker than reading the trace. May be NULL. */
   gboolean (*read_runs)(PvaReport *report, GArray *runs, PvaStrings *strings, GError **error);
-  /* These four may be NULL, where the format has no such thing. */
+  /* These may be NULL, where the format has no such thing. */
+  gboolean (*read_uses)(PvaReport *report, PvaUses *uses, GError **error);
+  PvaSerialized *(*load_serialized)(PvaReport *report, GError **error);
   gboolean (*read_figure)(PvaReport *report, PvaFigure figure, guint32 id, PvaPerTile *values, GError **error);
   gboolean (*read_ids)(PvaReport *report, PvaIdList list, guint32 id, GArray *ids, GError **error);
   PvaTable *(*read_transfers)(PvaReport *report, guint32 program, GError **error);

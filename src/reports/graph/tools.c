@@ -281,7 +281,7 @@ static GtkWidget *make_bar(TsGraphPage *page) {
   const char *const nothing[] = {NULL};
   GtkBox *row;
   GtkWidget *bar = ts_toolbar_new(&row);
-  tools->source = add(row, ts_choice_new(_("Framework layer"), nothing, G_CALLBACK(on_graph_chosen), page));
+  tools->source = add(row, ts_choice_new(_("Source of the graph"), nothing, G_CALLBACK(on_graph_chosen), page));
   tools->shading = add(row, ts_choice_new(_("Colour by"), nothing, G_CALLBACK(on_shading_chosen), page));
   add(row, make_expand_menu(page));
   add(row, make_layout_menu(page));

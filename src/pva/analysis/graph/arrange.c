@@ -236,7 +236,6 @@ static void add_lines(Arrangement *a, guint32 id) {
       first->stroke.from.y = area.y;
     if (ends->box[1] == id)
       last->stroke.to.y = area.y + area.height;
-    last->has_head = ends->port[1] == PVA_NONE;
   }
 }
 
@@ -246,6 +245,8 @@ static void add_legs(Arrangement *a, guint32 id) {
     Step step = g_array_index(a->steps, Step, i);
     PvaLeg leg = leg_of(&a->levels[step.level], step.arrow);
     g_array_append_val(a->drawing->legs, leg);
+    if (i + 1 == edge->route.end)
+      pva_drawing_line(a->drawing, pva_leg_line(leg, TRUE))->has_head |= edge->is_directed;
     for (guint part = leg.trunk == PVA_NONE; part < 2; part++) {
       PvaLine *line = pva_drawing_line(a->drawing, part ? leg.branch : leg.trunk);
       line->edge = MIN(line->edge, id);

@@ -1,6 +1,7 @@
 #include "pva/analysis/graph/costs.h"
 
 #include "pva/analysis/operations/operations.h"
+#include "pva/analysis/program/times.h"
 
 static void set_own(gint64 *costs, const PvaNode *node, const PvaOperations *operations) {
   const PvaOperation *operation = pva_operations_find(operations, node->context);
@@ -30,13 +31,39 @@ static guint8 *find_counted(const PvaDiagram *diagram, guint side) {
   return is_counted;
 }
 
+static gint64 *costs_of_node(PvaDiagram *diagram, guint side, guint32 node) {
+  return diagram->sums[diagram->nesting->first_item[diagram->merge->to_whole[side][node]]].costs[side];
+}
+
+/* Where compute sets have no estimates, those of the exchanges alone would pass for the operations'. */
+static void set_step_costs(PvaDiagram *diagram, guint side) {
+  const PvaGraph *graph = diagram->merge->sides[side];
+  const PvaTreeTimes *times = graph->steps->len ? pva_report_tree_times(diagram->reports[side], NULL) : NULL;
+  for (guint i = 0; times && i < graph->steps->len; i++) {
+    PvaNodeStep step = g_array_index(graph->steps, PvaNodeStep, i);
+    const PvaProgramCost *cost = &times->costs->programs[step.program];
+    gint64 *costs = costs_of_node(diagram, side, step.node);
+    costs[PVA_METRIC_TIME] = pva_add(costs[PVA_METRIC_TIME], times->times[step.program].self);
+    costs[PVA_METRIC_FLOPS] = pva_add(costs[PVA_METRIC_FLOPS], pva_multiply(cost->own.flops, cost->passes));
+    costs[PVA_METRIC_CODE] = pva_add(costs[PVA_METRIC_CODE], cost->own.code_bytes);
+    if (!times->costs->lacks_set_estimates)
+      costs[PVA_METRIC_ESTIMATE] = pva_add(costs[PVA_METRIC_ESTIMATE], pva_multiply(cost->own.estimated, cost->passes));
+  }
+  for (guint32 id = 0; id < graph->nodes->len; id++)
+    costs_of_node(diagram, side, id)[PVA_METRIC_MEMORY] = pva_graph_node(graph, id)->output_bytes;
+}
+
 gboolean pva_diagram_add_costs(PvaDiagram *diagram, guint side, GError **error) {
   PvaReport *report = diagram->reports[side];
-  const PvaOperations *operations = pva_report_operations(report, pva_graph_source_layer(diagram->source), NULL);
+  gboolean has_tensors = pva_graph_source_has_tensors(diagram->source);
+  const PvaOperations *operations =
+      has_tensors ? NULL : pva_report_operations(report, pva_graph_source_layer(diagram->source), NULL);
+  if (has_tensors)
+    set_step_costs(diagram, side);
   g_autofree guint8 *is_counted = find_counted(diagram, side);
   g_autofree guint8 *lacks_flops = g_new0(guint8, pva_diagram_count(diagram) + 1);
   for (guint32 id = 1; id < pva_diagram_count(diagram); id++)
-    if (pva_diagram_node(diagram, side, id)) {
+    if (!has_tensors && pva_diagram_node(diagram, side, id)) {
       set_own(diagram->sums[id].costs[side], pva_diagram_node(diagram, side, id), operations);
       lacks_flops[id] =
           operations && operations->workload && diagram->sums[id].costs[side][PVA_METRIC_FLOPS] == PVA_MISSING;

@@ -2,6 +2,7 @@
 #include "pva/analysis/graph/details.h"
 
 enum { NAME, ITEM };
+enum { PRODUCERS, CONSUMERS, UNDIRECTED };
 
 guint32 pva_item_of_row(const PvaTable *table, guint row) {
   gint64 item = pva_table_number(table, row, ITEM);
@@ -32,6 +33,7 @@ typedef struct {
   const PvaDiagram *diagram;
   const char *heading;
   GHashTable *listed;
+  gboolean is_undirected; /* it lists only the ends of such edges */
 } Section;
 
 static PvaTable *new_connections(void) {
@@ -43,7 +45,8 @@ static PvaTable *new_connections(void) {
 
 static void add_end(Section *section, guint side, guint32 item, guint32 edge) {
   const PvaGraph *graph = section->diagram->merge->sides[side];
-  if (item == PVA_NONE || !g_hash_table_add(section->listed, GUINT_TO_POINTER(item)))
+  if (item == PVA_NONE || pva_graph_edge(graph, edge)->is_undirected != section->is_undirected ||
+      !g_hash_table_add(section->listed, GUINT_TO_POINTER(item)))
     return;
   if (g_hash_table_size(section->listed) == 1)
     PVA_TABLE_ADD(section->table, PVA_NO_LINK, 0, PVA_TEXT(section->heading), PVA_NUMBER(PVA_MISSING), PVA_TEXT(""));
@@ -68,14 +71,19 @@ static void add_neighbours(Section *section, guint side, guint32 outer, guint32 
 
 PvaTable *pva_item_connections(const PvaDiagram *diagram, guint32 item) {
   PvaTable *table = new_connections();
-  for (guint is_second = 0; is_second < 2; is_second++) {
+  for (guint part = PRODUCERS; part <= UNDIRECTED; part++) {
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    g_autofree char *heading = g_strdup_printf(is_second ? _("Consumers of %s") : _("Producers for %s"),
+    g_autofree char *heading = g_strdup_printf(part == CONSUMERS ? _("Consumers of %s") : _("Producers for %s"),
                                                pva_diagram_label(diagram, pva_diagram_has(diagram, 1, item), item));
-    Section section = {table, diagram, heading, listed};
+    Section section = {table, diagram, part == UNDIRECTED ? _("Direction not recorded") : heading, listed,
+                       part == UNDIRECTED};
     for (guint32 inner = item; inner < pva_diagram_item(diagram, item)->end; inner++)
-      for (guint side = diagram->merge->n_sides; side-- > 0;)
-        add_neighbours(&section, side, item, inner, !is_second);
+      for (guint side = diagram->merge->n_sides; side-- > 0;) {
+        if (part != CONSUMERS)
+          add_neighbours(&section, side, item, inner, TRUE);
+        if (part != PRODUCERS)
+          add_neighbours(&section, side, item, inner, FALSE);
+      }
   }
   if (table->n_rows == 0)
     pva_table_set_note(table, "%s", item ? _("Nothing leads into or out of this.") : _("Select a box or an edge."));
@@ -86,14 +94,17 @@ PvaTable *pva_edge_connections(const PvaDrawing *drawing, guint32 edge) {
   const PvaDiagram *diagram = drawing->diagram;
   PvaRange flows = pva_drawing_edge(drawing, edge)->flows;
   PvaTable *table = new_connections();
-  for (guint is_second = 0; is_second < 2; is_second++) {
+  for (guint part = PRODUCERS; part <= UNDIRECTED; part++) {
+    const char *headings[] = {_("Producers"), _("Consumers"), _("Direction not recorded")};
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    Section section = {table, diagram, is_second ? _("Consumers") : _("Producers"), listed};
+    Section section = {table, diagram, headings[part], listed, part == UNDIRECTED};
     for (guint32 i = flows.first; i < flows.end; i++) {
       const PvaFlow *flow = pva_drawing_flow(drawing, i);
-      guint32 node = is_second ? pva_graph_edge(diagram->merge->sides[flow->side], flow->edge)->to : flow->producer;
-      add_end(&section, flow->side, diagram->nesting->first_item[diagram->merge->to_whole[flow->side][node]],
-              flow->edge);
+      guint32 ends[] = {flow->producer, pva_graph_edge(diagram->merge->sides[flow->side], flow->edge)->to};
+      for (guint end = PRODUCERS; end <= CONSUMERS; end++)
+        if (part == end || part == UNDIRECTED)
+          add_end(&section, flow->side, diagram->nesting->first_item[diagram->merge->to_whole[flow->side][ends[end]]],
+                  flow->edge);
     }
   }
   return table;

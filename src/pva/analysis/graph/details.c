@@ -62,7 +62,13 @@ static PvaFacts *describe_side(const PvaDiagram *diagram, guint side, guint32 it
   PvaFacts *facts = pva_facts_new();
   const PvaItemSums *sums = &diagram->sums[item];
   const PvaItem *own = pva_diagram_item(diagram, item);
-  pva_facts_heading(facts, "%s", own->kind == PVA_ITEM_NODE ? _("Operation") : item ? _("Group") : _("Whole graph"));
+  const PvaNode *node = pva_diagram_node(diagram, side, item);
+  gboolean is_tensor = node && node->tensor != PVA_NONE;
+  pva_facts_heading(facts, "%s",
+                    is_tensor ? _("Tensor")
+                    : node    ? _("Operation")
+                    : item    ? _("Group")
+                              : _("Whole graph"));
   if (own->kind == PVA_ITEM_NODE) {
     add_operation(facts, diagram, side, item);
   } else {
@@ -76,7 +82,8 @@ static PvaFacts *describe_side(const PvaDiagram *diagram, guint side, guint32 it
     pva_facts_number(facts, _("Operations"), PVA_UNIT_COUNT, sums->n_operations[side]);
   pva_facts_heading(facts, _("Cost"));
   for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
-    if (pva_metric_is_recorded(diagram, metric))
+    if (pva_metric_is_recorded(diagram, metric) &&
+        (!node || !pva_graph_source_has_tensors(diagram->source) || is_tensor == (metric == PVA_METRIC_MEMORY)))
       pva_facts_number(facts, pva_metric_title(diagram, metric), pva_metric_unit(diagram, metric),
                        sums->costs[side][metric]);
   if (item == 0 || diagram->sums[item].sides == 3)
@@ -169,18 +176,19 @@ static PvaFacts *describe_edge_side(const PvaDrawing *drawing, guint side, const
   guint32 last = PVA_NONE;
   for (guint32 i = edge->flows.first; i < edge->flows.end; i++) {
     const PvaFlow *flow = pva_drawing_flow(drawing, i);
-    if (flow->side != side || flow->producer == last)
+    if (flow->side != side || flow->tensor == last)
       continue;
-    const PvaNode *producer = pva_graph_node(graph, last = flow->producer);
+    const PvaNode *producer = pva_graph_node(graph, last = flow->tensor);
     const char *shape = pva_graph_text(graph, pva_graph_edge(graph, flow->edge)->shape);
     bytes = pva_add(bytes, producer->output_bytes);
     if (tensors->facts->len < MAX_LISTED_TENSORS)
       pva_facts_text(tensors, pva_graph_text(graph, producer->name), *shape ? shape : NULL);
   }
   pva_facts_heading(facts, _("Edge"));
-  pva_facts_text(facts, _("From"),
+  pva_facts_text(facts, edge->is_directed ? _("From") : _("Between"),
                  pva_diagram_name(drawing->diagram, side, pva_drawing_box(drawing, edge->from)->item));
-  pva_facts_text(facts, _("To"), pva_diagram_name(drawing->diagram, side, pva_drawing_box(drawing, edge->to)->item));
+  pva_facts_text(facts, edge->is_directed ? _("To") : _("And"),
+                 pva_diagram_name(drawing->diagram, side, pva_drawing_box(drawing, edge->to)->item));
   pva_facts_number(facts, _("Tensors"), PVA_UNIT_COUNT, edge->n_tensors[side]);
   if (bytes != PVA_MISSING)
     pva_facts_number(facts, _("Size"), PVA_UNIT_BYTES, bytes);

@@ -1,5 +1,7 @@
 #include "pva/analysis/graph/diagram.h"
 
+#include "pva/analysis/links.h"
+
 static void sum_own(PvaDiagram *diagram, guint32 id) {
   PvaItemSums *sums = &diagram->sums[id];
   const PvaItem *item = pva_diagram_item(diagram, id);
@@ -27,7 +29,7 @@ static void sum_own(PvaDiagram *diagram, guint32 id) {
   for (guint side = 0; side < 2; side++)
     if (pva_merge_node(diagram->merge, side, item->node)) {
       sums->sides |= 1U << side;
-      sums->n_operations[side]++;
+      sums->n_operations[side] += pva_merge_node(diagram->merge, side, item->node)->tensor == PVA_NONE;
     }
 }
 
@@ -140,6 +142,13 @@ const char *pva_diagram_caption(const PvaDiagram *diagram, guint side, guint32 i
 PvaLink pva_diagram_link(const PvaDiagram *diagram, guint side, guint32 item) {
   if (diagram->link_sides[side] == PVA_NOT_ASKED || !pva_diagram_node(diagram, side, item))
     return PVA_NO_LINK;
+  const PvaNode *own = pva_diagram_node(diagram, side, item);
+  if (own->tensor != PVA_NONE)
+    return own->output_bytes == PVA_MISSING
+               ? PVA_NO_LINK
+               : (PvaLink){PVA_LINK_TENSOR, diagram->link_sides[side], own->tensor, PVA_NONE};
+  if (pva_graph_source_has_tensors(diagram->source) && own->program != PVA_NONE)
+    return (PvaLink){PVA_LINK_PROGRAM, diagram->link_sides[side], own->program, PVA_NONE};
   for (; item != PVA_NONE; item = pva_diagram_item(diagram, item)->parent) {
     const PvaNode *node = pva_diagram_node(diagram, side, item);
     if (node && node->context)
@@ -148,11 +157,26 @@ PvaLink pva_diagram_link(const PvaDiagram *diagram, guint side, guint32 item) {
   return PVA_NO_LINK;
 }
 
+static guint32 find_node(const PvaDiagram *diagram, guint side, PvaLink link) {
+  const PvaGraph *graph = diagram->merge->sides[side];
+  PvaReport *report = diagram->reports[side];
+  if (!pva_graph_source_has_tensors(diagram->source))
+    return pva_link_convert(report, &link, PVA_LINK_CONTEXT, NULL) ? pva_graph_node_for_context(report, graph, link.id)
+                                                                   : PVA_NONE;
+  for (guint32 id = 0; link.kind == PVA_LINK_TENSOR && id < graph->nodes->len; id++)
+    if (pva_graph_node(graph, id)->tensor == link.id)
+      return id;
+  const PvaNode *node = link.kind == PVA_LINK_PROGRAM ? pva_graph_find_program(graph, link.id) : NULL;
+  return node                            ? pva_graph_node_id(graph, node)
+         : link.kind == PVA_LINK_CONTEXT ? pva_graph_node_for_context(report, graph, link.id)
+                                         : PVA_NONE;
+}
+
 guint32 pva_diagram_find_link(const PvaDiagram *diagram, PvaLink link) {
   for (guint side = 0; side < diagram->merge->n_sides; side++) {
-    if (diagram->link_sides[side] != link.side || link.kind != PVA_LINK_CONTEXT)
+    if (diagram->link_sides[side] != link.side || link.kind == PVA_LINK_NONE)
       continue;
-    guint32 node = pva_graph_node_for_context(diagram->reports[side], diagram->merge->sides[side], link.id);
+    guint32 node = find_node(diagram, side, link);
     if (node != PVA_NONE)
       return diagram->nesting->first_item[diagram->merge->to_whole[side][node]];
   }

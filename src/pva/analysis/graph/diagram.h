@@ -77,7 +77,7 @@ const char *pva_diagram_label(const PvaDiagram *diagram, guint side, guint32 ite
 const char *pva_diagram_caption(const PvaDiagram *diagram, guint side, guint32 item, PvaText *buffer);
 /* Where an operation leads on other pages: to itself, or to the one that it is fused into. */
 PvaLink pva_diagram_link(const PvaDiagram *diagram, guint side, guint32 item);
-/* The item that a link to a context stands for, or PVA_NONE. Blocks. */
+/* The item that a link to a context, a program or a tensor stands for, or PVA_NONE. Blocks. */
 guint32 pva_diagram_find_link(const PvaDiagram *diagram, PvaLink link);
 /* The first item with this key, or PVA_NONE. */
 guint32 pva_diagram_find_key(const PvaDiagram *diagram, guint64 key);

@@ -127,8 +127,7 @@ static int compare_flows(gconstpointer a, gconstpointer b) {
   const PvaFlow *right = b;
   if (left->from != right->from || left->to != right->to)
     return left->from != right->from ? PVA_COMPARE(left->from, right->from) : PVA_COMPARE(left->to, right->to);
-  return left->side != right->side ? PVA_COMPARE(left->side, right->side)
-                                   : PVA_COMPARE(left->producer, right->producer);
+  return left->side != right->side ? PVA_COMPARE(left->side, right->side) : PVA_COMPARE(left->tensor, right->tensor);
 }
 
 static void list_flows(Builder *b, guint side) {
@@ -140,15 +139,22 @@ static void list_flows(Builder *b, guint side) {
     if (!node || b->drawing->box_of[id] == PVA_NONE || (caller != PVA_NONE && !is_open(b, caller)))
       continue;
     guint32 from = source_box(b, side, id);
-    for (guint32 i = node->outputs.first; i < node->outputs.end; i++)
-      follow_edge(b, (PvaFlow){from, PVA_NONE, side, pva_graph_node_id(graph, node), graph->outputs[i]}, item->instance,
-                  graph->outputs[i]);
+    guint32 producer = pva_graph_node_id(graph, node);
+    for (guint32 i = node->outputs.first; i < node->outputs.end; i++) {
+      guint32 edge = graph->outputs[i];
+      guint32 to = pva_graph_edge(graph, edge)->to;
+      guint32 tensor = pva_graph_node(graph, to)->tensor != PVA_NONE ? to : producer;
+      follow_edge(b, (PvaFlow){from, PVA_NONE, side, producer, edge, tensor}, item->instance, edge);
+    }
   }
 }
 
 /* A tensor that depends only on constants gets 0: the compiler shares it between layers, so it implies no order. */
 static guint32 priority_of(const PvaDiagram *diagram, const PvaFlow *flow) {
   guint32 consumer = pva_graph_edge(diagram->merge->sides[flow->side], flow->edge)->to;
+  /* Such a graph has cycles, but its nodes are in the program's order. */
+  if (pva_graph_source_has_tensors(diagram->source))
+    return flow->producer < consumer ? diagram->merge->sides[flow->side]->nodes->len - consumer : 0;
   return diagram->node_orders[flow->side][flow->producer].varies ? diagram->node_orders[flow->side][consumer].height
                                                                  : 0;
 }
@@ -166,6 +172,7 @@ static void list_edges(Builder *b) {
       g_array_append_vals(drawing->edges, &(PvaDrawingEdge){flow->from, flow->to, {i}}, 1);
     PvaDrawingEdge *edge = pva_drawing_edge(drawing, drawing->edges->len - 1);
     edge->priority = MAX(edge->priority, priority_of(drawing->diagram, flow));
+    edge->is_directed |= !pva_graph_edge(b->merge->sides[flow->side], flow->edge)->is_undirected;
     edge->flows.end = i + 1;
     edge->n_tensors[flow->side] += i == 0 || compare_flows(flow - 1, flow) != 0;
   }

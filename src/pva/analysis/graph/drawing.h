@@ -43,15 +43,17 @@ typedef struct {
   guint32 side;
   guint32 producer; /* a node of that side */
   guint32 edge;     /* of that side */
+  guint32 tensor;   /* the node that stands for it: the consumer if that is a tensor, else the producer */
 } PvaFlow;
 
 /* All the tensors that go from one box to another. */
 typedef struct {
   guint32 from, to;
-  PvaRange flows;       /* by side, then by producer */
+  PvaRange flows;       /* by side, then by tensor */
   guint32 n_tensors[2]; /* by side */
   PvaRange route;
-  guint32 priority; /* the greatest height of its consumers */
+  gboolean is_directed; /* some flow is known to go this way */
+  guint32 priority;     /* the greatest height of its consumers */
 } PvaDrawingEdge;
 
 /* A part of an edge's route. Where there is a trunk, the edge follows it as far as the start of the branch. */

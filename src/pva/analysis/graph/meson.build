@@ -18,6 +18,8 @@ pva_sources += files(
   'merge.c',
   'open-diagram.c',
   'nesting.c',
+  'program-graph.c',
+  'listing.c',
   'drawing-request.c',
   'drawing.c',
   'sources.c',

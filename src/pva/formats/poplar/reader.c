@@ -30,6 +30,7 @@ static const PvaReader reader = {
     .read_runs = pop_read_runs,
     .read_figure = pop_read_figure,
     .read_ids = pop_read_ids,
+    .read_uses = pop_read_uses,
     .read_transfers = pop_read_transfers,
     .records = &pop_records,
     .free_state = free_profile,
@@ -115,6 +116,8 @@ PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **e
   if (profile->debug_file)
     pva_report_add_source(report, profile->debug_file);
   pop_offer_trace(report);
+  if (pva_report_has(report, PVA_HAS_PROGRAMS | PVA_HAS_VARIABLES))
+    pva_overview_offer(overview, PVA_HAS_GRAPH, TRUE, NULL);
   name_report(report, path);
   return g_steal_pointer(&report);
 }

@@ -25,6 +25,7 @@ PvaGraph *pva_graph_new(void) {
       .edges = g_array_new(FALSE, FALSE, sizeof(PvaEdge)),
       .calls = g_array_new(FALSE, FALSE, sizeof(PvaCall)),
       .computations = g_array_new(FALSE, FALSE, sizeof(PvaComputation)),
+      .steps = g_array_new(FALSE, FALSE, sizeof(PvaNodeStep)),
       .by_program = g_hash_table_new(NULL, NULL),
       .by_context = g_hash_table_new(NULL, NULL),
       .strings = pva_strings_new(),
@@ -39,6 +40,7 @@ void pva_graph_free(PvaGraph *graph) {
   g_array_unref(graph->calls);
   g_array_unref(graph->computations);
   g_array_unref(graph->stages);
+  g_array_unref(graph->steps);
   g_free(graph->outputs);
   g_free(graph->members);
   g_hash_table_unref(graph->by_program);
@@ -61,6 +63,7 @@ guint32 pva_graph_add_node(PvaGraph *graph, guint32 computation, const char *nam
       .scope = pva_strings_add(graph->strings, scope),
       .shape = pva_strings_add(graph->strings, shape),
       .program = PVA_NONE,
+      .tensor = PVA_NONE,
       .computation = computation,
       .parameter = PVA_NONE,
       .flops = PVA_MISSING,
@@ -75,6 +78,10 @@ guint32 pva_graph_add_node(PvaGraph *graph, guint32 computation, const char *nam
 void pva_graph_add_edge(PvaGraph *graph, guint32 from, guint32 to, const char *shape) {
   PvaEdge edge = {from, to, shape ? pva_strings_add(graph->strings, shape) : PVA_NONE};
   g_array_append_val(graph->edges, edge);
+}
+
+void pva_graph_add_undirected_edge(PvaGraph *graph, guint32 from, guint32 to) {
+  g_array_append_vals(graph->edges, &(PvaEdge){from, to, PVA_NONE, TRUE}, 1);
 }
 
 void pva_graph_add_call(PvaGraph *graph, guint32 node, guint32 computation, PvaCallKind kind) {
@@ -118,6 +125,10 @@ static void reserve(PvaRange *range, guint32 *next) {
 }
 
 static void index_origins(PvaGraph *graph) {
+  for (guint i = 0; i < graph->steps->len; i++) {
+    PvaNodeStep step = g_array_index(graph->steps, PvaNodeStep, i);
+    g_hash_table_insert(graph->by_program, GUINT_TO_POINTER(step.program), GUINT_TO_POINTER(step.node));
+  }
   for (guint32 id = graph->nodes->len; id-- > 0;) {
     const PvaNode *node = pva_graph_node(graph, id);
     if (node->program != PVA_NONE)
@@ -156,7 +167,9 @@ static void index_edges(PvaGraph *graph) {
       continue;
     from->outputs.end++;
     extend(&to->inputs, n_kept);
-    *pva_graph_edge(graph, n_kept++) = (PvaEdge){edge.from, edge.to, edge.shape == PVA_NONE ? from->shape : edge.shape};
+    if (edge.shape == PVA_NONE)
+      edge.shape = to->tensor != PVA_NONE ? to->shape : from->shape;
+    *pva_graph_edge(graph, n_kept++) = edge;
   }
   g_array_set_size(graph->edges, n_kept);
   guint32 next = 0;
@@ -236,6 +249,7 @@ gpointer pva_graph_serialize(PvaIndex *index, PvaReport *report, gpointer part) 
   pva_index_array(index, graph->nodes);
   pva_index_array(index, graph->edges);
   pva_index_array(index, graph->calls);
+  pva_index_array(index, graph->steps);
   pva_index_array(index, graph->computations);
   PVA_INDEX_VALUE(index, graph->entry);
   PVA_INDEX_COLUMN(index, graph->outputs, graph->edges->len);

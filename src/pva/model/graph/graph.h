@@ -4,7 +4,7 @@
 
 #include "pva/model/index.h"
 
-typedef enum { PVA_NODE_OPERATION, PVA_NODE_PARAMETER, PVA_NODE_CONSTANT } PvaNodeKind;
+typedef enum { PVA_NODE_OPERATION, PVA_NODE_PARAMETER, PVA_NODE_CONSTANT, PVA_NODE_TENSOR } PvaNodeKind;
 typedef enum { PVA_DIRECTION_NONE, PVA_DIRECTION_FORWARD, PVA_DIRECTION_BACKWARD } PvaDirection;
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
   guint8 is_recomputed; /* it computes a result again, so that the first need not be kept */
   guint32 context;      /* its debug context, or 0; none inside a fusion */
   guint32 program;      /* the program that runs it, or PVA_NONE; none inside a fusion */
+  guint32 tensor;       /* where tensors are nodes of their own, between the operations: its id; else PVA_NONE */
   guint32 computation;
   guint32 parameter; /* which of its caller's operands a parameter stands for; else PVA_NONE */
   /* Of one execution. They include what it fuses or applies, but not the bodies that it runs (PVA_CALL_BODY and later),
@@ -38,8 +39,15 @@ typedef struct {
 typedef struct {
   guint32 from;
   guint32 to;
-  guint32 shape; /* in `strings` */
+  guint32 shape;          /* in `strings` */
+  gboolean is_undirected; /* the report does not say which way the data goes; `from` only comes first in the program */
 } PvaEdge;
+
+/* One of the programs that an operation is made of. */
+typedef struct {
+  guint32 program;
+  guint32 node;
+} PvaNodeStep;
 
 typedef enum {
   PVA_CALL_FUSION,
@@ -81,6 +89,7 @@ typedef struct PvaGraph {
   guint32 entry;        /* the computation that a run starts in; PVA_NONE only when there is none at all */
   guint32 *outputs;     /* edge ids, by producer */
   guint32 *members;     /* node ids, by computation and then in the order they were added */
+  GArray *steps;        /* PvaNodeStep; empty unless operations take several programs */
   GHashTable *by_program, *by_context;
   PvaStrings *strings;
   GArray *stages; /* PvaStage, in the compiler's order; empty unless there are several. See passes.h */
@@ -123,6 +132,7 @@ guint32 pva_graph_add_node(PvaGraph *graph, guint32 computation, const char *nam
                            const char *shape);
 /* A NULL `shape` is the producer's. */
 void pva_graph_add_edge(PvaGraph *graph, guint32 from, guint32 to, const char *shape);
+void pva_graph_add_undirected_edge(PvaGraph *graph, guint32 from, guint32 to);
 void pva_graph_add_call(PvaGraph *graph, guint32 node, guint32 computation, PvaCallKind kind);
 /* Indexes the graph, drops the edges and calls that break the invariants of PvaGraph, and returns FALSE if it had
  * to. */

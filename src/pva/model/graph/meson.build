@@ -1,1 +1,1 @@
-pva_sources += files('graph.c', 'passes.c', 'scope.c')
+pva_sources += files('graph.c', 'passes.c', 'scope.c', 'uses.c')

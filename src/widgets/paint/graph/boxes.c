@@ -264,6 +264,8 @@ void ts_graph_paint_rings(const TsGraphPass *pass) {
       continue;
     if (role & TS_BOX_MATCHES)
       ts_canvas_outline(pass->canvas, ts_rect_grow(rect, 3), ts_theme_ink(pass->theme, TS_MATCH_INK), 3);
+    else if (role == TS_BOX_IS_JOINED)
+      ts_canvas_outline(pass->canvas, ts_rect_grow(rect, 2), pass->theme->text, 1);
     else
       ts_canvas_outline(pass->canvas, ts_rect_grow(rect, 2),
                         ts_theme_ink(pass->theme, role & TS_BOX_PRODUCES ? TS_PRODUCER_INK : TS_CONSUMER_INK), 2);

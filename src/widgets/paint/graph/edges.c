@@ -127,9 +127,10 @@ static void paint_edges(const TsGraphPass *pass, const guint32 *edges, guint n_e
 
 void ts_graph_paint_selected_edges(const TsGraphPass *pass) {
   const TsGraphPainter *painter = pass->painter;
-  for (guint i = 0; i < 2; i++)
-    paint_edges(pass, (const guint32 *)painter->lit_edges[i]->data, painter->lit_edges[i]->len,
-                ts_theme_ink(pass->theme, i ? TS_CONSUMER_INK : TS_PRODUCER_INK));
+  const TsColor colors[] = {ts_theme_ink(pass->theme, TS_PRODUCER_INK), ts_theme_ink(pass->theme, TS_CONSUMER_INK),
+                            pass->theme->text};
+  for (guint i = G_N_ELEMENTS(colors); i-- > 0;)
+    paint_edges(pass, (const guint32 *)painter->lit_edges[i]->data, painter->lit_edges[i]->len, colors[i]);
   if (painter->selected.part == TS_GRAPH_EDGE)
     paint_edges(pass, &painter->selected.id, 1, pass->theme->accent);
 }

@@ -7,7 +7,7 @@
 #include "widgets/paint/graph/scaled-text.h"
 
 /* How a box stands to the selection and the search. */
-enum { TS_BOX_PRODUCES = 1, TS_BOX_CONSUMES = 2, TS_BOX_MATCHES = 4 };
+enum { TS_BOX_PRODUCES = 1, TS_BOX_CONSUMES = 2, TS_BOX_MATCHES = 4, TS_BOX_IS_JOINED = 8 };
 
 #define TS_PRODUCER_INK PVA_INK_NTH(0)
 #define TS_CONSUMER_INK PVA_INK_NTH(3)
@@ -21,7 +21,7 @@ struct TsGraphPainter {
   gint64 extreme; /* the value that has the strongest colour */
   TsGraphTarget selected;
   guint8 *roles;        /* by box */
-  GArray *lit_edges[2]; /* guint32: those into the selected box, and those out of it */
+  GArray *lit_edges[3]; /* guint32: into the selected box, out of it, and of unknown direction */
 };
 
 /* One painting. A point of the drawing lies at pixel `origin + scale * point`. */

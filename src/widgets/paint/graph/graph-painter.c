@@ -126,8 +126,8 @@ static void clear(TsPainter *painter) {
   TsGraphPainter *self = (TsGraphPainter *)painter;
   pva_drawing_unref(self->drawing);
   g_free(self->roles);
-  g_array_unref(self->lit_edges[0]);
-  g_array_unref(self->lit_edges[1]);
+  for (guint i = 0; i < G_N_ELEMENTS(self->lit_edges); i++)
+    g_array_unref(self->lit_edges[i]);
 }
 
 TsPainter *ts_graph_painter_new(const PvaDrawing *drawing, guint side, PvaShading shading) {
@@ -144,8 +144,8 @@ TsPainter *ts_graph_painter_new(const PvaDrawing *drawing, guint side, PvaShadin
   self->drawing = pva_drawing_ref(drawing);
   self->side = side;
   self->roles = g_new0(guint8, drawing->boxes->len);
-  self->lit_edges[0] = g_array_new(FALSE, FALSE, sizeof(guint32));
-  self->lit_edges[1] = g_array_new(FALSE, FALSE, sizeof(guint32));
+  for (guint i = 0; i < G_N_ELEMENTS(self->lit_edges); i++)
+    self->lit_edges[i] = g_array_new(FALSE, FALSE, sizeof(guint32));
   ts_graph_painter_shade(&self->base, shading);
   return &self->base;
 }
@@ -168,21 +168,24 @@ void ts_graph_painter_select(TsPainter *painter, TsGraphTarget target) {
   TsGraphPainter *self = (TsGraphPainter *)painter;
   self->selected = target;
   keep_roles(self, TS_BOX_MATCHES);
+  g_array_set_size(self->lit_edges[2], 0);
   for (guint is_out = 0; is_out < 2; is_out++) {
     g_array_set_size(self->lit_edges[is_out], 0);
     for (guint32 id = 0; target.part == TS_GRAPH_BOX && id < self->drawing->edges->len; id++) {
       const PvaDrawingEdge *edge = pva_drawing_edge(self->drawing, id);
       if (edge->n_tensors[self->side] == 0 || !pva_drawing_edge_crosses(self->drawing, id, target.id, !is_out))
         continue;
-      g_array_append_val(self->lit_edges[is_out], id);
-      self->roles[is_out ? edge->to : edge->from] |= is_out ? TS_BOX_CONSUMES : TS_BOX_PRODUCES;
+      g_array_append_val(self->lit_edges[edge->is_directed ? is_out : 2], id);
+      self->roles[is_out ? edge->to : edge->from] |= !edge->is_directed ? TS_BOX_IS_JOINED
+                                                     : is_out           ? TS_BOX_CONSUMES
+                                                                        : TS_BOX_PRODUCES;
     }
   }
 }
 
 void ts_graph_painter_set_matches(TsPainter *painter, const GArray *items) {
   TsGraphPainter *self = (TsGraphPainter *)painter;
-  keep_roles(self, TS_BOX_PRODUCES | TS_BOX_CONSUMES);
+  keep_roles(self, TS_BOX_PRODUCES | TS_BOX_CONSUMES | TS_BOX_IS_JOINED);
   for (guint i = 0; items && i < items->len; i++) {
     guint32 box = self->drawing->box_of[g_array_index(items, guint32, i)];
     if (box != PVA_NONE)

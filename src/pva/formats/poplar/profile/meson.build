@@ -9,5 +9,5 @@ pva_sources += files(
   'overview.c',
   'programs.c',
   'tensors.c',
-  'variables.c',
+  'uses.c', 'variables.c',
 )

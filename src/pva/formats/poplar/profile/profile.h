@@ -35,6 +35,7 @@ gboolean pop_read_variable(PvaReport *report, guint32 id, PvaStrings *strings, P
                            GError **error);
 gboolean pop_read_figure(PvaReport *report, PvaFigure figure, guint32 id, PvaPerTile *values, GError **error);
 gboolean pop_read_ids(PvaReport *report, PvaIdList list, guint32 id, GArray *ids, GError **error);
+gboolean pop_read_uses(PvaReport *report, PvaUses *uses, GError **error);
 PvaTable *pop_read_transfers(PvaReport *report, guint32 id, GError **error);
 /* The table with the details of a program of this type, or NULL. */
 const char *pop_detail_table(guint program_type);

@@ -1,0 +1,46 @@
+#include "cli/command.h"
+#include "pva/analysis/graph/listing.h"
+#include "pva/analysis/graph/sources.h"
+
+static char *source_name;
+
+static const GOptionEntry options[] = {
+    {"source", 0, 0, G_OPTION_ARG_STRING, &source_name, N_("Which of the report’s graphs"), "framework|programs"},
+    {NULL},
+};
+
+static json_object *describe_edges(const PvaGraph *graph) {
+  json_object *edges = json_object_new_array();
+  for (guint32 id = 0; id < graph->edges->len; id++) {
+    const PvaEdge *edge = pva_graph_edge(graph, id);
+    json_object *object = json_object_new_object();
+    json_object_object_add(object, "from", pva_json_number(edge->from));
+    json_object_object_add(object, "to", pva_json_number(edge->to));
+    json_object_object_add(object, "directed", json_object_new_boolean(!edge->is_undirected));
+    json_object_array_add(edges, object);
+  }
+  return edges;
+}
+
+static gboolean run_graph(TsRun *run, GError **error) {
+  g_autofree char *name = g_steal_pointer(&source_name);
+  PvaGraphSource source;
+  const PvaGraph *graph =
+      pva_graph_choose_source(run->report, name, &source, error) ? pva_graph_from(run->report, source, error) : NULL;
+  if (!graph)
+    return FALSE;
+  g_autoptr(PvaTable) nodes = pva_graph_nodes_table(graph);
+  g_autofree char *title = g_strdup_printf(_("Nodes (%s)"), pva_graph_source_title(source));
+  ts_run_json(run, "source", pva_json_text(pva_graph_source_key(source)));
+  ts_run_table(run, "nodes", title, nodes);
+  if (run->format == TS_FORMAT_JSON) {
+    ts_run_json(run, "edges", describe_edges(graph));
+  } else {
+    g_autoptr(PvaTable) edges = pva_graph_edges_table(graph);
+    ts_run_table(run, NULL, _("Edges"), edges);
+  }
+  return TRUE;
+}
+
+const TsCommand ts_graph_command = {"graph", N_("The operations and the tensors between them"), TS_PRINTS_TABLES,
+                                    options, run_graph};
