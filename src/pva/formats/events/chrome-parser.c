@@ -20,6 +20,7 @@ typedef struct {
   PvaKeyMap threads;   /* by pid and tid */
   PvaKeyMap open;      /* by thread, or by an asynchronous event's id: the last event that has begun and not ended */
   guint32 category_key;
+  JsonTexts texts;
 } Parser;
 
 /* A double would lose the nanoseconds of a time since 1970. */
@@ -103,12 +104,12 @@ static PvaArgument read_argument(Parser *parser, guint32 key) {
   if (rest == value.text + value.length && isfinite(real))
     return (PvaArgument){key, PVA_VALUE_REAL, .real = real};
   return (PvaArgument){key, PVA_VALUE_TEXT,
-                       .integer = json_intern(value.is_string ? value : join_lines(value), parser->strings)};
+                       .integer = json_intern(&parser->texts, value.is_string ? value : join_lines(value))};
 }
 
 static void read_arguments(Parser *parser, Event *event) {
   for (guint n = 0; json_next(parser->json, '}', n); n++) {
-    guint32 key = json_intern(json_read(parser->json), parser->strings);
+    guint32 key = json_intern(&parser->texts, json_read(parser->json));
     json_expect(parser->json, ':');
     PvaArgument argument = read_argument(parser, key);
     if (event->n_arguments < PVA_MAX_ARGUMENTS)
@@ -139,7 +140,7 @@ static void read_member(Parser *parser, Event *event) {
   else if (time)
     *time = parse_time(value);
   else if (text)
-    *text = json_intern(value, parser->strings);
+    *text = json_intern(&parser->texts, value);
 }
 
 /* Missing for an id that is a text. */
@@ -324,6 +325,7 @@ gboolean chrome_parse(PvaFile *file, PvaEventLog *log, GError **error) {
   g_auto(JsonScanner) json = {0};
   json_scanner_init(&json, file);
   Parser parser = {&json, log, log->trace->strings, .category_key = pva_strings_add(log->trace->strings, "cat")};
+  parser.texts.strings = parser.strings;
   if (json_take(&json, '['))
     read_events(&parser);
   else if (json_expect(&json, '{'))

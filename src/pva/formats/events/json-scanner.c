@@ -85,29 +85,25 @@ static inline char peek(JsonScanner *scanner) {
   return scanner->error ? 0 : *scanner->at;
 }
 
-gboolean json_take(JsonScanner *scanner, char punctuation) {
+gboolean json_take_after_space(JsonScanner *scanner, char punctuation) {
   gboolean is_next = peek(scanner) == punctuation;
   scanner->at += is_next;
   return is_next;
 }
 
-gboolean json_expect(JsonScanner *scanner, char punctuation) {
-  if (json_take(scanner, punctuation))
-    return TRUE;
+gboolean json_fail_to_find(JsonScanner *scanner, char punctuation) {
   g_autofree char *problem = g_strdup_printf(_("expected “%s”"), (char[]){punctuation, 0});
   return json_fail(scanner, PVA_ERROR_DAMAGED, problem);
 }
 
-/* Chrome's format allows a comma after the last event. */
-gboolean json_next(JsonScanner *scanner, char closer, guint n_read) {
-  return !json_take(scanner, closer) && (n_read == 0 || (json_expect(scanner, ',') && !json_take(scanner, closer))) &&
-         !scanner->error;
-}
-
 /* Each of these three returns the value's last character, or a NUL if that comes first. */
 static inline char *find_closing_quote(char *at) {
-  for (at++; *at && *at != '"'; at++)
-    at += *at == '\\' && at[1];
+  for (gboolean is_escaped = TRUE; is_escaped && *at;) {
+    at = strchrnul(at + 1, '"');
+    is_escaped = FALSE;
+    for (const char *before = at - 1; *before == '\\'; before--)
+      is_escaped = !is_escaped;
+  }
   return at;
 }
 
@@ -147,12 +143,12 @@ JsonValue json_read(JsonScanner *scanner) {
     return (JsonValue){scanner->end};
   }
   gboolean is_string = first == '"';
-  JsonValue value = {scanner->at + is_string, last + 1 - scanner->at - 2 * is_string, is_string};
+  JsonValue value = {scanner->at + is_string, last - scanner->at + (is_string ? -1 : 1), is_string};
   scanner->at = last + 1;
   return value;
 }
 
-guint32 json_intern(JsonValue value, PvaStrings *strings) {
+static guint32 unescape_and_add(JsonValue value, PvaStrings *strings) {
   char *after = value.text + value.length;
   gboolean has_escapes = value.is_string && memchr(value.text, '\\', value.length);
   after += has_escapes;
@@ -162,5 +158,21 @@ guint32 json_intern(JsonValue value, PvaStrings *strings) {
   guint32 id = pva_strings_add(strings, unescaped ? json_object_get_string(unescaped) : value.text);
   json_object_put(unescaped);
   *after = saved;
+  return id;
+}
+
+guint32 json_intern(JsonTexts *texts, JsonValue value) {
+  if (value.length == 0)
+    return 0;
+  const guchar *bytes = (const guchar *)value.text;
+  guint32 sample =
+      bytes[0] | bytes[value.length / 2] << 8 | bytes[value.length - 1] << 16 | (guint32)value.length << 24;
+  JsonText *recent = &texts->recent[(sample * 2654435761U >> 16) % G_N_ELEMENTS(texts->recent)];
+  if (recent->length == value.length && memcmp(recent->text, value.text, value.length) == 0)
+    return recent->id;
+  guint32 id = unescape_and_add(value, texts->strings);
+  const char *text = pva_strings_get(texts->strings, id);
+  if (!strchr(text, '\\'))
+    *recent = (JsonText){text, strlen(text), id};
   return id;
 }

@@ -140,7 +140,7 @@ void pva_log_add_allocation(PvaEventLog *log, const PvaLogEvent *event, const ch
 /* For pva_log_finish(). */
 void pva_log_find_peaks(PvaEventLog *log);
 /* The program marked this event as one of its iterations. Events come in their order. */
-void pva_log_add_iteration(PvaEventLog *log, guint32 event, guint32 step);
+void pva_log_add_iteration(PvaEventLog *log, guint32 id, guint32 step);
 /* Takes the trace, unless that is empty. `steps` has the step of each event; with NULL, that is its index. Events of
  * one host that agree in the argument `flow_key` are joined: that of the host launched those of a device. */
 PvaTrace *pva_log_finish(PvaEventLog *log, const guint32 *steps, const char *flow_key, GError **error);
