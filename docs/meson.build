@@ -28,6 +28,7 @@ help_topics = [
   'architecture',
   'formats/poplar',
   'formats/debug-and-archive',
+  'formats/serialized-graph',
   'formats/xla',
 ]
 

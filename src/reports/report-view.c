@@ -1,5 +1,6 @@
 #include "reports/report-view.h"
 
+#include "pva/model/graph/serialized.h"
 #include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
@@ -92,6 +93,7 @@ static GtkWidget *make_view(TsSession *session, const TsPage *page) {
   while (views[n].page != page)
     n++;
   if (ts_session_has(session, views[n].required) ||
+      (page == &ts_tile_map_page && pva_report_has_serialized(ts_session_get_report(session, 0))) ||
       pva_report_require(ts_session_get_report(session, 0), views[n].required, &error))
     return views[n].create(session);
   TsPending *notice = ts_pending_new(adw_bin_new());

@@ -2,6 +2,7 @@
 
 #include "pva/analysis/links.h"
 #include "pva/base/loader.h"
+#include "pva/model/graph/serialized.h"
 
 typedef struct {
   const TsPage *page;
@@ -259,6 +260,9 @@ const char *ts_page_help(const TsPage *page, TsSession *session) {
 
 gboolean ts_page_offers(const TsPage *page, TsSession *session, PvaLink link) {
   PvaReport *report = ts_session_get_report(session, link.side);
+  /* A serialized graph maps its tensors to tiles, although it has no memory figures. */
+  if (report && page == &ts_tile_map_page && link.kind == PVA_LINK_TENSOR && pva_report_has_serialized(report))
+    return TRUE;
   return report && pva_report_has(report, page->needs) && ts_page_kind_for(page, link.kind) != PVA_LINK_NONE;
 }
 

@@ -2,7 +2,11 @@
 #include <glib/gstdio.h>
 
 #include "fuzz/target.h"
-#include "pva/analysis/graph/sources.h"
+#include "graph/messages.h"
+#include "pva/analysis/graph/details.h"
+#include "pva/analysis/graph/drawing-request.h"
+#include "pva/analysis/insights/verdict.h"
+#include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/prefetch/prefetch.h"
 #include "pva/analysis/trace/bsp.h"
 #include "pva/analysis/trace/layout.h"
@@ -56,6 +60,27 @@ static gboolean run_archive(const char *folder, const guint8 *data, gsize length
   return fuzz_visit(folder, "archive.a", PVA_HAS_MEMORY);
 }
 
+static void prepare_serialized(const char *folder, GPtrArray *seeds) {
+  for (MessageRoot root = MESSAGE_PLAIN; root <= MESSAGE_DOUBLE_FAR; root++)
+    g_ptr_array_add(seeds, message_new(root));
+}
+
+static gboolean run_serialized(const char *folder, const guint8 *data, gsize length) {
+  fuzz_write(folder, "serialized_graph.capnp", data, length);
+  g_autoptr(PvaReport) report = pva_report_open(folder, NULL, NULL);
+  if (!report)
+    return FALSE;
+  g_autoptr(PvaQuestion) question = pva_question_new(report, NULL, NULL, NULL);
+  PvaDrawingRequest request = {.options = PVA_USUAL_DRAWING, .selected = PVA_NONE};
+  g_autoptr(PvaDrawing) drawing = pva_drawing_request_run(&request, question, NULL, NULL);
+  pva_drawing_request_clear(&request);
+  for (guint32 item = 0; drawing && item < MIN(pva_diagram_count(drawing->diagram), N_DESCRIBED); item++)
+    pva_facts_unref(pva_item_facts(drawing->diagram, item));
+  g_autofree char *title = NULL;
+  g_free(pva_subject_spread(report, PVA_LINK(TENSOR, 0), &title, NULL));
+  return pva_report_verdict(report, NULL) && drawing;
+}
+
 static gboolean visit_indexed(const char *folder) {
   pva_index_set_threshold(0);
   gboolean is_whole = fuzz_visit(folder, "profile.pop", PVA_HAS_LIVENESS | PVA_HAS_DEBUG | PVA_HAS_TRACE);
@@ -99,6 +124,7 @@ static gboolean run_index(const char *folder, const guint8 *data, gsize length) 
 const FuzzTarget fuzz_file_targets[] = {
     {"cbor", prepare_cbor, run_cbor},
     {"archive", prepare_archive, run_archive},
+    {"serialized-graph", prepare_serialized, run_serialized},
     {"index", prepare_index, run_index},
     {NULL},
 };

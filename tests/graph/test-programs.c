@@ -83,7 +83,7 @@ static void test_costs_and_links(void) {
   }
   g_assert_cmpint(cycles, >, 0);
   g_assert_cmpint(diagram->sums[set].costs[0][PVA_METRIC_TIME], ==, cycles);
-  g_assert_cmpint(diagram->sums[out].costs[0][PVA_METRIC_MEMORY], ==, 8832 * 4);
+  g_assert_cmpint(diagram->sums[out].costs[0][PVA_METRIC_MEMORY], ==, (gint64)8832 * 4);
   g_assert_cmpuint(diagram->sums[0].n_operations[0], ==, 2);
   g_assert_true(pva_link_equal(pva_diagram_link(diagram, 0, set), PVA_LINK(PROGRAM, 13)));
   g_assert_cmpuint(pva_diagram_find_link(diagram, PVA_LINK(PROGRAM, 14)), ==, set);

@@ -1,11 +1,13 @@
 #include "cli/command.h"
 #include "pva/analysis/graph/listing.h"
+#include "pva/analysis/graph/off-tile.h"
 #include "pva/analysis/graph/sources.h"
 
 static char *source_name;
 
 static const GOptionEntry options[] = {
-    {"source", 0, 0, G_OPTION_ARG_STRING, &source_name, N_("Which of the report’s graphs"), "framework|programs"},
+    {"source", 0, 0, G_OPTION_ARG_STRING, &source_name, N_("Which of the report’s graphs"),
+     "framework|programs|serialized"},
     {NULL},
 };
 
@@ -20,6 +22,14 @@ static json_object *describe_edges(const PvaGraph *graph) {
     json_object_array_add(edges, object);
   }
   return edges;
+}
+
+static gboolean add_fields(TsRun *run, GError **error) {
+  const PvaOffTile *off_tile = pva_report_off_tile(run->report, error);
+  g_autoptr(PvaTable) table = off_tile ? pva_off_tile_table(off_tile) : NULL;
+  if (table)
+    ts_run_table(run, "fields", _("The vertices’ edges, and those that leave their tile"), table);
+  return table != NULL;
 }
 
 static gboolean run_graph(TsRun *run, GError **error) {
@@ -39,7 +49,7 @@ static gboolean run_graph(TsRun *run, GError **error) {
     g_autoptr(PvaTable) edges = pva_graph_edges_table(graph);
     ts_run_table(run, NULL, _("Edges"), edges);
   }
-  return TRUE;
+  return source != PVA_GRAPH_SERIALIZED || add_fields(run, error);
 }
 
 const TsCommand ts_graph_command = {"graph", N_("The operations and the tensors between them"), TS_PRINTS_TABLES,

@@ -260,12 +260,13 @@ GtkWidget *ts_tile_map_view_new(TsSession *session) {
   gboolean is_pair = ts_session_count_reports(session) == 2;
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->tabs),
                                   is_pair ? 0.58 : 0.68);
+  gtk_widget_set_visible(GTK_WIDGET(self->tabs), ts_session_has(session, PVA_HAS_MEMORY));
   self->session = session;
   ts_box_append(self, make_toolbar(self), split, NULL);
   g_signal_connect_object(session, "tiles-changed", G_CALLBACK(update_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "ipu-order-changed", G_CALLBACK(update_map), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(session, "reveal::" NAME, G_CALLBACK(on_reveal), self, G_CONNECT_SWAPPED);
-  ask_for_categories(self, PVA_NO_LINK);
+  ask_for_categories(self, ts_session_has(session, PVA_HAS_MEMORY) ? PVA_NO_LINK : PVA_LINK(TENSOR, 0));
   update_selection(self);
   gtk_drop_down_set_selected(self->figure, ts_tile_map_page.query.mode);
   gtk_drop_down_set_selected(self->comparison, PVA_COMPARE_SIDE_BY_SIDE);

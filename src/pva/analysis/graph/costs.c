@@ -1,5 +1,6 @@
 #include "pva/analysis/graph/costs.h"
 
+#include "pva/analysis/graph/off-tile.h"
 #include "pva/analysis/operations/operations.h"
 #include "pva/analysis/program/times.h"
 
@@ -53,12 +54,25 @@ static void set_step_costs(PvaDiagram *diagram, guint side) {
     costs_of_node(diagram, side, id)[PVA_METRIC_MEMORY] = pva_graph_node(graph, id)->output_bytes;
 }
 
+static void set_serialized_costs(PvaDiagram *diagram, guint side) {
+  const PvaGraph *graph = diagram->merge->sides[side];
+  const PvaOffTile *off_tile = pva_report_off_tile(diagram->reports[side], NULL);
+  for (guint32 id = 0; off_tile && id < graph->nodes->len; id++) {
+    const PvaNode *node = pva_graph_node(graph, id);
+    costs_of_node(diagram, side, id)[PVA_METRIC_TENSOR_SIZE] = node->output_bytes;
+    if (node->vertex_set != PVA_NONE)
+      costs_of_node(diagram, side, id)[PVA_METRIC_OFF_TILE] = pva_off_tile_bytes(off_tile, node->vertex_set);
+  }
+}
+
 gboolean pva_diagram_add_costs(PvaDiagram *diagram, guint side, GError **error) {
   PvaReport *report = diagram->reports[side];
   gboolean has_tensors = pva_graph_source_has_tensors(diagram->source);
   const PvaOperations *operations =
       has_tensors ? NULL : pva_report_operations(report, pva_graph_source_layer(diagram->source), NULL);
-  if (has_tensors)
+  if (diagram->source == PVA_GRAPH_SERIALIZED)
+    set_serialized_costs(diagram, side);
+  else if (has_tensors)
     set_step_costs(diagram, side);
   g_autofree guint8 *is_counted = find_counted(diagram, side);
   g_autofree guint8 *lacks_flops = g_new0(guint8, pva_diagram_count(diagram) + 1);
@@ -93,6 +107,8 @@ static const struct {
     {N_("Memory"), N_("Change in memory"), PVA_UNIT_BYTES},
     {N_("Code size"), N_("Change in code size"), PVA_UNIT_BYTES},
     {N_("Output size"), N_("Change in output size"), PVA_UNIT_BYTES},
+    {N_("Bytes off the tile"), N_("Change in bytes off the tile"), PVA_UNIT_BYTES},
+    {N_("Tensor size"), N_("Change in tensor size"), PVA_UNIT_BYTES},
     {N_("Measured time"), N_("Change in measured time"), PVA_UNIT_NANOSECONDS},
 };
 
@@ -122,7 +138,8 @@ static gboolean is_on_both_sides(const PvaDiagram *diagram, PvaMetric metric) {
 guint pva_shadings_list(const PvaDiagram *diagram, PvaShading shadings[PVA_MAX_SHADINGS]) {
   guint count = 0;
   PvaMetric shared = 0;
-  while (shared + 1 < PVA_N_METRICS && !is_on_both_sides(diagram, shared))
+  PvaMetric last = diagram->source == PVA_GRAPH_SERIALIZED ? PVA_METRIC_TENSOR_SIZE : PVA_METRIC_OUTPUT;
+  while (shared < last && !is_on_both_sides(diagram, shared))
     shared++;
   if (diagram->merge->n_sides == 2)
     shadings[count++] = (PvaShading){PVA_SHADE_MARKS, shared};

@@ -1,5 +1,6 @@
 #include "pva/analysis/graph/details.h"
 
+#include "pva/analysis/graph/serialized-graph.h"
 #include "pva/model/debug/describe.h"
 
 #define MAX_LISTED_TENSORS 12
@@ -80,13 +81,20 @@ static PvaFacts *describe_side(const PvaDiagram *diagram, guint side, guint32 it
   }
   if (own->kind != PVA_ITEM_NODE || sums->n_operations[side] > 1)
     pva_facts_number(facts, _("Operations"), PVA_UNIT_COUNT, sums->n_operations[side]);
+  guint n_before = facts->facts->len;
   pva_facts_heading(facts, _("Cost"));
   for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
     if (pva_metric_is_recorded(diagram, metric) &&
-        (!node || !pva_graph_source_has_tensors(diagram->source) || is_tensor == (metric == PVA_METRIC_MEMORY)))
+        (!node || !pva_graph_source_has_tensors(diagram->source) ||
+         is_tensor == (metric == PVA_METRIC_MEMORY || metric == PVA_METRIC_TENSOR_SIZE)))
       pva_facts_number(facts, pva_metric_title(diagram, metric), pva_metric_unit(diagram, metric),
                        sums->costs[side][metric]);
-  if (item == 0 || diagram->sums[item].sides == 3)
+  if (facts->facts->len == n_before + 1)
+    g_array_set_size(facts->facts, n_before);
+  gboolean has_share = FALSE;
+  for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
+    has_share |= sums->costs[side][metric] > 0;
+  if (item == 0 || diagram->sums[item].sides == 3 || !has_share)
     return facts;
   pva_facts_heading(facts, _("Share of the graph"));
   for (PvaMetric metric = 0; metric < PVA_N_METRICS; metric++)
@@ -163,7 +171,9 @@ PvaFacts *pva_item_facts(const PvaDiagram *diagram, guint32 item) {
     pva_facts_append(facts, own);
   }
   const PvaNode *node = pva_diagram_node(diagram, last, item);
-  if (node && node->context)
+  if (node && diagram->source == PVA_GRAPH_SERIALIZED)
+    pva_serialized_describe(diagram->reports[last], node, facts);
+  if (node && node->context && pva_report_has(diagram->reports[last], PVA_HAS_DEBUG))
     add_debug(facts, diagram, last, node->context);
   return facts;
 }

@@ -144,9 +144,8 @@ PvaLink pva_diagram_link(const PvaDiagram *diagram, guint side, guint32 item) {
     return PVA_NO_LINK;
   const PvaNode *own = pva_diagram_node(diagram, side, item);
   if (own->tensor != PVA_NONE)
-    return own->output_bytes == PVA_MISSING
-               ? PVA_NO_LINK
-               : (PvaLink){PVA_LINK_TENSOR, diagram->link_sides[side], own->tensor, PVA_NONE};
+    return own->is_unlisted ? PVA_NO_LINK
+                            : (PvaLink){PVA_LINK_TENSOR, diagram->link_sides[side], own->tensor, PVA_NONE};
   if (pva_graph_source_has_tensors(diagram->source) && own->program != PVA_NONE)
     return (PvaLink){PVA_LINK_PROGRAM, diagram->link_sides[side], own->program, PVA_NONE};
   for (; item != PVA_NONE; item = pva_diagram_item(diagram, item)->parent) {
@@ -164,7 +163,8 @@ static guint32 find_node(const PvaDiagram *diagram, guint side, PvaLink link) {
     return pva_link_convert(report, &link, PVA_LINK_CONTEXT, NULL) ? pva_graph_node_for_context(report, graph, link.id)
                                                                    : PVA_NONE;
   for (guint32 id = 0; link.kind == PVA_LINK_TENSOR && id < graph->nodes->len; id++)
-    if (pva_graph_node(graph, id)->tensor == link.id)
+    if (pva_graph_node(graph, id)->tensor == link.id &&
+        (diagram->source == PVA_GRAPH_PROGRAMS || !pva_graph_node(graph, id)->is_unlisted))
       return id;
   const PvaNode *node = link.kind == PVA_LINK_PROGRAM ? pva_graph_find_program(graph, link.id) : NULL;
   return node                            ? pva_graph_node_id(graph, node)

@@ -13,6 +13,9 @@ typedef enum {
   PVA_METRIC_MEMORY,
   PVA_METRIC_CODE,
   PVA_METRIC_OUTPUT, /* the size of results, whether or not they are ever stored */
+  /* Of a serialized graph: */
+  PVA_METRIC_OFF_TILE,
+  PVA_METRIC_TENSOR_SIZE,
   PVA_N_METRICS,
 } PvaMetric;
 

@@ -276,7 +276,9 @@ const char *pva_drawing_edge_label(const PvaDrawing *drawing, guint side, guint3
   const PvaDrawingEdge *own = pva_drawing_edge(drawing, edge);
   const PvaGraph *graph = drawing->diagram->merge->sides[side];
   guint32 count = own->n_tensors[side];
-  if (count == 0)
+  const PvaNode *start = pva_diagram_node(drawing->diagram, side, pva_drawing_box(drawing, own->from)->item);
+  /* The edge that leads to a tensor has its shape already. */
+  if (count == 0 || (start && start->tensor != PVA_NONE && start->inputs.first < start->inputs.end))
     return "";
   if (count == 1)
     return pva_graph_text(

@@ -150,6 +150,7 @@ static guint32 add_tensor(Builder *b, const PvaPieces *pieces, const char *scope
   node->kind = pieces->is_constant ? PVA_NODE_CONSTANT : PVA_NODE_TENSOR;
   node->direction = direction;
   node->tensor = pieces->tensor;
+  node->is_unlisted = !is_listed;
   node->context = is_listed ? tensor->context : 0;
   node->output_bytes = is_listed ? tensor->bytes : PVA_MISSING;
   return *id;

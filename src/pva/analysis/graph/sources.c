@@ -2,7 +2,9 @@
 
 #include "pva/analysis/graph/debug-graph.h"
 #include "pva/analysis/graph/program-graph.h"
+#include "pva/analysis/graph/serialized-graph.h"
 #include "pva/model/debug/debug.h"
+#include "pva/model/graph/serialized.h"
 #include "pva/model/reader.h"
 
 static const PvaDialect hlo = {"hloinstruction", "operands", .names_operands = TRUE};
@@ -47,6 +49,10 @@ static const struct {
                           &popart,
                           {N_("Reading the PopART graph"), load_popart, (GDestroyNotify)pva_graph_free}},
     [PVA_GRAPH_ONNX] = {"ONNX", &onnx, {N_("Reading the ONNX graph"), load_onnx, (GDestroyNotify)pva_graph_free}},
+    [PVA_GRAPH_SERIALIZED] = {N_("Serialized graph"),
+                              NULL,
+                              {N_("Reading the serialized graph"), pva_serialized_graph_load,
+                               (GDestroyNotify)pva_graph_free, .is_same_for_all_runs = TRUE}},
     [PVA_GRAPH_PROGRAMS] = {N_("Programs"),
                             NULL,
                             {N_("Joining the programs’ tensors"), load_programs, (GDestroyNotify)pva_graph_free,
@@ -58,7 +64,7 @@ const char *pva_graph_source_title(PvaGraphSource source) {
 }
 
 const char *pva_graph_source_key(PvaGraphSource source) {
-  return source == PVA_GRAPH_PROGRAMS ? "programs" : "framework";
+  return source == PVA_GRAPH_PROGRAMS ? "programs" : source == PVA_GRAPH_SERIALIZED ? "serialized" : "framework";
 }
 
 const char *pva_graph_source_layer(PvaGraphSource source) {
@@ -86,6 +92,8 @@ guint pva_graph_sources(PvaReport *report, GError **error) {
   guint found = framework_sources(report, &failure);
   if (is_profile && pva_report_has(report, PVA_HAS_PROGRAMS | PVA_HAS_LIVENESS | PVA_HAS_VARIABLES))
     found |= 1U << PVA_GRAPH_PROGRAMS;
+  if (pva_report_has_serialized(report))
+    found |= 1U << PVA_GRAPH_SERIALIZED;
   gboolean is_absent = g_error_matches(failure, PVA_ERROR, PVA_ERROR_NOT_RECORDED);
   if (!failure || (found && is_absent))
     return found;
@@ -107,7 +115,7 @@ gboolean pva_graph_choose_source(PvaReport *report, const char *key, PvaGraphSou
   for (*source = 0; *source < PVA_N_GRAPH_SOURCES; ++*source)
     if (g_str_equal(key, pva_graph_source_key(*source)))
       return TRUE;
-  return pva_fail(error, PVA_ERROR_USAGE, _("--source takes “framework” or “programs”, not “%s”."), key);
+  return pva_fail(error, PVA_ERROR_USAGE, _("--source takes “framework”, “programs” or “serialized”, not “%s”."), key);
 }
 
 const PvaGraph *pva_graph_from(PvaReport *report, PvaGraphSource source, GError **error) {

@@ -1,5 +1,5 @@
-/* The graphs that a report holds: its own, those that the framework layers of its debug information describe, and that
- * of its compiled programs. */
+/* The graphs that a report holds: its own, those that the framework layers of its debug information describe, that of
+ * its compiled programs, and the serialized one. */
 #pragma once
 
 #include "pva/model/graph/graph.h"
@@ -11,6 +11,7 @@ typedef enum {
   PVA_GRAPH_ONNX,
   /* From here on, tensors are nodes of their own. */
   PVA_GRAPH_PROGRAMS,
+  PVA_GRAPH_SERIALIZED,
   PVA_N_GRAPH_SOURCES,
 } PvaGraphSource;
 
@@ -22,7 +23,7 @@ static inline gboolean pva_graph_source_has_tensors(PvaGraphSource source) {
 guint pva_graph_sources(PvaReport *report, GError **error);
 /* The first source with this key, or with NULL the first of all. Fails, saying why, if the report lacks it. Blocks. */
 gboolean pva_graph_choose_source(PvaReport *report, const char *key, PvaGraphSource *source, GError **error);
-/* "framework", "programs"; never translated. */
+/* "framework", "programs" or "serialized"; never translated. */
 const char *pva_graph_source_key(PvaGraphSource source);
 /* The graph belongs to the report. Blocks. */
 const PvaGraph *pva_graph_from(PvaReport *report, PvaGraphSource source, GError **error);

@@ -12,6 +12,7 @@ pva_sources += files(
   'device-verdict.c',
   'idle-tensors.c',
   'largest.c',
+  'mapping.c',
   'peak.c',
   'scopes.c',
   'story.c',

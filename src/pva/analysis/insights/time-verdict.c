@@ -1,5 +1,6 @@
 #include "pva/analysis/insights/advice-balance.h"
 #include "pva/analysis/insights/device-verdict.h"
+#include "pva/analysis/insights/mapping.h"
 #include "pva/analysis/trace/exclusive-time.h"
 #include "pva/analysis/trace/selection.h"
 #include "pva/analysis/trace/stats.h"
@@ -307,7 +308,8 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
   if (trace->has_tiles)
     pva_advise_on_balance(report, verdict);
   if (run || !verdict->iteration.device || verdict->iteration.source != PVA_ITERATIONS_MARKED)
-    say_apart(&verdict->story, tally, runs, run);
+    pva_say_mapping(report, &verdict->story);
+  say_apart(&verdict->story, tally, runs, run);
   if (trace->note)
     pva_story_say(&verdict->story, PVA_NO_LINK, "%s", trace->note);
   if (!g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))

@@ -1,5 +1,6 @@
 #include "pva/analysis/insights/verdict.h"
 
+#include "pva/analysis/insights/mapping.h"
 #include "pva/analysis/insights/scopes.h"
 #include "pva/model/memory.h"
 
@@ -293,6 +294,8 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
   if (!memory || memory->totals[PVA_MEMORY_TOTAL_WITH_GAPS] == PVA_MISSING) {
     conclude(verdict, PVA_FIT_UNKNOWN, _("This report does not say whether the model fits"));
     pva_story_say(&verdict->story, PVA_NO_LINK, "%s", absence ? absence->message : _("It has no memory totals."));
+    if (!pva_report_has(report, PVA_HAS_TRACE))
+      pva_say_mapping(report, &verdict->story);
     return verdict;
   }
   verdict->n_tiles_over = memory->n_tiles_over;
@@ -302,6 +305,8 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
   say_fit(report, verdict, memory);
   say_peak(report, verdict);
   add_rest(verdict);
+  if (!pva_report_has(report, PVA_HAS_TRACE))
+    pva_say_mapping(report, &verdict->story);
   verdict->story.caption = pva_report_has(report, PVA_HAS_TILES)
                                ? pva_story_text(&verdict->story, _("What fills tile %u"), verdict->worst_tile)
                                : _("What is live at the peak");

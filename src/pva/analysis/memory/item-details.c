@@ -1,5 +1,6 @@
 #include "pva/analysis/memory/item-details.h"
 
+#include "pva/model/graph/serialized.h"
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/live-curves.h"
@@ -103,6 +104,12 @@ static void lower_program(PvaReport *report, PvaLink *link) {
 }
 
 gint64 *pva_subject_spread(PvaReport *report, PvaLink subject, char **title, GError **error) {
+  const PvaSerialized *graph = pva_report_has(report, PVA_HAS_LIVENESS) ? NULL : pva_report_serialized(report, NULL);
+  if (graph && subject.kind == PVA_LINK_TENSOR && subject.id < graph->tensors->len) {
+    *title =
+        g_strdup_printf(_("Bytes of %s"), pva_serialized_title(graph, pva_serialized_tensor(graph, subject.id)->name));
+    return pva_serialized_spread(graph, subject.id, pva_report_target(report)->n_tiles);
+  }
   if (subject.kind == PVA_LINK_LIVENESS_STEP) {
     gint64 *bytes = pva_live_bytes_by_tile(report, subject.id, error);
     *title = bytes ? g_strdup_printf(_("Live at step %u"), subject.id) : NULL;

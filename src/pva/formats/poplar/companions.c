@@ -2,6 +2,7 @@
 #include "pva/formats/poplar/debug/debug.h"
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/formats/poplar/reader.h"
+#include "pva/formats/poplar/serialized/serialized.h"
 #include "pva/io/archive.h"
 #include "pva/io/json-file.h"
 
@@ -56,6 +57,7 @@ gboolean pop_read_companions(PvaReport *report, const char *path, const char *de
   g_autofree char *archive = pva_path_find(folder, "archive.a");
   pva_overview_add_file(overview, "debug.cbor", debug);
   pva_overview_add_file(overview, "archive.a", archive);
+  pop_attach_serialized(report, folder);
   read_json(report, folders, "framework.json", "frameworks.json");
   read_json(report, folders, "app.json", NULL);
   return TRUE;

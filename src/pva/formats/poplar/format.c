@@ -6,6 +6,7 @@
 #include "pva/formats/poplar/engines.h"
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/formats/poplar/reader.h"
+#include "pva/formats/poplar/serialized/serialized.h"
 #include "pva/formats/poplar/trace/trace.h"
 #include "pva/io/path.h"
 #include "pva/model/trace/records.h"
@@ -24,17 +25,9 @@ static Kind kind_of(const char *path) {
     const char *pattern;
     Kind kind;
   } names[] = {
-      {"*.pop", PROFILE},
-      {"*.pop-journal", JOURNAL},
-      {"*.pop-wal", JOURNAL},
-      {"*.pop-shm", JOURNAL},
-      {"*.pop_cache", CACHE},
-      {"archive.a", ARCHIVE},
-      {"debug.cbor", SHARED},
-      {"app.json", SHARED},
-      {"framework.json", SHARED},
-      {"frameworks.json", SHARED},
-      {"serialized_graph.capnp", SHARED},
+      {"*.pop", PROFILE},         {"*.pop-journal", JOURNAL},  {"*.pop-wal", JOURNAL},        {"*.pop-shm", JOURNAL},
+      {"*.pop_cache", CACHE},     {"archive.a", ARCHIVE},      {"debug.cbor", SHARED},        {"app.json", SHARED},
+      {"framework.json", SHARED}, {"frameworks.json", SHARED}, {PVA_SERIALIZED_FILE, SHARED},
   };
   g_autofree char *name = pva_path_plain_name(path);
   for (guint i = 0; i < G_N_ELEMENTS(names); i++)
@@ -61,6 +54,24 @@ static PvaReport *open_folder(const PvaFolder *folder, const PvaSelector *select
   g_autofree char *cache = pva_folder_find(folder, "profile.pop_cache");
   g_autofree char *archive = pva_folder_find(folder, "archive.a");
   return cache ? pop_cache_open(cache, error) : archive ? pop_archive_open(archive, error) : NULL;
+}
+
+static PvaReport *open_folder_or_graph(const PvaFolder *folder, const PvaSelector *selector, GError **error) {
+  GError *failure = NULL;
+  PvaReport *report = open_folder(folder, selector, &failure);
+  g_autofree char *graph = report || failure ? NULL : pva_folder_find(folder, PVA_SERIALIZED_FILE);
+  if (failure)
+    g_propagate_error(error, failure);
+  return graph ? pop_serialized_open(graph, error) : report;
+}
+
+/* With the profile beside it, if that opens. */
+static PvaReport *open_graph(const PvaFolder *folder, const char *path, GError **error) {
+  g_autoptr(PvaReport) profile = pop_open_folder(folder, NULL);
+  g_autofree char *beside = profile ? g_path_get_dirname(pva_report_overview(profile)->path) : NULL;
+  if (profile && pva_report_has_serialized(profile) && g_str_equal(beside, folder->path))
+    return g_steal_pointer(&profile);
+  return pop_serialized_open(path, error);
 }
 
 /* The profile that a journal or a cache is named after, or NULL. */
@@ -103,6 +114,9 @@ static PvaReport *open_archive(const PvaFolder *folder, const char *path, GError
 
 static PvaReport *open_file(const PvaFolder *folder, const char *path, const PvaSelector *selector, GError **error) {
   Kind kind = kind_of(path);
+  g_autofree char *file_name = pva_path_plain_name(path);
+  if (g_str_equal(file_name, PVA_SERIALIZED_FILE))
+    return open_graph(folder, path, error);
   if (kind == PROFILE)
     return pop_profile_open(path, NULL, error);
   if (kind == CACHE || kind == ARCHIVE)
@@ -121,7 +135,7 @@ static PvaReport *open_file(const PvaFolder *folder, const char *path, const Pva
   return report;
 }
 
-const PvaFormat pop_format = {recognise, open_file, open_folder, pop_list_profiles};
+const PvaFormat pop_format = {recognise, open_file, open_folder_or_graph, pop_list_profiles};
 
 PvaReport *pop_reopen_with_debug(PvaReport *report, const char *debug_path, GError **error) {
   const PvaOverview *overview = pva_report_overview(report);

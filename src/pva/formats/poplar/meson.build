@@ -8,4 +8,5 @@ pva_sources += files(
 subdir('archive')
 subdir('debug')
 subdir('profile')
+subdir('serialized')
 subdir('trace')

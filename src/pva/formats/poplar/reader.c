@@ -2,6 +2,7 @@
 
 #include "pva/formats/poplar/debug/debug.h"
 #include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/serialized/serialized.h"
 #include "pva/formats/poplar/trace/trace.h"
 #include "pva/io/path.h"
 #include "pva/model/index.h"
@@ -31,6 +32,7 @@ static const PvaReader reader = {
     .read_figure = pop_read_figure,
     .read_ids = pop_read_ids,
     .read_uses = pop_read_uses,
+    .load_serialized = pop_load_serialized,
     .read_transfers = pop_read_transfers,
     .records = &pop_records,
     .free_state = free_profile,

@@ -64,6 +64,7 @@ guint32 pva_graph_add_node(PvaGraph *graph, guint32 computation, const char *nam
       .shape = pva_strings_add(graph->strings, shape),
       .program = PVA_NONE,
       .tensor = PVA_NONE,
+      .vertex_set = PVA_NONE,
       .computation = computation,
       .parameter = PVA_NONE,
       .flops = PVA_MISSING,

@@ -19,6 +19,8 @@ typedef struct {
   guint32 context;      /* its debug context, or 0; none inside a fusion */
   guint32 program;      /* the program that runs it, or PVA_NONE; none inside a fusion */
   guint32 tensor;       /* where tensors are nodes of their own, between the operations: its id; else PVA_NONE */
+  gboolean is_unlisted; /* the other pages do not know that tensor */
+  guint32 vertex_set;   /* in a serialized graph, its compute set; else PVA_NONE */
   guint32 computation;
   guint32 parameter; /* which of its caller's operands a parameter stands for; else PVA_NONE */
   /* Of one execution. They include what it fuses or applies, but not the bodies that it runs (PVA_CALL_BODY and later),

@@ -1,1 +1,1 @@
-pva_sources += files('graph.c', 'passes.c', 'scope.c', 'uses.c')
+pva_sources += files('graph.c', 'passes.c', 'scope.c', 'serialized.c', 'uses.c')

@@ -1,0 +1,1 @@
+pva_sources += files('capnp.c', 'decode.c', 'serialized.c')
