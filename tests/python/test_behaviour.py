@@ -57,9 +57,10 @@ class Opening(unittest.TestCase):
                 attempt("run.pvti")
 
     def test_a_trace_has_processes_threads_and_events(self) -> None:
+        spans = (("outer", 7, 2**63 + 1, 10, 5.5), ("inner", 7, 2**63 + 1, 11, 1), ("next", 7, 2**63 + 1, 20, 1),
+                 ("other", "text", 3, 12, 2))
         events = [{"ph": "X", "name": name, "cat": "io", "pid": pid, "tid": tid, "ts": start, "dur": length}
-                  for name, pid, tid, start, length in (("outer", 7, 2**63 + 1, 10, 5.5), ("inner", 7, 2**63 + 1, 11, 1),
-                                                        ("next", 7, 2**63 + 1, 20, 1), ("other", "text", 3, 12, 2))]
+                  for name, pid, tid, start, length in spans]
         path = new_folder() / "trace.json"
         path.write_text(json.dumps({"traceEvents": events}))
         trace = pva.openTrace(path)

@@ -130,4 +130,3 @@ GArray *pva_align_liveness(PvaReport *a, PvaReport *b, GError **error) {
   g_autoptr(PvaOutline) steps_b = pva_outline_of_liveness(liveness_b);
   return pva_align_outlines((PvaReport *[]){a, b}, (const PvaOutline *[]){steps_a, steps_b}, error);
 }
-
