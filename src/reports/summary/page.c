@@ -110,9 +110,10 @@ GtkWidget *ts_summary_view_new(TsSession *session) {
   page->non_default = ts_option_new(_("Only options that are not at their default"), TRUE, G_CALLBACK(update), page);
   page->only_differences = ts_option_new(_("Only what differs"), FALSE, G_CALLBACK(update), page);
   ts_box_append(tools, page->non_default, page->only_differences, NULL);
-  gtk_widget_set_visible(GTK_WIDGET(page->non_default), has_content(session, table_of(0)));
+  gboolean lists_options = has_content(session, ts_page_find_table(&ts_summary_page, "compilation-options"));
+  gtk_widget_set_visible(GTK_WIDGET(page->non_default), lists_options);
   gtk_widget_set_visible(GTK_WIDGET(page->only_differences), is_comparison);
-  gtk_widget_set_visible(toolbar, is_comparison || has_content(session, table_of(0)));
+  gtk_widget_set_visible(toolbar, is_comparison || lists_options);
 
   gtk_box_append(GTK_BOX(column), ts_headlines_new(session));
   GtkExpander *overview = add_expander(column, _("Overview"), TRUE);
