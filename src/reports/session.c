@@ -2,6 +2,7 @@
 
 #include "pva/analysis/links.h"
 #include "pva/base/loader.h"
+#include "pva/model/debug/framework.h"
 #include "pva/model/graph/serialized.h"
 
 typedef struct {
@@ -244,6 +245,7 @@ TsSession *ts_session_new(PvaReport *a, PvaReport *b, const char *first_page) {
   const TsPage *page = ts_page_find(first_page);
   self->reports[0] = pva_report_ref(a);
   self->reports[1] = pva_report_ref(b);
+  self->ipu_order = g_strdup(pva_framework_ipu_order(a));
   g_array_append_vals(self->history,
                       &(HistoryEntry){page && ts_session_concerns(self, page->needs) ? page : ts_pages[0], PVA_NO_LINK},
                       1);

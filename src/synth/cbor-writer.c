@@ -140,6 +140,13 @@ void synth_cbor_put_numbers(SynthCborWriter *writer, const char *key, const guin
     put_number(writer, numbers[i]);
 }
 
+void synth_cbor_put_texts(SynthCborWriter *writer, const char *key, char *const *texts) {
+  put_key(writer, key);
+  put_head(writer, cbor_encode_array_start, g_strv_length((GStrv)texts));
+  for (; *texts; texts++)
+    put_text(writer, *texts);
+}
+
 gboolean synth_cbor_is_ok(const SynthCborWriter *writer) {
   return writer->error == NULL;
 }

@@ -29,6 +29,7 @@ void synth_cbor_close(SynthCborWriter *writer);
 void synth_cbor_put_text(SynthCborWriter *writer, const char *key, const char *text);
 void synth_cbor_put_number(SynthCborWriter *writer, const char *key, guint64 number);
 void synth_cbor_put_numbers(SynthCborWriter *writer, const char *key, const guint64 *numbers, guint count);
+void synth_cbor_put_texts(SynthCborWriter *writer, const char *key, char *const *texts);
 
 /* False once a write has failed or been cancelled, after which nothing more is written. */
 gboolean synth_cbor_is_ok(const SynthCborWriter *writer);

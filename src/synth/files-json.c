@@ -2,6 +2,8 @@
 
 #include <json.h>
 
+#include "synth/frameworks.h"
+
 static json_object *add_section(json_object *parent, const char *name) {
   json_object *section = json_object_new_object();
   json_object_object_add(parent, name, section);
@@ -17,24 +19,29 @@ static void add_text(json_object *parent, const char *name, const char *text) {
 }
 
 /* Takes the reference to `root`. */
-static gboolean write_json(json_object *root, GOutputStream *stream, GCancellable *cancellable, GError **error) {
-  g_autofree char *text = g_strconcat(json_object_to_json_string_ext(root, JSON_C_TO_STRING_PRETTY), "\n", NULL);
+static gboolean write_json(json_object *root, int layout, GOutputStream *stream, GCancellable *cancellable,
+                           GError **error) {
+  g_autofree char *text = g_strconcat(json_object_to_json_string_ext(root, layout), "\n", NULL);
   json_object_put(root);
   return g_output_stream_write_all(stream, text, strlen(text), NULL, cancellable, error);
 }
 
 gboolean synth_write_framework_json(SynthModel *model, GOutputStream *stream, GCancellable *cancellable,
                                     GError **error) {
-  static const char *const names[] = {
-      [SYNTH_TENSORFLOW] = "TensorFlow", [SYNTH_POPART] = "PopART", [SYNTH_POPTORCH] = "PopTorch"};
   json_object *root = json_object_new_object();
-  json_object *framework = add_section(root, names[model->settings.framework]);
+  json_object *system = add_section(root, "System Information");
+  add_text(system, "Machine", "synthetic");
+  add_text(system, "Nominal CPU frequency [GHz]", "2.0");
+  add_number(system, "Number of total cpus", 1);
+  add_text(system, "Operating system", "synthetic");
+  add_text(system, "Operating system version", "synthetic");
+  json_object *framework = add_section(root, "TensorFlow");
+  add_text(framework, "Cluster", SYNTH_HLO_MODULE);
+  add_text(framework, "Githash", "synthetic");
+  if (model->ipus > 1)
+    add_text(framework, "IpuSelectionOrder", "SNAKE");
   add_text(framework, "Version", "synthetic");
-  add_text(framework, "IPU order", "snake");
-  add_number(framework, "Pipeline stages", model->ipus);
-  add_number(framework, "I/O tiles", model->tiles - model->compute_tiles);
-  add_text(add_section(root, "System Information"), "Generator", "tilescope-synth");
-  return write_json(root, stream, cancellable, error);
+  return write_json(root, JSON_C_TO_STRING_PLAIN, stream, cancellable, error);
 }
 
 gboolean synth_write_app_json(SynthModel *model, GOutputStream *stream, GCancellable *cancellable, GError **error) {
@@ -52,5 +59,5 @@ gboolean synth_write_app_json(SynthModel *model, GOutputStream *stream, GCancell
   add_number(training, "gradient_accumulation", settings->iterations);
   add_number(training, "replicas", settings->replicas);
   add_number(training, "seed", settings->seed);
-  return write_json(root, stream, cancellable, error);
+  return write_json(root, JSON_C_TO_STRING_PRETTY, stream, cancellable, error);
 }

@@ -4,6 +4,9 @@
 #include "synth/cbor-writer.h"
 #include "synth/model.h"
 
+/* The name of TensorFlow's module, and of its only computation. */
+#define SYNTH_HLO_MODULE "train_step"
+
 /* Where model.py makes the operation. */
 SynthLocation synth_operation_location(const SynthOperation *operation);
 

@@ -108,7 +108,7 @@ gboolean synth_write_report(const char *folder, const char *settings, GCancellab
 
   File files[] = {
       {"debug.cbor", TRUE, synth_write_debug},
-      {"framework.json", parsed.framework != SYNTH_NO_FRAMEWORK, synth_write_framework_json},
+      {"framework.json", parsed.framework == SYNTH_TENSORFLOW, synth_write_framework_json},
       {"app.json", parsed.framework != SYNTH_NO_FRAMEWORK, synth_write_app_json},
       {"archive.a", parsed.archive, synth_write_archive},
       {"profile.pop", TRUE, NULL},

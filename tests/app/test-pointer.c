@@ -68,6 +68,8 @@ static void drive(const char *report) {
   TsViewport *viewport;
   TsWindow *window = open_memory(report, &viewport);
   TsSession *session = ts_window_get_session(window);
+  ts_session_set_ipu_order(session, NULL);
+  test_settle(window);
   double whole = span_of(viewport);
 
   act(window, "click --repeat 24 --delay 10 4");

@@ -52,13 +52,13 @@ static void test_killed_run_gives_what_it_has(void) {
 
 static void test_every_layer_shows_its_own_keys(void) {
   static const char *const layers[][3] = {
-      {"hloinstruction", "'hlo_name': 'dot.3', 'opcode': 'dot', 'operands': {'x': 'f32[2]'}", "operands.x=f32[2]"},
+      {"hloinstruction", "'hlo_name': 'dot.3', 'opcode': 'dot', 'hlo_id': 3", "hlo_id=3"},
       {"xla_op", "'op_name': 'a/b', 'op_type': 'dot', 'sourcefile': 'net.py', 'sourceline': 7", "Called at=net.py:7"},
       {"poplar_driver", "'class': 'dot'", "Name=dot"},
-      {"popart", "'opid': 'dot', 'instanceId': 101, 'inputs': {'0': 'w'}", "instanceId=101\ninputs.0=w"},
+      {"popart", "'opid': 'dot', 'instanceId': '101', 'inputs': ['w']", "instanceId=101\ninputs=["},
       {"onnx", "'opName': 'fc', 'opType': 'dot', 'domain': 'ai.onnx'", "Name=fc\ndomain=ai.onnx"},
-      {"popartbuilder", "'api': 'dot', 'outputs': {'0': 'y'}", "outputs.0=y"},
-      {"popxl", "'api': 'dot', 'inputs': {'0': 'x'}", "inputs.0=x"},
+      {"popartbuilder", "'api': 'dot', 'outputs': ['y']", "Name=y"},
+      {"popxl", "'api': 'dot', 'inputs': ['x']", "inputs=["},
       {"poptorch", "'op_type': 'dot', 'torch_schema': 'aten::dot()'", "torch_schema=aten::dot()"},
       {"future", "'api': 'dot', 'novel': [1, -2]", "novel=["},
   };

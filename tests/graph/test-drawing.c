@@ -176,7 +176,9 @@ static void test_poplar(void) {
     g_assert_cmpint(diagram->source, ==, cases[i].source);
     guint32 edge = graph_edge(drawing, "layer_0", "layer_1");
     g_assert_cmpuint(edge, !=, PVA_NONE);
-    assert_contains(pva_drawing_edge_label(drawing, 0, edge, &buffer), "16[");
+    /* PopART records no shape for an activation. */
+    if (cases[i].source == PVA_GRAPH_HLO)
+      assert_contains(pva_drawing_edge_label(drawing, 0, edge, &buffer), "16[");
     g_assert_true(pva_metric_is_recorded(diagram, PVA_METRIC_CODE) &&
                   pva_metric_is_recorded(diagram, PVA_METRIC_MEMORY));
     assert_totals(diagram);

@@ -81,10 +81,10 @@ static void test_focus(void) {
 static void test_search_and_links(void) {
   TsWindow *window = test_window(test_synthetic("layers=8 framework=popart"), NULL, "graph");
   GtkEditable *search = test_find(window, GTK_TYPE_SEARCH_ENTRY, 0);
-  gtk_editable_set_text(search, "layer_5/feed_forward/up/weight_grad");
+  gtk_editable_set_text(search, "layer_5/feed_forward/up/weight_grad:0");
   g_signal_emit_by_name(search, "activate");
   test_settle(window);
-  guint32 item = graph_item(shown(window)->diagram, "layer_5/feed_forward/up/weight_grad");
+  guint32 item = graph_item(shown(window)->diagram, "layer_5/feed_forward/up/weight_grad:0");
   assert_in_view(window, item);
   PvaLink link = ts_session_get_selection(ts_window_get_session(window));
   g_assert_true(pva_link_equal(link, pva_diagram_link(shown(window)->diagram, 0, item)));

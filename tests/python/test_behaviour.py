@@ -1,5 +1,6 @@
 """Opening, errors, lists, lifetimes and threads; and the examples of docs/python.md."""
 
+import copy
 import gc
 import json
 import os
@@ -123,15 +124,21 @@ class Objects(unittest.TestCase):
         del memory
         self.assertNotIn(str(folder / "profile.pop"), open_files())
 
-    def test_numpy_takes_figures_as_a_buffer(self) -> None:
-        code = pva.openReport(synthetic()).compilation.controlPrograms[0].controlCodeByTile
-        self.assertEqual((memoryview(code).format, len(code)), ("q", 64))
-        try:
-            import numpy
-        except ImportError:
-            self.skipTest("NumPy is not installed")
-        self.assertEqual(numpy.array(code, dtype=numpy.uint64).tolist(), code)
-        self.assertFalse(numpy.asarray(code).flags.owndata)
+    def test_lists_work_as_lists(self) -> None:
+        compilation = pva.openReport(synthetic()).compilation
+        code = compilation.controlPrograms[0].controlCodeByTile
+        self.assertEqual((json.loads(json.dumps(code)), len(code + [1]), len([1] + code)), (code.tolist(), 65, 65))
+        self.assertCountEqual(json.loads(json.dumps(compilation.compilationParameters)),
+                              map(list, sql(synthetic(), "SELECT name, value, is_default FROM compilation_parameters")))
+        self.assertEqual(len(json.loads(json.dumps(compilation.allocationOrderByTile))), 32)
+        for original in code, compilation.tiles:
+            for duplicate in original.copy(), copy.copy(original), copy.deepcopy(original):
+                duplicate.pop()
+                self.assertEqual((len(duplicate), len(original), duplicate[5]), (63, 64, original[5]))
+
+    def test_missing_estimates_name_the_option(self) -> None:
+        with self.assertRaisesRegex(pva.NotRecordedError, "profiler.includeCycleEstimates"):
+            pva.openReport(sample("qr")).compilation.computeSets[0].estimatedCyclesByTile
 
     def test_numpy_is_not_imported(self) -> None:
         script = "import pva, sys; pva.openReport(sys.argv[1]).execution.steps[0].cyclesByTile; print(*sys.modules)"
@@ -183,7 +190,8 @@ class Examples(unittest.TestCase):
             for example in examples)
         self.assertEqual([tuple(map(int, line.split())) for line in memory],
                          [(each["tile"], each["bytes_with_gaps"]) for each in cli("memory", folder)["tiles"]])
-        self.assertEqual(sum(int(line.split()[0]) for line in peak), max(cli("liveness", folder)["not_always_live"]))
+        self.assertEqual(sum(int(line.split()[0]) for line in peak) * cli("summary", folder)["replicas"],
+                         max(cli("liveness", folder)["not_always_live"]))
         printed = {f"{each['cycles']} {each['name']}" for each in cli("operations", folder)["operations"]}
         self.assertTrue(operations)
         self.assertLessEqual(set(operations), printed)

@@ -1,7 +1,9 @@
 """The figures of a compilation equal the command line's and the file's own."""
 
 import json
+import sqlite3
 import unittest
+from contextlib import closing
 from pathlib import Path
 
 import pva
@@ -17,6 +19,8 @@ class Synthetic(unittest.TestCase):
         self.report = pva.openReport(str(self.folder / "profile.pop"))
         self.compilation = self.report.compilation
         self.last_tile = len(self.compilation.tiles) - 1
+        self.n_replicas, self.replica_tiles = sql(
+            self.folder, "SELECT num_replicas, count(*) / num_replicas FROM target_info, memory_by_tile")[0]
 
     def test_summary(self) -> None:
         summary = cli("summary", self.folder)
@@ -79,8 +83,9 @@ class Synthetic(unittest.TestCase):
         printed = cli("liveness", self.folder)
         steps = self.compilation.livenessProgramSteps
         curve = [step.notAlwaysLiveMemory.bytes for step in steps]
-        self.assertEqual(curve, printed["not_always_live"])
-        self.assertEqual(sum(each.size for each in self.compilation.alwaysLiveVariables), printed["always_live"])
+        self.assertEqual([each * self.n_replicas for each in curve], printed["not_always_live"])
+        self.assertEqual(sum(each.size for each in self.compilation.alwaysLiveVariables) * self.n_replicas,
+                         printed["always_live"])
         self.assertEqual([step.program._id for step in steps],
                          sql(self.folder, "SELECT program_id FROM depth_first_steps"))
         peak = steps[curve.index(max(curve))]
@@ -88,7 +93,7 @@ class Synthetic(unittest.TestCase):
         self.assertEqual(sum(each.size for each in variables), max(curve))
         self.assertEqual(peak.notAlwaysLiveBytesForVariable(variables[-1]), variables[-1].size)
         by_ipu = [peak.notAlwaysLiveMemoryForIpu(ipu) for ipu in range(len(self.compilation.ipus))]
-        self.assertEqual(sum(each.bytes for each in by_ipu), max(curve))
+        self.assertEqual(sum(each.bytes for each in by_ipu), max(curve) * self.n_replicas)
         self.assertEqual(sum(each.size for each in by_ipu[-1].variables), by_ipu[-1].bytes)
 
     def test_liveness_of_a_tile(self) -> None:
@@ -105,7 +110,7 @@ class Synthetic(unittest.TestCase):
         self.assertEqual(
             sorted((v.id, v.tileId, v.bytes, v.offset, v.equivalenceClass.id) for v in lowered.allBriefVars),
             sql(self.folder, "SELECT var_id, tile, size_bytes, offset, equivalence_class FROM vars_info "
-                             "WHERE bitset & 1"))
+                             "WHERE bitset & 1 AND tile < ?", self.replica_tiles))
         on_tile = lowered.forTile(1)
         self.assertEqual(sum(each.bytes for each in on_tile if each.alwaysLive),
                          self.compilation.tiles[1].memory.alwaysLiveBytes)
@@ -113,7 +118,8 @@ class Synthetic(unittest.TestCase):
         self.assertTrue(self.compilation.allocationOrderByTile[1])
         tensor = next(each.unloweredVar for each in on_tile if each.hasUnloweredVar)
         self.assertCountEqual([each.id for each in lowered.forVar(tensor)], sql(
-            self.folder, "SELECT var_id FROM vars_info WHERE bitset & 1 AND unlowered_var_id = ?", tensor._id))
+            self.folder, "SELECT var_id FROM vars_info WHERE bitset & 1 AND unlowered_var_id = ? AND tile < ?",
+            tensor._id, self.replica_tiles))
 
     def test_classes_give_the_curve(self) -> None:
         steps = self.compilation.livenessProgramSteps
@@ -162,6 +168,8 @@ class Synthetic(unittest.TestCase):
         self.assertLessEqual(len(theirs), 1)  # what belongs to no operation
         steps = self.compilation.livenessProgramSteps
         operation = next(each for each in analysis.operations if each.vars)
+        firsts = [len(steps) if each.firstStepIndex is None else each.firstStepIndex for each in analysis.operations]
+        self.assertEqual(firsts, sorted(firsts))
         self.assertIn(steps[operation.firstStepIndex].program, operation.programs())
         self.assertIn(steps[operation.lastStepIndex].program, operation.programs())
         self.assertEqual(set(operation.vars), {each for program in operation.programs() for each in program.vars})
@@ -192,6 +200,44 @@ class Qr(Synthetic):
         self.assertEqual(json.loads(call.layer)["layer"], "poplibs")
         self.assertEqual([[each.id for each in found.debugContexts] for found in self.compilation.computeSets],
                          [[id] if id else [] for id in sql(self.folder, "SELECT debug_id FROM compute_sets")])
+
+
+class FirstReplicaOnly(unittest.TestCase):
+    """A profile with details for its first replica alone reads as the one with details for both."""
+
+    def setUp(self) -> None:
+        self.whole = changed(synthetic(), "")
+        self.cut = changed(synthetic(), """
+            DELETE FROM vars_info WHERE tile >= 32;
+            DELETE FROM var_bytes_by_eq_class WHERE tile >= 32;
+            UPDATE var_bytes_by_eq_class SET bytes = bytes / 2 WHERE tile IS NULL;
+            DELETE FROM memory_not_always_live_by_step_and_ipu WHERE ipu >= 2;
+            UPDATE memory_not_always_live_by_step_and_ipu SET delta_bytes = delta_bytes / 2 WHERE ipu IS NULL""")
+        with closing(sqlite3.connect(self.cut / "profile.pop")) as database, database:
+            database.create_function("first_half", 1, lambda blob: blob[:len(blob) // 2])
+            for column in sql(self.whole, "SELECT name FROM pragma_table_info('memory_by_category') "
+                                          "WHERE name LIKE '%overlapped'"):
+                database.execute(f"UPDATE memory_by_category SET {column} = first_half({column})")
+
+    def test_the_command_line(self) -> None:
+        for command, *options in ["liveness"], ["liveness", "--tile", "40"], ["memory"]:
+            self.assertEqual(cli(command, self.cut, *options), cli(command, self.whole, *options))
+
+    def test_the_module(self) -> None:
+        def figures(folder: Path) -> list[object]:
+            compilation = pva.openReport(folder).compilation
+            return [[(each.offset, each.bytes) for each in compilation.loweredVariables.forTile(40)],
+                    [(each.id, each.tileId) for each in compilation.loweredVariables.allBriefVars],
+                    [(each.name, each.size) for each in compilation.alwaysLiveVariables],
+                    [step.notAlwaysLiveMemory.bytes for step in compilation.livenessProgramSteps],
+                    [step.notAlwaysLiveMemoryForIpu(3).bytes for step in compilation.livenessProgramSteps]]
+
+        self.assertTrue(all(figures(self.whole)))
+        self.assertEqual(figures(self.cut), figures(self.whole))
+
+    def test_variables_lie_on_the_tiles_of_one_replica(self) -> None:
+        sets = pva.openReport(self.whole).compilation.computeSets
+        self.assertEqual(max(variable.tileId for each in sets for variable in each.vars) // 16, 1)
 
 
 class Others(unittest.TestCase):

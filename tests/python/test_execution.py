@@ -106,7 +106,7 @@ class Others(unittest.TestCase):
     def test_a_program_that_was_not_run(self) -> None:
         execution = pva.openReport(synthetic("execution=0")).execution
         self.assertEqual((execution.runs, execution.steps, execution.blocks(0)), ([], [], []))
-        self.assertEqual(set(execution.totalCycles), {0})
+        self.assertEqual(set(execution.totalCycles), {None})
 
     def test_the_cycles_of_a_run(self) -> None:
         folder = changed(synthetic(), "UPDATE runs SET start_cycles_by_ipu = NULL, end_cycles_by_ipu = NULL;"
@@ -124,5 +124,8 @@ class Others(unittest.TestCase):
                 [(each.tile, each.cyclesFrom, each.cyclesTo, each.isStreamCopy, each.isBlockFlush)
                  for each in execution.blocks(tile)],
                 sql(folder, "SELECT tile, cycles_from, cycles_to, type = 1, type = 4 FROM blocks WHERE tile = ?", tile))
+        self.assertEqual(execution.blocks(0), execution.blocks(0))
+        self.assertEqual(len({*execution.blocks(0)[:2], *execution.blocks(0)[:2]}), 2)
+        self.assertIsNone(execution.totalCycles.compute)
         self.assertIn(pva.Program.Type.Block, {each.program.type for each in execution.blocks(0)})
         self.assertEqual(pva.openReport(synthetic()).execution.blocks(0), [])

@@ -50,7 +50,12 @@ def answers(value: object, first_variable: pva.Variable) -> Iterator[object]:
     for name in dir(value):
         if name.startswith("_") or name in dir(tuple) and isinstance(value, tuple):
             continue
-        answer = getattr(value, name)
+        try:
+            answer = getattr(value, name)
+        except pva.NotRecordedError:
+            if name != "estimatedCyclesByTile":
+                raise
+            continue
         if not inspect.ismethod(answer):
             yield answer
         elif set(wanted := inspect.signature(answer).parameters) <= set(arguments):
@@ -66,9 +71,9 @@ def crawl(folder: Path, found: Found) -> None:
     while waiting:
         value = waiting.pop()
         repr(value)
-        if isinstance(value, pva.List):
+        if isinstance(value, (pva.List, list)):
             waiting += value[:2] + value[-1:]
-        elif type(value).__module__.startswith("tilescope") and not isinstance(value, (enum.Enum, pva.Numbers)):
+        elif type(value).__module__.startswith("tilescope") and not isinstance(value, enum.Enum):
             if len(seen.setdefault(type(value), [])) < 4:
                 seen[type(value)].append(value)
                 waiting += answers(value, variable)
@@ -135,6 +140,14 @@ class Names(unittest.TestCase):
         self.assertGreater(n_checked, 300)
         self.assertLessEqual(only_synthetic, {"GlobalExchangeProgram", "SetLocalConsensusFromVarProgram"})
 
+    def test_the_names_in_annotations(self) -> None:
+        text = shared("reference/libpva-python-api.txt").read_text()
+        paths = set(re.findall(r"\bpva\.(\w+(?:\.\w+)*)", text))
+        self.assertGreater(len(paths), 100)
+        for path in paths:
+            with self.subTest(path=path):
+                self.assertTrue(callable(follow(pva, path)))
+
     def test_the_names_that_scripts_use(self) -> None:
         found: Found = {}
         crawl(synthetic(), found)
@@ -144,7 +157,8 @@ class Names(unittest.TestCase):
                 with self.subTest(owner=owner, path=path):
                     values = [follow(each, path) for each in instances(found, getattr(pva, owner))]
                     self.assertTrue(values)
-                    self.assertNotIn(None, values)
+                    # The lightweight profile, which comes last, has no totals.
+                    self.assertNotIn(None, values[:-1] if path == "totalCycles.total" else values)
 
     def test_both_names_are_one_module(self) -> None:
         import tilescope.pva

@@ -5,6 +5,7 @@
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
 #include "pva/io/output.h"
+#include "pva/model/debug/framework.h"
 #include "widgets/paint/figure.h"
 #include "widgets/paint/table/table-painter.h"
 
@@ -154,7 +155,7 @@ static gboolean export(TsRun *run, GError **error) {
     return FALSE;
   g_autoptr(GFile) file = g_file_new_for_path(wanted.path);
   run->query.text = g_strdup(wanted.layer);
-  run->query.ipu_order = g_strdup(wanted.ipu_order);
+  run->query.ipu_order = g_strdup(wanted.ipu_order ? wanted.ipu_order : pva_framework_ipu_order(run->report));
   g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);
   if (is_chrome_trace(page))
     return pva_trace_save_chrome(question, file, NULL, error);

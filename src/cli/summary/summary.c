@@ -16,7 +16,7 @@ static void add_figures(TsRun *run) {
   gint64 n_runs = pva_report_listed_runs(run->report)->len;
   const PvaWorkload *workload = pva_report_workload(run->report);
   const PvaProperty figures[] = {
-      {"ipus", target->n_devices},
+      {"ipus", target->n_devices ? target->n_devices : PVA_MISSING},
       {"tiles", has_tiles ? target->n_tiles : PVA_MISSING},
       {"tiles_per_ipu", has_tiles ? target->tiles_per_device : PVA_MISSING},
       {"bytes_per_tile", pva_target_bytes_per_tile(target)},

@@ -122,3 +122,6 @@ class Report:
     def lane_parents(self, lane: int, /) -> bytes: ...
     def lane_event(self, lane: int, index: int, /) -> tuple[str, str, int, int]:
         """Its label and channel, and its start and end in nanoseconds."""
+
+
+def add_class_attribute(owner: type, name: str, value: object, /) -> None: ...

@@ -22,6 +22,7 @@ if is_wheel
   python.install_sources('_core.pyi', 'py.typed', subdir: 'tilescope', pure: false)
   python.install_sources(
     'pva/__init__.py',
+    'pva/_aliases.py',
     'pva/_base.py',
     'pva/_debug.py',
     'pva/_execution.py',

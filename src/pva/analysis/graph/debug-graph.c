@@ -5,12 +5,21 @@
 #include "pva/model/debug/debug.h"
 #include "pva/model/graph/scope.h"
 
+#define MAIN_COMPUTATION "main"
+
 /* An input, until every producer is known. The texts are in the graph's strings. */
 typedef struct {
   guint32 node;
   const char *tensor;
   const char *shape;
 } Use;
+
+/* A call, until every computation is known. */
+typedef struct {
+  guint32 node;
+  const char *computation;
+  PvaCallKind kind;
+} Callee;
 
 typedef struct {
   const PvaDialect *dialect;
@@ -21,7 +30,7 @@ typedef struct {
   GHashTable *producers;    /* "computation name" to node + 1 */
   GHashTable *computations; /* name to id + 1 */
   GArray *uses;             /* Use */
-  GArray *callees;          /* Use: `tensor` is an attribute's value, which may name a computation */
+  GArray *callees;          /* Callee */
   GByteArray *is_named;     /* by node: its scope is its own */
 } Reader;
 
@@ -31,16 +40,9 @@ static const char *text_at(json_object *object, const char *key) {
                                                                                         : NULL;
 }
 
-/* The texts of a list, or of a map that stands for one. They belong to `list`. */
+/* The texts of an array. They belong to `list`. */
 static GPtrArray *texts_in(json_object *list) {
   GPtrArray *texts = g_ptr_array_new();
-  if (json_object_is_type(list, json_type_object)) {
-    json_object_iter entry;
-    json_object_object_foreachC(list, entry) {
-      if (text_at(list, entry.key))
-        g_ptr_array_add(texts, (gpointer)text_at(list, entry.key));
-    }
-  }
   for (gsize i = 0; json_object_is_type(list, json_type_array) && i < json_object_array_length(list); i++) {
     json_object *value = json_object_array_get_idx(list, i);
     if (json_object_is_type(value, json_type_string) && *json_object_get_string(value))
@@ -62,8 +64,7 @@ static char *shape_of_tensor(const Reader *reader, const char *tensor) {
 }
 
 static guint32 computation_named(Reader *reader, const char *name) {
-  if (!name)
-    return 0;
+  name = name ? name : MAIN_COMPUTATION;
   guint32 id = GPOINTER_TO_UINT(g_hash_table_lookup(reader->computations, name));
   if (id == 0) {
     id = pva_graph_add_computation(reader->graph, name) + 1;
@@ -76,31 +77,70 @@ static char *producer_key(const Reader *reader, guint32 node, const char *tensor
   return g_strdup_printf("%u %s", pva_graph_node(reader->graph, node)->computation, tensor);
 }
 
-static void add_use(Reader *reader, GArray *uses, guint32 node, const char *tensor, const char *shape) {
+static void add_use(Reader *reader, guint32 node, const char *tensor, const char *shape) {
   Use use = {node, pva_strings_keep(reader->graph->strings, tensor), pva_strings_keep(reader->graph->strings, shape)};
-  g_array_append_val(uses, use);
+  g_array_append_val(reader->uses, use);
+}
+
+static void add_callee(Reader *reader, guint32 node, const char *computation, PvaCallKind kind) {
+  Callee callee = {node, pva_strings_keep(reader->graph->strings, computation), kind};
+  g_array_append_val(reader->callees, callee);
+}
+
+/* The name that starts here in a line of HLO, without its "%". */
+static char *hlo_name_at(const char *text) {
+  text += strspn(text, "% ");
+  return g_strndup(text, strcspn(text, ",)} "));
+}
+
+/* The map has each operand once and in no order, so the line gives the order and the repeats. */
+static void read_operands(Reader *reader, guint32 node, json_object *operands, const char *line) {
+  if (!json_object_is_type(operands, json_type_object))
+    return;
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (const char *at = line ? strchr(line, '(') : NULL; at && (at = strchr(at + 1, '%'));) {
+    g_autofree char *name = hlo_name_at(at);
+    if (at[-1] == '=' || !json_object_object_get_ex(operands, name, NULL))
+      continue;
+    add_use(reader, node, name, NULL);
+    g_hash_table_add(seen, g_steal_pointer(&name));
+  }
+  json_object_iter entry;
+  json_object_object_foreachC(operands, entry) {
+    if (!g_hash_table_contains(seen, entry.key))
+      add_use(reader, node, entry.key, NULL);
+  }
+}
+
+/* An instruction has a context only if it became programs of its own, so no callee here is fused into its caller. */
+static void read_hlo_callees(Reader *reader, guint32 node, const char *line) {
+  static const struct {
+    const char *attribute;
+    PvaCallKind kind;
+  } attributes[] = {
+      {", to_apply=", PVA_CALL_FUNCTION},          {", calls=", PVA_CALL_FUNCTION},
+      {", condition=", PVA_CALL_CONDITION},        {", body=", PVA_CALL_BODY},
+      {", true_computation=", PVA_CALL_BRANCH},    {", false_computation=", PVA_CALL_BRANCH},
+      {", branch_computations=", PVA_CALL_BRANCH},
+  };
+  for (guint i = 0; line && i < G_N_ELEMENTS(attributes); i++) {
+    const char *at = strstr(line, attributes[i].attribute);
+    if (!at)
+      continue;
+    at += strlen(attributes[i].attribute);
+    g_autofree char *list = *at == '{' ? g_strndup(at + 1, strcspn(at + 1, "}")) : hlo_name_at(at);
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (GStrv name = names; *name; name++)
+      add_callee(reader, node, *name + strspn(*name, "% "), attributes[i].kind);
+  }
 }
 
 static void read_inputs(Reader *reader, guint32 node, json_object *inputs) {
-  if (reader->dialect->names_operands && json_object_is_type(inputs, json_type_object)) {
-    json_object_iter entry;
-    json_object_object_foreachC(inputs, entry) {
-      add_use(reader, reader->uses, node, entry.key, text_at(inputs, entry.key));
-    }
-    return;
-  }
   g_autoptr(GPtrArray) names = texts_in(inputs);
   for (guint i = 0; i < names->len; i++) {
     g_autofree char *shape = shape_of_tensor(reader, names->pdata[i]);
-    add_use(reader, reader->uses, node, names->pdata[i], shape);
+    add_use(reader, node, names->pdata[i], shape);
   }
-}
-
-/* "ai.onnx.MatMul:1" gives "MatMul". */
-static char *plain_type(const char *type) {
-  const char *dot = type ? strrchr(type, '.') : NULL;
-  const char *start = dot ? dot + 1 : type;
-  return start ? g_strndup(start, strcspn(start, ":")) : NULL;
 }
 
 static guint32 add_operation(Reader *reader, guint32 id, json_object *keys, const char *first_output) {
@@ -115,12 +155,13 @@ static guint32 add_operation(Reader *reader, guint32 id, json_object *keys, cons
   }
   PvaDirection direction;
   g_autofree char *scope = pva_scope_from_name(path, &direction);
-  g_autofree char *type = plain_type(context.op_type);
+  const char *type = context.op_type;
+  const char *computation = text_at(keys, reader->dialect->names_operands ? "computation" : "graphId");
   g_autofree char *shape = result         ? g_strdup(result + strlen("-> "))
                            : first_output ? shape_of_tensor(reader, first_output)
                                           : NULL;
-  guint32 added = pva_graph_add_node(reader->graph, computation_named(reader, text_at(keys, "graphId")),
-                                     name ? name : type, type, scope, shape);
+  guint32 added =
+      pva_graph_add_node(reader->graph, computation_named(reader, computation), name ? name : type, type, scope, shape);
   PvaNode *node = pva_graph_node(reader->graph, added);
   node->context = id;
   node->direction = first_output && g_str_has_prefix(first_output, "Gradient___") ? PVA_DIRECTION_BACKWARD : direction;
@@ -128,7 +169,7 @@ static guint32 add_operation(Reader *reader, guint32 id, json_object *keys, cons
     node->kind = PVA_NODE_PARAMETER;
   else if (type && g_ascii_strcasecmp(type, "constant") == 0)
     node->kind = PVA_NODE_CONSTANT;
-  g_byte_array_append(reader->is_named, &(guint8){path && strchr(path, '/')}, 1);
+  g_byte_array_append(reader->is_named, &(guint8){*scope || g_str_equal(reader->dialect->layer, "popartbuilder")}, 1);
   return added;
 }
 
@@ -141,10 +182,16 @@ static void read_operation(Reader *reader, guint32 id, json_object *keys) {
     g_ptr_array_add(outputs, (gpointer)pva_graph_text(reader->graph, pva_graph_node(reader->graph, node)->name));
   for (guint i = 0; i < outputs->len; i++)
     g_hash_table_insert(reader->producers, producer_key(reader, node, outputs->pdata[i]), GUINT_TO_POINTER(node + 1));
-  read_inputs(reader, node, json_object_object_get(keys, dialect->inputs_key));
-  g_autoptr(GPtrArray) attributes = texts_in(json_object_object_get(keys, "attributes"));
-  for (guint i = 0; i < attributes->len; i++)
-    add_use(reader, reader->callees, node, attributes->pdata[i], NULL);
+  json_object *inputs = json_object_object_get(keys, dialect->inputs_key);
+  if (dialect->names_operands) {
+    read_operands(reader, node, inputs, text_at(keys, "debug_string"));
+    read_hlo_callees(reader, node, text_at(keys, "debug_string"));
+    return;
+  }
+  read_inputs(reader, node, inputs);
+  const char *callee = text_at(json_object_object_get(keys, "attributes"), "callee");
+  if (callee)
+    add_callee(reader, node, callee, PVA_CALL_FUNCTION);
 }
 
 /* A tensor that no operation gives is an input or a weight, and gets a node of its own. */
@@ -164,25 +211,39 @@ static void join(Reader *reader) {
     pva_graph_add_edge(graph, producer, use->node, use->shape);
   }
   for (guint i = 0; i < reader->callees->len; i++) {
-    const Use *use = &g_array_index(reader->callees, Use, i);
-    guint32 callee = GPOINTER_TO_UINT(g_hash_table_lookup(reader->computations, use->tensor)) - 1;
-    if (callee != PVA_NONE && callee != pva_graph_node(graph, use->node)->computation)
-      pva_graph_add_call(graph, use->node, callee, PVA_CALL_FUNCTION);
+    const Callee *call = &g_array_index(reader->callees, Callee, i);
+    guint32 callee = GPOINTER_TO_UINT(g_hash_table_lookup(reader->computations, call->computation)) - 1;
+    if (callee != PVA_NONE && callee != pva_graph_node(graph, call->node)->computation)
+      pva_graph_add_call(graph, call->node, callee, call->kind);
   }
+}
+
+/* PopART's main graph has no name. HLO does not mark its entry, which is the largest computation that none calls. */
+static guint32 find_entry(const Reader *reader) {
+  const PvaGraph *graph = reader->graph;
+  guint32 entry = GPOINTER_TO_UINT(g_hash_table_lookup(reader->computations, MAIN_COMPUTATION));
+  if (entry)
+    return entry - 1;
+  g_autofree guint32 *sizes = g_new0(guint32, graph->computations->len);
+  for (guint32 id = 0; id < graph->nodes->len; id++)
+    sizes[pva_graph_node(graph, id)->computation]++;
+  for (guint32 id = 0; id < graph->calls->len; id++)
+    sizes[pva_graph_call(graph, id)->computation] = 0;
+  for (guint32 id = 1; id < graph->computations->len; id++)
+    entry = sizes[id] > sizes[entry] ? id : entry;
+  return entry;
 }
 
 static gboolean read_contexts(Reader *reader, PvaReport *report, GError **error) {
   const PvaDebug *debug = reader->debug;
   g_autoptr(GArray) operations = g_array_new(FALSE, FALSE, sizeof(guint32));
-  guint32 tensor_layer = reader->dialect->names_operands ? reader->layer : pva_debug_find_layer(debug, "popart");
   for (guint32 id = 1; id < debug->n_contexts; id++) {
-    guint32 layer = pva_debug_layer(debug, id);
-    if (layer == PVA_NONE || (layer != reader->layer && layer != tensor_layer))
-      continue;
     PvaContext context = pva_debug_get(debug, id);
-    if (g_strcmp0(context.category, "op") != 0 && context.op_name && context.shape)
+    gboolean is_operation = g_strcmp0(context.category, "op") == 0 || g_strcmp0(context.category, "api") == 0;
+    if (!is_operation && context.op_name && context.shape &&
+        (context.element_type || !g_hash_table_contains(reader->tensors, context.op_name)))
       g_hash_table_insert(reader->tensors, (gpointer)context.op_name, GUINT_TO_POINTER(id));
-    else if (g_strcmp0(context.category, "op") == 0 && layer == reader->layer && !context.is_discarded)
+    else if (is_operation && pva_debug_layer(debug, id) == reader->layer && !context.is_discarded)
       g_array_append_val(operations, id);
   }
   for (guint i = 0; i < operations->len; i++) {
@@ -210,15 +271,15 @@ PvaGraph *pva_graph_read_layer(PvaReport *report, const PvaDialect *dialect, GEr
   g_autoptr(GHashTable) producers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) computations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(Use));
-  g_autoptr(GArray) callees = g_array_new(FALSE, FALSE, sizeof(Use));
+  g_autoptr(GArray) callees = g_array_new(FALSE, FALSE, sizeof(Callee));
   g_autoptr(GByteArray) is_named = g_byte_array_new();
   Reader reader = {
       dialect, debug,   pva_debug_find_layer(debug, dialect->layer), graph, tensors, producers, computations, uses,
       callees, is_named};
-  pva_graph_add_computation(graph, "main");
   if (!read_contexts(&reader, report, error))
     return NULL;
   join(&reader);
+  graph->entry = find_entry(&reader);
   pva_graph_finish(graph);
   pva_graph_infer_scopes(graph, is_named->data);
   return g_steal_pointer(&graph);

@@ -8,7 +8,7 @@ typedef struct {
   const char *layer;
   const char *inputs_key;
   const char *outputs_key; /* NULL where an operation's one output goes by the operation's name */
-  gboolean names_operands; /* the inputs are a map from name to shape, not a list of names */
+  gboolean names_operands; /* the inputs are the keys of a map, and `debug_string` is a line of HLO */
 } PvaDialect;
 
 PvaGraph *pva_graph_read_layer(PvaReport *report, const PvaDialect *dialect, GError **error);

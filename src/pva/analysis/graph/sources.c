@@ -10,6 +10,7 @@
 static const PvaDialect hlo = {"hloinstruction", "operands", .names_operands = TRUE};
 static const PvaDialect popart = {"popart", "inputs", "outputs"};
 static const PvaDialect onnx = {"onnx", "input", "output"};
+static const PvaDialect builder = {"popartbuilder", "inputs", "outputs"};
 
 #define DEFINE_LOADER(dialect)                                                                                         \
   static gpointer build_##dialect(PvaReport *report, GError **error) {                                                 \
@@ -24,6 +25,7 @@ static const PvaDialect onnx = {"onnx", "input", "output"};
 DEFINE_LOADER(hlo)
 DEFINE_LOADER(popart)
 DEFINE_LOADER(onnx)
+DEFINE_LOADER(builder)
 
 static gpointer build_programs(PvaReport *report, GError **error) {
   return pva_program_graph_new(report, error);
@@ -57,6 +59,9 @@ static const struct {
                             NULL,
                             {N_("Joining the programs’ tensors"), load_programs, (GDestroyNotify)pva_graph_free,
                              .is_same_for_all_runs = TRUE}},
+    [PVA_GRAPH_BUILDER] = {"Builder",
+                           &builder,
+                           {N_("Reading the PopART graph"), load_builder, (GDestroyNotify)pva_graph_free}},
 };
 
 const char *pva_graph_source_title(PvaGraphSource source) {

@@ -9,6 +9,7 @@ typedef enum {
   PVA_GRAPH_HLO,
   PVA_GRAPH_POPART,
   PVA_GRAPH_ONNX,
+  PVA_GRAPH_BUILDER,
   /* From here on, tensors are nodes of their own. */
   PVA_GRAPH_PROGRAMS,
   PVA_GRAPH_SERIALIZED,

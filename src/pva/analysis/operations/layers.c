@@ -41,7 +41,8 @@ const char *pva_layer_title(const char *layer) {
 }
 
 gboolean pva_kind_is_call(const PvaDebug *debug, const PvaContextKind *kind) {
-  static const char *const others[] = {"var", "varConst", "variable", "buffer", "computeSet", "compilation", NULL};
+  static const char *const others[] = {"var",    "varConst",   "variable",    "tensor",
+                                       "buffer", "computeSet", "compilation", NULL};
   return !kind->is_discarded && !g_strv_contains(others, pva_strings_get(debug->strings, kind->category));
 }
 

@@ -92,15 +92,27 @@ static void find_calls(Survey *survey) {
     const PvaContextKind *kind = &g_array_index(debug->kinds, PvaContextKind, i);
     is_call[i] = kind->layer == layer && pva_kind_is_call(debug, kind);
   }
+  /* TensorFlow repeats an op's context for each of its instructions. */
+  gboolean repeats = g_str_equal(survey->result->layer, "xla_op");
+  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint32 context = 1; context < debug->n_contexts; context++) {
     if (!is_call[debug->kind[context]])
       continue;
+    const char *name = repeats ? pva_debug_get(debug, context).op_name : NULL;
+    gpointer earlier = name ? g_hash_table_lookup(by_name, name) : NULL;
+    if (earlier) {
+      g_hash_table_insert(survey->result->by_context, GUINT_TO_POINTER(context), earlier);
+      continue;
+    }
     const PvaNode *node = pva_graph_find_context(survey->graph, context);
     guint32 outer = debug->parent[context];
     while (outer && !is_call[debug->kind[outer]])
       outer = debug->parent[outer];
-    if (node || !outer)
-      add_call(survey, context, node);
+    if (!node && outer)
+      continue;
+    add_call(survey, context, node);
+    if (name)
+      g_hash_table_insert(by_name, (gpointer)name, GUINT_TO_POINTER(survey->found->len));
   }
 }
 

@@ -38,7 +38,8 @@ static void add_target(PvaFacts *facts, PvaReport *report) {
   pva_facts_heading(facts, "%s", _("Target"));
   add_known_text(facts, _("Type"), target->type);
   add_known_text(facts, _("Architecture"), target->architecture);
-  pva_facts_number(facts, pva_word(report, PVA_WORD_DEVICES), PVA_UNIT_COUNT, target->n_devices);
+  pva_facts_number(facts, pva_word(report, PVA_WORD_DEVICES), PVA_UNIT_COUNT,
+                   target->n_devices ? target->n_devices : PVA_MISSING);
   if (target->device.kind != PVA_DEVICE_IPU) {
     add_device(facts, &target->device);
     return;

@@ -3,6 +3,7 @@
 #include <ar.h>
 
 #include "pva/formats/poplar/archive/archive.h"
+#include "pva/formats/poplar/debug/alone.h"
 #include "pva/formats/poplar/engines.h"
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/formats/poplar/reader.h"
@@ -126,6 +127,9 @@ static PvaReport *open_file(const PvaFolder *folder, const char *path, const Pva
   PvaReport *report = profile          ? pop_profile_open(profile, NULL, &failure)
                       : kind == SHARED ? open_folder(folder, selector, &failure)
                                        : NULL;
+  g_autofree char *plain_name = pva_path_plain_name(path);
+  if (!report && !failure && g_str_equal(plain_name, "debug.cbor"))
+    return pop_debug_open(path, error);
   g_autofree char *name = g_filename_display_name(path);
   if (failure)
     g_propagate_error(error, failure);

@@ -5,6 +5,7 @@
 #include "pva/formats/poplar/serialized/serialized.h"
 #include "pva/formats/poplar/trace/trace.h"
 #include "pva/io/path.h"
+#include "pva/model/debug/framework.h"
 #include "pva/model/index.h"
 
 /* "TSSY": the mark that tilescope-synth puts in SQLite's header. */
@@ -97,6 +98,14 @@ static void name_report(PvaReport *report, const char *path) {
     overview->title = pva_strings_keep(overview->strings, name);
 }
 
+char *pop_engine_title(const PvaReport *report) {
+  g_autofree char *folder = g_path_get_dirname(pva_report_overview(report)->path);
+  g_autofree char *name = g_filename_display_basename(folder);
+  const char *cluster = g_str_has_prefix(name, "tf_report_") ? pva_framework_cluster(report) : NULL;
+  g_autofree char *valid = cluster ? g_utf8_make_valid(cluster, -1) : NULL;
+  return valid ? g_strdup_printf("%s (%s)", valid, name) : NULL;
+}
+
 PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **error) {
   PopDb *db = pop_db_open(path, error);
   if (!db)
@@ -121,5 +130,8 @@ PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **e
   if (pva_report_has(report, PVA_HAS_PROGRAMS | PVA_HAS_VARIABLES))
     pva_overview_offer(overview, PVA_HAS_GRAPH, TRUE, NULL);
   name_report(report, path);
+  g_autofree char *title = overview->title ? NULL : pop_engine_title(report);
+  if (title)
+    overview->title = pva_strings_keep(overview->strings, title);
   return g_steal_pointer(&report);
 }

@@ -89,6 +89,16 @@ static void add_link(const Writer *writer, const char *label, guint32 context) {
   pva_facts_text(writer->facts, label, pva_debug_title(writer->debug, context))->link = PVA_LINK(CONTEXT, context);
 }
 
+/* PopART lists contexts in a text such as "[12,15]". */
+static void add_links(const Writer *writer, const char *label, const char *list) {
+  g_auto(GStrv) ids = g_strsplit_set(list, "[,]", MAX_FACTS_PER_CONTEXT);
+  for (GStrv id = ids; *id && writer->facts->facts->len < writer->end; id++) {
+    guint64 context;
+    if (g_ascii_string_to_unsigned(*id, 10, 1, G_MAXINT32, &context, NULL) && pva_debug_has(writer->debug, context))
+      add_link(writer, label, context);
+  }
+}
+
 /* An object is flattened to "args.A", except a tensor, which reads better as "float [2, 3]". */
 static void add_value(const Writer *writer, const char *label, json_object *value) {
   if (writer->facts->facts->len >= writer->end)
@@ -105,6 +115,10 @@ static void add_value(const Writer *writer, const char *label, json_object *valu
       g_autofree char *inner_label = g_strdup_printf("%.200s.%.200s", label, key);
       add_value(writer, inner_label, inner);
     }
+  } else if (json_object_is_type(value, json_type_string) && g_str_equal(label, "replacedDebugContextIds")) {
+    add_links(writer, _("Replaces"), json_object_get_string(value));
+  } else if (json_object_is_type(value, json_type_string) && g_str_equal(label, "outlinedDebugContextIds")) {
+    add_links(writer, _("Runs in its function"), json_object_get_string(value));
   } else if (number > 0 && number < PVA_NONE && pva_debug_has(writer->debug, number) &&
              (pva_debug_is_origin_key(label) || pva_text_matches(label, "context") ||
               pva_text_matches(label, "debugId") || pva_text_matches(label, "debug_id"))) {

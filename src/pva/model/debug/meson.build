@@ -1,1 +1,1 @@
-pva_sources += files('build.c', 'debug.c', 'describe.c')
+pva_sources += files('build.c', 'debug.c', 'describe.c', 'framework.c')

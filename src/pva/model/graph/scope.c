@@ -1,5 +1,7 @@
 #include "pva/model/graph/scope.h"
 
+#define POPART_GRADIENT "Gradient___"
+
 /* What JAX wraps around the first scope inside a transformation. */
 static const struct {
   const char *opening;
@@ -54,6 +56,12 @@ static gboolean is_gradient_scope(const char *part) {
          (g_str_has_prefix(part, "gradients_") && g_ascii_isdigit(part[strlen("gradients_")]));
 }
 
+/* PopART tells tensors of one name apart as "Conv:0", "Conv:0/1" and so on. `rest` follows the part. */
+static gboolean is_numbered_tensor(const char *part, const char *rest) {
+  const char *colon = strrchr(part, ':');
+  return colon && g_ascii_isdigit(colon[1]) && rest[0] == '/' && g_ascii_isdigit(rest[1]);
+}
+
 /* Returns where the path ends: at a ";" or the end of the text. */
 static const char *append_scope(GString *scope, const char *path, PvaDirection *direction) {
   for (const char *at = path;;) {
@@ -61,6 +69,8 @@ static const char *append_scope(GString *scope, const char *path, PvaDirection *
     gboolean is_first = at == path;
     g_autofree char *copy = g_strndup(at, length);
     at += length;
+    if (is_numbered_tensor(copy, at))
+      at += strcspn(at, ";");
     gboolean is_last = *at != '/';
     const char *part = unwrap(copy, direction);
     gboolean is_wrapped = part != copy;
@@ -83,8 +93,9 @@ char *pva_scope_from_name(const char *name, PvaDirection *direction) {
   GString *scope = g_string_new(NULL);
   *direction = PVA_DIRECTION_NONE;
   for (const char *at = name; at && *at && !scope->len; at += *at == ';') {
-    *direction = PVA_DIRECTION_NONE;
-    at = append_scope(scope, at, direction);
+    gboolean is_gradient = g_str_has_prefix(at, POPART_GRADIENT);
+    *direction = is_gradient ? PVA_DIRECTION_BACKWARD : PVA_DIRECTION_NONE;
+    at = append_scope(scope, is_gradient ? at + strlen(POPART_GRADIENT) : at, direction);
   }
   return g_string_free(scope, FALSE);
 }

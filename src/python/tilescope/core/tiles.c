@@ -120,9 +120,25 @@ static PyTypeObject tile_type = VIEW_TYPE("Tile", tile_getters, "One tile.");
 static PyTypeObject memory_type = VIEW_TYPE("Memory", memory_getters, "The bytes that one tile uses.");
 static PyTypeObject region_type = VIEW_TYPE("MemoryWithAndWithoutGaps", region_getters, "The bytes of one region.");
 
+/* Python code cannot add to a class that is written in C. */
+static PyObject *add_class_attribute(PyObject *module, PyObject *args) {
+  PyTypeObject *type;
+  const char *name;
+  PyObject *value;
+  if (!PyArg_ParseTuple(args, "O!sO", &PyType_Type, &type, &name, &value))
+    return NULL;
+  if (type != &tile_type && type != &memory_type)
+    return PyErr_Format(PyExc_TypeError, "%s is neither Tile nor Memory", type->tp_name);
+  if (PyDict_SetItemString(type->tp_dict, name, value) < 0)
+    return NULL;
+  PyType_Modified(type);
+  Py_RETURN_NONE;
+}
+
 gboolean core_add_tile_types(PyObject *module) {
-  return PyModule_AddType(module, &tile_type) == 0 && PyModule_AddType(module, &memory_type) == 0 &&
-         PyModule_AddType(module, &region_type) == 0;
+  static PyMethodDef functions[] = {{"add_class_attribute", add_class_attribute, METH_VARARGS}, {NULL}};
+  return PyModule_AddFunctions(module, functions) == 0 && PyModule_AddType(module, &tile_type) == 0 &&
+         PyModule_AddType(module, &memory_type) == 0 && PyModule_AddType(module, &region_type) == 0;
 }
 
 static PyObject *tile(CoreReport *self, PyObject *number) {

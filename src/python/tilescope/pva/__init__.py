@@ -3,6 +3,10 @@
 from tilescope._core import VERSION as _VERSION
 from tilescope._core import Error, Memory, MemoryWithAndWithoutGaps, NotRecordedError, ReportWarning, Tile
 
+from ._aliases import (
+    Blocks, Computset, ComputeInstrumentationLevel, DebugContexts, ExternalExchangeInstrumentationLevel, VariableSizes,
+    execution,
+)
 from ._base import EngineOption, List, Numbers
 from ._debug import DebugContext, DebugContextFilter, DebugContextLocation
 from ._execution import (
@@ -48,4 +52,6 @@ __all__ = [
     "SyncAnsProgram", "SyncProgram", "Target", "Thread", "Tile", "TileCycleTotals", "TileMemoryCategories",
     "TraceReport", "UnknownProgram", "Variable", "VariableCategory", "VariableSize", "VertexInstances", "VertexMemory",
     "VertexType", "WriteUndefProgram", "openReport", "openTrace",
+    "Blocks", "Computset", "ComputeInstrumentationLevel", "DebugContexts", "ExternalExchangeInstrumentationLevel",
+    "VariableSizes", "execution",
 ]

@@ -6,18 +6,15 @@ import enum
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
+
+from tilescope._core import NotRecordedError
 
 from ._source import Source
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 E = TypeVar("E", bound="Enumeration")
-
-if TYPE_CHECKING:
-    _Array = array[int]
-else:
-    _Array = array
 
 
 class List(Sequence[T_co]):
@@ -62,6 +59,15 @@ class List(Sequence[T_co]):
     def __radd__(self, other: Iterable[T]) -> list[T_co | T]:
         return [*other, *self]
 
+    def copy(self) -> list[T_co]:
+        return list(self)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> list[T_co]:
+        """Its items stand for parts of the open report, which are not copied."""
+        return list(self)
+
     def __repr__(self) -> str:
         shown = [repr(item) for item in self[:self._source.print_length]]
         if len(shown) < len(self):
@@ -73,27 +79,17 @@ def listed(source: Source, make: Callable[[Source, Any], T], keys: Sequence[Any]
     return List(source, partial(make, source), keys)
 
 
-class Numbers(_Array):
-    """64-bit integers that compare and print as a list does, and that NumPy takes as a buffer."""
+class Numbers(list[int]):
+    """A list of figures, usually one for each tile."""
 
     __slots__ = ()
 
-    def __eq__(self, other: object) -> bool:
-        return self.tolist() == list(other) if isinstance(other, (list, tuple)) else super().__eq__(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __getitem__(self, index: Any) -> Any:
-        found = super().__getitem__(index)
-        return Numbers("q", found) if isinstance(index, slice) else found
-
-    def __repr__(self) -> str:
-        return repr(self.tolist())
+    def tolist(self) -> list[int]:
+        return list(self)
 
 
 def numbers(values: bytes | Iterable[int]) -> Numbers:
-    return Numbers("q", values)
+    return Numbers(array("q", values))
 
 
 class Enumeration(enum.IntEnum):
@@ -146,5 +142,14 @@ class EngineOption(NamedTuple):
     isDefault: bool
 
 
-def options(source: Source, rows: list[tuple[str, str, bool]]) -> List[EngineOption]:
-    return List(source, EngineOption._make, rows)
+def options(rows: list[tuple[str, str, bool]]) -> list[EngineOption]:
+    return [EngineOption(*row) for row in rows]
+
+
+def estimates(source: Source, program: int | None, name: str) -> Numbers:
+    """The estimated cycles of a program on each tile. `name` is for the error."""
+    found = numbers(b"" if program is None else source.figure("estimatedCycles", program))
+    if not found:
+        raise NotRecordedError(f"The report has no cycle estimates for {name}. Compile again with the engine option "
+                               "profiler.includeCycleEstimates set to true.")
+    return found

@@ -33,17 +33,17 @@ class ExecutionStepCyclesInfo(NamedTuple):
 
 
 class TileCycleTotals(NamedTuple):
-    """`total` is the length of the execution. The others add up the cycles of all tiles."""
+    """`total` is the length of the execution. The others add up the cycles of all tiles. None is not recorded."""
 
-    total: int
-    compute: int
-    doExchange: int
-    globalExchange: int
-    streamCopy: int
-    streamCopyBegin: int
-    streamCopyEnd: int
-    sync: int
-    activeCompute: int
+    total: int | None
+    compute: int | None
+    doExchange: int | None
+    globalExchange: int | None
+    streamCopy: int | None
+    streamCopyBegin: int | None
+    streamCopyEnd: int | None
+    sync: int | None
+    activeCompute: int | None
 
 
 def _cycles_info(start: tuple[int, int, int], end: tuple[int, int, int]) -> ExecutionStepCyclesInfo:
@@ -118,6 +118,9 @@ class ExecutionStepIpu(Item):
 class ExecutionStep(Item):
     """One execution of a program, or a sync."""
 
+    CyclesInfo = ExecutionStepCyclesInfo
+    IPU = ExecutionStepIpu
+
     @property
     def program(self) -> Program:
         id, sync_type = self._source.step(self._id)
@@ -147,24 +150,24 @@ class Run(Item):
         self.microseconds = Period(self._row.start_microseconds, self._row.end_microseconds)
 
     @property
-    def cyclesByIpu(self) -> List[Period]:
-        return List(self._source, Period._make, self._source.run_cycles(self._id))
+    def cyclesByIpu(self) -> list[Period]:
+        return [Period(*each) for each in self._source.run_cycles(self._id)]
 
     @property
-    def executionParameters(self) -> List[EngineOption]:
-        return options(self._source, self._source.options("execution", self._id))
+    def executionParameters(self) -> list[EngineOption]:
+        return options(self._source.options("execution", self._id))
 
     @property
     def steps(self) -> List[ExecutionStep]:
         return listed(self._source, ExecutionStep, range(self._source.n_steps)[self._row.first_step:self._row.end_step])
 
 
-class Block:
+class Block(Item):
     """One interval that a tile measured in a lightweight profile."""
 
     def __init__(self, source: Source, tile: int, fields: tuple[Any, ...]) -> None:
-        row = BlockRow(*fields)
-        self._source = source
+        super().__init__(source, tile)
+        self._row = row = BlockRow(*fields)
         self._program = row.program
         self.tile = tile
         self.cyclesFrom = row.cycles_from
@@ -172,6 +175,9 @@ class Block:
         self.isStreamCopy = row.is_stream_copy
         self.isBlockFlush = row.is_flush
         self.isOverflow = row.is_overflow
+
+    def _identity(self) -> tuple[object, ...]:
+        return (*super()._identity(), self._row)
 
     @property
     def program(self) -> Program:
@@ -183,7 +189,7 @@ class Block:
 
 
 class ExecutionReport:
-    """Its lists are empty, and its totals 0, for a program that was not run."""
+    """Its lists are empty, and its totals None, for a program that was not run."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -198,7 +204,9 @@ class ExecutionReport:
 
     @property
     def totalCycles(self) -> TileCycleTotals:
-        return TileCycleTotals(self._source.facts.cycles or 0, *numbers(self._source.cycle_totals()))
+        stated = numbers(self._source.cycle_totals())
+        totals = [cycles if any(stated) else None for cycles in stated]
+        return TileCycleTotals(self._source.facts.cycles or None, *totals)
 
     def blocks(self, tile: int) -> List[Block]:
         tile = self._source.one_tile(tile).start

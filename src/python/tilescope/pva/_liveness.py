@@ -36,7 +36,7 @@ class LivenessProgramStep(Item):
 
     @property
     def notAlwaysLiveMemory(self) -> NotAlwaysLiveMemory:
-        return self._memory(self._source.kept_stated_curve()[self._id], self._source.all_tiles)
+        return self._memory(self._source.replica_curve[self._id], self._source.replica_tiles)
 
     def notAlwaysLiveMemoryForIpu(self, ipu: int) -> NotAlwaysLiveMemory:
         ipu = checked(ipu, self._source.facts.n_ipus, "IPU")
@@ -47,4 +47,4 @@ class LivenessProgramStep(Item):
         return self._memory(self._source.kept_tensor_curve(tiles.start, tiles.stop)[self._id], tiles)
 
     def notAlwaysLiveBytesForVariable(self, variable: Variable) -> int:
-        return self._source.kept_tensor_curve(0, len(self._source.all_tiles), variable._id)[self._id]
+        return self._source.kept_tensor_curve(0, len(self._source.replica_tiles), variable._id)[self._id]

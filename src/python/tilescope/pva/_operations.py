@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from ._base import Item, List, listed
-from ._debug import DebugContext
+from ._debug import DebugContext, contexts
 from ._programs import Program, program
 from ._report import Report
 from ._rows import OperationRow
-from ._source import Source, ids
+from ._source import NO_ID, Source, ids
 from ._variables import LoweredVariable
 
 
@@ -67,8 +69,10 @@ class Operation(Item):
 
     @property
     def replacedDebugContext(self) -> List[DebugContext]:
-        """Always empty: no report at hand shows how an operation records the ones that it replaced."""
-        return listed(self._source, DebugContext, ())
+        """For a call that PopART made by outlining, the operations in whose place it stands."""
+        context = self.debugContext if self._layer.name == "popart" else None
+        replaced = json.loads(context.json).get("replacedDebugContextIds", "") if context else ""
+        return contexts(self._source, map(int, re.findall(r"\b\d{1,9}\b", str(replaced))))
 
     def programs(self) -> List[Program]:
         return listed(self._source, program, self._layer.programs.get(self._id, ()))
@@ -77,7 +81,7 @@ class Operation(Item):
     def vars(self) -> List[LoweredVariable]:
         """Those of its programs, each once."""
         found = dict.fromkeys(id for each in self.programs() for id in each._variable_ids())
-        return listed(self._source, LoweredVariable, list(found))
+        return listed(self._source, LoweredVariable, self._source.in_first_replica(list(found)))
 
     @property
     def firstStepIndex(self) -> int | None:
@@ -90,9 +94,13 @@ class Operation(Item):
 
 
 class OperationAnalysis:
-    """The operations of one debug layer: by default, of the one closest to the user's model."""
+    """The operations of one debug layer: by default, of the one closest to the user's model.
+
+    They are in the order of their first steps. Those without a step come last.
+    """
 
     def __init__(self, report: Report, layer: str | None = None) -> None:
         found = _Layer(report._source, layer)
         self.layer = found.name
-        self.operations = List(report._source, found.operation, range(len(found.rows)))
+        order = sorted(range(len(found.rows)), key=lambda index: found.steps.get(index, [NO_ID])[0])
+        self.operations = List(report._source, found.operation, order)

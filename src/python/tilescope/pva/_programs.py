@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ._base import Enumeration, Item, List, Numbers, exports_members, listed, member, numbers
+from ._base import Enumeration, Item, List, Numbers, estimates, exports_members, listed, member, numbers
 from ._debug import DebugContext, contexts
 from ._rows import ProgramRow
 from ._source import NO_ID, Source, ids
@@ -85,13 +85,13 @@ class Program(Item):
     @property
     def vars(self) -> List[LoweredVariable]:
         """Those that its vertices use or that it exchanges, without its children's."""
-        return listed(self._source, LoweredVariable, self._variable_ids())
+        return listed(self._source, LoweredVariable, self._source.in_first_replica(self._variable_ids()))
 
 
 class _Estimated(Program):
     @property
     def estimatedCyclesByTile(self) -> Numbers:
-        return self._figure("estimatedCycles")
+        return estimates(self._source, self._id, repr(self))
 
 
 class _Exchange(_Estimated):

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from tilescope._core import Tile
 
-from ._base import EngineOption, Enumeration, List, Numbers, exports_members, listed, member, numbers, options
+from ._base import EngineOption, Enumeration, List, Numbers, exports_members, listed, member, options
 from ._debug import DebugContext, DebugContextFilter
 from ._execution import ExecutionReport
 from ._host_traces import Path, openTrace
@@ -70,10 +71,6 @@ class InstrumentationSettings:
     externalExchange: ExternalExchangeInstrumentationLevel
 
 
-def _allocation_order(source: Source, tile: int) -> Numbers:
-    return numbers(iter(ids(source.ids("allocationOrder", tile))))
-
-
 class CompilationReport:
     """What the compiler made."""
 
@@ -87,15 +84,19 @@ class CompilationReport:
         self.ipus = listed(source, IPU, range(facts.n_ipus))
         self.replicas = listed(source, Replica, range(self.target.numReplicas))
         self.loweredVariables = LoweredVariables(source)
-        self.allocationOrderByTile = listed(source, _allocation_order, source.all_tiles)
+
+    @cached_property
+    def allocationOrderByTile(self) -> list[Numbers]:
+        """For the tiles of one replica."""
+        return [Numbers(ids(self._source.ids("allocationOrder", tile))) for tile in self._source.replica_tiles]
 
     @property
-    def compilationParameters(self) -> List[EngineOption]:
-        return options(self._source, self._source.options("compilation"))
+    def compilationParameters(self) -> list[EngineOption]:
+        return options(self._source.options("compilation"))
 
     @property
-    def targetParameters(self) -> List[EngineOption]:
-        return options(self._source, self._source.options("target"))
+    def targetParameters(self) -> list[EngineOption]:
+        return options(self._source.options("target"))
 
     @property
     def programs(self) -> List[Program]:
@@ -119,7 +120,7 @@ class CompilationReport:
 
     @property
     def alwaysLiveVariables(self) -> List[VariableSize]:
-        return live_variables(self._source, self._source.all_tiles)
+        return live_variables(self._source, self._source.replica_tiles)
 
     def alwaysLiveVariablesForTile(self, tile: int) -> List[VariableSize]:
         return live_variables(self._source, self._source.one_tile(tile))

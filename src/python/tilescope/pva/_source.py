@@ -38,6 +38,9 @@ class Source(_core.Report):
     def __init__(self, path: bytes, debug_path: bytes) -> None:
         self.facts = OverviewRow(*self.overview())
         self.all_tiles = range(self.facts.n_ipus * self.facts.tiles_per_ipu)
+        stated = self.facts.n_replicas or 1
+        self.n_replicas = stated if stated > 1 and self.facts.n_ipus % stated == 0 else 1
+        self.replica_tiles = range(len(self.all_tiles) // self.n_replicas)
         self.print_length = 10
         weak: Source = proxy(self)
 
@@ -56,6 +59,27 @@ class Source(_core.Report):
     def one_tile(self, tile: int) -> range:
         tile = checked(tile, len(self.all_tiles), "tile")
         return range(tile, tile + 1)
+
+    def in_first_replica(self, variables: Sequence[int]) -> Sequence[int]:
+        end = self._end_of_replica_variables
+        return variables if end is None else [id for id in variables if id < end]
+
+    @cached_property
+    def _end_of_replica_variables(self) -> int | None:
+        """Ids rise with the tile. None where the report lists one replica's variables only."""
+        if self.n_replicas == 1 or not self.has("variables"):
+            return None
+        first, second = (min((row[0] for row in self.tile_variables(tile)), default=0)
+                         for tile in (0, len(self.replica_tiles)))
+        return second if second > first else None
+
+    @cached_property
+    def replica_curve(self) -> Sequence[int]:
+        """The first replica's not-always-live bytes at each step."""
+        if self.n_replicas == 1:
+            return self.kept_stated_curve()
+        curves = (self.kept_stated_curve(ipu) for ipu in range(self.facts.n_ipus // self.n_replicas))
+        return array("q", map(sum, zip(*curves)))
 
     @cached_property
     def properties(self) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,11 +13,12 @@ from ._source import Source, ids
 
 
 class Variable(Item):
-    """A tensor, or a group such as `vertexCode`. Its `size` is its bytes on all tiles."""
+    """A tensor, or a group such as `vertexCode`. Its `size` is its bytes on all tiles of one replica."""
 
     def __init__(self, source: Source, id: int) -> None:
         super().__init__(source, id)
         self.name, self._context, self.size = source.tensor(id) or ("", 0, 0)
+        self.size //= source.n_replicas
 
     def _identity(self) -> tuple[object, ...]:
         return Variable, self._source, self._id
@@ -61,8 +62,8 @@ class EquivalenceClass(Item):
         return self._id
 
     @property
-    def steps(self) -> List[Interval]:
-        return List(self._source, Interval._make, self._source.live_class(self._id)[1])
+    def steps(self) -> list[Interval]:
+        return [Interval(*each) for each in self._source.live_class(self._id)[1]]
 
     @property
     def interferenceClasses(self) -> List[EquivalenceClass]:
@@ -149,20 +150,24 @@ def _at_position(source: Source, position: int) -> LoweredVariable:
 
 
 class LoweredVariables:
-    """The variables that were allocated, by tile and offset. Its lists are empty if the report does not hold them."""
+    """One replica's allocated variables, by tile and offset. Its lists are empty if the report does not hold them."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
         self._is_recorded = source.has("variables")
 
     @property
+    def _count(self) -> int:
+        return self._source.first_positions[len(self._source.replica_tiles)] if self._is_recorded else 0
+
+    @property
     def allBriefVars(self) -> List[LoweredVariableBrief]:
-        return listed(self._source, _at_position, range(self._source.first_positions[-1] if self._is_recorded else 0))
+        return listed(self._source, _at_position, range(self._count))
 
     def forTile(self, tile: int) -> List[LoweredVariable]:
         tile = self._source.one_tile(tile).start
         return listed(self._source, _from_row, self._source.kept_tile_variables(tile) if self._is_recorded else ())
 
     def forVar(self, variable: Variable) -> List[LoweredVariable]:
-        positions = self._source.tensor_positions(variable._id) if self._is_recorded else b""
-        return listed(self._source, _at_position, ids(positions))
+        positions = ids(self._source.tensor_positions(variable._id) if self._is_recorded else b"")
+        return listed(self._source, _at_position, positions[:bisect_left(positions, self._count)])

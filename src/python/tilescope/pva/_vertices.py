@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ._base import Enumeration, Item, List, Numbers, exports_members, listed, numbers
+from ._base import Enumeration, Item, List, Numbers, estimates, exports_members, listed, numbers
 from ._debug import DebugContext, contexts
 from ._rows import ComputeSetRow
 from ._source import Source as _Source
@@ -56,7 +56,8 @@ class ComputeSet(Item):
 
     @property
     def vars(self) -> List[LoweredVariable]:
-        return listed(self._source, LoweredVariable, ids(self._source.ids("computeSetVars", self._id)))
+        used = ids(self._source.ids("computeSetVars", self._id))
+        return listed(self._source, LoweredVariable, self._source.in_first_replica(used))
 
     @property
     def vertices(self) -> List[VertexInstances]:
@@ -65,8 +66,7 @@ class ComputeSet(Item):
 
     @property
     def estimatedCyclesByTile(self) -> Numbers:
-        program = self._row.program
-        return numbers(b"" if program is None else self._source.figure("estimatedCycles", program))
+        return estimates(self._source, self._row.program, repr(self))
 
     @property
     def estimatedFlopsByTile(self) -> Numbers:

@@ -28,6 +28,10 @@ typedef enum {
   FIELD_OP_NAME,
   FIELD_OP_TYPE,
   FIELD_DISCARD,
+  FIELD_OUTPUTS,
+  FIELD_ATTRIBUTES,
+  FIELD_SCOPE,
+  FIELD_ONNX_TENSOR,
   N_FIELDS,
 } Field;
 
@@ -60,6 +64,15 @@ static const struct {
     {"opid", FIELD_OP_TYPE},
     {"class", FIELD_OP_TYPE},
     {"discard", FIELD_DISCARD},
+    {"outputs", FIELD_OUTPUTS},
+    {"output", FIELD_OUTPUTS},
+    {"attributes", FIELD_ATTRIBUTES},
+    {"scope", FIELD_SCOPE},
+    {"tensorProto", FIELD_ONNX_TENSOR},
+    {"valueInfoProto", FIELD_ONNX_TENSOR},
+    {"dims", FIELD_SHAPE},
+    {"shape_from_input", FIELD_SHAPE},
+    {"dataType", FIELD_ELEMENT_TYPE},
 };
 
 /* A text that was seen lately. Keys and most values repeat in every context, and this saves looking them up in the
@@ -148,6 +161,31 @@ static guint32 read_shape(Scan *scan) {
   return look_up(scan, scan->values, text->str, text->len)->id;
 }
 
+/* Of an array. It leaves the array's end as the last token. */
+static guint32 read_first_text(Scan *scan) {
+  guint32 first = 0;
+  for (; pop_cbor_more(scan->cbor); pop_cbor_skip(scan->cbor))
+    first = first ? first : read_text(scan);
+  return first;
+}
+
+static void read_map(Scan *scan, guint32 *values);
+
+/* Takes the few keys that count from a map whose others could be mistaken for the context's own. */
+static void read_inner_map(Scan *scan, Field field, guint32 *values) {
+  guint32 inner[N_FIELDS] = {0};
+  read_map(scan, inner);
+  if (field == FIELD_ATTRIBUTES) {
+    values[FIELD_ATTRIBUTES] = inner[FIELD_SCOPE];
+    return;
+  }
+  values[FIELD_SHAPE] = inner[FIELD_SHAPE];
+  if (field == FIELD_ONNX_TENSOR) {
+    values[FIELD_OP_NAME] = inner[FIELD_NAME] < PVA_LATE_TEXT(0) ? inner[FIELD_NAME] : 0;
+    values[FIELD_ELEMENT_TYPE] = inner[FIELD_ELEMENT_TYPE];
+  }
+}
+
 static void read_map(Scan *scan, guint32 *values) {
   PopCbor *cbor = scan->cbor;
   while (pop_cbor_more(cbor)) {
@@ -162,6 +200,18 @@ static void read_map(Scan *scan, guint32 *values) {
     case FIELD_LOCATION:
       if (cbor->token == POP_TOKEN_MAP)
         read_map(scan, values);
+      break;
+    case FIELD_ATTRIBUTES:
+    case FIELD_ONNX_TENSOR:
+    case FIELD_TYPE:
+      if (cbor->token == POP_TOKEN_MAP)
+        read_inner_map(scan, field, values);
+      else if (field == FIELD_TYPE)
+        values[field] = read_text(scan);
+      break;
+    case FIELD_OUTPUTS:
+      if (cbor->token == POP_TOKEN_ARRAY)
+        values[field] = read_first_text(scan);
       break;
     case FIELD_ORIGIN:
       if (cbor->token == POP_TOKEN_UNSIGNED)
@@ -190,7 +240,7 @@ static void read_map(Scan *scan, guint32 *values) {
 }
 
 /* `type` is the element type of something with a shape, and otherwise the class of a program. */
-static PvaPackedContext pack(const guint32 *values, gint64 offset) {
+static PvaPackedContext pack(const PvaDebug *debug, const guint32 *values, gint64 offset) {
   PvaPackedContext context = {
       .kind = {.layer = values[FIELD_LAYER],
                .category = values[FIELD_CATEGORY],
@@ -210,6 +260,13 @@ static PvaPackedContext pack(const guint32 *values, gint64 offset) {
   guint32 *type = context.kind.shape ? &context.kind.element_type : &context.kind.op_type;
   if (!*type)
     *type = values[FIELD_TYPE];
+  /* An operation of PopART that has no name goes by its first output, which carries its scope. */
+  static const char *const popart_layers[] = {"popart", "popartbuilder", "onnx", NULL};
+  if ((values[FIELD_OUTPUTS] || values[FIELD_ATTRIBUTES]) &&
+      g_strv_contains(popart_layers, pva_strings_get(debug->strings, context.kind.layer))) {
+    context.kind.op_name = context.kind.op_name ? context.kind.op_name : values[FIELD_OUTPUTS];
+    context.kind.scope = values[FIELD_ATTRIBUTES];
+  }
   if (values[FIELD_USER_FILE]) {
     context.kind.file = values[FIELD_USER_FILE];
     context.kind.function = 0;
@@ -232,7 +289,7 @@ static void read_contexts(PvaReport *report, Scan *scan, PopContextCounts *count
       counts->n_left_out++;
       continue;
     }
-    PvaPackedContext context = pack(values, offset);
+    PvaPackedContext context = pack(scan->debug, values, offset);
     pva_debug_add_packed(scan->debug, values[FIELD_ID], &context);
     if (++counts->n_read % 8192 == 0)
       pva_report_set_progress(report, (double)offset / (double)size);

@@ -1,6 +1,7 @@
 #include "pva/formats/poplar/debug/debug.h"
 
 #include "pva/formats/poplar/debug/contexts.h"
+#include "pva/formats/poplar/debug/frameworks.h"
 #include "pva/formats/poplar/debug/match.h"
 #include "pva/formats/poplar/profile/profile.h"
 #include "pva/io/json-file.h"
@@ -91,8 +92,10 @@ static gpointer build(PvaReport *report, GError **error) {
     return NULL;
   }
   gboolean is_sound = pva_debug_finish(debug);
-  if (!pop_debug_check_match(report, debug, pva_file_name(file), is_whole(cbor, counts), -1, error))
+  if (pop_profile_db(report) &&
+      !pop_debug_check_match(report, debug, pva_file_name(file), is_whole(cbor, counts), -1, error))
     return NULL;
+  pop_complete_popart_contexts(debug);
   warn_of_losses(report, cbor, counts, is_sound);
   return g_steal_pointer(&debug);
 }

@@ -1,1 +1,1 @@
-pva_sources += files('cbor-stream.c', 'contexts.c', 'debug.c', 'match.c')
+pva_sources += files('alone.c', 'cbor-stream.c', 'contexts.c', 'debug.c', 'frameworks.c', 'match.c')

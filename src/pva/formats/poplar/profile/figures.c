@@ -1,5 +1,6 @@
 /* The per-tile blobs of programs, compute sets and vertex types, one row at a time. */
 #include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/profile/replicas.h"
 #include "pva/model/programs.h"
 
 #define ESTIMATES "compilation_cycles_by_tile"
@@ -47,8 +48,14 @@ gboolean pop_fail_not_recorded(GError **error) {
 static gboolean decode_by_ipu(PvaReport *report, const char *table, PopBlob ids, PvaPerTile *values, GError **error) {
   const PvaTarget *target = pva_report_target(report);
   PopDb *db = pop_profile_db(report);
+  const PopBlob all_ids = ids;
+  gboolean is_compiled = g_str_equal(table, ESTIMATES);
   gint64 id;
-  for (guint32 ipu = 0; ipu < target->n_devices && pop_blob_next(&ids, &id); ipu++) {
+  for (guint32 ipu = 0; ipu < target->n_devices; ipu++) {
+    if (is_compiled && ids.length == 0 && ipu * target->tiles_per_device % pop_tiles_per_replica(report) == 0)
+      ids = all_ids;
+    if (!pop_blob_next(&ids, &id))
+      break;
     g_autoptr(PopRows) row = pop_db_lookup(db, table, "cycles_by_tile_rle", id, error);
     if (!row)
       return FALSE;
@@ -65,7 +72,9 @@ static gboolean decode_row(PvaReport *report, const Source *source, PopRows *row
   PopBlob blob = pop_rows_blob(row, 0);
   if (blob.data ? blob.length == 0 : pop_rows_is_null(row, 0))
     return pop_fail_not_recorded(error);
-  return pop_blob_append_spans(blob, source->encoding, 0, pva_report_target(report)->n_tiles, values) ||
+  return (g_str_equal(source->table, sources[PVA_FIGURE_MEASURED_CYCLES].table)
+              ? pop_blob_append_spans(blob, source->encoding, 0, pva_report_target(report)->n_tiles, values)
+              : pop_decode_for_replicas(report, blob, source->encoding, values)) ||
          pop_db_fail_damaged(pop_profile_db(report), source->table, error);
 }
 

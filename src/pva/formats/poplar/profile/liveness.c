@@ -1,6 +1,7 @@
 /* The liveness steps, the classes and their ranges, and the stored curve. */
 #include "pva/model/liveness.h"
 #include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/profile/replicas.h"
 #include "pva/model/programs.h"
 
 #define DELTAS "memory_not_always_live_by_step_and_ipu"
@@ -87,6 +88,7 @@ PvaLiveness *pop_load_liveness(PvaReport *report, GError **error) {
     if (counts[FALSE])
       pop_profile_warn_damaged(report, sources[i].table);
   }
+  pop_repeat_liveness(report, liveness);
   for (guint32 step = 1; step < liveness->n_steps; step++)
     liveness->not_always_live[step] = pva_add(liveness->not_always_live[step], liveness->not_always_live[step - 1]);
   liveness->profiler_steps = find_profiler_steps(liveness, pva_report_programs(report, NULL));

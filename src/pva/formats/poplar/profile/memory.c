@@ -1,6 +1,7 @@
 /* memory_by_tile, var_categories and memory_by_category. */
 #include "pva/model/memory.h"
 #include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/profile/replicas.h"
 #include "pva/model/categories.h"
 
 PvaMemory *pop_load_memory(PvaReport *report, GError **error) {
@@ -65,8 +66,7 @@ PvaCategories *pop_load_categories(PvaReport *report, GError **error) {
     PvaCategory *category = name ? category_named(categories, name) : NULL;
     for (int n = 0; n < PVA_N_REGIONS * 2; n++) {
       PvaPerTile *bytes = category ? &category->bytes[n / 2][n % 2] : NULL;
-      if (!bytes || bytes->n_spans ||
-          !pop_blob_append_spans(pop_rows_blob(rows, n), POP_PLAIN, 0, pva_report_target(report)->n_tiles, bytes)) {
+      if (!bytes || bytes->n_spans || !pop_decode_for_replicas(report, pop_rows_blob(rows, n), POP_PLAIN, bytes)) {
         pop_db_fail_damaged(db, "memory_by_category", error);
         return NULL;
       }

@@ -8,6 +8,7 @@ pva_sources += files(
   'memory.c',
   'overview.c',
   'programs.c',
+  'replicas.c',
   'tensors.c',
   'uses.c', 'variables.c',
 )

@@ -5,7 +5,7 @@
 #include "pva/model/reader.h"
 
 typedef struct {
-  PopDb *db;
+  PopDb *db;           /* NULL for a debug.cbor alone */
   PvaFile *debug_file; /* debug.cbor, opened with the profile so that both are of one run; may be NULL */
 } PopProfile;
 

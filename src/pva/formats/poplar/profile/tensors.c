@@ -1,6 +1,7 @@
 /* unlowered_vars, debug_ids and var_bytes_by_eq_class. */
 #include "pva/model/tensors.h"
 #include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/profile/replicas.h"
 #include "pva/model/index.h"
 
 #define HOLDINGS "var_bytes_by_eq_class"
@@ -110,6 +111,7 @@ static gpointer build(PvaReport *report, GError **error) {
   g_autoptr(PvaTensors) tensors = pva_tensors_new(n_tensors, pva_report_target(report)->n_tiles);
   if (!read_names(report, tensors, error) || !read_holdings(report, tensors, error))
     return NULL;
+  pop_repeat_holdings(report, tensors);
   name_profiler_buffer(report, tensors);
   pva_tensors_finish(tensors);
   return pva_file_check(pop_db_file(pop_profile_db(report)), error) ? g_steal_pointer(&tensors) : NULL;

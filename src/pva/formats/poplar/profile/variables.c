@@ -1,5 +1,6 @@
 /* vars_info, one tile or one row at a time. */
 #include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/profile/replicas.h"
 
 #define COLUMNS                                                                                                        \
   "var_id,tile,name_base_id,name_prefix__vertex_field_,name_suffix,size_bytes,alignment,offset,category,"              \
@@ -59,12 +60,25 @@ static gboolean find_first_row(PopDb *db, guint32 tile, gint64 *first, GError **
   return probe && pop_rows_finish(probe, error);
 }
 
+/* The tile whose rows describe this one: itself, unless the table ends with the first replica. */
+static guint32 find_listed_tile(PvaReport *report, guint32 tile) {
+  guint32 count = pop_tiles_per_replica(report);
+  if (tile < count)
+    return tile;
+  g_autoptr(PopRows) last = pop_db_select(pop_profile_db(report), "vars_info", "tile", "ORDER BY rowid DESC", NULL);
+  for (guint n = 0; n < QUORUM && pop_rows_next(last); n++)
+    if (pop_rows_id(last, 0) >= count)
+      return tile;
+  return tile % count;
+}
+
 gboolean pop_read_variables(PvaReport *report, PvaVariables *variables, GError **error) {
   PopDb *db = pop_profile_db(report);
   gint64 first;
   if (!pop_db_has(db, "vars_info", "tile"))
     return pop_db_fail_damaged(db, "vars_info", error);
-  if (!find_first_row(db, variables->tile, &first, error))
+  guint32 wanted = find_listed_tile(report, variables->tile);
+  if (!find_first_row(db, wanted, &first, error))
     return FALSE;
   g_autoptr(PopRows) rows = pop_db_select(db, "vars_info", COLUMNS, "WHERE rowid >= ? ORDER BY rowid", error);
   g_autoptr(PopRows) base_names = select_base_names(db);
@@ -75,8 +89,8 @@ gboolean pop_read_variables(PvaReport *report, PvaVariables *variables, GError *
     guint32 tile = pop_rows_id(rows, TILE);
     is_damaged |= tile < previous || tile >= pva_report_target(report)->n_tiles;
     previous = tile;
-    n_after = tile > variables->tile ? n_after + 1 : 0;
-    if (tile != variables->tile || !(pop_rows_id(rows, BITS) & ALLOCATED) ||
+    n_after = tile > wanted ? n_after + 1 : 0;
+    if (tile != wanted || !(pop_rows_id(rows, BITS) & ALLOCATED) ||
         (variables->wanted_classes && !pva_id_set_contains(variables->wanted_classes, pop_rows_id(rows, CLASS))))
       continue;
     PvaVariable variable;
