@@ -16,6 +16,7 @@ help_topics = [
   'export',
   'xla',
   'profiles',
+  'executables',
   'remote',
   'command-line',
   'python',

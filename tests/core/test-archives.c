@@ -137,8 +137,9 @@ static void test_any_layout_opens(void) {
   put(writer, "notes.txt", "x", 1, NULL);
   put_path(writer, "archive.a", images);
   archive_write_free(writer);
-  g_assert_cmpint(pva_report_memory(test_open(mac), NULL)->totals[PVA_MEMORY_TOTAL], ==,
-                  test_sql_number(test_path(plain, "profile.pop"), "SELECT sum(total) FROM memory_by_tile"));
+  g_assert_cmpint(
+      pva_report_memory(test_open(mac), NULL)->totals[PVA_MEMORY_TOTAL_WITH_GAPS], ==,
+      test_sql_number(test_path(plain, "profile.pop"), "SELECT sum(total_including_gaps) FROM memory_by_tile"));
 }
 
 static void test_engines_are_listed_and_named(void) {

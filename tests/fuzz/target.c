@@ -10,7 +10,8 @@
 static guint written_hash;
 
 const FuzzTarget *fuzz_target(guint n) {
-  const FuzzTarget *groups[] = {fuzz_value_targets, fuzz_file_targets, fuzz_database_targets, fuzz_xla_targets};
+  const FuzzTarget *groups[] = {fuzz_value_targets, fuzz_file_targets, fuzz_database_targets, fuzz_xla_targets,
+                                fuzz_executable_targets};
   for (guint i = 0; i < G_N_ELEMENTS(groups); i++)
     for (const FuzzTarget *target = groups[i]; target->name; target++)
       if (n-- == 0)

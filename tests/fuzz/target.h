@@ -12,7 +12,8 @@ typedef struct {
 } FuzzTarget;
 
 /* Each ends with a NULL name. */
-extern const FuzzTarget fuzz_value_targets[], fuzz_file_targets[], fuzz_database_targets[], fuzz_xla_targets[];
+extern const FuzzTarget fuzz_value_targets[], fuzz_file_targets[], fuzz_database_targets[], fuzz_xla_targets[],
+    fuzz_executable_targets[];
 /* All of them; NULL after the last. */
 const FuzzTarget *fuzz_target(guint n);
 

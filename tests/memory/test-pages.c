@@ -200,7 +200,8 @@ static void test_archive(void) {
   TsWindow *window = test_window(archive_alone(test_synthetic("tiles=16 archive=1")), NULL, "memory");
   g_assert_cmpuint(shown_plot(window)->n_points, ==, 32);
   test_open_tab(window, "Sections");
-  g_assert_cmpint(column_sum(shown_table(window), "bytes"), ==, shown_fact(window, "Without gaps")->value.number);
+  g_assert_cmpint(column_sum(shown_table(window), "bytes"), >, 0);
+  g_assert_cmpint(shown_fact(window, "Without gaps")->value.number, ==, PVA_MISSING);
   test_go(window, "liveness", PVA_NO_LINK);
   g_assert_true(test_shows(window, "autoReport.all"));
 }

@@ -1,6 +1,7 @@
 #include "pva/analysis/summary/summary.h"
 #include "cli/command.h"
 #include "pva/analysis/program/workload.h"
+#include "pva/analysis/summary/executable.h"
 #include "pva/model/peaks.h"
 #include "pva/model/trace/runs.h"
 
@@ -106,6 +107,8 @@ static gboolean run_summary(TsRun *run, GError **error) {
   ts_run_facts(run, facts);
   add_devices(run);
   add_table(run, "modules", _("Modules"), pva_summary_modules, &run->query);
+  add_table(run, "cache_entries", _("Cache Entries"), pva_summary_cache_entries, &run->query);
+  add_table(run, "host_tensors", _("Inputs, Outputs and Weights"), pva_summary_host_tensors, &run->query);
   add_table(run, "run_list", _("Runs"), pva_summary_runs, &run->query);
   for (const TsPageTable *table = ts_summary_page.tables; table->name; table++) {
     g_autofree char *key = g_strdelimit(g_strdup(table->name), "-", '_');

@@ -1,6 +1,7 @@
 pva_sources += files('selector.c')
 subdir('chrome')
 subdir('events')
+subdir('executable')
 subdir('poplar')
 subdir('xla')
 subdir('xplane')

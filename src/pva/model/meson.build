@@ -1,6 +1,7 @@
 pva_sources += files(
   'categories.c',
   'device.c',
+  'executable.c',
   'figures.c',
   'index.c',
   'liveness.c',

@@ -42,7 +42,8 @@ typedef struct {
   PvaTable *(*read_transfers)(PvaReport *report, guint32 program, GError **error);
   struct json_object *(*read_context)(PvaReport *report, guint32 context, GError **error);
 
-  const struct PvaRecords *records; /* may be NULL */
+  const struct PvaExecutable *(*get_executable)(const PvaReport *report); /* may be NULL */
+  const struct PvaRecords *records;                                       /* may be NULL */
   GDestroyNotify free_state;
   /* Whether its totals are the file's own. Where a reader adds them up itself, checking them would prove nothing. */
   gboolean states_sums;

@@ -1,5 +1,7 @@
 /* The Summary: headline figures, then sections that fold. A section's table is built when it is first opened. */
+#include "pva/analysis/summary/executable.h"
 #include "pva/analysis/summary/summary.h"
+#include "pva/model/executable.h"
 #include "reports/summary/headlines.h"
 #include "reports/views.h"
 #include "widgets/bindings.h"
@@ -16,6 +18,8 @@ static const struct {
 } sections[] = {
     {"summary.modules", "modules", TRUE},
     {"summary.compilation", "compilation-options", TRUE},
+    {"summary.entries", "cache-entries", TRUE},
+    {"summary.tensors", "host-tensors", TRUE},
     {"summary.target", "target-options"},
     {"summary.execution", "execution-options"},
     {"summary.runs", "runs"},
@@ -89,8 +93,10 @@ static gboolean has_content(TsSession *session, const TsPageTable *table) {
     if (table->func == pva_summary_options   ? has_options(overview, table->query.mode)
         : table->func == pva_summary_runs    ? overview->runs->len > 0 || overview->runs_need_trace
         : table->func == pva_summary_modules ? overview->module != NULL
-        : table->func == pva_summary_json    ? file && file->json
-                                             : overview->target_properties->len > 0)
+        : table->func == pva_summary_cache_entries || table->func == pva_summary_host_tensors
+            ? pva_report_executable(report) != NULL
+        : table->func == pva_summary_json ? file && file->json
+                                          : overview->target_properties->len > 0)
       return TRUE;
   }
   return FALSE;

@@ -1,6 +1,9 @@
 #include "pva/analysis/insights/change-list.h"
 
-enum { KIND_TARGET, KIND_COMPILATION, KIND_EXECUTION };
+#include "pva/model/executable.h"
+
+/* A kind for each PvaHostRole follows these. */
+enum { KIND_TARGET, KIND_COMPILATION, KIND_EXECUTION, KIND_TENSOR };
 
 typedef struct {
   guint kind;
@@ -56,12 +59,20 @@ static void add_report(GTree *settings, guint side, PvaReport *report, PvaReport
              overview->target.n_devices);
   add_number(settings, side, "tiles_per_ipu", has_tiles ? overview->target.tiles_per_device : PVA_MISSING);
   add_number(settings, side, "replicas", overview->target.n_replicas);
+  const PvaExecutable *executable = pva_report_executable(other) ? pva_report_executable(report) : NULL;
+  for (guint i = 0; executable && i < executable->tensors->len; i++) {
+    const PvaHostTensor *tensor = &g_array_index(executable->tensors, PvaHostTensor, i);
+    add(settings, side, KIND_TENSOR + tensor->role, tensor->name, tensor->shape);
+  }
   gboolean is_in_other[G_N_ELEMENTS(kinds)] = {0};
   for (guint i = 0; i < others->len; i++)
     is_in_other[g_array_index(others, PvaOption, i).kind] = TRUE;
   for (guint i = 0; i < overview->options->len; i++) {
     const PvaOption *option = &g_array_index(overview->options, PvaOption, i);
-    if (is_in_other[option->kind])
+    /* An executable lists only some of the options that a profile does. */
+    gboolean is_unknown = !pva_report_executable(report) && pva_report_executable(other) &&
+                          !pva_overview_option(pva_report_overview(other), option->name);
+    if ((is_in_other[option->kind] || executable) && !is_unknown)
       add(settings, side, kinds[option->kind], option->name, option->value);
   }
 }
@@ -81,10 +92,11 @@ static gboolean add_row(gpointer key, gpointer value, gpointer table) {
   const Setting *setting = value;
   g_autofree char *a = join_values(setting->values[0]);
   g_autofree char *b = join_values(setting->values[1]);
+  const char *kind =
+      setting->kind < KIND_TENSOR ? kinds[setting->kind] : pva_host_role_key(setting->kind - KIND_TENSOR);
   /* Every target has these settings, so one that is absent was not recorded. */
   if (g_strcmp0(a, b) != 0 && (setting->kind != KIND_TARGET || (a && b)))
-    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(setting->name), PVA_TEXT(kinds[setting->kind]), PVA_TEXT(a),
-                  PVA_TEXT(b));
+    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(setting->name), PVA_TEXT(kind), PVA_TEXT(a), PVA_TEXT(b));
   return FALSE;
 }
 

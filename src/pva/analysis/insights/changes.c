@@ -1,5 +1,6 @@
 #include "pva/analysis/insights/change-list.h"
 #include "pva/analysis/trace/iterations.h"
+#include "pva/model/executable.h"
 #include "pva/model/memory.h"
 
 #define N_OPTIONS_NAMED 3
@@ -283,6 +284,21 @@ static int describe_steps(PvaStory *story, PvaReport *const *reports) {
   return PVA_COMPARE(b, a);
 }
 
+/* Two entries of a cache are compared to learn why the model was compiled again. */
+static void describe_recompilation(PvaChanges *changes, PvaReport *const *reports) {
+  const PvaExecutable *a = pva_report_executable(reports[0]);
+  const PvaExecutable *b = pva_report_executable(reports[1]);
+  if (!a || !b || g_str_equal(a->hash, b->hash))
+    return;
+  changes->overall.tone = PVA_TONE_NEUTRAL;
+  changes->overall.headline = changes->options->n_rows ? _("B was compiled for other tensors or options")
+                                                       : _("The files do not say why B was compiled again");
+  if (!changes->options->n_rows)
+    pva_story_say(&changes->overall, PVA_NO_LINK,
+                  _("Their inputs, outputs and weights are alike. The model’s operations, the framework’s options or "
+                    "the SDK may differ."));
+}
+
 static void describe_overall(PvaChanges *changes, PvaReport *const *reports) {
   static const char *const headlines[3][3] = {
       {N_("B needs less memory and runs faster"), N_("B needs less memory"),
@@ -333,6 +349,7 @@ static void describe_overall(PvaChanges *changes, PvaReport *const *reports) {
     story->tone = memory + time > 0 ? PVA_TONE_BAD : memory + time < 0 ? PVA_TONE_GOOD : PVA_TONE_NEUTRAL;
   }
   describe_waiting(story, &accounts[changes->time]);
+  describe_recompilation(changes, reports);
   describe_options(story, changes->options);
 }
 

@@ -196,6 +196,11 @@ static void add_holders(PvaReport *report, PvaVerdict *verdict, const PvaPeak *p
 static void add_rest(PvaVerdict *verdict) {
   PvaStory *story = &verdict->story;
   PvaLink tile = PVA_LINK(TILE, verdict->worst_tile);
+  if (story->shares->len == 0 && verdict->bytes == PVA_MISSING) {
+    pva_story_add_share(story,
+                        (PvaShare){_("Variables, code and gaps"), verdict->bytes_with_gaps, PVA_INK_NTH(0), tile});
+    return;
+  }
   if (story->shares->len == 0)
     pva_story_add_share(story, (PvaShare){_("Variables and code"), verdict->bytes, PVA_INK_NTH(0), tile});
   gint64 rest = verdict->bytes_with_gaps - pva_story_total(story);

@@ -167,7 +167,12 @@ PvaPlot *pva_usage_plot(PvaReport *report, const PvaQuery *query, GCancellable *
       pva_word(report, query->flags & PVA_USAGE_BY_DEVICE ? PVA_WORD_MEMORY_PER_DEVICE : PVA_WORD_MEMORY_PER_TILE);
   g_autoptr(PvaPlot) plot = pva_tile_plot_new(report, title);
   gboolean has_gaps = !(query->flags & PVA_USAGE_WITHOUT_GAPS);
-  gboolean is_one = query->mode == PVA_BREAKDOWN_NONE && query->flags & PVA_USAGE_ONE_SERIES;
+  gboolean knows_gaps = memory->totals[PVA_MEMORY_TOTAL] != PVA_MISSING;
+  gboolean is_one = query->mode == PVA_BREAKDOWN_NONE && (query->flags & PVA_USAGE_ONE_SERIES || !knows_gaps);
+  if (!has_gaps && !knows_gaps) {
+    pva_fail(error, PVA_ERROR_NOT_RECORDED, _("This report does not say how much of a tile’s memory is gaps."));
+    return NULL;
+  }
   if (query->mode == PVA_BREAKDOWN_NONE)
     add_measure(plot, memory, is_one && has_gaps ? PVA_MEMORY_TOTAL_WITH_GAPS : PVA_MEMORY_TOTAL, PVA_INK_NTH(0));
   else if (!add_breakdown(plot, report, memory, query->mode, error))

@@ -12,6 +12,7 @@
 /* The first section need not lie at the very start. */
 #define MAX_RESERVED_BYTES 4096
 
+/* The sections span the gaps, so the total without them is not known. */
 static PvaMemory *load_memory(PvaReport *report, GError **error) {
   const PopImages *images = pva_report_state(report);
   PvaMemory *memory = pva_memory_new(pva_report_target(report));
@@ -19,7 +20,6 @@ static PvaMemory *load_memory(PvaReport *report, GError **error) {
     const PopImage *image = &g_array_index(images->images, PopImage, tile);
     if (!image->header_offset)
       continue;
-    memory->bytes[PVA_MEMORY_TOTAL][tile] = image->covered_bytes;
     memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile] =
         image->end_address ? image->end_address - pva_report_target(report)->base_address : 0;
   }
@@ -42,15 +42,14 @@ static const PvaReader reader = {
     .free_state = (GDestroyNotify)pop_images_free,
 };
 
-static void infer_target(PvaReport *report, const PopImages *images) {
+void pop_infer_target(PvaReport *report, guint32 n_tiles, gint64 low_address) {
   PvaTarget *target = &pva_report_edit_overview(report)->target;
-  gboolean is_mk2 =
-      images->low_address >= MK2_BASE_ADDRESS && images->low_address < MK2_BASE_ADDRESS + MAX_RESERVED_BYTES;
-  gboolean is_whole_chips = is_mk2 && images->images->len % MK2_TILES == 0;
-  target->n_tiles = images->images->len;
+  gboolean is_mk2 = low_address >= MK2_BASE_ADDRESS && low_address < MK2_BASE_ADDRESS + MAX_RESERVED_BYTES;
+  gboolean is_whole_chips = is_mk2 && n_tiles % MK2_TILES == 0;
+  target->n_tiles = n_tiles;
   target->tiles_per_device = is_whole_chips ? MK2_TILES : target->n_tiles;
   target->n_devices = target->n_tiles / target->tiles_per_device;
-  target->base_address = is_mk2 ? MK2_BASE_ADDRESS : images->low_address;
+  target->base_address = is_mk2 ? MK2_BASE_ADDRESS : low_address;
   if (is_mk2) {
     target->architecture = "Mk2";
     pva_device_space(&target->device, 0)->bytes_per_tile = MK2_BYTES_PER_TILE;
@@ -92,7 +91,7 @@ PvaReport *pop_archive_open(const char *path, GError **error) {
     pva_overview_offer(overview, absent[i], FALSE,
                        _("An archive holds only each tile’s sections. For more, run with the engine option "
                          "autoReport.all set to true, and open the profile.pop that it writes."));
-  infer_target(report, images);
+  pop_infer_target(report, images->images->len, images->low_address);
   warn_of_losses(report, images);
   return report;
 }

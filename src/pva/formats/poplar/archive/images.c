@@ -5,21 +5,17 @@
 
 #include "pva/io/file.h"
 
-#define MAX_TILES ((guint64)PVA_MAX_IPUS * 1472)
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
-/* The number in "t_12.elf", or PVA_NONE for any other member. */
-static guint32 tile_of(const char *name) {
+guint32 pop_image_tile(const char *name) {
   if (!name || !g_str_has_prefix(name, "t_") || !g_ascii_isdigit(name[2]))
     return PVA_NONE;
   char *end;
   guint64 tile = g_ascii_strtoull(name + 2, &end, 10);
-  return g_str_equal(end, ".elf") ? MIN(tile, MAX_TILES) : PVA_NONE;
+  return g_str_equal(end, ".elf") ? MIN(tile, POP_MAX_TILES) : PVA_NONE;
 }
 
-/* Names are read only if `variables` has a pool for them. */
-static gboolean read_sections(Elf *image, PvaVariables *variables) {
+gboolean pop_image_read_sections(Elf *image, PvaVariables *variables) {
   const Elf32_Ehdr *header = elf_kind(image) == ELF_K_ELF ? elf32_getehdr(image) : NULL;
   size_t names = 0;
   size_t n_sections = 0;
@@ -49,21 +45,16 @@ static gboolean read_sections(Elf *image, PvaVariables *variables) {
   return TRUE;
 }
 
-static int by_address(gconstpointer a, gconstpointer b) {
-  return PVA_COMPARE(((const PvaVariable *)a)->offset, ((const PvaVariable *)b)->offset);
-}
-
 static void add_image(PopImages *images, Elf *member, guint32 tile) {
   g_autoptr(GArray) sections = g_array_new(FALSE, FALSE, sizeof(PvaVariable));
   PvaVariables variables = {tile, sections, NULL};
   g_array_set_size(images->images, MAX(images->images->len, tile + 1));
   PopImage *image = &g_array_index(images->images, PopImage, tile);
-  if (image->header_offset || !read_sections(member, &variables)) {
+  if (image->header_offset || !pop_image_read_sections(member, &variables)) {
     images->n_damaged++;
     return;
   }
-  g_array_sort(sections, by_address);
-  *image = (PopImage){elf_getbase(member) - (gint64)sizeof(struct ar_hdr), pva_variables_covered(&variables), 0};
+  *image = (PopImage){elf_getbase(member) - (gint64)sizeof(struct ar_hdr), 0};
   for (guint i = 0; i < sections->len; i++) {
     const PvaVariable *section = pva_variables_nth(&variables, i);
     image->end_address = MAX(image->end_address, section->offset + section->bytes);
@@ -87,8 +78,8 @@ static gboolean scan(PopImages *images, GError **error) {
     if (!header || header->ar_size < 0 || elf_getbase(member) <= reached)
       break;
     reached = elf_getbase(member) + header->ar_size;
-    guint32 tile = tile_of(header->ar_name);
-    if (tile == MAX_TILES)
+    guint32 tile = pop_image_tile(header->ar_name);
+    if (tile == POP_MAX_TILES)
       return pva_fail(error, PVA_ERROR_LIMIT, _("“%s” has a tile beyond the %d IPUs that Tilescope can open."), name,
                       PVA_MAX_IPUS);
     guint32 n_damaged = images->n_damaged;
@@ -112,12 +103,16 @@ static gboolean scan(PopImages *images, GError **error) {
                   name);
 }
 
-PopImages *pop_images_open(const char *path, GError **error) {
+void pop_start_libelf(void) {
   static gsize is_ready;
   if (g_once_init_enter(&is_ready)) {
     elf_version(EV_CURRENT);
     g_once_init_leave(&is_ready, 1);
   }
+}
+
+PopImages *pop_images_open(const char *path, GError **error) {
+  pop_start_libelf();
   g_autoptr(PopImages) images = g_new0(PopImages, 1);
   images->images = g_array_new(FALSE, TRUE, sizeof(PopImage));
   images->low_address = PVA_MISSING;
@@ -139,7 +134,7 @@ gboolean pop_images_read_sections(const PopImages *images, PvaVariables *variabl
   g_autoptr(Elf) archive = offset ? elf_begin(images->fd, ELF_C_READ, NULL) : NULL;
   g_autoptr(Elf) member =
       archive && elf_rand(archive, offset) == (size_t)offset ? elf_begin(images->fd, ELF_C_READ, archive) : NULL;
-  gboolean is_read = member && read_sections(member, variables);
+  gboolean is_read = member && pop_image_read_sections(member, variables);
   if (!pva_file_check(images->file, error))
     return FALSE;
   return is_read || pva_fail(error, PVA_ERROR_DAMAGED, _("“%s” has no readable image of tile %u. Copy it again."),

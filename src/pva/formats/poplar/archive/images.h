@@ -3,9 +3,20 @@
 
 #include "pva/model/variables.h"
 
+#define POP_MAX_TILES ((guint64)PVA_MAX_IPUS * 1472)
+
+struct Elf;
+
+/* Call before libelf is used. */
+void pop_start_libelf(void);
+/* The number in "t_12.elf", but at most POP_MAX_TILES; or PVA_NONE for any other member. */
+guint32 pop_image_tile(const char *name);
+/* Appends the sections that an image loads, with their addresses as offsets. Names are read only if `variables` has a
+ * pool for them. FALSE if it is damaged. */
+gboolean pop_image_read_sections(struct Elf *image, PvaVariables *variables);
+
 typedef struct {
   gint64 header_offset; /* in the archive; 0 for a tile without a readable image */
-  gint64 covered_bytes;
   gint64 end_address;
 } PopImage;
 
