@@ -3,6 +3,7 @@
 #include "pva/analysis/insights/changes.h"
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/trace/allocators.h"
+#include "pva/analysis/trace/blocks.h"
 #include "pva/io/json-file.h"
 #include "pva/model/modules.h"
 #include "xplanes.h"
@@ -238,6 +239,8 @@ static void test_hosts(void) {
     g_assert_cmpstr(pva_trace_lane(trace, 1)->title, ==, "b: Device 4: Stream #7(Compute)");
     g_assert_cmpint(pva_lane_event(pva_trace_lane(trace, 1), 0)->from, ==, 11000);
     g_assert_cmpuint(trace->flows->len, ==, 4);
+    g_autoptr(GArray) lanes = pva_trace_order_lanes(report, trace, PVA_QUERY(.lane_name = "device 4"));
+    g_assert_cmpmem(lanes->data, lanes->len * sizeof(guint), &(guint){1}, sizeof(guint));
     g_assert_cmpint(device_figure(report, 3, "exposed_communication_nanoseconds"), ==, 5000);
     g_assert_cmpint(device_figure(report, 3, "idle_nanoseconds"), ==, 8000);
     assert_contains(verdict_of(report), "A step takes 40.0 µs, and the device is idle for 82.5% of it");

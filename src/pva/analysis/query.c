@@ -8,6 +8,7 @@ void pva_query_copy(PvaQuery *copy, const PvaQuery *query) {
   copy->devices = pva_id_set_ref(query->devices);
   copy->ids = pva_id_set_ref(query->ids);
   copy->text = g_strdup(query->text);
+  copy->lane_name = g_strdup(query->lane_name);
   copy->ipu_order = g_strdup(query->ipu_order);
 }
 
@@ -16,6 +17,7 @@ void pva_query_clear(PvaQuery *query) {
   pva_id_set_unref(query->devices);
   pva_id_set_unref(query->ids);
   g_free(query->text);
+  g_free(query->lane_name);
   g_free(query->ipu_order);
   *query = (PvaQuery){0};
 }
@@ -60,7 +62,7 @@ static gboolean same_query(const PvaQuery *a, const PvaQuery *b) {
          pva_link_equal(a->subject, b->subject) && a->from == b->from && a->to == b->to &&
          a->peak_flops_per_second == b->peak_flops_per_second && a->peak_bytes_per_second == b->peak_bytes_per_second &&
          a->mode == b->mode && a->flags == b->flags && g_strcmp0(a->text, b->text) == 0 &&
-         g_strcmp0(a->ipu_order, b->ipu_order) == 0;
+         g_strcmp0(a->lane_name, b->lane_name) == 0 && g_strcmp0(a->ipu_order, b->ipu_order) == 0;
 }
 
 gboolean pva_question_replace(PvaQuestion **held, PvaQuestion *question) {

@@ -18,6 +18,7 @@ typedef struct {
   guint mode;
   guint flags;
   char *text;      /* a search, or the name of a layer */
+  char *lane_name; /* only the lanes whose titles hold this */
   char *ipu_order; /* see pva_target_parse_ipu_order() */
 } PvaQuery;
 

@@ -35,6 +35,7 @@ struct _TsTraceTools {
   GtkWidget *order;
   GtkCheckButton *options[N_OPTIONS];
   GtkEditable *search;
+  GtkEditable *lane_name;
   TsRowStepper *stepper;
   GtkWidget *menu;
   gboolean has_chosen_folds; /* until then they are folded if waits take most of the time */
@@ -67,6 +68,7 @@ void ts_trace_tools_describe(TsTraceTools *self, PvaQuery *query) {
   guint device = gtk_drop_down_get_selected(self->device);
   *query = (PvaQuery){.devices = device > 0 ? pva_id_set_new_one(device - 1) : NULL,
                       .text = g_strstrip(g_strdup(gtk_editable_get_text(self->search))),
+                      .lane_name = g_strstrip(g_strdup(gtk_editable_get_text(self->lane_name))),
                       .ipu_order = g_strdup(ts_session_get_ipu_order(self->session))};
   query->flags = (ts_trace_tools_get_view(self) == TS_TRACE_FLAT ? PVA_TRACE_FLAT : 0) |
                  (self->has_chosen_folds ? 0 : PVA_SCENE_FOLDED_IF_IDLE);
@@ -119,6 +121,8 @@ void ts_trace_tools_uncover(TsTraceTools *self, guint32 device) {
     gtk_drop_down_set_selected(self->view, TS_TRACE_FLAME);
   if (device == PVA_NONE || gtk_drop_down_get_selected(self->device) != device + 1)
     gtk_drop_down_set_selected(self->device, 0);
+  if (*gtk_editable_get_text(self->lane_name))
+    gtk_editable_set_text(self->lane_name, "");
   if (*gtk_editable_get_text(self->search))
     gtk_check_button_set_active(self->options[ONLY_MATCHES], FALSE);
 }
@@ -164,6 +168,10 @@ static GtkDropDown *make_device_choice(TsTraceTools *self) {
 static GtkWidget *make_menu(TsTraceTools *self) {
   GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
   GtkBox *buttons = g_object_new(GTK_TYPE_BOX, "spacing", 6, "homogeneous", TRUE, "margin-top", 4, NULL);
+  self->lane_name = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter the lanes by name"), NULL);
+  ts_widget_set_accessible_name(GTK_WIDGET(self->lane_name), _("Filter the lanes by name"));
+  g_signal_connect_swapped(self->lane_name, "changed", G_CALLBACK(on_changed), self);
+  gtk_box_append(box, GTK_WIDGET(self->lane_name));
   for (guint i = TILE_COUNTS; i < LOCKED; i++)
     gtk_box_append(box, GTK_WIDGET(self->options[i]));
   for (guint i = 0; i < 2; i++) {
@@ -216,6 +224,7 @@ TsTraceTools *ts_trace_tools_new(TsSession *session) {
   ts_bind(state, self->view, "trace.view");
   ts_bind(state, self->device, "trace.ipu");
   ts_bind(state, self->search, "trace.search");
+  ts_bind(state, self->lane_name, "trace.lane-name");
   g_autoptr(GVariant) folds = ts_view_state_get(state, FOLDS_KEY, G_VARIANT_TYPE_BOOLEAN);
   self->has_chosen_folds = folds != NULL;
   gtk_check_button_set_active(self->options[FOLD], folds && g_variant_get_boolean(folds));

@@ -15,8 +15,8 @@ static guint32 find_exchange(const PvaPrograms *programs, guint32 id, guint acce
                                         access & PVA_ACCESS_WRITES ? "/ExchangePost" : "/ExchangePre", NULL);
   for (guint n = 0; n < parent->n_children; n++) {
     guint32 child = pva_programs_child(programs, parent, n);
-    const char *name = pva_programs_get(programs, child) ? pva_programs_title(programs, child) : "";
-    if (g_str_has_prefix(name, "cs") && g_str_equal(name + 2 + strspn(name + 2, "0123456789"), suffix))
+    const char *name = pva_programs_get(programs, child) ? pva_programs_title(programs, child) : NULL;
+    if (name && g_str_has_prefix(name, "cs") && g_str_equal(name + 2 + strspn(name + 2, "0123456789"), suffix))
       return child;
   }
   return PVA_NONE;

@@ -137,10 +137,13 @@ static int by_rank(gconstpointer a, gconstpointer b, gpointer ranking) {
 GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const PvaQuery *query) {
   const PvaTarget *target = pva_report_target(report);
   GArray *lanes = g_array_new(FALSE, FALSE, sizeof(guint));
-  for (guint i = 0; i < trace->lanes->len; i++)
-    if (!query->devices || query->flags & PVA_TRACE_OF_COMPILER ||
-        pva_id_set_contains(query->devices, pva_trace_lane(trace, i)->device))
+  for (guint i = 0; i < trace->lanes->len; i++) {
+    const PvaLane *lane = pva_trace_lane(trace, i);
+    if ((!query->devices || query->flags & PVA_TRACE_OF_COMPILER ||
+         pva_id_set_contains(query->devices, lane->device)) &&
+        (!query->lane_name || pva_text_matches(lane->title, query->lane_name)))
       g_array_append_val(lanes, i);
+  }
   g_autofree guint32 *order = pva_target_parse_ipu_order(target, query->ipu_order, NULL);
   g_autofree guint32 *ranks = g_new0(guint32, target->n_devices + 1);
   for (guint32 i = 0; i < target->n_devices; i++)

@@ -22,7 +22,8 @@ PvaBlock pva_block_neighbour(const PvaTraceLayout *layout, const GArray *lanes, 
 /* The nearest to a time in the topmost row of `lanes`, or PVA_NO_BLOCK. */
 PvaBlock pva_block_near(const PvaTraceLayout *layout, const GArray *lanes, gint64 time);
 
-/* The indices, as guint, of the lanes in a query's `devices`, in its `ipu_order`. The host's come last. */
+/* The indices, as guint, of the lanes in a query's `devices` and `lane_name`, in its `ipu_order`. The host's come last.
+ */
 GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const PvaQuery *query);
 /* The same work in another report: of the steps whose names differ only in their counters, the one that has as many
  * before it, on the same IPU if any runs there. PVA_NO_BLOCK if there is none. Takes time in proportion to both. */

@@ -23,8 +23,8 @@ typedef struct {
   PvaMatches *matches;   /* NULL without a search */
 } PvaScene;
 
-/* Of one side of a question. Reads `flags`, `mode`, `text`, `devices` and `ipu_order`. What has not changed since
- * `previous`, an earlier scene of that report or NULL, is shared with it. */
+/* Of one side of a question. Reads `flags`, `mode`, `text`, `devices`, `lane_name` and `ipu_order`. What has not
+ * changed since `previous`, an earlier scene of that report or NULL, is shared with it. */
 PvaScene *pva_scene_new(const PvaQuestion *question, guint side, const PvaScene *previous, GCancellable *cancellable,
                         GError **error);
 PvaScene *pva_scene_ref(const PvaScene *scene);

@@ -294,7 +294,7 @@ PvaTrace *pva_trace_new(PvaUnit unit);
 /* Equal actions get equal ids. One without a name is called after its kind. */
 guint32 pva_trace_add_action(PvaTrace *trace, PvaStepKind kind, const char *name, guint32 program, guint stream_ends);
 /* The texts may be NULL. */
-void pva_trace_name_parts(PvaTrace *trace, guint32 action, const char *label, const char *operation, const char *scope);
+void pva_trace_name_parts(PvaTrace *trace, guint32 id, const char *label, const char *operation, const char *scope);
 /* Equal names under one parent are one track. */
 guint32 pva_trace_add_track(PvaTrace *trace, guint32 parent, const char *name);
 /* Reads `name`, `parent`, `is_nested`, `is_summary`, `device` and `tile`. */
