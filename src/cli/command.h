@@ -25,7 +25,7 @@ typedef struct {
   json_object *warnings;
   gboolean has_csv;
   gboolean has_finding; /* set it for exit status 1 */
-} TsRun;
+} TsCli;
 
 typedef enum {
   TS_TAKES_TILES = 1 << 0,   /* --tile and --ipu */
@@ -45,7 +45,7 @@ typedef struct {
   guint flags;
   const GOptionEntry *options; /* its own, which fill its own static variables; may be NULL */
   /* A failure is exit status 2. */
-  gboolean (*run)(TsRun *run, GError **error);
+  gboolean (*run)(TsCli *cli, GError **error);
 } TsCommand;
 
 extern const TsCommand ts_summary_command, ts_insights_command, ts_memory_command, ts_liveness_command,
@@ -53,29 +53,29 @@ extern const TsCommand ts_summary_command, ts_insights_command, ts_memory_comman
     ts_export_command, ts_graph_command;
 
 /* Applies --capacity to a report that was just opened. */
-gboolean ts_run_set_capacity(const TsRun *run, PvaReport *report, GError **error);
+gboolean ts_cli_set_capacity(const TsCli *cli, PvaReport *report, GError **error);
 
 /* A line on standard error. */
 void ts_complain(const char *prefix, const char *message);
 /* Fails for an option that `where`, another option or a kind of output, would ignore. */
 gboolean ts_refuse_option(const char *option, const char *where, GError **error);
 /* Passes on a report's warnings. */
-void ts_run_warnings(TsRun *run, PvaReport *report, const char *prefix);
+void ts_cli_warnings(TsCli *cli, PvaReport *report, const char *prefix);
 
 /* Each of these writes to the formats that it suits and leaves the others alone, so a command calls them all. */
 
 /* Plain text: a line, in which control characters are made visible. */
-void ts_run_line(TsRun *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ts_cli_line(TsCli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Plain text: an empty line, unless there is one already. */
-void ts_run_paragraph(TsRun *run);
+void ts_cli_paragraph(TsCli *cli);
 /* Plain text. */
-void ts_run_facts(TsRun *run, const PvaFacts *facts);
+void ts_cli_facts(TsCli *cli, const PvaFacts *facts);
 /* Plain text under `title`, JSON under `key` (either may be NULL, to leave that format out), and CSV if it is the
  * first table. */
-void ts_run_table(TsRun *run, const char *key, const char *title, const PvaTable *table);
+void ts_cli_table(TsCli *cli, const char *key, const char *title, const PvaTable *table);
 /* JSON. Takes `value`, for which NULL is null. */
-void ts_run_json(TsRun *run, const char *key, json_object *value);
-void ts_run_number(TsRun *run, const char *key, gint64 number);
+void ts_cli_json(TsCli *cli, const char *key, json_object *value);
+void ts_cli_number(TsCli *cli, const char *key, gint64 number);
 
 /* The keys PREFIXcycles and PREFIXnanoseconds, of which the one that the target does not count in is null. */
 void ts_add_time(json_object *object, const char *prefix, const PvaTarget *target, gint64 time);

@@ -43,15 +43,15 @@ static void clear_arguments(Arguments *arguments) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, clear_arguments)
 
-static void clear_run(TsRun *run) {
-  pva_report_unref(run->report);
-  pva_report_unref(run->other);
-  pva_query_clear(&run->query);
-  g_string_free(run->out, TRUE);
-  json_object_put(run->json);
-  json_object_put(run->warnings);
+static void clear_run(TsCli *cli) {
+  pva_report_unref(cli->report);
+  pva_report_unref(cli->other);
+  pva_query_clear(&cli->query);
+  g_string_free(cli->out, TRUE);
+  json_object_put(cli->json);
+  json_object_put(cli->warnings);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsRun, clear_run)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TsCli, clear_run)
 
 static void print_usage(FILE *stream) {
   fprintf(stream, "%s\n\n", _("Usage: tilescope-cli COMMAND REPORT [OPTION…]"));
@@ -128,20 +128,20 @@ static gboolean parse_capacity(const char *text, gint64 *bytes, GError **error) 
          pva_fail(error, PVA_ERROR_USAGE, _("--capacity takes a size such as 80GiB, and not “%s”."), text);
 }
 
-static gboolean parse_selection(TsRun *run, const Arguments *arguments, GError **error) {
-  const PvaTarget *target = pva_report_target(run->report);
-  PvaQuery *query = &run->query;
-  run->has_tile_option = arguments->tiles != NULL;
+static gboolean parse_selection(TsCli *cli, const Arguments *arguments, GError **error) {
+  const PvaTarget *target = pva_report_target(cli->report);
+  PvaQuery *query = &cli->query;
+  cli->has_tile_option = arguments->tiles != NULL;
   if (arguments->devices &&
       !(query->devices = pva_id_set_parse(arguments->devices, target->n_devices,
-                                          pva_word(run->report, PVA_WORD_DEVICE_IN_SENTENCE), error)))
+                                          pva_word(cli->report, PVA_WORD_DEVICE_IN_SENTENCE), error)))
     return FALSE;
   if (!arguments->tiles) {
     query->tiles = query->devices ? pva_target_tiles_of(target, query->devices) : NULL;
     return TRUE;
   }
   if (!(query->tiles = pva_id_set_parse(arguments->tiles, target->n_tiles,
-                                        pva_word(run->report, PVA_WORD_TILE_IN_SENTENCE), error)))
+                                        pva_word(cli->report, PVA_WORD_TILE_IN_SENTENCE), error)))
     return FALSE;
   for (guint r = 0; query->devices && r < query->tiles->n_ranges; r++)
     for (guint32 tile = query->tiles->ranges[r].first; tile < query->tiles->ranges[r].end; tile++)
@@ -151,9 +151,9 @@ static gboolean parse_selection(TsRun *run, const Arguments *arguments, GError *
   return TRUE;
 }
 
-static PvaReport *open_report(const TsRun *run, const char *path, GError **error) {
+static PvaReport *open_report(const TsCli *cli, const char *path, GError **error) {
   gboolean was_chosen;
-  g_autofree char *location = pva_selector_join(path, run->selector);
+  g_autofree char *location = pva_selector_join(path, cli->selector);
   PvaReport *report = pva_report_open(location, &was_chosen, error);
   if (report && was_chosen) {
     const PvaOverview *overview = pva_report_overview(report);
@@ -166,30 +166,30 @@ static PvaReport *open_report(const TsRun *run, const char *path, GError **error
   return report;
 }
 
-static gboolean choose_runs(TsRun *run, GError **error) {
+static gboolean choose_runs(TsCli *cli, GError **error) {
   guint32 choice =
-      run->chosen_run == PVA_WHOLE_TRACE ? pva_reports_default_run(run->report, run->other) : run->chosen_run;
-  return pva_report_choose_run(&run->report, choice, error) &&
-         (!run->other || pva_report_choose_run(&run->other, choice, error));
+      cli->chosen_run == PVA_WHOLE_TRACE ? pva_reports_default_run(cli->report, cli->other) : cli->chosen_run;
+  return pva_report_choose_run(&cli->report, choice, error) &&
+         (!cli->other || pva_report_choose_run(&cli->other, choice, error));
 }
 
-static gboolean open_reports(TsRun *run, const Arguments *arguments, GError **error) {
-  if (!(run->report = open_report(run, arguments->paths[0], error)) ||
-      (arguments->paths[1] && !(run->other = open_report(run, arguments->paths[1], error))) ||
-      (run->other && !pva_reports_pair_modules(&run->report, &run->other, error)) ||
-      !ts_run_set_capacity(run, run->report, error) || !ts_run_set_capacity(run, run->other, error) ||
-      (run->other && !pva_reports_comparable(run->report, run->other, error)) ||
-      !parse_selection(run, arguments, error) || !choose_runs(run, error))
+static gboolean open_reports(TsCli *cli, const Arguments *arguments, GError **error) {
+  if (!(cli->report = open_report(cli, arguments->paths[0], error)) ||
+      (arguments->paths[1] && !(cli->other = open_report(cli, arguments->paths[1], error))) ||
+      (cli->other && !pva_reports_pair_modules(&cli->report, &cli->other, error)) ||
+      !ts_cli_set_capacity(cli, cli->report, error) || !ts_cli_set_capacity(cli, cli->other, error) ||
+      (cli->other && !pva_reports_comparable(cli->report, cli->other, error)) ||
+      !parse_selection(cli, arguments, error) || !choose_runs(cli, error))
     return FALSE;
-  if (pva_report_overview(run->report)->is_synthetic || (run->other && pva_report_overview(run->other)->is_synthetic))
+  if (pva_report_overview(cli->report)->is_synthetic || (cli->other && pva_report_overview(cli->other)->is_synthetic))
     ts_complain("", _("This report is synthetic: its figures were generated, not measured."));
   return TRUE;
 }
 
-static gboolean print(TsRun *run, GError **error) {
-  if (run->format == TS_FORMAT_JSON)
-    ts_append_json(run->out, run->json);
-  if (fwrite(run->out->str, 1, run->out->len, stdout) == run->out->len && fflush(stdout) == 0)
+static gboolean print(TsCli *cli, GError **error) {
+  if (cli->format == TS_FORMAT_JSON)
+    ts_append_json(cli->out, cli->json);
+  if (fwrite(cli->out->str, 1, cli->out->len, stdout) == cli->out->len && fflush(stdout) == 0)
     return TRUE;
   return pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot write the output: %s."), g_strerror(errno));
 }
@@ -199,24 +199,24 @@ static gboolean check_connection(PvaReport *report, GError **error) {
   return !report || pva_path_check_outages(pva_report_overview(report)->path, 0, error);
 }
 
-static gboolean run_command(const TsCommand *command, GStrv *argv, TsRun *run, GError **error) {
+static gboolean run_command(const TsCommand *command, GStrv *argv, TsCli *cli, GError **error) {
   g_auto(Arguments) arguments = {.rows = ROWS_NOT_GIVEN};
-  if (!parse(command, argv, &arguments, error) || !parse_run(arguments.run, &run->chosen_run, error) ||
-      !parse_capacity(arguments.capacity, &run->capacity, error))
+  if (!parse(command, argv, &arguments, error) || !parse_run(arguments.run, &cli->chosen_run, error) ||
+      !parse_capacity(arguments.capacity, &cli->capacity, error))
     return FALSE;
-  run->selector = arguments.selector;
-  if (!(command->flags & TS_OPENS_REPORTS) && !open_reports(run, &arguments, error))
+  cli->selector = arguments.selector;
+  if (!(command->flags & TS_OPENS_REPORTS) && !open_reports(cli, &arguments, error))
     return FALSE;
-  run->location = arguments.paths[0];
-  run->format = arguments.json ? TS_FORMAT_JSON : arguments.csv ? TS_FORMAT_CSV : TS_FORMAT_PLAIN;
-  run->max_rows = arguments.rows;
-  gboolean has_run = command->run(run, error);
-  if (run->report)
-    ts_run_warnings(run, run->report, run->other ? "A: " : "");
-  if (run->other)
-    ts_run_warnings(run, run->other, "B: ");
-  ts_run_json(run, "warnings", json_object_get(run->warnings));
-  return has_run && check_connection(run->report, error) && check_connection(run->other, error) && print(run, error);
+  cli->location = arguments.paths[0];
+  cli->format = arguments.json ? TS_FORMAT_JSON : arguments.csv ? TS_FORMAT_CSV : TS_FORMAT_PLAIN;
+  cli->max_rows = arguments.rows;
+  gboolean has_run = command->run(cli, error);
+  if (cli->report)
+    ts_cli_warnings(cli, cli->report, cli->other ? "A: " : "");
+  if (cli->other)
+    ts_cli_warnings(cli, cli->other, "B: ");
+  ts_cli_json(cli, "warnings", json_object_get(cli->warnings));
+  return has_run && check_connection(cli->report, error) && check_connection(cli->other, error) && print(cli, error);
 }
 
 int main(int argc, char **argv) {
@@ -235,12 +235,12 @@ int main(int argc, char **argv) {
       continue;
     g_autofree char *program = g_strconcat("tilescope-cli ", name, NULL);
     g_auto(GStrv) rest = g_strdupv(argv + 1);
-    g_auto(TsRun) run = {
+    g_auto(TsCli) cli = {
         .out = g_string_new(""), .json = json_object_new_object(), .warnings = json_object_new_array()};
     g_autoptr(GError) error = NULL;
     g_set_prgname(program);
-    if (run_command(commands[i], &rest, &run, &error))
-      return run.has_finding ? STATUS_FINDING : STATUS_OK;
+    if (run_command(commands[i], &rest, &cli, &error))
+      return cli.has_finding ? STATUS_FINDING : STATUS_OK;
     ts_complain("", error->message);
     return STATUS_FAILED;
   }

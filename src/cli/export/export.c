@@ -112,7 +112,7 @@ static gboolean is_chrome_trace(const TsPage *page) {
   return ends_in(".json") && page == &ts_trace_page && !wanted.table;
 }
 
-static gboolean refuse_ignored(const TsRun *run, const TsPage *page, gboolean is_picture, GError **error) {
+static gboolean refuse_ignored(const TsCli *cli, const TsPage *page, gboolean is_picture, GError **error) {
   g_autofree char *key = wanted.table ? g_strdelimit(g_strdup(wanted.table), "-", '_') : NULL;
   const PvaRanking *ranking = key && page == &ts_insights_page ? pva_ranking_find(key) : NULL;
   guint reads = is_chrome_trace(page)           ? 0
@@ -123,11 +123,11 @@ static gboolean refuse_ignored(const TsRun *run, const TsPage *page, gboolean is
     const char *name;
     gboolean is_ignored;
   } options[] = {
-      {"--tile", run->has_tile_option && !(reads & TS_READS_TILES)},
-      {"--ipu", run->query.devices && !(reads & TS_READS_DEVICES)},
+      {"--tile", cli->has_tile_option && !(reads & TS_READS_TILES)},
+      {"--ipu", cli->query.devices && !(reads & TS_READS_DEVICES)},
       {"--ipu-order", wanted.ipu_order && !(reads & TS_READS_ORDER)},
       {"--layer", wanted.layer && !(reads & TS_READS_LAYER)},
-      {"--run", run->chosen_run != PVA_WHOLE_TRACE && is_chrome_trace(page)},
+      {"--run", cli->chosen_run != PVA_WHOLE_TRACE && is_chrome_trace(page)},
       {"--size", wanted.size && !is_picture},
       {"--dark", wanted.dark && !is_picture},
       {"--scale", wanted.scale != 1 && !ends_in(".png")},
@@ -142,7 +142,7 @@ static gboolean refuse_ignored(const TsRun *run, const TsPage *page, gboolean is
   return TRUE;
 }
 
-static gboolean export(TsRun *run, GError **error) {
+static gboolean export(TsCli *cli, GError **error) {
   const TsPage *page = ts_page_find(wanted.page);
   g_autofree char *pages = ts_pages_describe();
   if (!page)
@@ -151,12 +151,12 @@ static gboolean export(TsRun *run, GError **error) {
   gboolean is_picture = wanted.path && ts_figure_format_of(wanted.path, &format);
   if (!is_picture && !(wanted.path && (ends_in(".csv") || ends_in(".json"))))
     return pva_fail(error, PVA_ERROR_USAGE, _("-o takes a file that ends in .png, .svg, .pdf, .csv or .json."));
-  if (!refuse_ignored(run, page, is_picture, error))
+  if (!refuse_ignored(cli, page, is_picture, error))
     return FALSE;
   g_autoptr(GFile) file = g_file_new_for_path(wanted.path);
-  run->query.text = g_strdup(wanted.layer);
-  run->query.ipu_order = g_strdup(wanted.ipu_order ? wanted.ipu_order : pva_framework_ipu_order(run->report));
-  g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);
+  cli->query.text = g_strdup(wanted.layer);
+  cli->query.ipu_order = g_strdup(wanted.ipu_order ? wanted.ipu_order : pva_framework_ipu_order(cli->report));
+  g_autoptr(PvaQuestion) question = pva_question_new(cli->report, &cli->query, cli->other, NULL);
   if (is_chrome_trace(page))
     return pva_trace_save_chrome(question, file, NULL, error);
   g_autoptr(GBytes) contents =

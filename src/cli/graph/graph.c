@@ -24,32 +24,32 @@ static json_object *describe_edges(const PvaGraph *graph) {
   return edges;
 }
 
-static gboolean add_fields(TsRun *run, GError **error) {
-  const PvaOffTile *off_tile = pva_report_off_tile(run->report, error);
+static gboolean add_fields(TsCli *cli, GError **error) {
+  const PvaOffTile *off_tile = pva_report_off_tile(cli->report, error);
   g_autoptr(PvaTable) table = off_tile ? pva_off_tile_table(off_tile) : NULL;
   if (table)
-    ts_run_table(run, "fields", _("The vertices’ edges, and those that leave their tile"), table);
+    ts_cli_table(cli, "fields", _("The vertices’ edges, and those that leave their tile"), table);
   return table != NULL;
 }
 
-static gboolean run_graph(TsRun *run, GError **error) {
+static gboolean run_graph(TsCli *cli, GError **error) {
   g_autofree char *name = g_steal_pointer(&source_name);
   PvaGraphSource source;
   const PvaGraph *graph =
-      pva_graph_choose_source(run->report, name, &source, error) ? pva_graph_from(run->report, source, error) : NULL;
+      pva_graph_choose_source(cli->report, name, &source, error) ? pva_graph_from(cli->report, source, error) : NULL;
   if (!graph)
     return FALSE;
   g_autoptr(PvaTable) nodes = pva_graph_nodes_table(graph);
   g_autofree char *title = g_strdup_printf(_("Nodes (%s)"), pva_graph_source_title(source));
-  ts_run_json(run, "source", pva_json_text(pva_graph_source_key(source)));
-  ts_run_table(run, "nodes", title, nodes);
-  if (run->format == TS_FORMAT_JSON) {
-    ts_run_json(run, "edges", describe_edges(graph));
+  ts_cli_json(cli, "source", pva_json_text(pva_graph_source_key(source)));
+  ts_cli_table(cli, "nodes", title, nodes);
+  if (cli->format == TS_FORMAT_JSON) {
+    ts_cli_json(cli, "edges", describe_edges(graph));
   } else {
     g_autoptr(PvaTable) edges = pva_graph_edges_table(graph);
-    ts_run_table(run, NULL, _("Edges"), edges);
+    ts_cli_table(cli, NULL, _("Edges"), edges);
   }
-  return source != PVA_GRAPH_SERIALIZED || add_fields(run, error);
+  return source != PVA_GRAPH_SERIALIZED || add_fields(cli, error);
 }
 
 const TsCommand ts_graph_command = {"graph", N_("The operations and the tensors between them"), TS_PRINTS_TABLES,

@@ -6,7 +6,7 @@
 #include "pva/open/open.h"
 
 typedef struct {
-  TsRun *run;
+  TsCli *cli;
   const PvaBudget *budget;
   PvaTable *lines;
   json_object *changes;
@@ -53,8 +53,8 @@ static void add_line(Checking *checking, const char *name, const PvaCheck *check
   static const char *const marks[] = {N_("pass"), N_("FAIL"), N_("skip")};
   if (!check->is_excused || !g_hash_table_contains(checking->excuses, check->key))
     g_hash_table_insert(checking->excuses, (gpointer)check->key, check->is_excused ? g_strdup(check->message) : NULL);
-  checking->run->has_finding |= check->outcome == PVA_CHECK_FAILED;
-  ts_run_line(checking->run, "%s  %s%s%s", _(marks[check->outcome]), name ? name : "", name ? ": " : "",
+  checking->cli->has_finding |= check->outcome == PVA_CHECK_FAILED;
+  ts_cli_line(checking->cli, "%s  %s%s%s", _(marks[check->outcome]), name ? name : "", name ? ": " : "",
               check->message);
   PVA_TABLE_ADD(checking->lines, PVA_NO_LINK, 0, PVA_TEXT(check->key), PVA_TEXT(outcomes[check->outcome]),
                 PVA_NUMBER(check->value), PVA_NUMBER(check->limit), PVA_TEXT(check->message),
@@ -63,21 +63,21 @@ static void add_line(Checking *checking, const char *name, const PvaCheck *check
 
 static void explain(Checking *checking, const char *name, PvaReport *report, const PvaChecks *checks) {
   g_autoptr(GString) text = g_string_new("\n");
-  TsRun printer = {.out = text};
+  TsCli printer = {.out = text};
   gboolean is_too_full = FALSE;
   for (guint i = 0; i < checks->items->len; i++) {
     const PvaCheck *check = pva_checks_nth(checks, i);
     is_too_full |= check->outcome == PVA_CHECK_FAILED && check->is_of_fullest_tile;
     if (check->outcome == PVA_CHECK_FAILED && check->account)
-      ts_run_story(&printer, &check->account->story, G_MAXUINT);
+      ts_cli_story(&printer, &check->account->story, G_MAXUINT);
   }
   const PvaVerdict *verdict = is_too_full ? pva_report_verdict(report, NULL) : NULL;
   if (verdict)
-    ts_run_story(&printer, &verdict->story, G_MAXUINT);
+    ts_cli_story(&printer, &verdict->story, G_MAXUINT);
   printer.out = checking->reasons;
   if (name && text->len > 1) {
-    ts_run_line(&printer, "%s", "");
-    ts_run_line(&printer, "%s:", name);
+    ts_cli_line(&printer, "%s", "");
+    ts_cli_line(&printer, "%s:", name);
   }
   g_string_append(checking->reasons, text->str + 1);
 }
@@ -95,15 +95,15 @@ static void add_changes(Checking *checking, const char *name, const PvaChanges *
 
 static gboolean prepare(Checking *checking, PvaReport **report, GError **error) {
   checking->is_synthetic |= pva_report_overview(*report)->is_synthetic;
-  return ts_run_set_capacity(checking->run, *report, error) &&
-         pva_report_choose_run(report, checking->run->chosen_run, error);
+  return ts_cli_set_capacity(checking->cli, *report, error) &&
+         pva_report_choose_run(report, checking->cli->chosen_run, error);
 }
 
 /* A check goes on without parts that it cannot read, but fails if the connection to the report was lost. */
 static gboolean close_report(Checking *checking, PvaReport *report, const char *side, const char *name,
                              GError **error) {
   g_autofree char *prefix = g_strconcat(side, name ? name : "", name ? ": " : "", NULL);
-  ts_run_warnings(checking->run, report, prefix);
+  ts_cli_warnings(checking->cli, report, prefix);
   return pva_path_check_outages(pva_report_overview(report)->path, 0, error);
 }
 
@@ -121,9 +121,9 @@ static gboolean check_one(Checking *checking, const char *name, const PvaFound *
   g_autoptr(PvaChecks) checks = pva_checks_new(report, &budget, error);
   for (guint i = 0; checks && i < checks->items->len; i++)
     add_line(checking, name, pva_checks_nth(checks, i));
-  if (checks && checking->run->format == TS_FORMAT_PLAIN)
+  if (checks && checking->cli->format == TS_FORMAT_PLAIN)
     explain(checking, name, report, checks);
-  if (checks && checks->changes && checking->run->format == TS_FORMAT_JSON)
+  if (checks && checks->changes && checking->cli->format == TS_FORMAT_JSON)
     add_changes(checking, name, checks->changes);
   error = checks ? error : NULL;
   return (!earlier || close_report(checking, earlier, "A: ", name, error)) &&
@@ -189,26 +189,26 @@ static void keep_one_module(GPtrArray *reports, const char *location) {
   first->is_module = FALSE;
 }
 
-gboolean ts_check_reports(TsRun *run, const char *baseline, const PvaBudget *budget, GError **error) {
+gboolean ts_check_reports(TsCli *cli, const char *baseline, const PvaBudget *budget, GError **error) {
   static const PvaColumn columns[] = {
       {"check", N_("Check"), PVA_UNIT_TEXT},     {"outcome", N_("Outcome"), PVA_UNIT_TEXT},
       {"value", N_("Value"), PVA_UNIT_COUNT},    {"limit", N_("Limit"), PVA_UNIT_COUNT},
       {"message", N_("Message"), PVA_UNIT_TEXT}, {"report", N_("Report"), PVA_UNIT_TEXT},
   };
-  g_autofree char *location = pva_selector_join(run->location, run->selector);
-  g_autofree char *earlier = baseline ? pva_selector_join(baseline, run->selector) : NULL;
+  g_autofree char *location = pva_selector_join(cli->location, cli->selector);
+  g_autofree char *earlier = baseline ? pva_selector_join(baseline, cli->selector) : NULL;
   g_autoptr(GPtrArray) reports = pva_reports_at(location, error);
   g_autoptr(GPtrArray) baselines = reports && baseline ? pva_reports_at(earlier, error) : NULL;
   if (!reports || (baseline && !baselines))
     return FALSE;
-  if (run->chosen_run < PVA_TYPICAL_RUN || (baselines && !((PvaFound *)baselines->pdata[0])->is_module))
+  if (cli->chosen_run < PVA_TYPICAL_RUN || (baselines && !((PvaFound *)baselines->pdata[0])->is_module))
     keep_one_module(reports, location);
   if (baselines && !((PvaFound *)reports->pdata[0])->is_module)
     keep_one_module(baselines, earlier);
   g_autoptr(GHashTable) excuses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
   g_autoptr(PvaTable) lines = pva_table_new(columns, G_N_ELEMENTS(columns));
   g_autoptr(GString) reasons = g_string_new(NULL);
-  Checking checking = {run,
+  Checking checking = {cli,
                        budget,
                        lines,
                        baseline ? json_object_new_array() : NULL,
@@ -220,9 +220,9 @@ gboolean ts_check_reports(TsRun *run, const char *baseline, const PvaBudget *bud
                      (is_all || check_all(&checking, reports, baselines, error));
   if (checking.is_synthetic)
     ts_complain("", _("This report is synthetic: its figures were generated, not measured."));
-  g_string_append(run->out, reasons->str);
-  ts_run_json(run, "passed", json_object_new_boolean(!run->has_finding));
-  ts_run_table(run, "checks", NULL, lines);
-  ts_run_json(run, "changes", checking.changes);
+  g_string_append(cli->out, reasons->str);
+  ts_cli_json(cli, "passed", json_object_new_boolean(!cli->has_finding));
+  ts_cli_table(cli, "checks", NULL, lines);
+  ts_cli_json(cli, "changes", checking.changes);
   return is_done;
 }

@@ -5,4 +5,4 @@
 #include "pva/analysis/insights/budget.h"
 
 /* `baseline` is a location, or NULL. The budget's own baseline is not read. */
-gboolean ts_check_reports(TsRun *run, const char *baseline, const PvaBudget *budget, GError **error);
+gboolean ts_check_reports(TsCli *cli, const char *baseline, const PvaBudget *budget, GError **error);

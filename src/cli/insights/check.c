@@ -40,12 +40,12 @@ static gboolean parse_growth(const char *option, const char *value, gpointer dat
          refuse(option, "2, 0.5%", value, error);
 }
 
-static gboolean run_check(TsRun *run, GError **error) {
+static gboolean run_check(TsCli *cli, GError **error) {
   g_autofree char *path = g_steal_pointer(&baseline);
   if ((has_growth || budget.judges_step) && !path)
     return pva_fail(error, PVA_ERROR_USAGE, _("%s needs a --baseline to compare with."),
                     has_growth ? "--max-growth" : "--max-step-growth");
-  return ts_check_reports(run, path, &budget, error);
+  return ts_check_reports(cli, path, &budget, error);
 }
 
 static const GOptionEntry options[] = {

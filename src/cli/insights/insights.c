@@ -26,25 +26,25 @@ static json_object *describe_worst_tile(PvaReport *report, const PvaVerdict *ver
   return tile;
 }
 
-static void add_verdict(TsRun *run, const PvaVerdict *verdict, const PvaAdviceList *advice) {
+static void add_verdict(TsCli *cli, const PvaVerdict *verdict, const PvaAdviceList *advice) {
   gboolean is_known = verdict->fit != PVA_FIT_UNKNOWN;
   g_autoptr(PvaTable) table = pva_advice_to_table(advice);
-  ts_run_json(run, "fits", is_known ? json_object_new_boolean(verdict->fit == PVA_FIT_YES) : NULL);
-  ts_run_number(run, "tiles_over", is_known ? verdict->n_tiles_over : PVA_MISSING);
-  ts_run_number(run, "bytes_per_tile", verdict->capacity);
-  ts_run_json(run, "worst_tile", describe_worst_tile(run->report, verdict));
-  ts_story_to_json(&verdict->story, "holders", run->json);
-  ts_run_table(run, "advice", NULL, table);
-  ts_run_story(run, &verdict->story, G_MAXUINT);
+  ts_cli_json(cli, "fits", is_known ? json_object_new_boolean(verdict->fit == PVA_FIT_YES) : NULL);
+  ts_cli_number(cli, "tiles_over", is_known ? verdict->n_tiles_over : PVA_MISSING);
+  ts_cli_number(cli, "bytes_per_tile", verdict->capacity);
+  ts_cli_json(cli, "worst_tile", describe_worst_tile(cli->report, verdict));
+  ts_story_to_json(&verdict->story, "holders", cli->json);
+  ts_cli_table(cli, "advice", NULL, table);
+  ts_cli_story(cli, &verdict->story, G_MAXUINT);
   if (verdict->worst_tile != PVA_NONE)
-    ts_run_advice(run, advice);
+    ts_cli_advice(cli, advice);
 }
 
 /* A part that is absent or damaged costs only its own section. Damage is a warning. */
-static void skip_section(TsRun *run, const char *key, const GError *error) {
+static void skip_section(TsCli *cli, const char *key, const GError *error) {
   if (error && !g_error_matches(error, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
-    pva_report_warn_of(run->report, error);
-  ts_run_json(run, key, NULL);
+    pva_report_warn_of(cli->report, error);
+  ts_cli_json(cli, key, NULL);
 }
 
 static void describe_runs(json_object *time, PvaReport *report, const PvaRunSpan *run) {
@@ -85,54 +85,54 @@ static json_object *describe_step(PvaReport *report, const PvaTypicalIteration *
   return object;
 }
 
-static void add_time(TsRun *run) {
+static void add_time(TsCli *cli) {
   g_autoptr(GError) error = NULL;
-  const PvaTimeVerdict *verdict = pva_report_time_verdict(run->report, &error);
+  const PvaTimeVerdict *verdict = pva_report_time_verdict(cli->report, &error);
   if (!verdict) {
-    skip_section(run, "time", error);
+    skip_section(cli, "time", error);
     return;
   }
   g_autoptr(PvaTable) tiles = pva_advice_to_table(&verdict->advice);
   json_object *time = json_object_new_object();
-  describe_runs(time, run->report, verdict->run);
+  describe_runs(time, cli->report, verdict->run);
   json_object_object_add(time, "balance_saving_cycles", pva_json_number(verdict->balance_saving));
-  json_object_object_add(time, "step", describe_step(run->report, &verdict->iteration));
+  json_object_object_add(time, "step", describe_step(cli->report, &verdict->iteration));
   ts_story_to_json(&verdict->story, "shares", time);
   json_object_object_add(time, "slow_tiles", verdict->balance_saving == PVA_MISSING ? NULL : pva_table_to_json(tiles));
-  ts_run_json(run, "time", time);
-  ts_run_story(run, &verdict->story, G_MAXUINT);
-  ts_run_advice(run, &verdict->advice);
+  ts_cli_json(cli, "time", time);
+  ts_cli_story(cli, &verdict->story, G_MAXUINT);
+  ts_cli_advice(cli, &verdict->advice);
 }
 
-static void add_ranking(TsRun *run, const PvaRanking *ranking) {
+static void add_ranking(TsCli *cli, const PvaRanking *ranking) {
   g_autoptr(GError) error = NULL;
   g_autoptr(PvaTable) table =
-      pva_ranking_applies(ranking, run->report) ? ranking->func(run->report, &run->query, NULL, &error) : NULL;
+      pva_ranking_applies(ranking, cli->report) ? ranking->func(cli->report, &cli->query, NULL, &error) : NULL;
   if (!table) {
-    skip_section(run, ranking->key, error);
+    skip_section(cli, ranking->key, error);
     return;
   }
-  g_autofree char *scope = ranking->is_scoped ? pva_ranking_scope_title(run->report, run->query.tiles) : NULL;
+  g_autofree char *scope = ranking->is_scoped ? pva_ranking_scope_title(cli->report, cli->query.tiles) : NULL;
   g_autofree char *title = g_strjoin(": ", _(ranking->title), scope, NULL);
-  ts_run_table(run, ranking->key, title, table);
+  ts_cli_table(cli, ranking->key, title, table);
 }
 
-static gboolean run_insights(TsRun *run, GError **error) {
-  if (run->format == TS_FORMAT_CSV && run->query.tiles)
-    return ts_refuse_option(run->has_tile_option ? "--tile" : "--ipu", "--csv", error);
-  const PvaVerdict *verdict = pva_report_verdict(run->report, error);
-  const PvaAdviceList *advice = verdict ? pva_report_advice(run->report, error) : NULL;
+static gboolean run_insights(TsCli *cli, GError **error) {
+  if (cli->format == TS_FORMAT_CSV && cli->query.tiles)
+    return ts_refuse_option(cli->has_tile_option ? "--tile" : "--ipu", "--csv", error);
+  const PvaVerdict *verdict = pva_report_verdict(cli->report, error);
+  const PvaAdviceList *advice = verdict ? pva_report_advice(cli->report, error) : NULL;
   if (!advice)
     return FALSE;
-  add_verdict(run, verdict, advice);
-  if (run->format == TS_FORMAT_CSV)
+  add_verdict(cli, verdict, advice);
+  if (cli->format == TS_FORMAT_CSV)
     return TRUE;
-  add_time(run);
+  add_time(cli);
   /* Devices all hold the same, so their sum would say nothing more. */
-  if (!run->query.tiles && !pva_report_has(run->report, PVA_HAS_TILES) && verdict->worst_tile != PVA_NONE)
-    run->query.tiles = pva_id_set_new_one(verdict->worst_tile);
+  if (!cli->query.tiles && !pva_report_has(cli->report, PVA_HAS_TILES) && verdict->worst_tile != PVA_NONE)
+    cli->query.tiles = pva_id_set_new_one(verdict->worst_tile);
   for (guint i = 0; i < PVA_N_RANKINGS; i++)
-    add_ranking(run, &pva_rankings[i]);
+    add_ranking(cli, &pva_rankings[i]);
   return TRUE;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/insights/story-output.h"
 
-static void print_share(TsRun *run, const PvaStory *story, const PvaShare *share) {
+static void print_share(TsCli *cli, const PvaStory *story, const PvaShare *share) {
   PvaText figure =
       story->is_change ? pva_short_signed(story->unit, share->value) : pva_short(story->unit, share->value);
   g_autoptr(GString) line = g_string_new(NULL);
@@ -11,36 +11,36 @@ static void print_share(TsRun *run, const PvaStory *story, const PvaShare *share
     g_string_append_printf(line, "  %s", share->origin.form);
   if (share->origin.source)
     g_string_append_printf(line, "  %s", share->origin.source);
-  ts_run_line(run, "%s", line->str);
+  ts_cli_line(cli, "%s", line->str);
 }
 
-void ts_run_story(TsRun *run, const PvaStory *story, guint max_shares) {
-  ts_run_paragraph(run);
-  ts_run_line(run, "%s", story->headline);
+void ts_cli_story(TsCli *cli, const PvaStory *story, guint max_shares) {
+  ts_cli_paragraph(cli);
+  ts_cli_line(cli, "%s", story->headline);
   for (guint i = 0; i < story->findings->len; i++)
-    ts_run_line(run, "  %s", pva_story_finding(story, i)->text);
+    ts_cli_line(cli, "  %s", pva_story_finding(story, i)->text);
   if (MIN(story->shares->len, max_shares) == 0)
     return;
-  ts_run_paragraph(run);
-  ts_run_line(run, "  %s", story->caption);
+  ts_cli_paragraph(cli);
+  ts_cli_line(cli, "  %s", story->caption);
   for (guint i = 0; i < MIN(story->shares->len, max_shares); i++)
-    print_share(run, story, pva_story_share(story, i));
+    print_share(cli, story, pva_story_share(story, i));
 }
 
-void ts_run_advice(TsRun *run, const PvaAdviceList *list) {
+void ts_cli_advice(TsCli *cli, const PvaAdviceList *list) {
   if (!list->note)
     return;
-  ts_run_paragraph(run);
+  ts_cli_paragraph(cli);
   if (list->items->len > 0)
-    ts_run_line(run, "%s", list->title);
+    ts_cli_line(cli, "%s", list->title);
   for (guint i = 0; i < list->items->len; i++) {
     const PvaAdvice *advice = pva_advice_nth(list, i);
-    ts_run_line(run, "  %u. %s", i + 1, advice->title);
-    ts_run_line(run, "     ≈ %s · %s%s%s", pva_amount(list->unit, advice->saving).text, advice->outcome,
+    ts_cli_line(cli, "  %u. %s", i + 1, advice->title);
+    ts_cli_line(cli, "     ≈ %s · %s%s%s", pva_amount(list->unit, advice->saving).text, advice->outcome,
                 advice->origin.source ? " · " : "", advice->origin.source ? advice->origin.source : "");
-    ts_run_line(run, "     %s", advice->reason);
+    ts_cli_line(cli, "     %s", advice->reason);
   }
-  ts_run_line(run, "%s%s", list->items->len ? "  " : "", list->note);
+  ts_cli_line(cli, "%s%s", list->items->len ? "  " : "", list->note);
 }
 
 void ts_story_to_json(const PvaStory *story, const char *shares_key, json_object *object) {

@@ -11,21 +11,21 @@ static void complete_rows(json_object *rows, const char *const *keys) {
   }
 }
 
-void ts_run_matched_table(TsRun *run, const char *key, const char *title, const PvaMatchedTable *matched,
+void ts_cli_matched_table(TsCli *cli, const char *key, const char *title, const PvaMatchedTable *matched,
                           const char *const *keys) {
-  const PvaRunSpan *counted = pva_report_chosen_run(run->report);
-  const PvaRunSpan *other = run->other ? pva_report_chosen_run(run->other) : NULL;
-  ts_run_number(run, "run", counted ? (gint64)counted->id : PVA_MISSING);
+  const PvaRunSpan *counted = pva_report_chosen_run(cli->report);
+  const PvaRunSpan *other = cli->other ? pva_report_chosen_run(cli->other) : NULL;
+  ts_cli_number(cli, "run", counted ? (gint64)counted->id : PVA_MISSING);
   if (counted && other)
-    ts_run_line(run, _("Measured figures are of run %u of A and run %u of B."), counted->id, other->id);
+    ts_cli_line(cli, _("Measured figures are of run %u of A and run %u of B."), counted->id, other->id);
   if (matched->tables[0]->is_comparison) {
     g_autofree char *changes = pva_matched_table_describe_changes(matched);
-    ts_run_line(run, "%s", changes);
-    ts_run_number(run, "added", matched->n_changes[PVA_ADDED]);
-    ts_run_number(run, "removed", matched->n_changes[PVA_REMOVED]);
-    ts_run_number(run, "changed", matched->n_changes[PVA_CHANGED]);
+    ts_cli_line(cli, "%s", changes);
+    ts_cli_number(cli, "added", matched->n_changes[PVA_ADDED]);
+    ts_cli_number(cli, "removed", matched->n_changes[PVA_REMOVED]);
+    ts_cli_number(cli, "changed", matched->n_changes[PVA_CHANGED]);
   }
-  ts_run_table(run, key, title, matched->tables[0]);
+  ts_cli_table(cli, key, title, matched->tables[0]);
   if (!matched->tables[0]->is_comparison)
-    complete_rows(json_object_object_get(run->json, key), keys);
+    complete_rows(json_object_object_get(cli->json, key), keys);
 }

@@ -35,32 +35,32 @@ static gboolean parse_rate(const char *option, char **given, gint64 *rate, GErro
   return TRUE;
 }
 
-static gboolean list_gains(TsRun *run, const PvaQuestion *question, GError **error) {
+static gboolean list_gains(TsCli *cli, const PvaQuestion *question, GError **error) {
   g_autoptr(PvaTable) table = pva_question_table(question, pva_roofline_table, NULL, error);
   if (table)
-    ts_run_table(run, "roofline", _("Roofline"), table);
+    ts_cli_table(cli, "roofline", _("Roofline"), table);
   return table != NULL;
 }
 
-static void add_recomputation(TsRun *run) {
-  gint64 time = run->other ? PVA_MISSING : pva_recomputed_time(run->report);
-  ts_run_number(run, "recomputed_nanoseconds", time);
+static void add_recomputation(TsCli *cli) {
+  gint64 time = cli->other ? PVA_MISSING : pva_recomputed_time(cli->report);
+  ts_cli_number(cli, "recomputed_nanoseconds", time);
   if (time > 0)
-    ts_run_line(run, _("Recomputation takes %s of the measured time."), pva_short(PVA_UNIT_NANOSECONDS, time).text);
+    ts_cli_line(cli, _("Recomputation takes %s of the measured time."), pva_short(PVA_UNIT_NANOSECONDS, time).text);
 }
 
-static gboolean run_operations(TsRun *run, GError **error) {
+static gboolean run_operations(TsCli *cli, GError **error) {
   static const char *const keys[] = {"code_bytes",   "estimated_cycles", "cycles",    "flops", "bytes_accessed",
                                      "memory_bytes", "flops_per_second", "intensity", "bound", NULL};
   g_autofree char *grouping = g_steal_pointer(&grouping_name);
-  run->query.text = g_steal_pointer(&layer_name);
-  if (!parse_grouping(grouping, &run->query.mode, error) ||
-      !parse_rate("--peak-flops", &peak_flops, &run->query.peak_flops_per_second, error) ||
-      !parse_rate("--peak-bandwidth", &peak_bandwidth, &run->query.peak_bytes_per_second, error))
+  cli->query.text = g_steal_pointer(&layer_name);
+  if (!parse_grouping(grouping, &cli->query.mode, error) ||
+      !parse_rate("--peak-flops", &peak_flops, &cli->query.peak_flops_per_second, error) ||
+      !parse_rate("--peak-bandwidth", &peak_bandwidth, &cli->query.peak_bytes_per_second, error))
     return FALSE;
-  g_autoptr(PvaQuestion) question = pva_question_new(run->report, &run->query, run->other, NULL);
+  g_autoptr(PvaQuestion) question = pva_question_new(cli->report, &cli->query, cli->other, NULL);
   if (lists_gains)
-    return grouping ? ts_refuse_option("--group", "--roofline", error) : list_gains(run, question, error);
+    return grouping ? ts_refuse_option("--group", "--roofline", error) : list_gains(cli, question, error);
   g_autoptr(PvaMatchedTable) summary = pva_operations_table(question, NULL, error);
   if (!summary)
     return FALSE;
@@ -68,12 +68,12 @@ static gboolean run_operations(TsRun *run, GError **error) {
   json_object *names = json_object_new_array();
   for (char **layer = layers; *layer; layer++)
     json_object_array_add(names, pva_json_text(*layer));
-  ts_run_json(run, "layers", names);
+  ts_cli_json(cli, "layers", names);
   g_autofree char *all = g_strjoinv(", ", layers);
   g_autofree char *title =
-      g_strdup_printf(_("Operations of the layer “%s” (of %s)"), run->query.text ? run->query.text : layers[0], all);
-  ts_run_matched_table(run, "operations", title, summary, keys);
-  add_recomputation(run);
+      g_strdup_printf(_("Operations of the layer “%s” (of %s)"), cli->query.text ? cli->query.text : layers[0], all);
+  ts_cli_matched_table(cli, "operations", title, summary, keys);
+  add_recomputation(cli);
   return TRUE;
 }
 

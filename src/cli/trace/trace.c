@@ -13,16 +13,16 @@ static gboolean parse_time(const char *option, const char *text, gint64 *time, G
          pva_fail(error, PVA_ERROR_USAGE, _("%s takes a whole number, 0 or more, and not “%s”."), option, text);
 }
 
-static gboolean parse_range(TsRun *run, GError **error) {
-  PvaQuery *query = &run->query;
+static gboolean parse_range(TsCli *cli, GError **error) {
+  PvaQuery *query = &cli->query;
   g_autofree char *from = g_steal_pointer(&from_option);
   g_autofree char *to = g_steal_pointer(&to_option);
   if (!parse_time("--from", from, &query->from, error) || !parse_time("--to", to, &query->to, error))
     return FALSE;
-  if (run->chosen_run != PVA_WHOLE_TRACE && (from || to || of_compiler))
+  if (cli->chosen_run != PVA_WHOLE_TRACE && (from || to || of_compiler))
     return ts_refuse_option("--run", from ? "--from" : to ? "--to" : "--compiler", error);
   if (of_compiler && query->tiles)
-    return ts_refuse_option(run->has_tile_option ? "--tile" : "--ipu", "--compiler", error);
+    return ts_refuse_option(cli->has_tile_option ? "--tile" : "--ipu", "--compiler", error);
   if (to && query->to < query->from)
     return pva_fail(error, PVA_ERROR_USAGE, _("--to must not be less than --from."));
   query->to = to && query->to == 0 ? -1 : query->to;
@@ -45,29 +45,29 @@ static json_object *fraction(gint64 ratio) {
 }
 
 /* With NULL for `stats`, the same keys are null. */
-static void add_figures(TsRun *run, const PvaTraceStats *stats) {
+static void add_figures(TsCli *cli, const PvaTraceStats *stats) {
   const PvaTally *total = stats ? &stats->total : NULL;
   gint64 length = stats ? stats->to - stats->from : PVA_MISSING;
   gboolean in_cycles = !stats || stats->trace->unit == PVA_UNIT_CYCLES;
-  ts_run_json(run, "unit", pva_json_text(pva_unit_key(stats ? stats->trace->unit : PVA_UNIT_CYCLES)));
-  ts_run_number(run, "from", stats ? stats->from : PVA_MISSING);
-  ts_run_number(run, "to", stats ? stats->to : PVA_MISSING);
-  ts_run_number(run, "cycles", in_cycles ? length : PVA_MISSING);
-  ts_run_number(run, "nanoseconds",
-                stats && in_cycles ? pva_trace_nanoseconds(stats->trace, run->report, length) : length);
-  ts_run_number(run, "steps", total ? total->n_steps : PVA_MISSING);
-  ts_run_number(run, "tiles", total && total->slowest_work != PVA_MISSING ? total->n_tiles : PVA_MISSING);
-  ts_run_json(run, "tile_cycles", by_kind(pva_step_kinds, PVA_N_CYCLE_CLASSES, total ? total->tile_cycles : NULL));
-  ts_run_json(run, "tile_utilisation", total ? fraction(pva_tally_utilisation(total)) : NULL);
-  ts_run_json(run, "tile_balance", total ? fraction(pva_tally_balance(total)) : NULL);
-  ts_run_json(run, "lane_time", by_kind(pva_step_kinds, PVA_N_STEP_KINDS, total ? total->time : NULL));
-  ts_run_json(run, "bytes_in", by_kind(pva_copy_kinds, PVA_N_COPY_KINDS, total ? total->bytes_in : NULL));
-  ts_run_json(run, "bytes_out", by_kind(pva_copy_kinds, PVA_N_COPY_KINDS, total ? total->bytes_out : NULL));
-  ts_run_number(run, "flops", total ? total->flops : PVA_MISSING);
-  ts_run_number(run, "counter_overflows", total ? total->n_overflows : PVA_MISSING);
+  ts_cli_json(cli, "unit", pva_json_text(pva_unit_key(stats ? stats->trace->unit : PVA_UNIT_CYCLES)));
+  ts_cli_number(cli, "from", stats ? stats->from : PVA_MISSING);
+  ts_cli_number(cli, "to", stats ? stats->to : PVA_MISSING);
+  ts_cli_number(cli, "cycles", in_cycles ? length : PVA_MISSING);
+  ts_cli_number(cli, "nanoseconds",
+                stats && in_cycles ? pva_trace_nanoseconds(stats->trace, cli->report, length) : length);
+  ts_cli_number(cli, "steps", total ? total->n_steps : PVA_MISSING);
+  ts_cli_number(cli, "tiles", total && total->slowest_work != PVA_MISSING ? total->n_tiles : PVA_MISSING);
+  ts_cli_json(cli, "tile_cycles", by_kind(pva_step_kinds, PVA_N_CYCLE_CLASSES, total ? total->tile_cycles : NULL));
+  ts_cli_json(cli, "tile_utilisation", total ? fraction(pva_tally_utilisation(total)) : NULL);
+  ts_cli_json(cli, "tile_balance", total ? fraction(pva_tally_balance(total)) : NULL);
+  ts_cli_json(cli, "lane_time", by_kind(pva_step_kinds, PVA_N_STEP_KINDS, total ? total->time : NULL));
+  ts_cli_json(cli, "bytes_in", by_kind(pva_copy_kinds, PVA_N_COPY_KINDS, total ? total->bytes_in : NULL));
+  ts_cli_json(cli, "bytes_out", by_kind(pva_copy_kinds, PVA_N_COPY_KINDS, total ? total->bytes_out : NULL));
+  ts_cli_number(cli, "flops", total ? total->flops : PVA_MISSING);
+  ts_cli_number(cli, "counter_overflows", total ? total->n_overflows : PVA_MISSING);
   for (const char *const *key = (const char *[]){"by_name", "devices", "lanes", "runs", "waited_for", NULL}; *key;
        key++)
-    ts_run_json(run, *key, NULL);
+    ts_cli_json(cli, *key, NULL);
 }
 
 static PvaTable *list_runs(const PvaTraceStats *stats) {
@@ -87,57 +87,57 @@ static PvaTable *list_runs(const PvaTraceStats *stats) {
   return table;
 }
 
-static gboolean add_tables(TsRun *run, const PvaTraceStats *stats, GError **error) {
-  g_autoptr(PvaTable) names = pva_trace_time_table(run->report, &run->query, NULL, error);
+static gboolean add_tables(TsCli *cli, const PvaTraceStats *stats, GError **error) {
+  g_autoptr(PvaTable) names = pva_trace_time_table(cli->report, &cli->query, NULL, error);
   if (!names)
     return FALSE;
   g_autoptr(PvaTable) lanes = pva_trace_stats_tabulate(stats);
   g_autoptr(PvaTable) runs = list_runs(stats);
-  ts_run_table(run, "by_name", _("Where the time went"), names);
-  g_autoptr(PvaTable) devices = of_compiler ? NULL : pva_devices_table(run->report, &run->query, NULL, NULL);
+  ts_cli_table(cli, "by_name", _("Where the time went"), names);
+  g_autoptr(PvaTable) devices = of_compiler ? NULL : pva_devices_table(cli->report, &cli->query, NULL, NULL);
   if (devices && devices->n_rows)
-    ts_run_table(run, "devices", _("By device"), devices);
-  ts_run_table(run, "lanes", lanes->n_rows > 1 ? _("By lane") : NULL, lanes);
-  ts_run_table(run, "runs", runs->n_rows ? _("Runs") : NULL, runs);
-  if (!stats->trace->has_tiles || run->format == TS_FORMAT_CSV)
+    ts_cli_table(cli, "devices", _("By device"), devices);
+  ts_cli_table(cli, "lanes", lanes->n_rows > 1 ? _("By lane") : NULL, lanes);
+  ts_cli_table(cli, "runs", runs->n_rows ? _("Runs") : NULL, runs);
+  if (!stats->trace->has_tiles || cli->format == TS_FORMAT_CSV)
     return TRUE;
-  g_autoptr(PvaTable) causes = pva_imbalance_table(run->report, &run->query, NULL, error);
+  g_autoptr(PvaTable) causes = pva_imbalance_table(cli->report, &cli->query, NULL, error);
   if (causes)
-    ts_run_table(run, "waited_for",
-                 pva_report_chosen_run(run->report) ? _("What the syncs of the run waited for")
+    ts_cli_table(cli, "waited_for",
+                 pva_report_chosen_run(cli->report) ? _("What the syncs of the run waited for")
                                                     : _("What the syncs of the whole trace waited for"),
                  causes);
   return causes != NULL;
 }
 
 /* A report that was not run is sound, so this is no failure. */
-static gboolean explain_absence(TsRun *run, const char *message) {
-  add_figures(run, NULL);
-  if (run->format == TS_FORMAT_PLAIN)
-    ts_run_line(run, "%s", message);
+static gboolean explain_absence(TsCli *cli, const char *message) {
+  add_figures(cli, NULL);
+  if (cli->format == TS_FORMAT_PLAIN)
+    ts_cli_line(cli, "%s", message);
   else
-    pva_report_warn(run->report, "%s", message);
+    pva_report_warn(cli->report, "%s", message);
   return TRUE;
 }
 
-static gboolean run_trace(TsRun *run, GError **error) {
+static gboolean run_trace(TsCli *cli, GError **error) {
   g_autoptr(GError) absence = NULL;
-  run->query.flags = of_compiler ? PVA_TRACE_OF_COMPILER : 0;
-  if (!parse_range(run, error))
+  cli->query.flags = of_compiler ? PVA_TRACE_OF_COMPILER : 0;
+  if (!parse_range(cli, error))
     return FALSE;
-  if (!of_compiler && !pva_report_trace(run->report, &absence) &&
+  if (!of_compiler && !pva_report_trace(cli->report, &absence) &&
       g_error_matches(absence, PVA_ERROR, PVA_ERROR_NOT_RECORDED))
-    return explain_absence(run, absence->message);
-  g_autoptr(PvaTraceStats) stats = pva_trace_stats_new(run->report, &run->query, NULL, error);
+    return explain_absence(cli, absence->message);
+  g_autoptr(PvaTraceStats) stats = pva_trace_stats_new(cli->report, &cli->query, NULL, error);
   if (!stats)
     return FALSE;
-  if (run->query.from > stats->trace->duration)
+  if (cli->query.from > stats->trace->duration)
     return pva_fail(error, PVA_ERROR_USAGE, _("--from lies after the end of the trace, which is at %s."),
                     pva_exact(PVA_UNIT_COUNT, stats->trace->duration).text);
-  g_autoptr(PvaFacts) facts = pva_trace_stats_describe(stats, run->report);
-  add_figures(run, stats);
-  ts_run_facts(run, facts);
-  return add_tables(run, stats, error);
+  g_autoptr(PvaFacts) facts = pva_trace_stats_describe(stats, cli->report);
+  add_figures(cli, stats);
+  ts_cli_facts(cli, facts);
+  return add_tables(cli, stats, error);
 }
 
 static const GOptionEntry options[] = {
