@@ -1,5 +1,6 @@
 pva_sources += files(
   'archive.c',
+  'capnp.c',
   'extract.c',
   'file.c',
   'folder.c',

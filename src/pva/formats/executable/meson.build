@@ -1,1 +1,1 @@
-pva_sources += files('description.c', 'format.c', 'message.c', 'popef.c', 'report.c', 'tensorflow.c', 'tiles.c')
+pva_sources += files('description.c', 'format.c', 'popef.c', 'report.c', 'tensorflow.c', 'tiles.c')

@@ -1,7 +1,7 @@
 #include "pva/formats/poplar/serialized/decode.h"
 
 #include "pva/base/key-map.h"
-#include "pva/formats/poplar/serialized/capnp.h"
+#include "pva/io/capnp.h"
 #include "pva/io/file.h"
 
 #define MAX_TILES_PER_IPU 1472

@@ -1,1 +1,1 @@
-pva_sources += files('capnp.c', 'decode.c', 'serialized.c')
+pva_sources += files('decode.c', 'serialized.c')

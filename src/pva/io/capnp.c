@@ -1,11 +1,14 @@
-#include "pva/formats/poplar/serialized/capnp.h"
+#include "pva/io/capnp.h"
 
 #define WORD 8
 /* A sound message shares nothing between pointers, so each word is visited about once. */
 #define VISITS_PER_WORD 4
+/* Of a small message. */
+#define MAX_SEGMENTS 512
+#define MAX_BYTES (64 << 20)
 
 enum { STRUCT, LIST, FAR };
-enum { OF_BYTES = 2, OF_POINTERS = 6, OF_STRUCTS = 7 };
+enum { OF_BYTES = 2, OF_WORDS = 5, OF_POINTERS = 6, OF_STRUCTS = 7 };
 
 /* Where a pointer leads, with the word that has its kind and size. */
 typedef struct {
@@ -85,12 +88,12 @@ CapnpObject capnp_list(CapnpMessage *message, CapnpObject owner, guint slot) {
     return (CapnpObject){0};
   guint code = target.tag >> 32 & 7;
   guint32 n_words = target.tag >> 35;
-  if (code != OF_POINTERS && code != OF_STRUCTS)
+  if (code < OF_WORDS)
     capnp_set_fault(message, _("a pointer is of the wrong kind"));
   if (!visit(message, target.segment, target.start, n_words + (code == OF_STRUCTS)))
     return (CapnpObject){0};
-  if (code == OF_POINTERS)
-    return (CapnpObject){target.segment, target.start, 0, 1, n_words};
+  if (code != OF_STRUCTS)
+    return (CapnpObject){target.segment, target.start, code == OF_WORDS, code == OF_POINTERS, n_words};
   guint64 tag = word_at(message, target.segment, target.start);
   CapnpObject list = {target.segment, target.start + 1, tag >> 32, tag >> 48, (guint32)tag >> 2};
   if ((tag & 3) != STRUCT || (guint64)list.length * MAX(list.n_data_words + list.n_pointers, 1) > n_words)
@@ -118,14 +121,14 @@ CapnpObject capnp_element(CapnpObject list, guint32 index) {
                        list.n_pointers};
 }
 
-guint32 capnp_number(const CapnpMessage *message, CapnpObject owner, guint offset, guint n_bytes) {
+guint64 capnp_number(const CapnpMessage *message, CapnpObject owner, guint offset, guint n_bytes) {
   if (offset + n_bytes > (guint)owner.n_data_words * WORD)
     return 0;
   return read_number(message->segments[owner.segment].words + (gsize)owner.start * WORD + offset, n_bytes);
 }
 
 CapnpObject capnp_open(CapnpMessage *message, const guint8 *data, gsize length) {
-  *message = (CapnpMessage){.words_left = length / WORD * VISITS_PER_WORD};
+  *message = (CapnpMessage){.words_left = length / WORD * VISITS_PER_WORD, .length = length};
   guint64 n_segments = length >= WORD ? read_number(data, 4) + 1 : 1;
   guint64 offset = (n_segments / 2 + 1) * WORD;
   if (offset > length) {
@@ -144,6 +147,21 @@ CapnpObject capnp_open(CapnpMessage *message, const guint8 *data, gsize length) 
   return visit(message, 0, 0, 1) ? capnp_struct(message, (CapnpObject){.n_pointers = 1}, 0) : (CapnpObject){0};
 }
 
+CapnpObject capnp_read(CapnpMessage *message, PvaFile *file, gint64 offset, gint64 end) {
+  guint8 table[4 * (MAX_SEGMENTS + 1)] = {0};
+  pva_file_read(file, offset, table, sizeof table, NULL);
+  guint64 n_segments = read_number(table, 4) + 1;
+  gint64 length = (gint64)(n_segments / 2 + 1) * WORD;
+  for (gsize i = 0; i < n_segments && n_segments <= MAX_SEGMENTS; i++)
+    length += (gint64)read_number(table + 4 * (i + 1), 4) * WORD;
+  guint8 *bytes = n_segments <= MAX_SEGMENTS && length <= MIN(end - offset, MAX_BYTES) ? g_malloc(length) : NULL;
+  gboolean is_read = bytes && pva_file_read(file, offset, bytes, length, NULL) == length;
+  CapnpObject root = capnp_open(message, is_read ? bytes : table, is_read ? length : 0);
+  message->bytes = bytes;
+  return root;
+}
+
 void capnp_clear(CapnpMessage *message) {
+  g_clear_pointer(&message->bytes, g_free);
   g_clear_pointer(&message->segments, g_free);
 }
