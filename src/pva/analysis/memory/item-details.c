@@ -1,12 +1,12 @@
 #include "pva/analysis/memory/item-details.h"
 
-#include "pva/model/graph/serialized.h"
 #include "pva/analysis/memory/address-space.h"
 #include "pva/analysis/memory/code.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "pva/model/debug/describe.h"
+#include "pva/model/graph/serialized.h"
 #include "pva/model/programs.h"
 
 #define MAX_LISTED_VERTEX_TYPES 12
