@@ -122,6 +122,10 @@ static guint32 context_of_tensor(PvaReport *report, PvaLink link, GError **error
   return tensor ? context_or_none(tensor->context) : PVA_NONE;
 }
 
+static guint32 same_id(PvaReport *report, PvaLink link, GError **error) {
+  return link.id;
+}
+
 #define HOP(from, to, find)                                                                                            \
   { PVA_LINK_##from, PVA_LINK_##to, find }
 
@@ -141,6 +145,8 @@ static const struct {
     HOP(VARIABLE, LIVENESS_STEP, liveness_step_of_variable),
     HOP(TENSOR, LIVENESS_STEP, liveness_step_of_tensor),
     HOP(TENSOR, CONTEXT, context_of_tensor),
+    HOP(SOURCE, CONTEXT, same_id),
+    HOP(STEP_SOURCE, TRACE_STEP, same_id),
 };
 
 /* The hop that starts a path of at most `length` hops, or PVA_NONE. */

@@ -17,6 +17,9 @@ typedef enum {
   PVA_LINK_TRACE_STEP,
   PVA_LINK_RUN,
   PVA_LINK_CONTEXT, /* a debug context, which is also how an operation is named */
+  /* The source line of a context, and of a trace's step. They have those ids, and lead to the Source page. */
+  PVA_LINK_SOURCE,
+  PVA_LINK_STEP_SOURCE,
 } PvaLinkKind;
 
 typedef struct {

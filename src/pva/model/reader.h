@@ -41,6 +41,7 @@ typedef struct {
   gboolean (*read_ids)(PvaReport *report, PvaIdList list, guint32 id, GArray *ids, GError **error);
   PvaTable *(*read_transfers)(PvaReport *report, guint32 program, GError **error);
   struct json_object *(*read_context)(PvaReport *report, guint32 context, GError **error);
+  char *(*print_instruction)(PvaReport *report, guint32 context); /* as HLO text; NULL if it is none */
 
   const struct PvaExecutable *(*get_executable)(const PvaReport *report); /* may be NULL */
   const struct PvaRecords *records;                                       /* may be NULL */
