@@ -20,6 +20,7 @@ typedef enum {
   /* The source line of a context, and of a trace's step. They have those ids, and lead to the Source page. */
   PVA_LINK_SOURCE,
   PVA_LINK_STEP_SOURCE,
+  PVA_LINK_REPORT, /* one of a sweep, by its place there */
 } PvaLinkKind;
 
 typedef struct {

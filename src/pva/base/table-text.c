@@ -115,7 +115,7 @@ void pva_facts_write_plain(const PvaFacts *facts, GString *out) {
   }
 }
 
-static void append_field(GString *out, const char *text, char delimiter) {
+void pva_append_field(GString *out, const char *text, char delimiter) {
   g_autoptr(GString) field =
       g_string_new(*text && strchr("=+-@", text[strspn(text, " \t\r\n")]) && text[strspn(text, " \t\r\n")] ? "'" : "");
   pva_append_printable(field, text);
@@ -134,7 +134,7 @@ static void append_cell(GString *out, const PvaTable *table, guint row, guint co
   if (value == PVA_MISSING)
     return;
   if (table->columns[column].unit == PVA_UNIT_TEXT)
-    append_field(out, pva_table_text(table, row, column), delimiter);
+    pva_append_field(out, pva_table_text(table, row, column), delimiter);
   else if (pva_unit_is_fraction(table->columns[column].unit))
     g_string_append(out, fraction_text(value, buffer));
   else
@@ -148,7 +148,7 @@ void pva_table_write_delimited(const PvaTableOrder *rows, char delimiter, gboole
       if (c)
         g_string_append_c(out, delimiter);
       if (i < 0)
-        append_field(out, table->columns[c].key, delimiter);
+        pva_append_field(out, table->columns[c].key, delimiter);
       else
         append_cell(out, table, rows->rows[i], c, delimiter);
     }

@@ -19,6 +19,8 @@ void pva_facts_write_plain(const PvaFacts *facts, GString *out);
 /* CSV, or with tabs for the clipboard. Figures are bare and never follow the locale; a missing one is empty. A tree
  * gets a `depth` column. A text that a spreadsheet would run as a formula gets an apostrophe before it. */
 void pva_table_write_delimited(const PvaTableOrder *rows, char delimiter, gboolean with_header, GString *out);
+/* One text of those. */
+void pva_append_field(GString *out, const char *text, char delimiter);
 
 /* An array with an object for each row; a tree's have `depth` too. Missing cells are null, and ratios are fractions. */
 json_object *pva_table_to_json(const PvaTable *table);
