@@ -4,6 +4,7 @@ help_topics = [
   'capture',
   'summary',
   'insights',
+  'plan',
   'memory',
   'liveness',
   'program',

@@ -48,7 +48,7 @@ typedef struct {
   gboolean (*run)(TsCli *cli, GError **error);
 } TsCommand;
 
-extern const TsCommand ts_summary_command, ts_insights_command, ts_memory_command, ts_liveness_command,
+extern const TsCommand ts_summary_command, ts_insights_command, ts_plan_command, ts_memory_command, ts_liveness_command,
     ts_program_command, ts_trace_command, ts_operations_command, ts_verify_command, ts_diff_command, ts_check_command,
     ts_export_command, ts_graph_command;
 

@@ -16,9 +16,9 @@ enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };
 #define ROWS_NOT_GIVEN G_MININT
 
 static const TsCommand *const commands[] = {
-    &ts_summary_command, &ts_insights_command, &ts_memory_command,     &ts_liveness_command,
-    &ts_program_command, &ts_trace_command,    &ts_operations_command, &ts_graph_command,
-    &ts_verify_command,  &ts_diff_command,     &ts_check_command,      &ts_export_command,
+    &ts_summary_command, &ts_insights_command, &ts_plan_command,       &ts_memory_command, &ts_liveness_command,
+    &ts_program_command, &ts_trace_command,    &ts_operations_command, &ts_graph_command,  &ts_verify_command,
+    &ts_diff_command,    &ts_check_command,    &ts_export_command,
 };
 
 typedef struct {

@@ -1,6 +1,6 @@
 cli_sources = files('command.c', 'main.c', 'quantities.c')
 
-foreach folder : ['summary', 'insights', 'memory', 'program', 'graph', 'trace', 'verify', 'export']
+foreach folder : ['summary', 'insights', 'plan', 'memory', 'program', 'graph', 'trace', 'verify', 'export']
   subdir(folder)
 endforeach
 

@@ -3,6 +3,7 @@
 #include "pva/analysis/insights/changes.h"
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
+#include "pva/analysis/plan/advice.h"
 #include "widgets/paint/insights/story-painter.h"
 #include "widgets/paint/trace/totals-painter.h"
 

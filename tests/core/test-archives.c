@@ -215,10 +215,10 @@ static void test_cache_is_private_bounded_and_never_stale(void) {
     put_path(writer, "profile.pop", profile);
     archive_write_free(writer);
     g_assert_cmpint(utimensat(AT_FDCWD, zip, (struct timespec[]){{100, 0}, {100, 0}}, 0), ==, 0);
-    g_assert_cmpint(open_for_total(zip), ==, total + version * 4);
+    g_assert_cmpint(open_for_total(zip), ==, total + (gint64)version * 4);
     gint64 cached = test_cache_size();
     g_assert_cmpint(cached, >, 100000);
-    g_assert_cmpint(open_for_total(zip), ==, total + version * 4);
+    g_assert_cmpint(open_for_total(zip), ==, total + (gint64)version * 4);
     g_assert_cmpint(test_cache_size(), ==, cached);
     test_sql_run(profile, "UPDATE memory_by_tile SET total = total + 1");
   }

@@ -5,6 +5,7 @@
 #include "pva/analysis/insights/peak.h"
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
+#include "pva/analysis/plan/advice.h"
 #include "support/support.h"
 
 #define MK2_BYTES_PER_TILE 638976
@@ -72,11 +73,16 @@ static void test_samples_fit_and_their_peak_is_the_profilers(void) {
 
 static void assert_top_finding(const char *settings, PvaAdviceKind kind, const char *tensor) {
   PvaReport *report = test_open(test_synthetic(settings));
-  const PvaAdvice *top = pva_advice_nth(pva_report_advice(report, NULL), 0);
-  assert_contains(top->title, tensor);
-  g_assert_cmpint(top->kind, ==, kind);
-  g_assert_true(top->is_enough);
-  assert_contains(top->origin.source, "model.py:");
+  const PvaAdviceList *list = pva_report_advice(report, NULL);
+  g_assert_cmpstr(pva_advice_nth(list, 0)->tensor, ==, tensor);
+  guint n = 0;
+  while (n + 1 < list->items->len && pva_advice_nth(list, n)->kind != kind)
+    n++;
+  const PvaAdvice *cure = pva_advice_nth(list, n);
+  g_assert_cmpint(cure->kind, ==, kind);
+  g_assert_cmpstr(cure->tensor, ==, tensor);
+  g_assert_true(cure->is_enough);
+  assert_contains(cure->origin.source, "model.py:");
   assert_contains(words_of(&pva_report_verdict(report, NULL)->story), tensor);
 }
 
@@ -115,18 +121,6 @@ static void test_verdict_counts_tiles_and_its_shares_add_up(void) {
   g_assert_cmpint(pva_story_total(&verdict->story), ==,
                   test_sql_number(profile, "SELECT max(total_including_gaps) FROM memory_by_tile"));
   assert_contains(verdict->story.headline, "Does not fit");
-}
-
-/* Tensor 0 takes 100 bytes at step 0, and tensor 1 takes 80 at step 1. */
-static void test_saving_stops_at_the_next_highest_step(void) {
-  g_autoptr(PvaLiveness) liveness = pva_liveness_new(2, 2);
-  g_array_append_vals(liveness->ranges, (PvaLiveRange[]){{0, {0, 1}}, {1, {1, 2}}}, 2);
-  pva_liveness_finish(liveness);
-  g_autoptr(PvaTensors) tensors = pva_tensors_new(2, 1);
-  PvaPeak peak = {tensors, liveness, 0, (PvaHolding[]){{0, 0, 100}, {1, 1, 80}}, 2, (gint64[]){100, 80}, .bytes = 100};
-  g_assert_cmpint(pva_peak_freed(&peak, (double[]){0.5, 1}), ==, 20);
-  g_assert_cmpint(pva_peak_freed(&peak, (double[]){0.5, 0.5}), ==, 50);
-  g_assert_cmpint(pva_peak_freed(&peak, (double[]){1, 0}), ==, 0);
 }
 
 static void test_live_variables_add_up_to_what_the_report_states(void) {
@@ -171,7 +165,8 @@ static void test_cause_is_named_without_debug_information(void) {
   const char *folder = test_synthetic("execution=0 plant=oversized");
   g_assert_cmpint(g_remove(test_path(folder, "debug.cbor")), ==, 0);
   const PvaAdviceList *advice = pva_report_advice(test_open(folder), NULL);
-  assert_contains(pva_advice_nth(advice, 0)->title, "layer_1/attention/scores");
+  assert_contains(pva_advice_nth(advice, 0)->title, "layer_1/attention");
+  assert_contains(pva_advice_nth(advice, 0)->reason, "layer_1/attention/scores");
   assert_contains(advice->note, "Without debug information");
 }
 
@@ -249,7 +244,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/insights/report-that-fits-invents-no-trouble", test_report_that_fits_invents_no_trouble);
   g_test_add_func("/insights/verdict-counts-tiles-and-its-shares-add-up",
                   test_verdict_counts_tiles_and_its_shares_add_up);
-  g_test_add_func("/insights/saving-stops-at-the-next-highest-step", test_saving_stops_at_the_next_highest_step);
   g_test_add_func("/insights/live-variables-add-up-to-what-the-report-states",
                   test_live_variables_add_up_to_what_the_report_states);
   g_test_add_func("/insights/vertices-and-exchanges-are-ranked", test_vertices_and_exchanges_are_ranked);

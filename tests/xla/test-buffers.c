@@ -1,6 +1,7 @@
 /* The sizes, lives, names and origins of buffers. */
 #include "dumps.h"
 #include "pva/analysis/insights/advice.h"
+#include "pva/analysis/plan/advice.h"
 #include "pva/io/json-file.h"
 #include "pva/model/categories.h"
 #include "pva/model/debug/describe.h"

@@ -2,6 +2,7 @@
 #include "pva/analysis/insights/largest.h"
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
+#include "pva/analysis/plan/advice.h"
 
 static json_object *json_id(guint32 id) {
   return pva_json_number(id == PVA_NONE ? PVA_MISSING : id);

@@ -36,9 +36,16 @@ void ts_cli_advice(TsCli *cli, const PvaAdviceList *list) {
   for (guint i = 0; i < list->items->len; i++) {
     const PvaAdvice *advice = pva_advice_nth(list, i);
     ts_cli_line(cli, "  %u. %s", i + 1, advice->title);
-    ts_cli_line(cli, "     ≈ %s · %s%s%s", pva_amount(list->unit, advice->saving).text, advice->outcome,
-                advice->origin.source ? " · " : "", advice->origin.source ? advice->origin.source : "");
+    const char *source = advice->origin.source;
+    if (advice->saving != PVA_MISSING)
+      ts_cli_line(cli, "     ≈ %s · %s%s%s", pva_amount(list->unit, advice->saving).text, advice->outcome,
+                  source ? " · " : "", source ? source : "");
+    else if (source)
+      ts_cli_line(cli, "     %s", source);
     ts_cli_line(cli, "     %s", advice->reason);
+    g_auto(GStrv) lines = g_strsplit(advice->change ? advice->change : "", "\n", -1);
+    for (guint n = 0; lines[n]; n++)
+      ts_cli_line(cli, "       %s", lines[n]);
   }
   ts_cli_line(cli, "%s%s", list->items->len ? "  " : "", list->note);
 }

@@ -5,6 +5,15 @@
 #include "pva/io/cache/index-file.h"
 #include "pva/model/liveness.h"
 
+/* What a tensor is to the program's caller. */
+typedef enum {
+  PVA_TENSOR_INTERNAL,
+  PVA_TENSOR_ARGUMENT,
+  PVA_TENSOR_CONSTANT,
+  PVA_TENSOR_RESULT,   /* its memory is set aside for the whole run */
+  PVA_TENSOR_BORROWER, /* it uses a result's memory before that is live */
+} PvaTensorKind;
+
 typedef struct {
   const char *name; /* NULL for an id that the report skips; names repeat */
   guint32 context;  /* the debug context that made it, or 0 */
@@ -12,6 +21,9 @@ typedef struct {
   /* A loop's variable is several tensors that take over one memory from each other, and can only change together. They
    * share a number above 0. */
   guint32 chain;
+  guint8 kind;         /* PvaTensorKind */
+  guint8 overwrites;   /* it is written over another that is still listed as live: */
+  guint32 overwritten; /* its operand, or a donated argument */
   /* Where its layout pads it much; else 0 and NULL: */
   gint64 padding_bytes; /* on one tile */
   const char *padding;  /* a sentence that gives the cause */

@@ -25,6 +25,8 @@ static GtkWidget *make_source_button(TsReportSide shown, const PvaOrigin *origin
 }
 
 static GtkWidget *make_saving(const PvaAdvice *advice, PvaUnit unit) {
+  if (advice->saving == PVA_MISSING)
+    return ts_label_new(_("No estimate"), "caption dim-label", "xalign", 0.0, "valign", GTK_ALIGN_START, NULL);
   g_autofree char *saving = g_strconcat("≈ ", pva_amount(unit, advice->saving).text, NULL);
   const char *outcome_classes = advice->is_enough ? "caption success" : "caption dim-label";
   return ts_box_new(GTK_ORIENTATION_VERTICAL, 2, ts_label_new(saving, "heading numeric", "xalign", 0.0, NULL),

@@ -2,6 +2,7 @@
  * changed, and each report's own insights are a choice away. */
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
+#include "pva/analysis/plan/advice.h"
 #include "reports/insights/sections.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"

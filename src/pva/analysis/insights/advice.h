@@ -1,17 +1,21 @@
-/* Ways to need less memory, worked out from this report and ranked by the bytes that each could free on the worst
- * tile. Each is an estimate for that change alone: savings do not add up, and the compiler would plan again. */
+/* A list of things to change, each with what it would save. plan/advice.h gives the one for memory. */
 #pragma once
 
 #include "pva/analysis/insights/story.h"
 
 /* In a tie, the earlier ranks higher. */
 typedef enum {
+  PVA_ADVICE_PROFILER,
+  PVA_ADVICE_DONATE,
   PVA_ADVICE_PADDING,
   PVA_ADVICE_SPREAD,
-  PVA_ADVICE_HALVE,
+  PVA_ADVICE_BATCH,
   PVA_ADVICE_RECOMPUTE,
+  PVA_ADVICE_HALVE,
+  PVA_ADVICE_MICRO_BATCH,
   PVA_ADVICE_SPLIT,
-  PVA_ADVICE_PROFILER,
+  PVA_ADVICE_SHARD,
+  PVA_ADVICE_OFFLOAD,
   PVA_ADVICE_MESSAGES,
   PVA_ADVICE_GAPS,
   PVA_ADVICE_CODE,
@@ -24,14 +28,18 @@ typedef enum {
 typedef struct {
   PvaAdviceKind kind;
   const char *title;
-  const char *reason;  /* what the report shows, what to do, and what the estimate assumes */
-  const char *outcome; /* such as "Tile 18 would fit" */
-  gint64 saving;       /* in the list's unit */
-  gboolean is_enough;  /* the worst tile is over, and would no longer be */
+  const char *reason;  /* what the report shows, and what to do */
+  const char *outcome; /* for the whole model, such as "It would fit"; NULL without a saving */
+  gint64 saving;       /* in the list's unit; missing where the report cannot support an estimate */
+  gboolean is_enough;  /* the model does not fit, and then would */
   PvaLink link;
   /* Of the tensor that it is about, or the largest of several; NULL or 0 when there is none or it is not known: */
   const char *tensor;
   PvaOrigin origin;
+  /* Each may be NULL: */
+  const char *change;  /* what to write, in the model's framework: a few lines of source */
+  const char *flags;   /* that make this change in a plan; see plan/request.h */
+  const char *members; /* the scopes or arguments that it is about, one to a line, where there are several */
 } PvaAdvice;
 
 typedef struct {
@@ -42,8 +50,9 @@ typedef struct {
   PvaStrings *strings;
 } PvaAdviceList;
 
-extern const PvaPart pva_advice_part;
-const PvaAdviceList *pva_report_advice(PvaReport *report, GError **error);
+PvaAdviceList *pva_advice_list_new(PvaUnit unit);
+void pva_advice_list_free(PvaAdviceList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaAdviceList, pva_advice_list_free)
 
 static inline const PvaAdvice *pva_advice_nth(const PvaAdviceList *list, guint n) {
   return &g_array_index(list->items, PvaAdvice, n);

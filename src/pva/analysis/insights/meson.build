@@ -1,7 +1,5 @@
 pva_sources += files(
   'advice-balance.c',
-  'advice-overheads.c',
-  'advice-tensors.c',
   'advice.c',
   'budget.c',
   'change-list.c',
@@ -10,7 +8,6 @@ pva_sources += files(
   'changes-time.c',
   'changes.c',
   'device-verdict.c',
-  'idle-tensors.c',
   'largest.c',
   'mapping.c',
   'peak.c',

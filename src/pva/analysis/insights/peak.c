@@ -78,39 +78,6 @@ char *pva_peak_describe_step(PvaReport *report, const PvaPeak *peak) {
   return g_strdup(title);
 }
 
-double *pva_peak_keep_all(const PvaPeak *peak) {
-  double *kept = g_new(double, peak->tensors->tensors->len + 1);
-  for (guint i = 0; i < peak->tensors->tensors->len; i++)
-    kept[i] = 1;
-  return kept;
-}
-
-gint64 pva_peak_freed(const PvaPeak *peak, const double *kept) {
-  const PvaLiveness *liveness = peak->liveness;
-  g_autofree gint64 *changes = g_new0(gint64, liveness->n_steps + 1);
-  for (guint i = 0; i < peak->n_holdings; i++) {
-    const PvaHolding *holding = &peak->holdings[i];
-    gint64 cut = (gint64)((double)holding->bytes * (1 - kept[holding->tensor]));
-    guint n_ranges = 0;
-    const PvaLiveRange *ranges = NULL;
-    if (pva_liveness_is_always_live(liveness, holding->live_class))
-      changes[0] = pva_add(changes[0], cut);
-    else if (cut > 0)
-      ranges = pva_liveness_ranges(liveness, holding->live_class, &n_ranges);
-    for (guint r = 0; r < n_ranges; r++) {
-      changes[ranges[r].steps.first] = pva_add(changes[ranges[r].steps.first], cut);
-      changes[ranges[r].steps.end] = pva_add(changes[ranges[r].steps.end], -cut);
-    }
-  }
-  gint64 cut = 0;
-  gint64 highest = 0;
-  for (guint32 step = 0; step < liveness->n_steps; step++) {
-    cut = pva_add(cut, changes[step]);
-    highest = MAX(highest, pva_subtract(peak->live[step], cut));
-  }
-  return peak->bytes - highest;
-}
-
 gboolean pva_tensor_is_users(PvaReport *report, const PvaTensors *tensors, guint32 tensor) {
   const PvaTensor *found = pva_tensors_get(tensors, tensor);
   if (!found || pva_tensor_is_profilers(tensors, tensor) || found->name[0] == '<')

@@ -1,4 +1,4 @@
-/* What is live on one tile at every step, and how high its peak would be if some of that were smaller. */
+/* What is live on one tile at every step, and at its peak. */
 #pragma once
 
 #include "pva/model/tensors.h"
@@ -26,12 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaPeak, pva_peak_free)
 
 /* The name of the program at the peak step, or NULL. Blocks. */
 char *pva_peak_describe_step(PvaReport *report, const PvaPeak *peak);
-
-/* By how much the peak falls if each tensor keeps `kept[tensor]` of its bytes, a fraction from 0 to 1. It may fall by
- * less than those tensors shrink, because another step becomes the highest. */
-gint64 pva_peak_freed(const PvaPeak *peak, const double *kept);
-/* A new array for that, in which every tensor keeps all. */
-double *pva_peak_keep_all(const PvaPeak *peak);
 
 /* 0 for a tensor that has none, or is not known. */
 static inline guint32 pva_tensor_context(const PvaTensors *tensors, guint32 id) {

@@ -141,6 +141,32 @@ static void note_padding(PvaTensors *tensors, PvaTensor *tensor, const HloModule
   tensor->padding = pva_strings_keep(tensors->strings, padding);
 }
 
+static PvaTensorKind kind_of(const XlaDump *dump, const HloBuffer *buffer) {
+  const HloAllocation *allocation = hlo_allocation(dump->assignment, buffer->allocation);
+  if (hlo_is_argument(dump->module, buffer))
+    return PVA_TENSOR_ARGUMENT;
+  if (allocation->purpose == HLO_CONSTANT)
+    return PVA_TENSOR_CONSTANT;
+  if (allocation->purpose != HLO_OUTPUT && !allocation->is_output)
+    return PVA_TENSOR_INTERNAL;
+  return buffer->live.end == dump->assignment->steps->len ? PVA_TENSOR_RESULT : PVA_TENSOR_BORROWER;
+}
+
+static void note_overwriting(PvaTensors *tensors, const HloAssignment *assignment) {
+  g_autoptr(GPtrArray) buffers = hlo_assignment_sort_by_place(assignment);
+  for (guint32 n = 0; n < buffers->len; n++) {
+    const HloBuffer *buffer = buffers->pdata[n];
+    const HloBuffer *earlier = n ? buffers->pdata[n - 1] : NULL;
+    PvaTensor *tensor = &g_array_index(tensors->tensors, PvaTensor, buffer - hlo_buffer(assignment, 0));
+    gboolean overlaps = earlier && earlier->address == buffer->address && earlier->bytes == buffer->bytes &&
+                        earlier->live.end > buffer->live.first;
+    tensor->overwrites = buffer->donor != PVA_NONE || overlaps;
+    tensor->overwritten = buffer->donor != PVA_NONE ? buffer->donor
+                          : overlaps                ? earlier - hlo_buffer(assignment, 0)
+                                                    : 0;
+  }
+}
+
 PvaTensors *xla_load_tensors(PvaReport *report, GError **error) {
   const XlaDump *dump = xla_dump(report);
   const HloAssignment *assignment = dump->assignment;
@@ -154,12 +180,14 @@ PvaTensors *xla_load_tensors(PvaReport *report, GError **error) {
                                                                              ? xla_buffer_context(dump, id)
                                                                              : xla_context(dump, buffer->instruction)};
     tensor->chain = chains[id];
+    tensor->kind = kind_of(dump, buffer);
     note_padding(tensors, tensor, dump->module, buffer);
     pva_tensors_hold(tensors, 0, (PvaHolding){id, id, own_bytes(buffer)});
     pva_tensors_hold(tensors, PVA_NONE, (PvaHolding){id, id, pva_multiply(own_bytes(buffer), tensors->n_tiles)});
   }
   for (guint32 device = 1; tensors->holdings[0] && device < tensors->n_tiles; device++)
     tensors->holdings[device] = g_array_ref(tensors->holdings[0]);
+  note_overwriting(tensors, assignment);
   tensors->shared_bytes = shared_bytes(assignment);
   pva_tensors_finish(tensors);
   return tensors;

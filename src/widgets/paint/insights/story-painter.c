@@ -247,6 +247,10 @@ TsStoryPainter *ts_advice_painter_new(const PvaAdviceList *list) {
   pva_story_say(&self->story, PVA_NO_LINK, "%s", list->note);
   for (guint i = 0; i < list->items->len; i++) {
     const PvaAdvice *advice = pva_advice_nth(list, i);
+    if (advice->saving == PVA_MISSING) {
+      pva_story_say(&self->story, PVA_NO_LINK, _("Without an estimate: %s"), advice->title);
+      continue;
+    }
     add_row(self, (PvaShare){advice->title,
                              advice->saving,
                              advice->is_enough ? PVA_INK_BETTER : PVA_INK_NTH(0),

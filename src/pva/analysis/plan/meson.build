@@ -1,0 +1,18 @@
+pva_sources += files(
+  'advice.c',
+  'candidates.c',
+  'code.c',
+  'cost.c',
+  'data-flow.c',
+  'effects.c',
+  'fit.c',
+  'inventory.c',
+  'passes.c',
+  'plan.c',
+  'recompute.c',
+  'request.c',
+  'roles.c',
+  'scope-set.c',
+  'trial.c',
+  'wording.c',
+)
