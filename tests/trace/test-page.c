@@ -197,6 +197,28 @@ static void test_a_dump_has_no_tiles_or_cycles(void) {
   }
 }
 
+static void test_reload_keeps_folds_and_pins(void) {
+  const char *folder = test_sample("pytorch/two-ranks");
+  if (!folder)
+    return;
+  TsWindow *window = test_window(folder, NULL, "trace");
+  TsTimeline *timeline = timeline_of(window, 0);
+  guint last = timeline->strips->len - 1;
+  guint pinned = ts_strip_lane(timeline, ts_timeline_strip(timeline, last));
+  g_signal_emit_by_name(viewport_of(window, 0), "picked", &(TsHit){.index = TS_HIT_STRIP(last)}, TS_PICK_EXTEND);
+  /* The tracks of both ranks, one of which holds the selection. */
+  for (guint n = 1; n <= 2; n++)
+    g_signal_emit_by_name(viewport_of(window, 0), "picked", &(TsHit){.index = TS_HIT_STRIP(n)}, 0);
+  test_settle(window);
+  g_assert_cmpuint(timeline->strips->len, ==, 3);
+  for (guint n = 0; n < 2; n++) {
+    g_action_group_activate_action(G_ACTION_GROUP(window), "reload", NULL);
+    test_settle(window);
+    g_assert_cmpuint(timeline_of(window, 0)->strips->len, ==, 3);
+    g_assert_true(timeline_of(window, 0)->is_pinned[pinned]);
+  }
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/page/statistics", test_zooming_and_marking_choose_the_statistics);
@@ -209,5 +231,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/page/comparison", test_two_reports_zoom_together_or_apart);
   g_test_add_func("/page/half-a-comparison", test_one_of_two_may_lack_an_execution);
   g_test_add_func("/page/xla", test_a_dump_has_no_tiles_or_cycles);
+  g_test_add_func("/page/reload", test_reload_keeps_folds_and_pins);
   return g_test_run();
 }

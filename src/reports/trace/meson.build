@@ -4,6 +4,7 @@ reports_sources += files(
   'by-name.c',
   'details.c',
   'page.c',
+  'pane-folds.c',
   'pane-input.c',
   'pane-reveal.c',
   'pane.c',

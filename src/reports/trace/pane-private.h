@@ -12,6 +12,8 @@ struct _TsTracePane {
   TsChart *bsp_chart;
   TsViewport *viewport;
   TsViewport *bsp_viewport;
+  TsViewState *state;
+  char *folds_key;
   PvaScene *scene;
   TsTraceSelection selection;
   gint64 marked_from;
@@ -35,3 +37,6 @@ gboolean ts_trace_pane_get_selection_bounds(TsTracePane *self, TsView *bounds);
 /* Puts off scrolling to the selection until the pane has been laid out again. */
 void ts_trace_pane_await_layout(TsTracePane *self);
 void ts_trace_pane_add_input(TsTracePane *self);
+void ts_trace_pane_bind_folds(TsTracePane *self, TsViewState *state, guint number);
+void ts_trace_pane_save_folds(TsTracePane *self);
+void ts_trace_pane_restore_folds(TsTracePane *self, TsTimeline *timeline);

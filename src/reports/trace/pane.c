@@ -57,6 +57,7 @@ static void share_height(TsTracePane *self) {
 }
 
 void ts_trace_pane_rearrange(TsTracePane *self) {
+  ts_trace_pane_save_folds(self);
   ts_timeline_arrange(timeline_of(self));
   share_height(self);
   ts_viewport_redraw(self->viewport, TRUE);
@@ -81,6 +82,8 @@ void ts_trace_pane_show(TsTracePane *self, const PvaScene *scene, const char *me
   }
   if (timeline && scene->lanes->len == 1)
     timeline->is_collapsed[g_array_index(scene->lanes, guint, 0)] &= old && old->lanes->len == 1;
+  if (timeline && !old)
+    ts_trace_pane_restore_folds(self, timeline);
   if (timeline)
     ts_timeline_arrange(timeline);
   ts_chart_set_painter(self->chart, timeline ? &timeline->base : NULL);
@@ -94,6 +97,7 @@ void ts_trace_pane_show(TsTracePane *self, const PvaScene *scene, const char *me
 }
 
 void ts_trace_pane_bind(TsTracePane *self, TsViewState *state, guint number) {
+  ts_trace_pane_bind_folds(self, state, number);
   ts_chart_bind(self->chart, state, "trace.timeline", number);
   ts_chart_bind(self->bsp_chart, state, "trace.tiles", number);
   ts_bind(state, gtk_widget_get_ancestor(GTK_WIDGET(self->chart), GTK_TYPE_PANED), "trace.pane-split-%u", number);
@@ -181,6 +185,8 @@ void ts_trace_pane_describe_selection(TsTracePane *self, PvaQuery *query) {
 
 static void finalize(GObject *object) {
   pva_scene_unref(TS_TRACE_PANE(object)->scene);
+  g_clear_object(&TS_TRACE_PANE(object)->state);
+  g_free(TS_TRACE_PANE(object)->folds_key);
   G_OBJECT_CLASS(ts_trace_pane_parent_class)->finalize(object);
 }
 
