@@ -1,6 +1,7 @@
 /* The real file's figures were counted with a separate reader. The TensorFlow files are spelled out here. */
 #include <json.h>
 
+#include "executable-file.h"
 #include "pva/analysis/insights/changes.h"
 #include "pva/model/executable.h"
 #include "pva/model/memory.h"
@@ -105,6 +106,55 @@ static void test_tensorflow_layouts(void) {
   }
 }
 
+/* As SDK 2.2 writes it, for `n_ipus` in all, with the input "i" of f32[8,4] and the output "o" of s32[3]. */
+static const char *write_replicated(const char *archive, guint8 n_replicas, guint8 n_ipus) {
+  static const char runtime[] = "\x72\x1d\x0a\x19\x0a\x0b\x0a\x01i\x2a\x06\x10\x0b\x1a\x02\x08\x04"
+                                "\x12\x0a\x0a\x01o\x22\x05\x10\x04\x1a\x01\x03\x10";
+  g_autoptr(GFile) images_file = g_file_new_for_path(archive);
+  g_autoptr(GBytes) images = g_file_load_bytes(images_file, NULL, NULL, NULL);
+  g_autoptr(GByteArray) executable = pack_executable(images);
+  g_autoptr(GString) file = g_string_new_len((char[8]){strlen(runtime) + 3}, 8);
+  g_string_append_printf(file, "\x08%c%s%c", n_replicas, runtime, n_ipus);
+  g_string_append_len(file, (const char *)executable->data, executable->len);
+  return test_write(test_folder(), "ab.poplar_exec", file->str, (gssize)file->len);
+}
+
+static void test_ipus_and_replicas(void) {
+  const char *folder = test_synthetic("ipus=2 tiles=1472 layers=2 execution=0 archive=1");
+  for (guint n_replicas = 1; n_replicas <= 3; n_replicas += 2) {
+    PvaReport *report = test_open(write_replicated(test_path(folder, "archive.a"), n_replicas, 2 * n_replicas));
+    const PvaMemory *memory = pva_report_memory(report, NULL);
+    g_assert_cmpuint(pva_report_target(report)->n_devices, ==, 2 * n_replicas);
+    g_assert_cmpint(pva_report_target(report)->devices_per_replica, ==, 2);
+    g_assert_cmpint(memory->totals[PVA_MEMORY_TOTAL_WITH_GAPS], ==,
+                    n_replicas * test_sql_number(test_path(folder, "profile.pop"),
+                                                 "SELECT sum(total_including_gaps) FROM memory_by_tile"));
+    g_assert_cmpint(memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][(n_replicas - 1) * 2944 + 1500], ==,
+                    test_sql_number(test_path(folder, "profile.pop"),
+                                    "SELECT total_including_gaps FROM memory_by_tile WHERE tile = 1500"));
+    g_assert_cmpstr(tensor_of(report, 0)->shape, ==, "f32[8,4]");
+    g_assert_cmpstr(tensor_of(report, 1)->name, ==, "o");
+    g_assert_cmpstr(tensor_of(report, 1)->shape, ==, "s32[3]");
+    g_assert_cmpint(tensor_of(report, 1)->role, ==, PVA_HOST_OUTPUT);
+  }
+}
+
+static void test_cache_with_profiles(void) {
+  const char *profile = test_path(test_synthetic("execution=0"), "profile.pop");
+  const char *folder = test_folder();
+  const char *entry = test_write(folder, "3fa9c2d417e0b865.xla_engine", EARLY("\x04"), -1);
+  const char *copied = test_copy(profile, folder, "inference/profile.pop");
+  const PvaOverview *overview = pva_report_overview(test_open(folder));
+  g_assert_cmpstr(overview->path, ==, entry);
+  g_assert_cmpuint(overview->siblings->len, ==, 2);
+  g_assert_cmpstr(g_array_index(overview->siblings, PvaSibling, 1).path, ==, copied);
+  copied = test_copy(profile, folder, "profile.pop");
+  overview = pva_report_overview(test_open(folder));
+  g_assert_cmpstr(overview->path, ==, copied);
+  g_assert_cmpuint(overview->siblings->len, ==, 3);
+  g_assert_cmpstr(g_array_index(overview->siblings, PvaSibling, 0).path, ==, entry);
+}
+
 static void test_comparison_names_the_shape_that_changed(void) {
   const char *folder = test_folder();
   const char *a = test_write(folder, "a.xla_engine", EARLY("\x04"), -1);
@@ -120,5 +170,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/executable/damage-is-refused-with-its-place", test_damage_is_refused_with_its_place);
   g_test_add_func("/executable/tensorflow-layouts", test_tensorflow_layouts);
   g_test_add_func("/executable/comparison-names-the-shape-that-changed", test_comparison_names_the_shape_that_changed);
+  g_test_add_func("/executable/several-ipus-and-replicas", test_ipus_and_replicas);
+  g_test_add_func("/executable/a-cache-offers-its-profiles", test_cache_with_profiles);
   return g_test_run();
 }

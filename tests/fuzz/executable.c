@@ -1,13 +1,9 @@
 /* Compiled executables. The input's first byte chooses the file's ending. */
-#include <archive.h>
 #include <glib/gstdio.h>
 
-#include <archive_entry.h>
-
+#include "debug/executable-file.h"
 #include "fuzz/target.h"
 #include "pva/model/overview.h"
-
-#define MAX_PACKED_BYTES (1 << 20)
 
 static const char *const names[] = {"1.popef", "1.poplar_exec", "1.xla_engine"};
 
@@ -33,22 +29,7 @@ static void add_blob(GByteArray *file, guint type, const guint64 *words, gsize n
 static GByteArray *make_executable(const char *folder) {
   fuzz_synthesize(folder, "ipus=1 archive=1");
   g_autoptr(GBytes) images = fuzz_read(folder, "archive.a");
-  g_autofree guint8 *packed = g_malloc(MAX_PACKED_BYTES);
-  size_t n_packed = 0;
-  struct archive *writer = archive_write_new();
-  struct archive_entry *entry = archive_entry_new();
-  archive_entry_set_filetype(entry, AE_IFREG);
-  archive_write_add_filter_lz4(writer);
-  archive_write_set_format_raw(writer);
-  archive_write_set_bytes_per_block(writer, 0);
-  archive_write_open_memory(writer, packed, MAX_PACKED_BYTES, &n_packed);
-  archive_write_header(writer, entry);
-  archive_write_data(writer, g_bytes_get_data(images, NULL), g_bytes_get_size(images));
-  archive_write_free(writer);
-  archive_entry_free(entry);
-  GByteArray *executable = g_byte_array_append(g_byte_array_new(), (const guint8 *)"GC_EXE_3", 8);
-  add_words(executable, WORDS(g_bytes_get_size(images), n_packed, 0, 0));
-  return g_byte_array_append(executable, packed, n_packed);
+  return pack_executable(images);
 }
 
 static void prepare(const char *folder, GPtrArray *seeds) {

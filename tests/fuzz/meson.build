@@ -1,4 +1,4 @@
-fuzz_lib = static_library('fuzz', 'database.c', 'executable.c', 'files.c', 'target.c', 'values.c', 'xla.c', '../graph/messages.c', '../trace/xplanes.c', '../xla/dumps.c',
+fuzz_lib = static_library('fuzz', 'database.c', 'executable.c', 'files.c', 'target.c', 'values.c', 'xla.c', '../debug/executable-file.c', '../graph/messages.c', '../trace/xplanes.c', '../xla/dumps.c',
                           link_with: tour_lib, dependencies: [support_dep, synth_dep])
 fuzz_dep = declare_dependency(link_with: fuzz_lib, dependencies: [support_dep, pages_dep])
 

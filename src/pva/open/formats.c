@@ -7,7 +7,7 @@
 #include "pva/formats/xla/format.h"
 #include "pva/formats/xplane/format.h"
 
-const PvaFormat *const pva_formats[] = {&pop_format, &xla_format,        &xplane_format,    &chrome_format,
+const PvaFormat *const pva_formats[] = {&exe_cache_format, &pop_format, &xla_format,        &xplane_format,    &chrome_format,
                                         &exe_format, &pop_legacy_format, &pop_debug_format, NULL};
 
 const PvaFormat *pva_format_of(const char *path, PvaFileRole *role) {

@@ -4,11 +4,14 @@
 #include "pva/formats/executable/report.h"
 #include "pva/formats/executable/tensorflow.h"
 #include "pva/formats/executable/tiles.h"
+#include "pva/formats/poplar/format.h"
 #include "pva/io/path.h"
+#include "pva/model/reader.h"
 
 #define POPEF ".popef"
 #define EXECUTABLE ".poplar_exec"
 #define ENGINE ".xla_engine"
+#define MIN_HASH_DIGITS 12
 /* What TensorFlow of SDK 2.2 writes first. */
 #define TENSORFLOW_MAGIC "nvda\xF0\x9F\x96\x95"
 /* The table of segments of a PopEF header: one segment, of fewer than 256 words. */
@@ -119,6 +122,29 @@ static PvaCacheEntry make_entry(const PvaFolder *folder, const char *path, ExeDe
                          is_open};
 }
 
+static gboolean is_sibling(const PvaOverview *overview, const char *path) {
+  for (guint i = 0; i < overview->siblings->len; i++)
+    if (g_str_equal(g_array_index(overview->siblings, PvaSibling, i).path, path))
+      return TRUE;
+  return FALSE;
+}
+
+/* Offers the folder's executables and profiles beside the open one. */
+static void add_siblings(PvaReport *report, const PvaFolder *folder) {
+  PvaOverview *overview = pva_report_edit_overview(report);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  list(folder, paths);
+  pop_format.list(folder, paths);
+  for (guint i = 0; paths->len > 1 && i < paths->len; i++) {
+    const char *below = (const char *)paths->pdata[i] + strlen(folder->path);
+    g_autofree char *title = g_filename_display_name(below + (*below == '/'));
+    PvaSibling sibling = {pva_strings_keep(overview->strings, title),
+                          pva_strings_keep_path(overview->strings, paths->pdata[i])};
+    if (!is_sibling(overview, sibling.path))
+      g_array_append_val(overview->siblings, sibling);
+  }
+}
+
 static PvaReport *open_file(const PvaFolder *folder, const char *file, const PvaSelector *selector, GError **error) {
   g_autofree char *path = entry_path(folder, file);
   ExeDescription *description = describe(folder, path, error);
@@ -133,7 +159,10 @@ static PvaReport *open_file(const PvaFolder *folder, const char *file, const Pva
     PvaCacheEntry entry = make_entry(folder, paths->pdata[i], description, g_str_equal(paths->pdata[i], path));
     g_array_append_val(entries, entry);
   }
-  return exe_report_new(description, entries, error);
+  PvaReport *report = exe_report_new(description, entries, error);
+  if (report)
+    add_siblings(report, folder);
+  return report;
 }
 
 /* The newest that opens. If none does, the error is the newest's. */
@@ -154,3 +183,27 @@ static PvaReport *open_folder(const PvaFolder *folder, const PvaSelector *select
 }
 
 const PvaFormat exe_format = {recognise, open_file, open_folder, list};
+
+static PvaFileRole recognise_none(const char *path) {
+  return PVA_ROLE_NONE;
+}
+
+static gboolean is_cache(const PvaFolder *folder) {
+  for (GStrv name = folder->names; *name; name++)
+    if (strspn(*name, "0123456789abcdef") >= MIN_HASH_DIGITS && recognise(*name) == PVA_ROLE_REPORT)
+      return TRUE;
+  return FALSE;
+}
+
+/* A profile in the folder itself was put there by the user, and so comes first. */
+static PvaReport *open_cache(const PvaFolder *folder, const PvaSelector *selector, GError **error) {
+  if (!is_cache(folder))
+    return NULL;
+  g_autofree char *profile = pva_folder_find(folder, "profile.pop");
+  PvaReport *report = profile ? pop_format.open_folder(folder, selector, error) : open_folder(folder, selector, NULL);
+  if (report && profile)
+    add_siblings(report, folder);
+  return report;
+}
+
+const PvaFormat exe_cache_format = {recognise_none, NULL, open_cache};

@@ -4,3 +4,5 @@
 #include "pva/formats/format.h"
 
 extern const PvaFormat exe_format;
+/* A folder whose executables are named by their hashes. PopART puts profiles there too, so it is tried before those. */
+extern const PvaFormat exe_cache_format;
