@@ -8,14 +8,9 @@
 enum { MACHINE_GRAPHCORE_IPU = 248 };
 
 /* Section names, and where each starts. */
-static const char names[] = "\0.shstrtab\0.text\0.data\0.bss";
-enum { NAME_STRINGS = 1, NAME_CODE = 11, NAME_ALWAYS_LIVE = 17, NAME_TEMPORARY = 23 };
-
-static guint section_name(const SynthTensor *tensor) {
-  if (tensor->flags & SYNTH_CODE)
-    return NAME_CODE;
-  return (tensor->flags & SYNTH_ALWAYS_LIVE) ? NAME_ALWAYS_LIVE : NAME_TEMPORARY;
-}
+static const char names[36] = "\0.shstrtab\0.secondaryLower\0.text";
+enum { NAME_STRINGS = 1, NAME_LOWEST = 11, NAME_TEXT = 27 };
+#define LOWEST_BYTES 16
 
 static void append_section(GByteArray *sections, Elf32_Shdr section) {
   /* Every field is 32 bits wide. */
@@ -26,24 +21,20 @@ static void append_section(GByteArray *sections, Elf32_Shdr section) {
   g_byte_array_append(sections, (const guint8 *)words, sizeof words);
 }
 
-/* A section for each stretch of variables of one kind with no gap, so that the sizes add up to the tile's total. */
+/* As in a real executable, a small first section is followed by one that spans all the rest, gaps included. */
 static void append_memory(GByteArray *sections, const SynthChip *chip, const SynthTileLayout *layout) {
-  for (guint i = 0; i < layout->count;) {
-    const SynthVariable *first = layout->by_offset[i];
-    guint name = section_name(first->tensor);
-    guint64 end_offset = first->end_offset;
-    for (; i < layout->count && layout->by_offset[i]->offset <= end_offset &&
-           section_name(layout->by_offset[i]->tensor) == name;
-         i++)
-      end_offset = MAX(end_offset, layout->by_offset[i]->end_offset);
-    append_section(sections, (Elf32_Shdr){.sh_name = name,
+  guint64 end_offset = 0;
+  for (guint i = 0; i < layout->count; i++)
+    end_offset = MAX(end_offset, layout->by_offset[i]->end_offset);
+  const guint64 bounds[] = {0, MIN(LOWEST_BYTES, end_offset), end_offset};
+  for (guint n = 0; n < 2 && bounds[n] < bounds[n + 1]; n++)
+    append_section(sections, (Elf32_Shdr){.sh_name = n ? NAME_TEXT : NAME_LOWEST,
                                           .sh_type = SHT_NOBITS,
-                                          .sh_flags = SHF_ALLOC | (name == NAME_CODE ? SHF_EXECINSTR : SHF_WRITE),
-                                          .sh_addr = chip->base_address + first->offset,
+                                          .sh_flags = SHF_ALLOC | SHF_WRITE | (n ? SHF_EXECINSTR : 0),
+                                          .sh_addr = chip->base_address + bounds[n],
                                           .sh_offset = sizeof(Elf32_Ehdr),
-                                          .sh_size = end_offset - first->offset,
+                                          .sh_size = bounds[n + 1] - bounds[n],
                                           .sh_addralign = SYNTH_ALIGNMENT_BYTES});
-  }
 }
 
 /* An image is its header, the section names and the section headers. */

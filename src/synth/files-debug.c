@@ -22,8 +22,6 @@ static guint write_variable(SynthCborWriter *writer, guint parent_id, const char
   guint id = synth_cbor_take_id(writer);
   synth_cbor_open_context(writer, id, parent_id, "poplar", name, location);
   synth_cbor_put_text(writer, "category", "var");
-  if (tensor->cloned_from != NULL)
-    synth_cbor_put_number(writer, "clonedFrom", tensor->cloned_from->debug_id);
   synth_cbor_put_number(writer, "mappingMethod", 0);
   synth_cbor_put_numbers(writer, "shape", (const guint64[]){tensor->rows, tensor->columns}, 2);
   synth_cbor_put_text(writer, "type", poplar_type(tensor));

@@ -17,10 +17,9 @@ static void test_totals_and_sections_equal_the_profiles(void) {
   const PvaMemory *memory = pva_report_memory(report, NULL);
   g_assert_cmpuint(memory->n_tiles, ==, 16);
   for (guint32 tile = 0; tile < 16; tile++) {
-    gint64 total = test_sql_number(profile, OF_TILE, "total", tile);
+    gint64 total = test_sql_number(profile, OF_TILE, "total_including_gaps", tile);
     g_assert_cmpint(memory->bytes[PVA_MEMORY_TOTAL][tile], ==, PVA_MISSING);
-    g_assert_cmpint(memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile], ==,
-                    test_sql_number(profile, OF_TILE, "total_including_gaps", tile));
+    g_assert_cmpint(memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile], ==, total);
     g_autoptr(PvaVariables) sections = pva_report_read_variables(report, tile, NULL);
     g_assert_cmpint(pva_variables_covered(sections), ==, total);
     g_assert_true(g_str_has_prefix(pva_variables_nth(sections, 0)->name, "."));

@@ -33,8 +33,8 @@ static void insert_context(const Report *report, const cbor_item_t *context, con
     for (gsize i = 0; i < cbor_array_size(shape); i++)
       bytes *= cbor_get_int(cbor_array_handle(shape)[i]);
   }
-  char *sql = sqlite3_mprintf("INSERT INTO contexts VALUES (%lld, %lld, %Q, %Q, %lld, %lld)", number_at(context, "id"),
-                              number_at(context, "parentId"), layer, name, bytes, number_at(context, "clonedFrom"));
+  char *sql = sqlite3_mprintf("INSERT INTO contexts VALUES (%lld, %lld, %Q, %Q, %lld)", number_at(context, "id"),
+                              number_at(context, "parentId"), layer, name, bytes);
   assert_no_rows(report, sql);
   sqlite3_free(sql);
 }
@@ -48,7 +48,7 @@ static void load_contexts(const Report *report) {
   g_assert_cmpuint(result.read, ==, g_bytes_get_size(bytes));
   const cbor_item_t *contexts = lookup(root, "contexts");
   g_assert_true(cbor_array_is_indefinite(contexts));
-  assert_no_rows(report, "CREATE TEMP TABLE contexts (id UNIQUE, parent, layer, name, bytes, origin)");
+  assert_no_rows(report, "CREATE TEMP TABLE contexts (id UNIQUE, parent, layer, name, bytes)");
   for (gsize i = 0; i < cbor_array_size(contexts); i++)
     insert_context(report, cbor_array_handle(contexts)[i], lookup(root, "stringTable"));
   cbor_decref(&root);
@@ -65,10 +65,6 @@ static void test_contexts_describe_the_variables(void) {
                          "  json_each(plain(ids)) WHERE value != 0 EXCEPT SELECT name, id FROM contexts");
   assert_no_rows(report, "SELECT name, bytes FROM contexts WHERE bytes > 0 AND name != 'slice0' "
                          "EXCEPT SELECT name, bytes FROM named_bytes WHERE tile IS NULL");
-  assert_text(report,
-              "SELECT o.name FROM contexts c JOIN contexts o ON o.id = c.origin"
-              "  WHERE c.name = 'head/logits/momentum'",
-              "head/logits/weights");
 }
 
 static void test_each_framework_has_its_layers(void) {
@@ -99,8 +95,9 @@ static void assert_image_matches_tile(const Report *report, Elf *image, guint ti
     }
   }
   g_autofree char *sql =
-      g_strdup_printf("SELECT total || ' ' || total_including_gaps FROM memory_by_tile WHERE tile = %u", tile);
-  g_autofree char *expected = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, bytes, end_address - 0x4c000);
+      g_strdup_printf("SELECT total_including_gaps FROM memory_by_tile WHERE tile = %u", tile);
+  g_autofree char *expected = g_strdup_printf("%" G_GINT64_FORMAT, bytes);
+  g_assert_cmpint(bytes, ==, end_address - 0x4c000);
   assert_text(report, sql, expected);
 }
 
