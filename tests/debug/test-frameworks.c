@@ -2,6 +2,7 @@
 #include <glib/gstdio.h>
 
 #include "debug-file.h"
+#include "pva/analysis/graph/open-diagram.h"
 #include "pva/analysis/graph/sources.h"
 #include "pva/analysis/operations/operations.h"
 #include "pva/model/debug/describe.h"
@@ -49,6 +50,9 @@ static void test_real_debug_file_opens_alone(void) {
   const PvaNode *first = find_node(graph, "backbone/conv1/conv/Conv:0");
   g_assert_cmpstr(pva_graph_text(graph, first->scope), ==, "backbone/conv1/conv");
   g_assert_cmpstr(pva_graph_text(graph, find_node(graph, "input")->shape), ==, "uint8[1,3,320,320]");
+  g_autoptr(PvaQuestion) question = pva_question_new(report, NULL, NULL, NULL);
+  g_autoptr(PvaDiagram) diagram = pva_diagram_open(question, (PvaGraphChoice){PVA_GRAPH_BUILDER}, NULL);
+  g_assert_cmpuint(diagram->sums[0].n_operations[0], ==, 2749);
 }
 
 static void test_popart_operations_have_readable_names(void) {

@@ -4,6 +4,8 @@
 #include "widgets/links.h"
 
 /* In pixels for each unit of the drawing. */
+/* Below this, the names of single operations are shortened. */
+#define WHOLE_NAMES_SCALE 0.66
 #define LEGIBLE_SCALE 0.25 /* for the names of groups */
 #define READABLE_SCALE 0.7
 #define COMFORTABLE_SCALE 0.9
@@ -103,9 +105,10 @@ static void start_legibly(TsGraphPage *page) {
   PvaArea area = pva_drawing_box(page->drawing, has_box ? page->target.id : 0)->area;
   for (guint side = 0; side < count_sides(page); side++) {
     TsFrame frame;
-    if (!ts_viewport_get_whole_frame(viewport_of(page, side), &frame) || scale_of(&frame) >= LEGIBLE_SCALE)
-      continue;
     gboolean is_group = pva_diagram_node(page->drawing->diagram, side, has_box ? page->request.selected : 0) == NULL;
+    if (!ts_viewport_get_whole_frame(viewport_of(page, side), &frame) ||
+        scale_of(&frame) >= (is_group ? LEGIBLE_SCALE : WHOLE_NAMES_SCALE))
+      continue;
     double scale = is_group ? 2 * LEGIBLE_SCALE : READABLE_SCALE;
     double x = area.x + area.width / 2;
     double width = frame.area.width / scale;

@@ -2,6 +2,11 @@
 
 #include "pva/analysis/links.h"
 
+/* An input or a weight of a framework's graph is known only from its users, and has no context of its own. */
+static gboolean is_operation(const PvaNode *node) {
+  return node->tensor == PVA_NONE && (node->kind != PVA_NODE_PARAMETER || node->context || node->program != PVA_NONE);
+}
+
 static void sum_own(PvaDiagram *diagram, guint32 id) {
   PvaItemSums *sums = &diagram->sums[id];
   const PvaItem *item = pva_diagram_item(diagram, id);
@@ -29,7 +34,7 @@ static void sum_own(PvaDiagram *diagram, guint32 id) {
   for (guint side = 0; side < 2; side++)
     if (pva_merge_node(diagram->merge, side, item->node)) {
       sums->sides |= 1U << side;
-      sums->n_operations[side] += pva_merge_node(diagram->merge, side, item->node)->tensor == PVA_NONE;
+      sums->n_operations[side] += is_operation(pva_merge_node(diagram->merge, side, item->node));
     }
 }
 

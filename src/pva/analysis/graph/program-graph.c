@@ -166,6 +166,12 @@ static const char *nameless_call(const PvaDebug *debug, guint32 context) {
   return call.name ? NULL : call.op_type;
 }
 
+/* The PopLibs function that made a step, or NULL. */
+static const char *innermost_call(const PvaDebug *debug, guint32 context) {
+  guint32 layer = pva_debug_find_layer(debug, "poplibs");
+  return layer == PVA_NONE ? NULL : pva_debug_get(debug, pva_debug_nearest_in(debug, context, layer)).op_type;
+}
+
 static void append_part(GString *path, const char *part) {
   if (part && *part)
     g_string_append(path->len ? g_string_append_c(path, '/') : path, part);
@@ -198,7 +204,8 @@ static guint32 add_operation_node(Builder *b, guint32 step, const GArray *stream
                      : program->compute_set != PVA_NONE    ? _("compute set")
                                                            : _("exchange");
   g_autofree char *name = streams->len ? name_streams(b, streams) : g_strdup(b->name->str);
-  guint32 id = pva_graph_add_node(b->graph, 0, *name ? name : _("(unnamed)"), type, scope, NULL);
+  const char *call = innermost_call(b->debug, program->context);
+  guint32 id = pva_graph_add_node(b->graph, 0, *name ? name : call ? call : _("(unnamed)"), type, scope, NULL);
   pva_graph_node(b->graph, id)->program = b->liveness->steps[step].program;
   pva_graph_node(b->graph, id)->context = program->context;
   for (guint i = 0; i < b->steps->len; i++)
