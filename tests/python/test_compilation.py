@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pva
-from support import changed, cli, sample, shared, sql, synthetic
+from support import changed, cli, new_folder, sample, shared, sql, synthetic
 
 
 class Synthetic(unittest.TestCase):
@@ -240,7 +240,34 @@ class FirstReplicaOnly(unittest.TestCase):
         self.assertEqual(max(variable.tileId for each in sets for variable in each.vars) // 16, 1)
 
 
+def to_cbor(value: object) -> bytes:
+    """For numbers, texts, lists and maps that are below 256, or shorter than that."""
+    if isinstance(value, int):
+        return bytes([0x18, value])
+    if isinstance(value, str):
+        return bytes([0x78, len(value)]) + value.encode()
+    if isinstance(value, dict):
+        return bytes([0xB8, len(value)]) + b"".join(to_cbor(key) + to_cbor(item) for key, item in value.items())
+    assert isinstance(value, list)
+    return bytes([0x98, len(value)]) + b"".join(map(to_cbor, value))
+
+
 class Others(unittest.TestCase):
+    def test_an_outlined_call_gives_what_it_replaces(self) -> None:
+        popart = {"layer": "popart", "category": "op"}
+        contexts = [
+            {"id": 1, **popart, "opid": "ai.onnx.Relu:6", "discard": 1},
+            {"id": 2, **popart, "opid": "ai.onnx.Add:7", "discard": 1},
+            {"id": 3, **popart, "opid": "ai.graphcore.Call:1", "outputs": ["y"], "replacedDebugContextIds": "[1,2]"},
+            {"id": 4, **popart, "opid": "ai.onnx.Exp:6", "outputs": ["z"]},
+        ]
+        folder = new_folder()
+        (folder / "debug.cbor").write_bytes(to_cbor({"contexts": contexts, "stringTable": [""]}))
+        operations = {each.name: each for each in pva.OperationAnalysis(pva.openReport(folder)).operations}
+        replaced = [json.loads(context.json)["opid"] for context in operations["y"].replacedDebugContext]
+        self.assertEqual(replaced, ["ai.onnx.Relu:6", "ai.onnx.Add:7"])
+        self.assertEqual(operations["z"].replacedDebugContext, [])
+
     def test_an_older_target_gives_zeros(self) -> None:
         folder = changed(synthetic(), "ALTER TABLE target_info DROP COLUMN rptCountMax;"
                                       "ALTER TABLE target_info DROP COLUMN supportsSuperTileSendReceive")

@@ -114,7 +114,7 @@ class Target:
         self.numIPUs = facts.n_ipus
         self.numTiles = len(source.all_tiles)
         self.tilesPerIpu = facts.tiles_per_ipu
-        self.numReplicas = min(facts.n_replicas or 1, self.numIPUs)
+        self.numReplicas = min(facts.n_replicas or 1, self.numIPUs or 1)
         self.ipusPerReplica = facts.ipus_per_replica or self.numIPUs // self.numReplicas
         self.tilesPerReplica = self.ipusPerReplica * self.tilesPerIpu
         self.bytesPerTile = facts.bytes_per_tile or 0
