@@ -80,7 +80,6 @@ const TsPage ts_operations_page = {
     .name = "operations",
     .titles = {N_("Operations")},
     .help = {"operations.md"},
-    .needs = PVA_HAS_PROGRAMS,
     .shows = {PVA_LINK_TENSOR, PVA_LINK_PROGRAM, PVA_LINK_CONTEXT, PVA_LINK_TRACE_STEP},
     .add_charts = add_operations_charts,
     .charts_read = TS_READS_SELECTION | TS_READS_ORDER | TS_READS_LAYER,

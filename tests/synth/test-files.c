@@ -94,8 +94,7 @@ static void assert_image_matches_tile(const Report *report, Elf *image, guint ti
       end_address = MAX(end_address, header->sh_addr + header->sh_size);
     }
   }
-  g_autofree char *sql =
-      g_strdup_printf("SELECT total_including_gaps FROM memory_by_tile WHERE tile = %u", tile);
+  g_autofree char *sql = g_strdup_printf("SELECT total_including_gaps FROM memory_by_tile WHERE tile = %u", tile);
   g_autofree char *expected = g_strdup_printf("%" G_GINT64_FORMAT, bytes);
   g_assert_cmpint(bytes, ==, end_address - 0x4c000);
   assert_text(report, sql, expected);

@@ -218,6 +218,11 @@ static void test_ranks(void) {
   g_assert_cmpint(device_figure(test_open(folder), 0, "events"), ==, 1154 + 40 + 10);
   g_assert_cmpuint(pva_report_target(test_open(folder))->n_devices, ==, 2);
   g_assert_cmpuint(pva_report_target(test_open(test_path(folder, "rank-1.json.gz")))->n_devices, ==, 1);
+  /* Five of each rank's ten sends and receives end with one of the other's: 401,847 of 775,252 µs, 32,265 waiting. */
+  assert_contains(verdict_of(test_open(folder)), "51.8% is in those that they run together. Of that, 8.0% is waiting");
+  assert_contains(verdict_of(test_open(folder)), "2 of the job’s 128 ranks");
+  g_assert_false(pva_overview_concerns(pva_report_overview(test_open(folder)), PVA_HAS_PROGRAMS));
+  g_assert_false(pva_overview_concerns(pva_report_overview(test_open(folder)), PVA_HAS_GRAPH));
 }
 
 static const char *write_xplane(const char *folder, const char *name, guint64 start, guint n_cut) {
@@ -265,8 +270,18 @@ static void test_index(void) {
   const char *path = write_xplane(test_folder(), "a.xplane.pb", YEAR_2026, 0);
   pva_index_set_threshold(0);
   const char *built = verdict_of(test_open(path));
+  g_assert_cmpint(test_cache_size(), >, 0);
   g_assert_cmpstr(verdict_of(test_open(path)), ==, built);
   g_assert_cmpint(device_figure(test_open(path), 3, "busy_nanoseconds"), ==, 7000);
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
+}
+
+static void test_index_keeps_warnings(void) {
+  const char *path = test_write(test_folder(), "a.json", "[{\"ph\":\"X\",\"ts\":1,\"dur\":2,\"name\":\"a\"},{\"ph", -1);
+  pva_index_set_threshold(0);
+  g_assert_true(test_has_warning(test_open(path), "is cut off"));
+  g_assert_cmpint(test_cache_size(), >, 0);
+  g_assert_true(test_has_warning(test_open(path), "is cut off"));
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
 }
 
@@ -301,5 +316,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/trace/profiles/damage-is-named-and-leaves-what-is-whole", test_damage);
   g_test_add_func("/trace/profiles/the-index-gives-the-same-answers", test_index);
   g_test_add_func("/trace/profiles/any-chrome-trace-is-a-timeline", test_plain);
+  g_test_add_func("/trace/profiles/the-index-keeps-the-warnings", test_index_keeps_warnings);
   return g_test_run();
 }

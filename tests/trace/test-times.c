@@ -69,11 +69,34 @@ static void test_spread(void) {
                     ==, PVA_TONE_NEUTRAL);
 }
 
+static void test_recomputation(void) {
+  static const struct {
+    const char *old, *new;
+    gint64 time;
+  } cases[] = {{"(layer_0))/neg", "(layer_0))/checkpoint/rematted_computation/neg", 2250},
+               {"dot.1", "dot.1.remat", 40500},
+               {"(layer_0))/neg", "(layer_0))/checkpoint/neg", 0}};
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GString) module = g_string_new(small_module);
+    g_autoptr(GString) trace = g_string_new(small_trace);
+    const char *folder = test_folder();
+    g_string_replace(module, cases[i].old, cases[i].new, 0);
+    g_string_replace(trace, cases[i].old, cases[i].new, 0);
+    test_write(folder, FINAL ".txt", module->str, -1);
+    g_assert_cmpint(test_json_number(test_cli_json("operations", folder, NULL), "/recomputed_nanoseconds"), ==,
+                    PVA_MISSING);
+    test_write(folder, "host.trace.json", trace->str, -1);
+    g_assert_cmpint(test_json_number(test_cli_json("operations", folder, NULL), "/recomputed_nanoseconds"), ==,
+                    cases[i].time);
+  }
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/trace/times/a-gpu-counts-kernels-and-not-launches", test_gpus);
   g_test_add_func("/trace/times/a-tpu-operation-is-of-the-module-around-it", test_tpu);
   g_test_add_func("/trace/times/an-operation-ends-before-its-result-is-read", test_late_end);
   g_test_add_func("/trace/times/a-difference-within-the-spread-is-no-change", test_spread);
+  g_test_add_func("/trace/times/recomputed-instructions-are-summed", test_recomputation);
   return g_test_run();
 }

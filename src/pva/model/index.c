@@ -6,10 +6,17 @@
 #include "pva/io/cache/cache.h"
 #include "pva/model/fingerprint.h"
 
+#define USUAL_COMPRESSION 16
+
 static _Atomic gint64 threshold = PVA_INDEX_DEFAULT_THRESHOLD;
 
 void pva_index_set_threshold(gint64 bytes) {
   atomic_store(&threshold, bytes);
+}
+
+/* A trace is stamped as it is stored, so that a second open need not inflate it. */
+static gboolean is_compressed(const PvaFile *file) {
+  return g_str_has_suffix(pva_file_path(file), ".gz") || g_str_has_suffix(pva_file_path(file), ".xz");
 }
 
 /* NULL when the report is to have no index. */
@@ -20,7 +27,7 @@ static char *make_stamp(const GPtrArray *sources, const char *name, const char *
   gint64 bytes = 0;
   for (guint i = 0; i < sources->len; i++) {
     g_string_append_printf(stamp, "%s\n", pva_file_identity(sources->pdata[i]));
-    bytes += pva_file_size(sources->pdata[i]);
+    bytes += pva_file_size(sources->pdata[i]) * (is_compressed(sources->pdata[i]) ? USUAL_COMPRESSION : 1);
   }
   if (sources->len == 0 || bytes < atomic_load(&threshold) || pva_cache_limit() == 0)
     return NULL;

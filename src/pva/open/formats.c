@@ -7,8 +7,9 @@
 #include "pva/formats/xla/format.h"
 #include "pva/formats/xplane/format.h"
 
-const PvaFormat *const pva_formats[] = {&exe_cache_format, &pop_format, &xla_format,        &xplane_format,    &chrome_format,
-                                        &exe_format, &pop_legacy_format, &pop_debug_format, NULL};
+const PvaFormat *const pva_formats[] = {&exe_cache_format,  &pop_format,       &xla_format,
+                                        &xplane_format,     &chrome_format,    &exe_format,
+                                        &pop_legacy_format, &pop_debug_format, NULL};
 
 const PvaFormat *pva_format_of(const char *path, PvaFileRole *role) {
   for (const PvaFormat *const *format = pva_formats; *format; format++) {

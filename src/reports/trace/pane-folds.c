@@ -1,5 +1,5 @@
-/* Keeps in the view state which tracks the user folded, and which lanes they collapsed or pinned. They go by name, since
- * a rerun can number them otherwise. */
+/* Keeps in the view state which tracks the user folded, and which lanes they collapsed or pinned. They go by name,
+ * since a rerun can number them otherwise. */
 #include "reports/trace/pane-private.h"
 
 #define FOLDS_TYPE "a{sy}"
@@ -36,7 +36,8 @@ void ts_trace_pane_save_folds(TsTracePane *self) {
     if (timeline->is_folded[track])
       add_flags(&builder, track_path(trace, track), FOLDED);
   for (guint lane = 0; lane < trace->lanes->len; lane++)
-    add_flags(&builder, lane_path(trace, lane), timeline->is_collapsed[lane] * FOLDED | timeline->is_pinned[lane] * PINNED);
+    add_flags(&builder, lane_path(trace, lane),
+              timeline->is_collapsed[lane] * FOLDED | timeline->is_pinned[lane] * PINNED);
   ts_view_state_set(self->state, self->folds_key, g_variant_builder_end(&builder));
 }
 

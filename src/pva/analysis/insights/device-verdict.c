@@ -134,10 +134,23 @@ static void say_last_device(PvaStory *story, const PvaTrace *trace, const GArray
                 TIME(own), TIME(others / (devices->len - 1)));
 }
 
+static void say_waiting(PvaStory *story, guint n_devices, const PvaCollectiveWaits *waits) {
+  if (waits->time >= waits->all_time - waits->all_time / WAITING_DIVISOR)
+    pva_story_say(
+        story, link_to(waits->step),
+        _("Of the time that the %u devices spend in collectives, %s is waiting for the last of them to arrive."),
+        n_devices, PVA_PERCENT(waits->waiting, waits->time));
+  else
+    pva_story_say(story, link_to(waits->step),
+                  _("Of the time that the %u devices spend in collectives, %s is in those that they run together. Of "
+                    "that, %s is waiting for the last of them to arrive."),
+                  n_devices, PVA_PERCENT(waits->time, waits->all_time), PVA_PERCENT(waits->waiting, waits->time));
+}
+
 gboolean pva_say_collectives(PvaReport *report, PvaStory *story, guint32 *slowest) {
   *slowest = PVA_NONE;
   const GArray *devices = pva_report_device_times(report, NULL);
-  if (!devices || devices->len < 2)
+  if (!devices)
     return FALSE;
   const PvaTrace *trace = pva_report_peek(report, &pva_trace_part);
   const PvaRunSpan *run = pva_report_chosen_run(report);
@@ -146,12 +159,15 @@ gboolean pva_say_collectives(PvaReport *report, PvaStory *story, guint32 *slowes
   gint64 busy = 0;
   for (guint n = 0; n < devices->len; n++)
     busy += pva_intervals_cover(g_array_index(devices, PvaDeviceTime, n).busy[PVA_BUSY_AT_ALL], range);
+  if (waits.time > busy / WAITING_DIVISOR)
+    say_waiting(story, devices->len, &waits);
+  if (waits.all_time > busy / WAITING_DIVISOR && trace->n_ranks < trace->n_job_ranks)
+    pva_story_say(story, PVA_NO_LINK,
+                  _("The profile holds %u of the job’s %u ranks, so waiting for the others looks like transfer. Open a "
+                    "folder with the files of all ranks to see which one is late."),
+                  trace->n_ranks, trace->n_job_ranks);
   if (waits.waiting <= busy / WAITING_DIVISOR)
     return FALSE;
-  pva_story_say(
-      story, link_to(waits.step),
-      _("Of the time that the %u devices spend in collectives, %s is waiting for the last of them to arrive."),
-      devices->len, PVA_PERCENT(waits.waiting, waits.time));
   /* Clearly more than its share: from three quarters among two devices, down to a half among many. */
   gboolean has_last = waits.waiting_for_it > waits.waiting / 2 + waits.waiting / 2 / devices->len;
   if (has_last && waits.waiting > busy / BOTTLENECK_DIVISOR)

@@ -5,7 +5,8 @@
 #include "pva/analysis/trace/device-time.h"
 
 typedef struct {
-  /* Summed over devices, of the collectives that two or more of them ran equally often: */
+  gint64 all_time; /* summed over devices, as are the next two */
+  /* Of the collectives that two or more of them ran together: */
   gint64 time;
   gint64 waiting;
   guint32 last_device; /* as a lane's: that for which the others waited most; PVA_NONE if none waited */

@@ -70,6 +70,13 @@ static PvaTrace *load_trace(PvaReport *report, GError **error) {
   return pva_capture_load_trace(report, pva_report_state(report), "", build_trace, error);
 }
 
+/* Only XLA's profiler can record a program and its buffers, so other traces have no pages for those. */
+static void drop_pages_of_xla(PvaOverview *overview) {
+  for (guint feature = PVA_HAS_MEMORY; feature <= PVA_HAS_GRAPH; feature <<= 1)
+    if (feature != PVA_HAS_TRACE)
+      pva_overview_offer(overview, feature, FALSE, NULL);
+}
+
 /* Nothing but the events says what the devices are, so they are read at once. */
 static PvaReport *open_files(GPtrArray *files, const char *path, const PvaSelector *selector, GError **error) {
   static const PvaReader reader = {.load_trace = load_trace, .free_state = (GDestroyNotify)g_ptr_array_unref};
@@ -92,6 +99,8 @@ static PvaReport *open_files(GPtrArray *files, const char *path, const PvaSelect
   const PvaTrace *trace = pva_capture_read_while_opening(report, error);
   if (!trace)
     return NULL;
+  if (!trace->is_of_xla)
+    drop_pages_of_xla(overview);
   PvaTarget *target = &overview->target;
   target->n_devices = target->n_tiles = MAX(trace->device_numbers->len, 1);
   target->type = pva_device_kind_name(target->device.kind = trace->device_kind);

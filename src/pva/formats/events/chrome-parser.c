@@ -296,6 +296,8 @@ static void read_rank(Parser *parser) {
     return;
   g_free(hosts->pdata[hosts->len - 1]);
   hosts->pdata[hosts->len - 1] = g_strdup_printf(_("Rank %d"), json_object_get_int(rank));
+  parser->log->trace->n_ranks++;
+  parser->log->trace->n_job_ranks = MAX(json_object_get_int(json_object_object_get(info, "world_size")), 0);
 }
 
 static void read_object(Parser *parser) {

@@ -127,7 +127,7 @@ static void place_counters(PvaEventLog *log) {
 
 PvaTrace *pva_log_finish(PvaEventLog *log, const guint32 *steps, const char *flow_key, GError **error) {
   PvaTrace *trace = log->trace;
-  pva_log_pass_on_warnings(log);
+  pva_pass_on_warnings(trace, log->report);
   if (flow_key && pva_log_key(log, flow_key) != PVA_NONE)
     add_flows(log, steps, pva_log_key(log, flow_key));
   place_counters(log);

@@ -14,7 +14,6 @@ PvaEventLog *pva_log_new(PvaReport *report) {
       .processes = g_array_new(FALSE, FALSE, sizeof(PvaLogProcess)),
       .threads = g_array_new(FALSE, FALSE, sizeof(PvaLogThread)),
       .devices = g_array_new(FALSE, FALSE, sizeof(PvaLogDevice)),
-      .warnings = g_ptr_array_new_with_free_func(g_free),
       .allocations = g_array_new(FALSE, FALSE, sizeof(PvaLogAllocation)),
       .counter_processes = g_array_new(FALSE, FALSE, sizeof(guint32)),
   };
@@ -28,7 +27,6 @@ void pva_log_free(PvaEventLog *log) {
   g_array_unref(log->processes);
   g_array_unref(log->threads);
   g_array_unref(log->devices);
-  g_ptr_array_unref(log->warnings);
   g_array_unref(log->allocations);
   g_array_unref(log->counter_processes);
   pva_key_map_clear(&log->device_ids);
@@ -45,13 +43,14 @@ gboolean pva_log_names_collective(const char *kernel) {
 void pva_log_warn(PvaEventLog *log, const char *format, ...) {
   va_list args;
   va_start(args, format);
-  g_ptr_array_add(log->warnings, g_strdup_vprintf(format, args));
+  g_autofree char *warning = g_strdup_vprintf(format, args);
   va_end(args);
+  g_array_append_vals(log->trace->warnings, &(guint32){pva_strings_add(log->trace->strings, warning)}, 1);
 }
 
-void pva_log_pass_on_warnings(PvaEventLog *log) {
-  for (guint i = 0; i < log->warnings->len; i++)
-    pva_report_warn(log->report, "%s", (const char *)log->warnings->pdata[i]);
+void pva_pass_on_warnings(const PvaTrace *trace, PvaReport *report) {
+  for (guint i = 0; i < trace->warnings->len; i++)
+    pva_report_warn(report, "%s", pva_strings_get(trace->strings, g_array_index(trace->warnings, guint32, i)));
 }
 
 guint32 pva_log_add_process(PvaEventLog *log) {

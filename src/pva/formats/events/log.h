@@ -64,7 +64,6 @@ typedef struct {
   gboolean is_pytorch;      /* by the members around a Chrome trace's events */
   gboolean shows_processes; /* as tracks; otherwise a host's threads are all under one */
   /* Private: */
-  GPtrArray *warnings;
   GArray *allocations;       /* PvaLogAllocation */
   GArray *counter_processes; /* guint32, by counter of the trace */
   PvaKeyMap device_ids;
@@ -115,7 +114,7 @@ static inline guint32 pva_log_text_id(const PvaEventLog *log, const PvaLogEvent 
 gboolean pva_log_names_collective(const char *kernel);
 void pva_log_warn(PvaEventLog *log, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* To the report, as pva_log_finish() does. */
-void pva_log_pass_on_warnings(PvaEventLog *log);
+void pva_pass_on_warnings(const PvaTrace *trace, PvaReport *report);
 
 /* For parsers. A process belongs to the host that was added last. */
 guint32 pva_log_add_process(PvaEventLog *log);

@@ -120,6 +120,7 @@ PvaTrace *pva_trace_new(PvaUnit unit) {
       .iterations = g_array_new(FALSE, FALSE, sizeof(PvaIteration)),
       .strings = pva_strings_new(),
       .device_numbers = g_array_new(FALSE, TRUE, sizeof(guint32)),
+      .warnings = g_array_new(FALSE, FALSE, sizeof(guint32)),
       .device_bytes = PVA_MISSING,
   };
   pva_arguments_init(&trace->arguments);
@@ -329,6 +330,10 @@ gpointer pva_trace_serialize(PvaIndex *index, PvaReport *report, gpointer part) 
   pva_index_text(index, trace->strings, &trace->device_name);
   PVA_INDEX_VALUE(index, trace->device_kind);
   PVA_INDEX_VALUE(index, trace->device_bytes);
+  PVA_INDEX_VALUE(index, trace->n_ranks);
+  PVA_INDEX_VALUE(index, trace->n_job_ranks);
+  PVA_INDEX_VALUE(index, trace->is_of_xla);
+  pva_index_array(index, trace->warnings);
   pva_index_array(index, trace->device_numbers);
   pva_index_array(index, trace->held_at_peaks);
   pva_index_array(index, trace->iterations);
@@ -364,6 +369,7 @@ void pva_trace_free(PvaTrace *trace) {
   g_array_unref(trace->held_at_peaks);
   g_array_unref(trace->iterations);
   g_array_unref(trace->device_numbers);
+  g_array_unref(trace->warnings);
   g_array_unref(trace->runs);
   g_array_unref(trace->extents);
   g_array_unref(trace->argument_rows);

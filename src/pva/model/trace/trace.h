@@ -200,6 +200,7 @@ typedef struct PvaTrace {
   PvaUnit unit;
   gint64 duration;
   const char *note;      /* a remark on the whole trace, in `strings`; may be NULL */
+  GArray *warnings;      /* guint32, in `strings`: what its reader found wrong with the events */
   GArray *actions;       /* PvaAction; action 0 is a step that is not described */
   GArray *steps;         /* guint32: the action of each */
   GArray *tracks;        /* PvaTrack */
@@ -218,6 +219,9 @@ typedef struct PvaTrace {
   PvaDeviceKind device_kind;
   const char *device_name; /* may be NULL */
   gint64 device_bytes;     /* may be missing */
+  guint32 n_ranks;         /* that it holds, of a job that has `n_job_ranks`; both 0 when not recorded */
+  guint32 n_job_ranks;
+  gboolean is_of_xla;
   PvaTraceSource source;
   gint64 stated_tile_cycles[PVA_N_CYCLE_CLASSES]; /* the report's own totals; may be missing */
   /* Set by pva_trace_finish(): */

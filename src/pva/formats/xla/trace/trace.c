@@ -130,7 +130,7 @@ static PvaTrace *build(XlaExecution *execution, GError **error) {
   if (g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), error))
     return NULL;
   if (xla_choose_runs(execution) == 0 && execution->join && execution->join->must_have_run) {
-    pva_log_pass_on_warnings(log);
+    pva_pass_on_warnings(log->trace, log->report);
     pva_fail(error, PVA_ERROR_NOT_RECORDED,
              _("The trace beside this dump has no operation of this module. Run the module while the profiler is "
                "tracing."));
@@ -138,6 +138,7 @@ static PvaTrace *build(XlaExecution *execution, GError **error) {
   }
   if (log->trace->device_kind == PVA_DEVICE_UNKNOWN && log->devices->len > 0)
     log->trace->device_kind = PVA_DEVICE_CPU;
+  log->trace->is_of_xla = TRUE;
   log->trace->note = pva_strings_keep(log->trace->strings, write_note(execution));
   g_autofree guint32 *steps = add_runs(execution);
   pva_log_number_devices(log);
