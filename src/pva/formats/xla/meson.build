@@ -10,6 +10,7 @@ pva_sources += files(
   'memory.c',
   'newest-run.c',
   'overview.c',
+  'print.c',
   'programs.c',
   'reader.c',
   'siblings.c',

@@ -46,6 +46,7 @@ static const PvaReader reader = {
     .load_modules = load_modules,
     .read_variables = xla_read_variables,
     .read_context = xla_read_context,
+    .print_instruction = xla_print_instruction,
     .free_state = free_dump,
 };
 

@@ -53,6 +53,7 @@ PvaGraph *xla_load_graph(PvaReport *report, GError **error);
 PvaPrograms *xla_load_programs(PvaReport *report, GError **error);
 PvaDebug *xla_load_debug(PvaReport *report, GError **error);
 struct json_object *xla_read_context(PvaReport *report, guint32 context, GError **error);
+char *xla_print_instruction(PvaReport *report, guint32 context);
 PvaMemory *xla_load_memory(PvaReport *report, GError **error);
 PvaCategories *xla_load_categories(PvaReport *report, GError **error);
 PvaLiveness *xla_load_liveness(PvaReport *report, GError **error);

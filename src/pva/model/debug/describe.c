@@ -16,44 +16,66 @@ const char *pva_debug_type(const PvaDebug *debug, guint32 context) {
   return found.element_type ? found.element_type : pva_debug_get(debug, found.origin).element_type;
 }
 
-static gboolean is_library_file(const char *file) {
-  static const char *const marks[] = {"poplibs/",  "poplar/core/", "poplar/lib/", "poplin/",        "popops/",
-                                      "popnn/",    "poprand/",     "poputil/",    "popsparse/",     "willow/",
-                                      "poptorch/", "tensorflow/",  "jax/_src/",   "site-packages/", "dist-packages/"};
-  for (guint i = 0; i < G_N_ELEMENTS(marks); i++) {
-    const char *mark = strstr(file, marks[i]);
-    if (mark && (mark == file || mark[-1] == '/'))
-      return TRUE;
-  }
+static gboolean is_in_any(const char *file, const char *const *folders) {
+  for (; *folders; folders++)
+    for (const char *found = file; (found = strstr(found, *folders)); found++)
+      if (found == file || found[-1] == '/')
+        return TRUE;
   return FALSE;
 }
 
-static guint32 source_context(const PvaDebug *debug, guint32 context) {
-  guint32 outermost = 0;
+/* People keep their Python under folders such as "tensorflow/", so there a framework's name alone says nothing. */
+PvaFileOwner pva_file_owner(const char *file) {
+  static const char *const compiled[] = {"poplibs/", "poplar/core/", "poplar/lib/", "include/poplar/", "poplin/",
+                                         "popops/",  "popnn/",       "poprand/",    "poputil/",        "popsparse/",
+                                         "willow/",  "poptorch/",    "tensorflow/", NULL};
+  static const char *const python[] = {"jax/_src/", "tensorflow/python/", NULL};
+  static const char *const frameworks[] = {"torch/", "poptorch/", "popart/", "popxl/", "tensorflow/", "jax/", NULL};
+  gboolean is_python = g_str_has_suffix(file, ".py");
+  const char *package = strstr(file, "site-packages/");
+  package = package ? package : strstr(file, "dist-packages/");
+  /* PyTorch's profiler leaves out the folder of the packages. */
+  if (is_in_any(file, is_python ? python : compiled) || g_str_has_prefix(file, "torch/"))
+    return PVA_OWNER_LIBRARY;
+  for (guint i = 0; package && frameworks[i]; i++)
+    if (g_str_has_prefix(strchr(package, '/') + 1, frameworks[i]))
+      return PVA_OWNER_LIBRARY;
+  return package ? PVA_OWNER_PACKAGE : PVA_OWNER_USER;
+}
+
+guint32 pva_debug_source_context(const PvaDebug *debug, guint32 context) {
+  guint32 in_package = 0;
   for (; context; context = pva_debug_parent(debug, context)) {
     const char *file = pva_debug_get(debug, context).file;
-    if (file && !is_library_file(file))
+    PvaFileOwner owner = file ? pva_file_owner(file) : PVA_OWNER_LIBRARY;
+    if (owner == PVA_OWNER_USER)
       return context;
-    outermost = file ? context : outermost;
+    in_package = owner == PVA_OWNER_PACKAGE ? context : in_package;
   }
-  return outermost;
+  return in_package;
 }
 
 const char *pva_debug_source(const PvaDebug *debug, guint32 context, PvaText *buffer) {
-  PvaContext found = pva_debug_get(debug, source_context(debug, context));
-  if (!found.file)
-    return NULL;
-  const char *slash = strrchr(found.file, '/');
-  const char *name = slash ? slash + 1 : found.file;
+  PvaContext found = pva_debug_get(debug, pva_debug_source_context(debug, context));
+  return found.file ? pva_source_text(found.file, found.line, buffer) : NULL;
+}
+
+const char *pva_source_text(const char *file, guint32 line, PvaText *buffer) {
+  const char *slash = strrchr(file, '/');
+  const char *name = slash ? slash + 1 : file;
   while (strlen(name) >= sizeof buffer->text - sizeof ":4294967295")
     name += MAX(strlen(name) / 2, 1);
   while ((*name & 0xC0) == 0x80)
     name++;
-  if (found.line)
-    g_snprintf(buffer->text, sizeof buffer->text, "%s:%u", name, found.line);
+  if (line)
+    g_snprintf(buffer->text, sizeof buffer->text, "%s:%u", name, line);
   else
     g_strlcpy(buffer->text, name, sizeof buffer->text);
   return buffer->text;
+}
+
+const char *pva_explain_library_source(void) {
+  return _("Not recorded: a library made this, and did not note which of your lines called it.");
 }
 
 const char *pva_debug_scope(const PvaDebug *debug, guint32 context) {
@@ -78,6 +100,7 @@ gboolean pva_debug_is_origin_key(const char *key) {
 typedef struct {
   const PvaDebug *debug;
   PvaFacts *facts;
+  guint32 subject;
   guint end; /* no more keys are added once there are this many facts */
 } Writer;
 
@@ -129,7 +152,8 @@ static void add_value(const Writer *writer, const char *label, json_object *valu
     if (is_long)
       *g_utf8_offset_to_pointer(text, MAX_VALUE_CHARACTERS) = 0;
     if (*text)
-      pva_facts_printf(writer->facts, label, "%s%s", text, is_long ? "…" : "");
+      pva_facts_printf(writer->facts, label, "%s%s", text, is_long ? "…" : "")->link =
+          g_str_equal(label, "stack") ? PVA_LINK(SOURCE, writer->subject) : PVA_NO_LINK;
   }
 }
 
@@ -168,7 +192,8 @@ static void add_text(PvaFacts *facts, const char *label, const char *text) {
     pva_facts_text(facts, label, text);
 }
 
-static void add_location(const Writer *writer, const char *label, guint32 id) {
+/* The link is to the source of `subject`, whose call stack holds the location. */
+static void add_location(const Writer *writer, const char *label, guint32 id, guint32 subject) {
   PvaContext context = pva_debug_get(writer->debug, id);
   if (!context.file && !context.line)
     return;
@@ -177,7 +202,18 @@ static void add_location(const Writer *writer, const char *label, guint32 id) {
     g_string_append_printf(text, ":%u", context.line);
   if (context.function)
     g_string_append_printf(text, " (%s)", context.function);
-  pva_facts_text(writer->facts, label, text->str);
+  pva_facts_text(writer->facts, label, text->str)->link = context.file ? PVA_LINK(SOURCE, subject) : PVA_NO_LINK;
+}
+
+static void add_source(const Writer *writer, guint32 id) {
+  guint32 source = pva_debug_source_context(writer->debug, id);
+  gboolean has_file = pva_debug_get(writer->debug, id).file != NULL;
+  if (source || !has_file)
+    add_location(writer, _("Source line"), source ? source : id, id);
+  else
+    pva_facts_text(writer->facts, _("Source line"), pva_explain_library_source());
+  if (source != id && (source || has_file))
+    add_location(writer, _("Made at"), id, id);
 }
 
 static void add_tensor(const Writer *writer, guint32 id) {
@@ -187,11 +223,8 @@ static void add_tensor(const Writer *writer, guint32 id) {
 
 static void add_subject(PvaReport *report, Writer *writer, guint32 id) {
   PvaContext context = pva_debug_get(writer->debug, id);
-  guint32 source = source_context(writer->debug, id);
   add_tensor(writer, id);
-  add_location(writer, _("Source line"), source ? source : id);
-  if (source && source != id)
-    add_location(writer, _("Made at"), id);
+  add_source(writer, id);
   add_text(writer->facts, _("Scope"), context.scope);
   add_text(writer->facts, _("Operation"), context.op_type);
   add_text(writer->facts, _("Layer"), context.layer);
@@ -201,7 +234,7 @@ static void add_subject(PvaReport *report, Writer *writer, guint32 id) {
   pva_facts_heading(writer->facts, _("Cloned from"));
   add_link(writer, _("Original"), context.origin);
   add_tensor(writer, context.origin);
-  add_location(writer, _("Source line"), source_context(writer->debug, context.origin));
+  add_location(writer, _("Source line"), pva_debug_source_context(writer->debug, context.origin), context.origin);
 }
 
 static void add_calls(PvaReport *report, Writer *writer, guint32 id) {
@@ -220,14 +253,14 @@ static void add_calls(PvaReport *report, Writer *writer, guint32 id) {
     pva_facts_heading(writer->facts, _("Caller %u: %s (%s)"), n, call.op_type ? call.op_type : title, call.layer);
     add_link(writer, _("Name"), id);
     add_tensor(writer, id);
-    add_location(writer, _("Called at"), id);
+    add_location(writer, _("Called at"), id, id);
     add_keys(report, writer, id);
   }
 }
 
 static void describe(PvaReport *report, guint32 context, PvaFacts *facts, gboolean is_titled) {
   g_autoptr(GError) error = NULL;
-  Writer writer = {pva_report_debug(report, &error), facts, 0};
+  Writer writer = {pva_report_debug(report, &error), facts, context};
   gboolean exists = pva_debug_has(writer.debug, context);
   pva_facts_heading(facts, "%s", is_titled && exists ? pva_debug_title(writer.debug, context) : _("Debug information"));
   if (exists) {

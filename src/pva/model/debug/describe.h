@@ -16,8 +16,22 @@ const char *pva_debug_shape(const PvaDebug *debug, guint32 context);
 const char *pva_debug_type(const PvaDebug *debug, guint32 context);
 /* "model.py:41": the user's own line where one is known, without the folder. The result points into `buffer`. */
 const char *pva_debug_source(const PvaDebug *debug, guint32 context, PvaText *buffer);
+/* The context that has that line: the nearest in a file of the user's, else the outermost in a package; or 0. */
+guint32 pva_debug_source_context(const PvaDebug *debug, guint32 context);
 /* The path of the nearest named scope around the context, such as "layer_7/attention". */
 const char *pva_debug_scope(const PvaDebug *debug, guint32 context);
+
+typedef enum {
+  PVA_OWNER_USER,
+  PVA_OWNER_PACKAGE, /* an installed Python package, which may be the user's model */
+  PVA_OWNER_LIBRARY, /* Graphcore's libraries or a framework: never a source line */
+} PvaFileOwner;
+
+PvaFileOwner pva_file_owner(const char *file);
+/* "model.py:41", in `buffer`. `line` may be 0. */
+const char *pva_source_text(const char *file, guint32 line, PvaText *buffer);
+/* Why something that a library made has no source line. */
+const char *pva_explain_library_source(void);
 
 /* Whether an integer under this key of a context is the id of the context that it was cloned from. */
 gboolean pva_debug_is_origin_key(const char *key);

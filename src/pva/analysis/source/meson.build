@@ -1,0 +1,9 @@
+pva_sources += files(
+  'find-file.c',
+  'line-match.c',
+  'line-tables.c',
+  'lines.c',
+  'listing.c',
+  'stack.c',
+  'trace-callers.c',
+)
