@@ -28,6 +28,12 @@
     <key name="explanations" type="b">
       <default>true</default>
     </key>
+    <key name="source-folders" type="aay">
+      <default>[]</default>
+    </key>
+    <key name="editor-command" type="s">
+      <default>''</default>
+    </key>
     <key name="window-size" type="(ii)">
       <default>(1360, 860)</default>
     </key>

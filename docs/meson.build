@@ -12,6 +12,7 @@ help_topics = [
   'roofline',
   'graph',
   'trace',
+  'source',
   'runs',
   'compare',
   'export',

@@ -3,6 +3,7 @@
   <gresource prefix="/org/tilescope/Tilescope">
     <file>style.css</file>
     <file>window/window.ui</file>
+    <file alias="languages/hlo.lang">hlo.lang</file>
   </gresource>
   <gresource prefix="/org/tilescope/Tilescope/icons/scalable/actions">
     <file alias="ts-camera-symbolic.svg">icons/ts-camera-symbolic.svg</file>
@@ -14,6 +15,7 @@
     <file alias="ts-page-memory-symbolic.svg">icons/ts-page-memory-symbolic.svg</file>
     <file alias="ts-page-operations-symbolic.svg">icons/ts-page-operations-symbolic.svg</file>
     <file alias="ts-page-program-symbolic.svg">icons/ts-page-program-symbolic.svg</file>
+    <file alias="ts-page-source-symbolic.svg">icons/ts-page-source-symbolic.svg</file>
     <file alias="ts-page-summary-symbolic.svg">icons/ts-page-summary-symbolic.svg</file>
     <file alias="ts-page-tile-map-symbolic.svg">icons/ts-page-tile-map-symbolic.svg</file>
     <file alias="ts-page-trace-symbolic.svg">icons/ts-page-trace-symbolic.svg</file>

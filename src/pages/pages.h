@@ -40,14 +40,16 @@ typedef struct {
 } TsPage;
 
 extern const TsPage ts_summary_page, ts_insights_page, ts_memory_page, ts_tile_map_page, ts_liveness_page,
-    ts_program_page, ts_operations_page, ts_graph_page, ts_trace_page;
+    ts_program_page, ts_operations_page, ts_graph_page, ts_trace_page, ts_source_page;
 
-#define TS_N_PAGES 9
+#define TS_N_PAGES 10
 extern const TsPage *const ts_pages[TS_N_PAGES];
 
 /* NULL for an unknown name, or none. */
 const TsPage *ts_page_find(const char *name);
 guint ts_page_index(const TsPage *page);
+/* The digit that opens it with Alt: 1 to 9, then 0. '\0' for a later page. */
+char ts_page_digit(const TsPage *page);
 /* The sentence of `--help` that lists their names. */
 char *ts_pages_describe(void);
 /* What a link of this kind has to become for the page, or PVA_LINK_NONE if the page cannot show it. */

@@ -5,7 +5,7 @@ reports_sources = files(
   'session.c',
 )
 
-foreach page : ['summary', 'insights', 'memory', 'tile-map', 'liveness', 'program', 'operations', 'graph', 'trace']
+foreach page : ['summary', 'insights', 'memory', 'tile-map', 'liveness', 'program', 'operations', 'graph', 'trace', 'source']
   subdir(page)
 endforeach
 

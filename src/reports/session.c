@@ -276,6 +276,8 @@ const TsPage *ts_page_for_link(TsSession *session, PvaLink link) {
       [PVA_LINK_TRACE_STEP] = &ts_trace_page,
       [PVA_LINK_RUN] = &ts_trace_page,
       [PVA_LINK_CONTEXT] = &ts_operations_page,
+      [PVA_LINK_SOURCE] = &ts_source_page,
+      [PVA_LINK_STEP_SOURCE] = &ts_source_page,
   };
   const TsPage *home = link.kind < G_N_ELEMENTS(homes) && homes[link.kind] ? homes[link.kind] : &ts_memory_page;
   if (ts_page_offers(home, session, link))

@@ -44,6 +44,11 @@ void ts_choose_report(GtkWidget *owner, gboolean is_folder, TsChosen chosen, gpo
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
 
+void ts_choose_folder(GtkWidget *owner, const char *title, TsChosen chosen, gpointer data) {
+  gtk_native_dialog_show(
+      GTK_NATIVE_DIALOG(make_dialog(title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, (Choice){owner, chosen, data})));
+}
+
 void ts_choose_output(GtkWidget *owner, const char *title, const char *name, TsChosen chosen, gpointer data,
                       GDestroyNotify destroy) {
   GtkFileChooser *dialog = make_dialog(title, GTK_FILE_CHOOSER_ACTION_SAVE, (Choice){owner, chosen, data, destroy});

@@ -7,6 +7,7 @@
 typedef void (*TsChosen)(GtkWidget *owner, GFile *file, gpointer data);
 
 void ts_choose_report(GtkWidget *owner, gboolean is_folder, TsChosen chosen, gpointer data);
+void ts_choose_folder(GtkWidget *owner, const char *title, TsChosen chosen, gpointer data);
 /* `name` is the suggestion. `destroy`, which may be NULL, releases `data` in any case. */
 void ts_choose_output(GtkWidget *owner, const char *title, const char *name, TsChosen chosen, gpointer data,
                       GDestroyNotify destroy);

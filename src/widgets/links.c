@@ -15,9 +15,21 @@ static GMenuModel *list_pages(GtkWidget *widget, PvaLink link) {
   return NULL;
 }
 
-void ts_link_follow(GtkWidget *widget, PvaLink link) {
+static void go(GtkWidget *widget, const char *page, PvaLink link) {
   if (link.kind != PVA_LINK_NONE)
-    gtk_widget_activate_action(widget, "report.go", "(syyuu)", "", link.kind, link.side, link.id, link.tile);
+    gtk_widget_activate_action(widget, "report.go", "(syyuu)", page, link.kind, link.side, link.id, link.tile);
+}
+
+void ts_link_follow(GtkWidget *widget, PvaLink link) {
+  go(widget, "", link);
+}
+
+/* A vertex type's "source" is its language. */
+void ts_link_follow_cell(GtkWidget *widget, const PvaTable *table, guint row, guint column) {
+  PvaLink link = table->rows[row].link;
+  gboolean is_source = column != PVA_NONE && g_str_equal(table->columns[column].key, "source") &&
+                       pva_table_number(table, row, column) != PVA_MISSING && link.kind != PVA_LINK_VERTEX_TYPE;
+  go(widget, is_source ? "source" : "", link);
 }
 
 static gboolean remove_popover(gpointer popover) {

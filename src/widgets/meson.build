@@ -22,6 +22,9 @@ widgets_sources = files(
   'chart/viewport-input.c',
   'chart/viewport.c',
   'chart/zoom.c',
+  'source/code-view.c',
+  'source/editor.c',
+  'source/margin.c',
   'table/table-export.c',
   'table/table-header.c',
   'table/table-input.c',
@@ -31,5 +34,6 @@ widgets_sources = files(
   'table/table-row.c',
   'table/table-view.c',
 )
-widgets_lib = static_library('widgets', widgets_sources, dependencies: [paint_dep, adwaita_dep])
+source_view_dep = dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system')
+widgets_lib = static_library('widgets', widgets_sources, dependencies: [paint_dep, adwaita_dep, source_view_dep])
 widgets_dep = declare_dependency(link_with: widgets_lib, dependencies: [paint_dep, adwaita_dep])

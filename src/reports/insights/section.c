@@ -1,5 +1,6 @@
 /* The text and the sections that the page is made of. */
 #include "reports/insights/sections.h"
+#include "reports/source/mentions.h"
 #include "widgets/pending.h"
 
 #define WAITING_HEIGHT 72
@@ -15,19 +16,20 @@ typedef struct {
   PvaLink link;
 } Destination;
 
-static gboolean follow(GtkWidget *label, const char *page, const Destination *destination) {
-  ts_session_go(destination->session, page, destination->link);
+static gboolean follow(GtkWidget *label, const char *address, const Destination *destination) {
+  if (ts_page_find(address))
+    ts_session_go(destination->session, address, destination->link);
+  else
+    ts_mention_follow(destination->session, destination->link, address);
   return TRUE;
 }
 
 GtkWidget *ts_linked_prose_new(TsReportSide shown, const char *text, PvaLink link, const TsPage *also) {
   GtkWidget *label = ts_prose_new(text, NULL);
-  if (link.kind == PVA_LINK_NONE)
-    return label;
   link.side |= shown.side;
   const TsPage *pages[] = {ts_page_for_link(shown.session, link), also};
-  g_autofree char *escaped = g_markup_escape_text(gtk_label_get_text(GTK_LABEL(label)), -1);
-  g_autoptr(GString) markup = g_string_new(escaped);
+  g_autoptr(GString) markup = g_string_new("");
+  ts_mentions_append_markup(markup, gtk_label_get_text(GTK_LABEL(label)));
   for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
     if (!pages[i] || (i > 0 && pages[i] == pages[0]) || !ts_page_offers(pages[i], shown.session, link))
       continue;

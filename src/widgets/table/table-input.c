@@ -16,12 +16,12 @@ static gboolean has_children(TsTableView *self, guint position) {
   return pva_table_has_children(self->source.order->table, self->source.order->rows[position]);
 }
 
-static void activate(TsTableView *self, guint position) {
+static void activate(TsTableView *self, guint position, guint column) {
   const PvaTableOrder *order = self->source.order;
   if (has_children(self, position))
     set_folded(self, position, ts_row_is_open(order, position), FALSE);
   else
-    ts_link_follow(GTK_WIDGET(self), order->table->rows[order->rows[position]].link);
+    ts_link_follow_cell(GTK_WIDGET(self), order->table, order->rows[position], column);
 }
 
 static void on_pressed(TsTableView *self, int n_presses, double x, double y, GtkGesture *click) {
@@ -41,7 +41,7 @@ static void on_pressed(TsTableView *self, int n_presses, double x, double y, Gtk
              x + self->source.scroll <= ts_row_arrow_end(order->table, order->rows[position])) {
     set_folded(self, position, ts_row_is_open(order, position), (state & GDK_SHIFT_MASK) != 0);
   } else if (n_presses == 2 && position == self->source.selected) {
-    activate(self, position);
+    activate(self, position, ts_column_geometries_find(self->source.geometries, x + self->source.scroll));
   } else {
     ts_table_view_move_to(self, position);
   }
@@ -101,7 +101,7 @@ static gboolean on_key(TsTableView *self, guint key, guint code, GdkModifierType
   } else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && state & GDK_SHIFT_MASK)) {
     ts_table_view_popup(self, 40, ts_table_list_bottom_of(self->list, position == PVA_NONE ? 0 : position));
   } else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) && position != PVA_NONE) {
-    activate(self, position);
+    activate(self, position, 0);
   } else {
     return FALSE;
   }

@@ -52,11 +52,11 @@ static void add_operation(PvaFacts *facts, const PvaDiagram *diagram, guint side
     add_text(facts, _("Computation"), pva_graph_text(graph, pva_graph_computation(graph, node->computation)->name));
   if (node->executions != PVA_MISSING && node->executions != 1)
     pva_facts_number(facts, _("Executions"), PVA_UNIT_COUNT, node->executions);
-  if (node->context) {
-    PvaText buffer;
-    add_text(facts, _("Source"),
-             pva_debug_source(pva_report_debug(diagram->reports[side], NULL), node->context, &buffer));
-  }
+  PvaText buffer;
+  const char *source =
+      node->context ? pva_debug_source(pva_report_debug(diagram->reports[side], NULL), node->context, &buffer) : NULL;
+  if (source)
+    pva_facts_text(facts, _("Source"), source)->link = (PvaLink){PVA_LINK_SOURCE, side, node->context, PVA_NONE};
 }
 
 static PvaFacts *describe_side(const PvaDiagram *diagram, guint side, guint32 item) {

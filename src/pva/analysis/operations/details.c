@@ -92,13 +92,17 @@ static void add_identity(PvaReport *report, const PvaOperations *operations, gui
       {_("Type"), operation->type},
       {_("Scope"), operation->scope},
       {_("Shape"), pva_debug_shape(operations->debug, operation->context)},
-      {_("Source"),
-       operation->source ? operation->source : pva_debug_source(operations->debug, operation->context, &buffer)},
       {_("Launch"), operation->launch},
   };
+  const char *source =
+      operation->source ? operation->source : pva_debug_source(operations->debug, operation->context, &buffer);
   for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
     if (texts[i][1] && *texts[i][1])
       pva_facts_text(facts, texts[i][0], texts[i][1]);
+  if (source)
+    pva_facts_text(facts, _("Source"), source)->link = operation->source
+                                                           ? PVA_LINK(STEP_SOURCE, operation->events.longest_step)
+                                                           : PVA_LINK(SOURCE, operation->context);
   if (index == operations->n_operations)
     pva_facts_text(facts, NULL,
                    pva_report_has(report, PVA_HAS_VERTICES)

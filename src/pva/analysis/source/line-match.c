@@ -70,6 +70,13 @@ static const char *find_counterpart(const char *file, GHashTable *files) {
   return best;
 }
 
+/* A line can hold a lambda or a generator as well as the function around it, and goes by either. */
+static gboolean share_function(const PvaLine *a, const PvaLine *b) {
+  const char *x = a->at.function;
+  const char *y = b->at.function;
+  return !x || !y || g_str_equal(x, y) || g_str_has_suffix(x, ">") || g_str_has_suffix(y, ">");
+}
+
 static int most_votes_first(gconstpointer a, gconstpointer b) {
   const Shift *x = a;
   const Shift *y = b;
@@ -86,7 +93,7 @@ static GArray *list_shifts(const FilePair *pair) {
       const PvaLine *a = nth_line(pair, 0, i);
       const PvaLine *b = nth_line(pair, 1, j);
       gint64 shift = (gint64)b->at.line - a->at.line;
-      if (shift == 0 || a->signature != b->signature || g_strcmp0(a->at.function, b->at.function) != 0)
+      if (shift == 0 || a->signature != b->signature || !share_function(a, b))
         continue;
       guint32 *position = pva_key_map_at(&positions, shift);
       if (*position == PVA_NONE)

@@ -188,8 +188,8 @@ static gboolean add_events(Builder *builder, PvaReport *report, GError **error) 
     return FALSE;
   if (!callers)
     return pva_fail(error, PVA_ERROR_NOT_RECORDED,
-                    _("This profile names no source lines. For PyTorch, profile with with_stack=True. For JAX, open "
-                      "the .xplane.pb file, or a dump."));
+                    _("This profile names no source lines. For PyTorch, profile with with_stack=True. For XLA, open "
+                      "the xplane.pb file, or a dump."));
   g_autoptr(GArray) sums = g_array_new(FALSE, FALSE, sizeof(EventSums));
   guint32 flops_key = pva_strings_find(trace->strings, "flops");
   EventSurvey survey = {builder, trace, callers, pva_report_chosen_run(report),
@@ -224,8 +224,8 @@ static gpointer load(PvaReport *report, GError **error) {
   g_autoptr(GArray) highest = g_array_new(FALSE, FALSE, sizeof(gint64));
   Builder builder = {lines, .highest = highest};
   append_line(&builder, (PvaFrame){0});
-  gboolean is_profile = !pva_overview_concerns(pva_report_overview(report), PVA_HAS_DEBUG) &&
-                        pva_report_has(report, PVA_HAS_TRACE);
+  gboolean is_profile = !pva_report_has(report, PVA_HAS_DEBUG) && pva_report_has(report, PVA_HAS_TRACE) &&
+                        pva_report_target(report)->device.kind != PVA_DEVICE_IPU;
   gboolean is_read = (is_profile ? add_events : add_contexts)(&builder, report, error);
   pva_key_map_clear(&builder.signed_keys);
   if (!is_read)
@@ -236,6 +236,21 @@ static gpointer load(PvaReport *report, GError **error) {
 const PvaLines *pva_report_lines(PvaReport *report, GError **error) {
   static const PvaPart part = {N_("Finding the source lines"), load, free_lines};
   return pva_report_get(report, &part, error);
+}
+
+static gboolean is_written_as(PvaFrame frame, const char *text) {
+  PvaText buffer;
+  return frame.file && g_str_equal(pva_source_text(frame.file, frame.line, &buffer), text);
+}
+
+PvaLink pva_lines_resolve(PvaReport *report, const char *text, PvaLink likely) {
+  if (is_written_as(pva_link_source(report, likely), text))
+    return likely;
+  const PvaLines *lines = pva_report_lines(report, NULL);
+  for (guint32 id = 0; lines && id < lines->lines->len; id++)
+    if (is_written_as(line_at(lines, id)->at, text))
+      return line_at(lines, id)->link;
+  return PVA_NO_LINK;
 }
 
 gint64 *pva_lines_peak_bytes(PvaReport *report, const PvaQuery *query, char **note) {

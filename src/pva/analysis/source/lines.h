@@ -48,6 +48,9 @@ static inline const PvaLine *pva_lines_nth(const PvaLines *lines, guint32 n) {
 /* PVA_NONE for a line that made nothing. */
 guint32 pva_lines_find(const PvaLines *lines, const char *file, guint32 number);
 
+/* What a line that is written "model.py:17" made: `likely` if it is of that line. PVA_NO_LINK for none. Blocks. */
+PvaLink pva_lines_resolve(PvaReport *report, const char *text, PvaLink likely);
+
 /* The `mode` of a query: where the peak is taken, unless it has `tiles`. Devices without tiles have one peak. */
 typedef enum { PVA_PEAK_OF_FULLEST, PVA_PEAK_OF_ALL } PvaPeakPlace;
 

@@ -167,6 +167,12 @@ static PvaTable *tabulate(const PvaListing *listing, GString *note) {
   add_columns(listing, table);
   for (guint row = 0; row < listing->rows->len; row++)
     add_table_row(listing, table, row);
+  PvaReport *report = listing->question->reports[0];
+  if (listing->columns[PVA_LINE_TIME].key && !pva_report_chosen_run(report))
+    g_string_append_printf(note, "%s ",
+                           listing->columns[PVA_LINE_FLOPS].key && pva_report_has(report, PVA_HAS_PROGRAMS)
+                               ? _("Time is of the whole trace, and FLOPs are of one run.")
+                               : _("Time is of the whole trace."));
   if (listing->sides[listing->sides[0] == NULL]->names_functions)
     g_string_append(note, _("PyTorch records the first line of each function, which stands for all of it."));
   if (note->len)

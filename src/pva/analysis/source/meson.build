@@ -4,6 +4,7 @@ pva_sources += files(
   'line-tables.c',
   'lines.c',
   'listing.c',
+  'place.c',
   'stack.c',
   'trace-callers.c',
 )

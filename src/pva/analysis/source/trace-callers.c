@@ -5,8 +5,8 @@
 
 #define MAX_FRAME_BYTES 4096
 
+/* In the order of pva_source_arguments. */
 typedef enum { KEY_PYTHON, KEY_SOURCE, KEY_SOURCE_STACK, KEY_CALL_STACK, N_KEYS } Key;
-static const char *const key_names[N_KEYS] = {"Python", "source", "source_stack", "Call stack"};
 
 struct PvaCallers {
   const PvaTrace *trace;
@@ -135,7 +135,7 @@ static gpointer load(PvaReport *report, GError **error) {
   }
   self->has_call_events = self->frames->len > 0;
   for (Key key = 0; key < N_KEYS; key++) {
-    self->keys[key] = pva_strings_find(trace->strings, key_names[key]);
+    self->keys[key] = pva_strings_find(trace->strings, pva_source_arguments[key]);
     for (guint32 step = 0; self->keys[key] != PVA_NONE && step < trace->steps->len; step++)
       parse_once(self, text_id(trace, step, self->keys[key]));
   }

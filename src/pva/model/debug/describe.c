@@ -6,6 +6,8 @@
 #define MAX_FACTS_PER_CONTEXT 80
 #define MAX_VALUE_CHARACTERS 2000
 
+const char *const pva_source_arguments[] = {"Python", "source", "source_stack", "Call stack", NULL};
+
 const char *pva_debug_shape(const PvaDebug *debug, guint32 context) {
   PvaContext found = pva_debug_get(debug, context);
   return found.shape ? found.shape : pva_debug_get(debug, found.origin).shape;

@@ -33,5 +33,8 @@ const char *pva_source_text(const char *file, guint32 line, PvaText *buffer);
 /* Why something that a library made has no source line. */
 const char *pva_explain_library_source(void);
 
+/* The arguments of a profile's events that hold source lines: two of one line, then two of a stack. Ends with NULL. */
+extern const char *const pva_source_arguments[];
+
 /* Whether an integer under this key of a context is the id of the context that it was cloned from. */
 gboolean pva_debug_is_origin_key(const char *key);

@@ -169,6 +169,17 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
     paint_row(self, canvas, frame, row);
 }
 
+/* Where paint_name() puts the source line. */
+static TsRect source_rect(const TsStoryPainter *self, const TsFrame *frame, guint row) {
+  g_auto(TsCanvas) canvas = ts_canvas_make(NULL, frame->theme);
+  double em = frame->theme->em;
+  TsRect rect = row_rect(self, frame, row);
+  double end = rect.width - FIGURE_WIDTH * em -
+               (self->style == TS_BARS_STACKED ? PERCENT_WIDTH * em : round(rect.width * 0.2) + em * 0.6);
+  double width = MIN(ts_canvas_text_width(&canvas, pva_story_share(&self->story, row)->origin.source, 0), end * 0.45);
+  return (TsRect){rect.x + end - width, rect.y, width, rect.height};
+}
+
 static gboolean hit_row(TsPainter *painter, const TsFrame *frame, double x, double y, TsHit *hit) {
   const TsStoryPainter *self = (TsStoryPainter *)painter;
   const PvaStory *story = &self->story;
@@ -181,6 +192,10 @@ static gboolean hit_row(TsPainter *painter, const TsFrame *frame, double x, doub
     const PvaShare *share = pva_story_share(story, row);
     hit->index = row;
     hit->link = share->link;
+    if (share->origin.source && share->origin.context && ts_rect_contains(source_rect(self, frame, row), x, y)) {
+      hit->rect = source_rect(self, frame, row);
+      hit->link = (PvaLink){PVA_LINK_SOURCE, share->link.side, share->origin.context, PVA_NONE};
+    }
     ts_hit_add(hit, share->name, NULL);
     const char *const lines[][2] = {
         {_("Shape"), share->origin.form}, {_("Scope"), share->origin.scope}, {_("Source line"), share->origin.source}};

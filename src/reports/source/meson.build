@@ -1,0 +1,1 @@
+reports_sources += files('file-pane.c', 'mentions.c', 'options.c', 'page.c')
