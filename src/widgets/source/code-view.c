@@ -25,8 +25,10 @@ static GtkSourceLanguageManager *get_languages(void) {
   static GtkSourceLanguageManager *languages;
   if (!languages) {
     gtk_source_init();
-    languages = gtk_source_language_manager_get_default();
-    gtk_source_language_manager_append_search_path(languages, LANGUAGES);
+    languages = gtk_source_language_manager_new();
+    /* Ours builds on the library's own definitions, and so is left out where they are not installed. */
+    if (gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "def"))
+      gtk_source_language_manager_append_search_path(languages, LANGUAGES);
   }
   return languages;
 }

@@ -111,13 +111,9 @@ static guint32 land(const FilePair *pair, guint n, gint64 shift, int *score) {
   guint32 id = number >= 0 && number < PVA_NONE ? pva_lines_find(pair->sides[1], pair->files[1], number) : PVA_NONE;
   const PvaLine *b = id == PVA_NONE ? NULL : pva_lines_nth(pair->sides[1], id);
   gboolean is_same = b && b->signature == a->signature;
-  /* Where nothing has moved, one line can still hold two functions, such as a lambda and its caller. */
-  if (b && g_strcmp0(a->at.function, b->at.function) != 0) {
-    *score = 0;
-    return shift == 0 && is_same ? id : PVA_NONE;
-  }
-  *score = b ? SAME_FUNCTION_SCORE + is_same * SAME_SIGNATURE_SCORE : 0;
-  return id;
+  /* A function that was only renamed keeps its lines. */
+  *score = b && share_function(a, b) ? SAME_FUNCTION_SCORE + is_same * SAME_SIGNATURE_SCORE : 0;
+  return *score || is_same ? id : PVA_NONE;
 }
 
 /* Chooses the shift of each line so that the total score is highest. */
@@ -134,7 +130,7 @@ static void match_file(const FilePair *pair, guint32 *partners, guint8 *is_taken
     gint64 changed = totals[best] - SHIFT_COST;
     for (guint s = 0; s < shifts->len; s++) {
       land(pair, n, g_array_index(shifts, Shift, s).shift, &score);
-      earlier[(gsize)n * MAX_SHIFTS + s] = totals[s] >= changed ? s : best;
+      earlier[(gsize)n * MAX_SHIFTS + s] = totals[s] > changed ? s : best;
       totals[s] = MAX(totals[s], changed) + score;
     }
     best = 0;

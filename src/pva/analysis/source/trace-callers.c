@@ -181,14 +181,12 @@ void pva_callers_append_stack(const PvaCallers *self, guint32 step, GArray *fram
 }
 
 PvaFrame pva_callers_source(const PvaCallers *self, guint32 step) {
-  for (Key key = KEY_PYTHON; step < self->trace->steps->len && key <= KEY_SOURCE; key++) {
-    PvaRange stated = frames_in(self, step, key);
-    if (stated.end > stated.first)
-      return g_array_index(self->frames, PvaFrame, stated.first);
-  }
   PvaFrame in_package = {0};
   g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(PvaFrame));
-  pva_callers_append_stack(self, step, frames);
+  for (Key key = KEY_PYTHON; step < self->trace->steps->len && key <= KEY_SOURCE; key++)
+    append_range(self, frames_in(self, step, key), frames);
+  if (frames->len == 0 || pva_file_owner(g_array_index(frames, PvaFrame, 0).file) != PVA_OWNER_USER)
+    pva_callers_append_stack(self, step, frames);
   for (guint i = 0; i < frames->len; i++) {
     PvaFrame frame = g_array_index(frames, PvaFrame, i);
     PvaFileOwner owner = pva_file_owner(frame.file);
