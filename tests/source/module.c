@@ -3,7 +3,8 @@
 #include <utime.h>
 
 const char *test_module(const char *folder, const char *file, const char *calls) {
-  g_autoptr(GString) text = g_string_new("HloModule m, is_scheduled=true\n\nENTRY main {\n  %x0 = f32[4,4] parameter(0)\n");
+  g_autoptr(GString) text =
+      g_string_new("HloModule m, is_scheduled=true\n\nENTRY main {\n  %x0 = f32[4,4] parameter(0)\n");
   g_auto(GStrv) list = g_strsplit(calls, " ", -1);
   for (guint i = 0; list[i]; i++) {
     g_auto(GStrv) call = g_strsplit(list[i], ":", 2);

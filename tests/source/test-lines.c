@@ -164,7 +164,9 @@ static void test_lines_that_stayed_are_not_moved_to_a_likeness(void) {
 }
 
 static void test_a_report_without_lines_gives_no_change(void) {
-  g_autoptr(PvaListing) listing = list_lines(test_synthetic("tiles=8 layers=1 debug=0"), test_synthetic("tiles=8 layers=1"));
+  const char *whole = test_synthetic("tiles=8 layers=1");
+  g_autoptr(PvaListing) listing =
+      list_lines(test_copy(test_path(whole, "profile.pop"), test_folder(), "profile.pop"), whole);
   g_assert_cmpint(sum_of(listing->table, "peak_bytes_b"), >, 0);
   g_assert_cmpint(sum_of(listing->table, "peak_bytes_delta"), ==, PVA_MISSING);
   assert_contains(listing->table->note, "A: This report has no debug.cbor");
@@ -186,7 +188,8 @@ static void test_profiles_add_up(gconstpointer name) {
 
 static void test_operators_on_a_cpu_have_the_python_around_them(void) {
 #define EVENT(category, name, from, length)                                                                            \
-  "{\"ph\":\"X\",\"cat\":\"" category "\",\"name\":\"" name "\",\"pid\":1,\"tid\":1,\"ts\":" #from ",\"dur\":" #length "}"
+  "{\"ph\":\"X\",\"cat\":\"" category "\",\"name\":\"" name "\",\"pid\":1,\"tid\":1,\"ts\":" #from ",\"dur\":" #length \
+  "}"
   static const char *const events[] = {
       EVENT("python_function", "train.py(1): main", 0, 100),
       EVENT("python_function", "net.py(8): forward", 10, 40),

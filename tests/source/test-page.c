@@ -72,7 +72,8 @@ static void test_a_folder_is_pointed_to_once(void) {
 static GtkLabel *find_link(GtkWidget *widget, const char *text) {
   const char *anchor = GTK_IS_LABEL(widget) ? strstr(gtk_label_get_label(GTK_LABEL(widget)), "<a href") : NULL;
   GtkLabel *found = anchor && strstr(anchor, text) && gtk_widget_get_mapped(widget) ? GTK_LABEL(widget) : NULL;
-  for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found; child = gtk_widget_get_next_sibling(child))
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+       child = gtk_widget_get_next_sibling(child))
     found = find_link(child, text);
   return found;
 }
@@ -102,8 +103,11 @@ static void test_sentences_cells_and_facts_lead_here(void) {
   test_go(window, "operations", PVA_NO_LINK);
   TsTableView *view = test_find(window, TS_TYPE_TABLE_VIEW, 0);
   const PvaTable *table = ts_table_view_get_table(view);
-  g_autofree char *expected = g_strdup_printf("line_%s ", strchr(test_table_text(table, 0, "source"), ':') + 1);
-  ts_link_follow_cell(GTK_WIDGET(view), table, 0, pva_table_find_column(table, "source"));
+  guint row = 0;
+  while (!test_table_text(table, row, "source"))
+    row++;
+  g_autofree char *expected = g_strdup_printf("line_%s ", strchr(test_table_text(table, row, "source"), ':') + 1);
+  ts_link_follow_cell(GTK_WIDGET(view), table, row, pva_table_find_column(table, "source"));
   test_settle(window);
   assert_at(window, expected);
 }
@@ -169,7 +173,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/source-page/sentences-cells-and-facts-lead-here", test_sentences_cells_and_facts_lead_here);
   g_test_add_func("/source-page/the-call-stack-leads-to-the-callers", test_the_call_stack_leads_to_the_callers);
   g_test_add_func("/source-page/two-reports-show-the-change", test_two_reports_show_the_change);
-  g_test_add_func("/source-page/the-editor-gets-the-name-as-one-argument", test_the_editor_gets_the_name_as_one_argument);
+  g_test_add_func("/source-page/the-editor-gets-the-name-as-one-argument",
+                  test_the_editor_gets_the_name_as_one_argument);
   g_test_add_func("/source-page/no-command-runs-the-file", test_no_command_runs_the_file);
   return g_test_run();
 }

@@ -50,7 +50,8 @@ static char *make_notice(const PvaPlace *place) {
                          "version. The figures may be beside the wrong lines."),
                        NULL);
   return place->source->is_newer
-             ? g_strconcat(name, _("This file is newer than the report. If it was edited, its lines may have moved."), NULL)
+             ? g_strconcat(name, _("This file is newer than the report. If it was edited, its lines may have moved."),
+                           NULL)
              : NULL;
 }
 
@@ -152,8 +153,8 @@ TsFilePane *ts_file_pane_new(TsViewState *state, GtkBox *tools) {
   self->notice = ts_paragraph_new(NULL, "notice", "visible", FALSE, NULL);
   self->choose = ts_button_new(_("Choose the Source Folder…"), NULL, G_CALLBACK(choose_folder), self);
   gtk_widget_set_halign(self->choose, GTK_ALIGN_CENTER);
-  self->status = g_object_new(ADW_TYPE_STATUS_PAGE, "child", self->choose, "css-classes",
-                              (const char *[]){"compact", NULL}, NULL);
+  self->status =
+      g_object_new(ADW_TYPE_STATUS_PAGE, "child", self->choose, "css-classes", (const char *[]){"compact", NULL}, NULL);
   self->stack = g_object_new(GTK_TYPE_STACK, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
   gtk_stack_add_named(self->stack, ts_box_new(GTK_ORIENTATION_VERTICAL, 0, self->notice, self->code, NULL), "code");
   gtk_stack_add_named(self->stack, GTK_WIDGET(self->instruction), "instruction");

@@ -40,8 +40,8 @@ static GtkWidget *make_folder_row(const char *folder) {
                                            PANGO_ELLIPSIZE_START, "max-width-chars", 40, NULL),
                               NULL);
   g_object_set_data_full(G_OBJECT(row), "ts-folder", g_strdup(folder), g_free);
-  ts_box_append(row, ts_icon_button_new("edit-delete-symbolic", _("Forget this folder"), G_CALLBACK(forget_folder), row),
-                NULL);
+  ts_box_append(
+      row, ts_icon_button_new("edit-delete-symbolic", _("Forget this folder"), G_CALLBACK(forget_folder), row), NULL);
   return row;
 }
 

@@ -37,10 +37,9 @@ static void follow_theme(TsCodeView *self) {
   TsTheme theme = ts_widget_theme(GTK_WIDGET(self));
   GdkRGBA tint = ts_rgba(ts_color_fade(theme.accent, 0.22));
   g_object_set(self->selection, "paragraph-background-rgba", &tint, NULL);
-  gtk_source_buffer_set_style_scheme(GTK_SOURCE_BUFFER(self->buffer),
-                                     gtk_source_style_scheme_manager_get_scheme(
-                                         gtk_source_style_scheme_manager_get_default(),
-                                         theme.is_dark ? "Adwaita-dark" : "Adwaita"));
+  gtk_source_buffer_set_style_scheme(GTK_SOURCE_BUFFER(self->buffer), gtk_source_style_scheme_manager_get_scheme(
+                                                                          gtk_source_style_scheme_manager_get_default(),
+                                                                          theme.is_dark ? "Adwaita-dark" : "Adwaita"));
 }
 
 static void mark_line(TsCodeView *self, guint line) {
@@ -152,11 +151,13 @@ TsCodeView *ts_code_view_new(const char *name, gboolean wraps) {
   self->buffer = g_object_new(GTK_SOURCE_TYPE_BUFFER, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
   self->selection = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
   self->view = g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", self->buffer, "editable", FALSE, "monospace", TRUE,
-                            "show-line-numbers", TRUE, "tab-width", 4, "left-margin", 6, "accepts-tab", FALSE, "wrap-mode",
-                            wraps ? GTK_WRAP_WORD_CHAR : GTK_WRAP_NONE, NULL);
-  self->titles = g_object_new(GTK_TYPE_BOX, "visible", FALSE, "css-classes", (const char *[]){"source-titles", NULL}, NULL);
+                            "show-line-numbers", TRUE, "tab-width", 4, "left-margin", 6, "accepts-tab", FALSE,
+                            "wrap-mode", wraps ? GTK_WRAP_WORD_CHAR : GTK_WRAP_NONE, NULL);
+  self->titles =
+      g_object_new(GTK_TYPE_BOX, "visible", FALSE, "css-classes", (const char *[]){"source-titles", NULL}, NULL);
   ts_widget_set_accessible_name(GTK_WIDGET(self->view), name);
-  ts_box_append(self, self->titles, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE, NULL), NULL);
+  ts_box_append(self, self->titles, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE, NULL),
+                NULL);
   g_signal_connect_object(self->buffer, "cursor-moved", G_CALLBACK(on_cursor_moved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_theme), self,
                           G_CONNECT_SWAPPED);

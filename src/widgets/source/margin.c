@@ -48,7 +48,8 @@ static void snapshot_line(GtkSourceGutterRenderer *renderer, GtkSnapshot *snapsh
     return;
   TsTheme theme = ts_widget_theme(GTK_WIDGET(self));
   PvaInk ink = value < 0 ? PVA_INK_BETTER : PVA_INK_WORSE;
-  GdkRGBA bar = ts_rgba(is_change(self) ? ts_color_fade(ts_theme_ink(&theme, ink), 0.16) : ts_color_fade(theme.accent, 0.28));
+  GdkRGBA bar =
+      ts_rgba(is_change(self) ? ts_color_fade(ts_theme_ink(&theme, ink), 0.16) : ts_color_fade(theme.accent, 0.28));
   GdkRGBA text = ts_rgba(is_change(self) ? ts_theme_text_ink(&theme, ink) : theme.text);
   g_autoptr(PangoLayout) layout = lay_out(self, value);
   int width = gtk_widget_get_width(GTK_WIDGET(self));

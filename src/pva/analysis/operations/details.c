@@ -88,10 +88,8 @@ static void add_identity(PvaReport *report, const PvaOperations *operations, gui
   const PvaOperation *operation = &operations->operations[index];
   PvaText buffer;
   const char *texts[][2] = {
-      {_("Name"), operation->name},
-      {_("Type"), operation->type},
-      {_("Scope"), operation->scope},
-      {_("Shape"), pva_debug_shape(operations->debug, operation->context)},
+      {_("Name"), operation->name},     {_("Type"), operation->type},
+      {_("Scope"), operation->scope},   {_("Shape"), pva_debug_shape(operations->debug, operation->context)},
       {_("Launch"), operation->launch},
   };
   const char *source =

@@ -144,8 +144,12 @@ static void add_event(EventSurvey *survey, guint32 step, gint64 self_time) {
   guint32 line = find_or_add(survey->builder, pva_callers_source(survey->callers, step));
   guint32 *id = pva_key_map_at(&survey->operations, pva_key_pair(line, name));
   if (*id == PVA_NONE) {
-    PvaLineOperation added = {line, PVA_NO_LINK, pva_strings_get(survey->trace->strings, name),
-                              pva_step_argument_text(survey->trace, step, "hlo_category"), NULL, NO_FIGURES};
+    PvaLineOperation added = {line,
+                              PVA_NO_LINK,
+                              pva_strings_get(survey->trace->strings, name),
+                              pva_step_argument_text(survey->trace, step, "hlo_category"),
+                              NULL,
+                              NO_FIGURES};
     *id = g_array_append_val(survey->builder->lines->operations, added)->len - 1;
     g_array_append_vals(survey->sums, &(EventSums){PVA_MISSING, PVA_MISSING, PVA_MISSING}, 1);
   }
@@ -192,7 +196,10 @@ static gboolean add_events(Builder *builder, PvaReport *report, GError **error) 
                       "the xplane.pb file, or a dump."));
   g_autoptr(GArray) sums = g_array_new(FALSE, FALSE, sizeof(EventSums));
   guint32 flops_key = pva_strings_find(trace->strings, "flops");
-  EventSurvey survey = {builder, trace, callers, pva_report_chosen_run(report),
+  EventSurvey survey = {builder,
+                        trace,
+                        callers,
+                        pva_report_chosen_run(report),
                         flops_key == PVA_NONE ? pva_strings_find(trace->strings, "model_flops") : flops_key,
                         .sums = sums};
   for (guint i = 0; i < trace->lanes->len; i++) {
@@ -267,8 +274,8 @@ gint64 *pva_lines_peak_bytes(PvaReport *report, const PvaQuery *query, char **no
   g_autofree gint64 *curve = pva_tensors_curve(tensors, liveness, tiles, PVA_NONE, &always_live);
   guint32 step = pva_liveness_model_peak(liveness, curve);
   g_autofree char *place = pva_id_set_count(tiles) > 1 ? pva_id_set_to_string(tiles) : NULL;
-  g_autofree char *title = place ? g_strjoin(" ", pva_word(report, PVA_WORD_TILES), place, NULL)
-                                 : pva_ranking_scope_title(report, tiles);
+  g_autofree char *title =
+      place ? g_strjoin(" ", pva_word(report, PVA_WORD_TILES), place, NULL) : pva_ranking_scope_title(report, tiles);
   if (note)
     /* Translators: "Tile 18", "Device 0" or "Whole model", and then the number of a step. */
     *note = g_strdup_printf(_("%s peaks at step %u."), title, step);

@@ -17,7 +17,7 @@ typedef struct {
   guint32 line;
   PvaLink link;
   const char *name;
-  const char *type;                   /* may be NULL, as may the next */
+  const char *type; /* may be NULL, as may the next */
   const char *scope;
   gint64 figures[PVA_N_LINE_FIGURES]; /* as in PvaOperationCost. The bytes are missing */
 } PvaLineOperation;
@@ -30,9 +30,9 @@ typedef struct {
 } PvaLine;
 
 typedef struct {
-  GArray *lines;      /* PvaLine. The first is the rest */
-  GArray *operations; /* PvaLineOperation */
-  GArray *of_tensor;  /* guint32: the line of each */
+  GArray *lines;            /* PvaLine. The first is the rest */
+  GArray *operations;       /* PvaLineOperation */
+  GArray *of_tensor;        /* guint32: the line of each */
   gboolean names_functions; /* each line is the first of a function, and stands for all of it */
   PvaStrings *files;        /* private, as is the next */
   PvaKeyMap by_place;

@@ -44,9 +44,8 @@ static void add_rows(PvaListing *listing) {
       PvaListedLine row = {{side ? PVA_NONE : line, side ? line : partners ? partners[line] : PVA_NONE}};
       for (guint figure = 0; figure < PVA_N_LINE_FIGURES; figure++)
         for (guint s = 0; s <= PVA_LISTED_CHANGE; s++)
-          row.figures[figure][s] = s < 2 && row.lines[s] != PVA_NONE
-                                       ? pva_lines_nth(sides[s], row.lines[s])->figures[figure]
-                                       : PVA_MISSING;
+          row.figures[figure][s] =
+              s < 2 && row.lines[s] != PVA_NONE ? pva_lines_nth(sides[s], row.lines[s])->figures[figure] : PVA_MISSING;
       if (listing->row_of[side][line] == PVA_NONE)
         g_array_append_val(listing->rows, row);
     }
@@ -128,6 +127,9 @@ static void add_columns(const PvaListing *listing, PvaTable *table) {
       pva_table_add_column(table, (PvaColumn){key, title, column->unit, column->flags | flags});
     }
   }
+  pva_table_add_column(table, (PvaColumn){"function", _("Function"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE});
+  pva_table_add_column(table, (PvaColumn){"file", _("File"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL});
+  pva_table_add_column(table, (PvaColumn){"line", _("Line"), PVA_UNIT_ID, PVA_COLUMN_OPTIONAL});
 }
 
 static void add_table_row(const PvaListing *listing, PvaTable *table, guint n) {
@@ -140,12 +142,11 @@ static void add_table_row(const PvaListing *listing, PvaTable *table, guint n) {
       g_string_new(line->at.file ? pva_source_text(line->at.file, line->at.line, &buffer) : _("(no source line)"));
   if (a && b && a->at.line != b->at.line)
     g_string_append_printf(name, _(" (was %u)"), a->at.line);
-  PvaRow *row = PVA_TABLE_ADD(table, line->link, 0, PVA_TEXT(name->str), PVA_TEXT(line->at.function),
-                              PVA_TEXT(line->at.file), PVA_NUMBER(line->at.line ? (gint64)line->at.line : PVA_MISSING));
+  PvaRow *row = PVA_TABLE_ADD(table, line->link, 0, PVA_TEXT(name->str));
   row->link.side = b != NULL;
   row->change = !listing->sides[0] || !listing->sides[1] || (a && b) ? PVA_UNCHANGED : b ? PVA_ADDED : PVA_REMOVED;
   row->marked = row->change != PVA_UNCHANGED;
-  guint column = pva_table_find_column(table, "line") + 1;
+  guint column = 1;
   for (guint figure = 0; figure < PVA_N_LINE_FIGURES; figure++) {
     if (!listing->columns[figure].key)
       continue;
@@ -153,16 +154,13 @@ static void add_table_row(const PvaListing *listing, PvaTable *table, guint n) {
     for (guint i = 0; i <= (table->is_comparison ? PVA_LISTED_CHANGE : 0); i++)
       pva_table_set(table, n, column++, PVA_NUMBER(listed->figures[figure][i]));
   }
+  pva_table_set(table, n, column++, PVA_TEXT(line->at.function));
+  pva_table_set(table, n, column++, PVA_TEXT(line->at.file));
+  pva_table_set(table, n, column, PVA_NUMBER(line->at.line ? (gint64)line->at.line : PVA_MISSING));
 }
 
 static PvaTable *tabulate(const PvaListing *listing, GString *note) {
-  static const PvaColumn columns[] = {
-      {"source", N_("Source line"), PVA_UNIT_TEXT},
-      {"function", N_("Function"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
-      {"file", N_("File"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL},
-      {"line", N_("Line"), PVA_UNIT_ID, PVA_COLUMN_OPTIONAL},
-  };
-  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  PvaTable *table = pva_table_new(&(PvaColumn){"source", N_("Source line"), PVA_UNIT_TEXT}, 1);
   table->is_comparison = listing->question->n_sides == 2;
   add_columns(listing, table);
   for (guint row = 0; row < listing->rows->len; row++)

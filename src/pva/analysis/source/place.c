@@ -3,9 +3,10 @@
 PvaPlace *pva_place_new(PvaQuestion *question, const PvaListing *listing, PvaLink subject, PvaFrame frame) {
   PvaPlace *place = g_new(PvaPlace, 1);
   PvaStrings *strings = pva_strings_new();
-  *place = (PvaPlace){question, listing ? pva_listing_ref(listing) : NULL, subject,
-                      {pva_strings_keep(strings, frame.file), pva_strings_keep(strings, frame.function), frame.line},
-                      .row = PVA_NONE, .strings = strings};
+  *place = (PvaPlace){
+      question,        listing ? pva_listing_ref(listing) : NULL,
+      subject,         {pva_strings_keep(strings, frame.file), pva_strings_keep(strings, frame.function), frame.line},
+      .row = PVA_NONE, .strings = strings};
   place->subject.side = subject.side && question->n_sides == 2;
   return place;
 }

@@ -73,7 +73,7 @@ void pva_stack_free(PvaStack *stack) {
 
 PvaTable *pva_stack_to_table(const PvaStack *stack) {
   static const PvaColumn columns[] = {{"location", N_("Call stack"), PVA_UNIT_TEXT},
-                                      {"function", N_("Function"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE}};
+                                      {"function", N_("Function"), PVA_UNIT_TEXT}};
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint i = 0; i < stack->frames->len; i++) {
     const PvaFrame *frame = pva_stack_frame(stack, i);

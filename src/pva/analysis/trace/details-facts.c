@@ -217,8 +217,9 @@ static void describe_arguments(PvaFacts *facts, const PvaSteps *steps) {
   for (guint i = 0; i < n; i++) {
     g_autofree char *text = pva_argument_text(trace->strings, list[i]);
     const char *key = pva_strings_get(trace->strings, list[i].key);
-    pva_facts_text(facts, key, text)->link =
-        g_strv_contains(pva_source_arguments, key) ? PVA_LINK(STEP_SOURCE, pva_steps_event(steps, 0)->step) : PVA_NO_LINK;
+    pva_facts_text(facts, key, text)->link = g_strv_contains(pva_source_arguments, key)
+                                                 ? PVA_LINK(STEP_SOURCE, pva_steps_event(steps, 0)->step)
+                                                 : PVA_NO_LINK;
   }
 }
 

@@ -40,7 +40,9 @@ static void append_calls(GString *text, const HloModule *module, const HloInstru
 }
 
 static void append_instruction(GString *text, const HloModule *module, const HloInstruction *instruction) {
-  const char *literal_key = hlo_is(instruction, "parameter") ? "number" : hlo_is(instruction, "constant") ? "value" : "";
+  const char *literal_key = hlo_is(instruction, "parameter")  ? "number"
+                            : hlo_is(instruction, "constant") ? "value"
+                                                              : "";
   const char *literal = hlo_attribute(module, instruction, literal_key);
   g_string_append_printf(text, "%%%s = ", instruction->name);
   append_shape(text, instruction->shape, 0);

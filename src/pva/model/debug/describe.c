@@ -28,9 +28,9 @@ static gboolean is_in_any(const char *file, const char *const *folders) {
 
 /* People keep their Python under folders such as "tensorflow/", so there a framework's name alone says nothing. */
 PvaFileOwner pva_file_owner(const char *file) {
-  static const char *const compiled[] = {"poplibs/", "poplar/core/", "poplar/lib/", "include/poplar/", "poplin/",
-                                         "popops/",  "popnn/",       "poprand/",    "poputil/",        "popsparse/",
-                                         "willow/",  "poptorch/",    "tensorflow/", NULL};
+  static const char *const compiled[] = {
+      "poplibs/", "poplar/core/", "poplar/lib/", "include/poplar/", "poplin/",   "popops/",     "popnn/",
+      "poprand/", "poputil/",     "popsparse/",  "willow/",         "poptorch/", "tensorflow/", NULL};
   static const char *const python[] = {"jax/_src/", "tensorflow/python/", NULL};
   static const char *const frameworks[] = {"torch/", "poptorch/", "popart/", "popxl/", "tensorflow/", "jax/", NULL};
   gboolean is_python = g_str_has_suffix(file, ".py");
