@@ -86,6 +86,28 @@ static json_object *describe_step(PvaReport *report, const PvaTypicalIteration *
   return object;
 }
 
+static json_object *describe_pipeline(const PvaTimeVerdict *verdict) {
+  const PvaSchedule *pipeline = verdict->pipeline;
+  if (!pipeline)
+    return NULL;
+  json_object *stages = json_object_new_array();
+  for (guint n = 0; n < pipeline->stages->len; n++) {
+    json_object *stage = json_object_new_object();
+    json_object_object_add(stage, "ipu", json_id(pva_schedule_stage(pipeline, n)->device));
+    json_object_object_add(stage, "cycles", pva_json_number(pva_schedule_stage(pipeline, n)->work));
+    json_object_array_add(stages, stage);
+  }
+  json_object *object = json_object_new_object();
+  json_object_object_add(object, "stages", stages);
+  json_object_object_add(object, "slowest_stage", json_id(pipeline->slowest));
+  json_object_object_add(object, "bubble_cycles", pva_json_number(pipeline->bubble));
+  json_object_object_add(object, "move_layer", pva_json_text(verdict->move.layer));
+  json_object_object_add(object, "move_to_stage", json_id(verdict->move.layer ? verdict->move.stage : PVA_NONE));
+  json_object_object_add(object, "move_saving_cycles",
+                         pva_json_number(verdict->move.layer ? verdict->move.saving : PVA_MISSING));
+  return object;
+}
+
 static void add_time(TsCli *cli) {
   g_autoptr(GError) error = NULL;
   const PvaTimeVerdict *verdict = pva_report_time_verdict(cli->report, &error);
@@ -98,6 +120,7 @@ static void add_time(TsCli *cli) {
   describe_runs(time, cli->report, verdict->run);
   json_object_object_add(time, "balance_saving_cycles", pva_json_number(verdict->balance_saving));
   json_object_object_add(time, "step", describe_step(cli->report, &verdict->iteration));
+  json_object_object_add(time, "pipeline", describe_pipeline(verdict));
   ts_story_to_json(&verdict->story, "shares", time);
   json_object_object_add(time, "slow_tiles", verdict->balance_saving == PVA_MISSING ? NULL : pva_table_to_json(tiles));
   ts_cli_json(cli, "time", time);

@@ -1,1 +1,1 @@
-cli_sources += files('plan.c')
+cli_sources += files('plan.c', 'stages.c')

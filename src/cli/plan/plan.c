@@ -1,5 +1,6 @@
 #include "pva/analysis/plan/plan.h"
 #include "cli/insights/story-output.h"
+#include "cli/plan/stages.h"
 
 static void add_keys(TsCli *cli, const PvaPlan *plan) {
   gboolean is_known = plan->fit != PVA_FIT_UNKNOWN;
@@ -40,6 +41,11 @@ static gboolean run_plan(TsCli *cli, GError **error) {
   const PvaIdSet *tiles = cli->query.tiles;
   if (tiles && tiles->n_ids != 1)
     return pva_fail(error, PVA_ERROR_USAGE, _("A plan shows one tile. Choose it with --tile."));
+  g_autoptr(GArray) asked = pva_plan_request_changes(&request, error);
+  if (!asked)
+    return FALSE;
+  if (request.stages && asked->len == 0 && !request.fit && !tiles && !request.roles && !request.assumed_batch)
+    return ts_cli_stages(cli, request.stages, TRUE, error);
   g_autoptr(PvaPlan) plan = pva_plan_new(cli->report, &request, tiles ? tiles->ranges[0].first : PVA_NONE, NULL, error);
   if (!plan)
     return FALSE;
@@ -52,7 +58,7 @@ static gboolean run_plan(TsCli *cli, GError **error) {
     ts_cli_line(cli, "  %s", plan->flags);
   ts_cli_table(cli, "roles", plan->story.caption, plan->roles);
   ts_cli_table(cli, "guesses", _("Guessed roles"), plan->guesses);
-  return TRUE;
+  return !request.stages || ts_cli_stages(cli, request.stages, FALSE, error);
 }
 
 const TsCommand ts_plan_command = {"plan", N_("What changes would free, before you compile them"),

@@ -7,6 +7,7 @@ pva_sources += files(
 subdir('summary')
 subdir('trace')
 subdir('insights')
+subdir('pipeline')
 subdir('plan')
 subdir('memory')
 subdir('program')

@@ -11,6 +11,7 @@ pva_sources += files(
   'largest.c',
   'mapping.c',
   'peak.c',
+  'pipeline-verdict.c',
   'scopes.c',
   'story.c',
   'time-verdict.c',

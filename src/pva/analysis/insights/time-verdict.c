@@ -1,6 +1,7 @@
 #include "pva/analysis/insights/advice-balance.h"
 #include "pva/analysis/insights/device-verdict.h"
 #include "pva/analysis/insights/mapping.h"
+#include "pva/analysis/insights/pipeline-verdict.h"
 #include "pva/analysis/trace/exclusive-time.h"
 #include "pva/analysis/trace/selection.h"
 #include "pva/analysis/trace/stats.h"
@@ -8,6 +9,8 @@
 #define N_LONGEST 6
 #define N_PROGRAMS_NAMED 3
 #define MAX_NAME_LENGTH 120
+/* The part of the time below which external sync gets no sentence. */
+#define LEAST_EXTERNAL_SYNC 20
 
 /* Each moment of a lane counts for one step. */
 typedef struct {
@@ -179,6 +182,12 @@ static void say_kinds(PvaTimeVerdict *verdict, const Tally *tally) {
           ? pva_story_text(story, _("Elapsed cycles, by the step in progress: the mean of %u IPUs"), tally->n_lanes)
           : _("Elapsed cycles, by the step in progress");
   say_largest_use(verdict, tally);
+  const Spent *external = &tally->by_kind[PVA_STEP_EXTERNAL_SYNC];
+  if (tally->n_lanes > 1 && external->time > tally->all / LEAST_EXTERNAL_SYNC)
+    pva_story_say(story, external->link,
+                  _("External sync, in which an IPU waits for the other IPUs, takes %s of the time."),
+                  PVA_PERCENT(external->time, tally->all));
+  pva_say_pipeline(tally->report, verdict);
   const Spent *heaviest = longest_of_kind(tally, PVA_STEP_COMPUTE);
   if (heaviest)
     pva_story_say(story, heaviest->link, _("The heaviest compute step is %s, with %s of all computing."),

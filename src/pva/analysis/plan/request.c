@@ -23,6 +23,8 @@ const GOptionEntry pva_plan_options[] = {
     {"no-padding", 0, 0, G_OPTION_ARG_NONE, GIVEN(no_padding), N_("Remove the padding of layouts")},
     {"no-profiler", 0, 0, G_OPTION_ARG_NONE, GIVEN(no_profiler), N_("Turn the profiler off")},
     {"fit", 0, 0, G_OPTION_ARG_NONE, GIVEN(fit), N_("Add the changes that make it fit at the least cost")},
+    {"stages", 0, 0, G_OPTION_ARG_STRING, GIVEN(stages),
+     N_("Split the layers into a pipeline of N stages; with “least”, as few as fit"), "N"},
     {"assume-batch", 0, 0, G_OPTION_ARG_INT, GIVEN(assumed_batch), N_("The report’s batch, where the guess is wrong"),
      "N"},
     {"role", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, GIVEN(roles), N_("The role of tensors, where the guess is wrong"),
@@ -35,6 +37,7 @@ void pva_plan_request_clear(PvaPlanRequest *request) {
                    request->offload,   request->spread, request->roles};
   for (guint i = 0; i < G_N_ELEMENTS(lists); i++)
     g_strfreev(lists[i]);
+  g_free(request->stages);
   *request = (PvaPlanRequest){0};
 }
 

@@ -14,6 +14,7 @@ typedef struct {
   int micro_batches, pieces, shard, batch;
   int assumed_batch; /* corrects the batch of the report */
   gboolean donate, no_padding, no_profiler, fit;
+  char *stages;    /* for pipeline/split.h, and not read here */
   gint64 capacity; /* in place of the report's, unless it is 0. It has no flag here */
 } PvaPlanRequest;
 
