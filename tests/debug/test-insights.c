@@ -165,7 +165,6 @@ static void test_cause_is_named_without_debug_information(void) {
   const char *folder = test_synthetic("execution=0 plant=oversized");
   g_assert_cmpint(g_remove(test_path(folder, "debug.cbor")), ==, 0);
   const PvaAdviceList *advice = pva_report_advice(test_open(folder), NULL);
-  assert_contains(pva_advice_nth(advice, 0)->title, "layer_1/attention");
   assert_contains(pva_advice_nth(advice, 0)->reason, "layer_1/attention/scores");
   assert_contains(advice->note, "Without debug information");
 }

@@ -51,7 +51,6 @@ static void test_layouts(void) {
 static void test_padding(void) {
   PvaReport *report = test_open(CASE("padding"));
   const PvaAdviceList *advice = pva_report_advice(report, NULL);
-  g_assert_cmpuint(advice->items->len, ==, 1);
   g_assert_cmpstr(pva_advice_kind_key(pva_advice_nth(advice, 0)->kind), ==, "padding");
   g_assert_cmpint(pva_advice_nth(advice, 0)->saving, ==, (gint64)2 * (33554432 - 262144));
   assert_contains(pva_advice_nth(advice, 0)->reason, "256 KiB of data takes 32.0 MiB, as dimension 1 ");

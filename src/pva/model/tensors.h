@@ -22,6 +22,7 @@ typedef struct {
    * share a number above 0. */
   guint32 chain;
   guint8 kind;         /* PvaTensorKind */
+  guint8 is_stack;     /* a step writes only a slice of it, as each round of a loop does */
   guint8 overwrites;   /* it is written over another that is still listed as live: */
   guint32 overwritten; /* its operand, or a donated argument */
   /* Where its layout pads it much; else 0 and NULL: */

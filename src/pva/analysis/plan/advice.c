@@ -152,7 +152,8 @@ static void mention_the_rest(const Adviser *adviser) {
   gint64 messages = 0;
   for (guint32 id = 0; id < inventory->n_items; id++) {
     const char *name = pva_item_name(inventory, id);
-    by_role[inventory->items[id].role] = pva_add(by_role[inventory->items[id].role], adviser->at_peak[id]);
+    if (inventory->items[id].is_always_live)
+      by_role[inventory->items[id].role] = pva_add(by_role[inventory->items[id].role], adviser->at_peak[id]);
     if (g_str_has_prefix(name, "<message") || g_str_equal(name, "message"))
       messages = pva_add(messages, adviser->at_peak[id]);
   }
@@ -216,7 +217,7 @@ static PvaAdviceList *advise(const PvaInventory *inventory, gboolean is_promise,
   g_autofree gint64 *at_peak = g_new0(gint64, inventory->n_items + 1);
   Adviser adviser = {inventory, trial, pva_trial_need(trial, inventory->memory->worst_tile), at_peak,
                      pva_advice_list_new(PVA_UNIT_BYTES)};
-  pva_trial_add_peak(trial, at_peak);
+  pva_trial_add_peak(trial, at_peak, NULL);
   gboolean has_room = inventory->capacity != PVA_MISSING && inventory->memory->n_tiles_over == 0 &&
                       adviser.need < inventory->capacity / 100 * NEARLY_FULL_PERCENT;
   if (!is_promise || !has_room)

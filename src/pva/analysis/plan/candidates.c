@@ -15,6 +15,7 @@ typedef struct {
   GPtrArray *found;
   const gint64 *at_peak; /* by item */
   gint64 peak;
+  gboolean divides_batch;
 } Listing;
 
 GArray *pva_list_divisions(gint64 batch) {
@@ -29,9 +30,17 @@ GArray *pva_list_divisions(gint64 batch) {
   return numbers;
 }
 
+/* Not inside a loop, whose stacks stay whole; nor a name that only the backward pass has. */
+static gboolean can_split(const PvaInventory *inventory, const PvaEffects *effects) {
+  for (guint i = 0; inventory->is_training && i < effects->gaps->len; i++)
+    if (((GArray *)effects->gaps->pdata[i])->len == 0 || strstr(effects->scopes->parts->pdata[i], "while/body"))
+      return FALSE;
+  return TRUE;
+}
+
 static void offer(const Listing *listing, PvaAdviceKind kind, const char *subject, gint64 number) {
   g_autoptr(PvaEffects) effects = pva_effects_new(listing->inventory, &(PvaPlanChange){kind, subject, number}, NULL);
-  if (effects && effects->effects->len > 0)
+  if (effects && effects->effects->len > 0 && (kind != PVA_ADVICE_SPLIT || can_split(listing->inventory, effects)))
     g_ptr_array_add(listing->found, g_steal_pointer(&effects));
 }
 
@@ -66,7 +75,12 @@ static void offer_parts(const Listing *listing, PvaPlanChange change, const gint
     sum = pva_add(sum, bytes[id]);
   }
   guint32 largest = pva_peak_of(by_part, scopes->parts->len);
-  if (by_part[largest] < least)
+  gint64 all = 0;
+  for (guint32 id = 0; id < inventory->n_items; id++)
+    all = pva_add(all, bytes[id]);
+  /* To compute the whole model in pieces is to divide its batch. */
+  gboolean is_whole = change.kind == PVA_ADVICE_SPLIT && listing->divides_batch && by_part[largest] > all / 100 * 98;
+  if (by_part[largest] < least || is_whole)
     return;
   offer(listing, change.kind, change.subject, change.number);
   const char *path = scopes->parts->pdata[largest];
@@ -141,7 +155,7 @@ GPtrArray *pva_list_candidates(const PvaInventory *inventory, PvaTrial *trial) {
   /* The model's own peak lies below the profiler's. */
   pva_trial_set(trial, (PvaEffects **)listing.found->pdata, listing.found->len);
   pva_trial_need(trial, inventory->memory->worst_tile);
-  guint32 step = pva_trial_add_peak(trial, at_peak);
+  guint32 step = pva_trial_add_peak(trial, at_peak, NULL);
   listing.peak = pva_trial_curve(trial)[step];
   pva_trial_set(trial, NULL, 0);
 
@@ -152,7 +166,8 @@ GPtrArray *pva_list_candidates(const PvaInventory *inventory, PvaTrial *trial) {
   g_autoptr(GArray) divisions = pva_list_divisions(inventory->batch);
   gint64 n_parts = divisions->len ? g_array_index(divisions, gint64, 0) : 0;
   gboolean has_batch = inventory->batch != PVA_MISSING || (inventory->is_training && !inventory->graph);
-  if (n_parts && has_batch)
+  listing.divides_batch = n_parts && has_batch;
+  if (listing.divides_batch)
     offer(&listing, PVA_ADVICE_MICRO_BATCH, NULL, n_parts);
   offer_scopes(&listing, has_batch || !inventory->graph ? n_parts : 0);
   gint64 n_replicas = count_replicas(inventory);

@@ -15,7 +15,6 @@ static gboolean is_in(const PvaScopeSet *scopes, const PvaItem *item) {
   return scopes->part_of[item->scope] != PVA_NONE;
 }
 
-/* The new value needs a place of its own for as long as the old one is still read. */
 static void donate(const PvaInventory *inventory, PvaEffects *effects) {
   for (guint32 id = 0; id < inventory->n_items; id++)
     if (inventory->items[id].updates != PVA_NONE && !inventory->items[id].is_donated)
@@ -66,6 +65,7 @@ static void divide_batch(const PvaInventory *inventory, PvaEffects *effects) {
       continue;
     PvaEffect *sum = pva_effects_add(effects, id);
     sum->added = 1;
+    sum->adds_gradient = TRUE;
     sum->added_steps = (PvaRange){0, inventory->n_steps};
     sum->is_added_to_results = item->is_updated && !item->is_donated;
   }

@@ -4,20 +4,29 @@
 #include "pva/base/names.h"
 #include "pva/model/debug/describe.h"
 
-static void read_shape(PvaItem *item, const char *shape) {
-  item->elements = item->leading = PVA_MISSING;
+GArray *pva_item_sizes(const PvaInventory *inventory, guint32 id) {
+  const char *shape = pva_debug_shape(inventory->debug, pva_tensor_context(inventory->tensors, id));
   if (!shape || *shape != '[')
-    return;
-  item->elements = item->shape_key = item->slice_key = 1;
-  for (const char *at = shape; *(at += strcspn(at, "0123456789"));) {
-    char *end;
-    gint64 size = g_ascii_strtoll(at, &end, 10);
-    guint64 key = size == 1 ? 0 : pva_key_mix(1, size);
-    item->shape_key += key;
-    item->slice_key += item->leading == PVA_MISSING ? 0 : key;
-    item->leading = item->leading == PVA_MISSING ? size : item->leading;
-    item->elements = pva_multiply(item->elements, size);
-    at = end;
+    return NULL;
+  GArray *sizes = g_array_new(FALSE, FALSE, sizeof(gint64));
+  for (char *at = (char *)shape; *(at += strcspn(at, G_CSET_DIGITS));)
+    g_array_append_vals(sizes, &(gint64){g_ascii_strtoll(at, &at, 10)}, 1);
+  return sizes;
+}
+
+guint64 pva_size_key(gint64 size) {
+  return size == 1 ? 0 : pva_key_mix(1, size);
+}
+
+static void read_shape(const PvaInventory *inventory, guint32 id) {
+  PvaItem *item = &inventory->items[id];
+  g_autoptr(GArray) sizes = pva_item_sizes(inventory, id);
+  item->leading = sizes && sizes->len ? g_array_index(sizes, gint64, 0) : PVA_MISSING;
+  item->elements = sizes ? 1 : PVA_MISSING;
+  item->shape_key = sizes != NULL;
+  for (guint i = 0; sizes && i < sizes->len; i++) {
+    item->shape_key += pva_size_key(g_array_index(sizes, gint64, i));
+    item->elements = pva_multiply(item->elements, g_array_index(sizes, gint64, i));
   }
 }
 
@@ -25,12 +34,13 @@ static void describe_item(PvaInventory *inventory, guint32 id) {
   const PvaTensor *tensor = pva_tensors_get(inventory->tensors, id);
   PvaItem *item = &inventory->items[id];
   *item = (PvaItem){id, .life = {PVA_NONE, 0}, .loop = PVA_NONE, .updates = PVA_NONE};
-  read_shape(item, pva_debug_shape(inventory->debug, tensor ? tensor->context : 0));
+  read_shape(inventory, id);
   if (!tensor)
     return;
   const char *type = pva_debug_type(inventory->debug, tensor->context);
   const char *scope = pva_debug_scope(inventory->debug, tensor->context);
   item->kind = tensor->kind;
+  item->is_stack = tensor->is_stack;
   item->is_users = pva_tensor_is_users(inventory->report, inventory->tensors, id);
   item->is_float32 = pva_type_is_float32(type);
   item->is_integer = type && (pva_text_matches(type, "int") || (strchr("su", *type) && g_ascii_isdigit(type[1])));
@@ -69,12 +79,12 @@ static guint32 find_loop(const PvaInventory *inventory, guint32 step) {
   guint32 low = 0;
   for (guint32 high = inventory->loops->len; low < high;) {
     guint32 middle = low + (high - low) / 2;
-    if (pva_inventory_loop(inventory, middle)->steps.end <= step)
+    if (pva_inventory_loop(inventory, middle).end <= step)
       low = middle + 1;
     else
       high = middle;
   }
-  return low < inventory->loops->len && pva_inventory_loop(inventory, low)->steps.first <= step ? low : PVA_NONE;
+  return low < inventory->loops->len && pva_inventory_loop(inventory, low).first <= step ? low : PVA_NONE;
 }
 
 /* The member that has a context of its own has the scope of what the loop stores, so it stands for the rest. */
@@ -98,6 +108,7 @@ static void join_chains(PvaInventory *inventory) {
     leader->loop = MIN(leader->loop, find_loop(inventory, item->life.first));
     leader->life = (PvaRange){MIN(leader->life.first, item->life.first), MAX(leader->life.end, item->life.end)};
     leader->kind = item->kind == PVA_TENSOR_RESULT ? item->kind : leader->kind;
+    leader->is_stack |= item->is_stack;
     item->bytes = item == leader ? item->bytes : 0;
   }
 }
@@ -120,9 +131,7 @@ static void end_overwritten(PvaInventory *inventory) {
 }
 
 gboolean pva_item_is_stacked(const PvaInventory *inventory, const PvaItem *item) {
-  if (item->loop == PVA_NONE || !pva_item_is_temporary(item))
-    return FALSE;
-  return item->leading == pva_inventory_loop(inventory, item->loop)->rounds &&
+  return inventory->loops->len > 0 && !item->is_backward && item->is_stack && item->leading > 1 && pva_item_is_temporary(item) &&
          inventory->steps[item->life.end - 1].is_backward;
 }
 
@@ -130,7 +139,7 @@ PvaInventory *pva_inventory_new(PvaReport *report, const PvaPlanRequest *request
   g_autoptr(PvaInventory) inventory = g_new0(PvaInventory, 1);
   inventory->report = report;
   inventory->reads = g_array_new(FALSE, FALSE, sizeof(guint32));
-  inventory->loops = g_array_new(FALSE, FALSE, sizeof(PvaLoop));
+  inventory->loops = g_array_new(FALSE, FALSE, sizeof(PvaRange));
   inventory->scopes = pva_strings_new();
   if (!(inventory->memory = pva_report_memory(report, error)) ||
       !(inventory->liveness = pva_report_liveness(report, error)) ||

@@ -18,7 +18,6 @@ typedef struct {
   gint64 bytes;             /* on the device; where that has tiles, on all tiles of the model */
   gint64 elements, leading; /* its size, and that of its first dimension; missing when not known */
   guint64 shape_key;        /* the same for all orders of its dimensions; 0 when not known */
-  guint64 slice_key;        /* the same without the first dimension */
   guint32 loop;             /* in `loops`: the forward loop that it is a variable of, or PVA_NONE */
   guint32 updates;          /* of a result: the argument that it is the new value of, or PVA_NONE */
   guint8 kind;              /* PvaTensorKind */
@@ -30,6 +29,7 @@ typedef struct {
   guint8 is_integer : 1;
   guint8 is_updated : 1;   /* an argument that has a new value among the results */
   guint8 is_donated : 1;   /* that argument or that result, where the two share their memory already */
+  guint8 is_stack : 1;
   guint8 is_handed_on : 1; /* an argument that a loop gets, and reads under another name */
   guint8 grows_with_batch : 1;
 } PvaItem;
@@ -40,11 +40,6 @@ typedef struct {
   guint8 is_backward; /* it runs in the backward pass, whichever part of the model asked for it */
   PvaRange reads;     /* in `reads` */
 } PvaPlanStep;
-
-typedef struct {
-  PvaRange steps;
-  gint64 rounds;
-} PvaLoop;
 
 typedef struct PvaInventory {
   PvaReport *report;
@@ -59,7 +54,7 @@ typedef struct PvaInventory {
   guint32 n_steps;
   PvaPlanStep *steps;
   GArray *reads; /* guint32: items */
-  GArray *loops; /* PvaLoop: the outermost ones of the forward pass that have a fixed count */
+  GArray *loops; /* PvaRange: the steps of the outermost ones of the forward pass */
   PvaStrings *scopes;
   gboolean is_training;     /* it has a backward pass */
   gboolean is_accumulating; /* it already adds up gradients over micro-batches */
@@ -76,12 +71,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaInventory, pva_inventory_free)
 static inline guint32 pva_inventory_read(const PvaInventory *inventory, guint32 n) {
   return g_array_index(inventory->reads, guint32, n);
 }
-static inline const PvaLoop *pva_inventory_loop(const PvaInventory *inventory, guint32 n) {
-  return &g_array_index(inventory->loops, PvaLoop, n);
+static inline PvaRange pva_inventory_loop(const PvaInventory *inventory, guint32 n) {
+  return g_array_index(inventory->loops, PvaRange, n);
 }
 static inline const char *pva_item_name(const PvaInventory *inventory, guint32 id) {
   return pva_tensors_title(inventory->tensors, id);
 }
+/* Its sizes, an array of gint64; NULL when they are not known. */
+GArray *pva_item_sizes(const PvaInventory *inventory, guint32 id);
+/* An item's `shape_key` is 1 and the sum of this over its sizes. */
+guint64 pva_size_key(gint64 size);
 /* Whether it gathers a value from each round of a forward loop, for the backward pass. */
 gboolean pva_item_is_stacked(const PvaInventory *inventory, const PvaItem *item);
 /* Whether it is an activation that the program makes and drops again. */

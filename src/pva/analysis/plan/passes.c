@@ -30,6 +30,11 @@ static gboolean is_product(const PvaGraph *graph, const PvaNode *node) {
   return node->flops > 0 && (strstr(type, "dot") || strstr(type, "convolution") || strstr(type, "custom-call"));
 }
 
+/* Where a compiler merges a recomputed operation with the first, the forward pass is left with the later name. */
+static gboolean is_of_gradient(const PvaNode *node) {
+  return node->direction == PVA_DIRECTION_BACKWARD && !node->is_recomputed;
+}
+
 static const PvaNode *node_at(const PvaInventory *inventory, guint32 step) {
   return pva_graph_find_program(inventory->graph, inventory->liveness->steps[step].program);
 }
@@ -46,7 +51,7 @@ static guint32 read_nodes(PvaInventory *inventory) {
     inventory->steps[step].scope = pva_strings_add(inventory->scopes, pva_graph_text(inventory->graph, node->scope));
     inventory->steps[step].does_work =
         program->type != PVA_PROGRAM_UNKNOWN && program->n_children == 0 && program->callee == PVA_NONE;
-    if (node->direction != PVA_DIRECTION_BACKWARD)
+    if (!is_of_gradient(node))
       continue;
     first_backward = MIN(first_backward, step);
     first_product = is_product(inventory->graph, node) ? MIN(first_product, step) : first_product;
@@ -87,16 +92,17 @@ static guint32 find_loops(PvaInventory *inventory, guint32 turn) {
   GArray *loops = inventory->loops;
   for (guint32 step = 0; step < inventory->n_steps; step++) {
     const PvaProgram *program = pva_programs_get(inventory->programs, inventory->liveness->steps[step].program);
-    if (!program || program->type != PVA_PROGRAM_REPEAT || firsts[step] > turn)
+    if (!program || (program->type != PVA_PROGRAM_REPEAT && program->type != PVA_PROGRAM_REPEAT_WHILE) ||
+        firsts[step] > turn)
       continue;
     if (step >= turn && has_forward_product(inventory, (PvaRange){firsts[step], turn})) {
       inventory->is_accumulating = TRUE;
     } else if (step >= turn) {
       turn = firsts[step];
-    } else if (program->repeat_count > 1) {
-      while (loops->len > 0 && pva_inventory_loop(inventory, loops->len - 1)->steps.end > firsts[step])
+    } else {
+      while (loops->len > 0 && pva_inventory_loop(inventory, loops->len - 1).end > firsts[step])
         g_array_set_size(loops, loops->len - 1);
-      g_array_append_vals(loops, &(PvaLoop){{firsts[step], step + 1}, program->repeat_count}, 1);
+      g_array_append_vals(loops, &(PvaRange){firsts[step], step + 1}, 1);
     }
   }
   return turn;

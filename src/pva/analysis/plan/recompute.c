@@ -74,21 +74,25 @@ static void guess_inputs(const Dropping *dropping) {
 static void unstack(const Dropping *dropping) {
   const PvaInventory *inventory = dropping->inventory;
   g_autofree guint32 *ends = g_new0(guint32, inventory->loops->len + 1);
+  g_autofree gint64 *rounds = g_new0(gint64, inventory->loops->len + 1); /* as written: a compiler may unroll them */
   for (guint32 id = 0; id < inventory->n_items; id++) {
     const PvaItem *item = &inventory->items[id];
     if (!pva_item_is_stacked(inventory, item) || !part_of(dropping, item->scope))
       continue;
     pva_effects_add(dropping->effects, id)->share = 1 / (double)item->leading;
+    /* A round that the compiler took out of the loop may write a copy. */
+    if (item->loop == PVA_NONE)
+      continue;
     ends[item->loop] = MAX(ends[item->loop], item->life.end);
+    rounds[item->loop] = MAX(rounds[item->loop], item->leading);
   }
   for (guint32 id = 0; id < inventory->n_items; id++) {
     const PvaItem *item = &inventory->items[id];
-    if (item->loop == PVA_NONE || !ends[item->loop] || !pva_item_is_temporary(item) ||
-        pva_item_is_stacked(inventory, item))
+    if (item->loop == PVA_NONE || !ends[item->loop] || !pva_item_is_temporary(item) || item->is_stack || !item->grows_with_batch)
       continue;
     PvaEffect *stack = pva_effects_add(dropping->effects, id);
-    stack->added = (double)pva_inventory_loop(inventory, item->loop)->rounds;
-    stack->added_steps = (PvaRange){pva_inventory_loop(inventory, item->loop)->steps.first, ends[item->loop]};
+    stack->added = (double)rounds[item->loop];
+    stack->added_steps = (PvaRange){pva_inventory_loop(inventory, item->loop).first, ends[item->loop]};
   }
 }
 
@@ -110,7 +114,7 @@ void pva_drop_kept_activations(const PvaInventory *inventory, PvaEffects *effect
   for (guint32 id = 0; id < inventory->n_items; id++) {
     const PvaItem *item = &inventory->items[id];
     const Part *part = part_of(&dropping, item->scope);
-    if (part && pva_item_is_temporary(item) && !is_needed[id] && item->loop == PVA_NONE)
+    if (part && pva_item_is_temporary(item) && !is_needed[id] && item->loop == PVA_NONE && !item->is_stack)
       pva_effects_add(effects, id)->away = part->gaps;
   }
   unstack(&dropping);

@@ -3,6 +3,8 @@
 #include "pva/analysis/plan/inventory.h"
 #include "pva/base/names.h"
 
+#define MAX_UNSTATED_DEVICES 256
+
 static const PvaName roles[PVA_N_ROLES] = {
     {"weights", N_("Weights")},     {PVA_OPTIMISER, N_("Optimiser state")},
     {"gradients", N_("Gradients")}, {"activations", N_("Activations")},
@@ -24,7 +26,11 @@ const char *pva_role_title(PvaRole role) {
   return _(roles[role].title);
 }
 
+/* XLA's own names, such as "param.9", say nothing. */
 static gboolean is_named(const PvaInventory *inventory, guint32 id, const char *const *words) {
+  const char *rest = strchr(pva_item_name(inventory, id), '.');
+  if (inventory->graph && rest && !rest[strspn(rest, "." G_CSET_DIGITS)])
+    return FALSE;
   while (*words && !pva_text_matches(pva_item_name(inventory, id), *words))
     words++;
   return *words != NULL;
@@ -61,9 +67,10 @@ static void find_inputs(PvaInventory *inventory) {
   }
   if (inventory->batch_input != PVA_NONE)
     inventory->batch = inventory->items[inventory->batch_input].leading;
+  /* Without a backward pass, no weight is ruled out by being updated. */
+  gint64 least = inventory->is_training ? 1 : CLAMP(best >> 32, 1, 2);
   for (guint32 id = 0; inventory->batch != PVA_MISSING && id < inventory->n_items; id++)
-    if (inventory->items[id].leading == inventory->batch &&
-        score_input(inventory, id, gradients) >= MIN(best >> 32, 2) && score_input(inventory, id, gradients) > 0)
+    if (inventory->items[id].leading == inventory->batch && score_input(inventory, id, gradients) >= least)
       inventory->items[id].role = PVA_ROLE_INPUTS;
 }
 
@@ -119,16 +126,41 @@ static gboolean correct(PvaInventory *inventory, const char *correction, guint8 
   return is_found || pva_fail(error, PVA_ERROR_USAGE, _("No tensor is called “%s”."), name);
 }
 
-/* The forms of the weights: whole, and as one layer of a stack. */
+static void add_form(GHashTable *forms, guint64 key) {
+  g_hash_table_add(forms, g_memdup2(&key, sizeof key));
+}
+
+/* As it is, and gathered from 2, 4 or more devices along any dimension but `skipped`. */
+static void add_gathered_forms(GHashTable *forms, const GArray *sizes, guint skipped, guint64 key, guint32 n_devices) {
+  add_form(forms, key);
+  for (guint i = 0; i < sizes->len; i++) {
+    gint64 size = g_array_index(sizes, gint64, i);
+    for (guint32 n = n_devices; i != skipped && n > 1; n = n % 2 ? 1 : n / 2)
+      add_form(forms, key - pva_size_key(size) + pva_size_key(pva_multiply(size, n)));
+  }
+}
+
+/* A protobuf may not say how many devices its collectives join. */
+static guint32 count_sharers(const PvaInventory *inventory) {
+  guint32 n_devices = inventory->graph ? pva_report_target(inventory->report)->n_devices : 0;
+  for (guint32 id = 0; n_devices == 1 && inventory->programs && id < inventory->programs->n_programs; id++)
+    if (inventory->programs->programs[id].type == PVA_PROGRAM_GLOBAL_EXCHANGE)
+      return MAX_UNSTATED_DEVICES;
+  return n_devices;
+}
+
+/* The shape keys of the weights: whole, and as one layer of a stack that a loop runs through. */
 static GHashTable *list_weight_forms(const PvaInventory *inventory) {
-  GHashTable *forms = g_hash_table_new(g_int64_hash, g_int64_equal);
+  GHashTable *forms = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  guint32 n_devices = count_sharers(inventory);
   for (guint32 id = 0; id < inventory->n_items; id++) {
-    PvaItem *item = &inventory->items[id];
-    if (item->role != PVA_ROLE_WEIGHTS || !item->shape_key || !item->is_always_live)
-      continue;
-    g_hash_table_add(forms, &item->shape_key);
-    if (item->is_handed_on)
-      g_hash_table_add(forms, &item->slice_key);
+    const PvaItem *item = &inventory->items[id];
+    g_autoptr(GArray) sizes =
+        item->role == PVA_ROLE_WEIGHTS && item->is_always_live ? pva_item_sizes(inventory, id) : NULL;
+    if (sizes)
+      add_gathered_forms(forms, sizes, PVA_NONE, item->shape_key, n_devices);
+    for (guint i = 0; sizes && sizes->len > 2 && inventory->loops->len > 0 && i < 2; i++)
+      add_gathered_forms(forms, sizes, i, item->shape_key - pva_size_key(g_array_index(sizes, gint64, i)), n_devices);
   }
   return forms;
 }
@@ -150,6 +182,8 @@ static guint8 *find_fed_by_batch(const PvaInventory *inventory, GHashTable *form
 static void tell_temporaries_apart(PvaInventory *inventory, const guint8 *is_corrected) {
   g_autoptr(GHashTable) forms = list_weight_forms(inventory);
   g_autofree guint8 *is_fed = find_fed_by_batch(inventory, forms);
+  /* Collectives pack weights into buffers of other forms, which then look like the batch's. */
+  gboolean is_shared = count_sharers(inventory) > 1;
   for (guint32 id = 0; id < inventory->n_items; id++) {
     PvaItem *item = &inventory->items[id];
     if (item->role != PVA_ROLE_ACTIVATIONS || is_corrected[id] || item->life.first == item->life.end)
@@ -161,7 +195,7 @@ static void tell_temporaries_apart(PvaInventory *inventory, const guint8 *is_cor
       continue;
     else if (is_late)
       item->role = PVA_ROLE_GRADIENTS;
-    else if (inventory->graph && !is_fed[item->life.first])
+    else if (inventory->graph && (!is_fed[item->life.first] || (is_shared && item->leading != inventory->batch)))
       item->role = PVA_ROLE_WEIGHTS;
   }
 }

@@ -20,7 +20,7 @@ struct PvaTrial {
   GArray *spread;     /* Spread */
   double batch_factor;
   gboolean can_grow;
-  gboolean is_donating;
+  gboolean shrinks_results; /* so what borrowed their memory needs its own */
   Room *before;       /* by tile */
   guint32 *by_need;   /* the tiles, fullest first, without those that are like another */
   guint32 n_distinct; /* of them */
@@ -30,8 +30,8 @@ struct PvaTrial {
   gboolean is_unchanged;
   gint64 fixed;
   gint64 *live, *placed; /* changes from step to step, and then their sums. The second leaves out what is `fixed` */
-  guint32 step;          /* `at_step`, unless it is NULL, gets what is live at this step, by item */
-  gint64 *at_step;
+  guint32 step;          /* these two, unless they are NULL, get what is live at this step */
+  gint64 *by_item, *by_role;
 };
 
 static gint64 need_before(const PvaTrial *trial, guint32 tile) {
@@ -87,6 +87,7 @@ static void combine(PvaEffect *sum, const PvaEffect *more) {
                                      : (PvaRange){MIN(sum->added_steps.first, more->added_steps.first),
                                                   MAX(sum->added_steps.end, more->added_steps.end)};
   sum->added += more->added;
+  sum->adds_gradient = more->adds_gradient;
   sum->is_added_to_results = more->is_added_to_results;
 }
 
@@ -120,7 +121,7 @@ static void gather_spread(PvaTrial *trial) {
 }
 
 void pva_trial_set_best_case(PvaTrial *trial, PvaEffects *const *changes, guint n_changes, guint n_certain) {
-  gboolean spreads = trial->can_grow = trial->is_donating = FALSE;
+  gboolean spreads = trial->can_grow = trial->shrinks_results = FALSE;
   trial->batch_factor = 1;
   for (guint32 id = 0; id < trial->inventory->n_items; id++)
     trial->effects[id] = PVA_NO_EFFECT(id);
@@ -131,7 +132,9 @@ void pva_trial_set_best_case(PvaTrial *trial, PvaEffects *const *changes, guint 
         continue;
       combine(&trial->effects[effect->item], effect);
       spreads |= effect->is_spread;
-      trial->is_donating |= effect->is_donated;
+      const PvaItem *item = &trial->inventory->items[effect->item];
+      trial->shrinks_results |=
+          item->kind == PVA_TENSOR_RESULT && item->bytes > 0 && (effect->is_donated || effect->share < 1);
       trial->can_grow |= effect->scale > 1 || effect->added > 0 || effect->is_spread;
     }
   }
@@ -144,7 +147,7 @@ void pva_trial_set(PvaTrial *trial, PvaEffects *const *changes, guint n_changes)
   pva_trial_set_best_case(trial, changes, n_changes, n_changes);
 }
 
-static void hold(PvaTrial *trial, guint32 item, PvaRange steps, gint64 bytes, gboolean is_placed) {
+static void hold(PvaTrial *trial, guint32 item, PvaRole role, PvaRange steps, gint64 bytes, gboolean is_placed) {
   if (steps.first >= steps.end)
     return;
   trial->live[steps.first] = pva_add(trial->live[steps.first], bytes);
@@ -153,20 +156,25 @@ static void hold(PvaTrial *trial, guint32 item, PvaRange steps, gint64 bytes, gb
     trial->placed[steps.first] = pva_add(trial->placed[steps.first], bytes);
     trial->placed[steps.end] = pva_add(trial->placed[steps.end], -bytes);
   }
-  if (trial->at_step && steps.first <= trial->step && trial->step < steps.end)
-    trial->at_step[item] = pva_add(trial->at_step[item], bytes);
+  if (steps.first > trial->step || trial->step >= steps.end)
+    return;
+  if (trial->by_item)
+    trial->by_item[item] = pva_add(trial->by_item[item], bytes);
+  if (trial->by_role)
+    trial->by_role[role] = pva_add(trial->by_role[role], bytes);
 }
 
 static void hold_but_for_gaps(PvaTrial *trial, const PvaEffect *effect, PvaRange steps, gint64 bytes,
                               gboolean is_placed) {
+  PvaRole role = trial->inventory->items[effect->item].role;
   for (guint i = 0; effect->away && !effect->until && i < effect->away->len; i++) {
     PvaRange gap = g_array_index(effect->away, PvaRange, i);
     if (steps.first > gap.first || steps.end <= gap.end)
       continue;
-    hold(trial, effect->item, (PvaRange){steps.first, gap.first}, bytes, is_placed);
+    hold(trial, effect->item, role, (PvaRange){steps.first, gap.first}, bytes, is_placed);
     steps.first = gap.end;
   }
-  hold(trial, effect->item, steps, bytes, is_placed);
+  hold(trial, effect->item, role, steps, bytes, is_placed);
 }
 
 static gint64 scaled(gint64 bytes, double factor) {
@@ -176,16 +184,16 @@ static gint64 scaled(gint64 bytes, double factor) {
 static void add_holding(PvaTrial *trial, const PvaHolding *holding, const PvaEffect *effect) {
   const PvaInventory *inventory = trial->inventory;
   const PvaItem *item = &inventory->items[holding->tensor];
-  gboolean is_donating = trial->is_donating && !trial->is_unchanged;
+  gboolean can_borrow = !trial->shrinks_results || trial->is_unchanged;
   double scale = effect->scale * (item->grows_with_batch && !trial->is_unchanged ? trial->batch_factor : 1);
   gint64 size = inventory->graph ? item->bytes : holding->bytes;
   gint64 bytes = effect->is_donated ? 0 : scaled(size, scale * effect->share);
   if (effect->added > 0)
-    hold(trial, effect->item, effect->added_steps, scaled(size, scale * effect->added),
-         !effect->is_added_to_results || is_donating);
+    hold(trial, effect->item, effect->adds_gradient ? PVA_ROLE_GRADIENTS : item->role, effect->added_steps, scaled(size, scale * effect->added),
+         !effect->is_added_to_results || !can_borrow);
   gboolean is_always_live = pva_liveness_is_always_live(inventory->liveness, holding->live_class);
   gboolean is_fixed = is_always_live || item->kind == PVA_TENSOR_RESULT;
-  gboolean is_placed = !is_fixed && (item->kind != PVA_TENSOR_BORROWER || is_donating || scale > 1);
+  gboolean is_placed = !is_fixed && (item->kind != PVA_TENSOR_BORROWER || !can_borrow || scale > 1);
   trial->fixed = pva_add(trial->fixed, is_fixed ? bytes : 0);
   if (inventory->graph || is_always_live) {
     hold_but_for_gaps(trial, effect, (PvaRange){item->life.first, MAX(item->life.end, effect->until)}, bytes,
@@ -244,11 +252,12 @@ const gint64 *pva_trial_curve(const PvaTrial *trial) {
   return trial->live;
 }
 
-guint32 pva_trial_add_peak(PvaTrial *trial, gint64 *bytes) {
+guint32 pva_trial_add_peak(PvaTrial *trial, gint64 *by_item, gint64 by_role[PVA_N_ROLES]) {
   trial->step = pva_peak_of(trial->live, trial->inventory->n_steps);
-  trial->at_step = bytes;
+  trial->by_item = by_item;
+  trial->by_role = by_role;
   measure(trial, trial->tile, FALSE);
-  trial->at_step = NULL;
+  trial->by_item = trial->by_role = NULL;
   return trial->step;
 }
 

@@ -20,8 +20,8 @@ void pva_trial_set_best_case(PvaTrial *trial, PvaEffects *const *changes, guint 
 gint64 pva_trial_need(PvaTrial *trial, guint32 tile);
 /* The live bytes at each step, on the tile that was last asked about. */
 const gint64 *pva_trial_curve(const PvaTrial *trial);
-/* Adds what is live at the peak of the tile that was last asked about, by item, and returns the step. */
-guint32 pva_trial_add_peak(PvaTrial *trial, gint64 *bytes);
+/* Adds what is live at the peak of the tile that was last asked about, and returns the step. Either may be NULL. */
+guint32 pva_trial_add_peak(PvaTrial *trial, gint64 *by_item, gint64 by_role[PVA_N_ROLES]);
 
 typedef struct {
   guint32 worst_tile;

@@ -155,6 +155,16 @@ static const char *explain(const Subject *subject) {
   }
 }
 
+static gboolean has_checkpoint(const Subject *subject) {
+  const PvaInventory *inventory = subject->inventory;
+  for (guint32 step = 0; inventory->graph && step < inventory->n_steps; step++) {
+    const PvaNode *node = pva_graph_find_program(inventory->graph, inventory->liveness->steps[step].program);
+    if (node && node->is_recomputed && subject->effects->scopes->part_of[inventory->steps[step].scope] != PVA_NONE)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static char *write_reason(const Subject *subject) {
   const PvaInventory *inventory = subject->inventory;
   PvaAdviceKind kind = subject->effects->change.kind;
@@ -166,10 +176,15 @@ static char *write_reason(const Subject *subject) {
     return g_strdup(_("Nothing in the report would change."));
   GString *reason = g_string_new(NULL);
   g_string_printf(reason, explain(subject), PVA_SIZE(subject->at_peak));
+  if (kind == PVA_ADVICE_RECOMPUTE && has_checkpoint(subject))
+    g_string_append(g_string_append_c(reason, ' '),
+                    pva_report_target(inventory->report)->device.kind == PVA_DEVICE_CPU
+                        ? _("It has a checkpoint already, which the CPU’s compiler undoes without this flag.")
+                        : _("It has a checkpoint already, whose policy keeps these."));
   const PvaTensor *largest = pva_tensors_get(inventory->tensors, subject->largest);
   if (largest && kind == PVA_ADVICE_PADDING && largest->padding)
     g_string_append_printf(reason, " %s", largest->padding);
-  else if (largest && subject->effects->scopes && pva_report_has(inventory->report, PVA_HAS_USER_NAMES))
+  else if (largest && kind != PVA_ADVICE_SPREAD && kind != PVA_ADVICE_PROFILER && pva_report_has(inventory->report, PVA_HAS_USER_NAMES))
     g_string_append_printf(g_string_append_c(reason, ' '), _("The largest is %s."), largest->name);
   if ((kind == PVA_ADVICE_MICRO_BATCH || kind == PVA_ADVICE_BATCH) && inventory->batch_input != PVA_NONE)
     g_string_append_printf(g_string_append_c(reason, ' '), _("The batch is taken to be %s, the first dimension of %s."),

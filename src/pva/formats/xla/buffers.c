@@ -29,12 +29,16 @@ static gboolean joins_values(const HloModule *module, const HloBuffer *buffer) {
   return hlo_is_container(module, instruction) || hlo_is(instruction, "parameter");
 }
 
+gboolean xla_buffer_is_written_in_slices(const HloModule *module, const HloBuffer *buffer) {
+  return buffer->instruction != PVA_NONE &&
+         hlo_is(hlo_instruction(module, hlo_find_definition(module, hlo_buffer_value(buffer)).instruction),
+                "dynamic-update-slice");
+}
+
 static gboolean takes_over(const HloModule *module, const HloBuffer *earlier, const HloBuffer *later) {
   return earlier->address == later->address && earlier->bytes == later->bytes &&
          earlier->live.end > later->live.first &&
-         (joins_values(module, earlier) || joins_values(module, later) ||
-          hlo_is(hlo_instruction(module, hlo_find_definition(module, hlo_buffer_value(later)).instruction),
-                 "dynamic-update-slice"));
+         (joins_values(module, earlier) || joins_values(module, later) || xla_buffer_is_written_in_slices(module, later));
 }
 
 guint32 *xla_chain_buffers(const HloModule *module, const HloAssignment *assignment) {

@@ -181,6 +181,7 @@ PvaTensors *xla_load_tensors(PvaReport *report, GError **error) {
                                                                              : xla_context(dump, buffer->instruction)};
     tensor->chain = chains[id];
     tensor->kind = kind_of(dump, buffer);
+    tensor->is_stack = xla_buffer_is_written_in_slices(dump->module, buffer);
     note_padding(tensors, tensor, dump->module, buffer);
     pva_tensors_hold(tensors, 0, (PvaHolding){id, id, own_bytes(buffer)});
     pva_tensors_hold(tensors, PVA_NONE, (PvaHolding){id, id, pva_multiply(own_bytes(buffer), tensors->n_tiles)});
