@@ -2,8 +2,8 @@
 
     python prove.py CLI OUT [--built-on] [--model NAME]
 
-The changes are all that Insights advises with a figure, what --fit finds for a capacity of three fifths, and half the
-batch. Dumps and results stay in OUT, so a second run compiles only what is new. It fails unless nine promises in ten
+The changes are all that Insights advises with a figure, what --fit finds for a capacity of three fifths, and the
+largest batch for a capacity of double. Dumps and results stay in OUT, so a second run compiles only what is new. It fails unless nine promises in ten
 hold and no change makes memory grow.
 """
 
@@ -60,9 +60,10 @@ def promises(cli: str, dump: str, total: int) -> Iterator[tuple[str, str, int]]:
     fit = ask(cli, "plan", dump, "--fit", "--capacity", str(total * 3 // 5))
     if fit["fits"]:
         yield "fit", fit["flags"], fit["bytes_before"] - fit["bytes_after"]
-    if fit["batch"] and fit["batch"] > 1:
-        half = ask(cli, "plan", dump, "--batch", str(fit["batch"] // 2))
-        yield "batch", half["flags"], half["bytes_before"] - half["bytes_after"]
+    largest = ask(cli, "plan", dump, "--capacity", str(2 * total))["largest_batch"]
+    if largest:
+        grown = ask(cli, "plan", dump, "--batch", str(largest))
+        yield "largest batch", grown["flags"], grown["bytes_before"] - grown["bytes_after"]
 
 
 def main() -> int:
@@ -85,8 +86,8 @@ def main() -> int:
                 continue
             seen.add(flags)
             freed = total - needed_bytes(model, folder, flags)
-            holds = abs(freed - promised) <= max(0.25 * promised, 0.03 * total)
-            outcomes[kind].append((holds, freed < 0))
+            holds = abs(freed - promised) <= max(0.25 * abs(promised), 0.03 * total)
+            outcomes[kind].append((holds, freed < 0 < promised))
             print(f"{name:20} of {total / MIB:6.1f} MiB, promised {promised / MIB:6.1f}, freed {freed / MIB:6.1f}"
                   f"  {'    ' if holds else 'MISS'}  {flags}", flush=True)
     outcomes["All"] = [outcome for of_kind in outcomes.values() for outcome in of_kind]

@@ -186,11 +186,9 @@ static char *tell_headroom(const Adviser *adviser) {
   if (!is_known)
     return g_strdup_printf(_("Nothing needs to change. A batch about %.1f times as large would still fit."),
                            (double)largest / 10);
-  return g_strdup_printf(
-      _("Nothing needs to change. The largest batch that fits is about %s, taking this one to be %s, "
-        "the first dimension of %s."),
-      pva_exact(PVA_UNIT_COUNT, largest).text, pva_exact(PVA_UNIT_COUNT, inventory->batch).text,
-      pva_item_name(inventory, inventory->batch_input));
+  g_autofree char *headroom = pva_describe_largest_batch(inventory, largest);
+  g_autofree char *batch = pva_describe_batch(inventory);
+  return g_strjoin(" ", _("Nothing needs to change."), headroom, batch, NULL);
 }
 
 static char *write_note(const Adviser *adviser) {

@@ -30,10 +30,14 @@ GArray *pva_list_divisions(gint64 batch) {
   return numbers;
 }
 
-/* Not inside a loop, whose stacks stay whole; nor a name that only the backward pass has. */
+/* Not a loop or a part of one, whose stacks stay whole; nor a name that only the backward pass has. */
 static gboolean can_split(const PvaInventory *inventory, const PvaEffects *effects) {
   for (guint i = 0; inventory->is_training && i < effects->gaps->len; i++)
     if (((GArray *)effects->gaps->pdata[i])->len == 0 || strstr(effects->scopes->parts->pdata[i], "while/body"))
+      return FALSE;
+  for (guint32 id = 0; id < inventory->n_items; id++)
+    if (effects->scopes->part_of[inventory->items[id].scope] != PVA_NONE &&
+        pva_item_is_stacked(inventory, &inventory->items[id]))
       return FALSE;
   return TRUE;
 }
@@ -69,7 +73,7 @@ static void offer_parts(const Listing *listing, PvaPlanChange change, const gint
   gint64 sum = 0;
   for (guint32 id = 0; id < inventory->n_items; id++) {
     guint32 part = scopes->part_of[inventory->items[id].scope];
-    if (part == PVA_NONE || (least && pva_item_is_stacked(inventory, &inventory->items[id])))
+    if (part == PVA_NONE)
       continue;
     by_part[part] = pva_add(by_part[part], bytes[id]);
     sum = pva_add(sum, bytes[id]);

@@ -93,10 +93,32 @@ static guint8 *find_outputs(const PvaInventory *inventory, const PvaScopeSet *sc
   return is_output;
 }
 
+/* The backward pass of each part adds up the gradients of its weights over the pieces. */
+static void add_gradient_sums(const PvaInventory *inventory, PvaEffects *effects) {
+  const PvaScopeSet *scopes = effects->scopes;
+  g_autofree PvaRange *backward = g_new0(PvaRange, scopes->parts->len);
+  for (guint32 step = 0; step < inventory->n_steps; step++) {
+    guint32 part = scopes->part_of[inventory->steps[step].scope];
+    if (part != PVA_NONE && inventory->steps[step].does_work && inventory->steps[step].is_backward)
+      backward[part] = (PvaRange){backward[part].end ? backward[part].first : step, step + 1};
+  }
+  for (guint32 id = 0; id < inventory->n_items; id++) {
+    const PvaItem *item = &inventory->items[id];
+    if (!is_in(scopes, item) || item->role != PVA_ROLE_WEIGHTS || !item->is_always_live)
+      continue;
+    PvaEffect *sum = pva_effects_add(effects, id);
+    sum->added = 1;
+    sum->adds_gradient = TRUE;
+    sum->added_steps = backward[scopes->part_of[item->scope]];
+  }
+}
+
 static void compute_in_pieces(const PvaInventory *inventory, PvaEffects *effects) {
   g_autofree guint8 *is_output = find_outputs(inventory, effects->scopes);
   if (inventory->is_training)
     pva_drop_kept_activations(inventory, effects);
+  if (inventory->is_training && inventory->graph)
+    add_gradient_sums(inventory, effects);
   for (guint32 id = 0; id < inventory->n_items; id++) {
     const PvaItem *item = &inventory->items[id];
     if (is_in(effects->scopes, item) && item->grows_with_batch && pva_item_is_temporary(item) && !is_output[id])

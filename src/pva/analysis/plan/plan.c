@@ -193,13 +193,12 @@ static void say_outcome(const Planning *planning) {
     pva_story_say(
         story, PVA_NO_LINK,
         _("For 16 bits and the host that is the best case: the compiler decides when to convert and to copy."));
-  if (plan->largest_batch > 0)
-    pva_story_say(story, PVA_NO_LINK, _("The largest batch that fits is about %s."),
-                  pva_exact(PVA_UNIT_COUNT, plan->largest_batch).text);
-  if (inventory->batch_input != PVA_NONE)
-    pva_story_say(story, PVA_LINK(TENSOR, inventory->batch_input),
-                  _("The batch is taken to be %s, the first dimension of %s."),
-                  pva_exact(PVA_UNIT_COUNT, plan->batch).text, pva_item_name(inventory, inventory->batch_input));
+  g_autofree char *headroom = plan->largest_batch > 0 ? pva_describe_largest_batch(inventory, plan->largest_batch) : NULL;
+  g_autofree char *batch = pva_describe_batch(inventory);
+  if (headroom)
+    pva_story_say(story, PVA_NO_LINK, "%s", headroom);
+  if (batch)
+    pva_story_say(story, PVA_LINK(TENSOR, inventory->batch_input), "%s", batch);
 }
 
 static void judge(const Planning *planning) {

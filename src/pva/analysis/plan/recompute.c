@@ -8,6 +8,7 @@ typedef struct {
   guint32 last_forward; /* PVA_NONE once its backward pass has started */
   guint32 end;          /* of its backward pass */
   guint32 input;        /* an item, or PVA_NONE */
+  guint32 n_stacks;
 } Part;
 
 typedef struct {
@@ -75,9 +76,14 @@ static void unstack(const Dropping *dropping) {
   const PvaInventory *inventory = dropping->inventory;
   g_autofree guint32 *ends = g_new0(guint32, inventory->loops->len + 1);
   g_autofree gint64 *rounds = g_new0(gint64, inventory->loops->len + 1); /* as written: a compiler may unroll them */
+  for (guint32 id = 0; id < inventory->n_items; id++)
+    if (pva_item_is_stacked(inventory, &inventory->items[id]) && part_of(dropping, inventory->items[id].scope))
+      part_of(dropping, inventory->items[id].scope)->n_stacks++;
   for (guint32 id = 0; id < inventory->n_items; id++) {
     const PvaItem *item = &inventory->items[id];
-    if (!pva_item_is_stacked(inventory, item) || !part_of(dropping, item->scope))
+    const Part *part = part_of(dropping, item->scope);
+    /* A part's only stack is taken to be its output, which what follows it keeps. */
+    if (!pva_item_is_stacked(inventory, item) || !part || part->n_stacks < 2)
       continue;
     pva_effects_add(dropping->effects, id)->share = 1 / (double)item->leading;
     /* A round that the compiler took out of the loop may write a copy. */

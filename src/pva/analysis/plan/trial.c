@@ -20,7 +20,7 @@ struct PvaTrial {
   GArray *spread;     /* Spread */
   double batch_factor;
   gboolean can_grow;
-  gboolean shrinks_results; /* so what borrowed their memory needs its own */
+  double results_lost; /* the part of the results that shrinks, and so has no memory to lend */
   Room *before;       /* by tile */
   guint32 *by_need;   /* the tiles, fullest first, without those that are like another */
   guint32 n_distinct; /* of them */
@@ -120,8 +120,19 @@ static void gather_spread(PvaTrial *trial) {
   }
 }
 
+static double find_results_lost(const PvaTrial *trial) {
+  double all = 0;
+  double lost = 0;
+  for (guint32 id = 0; id < trial->inventory->n_items; id++) {
+    double bytes = trial->inventory->items[id].kind == PVA_TENSOR_RESULT ? (double)trial->inventory->items[id].bytes : 0;
+    all += bytes;
+    lost += trial->effects[id].is_donated || trial->effects[id].share < 1 ? bytes : 0;
+  }
+  return all > 0 ? lost / all : 0;
+}
+
 void pva_trial_set_best_case(PvaTrial *trial, PvaEffects *const *changes, guint n_changes, guint n_certain) {
-  gboolean spreads = trial->can_grow = trial->shrinks_results = FALSE;
+  gboolean spreads = trial->can_grow = FALSE;
   trial->batch_factor = 1;
   for (guint32 id = 0; id < trial->inventory->n_items; id++)
     trial->effects[id] = PVA_NO_EFFECT(id);
@@ -132,12 +143,10 @@ void pva_trial_set_best_case(PvaTrial *trial, PvaEffects *const *changes, guint 
         continue;
       combine(&trial->effects[effect->item], effect);
       spreads |= effect->is_spread;
-      const PvaItem *item = &trial->inventory->items[effect->item];
-      trial->shrinks_results |=
-          item->kind == PVA_TENSOR_RESULT && item->bytes > 0 && (effect->is_donated || effect->share < 1);
       trial->can_grow |= effect->scale > 1 || effect->added > 0 || effect->is_spread;
     }
   }
+  trial->results_lost = find_results_lost(trial);
   g_array_set_size(trial->spread, 0);
   if (spreads)
     gather_spread(trial);
@@ -147,15 +156,18 @@ void pva_trial_set(PvaTrial *trial, PvaEffects *const *changes, guint n_changes)
   pva_trial_set_best_case(trial, changes, n_changes, n_changes);
 }
 
-static void hold(PvaTrial *trial, guint32 item, PvaRole role, PvaRange steps, gint64 bytes, gboolean is_placed) {
+static gint64 scaled(gint64 bytes, double factor) {
+  return factor == 1 ? bytes : (gint64)MIN((double)bytes * factor + 0.5, 0x1p56);
+}
+
+/* `placed` is the part of the bytes that needs room of its own. */
+static void hold(PvaTrial *trial, guint32 item, PvaRole role, PvaRange steps, gint64 bytes, double placed) {
   if (steps.first >= steps.end)
     return;
   trial->live[steps.first] = pva_add(trial->live[steps.first], bytes);
   trial->live[steps.end] = pva_add(trial->live[steps.end], -bytes);
-  if (is_placed) {
-    trial->placed[steps.first] = pva_add(trial->placed[steps.first], bytes);
-    trial->placed[steps.end] = pva_add(trial->placed[steps.end], -bytes);
-  }
+  trial->placed[steps.first] = pva_add(trial->placed[steps.first], scaled(bytes, placed));
+  trial->placed[steps.end] = pva_add(trial->placed[steps.end], -scaled(bytes, placed));
   if (steps.first > trial->step || trial->step >= steps.end)
     return;
   if (trial->by_item)
@@ -165,45 +177,41 @@ static void hold(PvaTrial *trial, guint32 item, PvaRole role, PvaRange steps, gi
 }
 
 static void hold_but_for_gaps(PvaTrial *trial, const PvaEffect *effect, PvaRange steps, gint64 bytes,
-                              gboolean is_placed) {
+                              double placed) {
   PvaRole role = trial->inventory->items[effect->item].role;
   for (guint i = 0; effect->away && !effect->until && i < effect->away->len; i++) {
     PvaRange gap = g_array_index(effect->away, PvaRange, i);
     if (steps.first > gap.first || steps.end <= gap.end)
       continue;
-    hold(trial, effect->item, role, (PvaRange){steps.first, gap.first}, bytes, is_placed);
+    hold(trial, effect->item, role, (PvaRange){steps.first, gap.first}, bytes, placed);
     steps.first = gap.end;
   }
-  hold(trial, effect->item, role, steps, bytes, is_placed);
-}
-
-static gint64 scaled(gint64 bytes, double factor) {
-  return factor == 1 ? bytes : (gint64)MIN((double)bytes * factor + 0.5, 0x1p56);
+  hold(trial, effect->item, role, steps, bytes, placed);
 }
 
 static void add_holding(PvaTrial *trial, const PvaHolding *holding, const PvaEffect *effect) {
   const PvaInventory *inventory = trial->inventory;
   const PvaItem *item = &inventory->items[holding->tensor];
-  gboolean can_borrow = !trial->shrinks_results || trial->is_unchanged;
+  double unborrowed = trial->is_unchanged ? 0 : trial->results_lost;
   double scale = effect->scale * (item->grows_with_batch && !trial->is_unchanged ? trial->batch_factor : 1);
   gint64 size = inventory->graph ? item->bytes : holding->bytes;
   gint64 bytes = effect->is_donated ? 0 : scaled(size, scale * effect->share);
   if (effect->added > 0)
     hold(trial, effect->item, effect->adds_gradient ? PVA_ROLE_GRADIENTS : item->role, effect->added_steps, scaled(size, scale * effect->added),
-         !effect->is_added_to_results || !can_borrow);
+         effect->is_added_to_results ? unborrowed : 1);
   gboolean is_always_live = pva_liveness_is_always_live(inventory->liveness, holding->live_class);
   gboolean is_fixed = is_always_live || item->kind == PVA_TENSOR_RESULT;
-  gboolean is_placed = !is_fixed && (item->kind != PVA_TENSOR_BORROWER || !can_borrow || scale > 1);
+  double placed = is_fixed ? 0 : item->kind == PVA_TENSOR_BORROWER && scale <= 1 ? unborrowed : 1;
   trial->fixed = pva_add(trial->fixed, is_fixed ? bytes : 0);
   if (inventory->graph || is_always_live) {
     hold_but_for_gaps(trial, effect, (PvaRange){item->life.first, MAX(item->life.end, effect->until)}, bytes,
-                      is_placed);
+                      placed);
     return;
   }
   guint n_ranges;
   const PvaLiveRange *ranges = pva_liveness_ranges(inventory->liveness, holding->live_class, &n_ranges);
   for (guint r = 0; r < n_ranges; r++)
-    hold_but_for_gaps(trial, effect, ranges[r].steps, bytes, is_placed);
+    hold_but_for_gaps(trial, effect, ranges[r].steps, bytes, placed);
 }
 
 static Room measure(PvaTrial *trial, guint32 tile, gboolean is_unchanged) {

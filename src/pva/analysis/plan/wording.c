@@ -1,6 +1,7 @@
 #include "pva/analysis/plan/wording.h"
 
 #include "pva/analysis/insights/peak.h"
+#include "pva/model/debug/framework.h"
 
 #define MAX_ARGUMENTS_NAMED 6
 
@@ -186,10 +187,9 @@ static char *write_reason(const Subject *subject) {
     g_string_append_printf(reason, " %s", largest->padding);
   else if (largest && kind != PVA_ADVICE_SPREAD && kind != PVA_ADVICE_PROFILER && pva_report_has(inventory->report, PVA_HAS_USER_NAMES))
     g_string_append_printf(g_string_append_c(reason, ' '), _("The largest is %s."), largest->name);
-  if ((kind == PVA_ADVICE_MICRO_BATCH || kind == PVA_ADVICE_BATCH) && inventory->batch_input != PVA_NONE)
-    g_string_append_printf(g_string_append_c(reason, ' '), _("The batch is taken to be %s, the first dimension of %s."),
-                           pva_exact(PVA_UNIT_COUNT, inventory->batch).text,
-                           pva_item_name(inventory, inventory->batch_input));
+  g_autofree char *batch = pva_describe_batch(inventory);
+  if ((kind == PVA_ADVICE_MICRO_BATCH || kind == PVA_ADVICE_BATCH) && batch)
+    g_string_append_printf(reason, " %s", batch);
   return g_string_free(reason, FALSE);
 }
 
@@ -219,6 +219,23 @@ PvaAdvice pva_describe_change(const PvaInventory *inventory, const PvaEffects *e
     advice.origin = pva_origin_of(inventory->debug, pva_tensor_context(inventory->tensors, subject.largest), strings);
   }
   return advice;
+}
+
+char *pva_describe_batch(const PvaInventory *inventory) {
+  if (inventory->batch_input == PVA_NONE)
+    return NULL;
+  return g_strdup_printf(_("The batch is taken to be %s, the first dimension of %s."),
+                         pva_exact(PVA_UNIT_COUNT, inventory->batch).text,
+                         pva_item_name(inventory, inventory->batch_input));
+}
+
+char *pva_describe_largest_batch(const PvaInventory *inventory, gint64 batch) {
+  gboolean is_limited = pva_report_target(inventory->report)->device.kind == PVA_DEVICE_GPU &&
+                        pva_report_framework(inventory->report) == PVA_FRAMEWORK_JAX;
+  return g_strdup_printf(is_limited ? _("The largest batch that fits is about %s, if XLA_PYTHON_CLIENT_MEM_FRACTION "
+                                        "lets JAX use all of that memory.")
+                                    : _("The largest batch that fits is about %s."),
+                         pva_exact(PVA_UNIT_COUNT, batch).text);
 }
 
 char *pva_describe_outcome(const PvaInventory *inventory, PvaOutcome outcome) {

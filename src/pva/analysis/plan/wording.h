@@ -9,6 +9,11 @@ PvaAdvice pva_describe_change(const PvaInventory *inventory, const PvaEffects *e
 /* "Still 12 tiles over": for the whole model. */
 char *pva_describe_outcome(const PvaInventory *inventory, PvaOutcome outcome);
 
+/* "The largest batch that fits is about 37.", and what that takes. */
+char *pva_describe_largest_batch(const PvaInventory *inventory, gint64 batch);
+/* Where the batch was read from; NULL if it was not. */
+char *pva_describe_batch(const PvaInventory *inventory);
+
 /* In code.c: a few lines of source, or NULL where there is nothing to write. `arguments` names those that are donated.
  */
 char *pva_write_change(const PvaInventory *inventory, const PvaPlanChange *change, const char *arguments);
