@@ -142,26 +142,18 @@ static void halve(const PvaInventory *inventory, PvaEffects *effects) {
   }
 }
 
-/* The state comes back a tensor at a time, so there has to be room for the largest. */
 static gboolean move_optimiser_state(const PvaInventory *inventory, PvaEffects *effects, GError **error) {
-  guint32 largest = PVA_NONE;
   gboolean is_sharded = effects->change.kind == PVA_ADVICE_SHARD;
   for (guint32 id = 0; id < inventory->n_items; id++) {
-    const PvaItem *item = &inventory->items[id];
-    if (item->role != PVA_ROLE_OPTIMISER)
+    if (inventory->items[id].role != PVA_ROLE_OPTIMISER)
       continue;
-    pva_effects_add(effects, id)->share = is_sharded ? 1 / (double)effects->change.number : 0;
-    largest = largest == PVA_NONE || item->bytes > inventory->items[largest].bytes ? id : largest;
+    PvaEffect *effect = pva_effects_add(effects, id);
+    effect->share = is_sharded ? 1 / (double)effects->change.number : 0;
+    effect->is_fetched = !is_sharded;
   }
-  if (largest == PVA_NONE)
-    return pva_fail(error, PVA_ERROR_USAGE,
-                    _("Nothing in the report looks like an optimiser’s state. Name it with --role NAME=optimiser."));
-  if (is_sharded)
-    return TRUE;
-  PvaEffect *room = pva_effects_add(effects, largest);
-  room->added = 1;
-  room->added_steps = (PvaRange){0, inventory->n_steps};
-  return TRUE;
+  return effects->effects->len > 0 ||
+         pva_fail(error, PVA_ERROR_USAGE,
+                  _("Nothing in the report looks like an optimiser’s state. Name it with --role NAME=optimiser."));
 }
 
 static gboolean work_out(const PvaInventory *inventory, PvaEffects *effects, GError **error) {

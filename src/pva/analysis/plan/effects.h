@@ -15,6 +15,7 @@ typedef struct {
   guint8 is_added_to_results; /* in memory that is set aside for results, unless those shrink */
   guint8 is_donated;          /* a result, which then overwrites its argument */
   guint8 is_spread;
+  guint8 is_fetched; /* such tensors come back one at a time, so a tile keeps room for the largest */
 } PvaEffect;
 
 #define PVA_NO_EFFECT(id) ((PvaEffect){(id), 1, 1})

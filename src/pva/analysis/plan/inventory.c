@@ -131,8 +131,8 @@ static void end_overwritten(PvaInventory *inventory) {
 }
 
 gboolean pva_item_is_stacked(const PvaInventory *inventory, const PvaItem *item) {
-  return inventory->loops->len > 0 && !item->is_backward && item->is_stack && item->leading > 1 && pva_item_is_temporary(item) &&
-         inventory->steps[item->life.end - 1].is_backward;
+  return inventory->loops->len > 0 && !item->is_backward && item->is_stack && item->leading > 1 &&
+         pva_item_is_temporary(item) && inventory->steps[item->life.end - 1].is_backward;
 }
 
 PvaInventory *pva_inventory_new(PvaReport *report, const PvaPlanRequest *request, GError **error) {

@@ -27,8 +27,8 @@ typedef struct {
   guint8 is_backward : 1; /* the backward pass makes it */
   guint8 is_float32 : 1;
   guint8 is_integer : 1;
-  guint8 is_updated : 1;   /* an argument that has a new value among the results */
-  guint8 is_donated : 1;   /* that argument or that result, where the two share their memory already */
+  guint8 is_updated : 1; /* an argument that has a new value among the results */
+  guint8 is_donated : 1; /* that argument or that result, where the two share their memory already */
   guint8 is_stack : 1;
   guint8 is_handed_on : 1; /* an argument that a loop gets, and reads under another name */
   guint8 grows_with_batch : 1;

@@ -193,7 +193,8 @@ static void say_outcome(const Planning *planning) {
     pva_story_say(
         story, PVA_NO_LINK,
         _("For 16 bits and the host that is the best case: the compiler decides when to convert and to copy."));
-  g_autofree char *headroom = plan->largest_batch > 0 ? pva_describe_largest_batch(inventory, plan->largest_batch) : NULL;
+  g_autofree char *headroom =
+      plan->largest_batch > 0 ? pva_describe_largest_batch(inventory, plan->largest_batch) : NULL;
   g_autofree char *batch = pva_describe_batch(inventory);
   if (headroom)
     pva_story_say(story, PVA_NO_LINK, "%s", headroom);

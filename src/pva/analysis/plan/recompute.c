@@ -94,7 +94,8 @@ static void unstack(const Dropping *dropping) {
   }
   for (guint32 id = 0; id < inventory->n_items; id++) {
     const PvaItem *item = &inventory->items[id];
-    if (item->loop == PVA_NONE || !ends[item->loop] || !pva_item_is_temporary(item) || item->is_stack || !item->grows_with_batch)
+    if (item->loop == PVA_NONE || !ends[item->loop] || !pva_item_is_temporary(item) || item->is_stack ||
+        !item->grows_with_batch)
       continue;
     PvaEffect *stack = pva_effects_add(dropping->effects, id);
     stack->added = (double)rounds[item->loop];

@@ -55,22 +55,32 @@ static void find_inputs(PvaInventory *inventory) {
     if (inventory->items[id].kind == PVA_TENSOR_RESULT && inventory->items[id].is_backward)
       g_hash_table_add(gradients, &inventory->items[id].shape_key);
   gint64 best = 0;
-  gboolean is_assumed = inventory->batch != PVA_MISSING;
+  int best_score = 0;
+  guint32 input = PVA_NONE;
   for (guint32 id = 0; id < inventory->n_items; id++) {
     int score = score_input(inventory, id, gradients);
-    if (score == 0 || (is_assumed && inventory->items[id].leading != inventory->batch))
+    if (score == 0)
       continue;
     const PvaNode *node = pva_graph_find_context(inventory->graph, pva_tensors_get(inventory->tensors, id)->context);
-    gint64 rank = ((gint64)score << 32) + (node ? node->parameter : 0);
-    inventory->batch_input = rank >= best ? id : inventory->batch_input;
-    best = MAX(best, rank);
+    gboolean is_as_assumed = inventory->items[id].leading == inventory->batch;
+    gint64 rank = ((gint64)is_as_assumed << 40) + ((gint64)score << 32) + (node ? node->parameter : 0);
+    if (rank < best)
+      continue;
+    best = rank;
+    best_score = score;
+    input = id;
   }
-  if (inventory->batch_input != PVA_NONE)
-    inventory->batch = inventory->items[inventory->batch_input].leading;
+  if (input == PVA_NONE)
+    return;
+  gint64 leading = inventory->items[input].leading;
+  if (inventory->batch == PVA_MISSING) {
+    inventory->batch = leading;
+    inventory->batch_input = input;
+  }
   /* Without a backward pass, no weight is ruled out by being updated. */
-  gint64 least = inventory->is_training ? 1 : CLAMP(best >> 32, 1, 2);
-  for (guint32 id = 0; inventory->batch != PVA_MISSING && id < inventory->n_items; id++)
-    if (inventory->items[id].leading == inventory->batch && score_input(inventory, id, gradients) >= least)
+  int least = inventory->is_training ? 1 : MIN(best_score, 2);
+  for (guint32 id = 0; id < inventory->n_items; id++)
+    if (inventory->items[id].leading == leading && score_input(inventory, id, gradients) >= least)
       inventory->items[id].role = PVA_ROLE_INPUTS;
 }
 

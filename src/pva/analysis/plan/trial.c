@@ -21,10 +21,10 @@ struct PvaTrial {
   double batch_factor;
   gboolean can_grow;
   double results_lost; /* the part of the results that shrinks, and so has no memory to lend */
-  Room *before;       /* by tile */
-  guint32 *by_need;   /* the tiles, fullest first, without those that are like another */
-  guint32 n_distinct; /* of them */
-  GArray *hard;       /* guint32: tiles that have been over */
+  Room *before;        /* by tile */
+  guint32 *by_need;    /* the tiles, fullest first, without those that are like another */
+  guint32 n_distinct;  /* of them */
+  GArray *hard;        /* guint32: tiles that have been over */
   /* Of the tile that is being measured: */
   guint32 tile;
   gboolean is_unchanged;
@@ -81,6 +81,7 @@ static void combine(PvaEffect *sum, const PvaEffect *more) {
   sum->until = MAX(sum->until, more->until);
   sum->is_donated |= more->is_donated;
   sum->is_spread |= more->is_spread;
+  sum->is_fetched |= more->is_fetched;
   if (more->added == 0)
     return;
   sum->added_steps = sum->added == 0 ? more->added_steps
@@ -124,7 +125,8 @@ static double find_results_lost(const PvaTrial *trial) {
   double all = 0;
   double lost = 0;
   for (guint32 id = 0; id < trial->inventory->n_items; id++) {
-    double bytes = trial->inventory->items[id].kind == PVA_TENSOR_RESULT ? (double)trial->inventory->items[id].bytes : 0;
+    double bytes =
+        trial->inventory->items[id].kind == PVA_TENSOR_RESULT ? (double)trial->inventory->items[id].bytes : 0;
     all += bytes;
     lost += trial->effects[id].is_donated || trial->effects[id].share < 1 ? bytes : 0;
   }
@@ -176,8 +178,7 @@ static void hold(PvaTrial *trial, guint32 item, PvaRole role, PvaRange steps, gi
     trial->by_role[role] = pva_add(trial->by_role[role], bytes);
 }
 
-static void hold_but_for_gaps(PvaTrial *trial, const PvaEffect *effect, PvaRange steps, gint64 bytes,
-                              double placed) {
+static void hold_but_for_gaps(PvaTrial *trial, const PvaEffect *effect, PvaRange steps, gint64 bytes, double placed) {
   PvaRole role = trial->inventory->items[effect->item].role;
   for (guint i = 0; effect->away && !effect->until && i < effect->away->len; i++) {
     PvaRange gap = g_array_index(effect->away, PvaRange, i);
@@ -197,15 +198,14 @@ static void add_holding(PvaTrial *trial, const PvaHolding *holding, const PvaEff
   gint64 size = inventory->graph ? item->bytes : holding->bytes;
   gint64 bytes = effect->is_donated ? 0 : scaled(size, scale * effect->share);
   if (effect->added > 0)
-    hold(trial, effect->item, effect->adds_gradient ? PVA_ROLE_GRADIENTS : item->role, effect->added_steps, scaled(size, scale * effect->added),
-         effect->is_added_to_results ? unborrowed : 1);
+    hold(trial, effect->item, effect->adds_gradient ? PVA_ROLE_GRADIENTS : item->role, effect->added_steps,
+         scaled(size, scale * effect->added), effect->is_added_to_results ? unborrowed : 1);
   gboolean is_always_live = pva_liveness_is_always_live(inventory->liveness, holding->live_class);
   gboolean is_fixed = is_always_live || item->kind == PVA_TENSOR_RESULT;
   double placed = is_fixed ? 0 : item->kind == PVA_TENSOR_BORROWER && scale <= 1 ? unborrowed : 1;
   trial->fixed = pva_add(trial->fixed, is_fixed ? bytes : 0);
   if (inventory->graph || is_always_live) {
-    hold_but_for_gaps(trial, effect, (PvaRange){item->life.first, MAX(item->life.end, effect->until)}, bytes,
-                      placed);
+    hold_but_for_gaps(trial, effect, (PvaRange){item->life.first, MAX(item->life.end, effect->until)}, bytes, placed);
     return;
   }
   guint n_ranges;
@@ -223,11 +223,15 @@ static Room measure(PvaTrial *trial, guint32 tile, gboolean is_unchanged) {
   memset(trial->placed, 0, (inventory->n_steps + 1) * sizeof(gint64));
   guint n_holdings;
   const PvaHolding *holdings = pva_tensors_holdings(inventory->tensors, tile, &n_holdings);
+  const PvaHolding *fetched = NULL;
   for (guint i = 0; i < n_holdings; i++) {
     const PvaEffect *effect = is_unchanged ? &PVA_NO_EFFECT(holdings[i].tensor) : &trial->effects[holdings[i].tensor];
     if (!effect->is_spread)
       add_holding(trial, &holdings[i], effect);
+    fetched = effect->is_fetched && (!fetched || holdings[i].bytes > fetched->bytes) ? &holdings[i] : fetched;
   }
+  if (fetched)
+    hold(trial, fetched->tensor, PVA_ROLE_OPTIMISER, (PvaRange){0, inventory->n_steps}, fetched->bytes, 1);
   for (guint n = 0; !is_unchanged && n < trial->spread->len; n++) {
     const Spread *piece = &g_array_index(trial->spread, Spread, n);
     if (piece->device == tile / pva_report_target(inventory->report)->tiles_per_device)

@@ -33,17 +33,32 @@ static void measure_subject(Subject *subject, const gint64 *at_peak) {
   }
 }
 
+static int by_position(gconstpointer a, gconstpointer b, gpointer data) {
+  const PvaInventory *inventory = data;
+  guint32 positions[2];
+  for (guint i = 0; i < 2; i++) {
+    guint32 context = pva_tensor_context(inventory->tensors, *(const guint32 *)(i ? b : a));
+    const PvaNode *node = pva_graph_find_context(inventory->graph, context);
+    positions[i] = node ? node->parameter : PVA_NONE;
+  }
+  return PVA_COMPARE(positions[0], positions[1]);
+}
+
 /* "p['emb']" is part of the argument p. */
 static void list_names(Subject *subject) {
   const PvaEffects *effects = subject->effects;
   for (guint i = 0; effects->scopes && i < effects->scopes->parts->len; i++)
     g_ptr_array_add(subject->names, g_strdup(effects->scopes->parts->pdata[i]));
   PvaAdviceKind kind = effects->change.kind;
-  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(guint32));
   for (guint i = 0; (kind == PVA_ADVICE_DONATE || kind == PVA_ADVICE_PADDING) && i < effects->effects->len; i++) {
-    guint32 id = g_array_index(effects->effects, PvaEffect, i).item;
-    const char *name =
-        pva_item_name(subject->inventory, kind == PVA_ADVICE_DONATE ? subject->inventory->items[id].updates : id);
+    const PvaItem *item = &subject->inventory->items[g_array_index(effects->effects, PvaEffect, i).item];
+    g_array_append_vals(ids, kind == PVA_ADVICE_DONATE ? &item->updates : &item->leader, 1);
+  }
+  g_array_sort_with_data(ids, by_position, (gpointer)subject->inventory);
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < ids->len; i++) {
+    const char *name = pva_item_name(subject->inventory, g_array_index(ids, guint32, i));
     char *own = g_strndup(name, kind == PVA_ADVICE_DONATE ? strcspn(name, "[.") : strlen(name));
     if (g_hash_table_add(seen, own))
       g_ptr_array_add(subject->names, g_strdup(own));
@@ -185,7 +200,8 @@ static char *write_reason(const Subject *subject) {
   const PvaTensor *largest = pva_tensors_get(inventory->tensors, subject->largest);
   if (largest && kind == PVA_ADVICE_PADDING && largest->padding)
     g_string_append_printf(reason, " %s", largest->padding);
-  else if (largest && kind != PVA_ADVICE_SPREAD && kind != PVA_ADVICE_PROFILER && pva_report_has(inventory->report, PVA_HAS_USER_NAMES))
+  else if (largest && kind != PVA_ADVICE_SPREAD && kind != PVA_ADVICE_PROFILER &&
+           pva_report_has(inventory->report, PVA_HAS_USER_NAMES))
     g_string_append_printf(g_string_append_c(reason, ' '), _("The largest is %s."), largest->name);
   g_autofree char *batch = pva_describe_batch(inventory);
   if ((kind == PVA_ADVICE_MICRO_BATCH || kind == PVA_ADVICE_BATCH) && batch)

@@ -38,7 +38,8 @@ gboolean xla_buffer_is_written_in_slices(const HloModule *module, const HloBuffe
 static gboolean takes_over(const HloModule *module, const HloBuffer *earlier, const HloBuffer *later) {
   return earlier->address == later->address && earlier->bytes == later->bytes &&
          earlier->live.end > later->live.first &&
-         (joins_values(module, earlier) || joins_values(module, later) || xla_buffer_is_written_in_slices(module, later));
+         (joins_values(module, earlier) || joins_values(module, later) ||
+          xla_buffer_is_written_in_slices(module, later));
 }
 
 guint32 *xla_chain_buffers(const HloModule *module, const HloAssignment *assignment) {

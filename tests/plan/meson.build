@@ -1,0 +1,1 @@
+core_tests += {'plan': files('test-plan.c')}
