@@ -112,7 +112,7 @@ static void test_profiler_off_leaves_the_models_peak(void) {
 }
 
 static void test_outcome_is_the_whole_models(void) {
-  PvaReport *report = test_open(test_synthetic("execution=0 plant=uneven"));
+  PvaReport *report = test_open(test_synthetic("preset=demo execution=0"));
   const PvaPlan *plan = plan_for(report, "--spread embedding/table", 0);
   /* With this much, the tile that was the worst just fits. */
   PvaPlanRequest request = {.capacity = plan->bytes_by_tile[plan->tile]};

@@ -134,8 +134,7 @@ static void mention(const Adviser *adviser, PvaAdviceKind kind, gint64 bytes, co
     return;
   PvaStrings *strings = adviser->list->strings;
   g_autofree char *words = g_strdup_printf(reason, PVA_SIZE(bytes));
-  g_autofree char *code =
-      kind == PVA_ADVICE_SHARD ? NULL : pva_write_change(adviser->inventory, &(PvaPlanChange){kind}, NULL);
+  g_autofree char *code = pva_write_change(adviser->inventory, &(PvaPlanChange){kind}, NULL);
   PvaAdvice advice = {kind,
                       title,
                       pva_strings_keep(strings, words),

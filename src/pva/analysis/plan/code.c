@@ -90,7 +90,11 @@ static const struct {
      "popart.ReplicatedTensorSharding.On"},
 
     {PVA_ADVICE_SPREAD, PVA_FRAMEWORK_POPLAR, "poputil::mapTensorLinearly(graph, tensor);"},
-    {PVA_ADVICE_SPREAD, PVA_FRAMEWORK_TENSORFLOW_IPU, "x = ipu.internal_ops.remap(x)"},
+    {PVA_ADVICE_PADDING, PVA_FRAMEWORK_JAX, "x = x.reshape(-1, 128)  # any shape whose last dimension fills the tile"},
+    {PVA_ADVICE_PADDING, PVA_FRAMEWORK_PYTORCH_XLA,
+     "x = x.reshape(-1, 128)  # any shape whose last dimension fills the tile"},
+    {PVA_ADVICE_PADDING, PVA_FRAMEWORK_TENSORFLOW,
+     "x = tf.reshape(x, [-1, 128])  # any shape whose last dimension fills the tile"},
 
     {PVA_ADVICE_MESSAGES, PVA_FRAMEWORK_POPLAR, "options.set(\"availableMemoryProportion\", \"0.2\");"},
     {PVA_ADVICE_MESSAGES, PVA_FRAMEWORK_TENSORFLOW_IPU,
@@ -106,6 +110,8 @@ static const struct {
 static const char *find_recipe(PvaAdviceKind kind, PvaFramework framework) {
   if (kind == PVA_ADVICE_PROFILER)
     return "POPLAR_ENGINE_OPTIONS='{\"autoReport.all\":\"true\", \"autoReport.outputExecutionProfile\":\"false\"}'";
+  if (kind == PVA_ADVICE_SPREAD && framework != PVA_FRAMEWORK_POPLAR)
+    return "poputil::mapTensorLinearly(graph, tensor);  // in a custom operation that allocates it";
   if (kind == PVA_ADVICE_CODE)
     return "POPLAR_ENGINE_OPTIONS='{\"opt.internalExchangeOptimisationTarget\":\"memory\"}'";
   for (guint i = 0; i < G_N_ELEMENTS(recipes); i++)
@@ -132,6 +138,9 @@ char *pva_write_change(const PvaInventory *inventory, const PvaPlanChange *chang
   if (is_of_activations && framework == PVA_FRAMEWORK_JAX)
     recipe = "policy = jax.checkpoint_policies.offload_dot_with_no_batch_dims(\"device\", \"pinned_host\")\n"
              "layer = jax.checkpoint(layer, policy=policy)";
+  if (kind == PVA_ADVICE_SHARD && change->number == 0)
+    recipe = framework == PVA_FRAMEWORK_JAX ? "w = jax.device_put(w, jax.NamedSharding(mesh, jax.P(None, \"model\")))"
+                                            : NULL;
   if (!recipe || pva_change_is_futile(inventory, kind))
     return NULL;
   GString *code = g_string_new(NULL);

@@ -15,5 +15,6 @@ char *pva_describe_largest_batch(const PvaInventory *inventory, gint64 batch);
 char *pva_describe_batch(const PvaInventory *inventory);
 
 /* In code.c: a few lines of source, or NULL where there is nothing to write. `arguments` names those that are donated.
+ * To shard over no number of replicas is to divide the weights.
  */
 char *pva_write_change(const PvaInventory *inventory, const PvaPlanChange *change, const char *arguments);
