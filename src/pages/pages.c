@@ -69,7 +69,10 @@ static void add_fact(PvaTable *table, const PvaFact *fact, gboolean is_compariso
   PvaText b;
   gboolean has_change = is_comparison && pva_unit_is_quantity(fact->unit) && fact->value.number != PVA_MISSING &&
                         fact->other.number != PVA_MISSING;
-  PvaText change = pva_signed(fact->unit, has_change ? fact->other.number - fact->value.number : 0);
+  gint64 delta = has_change ? fact->other.number - fact->value.number : 0;
+  PvaText change = fact->unit == PVA_UNIT_BYTES
+                       ? pva_column_exact(&(PvaColumn){.unit = fact->unit, .flags = PVA_COLUMN_DELTA}, delta)
+                       : pva_signed(fact->unit, delta);
   if (fact->is_heading) {
     const PvaCell cells[] = {PVA_TEXT(fact->label), PVA_TEXT(""), PVA_TEXT(""), PVA_TEXT("")};
     pva_table_add_row(table, PVA_NO_LINK, 0, cells, table->n_columns)->marked = TRUE;

@@ -51,16 +51,16 @@ enum { TITLES, TOTALS, FIRST_ROW };
 static char *plain_cell(const PvaTableOrder *order, guint line, guint column) {
   const PvaTable *table = order->table;
   const PvaColumn *spec = &table->columns[column];
-  PvaText buffer;
   if (line == TITLES)
     return g_strdup(spec->title);
   if (line == TOTALS)
-    return g_strdup(spec->flags & PVA_COLUMN_SUM ? pva_column_format(spec, order->totals[column]).text
+    return g_strdup(spec->flags & PVA_COLUMN_SUM ? pva_column_exact(spec, order->totals[column]).text
                     : column                     ? ""
                                                  : _("Total"));
   guint row = line - FIRST_ROW;
+  PvaText figure = pva_column_exact(spec, pva_table_number(table, row, column));
   return g_strdup_printf("%*s%s", column ? 0 : table->rows[row].depth * 2, "",
-                         pva_table_format(table, row, column, &buffer));
+                         spec->unit == PVA_UNIT_TEXT ? pva_table_format(table, row, column, &figure) : figure.text);
 }
 
 void pva_table_write_plain(const PvaTable *table, guint max_rows, GString *out) {

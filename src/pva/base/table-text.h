@@ -12,7 +12,7 @@ void pva_append_printable(GString *out, const char *text);
 /* Appends JSON in which those characters are escaped. `style` is json-c's. */
 void pva_append_json(GString *out, json_object *value, int style);
 
-/* Aligned, with the totals on top and the note below. Lists `max_rows` rows at most, or all if that is 0. */
+/* Aligned, with every digit, the totals on top and the note below. Lists `max_rows` rows at most, or all for 0. */
 void pva_table_write_plain(const PvaTable *table, guint max_rows, GString *out);
 void pva_facts_write_plain(const PvaFacts *facts, GString *out);
 

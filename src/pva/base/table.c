@@ -96,11 +96,19 @@ const char *pva_table_text(const PvaTable *table, guint row, guint column) {
   return id == PVA_MISSING ? NULL : pva_strings_get(table->strings, id);
 }
 
-PvaText pva_column_format(const PvaColumn *column, gint64 value) {
+static PvaText with_sign(const PvaColumn *column, gint64 value, PvaText digits) {
   PvaText figure;
   gboolean has_plus = column->flags & PVA_COLUMN_DELTA && value > 0;
-  g_snprintf(figure.text, sizeof figure.text, "%s%s", has_plus ? "+" : "", pva_exact(column->unit, value).text);
+  g_snprintf(figure.text, sizeof figure.text, "%s%s", has_plus ? "+" : "", digits.text);
   return figure;
+}
+
+PvaText pva_column_exact(const PvaColumn *column, gint64 value) {
+  return with_sign(column, value, pva_exact(column->unit, value));
+}
+
+PvaText pva_column_format(const PvaColumn *column, gint64 value) {
+  return with_sign(column, value, (column->unit == PVA_UNIT_BYTES ? pva_short : pva_exact)(column->unit, value));
 }
 
 const char *pva_table_format(const PvaTable *table, guint row, guint column, PvaText *buffer) {

@@ -23,7 +23,7 @@ typedef struct {
   guint flags;
 } PvaColumn;
 
-typedef enum { PVA_UNCHANGED, PVA_ADDED, PVA_REMOVED, PVA_CHANGED } PvaChange;
+typedef enum { PVA_UNCHANGED, PVA_ADDED, PVA_REMOVED, PVA_CHANGED, PVA_MOVED, PVA_N_CHANGES } PvaChange;
 
 typedef struct {
   PvaLink link;
@@ -32,7 +32,7 @@ typedef struct {
   guint8 folded : 1;   /* starts with its children hidden */
   guint8 marked : 1;   /* stands out; in a comparison, differs */
   guint8 unsummed : 1; /* left out of the totals, as it repeats other rows */
-  guint8 change : 2;   /* a PvaChange, which tints the row */
+  guint8 change : 3;   /* a PvaChange, which tints the row */
 } PvaRow;
 
 typedef struct {
@@ -80,8 +80,10 @@ static inline gint64 pva_table_number(const PvaTable *table, guint row, guint co
 const char *pva_table_text(const PvaTable *table, guint row, guint column);
 /* Any cell as people read it. The result points into the table or into `buffer`. */
 const char *pva_table_format(const PvaTable *table, guint row, guint column, PvaText *buffer);
-/* A figure, such as a total, in the manner of its column. */
+/* A figure, such as a total, in the manner of its column. Bytes are in the units that the user prefers. */
 PvaText pva_column_format(const PvaColumn *column, gint64 value);
+/* The same with every digit. */
+PvaText pva_column_exact(const PvaColumn *column, gint64 value);
 /* The column with this key, or PVA_NONE. */
 guint pva_table_find_column(const PvaTable *table, const char *key);
 

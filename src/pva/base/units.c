@@ -161,22 +161,23 @@ PvaText pva_full(PvaUnit unit, gint64 value) {
 }
 
 PvaText pva_signed(PvaUnit unit, gint64 value) {
-  return print("%s%s", value > 0 ? "+" : "",
-               (unit == PVA_UNIT_NANOSECONDS || unit == PVA_UNIT_HERTZ ? pva_short : pva_exact)(unit, value).text);
+  gboolean is_short = unit == PVA_UNIT_BYTES || unit == PVA_UNIT_NANOSECONDS || unit == PVA_UNIT_HERTZ;
+  return print("%s%s", value > 0 ? "+" : "", (is_short ? pva_short : pva_exact)(unit, value).text);
 }
 
-/* An axis has no room for seven digits, even where bytes are to be exact. */
 PvaText pva_tick(PvaUnit unit, double value, double step) {
+  /* An axis has no room for eight digits, even where bytes are to be exact. */
+  const Scale *scale = pva_byte_style() == PVA_BYTES_EXACT && step > 1 << 18 ? &scales[unit] : scale_of(unit);
   double divisor;
-  const Scale *scale = unit == PVA_UNIT_BYTES && pva_byte_style() == PVA_BYTES_EXACT && fabs(value) >= 1e6
-                           ? &scales[unit]
-                           : scale_of(unit);
-  int power = magnitude(scale, value, &divisor);
-  gboolean plain = (unit == PVA_UNIT_COUNT || unit == PVA_UNIT_CYCLES) && fabs(value) < 1e6;
-  for (int decimals = 0; power > 0 && !plain && decimals <= 3; decimals++) {
-    double scaled = value / divisor * pow(10, decimals);
-    if (fabs(scaled - round(scaled)) * divisor / pow(10, decimals) < step / 100)
-      return decimal(value / divisor, decimals, scale->suffixes[power]);
-  }
-  return pva_exact(unit, llround(CLAMP(value, -9e18, 9e18)));
+  /* Steps of 200 k read as 0.2 M, but small counts need no prefix. */
+  int power = magnitude(scale, scale->factor == 1000 ? step * 5 : step, &divisor);
+  if (power == 0 || (!*scale->suffixes[0] && step < 1e4))
+    return pva_exact(unit, llround(CLAMP(value, -9e18, 9e18)));
+  if (value == 0)
+    return print("0");
+  gint64 tenths = llround(CLAMP(value / divisor * 10, -9e18, 9e18));
+  if (step >= divisor)
+    return grouped(tenths / 10, scale->suffixes[power]);
+  PvaText fraction = print("%s%d%s", localeconv()->decimal_point, (int)(ABS(tenths) % 10), scale->suffixes[power]);
+  return print("%s%s", tenths < 0 ? "−" : "", grouped(ABS(tenths) / 10, fraction.text).text);
 }

@@ -72,7 +72,7 @@ PvaText pva_full_amount(PvaUnit unit, gint64 value);
 PvaText pva_short_signed(PvaUnit unit, gint64 value);
 /* "32,772 B (32.0 KiB)" where the short form helps; otherwise as pva_exact(). */
 PvaText pva_full(PvaUnit unit, gint64 value);
-/* As pva_exact(), or for a time or a frequency pva_short(), with a sign unless it is zero. */
+/* As pva_exact(), or for bytes, a time or a frequency pva_short(), with a sign unless it is zero. */
 PvaText pva_signed(PvaUnit unit, gint64 value);
-/* A label on an axis whose ticks are `step` apart: short, yet distinct from its neighbours. */
+/* A label on an axis whose ticks are `step` apart. The step alone chooses the unit, so all labels share it. */
 PvaText pva_tick(PvaUnit unit, double value, double step);
