@@ -36,8 +36,10 @@ static void test_names_give_way_and_figures_do_not(void) {
   TsColumnGeometry *figure = ts_column_geometry(places, 1);
   name->natural = 400;
   name->least = 150;
-  figure->natural = figure->least = 100;
-  static const int cases[][3] = {{900, 900, 800}, {300, 300, 200}, {100, 250, 150}};
+  name->squeezed = 120;
+  figure->natural = figure->least = figure->squeezed = 100;
+  /* Where even a squeezed name leaves no room for the figure, that starts at the edge. */
+  static const int cases[][3] = {{900, 900, 800}, {300, 300, 200}, {230, 230, 130}, {200, 300, 200}, {100, 220, 120}};
   for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_assert_cmpint(ts_column_geometries_arrange(places, table, cases[i][0]), ==, cases[i][1]);
     g_assert_cmpint(figure->x, ==, cases[i][2]);

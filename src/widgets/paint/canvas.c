@@ -93,13 +93,48 @@ void ts_layout_set_text(PangoLayout *layout, const char *text, gsize max_bytes, 
   pango_layout_set_text(layout, printable, -1);
 }
 
+static gboolean is_in_number(const char *text, int at) {
+  return g_ascii_isdigit(text[at]) ||
+         ((text[at] == ',' || text[at] == '.') && at > 0 && g_ascii_isdigit(text[at - 1]) &&
+          g_ascii_isdigit(text[at + 1]));
+}
+
+static gboolean splits_number(const char *text, int cut) {
+  return cut > 0 && is_in_number(text, cut - 1) && is_in_number(text, cut);
+}
+
+void ts_layout_shorten(PangoLayout *layout, double width, PangoEllipsizeMode mode) {
+  pango_layout_set_ellipsize(layout, mode);
+  pango_layout_set_width(layout, MIN(width, FAR) * PANGO_SCALE);
+  if (!pango_layout_is_ellipsized(layout))
+    return;
+  const char *text = pango_layout_get_text(layout);
+  for (GSList *run = pango_layout_get_line_readonly(layout, 0)->runs; run; run = run->next) {
+    const PangoItem *item = ((PangoGlyphItem *)run->data)->item;
+    if (!(item->analysis.flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS))
+      continue;
+    int from = item->offset;
+    int to = item->offset + item->length;
+    while (splits_number(text, from))
+      from--;
+    while (splits_number(text, to))
+      to++;
+    g_autofree char *shorter = to - from > item->length ? g_strdup_printf("%.*s…%s", from, text, text + to) : NULL;
+    if (shorter)
+      pango_layout_set_text(layout, shorter, -1);
+    return;
+  }
+}
+
 static PangoRectangle set_text(TsCanvas *canvas, const char *text, double max_width, guint flags) {
   PangoLayout *layout = canvas->layout;
   /* Shaping costs by the character, so what cannot fit is not shaped. */
   gsize max_bytes = max_width > 0 ? (gsize)(MIN(max_width, FAR) / canvas->theme->em * 6) + 8 : MAX_TEXT_BYTES;
   ts_layout_set_text(layout, text, max_bytes, (flags & TS_TEXT_BOLD) != 0);
-  pango_layout_set_ellipsize(layout, max_width > 0 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE);
-  pango_layout_set_width(layout, max_width > 0 ? MIN(max_width, FAR) * PANGO_SCALE : -1);
+  if (max_width > 0)
+    ts_layout_shorten(layout, max_width, PANGO_ELLIPSIZE_END);
+  else
+    pango_layout_set_width(layout, -1);
   PangoRectangle extents;
   pango_layout_get_pixel_extents(layout, NULL, &extents);
   return extents;

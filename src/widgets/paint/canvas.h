@@ -59,5 +59,7 @@ double ts_canvas_text(TsCanvas *canvas, const char *text, double x, double y, do
 double ts_canvas_text_width(TsCanvas *canvas, const char *text, guint flags);
 /* The one way that text gets into a layout: printable, as one paragraph. Replaces the layout's attributes. */
 void ts_layout_set_text(PangoLayout *layout, const char *text, gsize max_bytes, gboolean is_bold);
+/* Ellipsizes the layout's line to `width`, but never inside a number, whose remains would read as another. */
+void ts_layout_shorten(PangoLayout *layout, double width, PangoEllipsizeMode mode);
 /* Wrapped and centred in `rect`: for a chart that has nothing to show. */
 void ts_canvas_message(TsCanvas *canvas, TsRect rect, const char *text);

@@ -145,9 +145,15 @@ static void on_motion(TsTableHeader *self, double x, double y) {
 static void on_drag_begin(TsTableHeader *self, double x, double y, GtkGesture *drag) {
   self->dragged = edge_at(self, x);
   gtk_gesture_set_state(drag, self->dragged == PVA_NONE ? GTK_EVENT_SEQUENCE_DENIED : GTK_EVENT_SEQUENCE_CLAIMED);
-  for (guint c = 0; self->dragged != PVA_NONE && c <= self->dragged; c++)
-    self->dragged_from = ts_column_geometry(self->source->geometries, c)->chosen =
-        ts_column_geometry(self->source->geometries, c)->width;
+  if (self->dragged == PVA_NONE)
+    return;
+  const TsColumnGeometry *dragged = ts_column_geometry(self->source->geometries, self->dragged);
+  self->dragged_from = dragged->width;
+  for (guint c = 0; c < self->source->geometries->len; c++) {
+    TsColumnGeometry *geometry = ts_column_geometry(self->source->geometries, c);
+    if (geometry->is_shown && geometry->x <= dragged->x)
+      geometry->chosen = geometry->width;
+  }
 }
 
 static void on_drag_update(TsTableHeader *self, double dx, double dy) {

@@ -7,6 +7,7 @@
 /* In digits: */
 #define WIDEST_NAME 64
 #define NARROWEST_NAME 26
+#define SQUEEZED_NAME 17
 #define WIDEST_TEXT 36
 #define NARROWEST_TEXT 11
 
@@ -57,6 +58,7 @@ gboolean ts_column_geometries_match(GArray *geometries, const PvaTable *table) {
     has_changed |= old != c;
     geometry.key = g_strdup(column->key);
     geometry.is_optional = is_optional;
+    geometry.is_wide = (column->flags & PVA_COLUMN_WIDE) != 0;
     g_array_append_val(geometries, geometry);
   }
   if (n_old > 0)
@@ -76,8 +78,17 @@ char *ts_column_total(const PvaTableOrder *order, guint column) {
   return NULL;
 }
 
+/* Such as a shape or a range of steps, of which no part can be spared. */
+static gboolean is_mostly_figures(const char *text) {
+  int balance = 0;
+  for (; *text; text++)
+    balance += g_ascii_isdigit(*text) ? 1 : g_ascii_isalpha(*text) ? -1 : 0;
+  return balance > 0;
+}
+
 /* The widest of some rows from all over the table, guessed by their lengths: measuring all would stall. */
-static int measure_contents(const PvaTableOrder *order, guint column, PangoLayout *layout, int digit) {
+static int measure_contents(const PvaTableOrder *order, guint column, PangoLayout *layout, int digit,
+                            gboolean *holds_figures) {
   const PvaTable *table = order->table;
   gboolean is_text = table->columns[column].unit == PVA_UNIT_TEXT;
   guint widest = PVA_NONE;
@@ -92,6 +103,7 @@ static int measure_contents(const PvaTableOrder *order, guint column, PangoLayou
     }
   }
   PvaText buffer;
+  *holds_figures = !is_text || (widest != PVA_NONE && is_mostly_figures(pva_table_format(table, widest, column, &buffer)));
   if (is_text)
     return widest == PVA_NONE ? 0
                               : ts_text_width(layout, pva_table_format(table, widest, column, &buffer), column == 0) +
@@ -114,41 +126,116 @@ void ts_column_geometries_fit(GArray *geometries, const PvaTableOrder *order, gu
     g_autofree char *total = ts_column_total(order, c);
     int heading = MAX(ts_text_width(layout, spec->title, TRUE), ts_text_width(layout, total ? total : "", FALSE)) +
                   2 * TS_CELL_PADDING + 2 + (c == sorted ? TS_ARROW_WIDTH : 0);
-    int natural = measure_contents(order, c, layout, digit) + TS_CELL_PADDING + digit;
+    gboolean holds_figures;
+    int natural = measure_contents(order, c, layout, digit, &holds_figures) + TS_CELL_PADDING + digit;
     int least = natural;
     if (spec->unit == PVA_UNIT_TEXT) {
       gboolean is_name = c == 0 || spec->flags & PVA_COLUMN_WIDE;
       natural = MIN(natural, digit * (is_name ? WIDEST_NAME : WIDEST_TEXT));
-      least = MIN(natural, digit * (is_name ? NARROWEST_NAME : NARROWEST_TEXT));
+      least = holds_figures && !is_name ? natural : MIN(natural, digit * (is_name ? NARROWEST_NAME : NARROWEST_TEXT));
     }
     geometry->natural = MAX(geometry->natural, MAX(natural, heading));
     geometry->least = MAX(geometry->least, MAX(least, heading));
+    geometry->squeezed =
+        (c == 0 || geometry->is_wide) && !holds_figures ? MIN(geometry->least, MAX(digit * SQUEEZED_NAME, heading)) : geometry->least;
   }
 }
 
-int ts_column_geometries_arrange(GArray *geometries, const PvaTable *table, int width) {
+static int least_width(const TsColumnGeometry *geometry, gboolean is_squeezed) {
+  return !geometry->is_shown ? 0 : geometry->chosen ? geometry->chosen : is_squeezed ? geometry->squeezed : geometry->least;
+}
+
+int ts_column_geometries_least_width(const GArray *geometries) {
+  int width = 0;
+  for (guint c = 0; c < geometries->len; c++)
+    width += least_width(ts_column_geometry(geometries, c), FALSE);
+  return width;
+}
+
+/* The figure that must be in view: a change, if possible one with a total; else the first figure; else column 0. */
+static guint find_main_figure(const GArray *geometries, const PvaTable *table) {
+  guint best = 0;
+  guint best_rank = 0;
+  for (guint c = 0; c < geometries->len; c++) {
+    const PvaColumn *column = &table->columns[c];
+    guint rank = column->flags & PVA_COLUMN_DELTA ? 2 + !!(column->flags & PVA_COLUMN_SUM) : pva_unit_is_quantity(column->unit);
+    if (ts_column_geometry(geometries, c)->is_shown && rank > best_rank) {
+      best = c;
+      best_rank = rank;
+    }
+  }
+  return best;
+}
+
+static int end_of(const GArray *geometries, guint column, gboolean is_squeezed) {
+  int end = 0;
+  for (guint c = 0; c <= column; c++)
+    end += ts_column_geometry(geometries, c)->is_deferred ? 0 : least_width(ts_column_geometry(geometries, c), is_squeezed);
+  return end;
+}
+
+/* To bring the main figure into view, it first defers texts, then squeezes the name, and last defers other figures.
+ * Returns whether it squeezes. */
+static gboolean make_room(GArray *geometries, const PvaTable *table, int width) {
+  guint figure = find_main_figure(geometries, table);
+  for (guint c = 0; c < geometries->len; c++)
+    ts_column_geometry(geometries, c)->is_deferred = FALSE;
+  for (int are_figures = FALSE; are_figures <= TRUE; are_figures++)
+    for (guint c = 1; c < figure && end_of(geometries, figure, are_figures) > width; c++)
+      if (!(table->columns[c].flags & PVA_COLUMN_WIDE) && (table->columns[c].unit != PVA_UNIT_TEXT) == are_figures)
+        ts_column_geometry(geometries, c)->is_deferred = TRUE;
+  return end_of(geometries, figure, FALSE) > width;
+}
+
+/* From left to right, those that show. */
+static GPtrArray *list_in_order(const GArray *geometries) {
+  GPtrArray *listed = g_ptr_array_new();
+  for (int is_deferred = FALSE; is_deferred <= TRUE; is_deferred++)
+    for (guint c = 0; c < geometries->len; c++)
+      if (ts_column_geometry(geometries, c)->is_shown && ts_column_geometry(geometries, c)->is_deferred == is_deferred)
+        g_ptr_array_add(listed, ts_column_geometry(geometries, c));
+  return listed;
+}
+
+/* Among the first `n_sharing`. */
+static void share_width(const GPtrArray *listed, guint n_sharing, int width, gboolean is_squeezed) {
   int spare = width;
   int slack = 0;
   int n_wide = 0;
+  for (guint i = 0; i < n_sharing; i++) {
+    const TsColumnGeometry *geometry = listed->pdata[i];
+    spare -= geometry->width;
+    slack += geometry->width - least_width(geometry, is_squeezed);
+    n_wide += geometry->is_wide && !geometry->chosen;
+  }
+  for (guint i = 0; i < n_sharing; i++) {
+    TsColumnGeometry *geometry = listed->pdata[i];
+    int give = geometry->width - least_width(geometry, is_squeezed);
+    if (spare > 0 && !geometry->chosen && (n_wide ? geometry->is_wide : i == 0 && n_sharing < listed->len))
+      geometry->width += spare / MAX(n_wide, 1);
+    else if (spare < 0 && slack > 0)
+      geometry->width -= MIN(give, ((gint64)-spare * give + slack - 1) / slack);
+  }
+}
+
+/* Once the user has set a width, the columns no longer move to suit the edge. */
+int ts_column_geometries_arrange(GArray *geometries, const PvaTable *table, int width) {
+  gboolean is_by_hand = FALSE;
   for (guint c = 0; c < geometries->len; c++) {
     TsColumnGeometry *geometry = ts_column_geometry(geometries, c);
     geometry->width = !geometry->is_shown ? 0 : geometry->chosen ? geometry->chosen : geometry->natural;
-    spare -= geometry->width;
-    if (geometry->is_shown && !geometry->chosen) {
-      slack += geometry->natural - geometry->least;
-      n_wide += (table->columns[c].flags & PVA_COLUMN_WIDE) != 0;
-    }
+    is_by_hand |= geometry->chosen != 0;
   }
+  gboolean is_squeezed = !is_by_hand && geometries->len > 0 && make_room(geometries, table, width);
+  g_autoptr(GPtrArray) listed = list_in_order(geometries);
+  guint n_in_view = 0;
+  for (int end = 0; n_in_view < listed->len; n_in_view++)
+    if ((end += least_width(listed->pdata[n_in_view], is_squeezed)) > width && n_in_view > 0 && !is_by_hand)
+      break;
+  share_width(listed, n_in_view, width, is_squeezed);
   int x = 0;
-  for (guint c = 0; c < geometries->len; c++) {
-    TsColumnGeometry *geometry = ts_column_geometry(geometries, c);
-    if (geometry->is_shown && !geometry->chosen) {
-      int give = geometry->natural - geometry->least;
-      if (spare > 0 && table->columns[c].flags & PVA_COLUMN_WIDE)
-        geometry->width += spare / MAX(n_wide, 1);
-      else if (spare < 0 && slack > 0)
-        geometry->width -= MIN(give, ((gint64)-spare * give + slack - 1) / slack);
-    }
+  for (guint i = 0; i < listed->len; i++) {
+    TsColumnGeometry *geometry = listed->pdata[i];
     geometry->x = x;
     x += geometry->width;
   }

@@ -13,9 +13,12 @@
 typedef struct {
   char *key;
   gboolean is_optional;
+  gboolean is_wide;
   gboolean is_shown;
+  gboolean is_deferred; /* it stands after the others, to make room for the main figure */
   int natural; /* what its contents ask for */
   int least;   /* a text column shrinks to this, so that the figures stay in view */
+  int squeezed; /* and a name to this, if that brings the main figure into view */
   int chosen;  /* by the user; or 0 */
   int x;
   int width;
@@ -32,7 +35,10 @@ gboolean ts_column_geometries_match(GArray *geometries, const PvaTable *table);
 /* Widens those that show to suit a sample of the rows, in the font of `layout`. `sorted`, a column or PVA_NONE, gets
  * room for an arrow. */
 void ts_column_geometries_fit(GArray *geometries, const PvaTableOrder *order, guint sorted, PangoLayout *layout);
-/* Shares out `width`, and returns what they take, which may be more. */
+/* What it takes to show them all. */
+int ts_column_geometries_least_width(const GArray *geometries);
+/* Shares out `width`, and returns what they take. If that is more, a column ends at `width`, so that the edge cuts no
+ * figure, and the table's main figure, which in a comparison is a change, lies before it. */
 int ts_column_geometries_arrange(GArray *geometries, const PvaTable *table, int width);
 /* The column at `x`, or PVA_NONE. */
 guint ts_column_geometries_find(const GArray *geometries, double x);

@@ -19,10 +19,8 @@ void ts_row_canvas_text(const TsRowCanvas *out, const char *text, TsRect rect, g
     return;
   int width = ts_text_width(out->layout, text, (flags & TS_TEXT_BOLD) != 0);
   int height;
-  if (width > rect.width) {
-    pango_layout_set_ellipsize(out->layout, PANGO_ELLIPSIZE_MIDDLE);
-    pango_layout_set_width(out->layout, rect.width * PANGO_SCALE);
-  }
+  if (width > rect.width)
+    ts_layout_shorten(out->layout, rect.width, PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_get_pixel_size(out->layout, &width, &height);
   out->write(out->target, out->layout, rect.x + (flags & TS_TEXT_END ? rect.width - width : 0),
              rect.y + floor((rect.height - height) / 2), color);
@@ -89,7 +87,7 @@ static void draw_cell(const TsRowCanvas *out, const TsRowState *state, guint col
 }
 
 static void draw_background(const TsRowCanvas *out, const TsRowState *state, TsRect rect) {
-  static const PvaInk changes[] = {PVA_INK_NONE, PVA_INK_WORSE, PVA_INK_BETTER, PVA_INK_WARNING};
+  static const PvaInk changes[PVA_N_CHANGES] = {PVA_INK_NONE, PVA_INK_WORSE, PVA_INK_BETTER, PVA_INK_WARNING, PVA_INK_NTH(0)};
   const TsTheme *theme = out->theme;
   PvaChange change = state->order->table->rows[state->order->rows[state->position]].change;
   if (state->is_selected)
@@ -100,7 +98,7 @@ static void draw_background(const TsRowCanvas *out, const TsRowState *state, TsR
     out->fill(out->target, rect, ts_color_fade(theme->accent, 0.13));
   else if (change)
     out->fill(out->target, rect,
-              ts_color_fade(ts_theme_ink(theme, changes[change]), change == PVA_CHANGED ? 0.08 : 0.14));
+              ts_color_fade(ts_theme_ink(theme, changes[change]), change >= PVA_CHANGED ? 0.08 : 0.14));
   if (change)
     out->fill(out->target, (TsRect){rect.x, rect.y, 3, rect.height}, ts_theme_ink(theme, changes[change]));
 }

@@ -59,8 +59,8 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   g_autoptr(GArray) geometries = ts_column_geometries_new();
   ts_column_geometries_match(geometries, self->order->table);
   ts_column_geometries_fit(geometries, self->order, PVA_NONE, canvas->layout);
-  double width =
-      MAX(ts_column_geometries_arrange(geometries, self->order->table, frame->area.width), frame->area.width);
+  double width = MAX(ts_column_geometries_least_width(geometries), frame->area.width);
+  ts_column_geometries_arrange(geometries, self->order->table, width);
   cairo_save(canvas->cr);
   cairo_translate(canvas->cr, frame->area.x, frame->area.y - frame->view.y0 * frame->theme->em);
   cairo_scale(canvas->cr, frame->area.width / width, frame->area.width / width);
