@@ -27,8 +27,7 @@ TsScaledText ts_scaled_text_make(PangoContext *context, const char *text, gboole
   PangoLayout *layout = pango_layout_new(context);
   int width;
   ts_layout_set_text(layout, text, MAX_BYTES, is_bold);
-  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
-  pango_layout_set_width(layout, CLAMP(max_ems, 1, 60) * SHAPED_SIZE * PANGO_SCALE);
+  ts_layout_shorten(layout, CLAMP(max_ems, 1, 60) * SHAPED_SIZE, PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_get_size(layout, &width, NULL);
   return (TsScaledText){layout, (double)width / (SHAPED_SIZE * PANGO_SCALE)};
 }
