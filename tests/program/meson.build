@@ -4,6 +4,7 @@ core_tests += {
   'program-operations': files('test-operations.c'),
   'program-pictures': files('test-pictures.c'),
   'program-roofline': files('test-roofline.c'),
+  'program-steps': files('test-steps.c'),
   'program-tree': files('test-tree.c'),
 }
 gui_tests += {

@@ -24,6 +24,8 @@ void ts_cli_matched_table(TsCli *cli, const char *key, const char *title, const 
     ts_cli_number(cli, "added", matched->n_changes[PVA_ADDED]);
     ts_cli_number(cli, "removed", matched->n_changes[PVA_REMOVED]);
     ts_cli_number(cli, "changed", matched->n_changes[PVA_CHANGED]);
+    if (matched->changes)
+      ts_cli_number(cli, "moved", matched->n_changes[PVA_MOVED]);
   }
   ts_cli_table(cli, key, title, matched->tables[0]);
   if (!matched->tables[0]->is_comparison)

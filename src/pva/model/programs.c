@@ -68,7 +68,8 @@ const char *pva_programs_title(const PvaPrograms *programs, guint32 id) {
   const PvaProgram *program = pva_programs_get(programs, id);
   if (!program)
     return _("(unknown program)");
-  return program->name ? pva_strings_get(programs->strings, program->name) : pva_programs_type_name(programs, id);
+  guint32 title = program->name ? program->name : program->title;
+  return title ? pva_strings_get(programs->strings, title) : pva_programs_type_name(programs, id);
 }
 
 PvaPrograms *pva_programs_new(guint32 n_programs, guint32 n_compute_sets, guint32 n_vertex_types) {

@@ -39,6 +39,8 @@ typedef struct {
   guint8 stream_ends;  /* PvaStreamEnds, of a StreamCopyMid; 0 when not recorded */
   guint32 type_name;   /* in `strings`: as the report spells it, which may be a type that is not known here */
   guint32 name;        /* in `strings`; an OnTileExecute has its compute set's, a Sync its sync type */
+  guint32 streams;     /* in `strings`, of each phase of a stream copy: the first few of its streams' names */
+  guint32 title;       /* in `strings`, of a stream copy without a name: its type and those streams */
   guint32 context;     /* its debug context, or 0 */
   guint32 parent;      /* the first program that lists it, or PVA_NONE */
   guint32 first_child; /* in `children` */
@@ -102,7 +104,7 @@ static inline const PvaProgram *pva_programs_get(const PvaPrograms *programs, gu
 static inline guint32 pva_programs_child(const PvaPrograms *programs, const PvaProgram *program, guint n) {
   return g_array_index(programs->children, guint32, program->first_child + n);
 }
-/* Its name; for one without, its type's. */
+/* Its name; for one without, its type's, and a stream copy's streams after that. */
 const char *pva_programs_title(const PvaPrograms *programs, guint32 id);
 /* "OnTileExecute"; NULL for an unknown id. */
 const char *pva_programs_type_name(const PvaPrograms *programs, guint32 id);

@@ -119,8 +119,13 @@ static void on_stepped(TsProgramView *self, guint row) {
   select_row(self, row, 0);
 }
 
+static guint find_row(TsProgramView *self, PvaLink link) {
+  return (link.kind == PVA_LINK_LIVENESS_STEP ? pva_tree_find_step : pva_matched_table_find)(self->tree, link.side,
+                                                                                             link.id);
+}
+
 static void on_reveal(TsProgramView *self, const PvaLink *link) {
-  guint row = self->tree ? pva_matched_table_find(self->tree, link->side, link->id) : PVA_NONE;
+  guint row = self->tree ? find_row(self, *link) : PVA_NONE;
   self->wanted = self->tree ? PVA_NO_LINK : *link;
   if (row != PVA_NONE)
     select_row(self, row, link->side);
@@ -158,7 +163,7 @@ static void show_tree(gpointer receiver, gpointer question, gpointer answer, con
   ts_trees_show(&self->trees, tree, question);
   ts_row_stepper_set_rows(self->change_stepper, tree->changes);
   ts_with_tooltip(self->change_stepper, changes);
-  guint row = self->wanted.kind != PVA_LINK_NONE ? pva_matched_table_find(tree, self->wanted.side, self->wanted.id)
+  guint row = self->wanted.kind != PVA_LINK_NONE ? find_row(self, self->wanted)
               : old                              ? self->rows[0]
                                                  : PVA_NONE;
   if (tree->first_row != PVA_NONE)

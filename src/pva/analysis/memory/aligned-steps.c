@@ -10,7 +10,7 @@ static guint32 step_at(const PvaAlignedSteps *aligned, guint side, guint32 posit
 }
 
 PvaAlignedSteps *pva_aligned_steps_new(PvaReport *a, PvaReport *b, GError **error) {
-  GArray *pairs = pva_align_liveness(a, b, error);
+  GArray *pairs = pva_align_liveness(a, b, NULL, error);
   if (!pairs)
     return NULL;
   PvaAlignedSteps *aligned = g_new0(PvaAlignedSteps, 1);
@@ -78,7 +78,35 @@ static PvaPlot *stretch(const PvaPlot *steps, const PvaAlignedSteps *aligned, gu
   return plot;
 }
 
-static void label_positions(PvaPlot *plot, const PvaAlignedSteps *aligned, const PvaPlot *const sides[2]) {
+/* For each report, by step: the same step in the other, wherever that lies, or PVA_NONE. */
+typedef struct {
+  guint32 *of[2];
+} Partners;
+
+static Partners find_partners(PvaReport *const reports[2], const PvaAlignedSteps *aligned) {
+  g_autofree guint8 *moved = NULL;
+  g_autoptr(GArray) pairs = pva_align_liveness(reports[0], reports[1], &moved, NULL);
+  Partners partners = {{pva_nones_new(aligned->n_steps[0]), pva_nones_new(aligned->n_steps[1])}};
+  for (guint i = 0; pairs && i < pairs->len; i++) {
+    PvaPair pair = g_array_index(pairs, PvaPair, i);
+    if (pair.a == PVA_NONE || pair.b == PVA_NONE)
+      continue;
+    partners.of[0][pair.a] = pair.b;
+    partners.of[1][pair.b] = pair.a;
+  }
+  return partners;
+}
+
+typedef enum { IN_BOTH, ONLY_IN_A, ONLY_IN_B, MOVED } Presence;
+
+static Presence presence_at(const PvaAlignedSteps *aligned, const Partners *partners, guint32 position) {
+  guint side = step_at(aligned, 0, position) == PVA_NONE;
+  if (step_at(aligned, !side, position) != PVA_NONE)
+    return IN_BOTH;
+  return partners->of[side][step_at(aligned, side, position)] != PVA_NONE ? MOVED : side ? ONLY_IN_B : ONLY_IN_A;
+}
+
+static void label_positions(PvaPlot *plot, const PvaAlignedSteps *aligned, const Partners *partners, const PvaPlot *const sides[2]) {
   g_autoptr(GString) label = g_string_new("");
   plot->labels = g_new0(guint32, plot->n_points + 1);
   for (guint32 position = 0; position < plot->n_points; position++) {
@@ -87,6 +115,9 @@ static void label_positions(PvaPlot *plot, const PvaAlignedSteps *aligned, const
     guint32 step = pair.a == PVA_NONE ? pair.b : pair.a;
     if (pair.a != PVA_NONE && pair.b != PVA_NONE)
       g_string_printf(label, _("Step %u in A, %u in B"), pair.a, pair.b);
+    else if (presence_at(aligned, partners, position) == MOVED)
+      g_string_printf(label, _("Moved: step %u in A, %u in B"), pair.a == PVA_NONE ? partners->of[1][step] : step,
+                      pair.a == PVA_NONE ? step : partners->of[0][step]);
     else
       g_string_printf(label, _("Step %u, only in %c"), step, pair.a == PVA_NONE ? 'B' : 'A');
     if (named->labels && step < named->n_points)
@@ -95,15 +126,19 @@ static void label_positions(PvaPlot *plot, const PvaAlignedSteps *aligned, const
   }
 }
 
-/* A strip along the axis wherever only this report has a step. */
-static void mark_unpaired(PvaPlot *plot, const PvaAlignedSteps *aligned, guint side) {
-  if (aligned->n_steps[!side] == plot->n_points)
-    return;
-  gint64 *values = pva_plot_add(plot, side ? _("Steps only in B") : _("Steps only in A"),
-                                side ? PVA_INK_NTH(3) : PVA_INK_WARNING, PVA_SERIES_MARKS, 0)
-                       ->values;
-  for (guint32 position = 0; position < plot->n_points; position++)
-    values[position] = step_at(aligned, !side, position) == PVA_NONE ? 0 : PVA_MISSING;
+/* Strips along the axis wherever the two reports do not have the same step. */
+static void mark_unpaired(PvaPlot *plot, const PvaAlignedSteps *aligned, const Partners *partners) {
+  const char *names[] = {NULL, _("Steps only in A"), _("Steps only in B"), _("Steps that moved")};
+  static const PvaInk inks[] = {PVA_INK_NONE, PVA_INK_WARNING, PVA_INK_NTH(3), PVA_INK_NTH(13)};
+  for (Presence presence = ONLY_IN_A; presence <= MOVED; presence++) {
+    guint32 first = 0;
+    while (first < plot->n_points && presence_at(aligned, partners, first) != presence)
+      first++;
+    gint64 *values =
+        first < plot->n_points ? pva_plot_add(plot, names[presence], inks[presence], PVA_SERIES_MARKS, 0)->values : NULL;
+    for (guint32 position = 0; values && position < plot->n_points; position++)
+      values[position] = presence_at(aligned, partners, position) == presence ? 0 : PVA_MISSING;
+  }
 }
 
 static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_difference, GCancellable *cancellable,
@@ -124,9 +159,11 @@ static PvaPlot *ask(const PvaQuestion *plain, PvaPlotFunc func, gboolean as_diff
   PvaPlot *plot = as_difference ? pva_plots_difference(lined_a, lined_b) : pva_plots_overlaid(lined_a, lined_b);
   if (!as_difference && !plot->note && MIN(a->n_points, b->n_points) < plot->n_points)
     plot->note = _("Where only one report has a step, the other’s curve stays level");
-  label_positions(plot, aligned, (const PvaPlot *[]){a, b});
-  mark_unpaired(plot, aligned, 0);
-  mark_unpaired(plot, aligned, 1);
+  Partners partners = find_partners(question->reports, aligned);
+  label_positions(plot, aligned, &partners, (const PvaPlot *[]){a, b});
+  mark_unpaired(plot, aligned, &partners);
+  g_free(partners.of[0]);
+  g_free(partners.of[1]);
   return plot;
 }
 
@@ -143,7 +180,7 @@ static PvaCell step_cell(guint32 step) {
   return PVA_NUMBER(step == PVA_NONE ? PVA_MISSING : (gint64)step);
 }
 
-static void add_position_row(PvaTable *table, PvaTable *const sides[2], PvaPair steps, const char *filter) {
+static void add_position_row(PvaTable *table, PvaTable *const sides[2], PvaPair steps, const guint8 *moved, const char *filter) {
   guint side = steps.a == PVA_NONE;
   guint32 row = side ? steps.b : steps.a;
   const char *name = pva_table_text(sides[side], row, pva_table_find_column(sides[side], "name"));
@@ -158,7 +195,8 @@ static void add_position_row(PvaTable *table, PvaTable *const sides[2], PvaPair 
                     PVA_TEXT(kind), PVA_NUMBER(a), PVA_NUMBER(b), PVA_NUMBER(pva_subtract(b, a)));
   added->link.side = side;
   added->ink = sides[side]->rows[row].ink;
-  added->marked = a != b;
+  added->change = side ? PVA_ADDED : steps.b == PVA_NONE ? PVA_REMOVED : moved[steps.b] ? PVA_MOVED : PVA_UNCHANGED;
+  added->marked = a != b || added->change;
 }
 
 PvaTable *pva_ask_aligned_steps(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable,
@@ -178,12 +216,13 @@ PvaTable *pva_ask_aligned_steps(const PvaQuestion *question, PvaTableFunc func, 
   g_autoptr(PvaTable) b = a ? func(question->reports[1], &unfiltered, cancellable, NULL) : NULL;
   if (!b)
     return pva_question_table(question, func, cancellable, error);
-  g_autoptr(GArray) pairs = pva_align_liveness(question->reports[0], question->reports[1], NULL);
+  g_autofree guint8 *moved = NULL;
+  g_autoptr(GArray) pairs = pva_align_liveness(question->reports[0], question->reports[1], &moved, NULL);
   if (!pairs)
     return pva_question_table(question, func, cancellable, error);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   table->is_comparison = TRUE;
   for (guint position = 0; position < pairs->len; position++)
-    add_position_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, position), question->queries[0].text);
+    add_position_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, position), moved, question->queries[0].text);
   return table;
 }

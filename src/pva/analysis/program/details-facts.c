@@ -49,6 +49,8 @@ static void add_identity(const PvaSelection *selection, PvaFacts *facts) {
   if (program && program->callee != PVA_NONE)
     pva_facts_text(facts, _("Calls"), pva_programs_title(programs, program->callee))->link =
         PVA_LINK(PROGRAM, program->callee);
+  if (program && program->streams)
+    pva_facts_text(facts, _("Stream names"), pva_strings_get(programs->strings, program->streams));
   if (program && program->stream_ends)
     pva_facts_text(facts, _("Streams"),
                    program->stream_ends == PVA_STREAM_HOST            ? _("Host")

@@ -16,6 +16,7 @@ static void clear(gpointer data) {
   for (guint side = 0; side < 2; side++) {
     pva_table_unref(matched->tables[side]);
     g_clear_pointer(&matched->ids[side], g_array_unref);
+    g_clear_pointer(&matched->steps[side], g_array_unref);
   }
 }
 
@@ -33,11 +34,13 @@ guint pva_matched_table_find(const PvaMatchedTable *matched, guint side, guint32
 
 char *pva_matched_table_describe_changes(const PvaMatchedTable *matched) {
   const guint *n = matched->n_changes;
-  if (!n[PVA_ADDED] && !n[PVA_REMOVED] && !n[PVA_CHANGED])
+  if (!n[PVA_ADDED] && !n[PVA_REMOVED] && !n[PVA_CHANGED] && !n[PVA_MOVED])
     return g_strdup(_("No differences"));
-  return g_strdup_printf(_("Added: %s · Removed: %s · Changed: %s"), pva_exact(PVA_UNIT_COUNT, n[PVA_ADDED]).text,
-                         pva_exact(PVA_UNIT_COUNT, n[PVA_REMOVED]).text,
-                         pva_exact(PVA_UNIT_COUNT, n[PVA_CHANGED]).text);
+  g_autofree char *counts =
+      g_strdup_printf(_("Added: %s · Removed: %s · Changed: %s"), pva_exact(PVA_UNIT_COUNT, n[PVA_ADDED]).text,
+                      pva_exact(PVA_UNIT_COUNT, n[PVA_REMOVED]).text, pva_exact(PVA_UNIT_COUNT, n[PVA_CHANGED]).text);
+  return n[PVA_MOVED] ? g_strdup_printf(_("%s · Moved: %s"), counts, pva_exact(PVA_UNIT_COUNT, n[PVA_MOVED]).text)
+                      : g_steal_pointer(&counts);
 }
 
 static gboolean names_something(const PvaQuery *query) {
@@ -100,6 +103,7 @@ const char *pva_change_title(PvaChange change) {
   return change == PVA_ADDED     ? _("added")
          : change == PVA_REMOVED ? _("removed")
          : change == PVA_CHANGED ? _("changed")
+         : change == PVA_MOVED   ? _("moved")
                                  : NULL;
 }
 

@@ -101,6 +101,25 @@ PvaOutline *pva_outline_excerpt(const PvaOutline *whole, const PvaIdSet *program
   return finish(excerpt);
 }
 
+guint32 *pva_outline_number_steps(const PvaOutline *outline, const PvaLiveness *liveness, guint32 n_programs) {
+  g_autofree guint32 *first_unused = pva_nones_new(n_programs);
+  g_autofree guint32 *next_alike = pva_nones_new(liveness->n_steps);
+  for (guint32 step = liveness->n_steps; step-- > 0;) {
+    guint32 program = liveness->steps[step].program;
+    if (program >= n_programs)
+      continue;
+    next_alike[step] = first_unused[program];
+    first_unused[program] = step;
+  }
+  guint32 *steps = pva_nones_new(outline->nodes->len);
+  for (guint32 node = 0; node < outline->nodes->len; node++) {
+    guint32 *step = &first_unused[pva_outline_node(outline, node)->program];
+    steps[node] = *step;
+    *step = *step == PVA_NONE ? PVA_NONE : next_alike[*step];
+  }
+  return steps;
+}
+
 PvaOutline *pva_outline_of_liveness(const PvaLiveness *liveness) {
   PvaOutline *outline = outline_new();
   for (guint32 step = 0; step < liveness->n_steps; step++) {

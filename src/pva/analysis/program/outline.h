@@ -32,6 +32,8 @@ const PvaOutline *pva_report_outline(PvaReport *report, GError **error);
 
 /* Only the first node of each of some programs, under the nearest ancestor that is kept. */
 PvaOutline *pva_outline_excerpt(const PvaOutline *whole, const PvaIdSet *programs);
+/* The liveness step of each node, or PVA_NONE: the nth node of a program is its nth step. */
+guint32 *pva_outline_number_steps(const PvaOutline *outline, const PvaLiveness *liveness, guint32 n_programs);
 /* A node per liveness step. */
 PvaOutline *pva_outline_of_liveness(const PvaLiveness *liveness);
 void pva_outline_free(PvaOutline *outline);

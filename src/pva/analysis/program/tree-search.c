@@ -4,6 +4,13 @@
 #include "pva/model/debug/debug.h"
 #include "pva/model/programs.h"
 
+guint pva_tree_find_step(const PvaMatchedTable *tree, guint side, guint32 step) {
+  for (guint row = 0; step != PVA_NONE && tree->steps[side] && row < tree->steps[side]->len; row++)
+    if (g_array_index(tree->steps[side], guint32, row) == step)
+      return row;
+  return PVA_NONE;
+}
+
 GArray *pva_tree_search(const PvaMatchedTable *tree, const char *text) {
   guint n_rows = tree->tables[0]->n_rows;
   g_autofree guint8 *is_match = g_new0(guint8, n_rows + 1);
@@ -17,6 +24,9 @@ GArray *pva_tree_search(const PvaMatchedTable *tree, const char *text) {
     for (guint row = 0; row < n_rows; row++)
       is_match[row] |= types[row] != PVA_MISSING && (matching[names[row]] || matching[types[row]]);
   }
+  guint64 step;
+  for (guint side = 0; side < 2 && text && g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &step, NULL); side++)
+    is_match[MIN(pva_tree_find_step(tree, side, step), n_rows)] = TRUE;
   GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
   for (guint32 row = 0; row < n_rows; row++)
     if (is_match[row])

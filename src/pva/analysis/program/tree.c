@@ -14,6 +14,7 @@ typedef struct {
   const PvaOutline *outline;
   PvaOutline *excerpt;
   PvaReport *report;
+  guint32 *steps; /* by node; NULL without liveness */
   /* Of the nodes on the way to the current one, by depth: */
   guint32 path[PVA_MAX_PROGRAM_DEPTH + 1];
   double shares[PVA_MAX_PROGRAM_DEPTH + 1];
@@ -23,13 +24,14 @@ typedef struct {
   PvaTable *table;
   PvaShow show;
   guint figures[N_FIGURES]; /* each a column or PVA_NONE, as are these: */
-  guint change, share, repeats, root, id;
+  guint steps[2], streams, change, share, repeats, root, id;
 } Layout;
 
 typedef struct {
   Side sides[2];
   Layout layouts[2];
   PvaMatchedTable *matched;
+  guint8 *moved; /* by node of B */
   gboolean is_labelled;
   gboolean is_numbered;
   gboolean has[N_FIGURES];
@@ -43,6 +45,9 @@ static gboolean open_side(Side *side, PvaReport *report, const PvaQuery *query, 
   side->tree_times = side->outline ? pva_tree_times_for(report, query->tiles, error) : NULL;
   if (side->tree_times && query->ids)
     side->outline = side->excerpt = pva_outline_excerpt(side->outline, query->ids);
+  const PvaLiveness *liveness = side->tree_times ? pva_report_liveness(report, NULL) : NULL;
+  if (liveness)
+    side->steps = pva_outline_number_steps(side->outline, liveness, side->tree_times->programs->n_programs);
   return side->tree_times != NULL;
 }
 
@@ -50,7 +55,9 @@ static void builder_free(Builder *builder) {
   for (guint side = 0; side < 2; side++) {
     pva_tree_times_unref(builder->sides[side].tree_times);
     g_clear_pointer(&builder->sides[side].excerpt, pva_outline_free);
+    g_free(builder->sides[side].steps);
   }
+  g_free(builder->moved);
   pva_matched_table_unref(builder->matched);
   g_free(builder);
 }
@@ -79,6 +86,16 @@ static guint add_column(PvaTable *table, gboolean is_wanted, PvaColumn column) {
   return is_wanted ? pva_table_add_column(table, column) : PVA_NONE;
 }
 
+static void add_step_columns(const Builder *builder, Layout *layout) {
+  const PvaColumn both[2] = {{"step_a", _("Step in A"), PVA_UNIT_ID}, {"step_b", _("Step in B"), PVA_UNIT_ID}};
+  for (guint side = 0; side < 2; side++) {
+    gboolean is_shown = layout->show == PVA_SHOW_BOTH || side == (layout->show != PVA_SHOW_A);
+    layout->steps[side] =
+        add_column(layout->table, is_shown && builder->sides[side].steps,
+                   layout->show == PVA_SHOW_BOTH ? both[side] : (PvaColumn){"step", _("Step"), PVA_UNIT_ID});
+  }
+}
+
 static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboolean is_split) {
   static const PvaColumn name = {"name", N_("Program"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE};
   guint spare = is_split ? PVA_COLUMN_OPTIONAL : 0;
@@ -96,9 +113,14 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
   *layout = (Layout){table, show};
   table->is_comparison = is_split || show == PVA_SHOW_BOTH;
   pva_table_add_column(table, (PvaColumn){"type", _("Type"), PVA_UNIT_TEXT, spare});
+  if (builder->is_labelled)
+    add_step_columns(builder, layout);
   layout->change = add_column(table, table->is_comparison, (PvaColumn){"change", _("Change"), PVA_UNIT_TEXT, spare});
   layout->repeats = add_column(table, !builder->is_labelled, (PvaColumn){"repeat_count", _("Repeats"), PVA_UNIT_COUNT});
-  for (guint figure = 0; figure < N_FIGURES; figure++) {
+  /* Where two reports share the window, the figure that matters most comes first. */
+  guint first = table->is_comparison && builder->is_labelled && !builder->is_numbered ? primary : 0;
+  for (guint n = 0; n < N_FIGURES; n++) {
+    guint figure = n == 0 ? first : n - (n <= first);
     layout->figures[figure] =
         builder->has[figure] ? pva_matched_table_add_figure(table, show, figures[figure], figure == primary) : PVA_NONE;
     if (figure == TIME)
@@ -109,6 +131,9 @@ static void add_layout(Builder *builder, PvaShow show, PvaUnit time_unit, gboole
       add_column(table, !builder->is_labelled, (PvaColumn){"root", _("Root"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL});
   layout->id = add_column(table, show != PVA_SHOW_BOTH,
                           (PvaColumn){"id", _("Id"), PVA_UNIT_ID, builder->is_numbered ? 0 : PVA_COLUMN_OPTIONAL});
+  if (!builder->is_labelled) /* last, so that scripts find the other columns of the CSV where they were */
+    add_step_columns(builder, layout);
+  layout->streams = add_column(table, !builder->is_labelled, (PvaColumn){"streams", _("Stream names"), PVA_UNIT_TEXT});
 }
 
 static char *role_of(const Side *side, const PvaOutlineNode *node) {
@@ -207,8 +232,12 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
   }
   g_autofree char *label = builder->is_labelled ? label_of(&builder->sides[shown], node) : NULL;
   row->ink = pva_program_ink(program);
-  set_cell(layout, NAME, PVA_TEXT(label ? label : pva_programs_title(tree_times->programs, node->program)));
-  set_cell(layout, TYPE, PVA_TEXT(pva_programs_type_name(tree_times->programs, node->program)));
+  const char *type = pva_programs_type_name(tree_times->programs, node->program);
+  const char *name = builder->is_labelled || program->name ? pva_programs_title(tree_times->programs, node->program) : type;
+  set_cell(layout, NAME, PVA_TEXT(label ? label : name));
+  set_cell(layout, TYPE, PVA_TEXT(type));
+  if (program->streams)
+    set_cell(layout, layout->streams, PVA_TEXT(pva_strings_get(tree_times->programs->strings, program->streams)));
   set_cell(layout, layout->repeats, PVA_NUMBER(program->repeat_count));
   set_cell(layout, layout->share, PVA_NUMBER(pva_ratio(figures[TIME][own], tree_times->whole_time)));
   set_cell(layout, layout->root, PVA_TEXT(roots[node->root]));
@@ -242,6 +271,18 @@ static void consider_as_first(Builder *builder, const PvaOutlineNode *const node
   }
 }
 
+static void add_steps(Builder *builder, PvaPair pair) {
+  for (guint side = 0; side < 2; side++) {
+    guint32 node = side ? pair.b : pair.a;
+    if (!builder->sides[side].steps)
+      continue;
+    guint32 step = node == PVA_NONE ? PVA_NONE : builder->sides[side].steps[node];
+    g_array_append_val(builder->matched->steps[side], step);
+    for (guint i = 0; step != PVA_NONE && i < builder->matched->n_tables; i++)
+      set_cell(&builder->layouts[i], builder->layouts[i].steps[side], PVA_NUMBER(step));
+  }
+}
+
 static void add_row(Builder *builder, PvaPair pair) {
   const PvaOutlineNode *nodes[2] = {NULL, NULL};
   gint64 figures[N_FIGURES][2];
@@ -265,10 +306,13 @@ static void add_row(Builder *builder, PvaPair pair) {
   }
   g_assert(nodes[0] || nodes[1]);
   PvaChange change = change_of(builder, nodes);
+  if (change == PVA_UNCHANGED && builder->moved && builder->moved[pair.b])
+    change = PVA_MOVED;
   builder->matched->n_changes[change]++;
   consider_as_first(builder, nodes, change);
   for (guint i = 0; i < builder->matched->n_tables; i++)
     fill_row(builder, &builder->layouts[i], nodes, figures, change);
+  add_steps(builder, pair);
 }
 
 static void unfold_to_changes(PvaTable *table) {
@@ -321,7 +365,7 @@ PvaMatchedTable *pva_program_tree(const PvaQuestion *question, GCancellable *can
   g_autoptr(GArray) pairs = NULL;
   if (has_a && has_b &&
       !(pairs =
-            pva_align_outlines(question->reports, (const PvaOutline *[]){sides[0].outline, sides[1].outline}, error)))
+            pva_align_outlines(question->reports, (const PvaOutline *[]){sides[0].outline, sides[1].outline}, &builder->moved, error)))
     return NULL;
 
   PvaMatchedTable *matched = builder->matched = pva_matched_table_new();
@@ -330,6 +374,7 @@ PvaMatchedTable *pva_program_tree(const PvaQuestion *question, GCancellable *can
   for (guint s = 0; s < 2; s++) {
     find_recorded_figures(builder, sides[s].tree_times);
     matched->ids[s] = sides[s].tree_times ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
+    matched->steps[s] = sides[s].steps ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
   }
   PvaUnit time_unit = pva_report_target(question->reports[!has_a])->time_unit;
   gboolean is_split = pairs && question->queries[0].flags & PVA_TREE_SPLIT;

@@ -12,13 +12,15 @@ typedef enum {
 /* The ids are programs. Reads `flags`, `tiles` for the figures of those tiles alone, and `ids` for those programs
  * alone. A step counts as changed when its own code, estimate, FLOPs or repeat count differs, or the measured cycles of
  * one execution of a compute set or an exchange. The row to select at first is the largest change, or else the
- * costliest step that is no wait. */
+ * costliest step that is no wait. A step that has moved has one row, where B has it. */
 PvaMatchedTable *pva_program_tree(const PvaQuestion *question, GCancellable *cancellable, GError **error);
 
 /* A PvaTableAsker that ignores `func`: the tree's table number `mode`. */
 PvaTable *pva_ask_tree(const PvaQuestion *question, PvaTableFunc func, GCancellable *cancellable, GError **error);
 
-/* The rows (guint32) whose name or type contains `text`, in any of the tables. */
+/* The row of a liveness step of one report, or PVA_NONE. */
+guint pva_tree_find_step(const PvaMatchedTable *tree, guint side, guint32 step);
+/* The rows (guint32) whose name or type contains `text`, or whose step it is the number of, in any of the tables. */
 GArray *pva_tree_search(const PvaMatchedTable *tree, const char *text);
 
 /* Sets the byte of each row that came from the same call in `layer` as `row` did, in the report of `side`. Returns the

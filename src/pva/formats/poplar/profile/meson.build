@@ -9,6 +9,7 @@ pva_sources += files(
   'overview.c',
   'programs.c',
   'replicas.c',
+  'streams.c',
   'tensors.c',
   'uses.c', 'variables.c',
 )

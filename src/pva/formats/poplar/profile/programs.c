@@ -1,6 +1,7 @@
 /* programs and the tables of their types, compute_sets and vertex_types. */
 #include "pva/model/programs.h"
 #include "pva/formats/poplar/profile/profile.h"
+#include "pva/formats/poplar/profile/streams.h"
 
 typedef struct {
   PvaReport *report;
@@ -9,6 +10,7 @@ typedef struct {
   GHashTable *type_names;                   /* variant → id in the strings */
   GHashTable *details[PVA_N_PROGRAM_TYPES]; /* row of the type's table → first program that has it, plus 1 */
   guint32 *same_detail;                     /* per program: the next with the same row, plus 1 */
+  GArray *stream_uses;                      /* PopStreamUse */
   PvaPerTile scratch;
 } Reading;
 
@@ -143,6 +145,12 @@ typedef struct {
   const char *columns;
 } Detail;
 
+static void add_stream_use(Reading *reading, guint32 program, const char *stream) {
+  if (stream && *stream)
+    g_array_append_vals(reading->stream_uses,
+                        &(PopStreamUse){program, pva_strings_keep(reading->programs->strings, stream)}, 1);
+}
+
 static void apply_detail(Reading *reading, PvaProgram *program, PopRows *row) {
   PvaPrograms *programs = reading->programs;
   guint32 id = pop_rows_id(row, 1);
@@ -161,6 +169,7 @@ static void apply_detail(Reading *reading, PvaProgram *program, PopRows *row) {
   case PVA_PROGRAM_STREAM_COPY_MID:
     if (id != PVA_NONE)
       program->stream_ends |= id ? PVA_STREAM_REMOTE_BUFFER : PVA_STREAM_HOST;
+    add_stream_use(reading, program - programs->programs, pop_rows_text(row, 2));
     break;
   default:
     program->name = program->name ? program->name : pva_strings_add(programs->strings, pop_rows_text(row, 1));
@@ -173,8 +182,8 @@ static gboolean read_details(Reading *reading, GError **error) {
       {PVA_PROGRAM_REPEAT, NULL, "rowid,repeat_count"},
       {PVA_PROGRAM_CALL, NULL, "rowid,function_id"},
       {PVA_PROGRAM_SYNC, NULL, "rowid,sync_type"},
-      {PVA_PROGRAM_STREAM_COPY_MID, "host_exchange_to_host", "stream_copy_mid_id,is_remote_buffer"},
-      {PVA_PROGRAM_STREAM_COPY_MID, "host_exchange_from_host", "stream_copy_mid_id,is_remote_buffer"},
+      {PVA_PROGRAM_STREAM_COPY_MID, "host_exchange_to_host", "stream_copy_mid_id,is_remote_buffer,stream"},
+      {PVA_PROGRAM_STREAM_COPY_MID, "host_exchange_from_host", "stream_copy_mid_id,is_remote_buffer,stream"},
   };
   for (const Detail *detail = details; detail < details + G_N_ELEMENTS(details); detail++) {
     const char *table = detail->table ? detail->table : pop_detail_table(detail->type);
@@ -226,7 +235,8 @@ PvaPrograms *pop_load_programs(PvaReport *report, GError **error) {
                        pop_db_id_limit(db, "vertex_types", "rowid"));
   g_autoptr(GHashTable) type_names = g_hash_table_new(NULL, NULL);
   g_autofree guint32 *same_detail = g_new0(guint32, programs->n_programs + 1);
-  Reading reading = {report, db, programs, type_names, .same_detail = same_detail};
+  g_autoptr(GArray) stream_uses = g_array_new(FALSE, FALSE, sizeof(PopStreamUse));
+  Reading reading = {report, db, programs, type_names, .same_detail = same_detail, stream_uses};
   for (guint type = 0; type < PVA_N_PROGRAM_TYPES; type++)
     reading.details[type] = g_hash_table_new(NULL, NULL);
   gboolean read = programs->n_programs ? read_all(&reading, error) : pop_db_fail_damaged(db, "programs", error);
@@ -238,5 +248,7 @@ PvaPrograms *pop_load_programs(PvaReport *report, GError **error) {
                     _("Some programs in “%s” contain themselves, nest more than 1,000 deep or point at nothing. "
                       "Those links are left out."),
                     pva_file_name(pop_db_file(db)));
+  if (read)
+    pop_name_stream_copies(programs, stream_uses);
   return read ? g_steal_pointer(&programs) : NULL;
 }
