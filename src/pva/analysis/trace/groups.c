@@ -114,6 +114,7 @@ gint64 pva_group_work(const PvaTrace *trace, const PvaLane *lane, PvaRange event
 char *pva_group_name(const PvaTrace *trace, const PvaLane *lane, const PvaGroup *group, guint32 offset) {
   const char *name = pva_action_name(trace, pva_event_action(trace, pva_lane_event(lane, group->first)));
   if (group->length == PVA_GROUP_OF_COPY)
-    return g_strdup(g_str_has_prefix(name, "StreamCopy") ? "StreamCopy" : name);
+    return g_str_has_prefix(name, "StreamCopy") ? g_strconcat("StreamCopy", name + strcspn(name, " "), NULL)
+                                                : g_strdup(name);
   return g_strndup(name + offset, group->length - 1 - offset);
 }
