@@ -216,7 +216,7 @@ static void test_archive_alone(void) {
     g_assert_cmpint(height_at(plot, tile), ==, tile_figure(folder, "total_including_gaps", tile));
   const PvaTable *sections = table_of(pva_variable_table, report, PVA_QUERY(.tiles = one_id(5)));
   g_assert_cmpstr(sections->columns[0].title, ==, "Section");
-  g_assert_cmpint(column_sum(sections, "bytes"), ==, tile_figure(folder, "total", 5));
+  g_assert_cmpint(column_sum(sections, "bytes"), ==, tile_figure(folder, "total_including_gaps", 5));
   g_assert_cmpuint(plot->series->len, ==, 1);
   const PvaPlot *spread = plot_of(pva_spread_plot, report, PVA_QUERY(.text = (char *)pva_table_text(sections, 0, 0)));
   g_assert_cmpint(height_at(spread, 5), >=, test_table_number(sections, 0, "bytes"));

@@ -5,6 +5,7 @@
 #include "pva/analysis/memory/item-details.h"
 #include "pva/analysis/memory/live-curves.h"
 #include "pva/analysis/memory/live-step.h"
+#include "pva/analysis/memory/numbered-rows.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "pva/analysis/program/details.h"
 #include "pva/model/tensors.h"
@@ -143,10 +144,10 @@ TsStepTabs *ts_step_tabs_new(TsSession *session) {
   TsViewState *state = ts_session_get_state(session);
   gboolean has_tiles = ts_session_concerns(session, PVA_HAS_TILES);
   self->session = session;
-  self->not_always_live = add_table(self, _("Not Always Live"), "liveness.not-always-live", pva_ask_matched_table);
-  self->always_live = add_table(self, _("Always Live"), "liveness.always-live-table", pva_ask_matched_table);
+  self->not_always_live = add_table(self, _("Not Always Live"), "liveness.not-always-live", pva_ask_folded_table);
+  self->always_live = add_table(self, _("Always Live"), "liveness.always-live-table", pva_ask_folded_table);
   self->all =
-      add_table(self, ts_session_word(session, PVA_WORD_ALL_VARIABLES), "liveness.variables", pva_ask_matched_table);
+      add_table(self, ts_session_word(session, PVA_WORD_ALL_VARIABLES), "liveness.variables", pva_ask_folded_table);
   self->steps = add_table(self, _("Steps"), "liveness.steps", pva_ask_aligned_steps);
   self->vertices = add_table(self, _("Vertices"), "liveness.vertices", NULL);
   self->cycles = add_plot(self, _("Cycles"), "liveness.cycles");

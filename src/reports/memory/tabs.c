@@ -2,6 +2,7 @@
 
 #include "pva/analysis/memory/compare.h"
 #include "pva/analysis/memory/item-details.h"
+#include "pva/analysis/memory/numbered-rows.h"
 #include "pva/analysis/memory/variable-tables.h"
 #include "reports/memory/address-map.h"
 #include "reports/memory/tile-chooser.h"
@@ -150,7 +151,7 @@ static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
   TsVariablePicker *picker = tab == SPREAD ? ts_variable_picker_new(self->session) : NULL;
   TsTableView *table =
       picker ? ts_variable_picker_get_table(picker)
-             : ts_table_view_new_bound(ts_session_get_state(self->session), kinds[tab].key, table_of(tab)->asker);
+             : ts_table_view_new_bound(ts_session_get_state(self->session), kinds[tab].key, tab == VARIABLES ? pva_ask_folded_table : table_of(tab)->asker);
   if (picker)
     g_signal_connect_swapped(picker, "changed", G_CALLBACK(on_spread_changed), self);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);

@@ -63,7 +63,7 @@ PvaPlot *pva_plots_overlaid(const PvaPlot *a, const PvaPlot *b) {
     gboolean is_piled = source->stack && b->series->len > 1;
     PvaSeries like = {is_piled ? _("Total") : source->name, PVA_INK_NTH(MAX(n_of_a, 1) + s),
                       source->bases ? PVA_SERIES_BAND : PVA_SERIES_LINE};
-    if (is_piled || (n_of_a > 1 && b->series->len == 1))
+    if (is_piled || (n_of_a > 1 && b->series->len == 1) || (n_of_a == 1 && pva_plot_series(plot, 0)->ink == like.ink))
       like.ink = PVA_INK_COMPUTE; /* not in the palette, which A's stack may use up */
     line = is_piled && line ? line : add_lettered(plot, 1, like);
     add_values(plot, line, b, source);

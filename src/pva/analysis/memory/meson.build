@@ -1,5 +1,6 @@
 pva_sources += files(
   'address-space.c',
+  'category-inks.c',
   'code.c',
   'compare-names.c',
   'compare-plots.c',
@@ -7,6 +8,7 @@ pva_sources += files(
   'live-curves.c',
   'live-focus.c',
   'live-step.c',
+  'numbered-rows.c',
   'source-columns.c',
   'selected-tiles.c',
   'variable-spread.c',

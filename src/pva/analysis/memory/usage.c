@@ -6,32 +6,6 @@
 
 #define STACK 1
 
-PvaInk pva_category_ink(PvaReport *report, guint32 category) {
-  /* The commonest categories get the palette's most distinct colours. */
-  static const char *const usual[] = {"variable",
-                                      "message",
-                                      "vertexCode",
-                                      "controlCode",
-                                      "internalExchangeCode",
-                                      "rearrangement",
-                                      "vertexInstanceState",
-                                      "stack",
-                                      "constant",
-                                      "hostExchangeCode",
-                                      "hostMessage",
-                                      "vertexFieldData",
-                                      "globalMessage",
-                                      "instrumentationResults"};
-  const char *name = pva_categories_name(pva_report_categories(report, NULL), category);
-  if (!name)
-    return PVA_INK_NTH(0);
-  for (guint i = 0; i < G_N_ELEMENTS(usual); i++)
-    if (g_str_equal(name, usual[i]))
-      return PVA_INK_NTH(i);
-  return PVA_INK_NTH(pva_report_has(report, PVA_HAS_VERTICES) ? G_N_ELEMENTS(usual) + category % G_N_ELEMENTS(usual)
-                                                              : category);
-}
-
 PvaPlot *pva_tile_plot_new(PvaReport *report, const char *title) {
   const PvaTarget *target = pva_report_target(report);
   PvaPlot *plot = pva_plot_new(title, pva_tile_or_device_noun(report, FALSE), PVA_UNIT_BYTES, target->n_tiles);
@@ -141,7 +115,7 @@ static gboolean add_breakdown(PvaPlot *plot, PvaReport *report, const PvaMemory 
     if (!categories)
       return FALSE;
     add_categories(plot, report, categories);
-    add_rest(plot, totals, _("Overlapped"), PVA_INK_STREAM_BEGIN);
+    add_rest(plot, totals, _("Overlapped"), PVA_INK_OF_OTHERS);
   } else if (mode == PVA_BREAKDOWN_REGION) {
     if (memory->totals[PVA_MEMORY_NON_INTERLEAVED] == PVA_MISSING)
       return pva_fail(error, PVA_ERROR_NOT_RECORDED, _("This report does not divide its memory into regions."));

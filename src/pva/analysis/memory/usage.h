@@ -1,6 +1,7 @@
 /* How full each tile or device is, and with what. docs/memory.md defines the figures. */
 #pragma once
 
+#include "pva/analysis/memory/category-inks.h"
 #include "pva/analysis/query.h"
 
 typedef enum {
@@ -37,6 +38,3 @@ PvaPlot *pva_tile_plot_new(PvaReport *report, const char *title);
 PvaPlot *pva_tile_plot_arrange(PvaPlot *plot, PvaReport *report, const PvaQuery *query);
 /* The devices in the order that the query asks for, or by number if that does not suit this report. */
 guint32 *pva_query_ipu_order(PvaReport *report, const PvaQuery *query);
-
-/* The colour of a category, the same in every chart and report. */
-PvaInk pva_category_ink(PvaReport *report, guint32 category);

@@ -9,25 +9,38 @@
 typedef struct {
   guint32 tensor;
   const char *name;
-  gint64 *sizes; /* per tile, of a tensor */
+  gint64 *sizes; /* per tile; NULL in a report without tensors */
 } Item;
 
 static void clear_item(gpointer data) {
   g_free(((Item *)data)->sizes);
 }
 
-static gboolean has_name(const PvaVariable *variable, const char *name) {
-  const char *title = pva_variable_title(variable);
+static gboolean has_name(const char *title, const char *name) {
   return g_str_has_prefix(title, name) && strchr("#", title[strlen(name)]);
+}
+
+static gint64 *sum_by_name(const PvaTensors *tensors, const char *name) {
+  g_autofree guint8 *is_named = g_malloc(tensors->tensors->len + 1);
+  gint64 *sizes = g_new0(gint64, tensors->n_tiles + 1);
+  for (guint32 id = 0; id < tensors->tensors->len; id++)
+    is_named[id] = has_name(pva_tensors_title(tensors, id), name);
+  for (guint32 tile = 0; tile < tensors->n_tiles; tile++) {
+    guint n_holdings;
+    const PvaHolding *holdings = pva_tensors_holdings(tensors, tile, &n_holdings);
+    for (guint h = 0; h < n_holdings; h++)
+      sizes[tile] = pva_add(sizes[tile], is_named[holdings[h].tensor] ? holdings[h].bytes : 0);
+  }
+  return sizes;
 }
 
 static void measure_on_tile(PvaReport *report, const PvaVariables *variables, const Item *item,
                             const PvaSeries *series) {
-  g_autofree guint8 *pieces = item->sizes ? pva_find_pieces(report, variables, item->tensor) : NULL;
+  g_autofree guint8 *pieces = item->tensor != PVA_NONE ? pva_find_pieces(report, variables, item->tensor) : NULL;
   gint64 *value = &series->values[variables->tile];
   for (guint i = 0; i < variables->variables->len; i++) {
     const PvaVariable *variable = pva_variables_nth(variables, i);
-    if (pieces ? !pieces[i] : !has_name(variable, item->name))
+    if (pieces ? !pieces[i] : !has_name(pva_variable_title(variable), item->name))
       continue;
     if (series->bases && *value == PVA_MISSING)
       series->bases[variables->tile] = variable->offset;
@@ -84,8 +97,9 @@ static char *distinct_name(const PvaPlot *plot, const char *name) {
 PvaPlot *pva_spread_plot(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(Item));
   g_array_set_clear_func(items, clear_item);
-  const PvaTensors *tensors = pva_id_set_count(query->ids) ? pva_report_tensors(report, error) : NULL;
-  if (pva_id_set_count(query->ids) && !tensors)
+  gboolean has_tensors = pva_id_set_count(query->ids) || pva_report_has(report, PVA_HAS_LIVENESS);
+  const PvaTensors *tensors = has_tensors ? pva_report_tensors(report, error) : NULL;
+  if (has_tensors && !tensors)
     return NULL;
   for (guint32 i = 0; i < pva_id_set_count(query->ids); i++) {
     guint32 id = pva_id_set_nth(query->ids, i);
@@ -94,13 +108,18 @@ PvaPlot *pva_spread_plot(PvaReport *report, const PvaQuery *query, GCancellable 
   g_auto(GStrv) names = g_strsplit(query->text ? query->text : "", "\n", -1);
   for (GStrv name = names; *name; name++)
     if (**name)
-      g_array_append_vals(items, &(Item){PVA_NONE, *name}, 1);
+      g_array_append_vals(items, &(Item){PVA_NONE, *name, tensors ? sum_by_name(tensors, *name) : NULL}, 1);
 
   gboolean at_addresses = (query->flags & PVA_USAGE_AT_ADDRESSES) != 0;
   g_autoptr(PvaPlot) plot = pva_tile_plot_new(report, at_addresses ? _("Where they lie in memory") : _("Their sizes"));
+  g_autofree const char **titles = g_new(const char *, items->len + 1);
+  g_autofree PvaInk *inks = g_new(PvaInk, items->len + 1);
+  for (guint i = 0; i < items->len; i++)
+    titles[i] = g_array_index(items, Item, i).name;
+  pva_choose_tensor_inks(report, titles, items->len, inks);
   for (guint i = 0; i < items->len; i++) {
-    g_autofree char *name = distinct_name(plot, g_array_index(items, Item, i).name);
-    pva_plot_add(plot, name, PVA_INK_NTH(i), at_addresses ? PVA_SERIES_BAND : PVA_SERIES_AREA, !at_addresses);
+    g_autofree char *name = distinct_name(plot, titles[i]);
+    pva_plot_add(plot, name, inks[i], at_addresses ? PVA_SERIES_BAND : PVA_SERIES_AREA, !at_addresses);
   }
   if (!measure(plot, report, items, cancellable, error))
     return NULL;

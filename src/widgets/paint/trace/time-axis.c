@@ -4,10 +4,8 @@
 
 #include "widgets/paint/axes.h"
 
-#define HATCH_PIXELS 7
 /* A narrower fold is one dashed line, and of folds closer together than this only the first is marked. */
 #define NARROW_FOLD_PIXELS 5
-#define MAX_HATCHED_PIXELS 120
 
 gpointer ts_scene_painter_new(const PvaScene *scene, const TsPainterClass *klass, gsize size, const char *title) {
   g_autofree char *whole = g_strconcat(!scene->is_compared ? "" : scene->side ? "B: " : "A: ", title, NULL);
@@ -68,17 +66,7 @@ void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis
   }
 }
 
-static void hatch(TsCanvas *canvas, TsRect rect) {
-  for (int y = -rect.width; y < rect.height; y += HATCH_PIXELS) {
-    cairo_move_to(canvas->cr, rect.x, rect.y + y + rect.width);
-    cairo_rel_line_to(canvas->cr, rect.width, -rect.width);
-  }
-  ts_canvas_color(canvas, ts_color_fade(canvas->theme->text, 0.35));
-  cairo_set_line_width(canvas->cr, 1);
-  cairo_stroke(canvas->cr);
-}
-
-/* Veiled between two dashed lines; and hatched along the top, where that hides nothing. */
+/* Veiled between two dashed lines. */
 static void paint_fold(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis, const PvaFold *fold,
                        gboolean with_label) {
   const TsTheme *theme = frame->theme;
@@ -91,12 +79,6 @@ static void paint_fold(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis 
   }
   ts_canvas_color(canvas, theme->dim_text);
   cairo_fill(canvas->cr);
-  if (rect.width >= NARROW_FOLD_PIXELS && rect.width <= MAX_HATCHED_PIXELS) {
-    TsRect top = {rect.x, rect.y, rect.width, MIN(rect.height, round(theme->em * 1.5))};
-    ts_canvas_push_clip(canvas, top);
-    hatch(canvas, top);
-    cairo_restore(canvas->cr);
-  }
   if (!with_label || rect.width < theme->em * 1.2 || rect.height < theme->em * 8)
     return;
   g_autofree char *label =
