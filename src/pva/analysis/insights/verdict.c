@@ -1,5 +1,6 @@
 #include "pva/analysis/insights/verdict.h"
 
+#include "pva/analysis/memory/category-inks.h"
 #include "pva/analysis/insights/mapping.h"
 #include "pva/analysis/insights/scopes.h"
 #include "pva/model/memory.h"
@@ -161,11 +162,16 @@ static void add_holders(PvaReport *report, PvaVerdict *verdict, const PvaPeak *p
   PvaStory *story = &verdict->story;
   const PvaDebug *debug = pva_report_debug(report, NULL);
   gint64 left = peak->bytes;
+  const char *names[N_HOLDERS] = {NULL};
+  PvaInk inks[N_HOLDERS];
+  for (guint i = 0; i < MIN(N_HOLDERS, peak->largest->len); i++)
+    names[i] = pva_tensors_title(peak->tensors, g_array_index(peak->largest, guint32, i));
+  pva_choose_tensor_inks(report, names, N_HOLDERS, inks);
   for (guint i = 0; i < MIN(N_HOLDERS, peak->largest->len); i++) {
     guint32 id = g_array_index(peak->largest, guint32, i);
     /* A result that overwrites its operand holds the same bytes, which count once. */
     gint64 bytes = MIN(peak->by_tensor[id], left);
-    pva_story_add_share(story, (PvaShare){pva_tensors_title(peak->tensors, id), bytes, PVA_INK_NTH(i),
+    pva_story_add_share(story, (PvaShare){names[i], bytes, inks[i],
                                           PVA_LINK_ON(TENSOR, id, peak->tile),
                                           pva_origin_of(debug, pva_tensor_context(peak->tensors, id), story->strings)});
     left -= bytes;
