@@ -1,5 +1,7 @@
 reports_sources = files(
   'ipu-order.c',
+  'link-menu.c',
+  'page-focus.c',
   'report-view.c',
   'restore.c',
   'session.c',

@@ -1,11 +1,13 @@
 #include "reports/report-view.h"
 
 #include "pva/model/graph/serialized.h"
+#include "reports/link-menu.h"
+#include "reports/page-focus.h"
 #include "reports/views.h"
 #include "widgets/bindings.h"
 #include "widgets/controls.h"
 #include "widgets/links.h"
-#include "widgets/pending.h"
+#include "widgets/status.h"
 #include "widgets/style.h"
 
 static const struct {
@@ -31,6 +33,7 @@ struct _TsReportView {
   GSimpleActionGroup *actions;
   GtkWidget *sidebar;
   GtkStack *stack;
+  TsLinkMenu link_menu;
 };
 
 G_DEFINE_FINAL_TYPE(TsReportView, ts_report_view, GTK_TYPE_WIDGET)
@@ -44,16 +47,7 @@ GActionGroup *ts_report_view_get_actions(TsReportView *self) {
 }
 
 GMenuModel *ts_report_view_make_menu(TsReportView *self, PvaLink link) {
-  g_autoptr(GMenu) menu = g_menu_new();
-  for (guint i = 0; i < TS_N_PAGES; i++) {
-    if (!ts_page_offers(ts_pages[i], self->session, link))
-      continue;
-    g_autoptr(GMenuItem) item = g_menu_item_new(ts_page_title(ts_pages[i], self->session), NULL);
-    g_menu_item_set_action_and_target(item, "report.go", "(syyuu)", ts_pages[i]->name, link.kind, link.side, link.id,
-                                      link.tile);
-    g_menu_append_item(menu, item);
-  }
-  return g_menu_model_get_n_items(G_MENU_MODEL(menu)) ? G_MENU_MODEL(g_steal_pointer(&menu)) : NULL;
+  return ts_link_menu_make(&self->link_menu, self->session, link);
 }
 
 static void go(GSimpleAction *action, GVariant *target, gpointer session) {
@@ -63,8 +57,17 @@ static void go(GSimpleAction *action, GVariant *target, gpointer session) {
   ts_session_go(session, *page ? page : NULL, link);
 }
 
-static void choose_page(GSimpleAction *action, GVariant *name, gpointer session) {
-  ts_session_go(session, g_variant_get_string(name, NULL), PVA_NO_LINK);
+static void focus_page(TsReportView *self) {
+  if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+    ts_page_focus_main_view(gtk_stack_get_visible_child(self->stack));
+}
+
+/* Choosing the page in view returns the focus to its main view. */
+static void choose_page(GSimpleAction *action, GVariant *name, gpointer data) {
+  TsReportView *self = data;
+  if (g_str_equal(g_variant_get_string(name, NULL), ts_session_get_page(self->session)))
+    focus_page(self);
+  ts_session_go(self->session, g_variant_get_string(name, NULL), PVA_NO_LINK);
 }
 
 static void back(GSimpleAction *action, GVariant *unused, gpointer session) {
@@ -97,13 +100,12 @@ static GtkWidget *make_view(TsSession *session, const TsPage *page) {
       (page == &ts_tile_map_page && pva_report_has_serialized(ts_session_get_report(session, 0))) ||
       pva_report_require(ts_session_get_report(session, 0), views[n].required, &error))
     return views[n].create(session);
-  TsPending *notice = ts_pending_new(adw_bin_new());
-  ts_pending_say(notice, error->message);
-  return GTK_WIDGET(notice);
+  return ts_status_new(error->message, FALSE);
 }
 
 static void on_navigated(TsReportView *self) {
   const char *name = ts_session_get_page(self->session);
+  gboolean is_another = g_strcmp0(name, gtk_stack_get_visible_child_name(self->stack)) != 0;
   if (!gtk_stack_get_child_by_name(self->stack, name)) {
     /* The frame comes first, because a page may note its selection, and so come back here, while it is built. */
     GtkWidget *frame = adw_bin_new();
@@ -111,6 +113,8 @@ static void on_navigated(TsReportView *self) {
     adw_bin_set_child(ADW_BIN(frame), make_view(self->session, ts_page_find(name)));
   }
   gtk_stack_set_visible_child_name(self->stack, name);
+  if (is_another)
+    focus_page(self);
   g_simple_action_set_state(find_action(self, "page"), g_variant_new_string(name));
   g_simple_action_set_enabled(find_action(self, "back"), ts_session_can_move_in_history(self->session, -1));
   g_simple_action_set_enabled(find_action(self, "forward"), ts_session_can_move_in_history(self->session, 1));
@@ -164,11 +168,24 @@ static void root(GtkWidget *widget) {
   on_navigated(TS_REPORT_VIEW(widget));
 }
 
+static void map(GtkWidget *widget) {
+  GTK_WIDGET_CLASS(ts_report_view_parent_class)->map(widget);
+  GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(widget));
+  /* A report that reloads by itself must not take the keys from an open menu. */
+  if (!focus || !GTK_IS_POPOVER(gtk_widget_get_native(focus)) || !gtk_widget_get_mapped(focus))
+    focus_page(TS_REPORT_VIEW(widget));
+}
+
+static gboolean focus_search(GtkWidget *widget, GVariant *arguments, gpointer unused) {
+  return ts_page_focus_search(gtk_stack_get_visible_child(TS_REPORT_VIEW(widget)->stack));
+}
+
 static void dispose(GObject *object) {
   TsReportView *self = TS_REPORT_VIEW(object);
   if (self->session)
     g_signal_handlers_disconnect_by_data(self->session, self);
   ts_widget_unparent_children(GTK_WIDGET(self));
+  ts_link_menu_clear(&self->link_menu);
   g_clear_object(&self->actions);
   G_OBJECT_CLASS(ts_report_view_parent_class)->dispose(object);
 }
@@ -182,6 +199,7 @@ static void ts_report_view_class_init(TsReportViewClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = dispose;
   G_OBJECT_CLASS(klass)->finalize = finalize;
   GTK_WIDGET_CLASS(klass)->root = root;
+  GTK_WIDGET_CLASS(klass)->map = map;
   gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(klass), GTK_TYPE_BOX_LAYOUT);
   gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "reportview");
   g_signal_new("page-used", TS_TYPE_REPORT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
@@ -190,6 +208,8 @@ static void ts_report_view_class_init(TsReportViewClass *klass) {
 static void ts_report_view_init(TsReportView *self) {
   /* In the capture phase, since a search entry keeps Escape for itself. */
   gtk_event_controller_set_propagation_phase(ts_add_shortcut(self, "Escape", unmaximize_page, NULL), GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_set_scope(ts_add_shortcut(self, "<Control>f", focus_search, NULL),
+                                    GTK_SHORTCUT_SCOPE_MANAGED);
   self->actions = g_simple_action_group_new();
   self->stack = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, "vexpand", TRUE, "hhomogeneous", FALSE, "vhomogeneous",
                              FALSE, NULL);
@@ -200,12 +220,13 @@ static void ts_report_view_init(TsReportView *self) {
 }
 
 TsReportView *ts_report_view_new(TsSession *session) {
-  static const GActionEntry entries[] = {
-      {"go", go, "(syyuu)"}, {"page", choose_page, "s", "''"}, {"back", back}, {"forward", forward}};
+  static const GActionEntry entries[] = {{"go", go, "(syyuu)"}, {"back", back}, {"forward", forward}};
   TsReportView *self = g_object_new(TS_TYPE_REPORT_VIEW, NULL);
   GtkWidget *widget = GTK_WIDGET(self);
   self->session = g_object_ref(session);
   g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), session);
+  g_action_map_add_action_entries(G_ACTION_MAP(self->actions), &(GActionEntry){"page", choose_page, "s", "''"}, 1,
+                                  self);
   gtk_widget_insert_action_group(widget, "report", G_ACTION_GROUP(self->actions));
   ts_links_set_menu_func(widget, (TsLinkMenuFunc)ts_report_view_make_menu);
   self->sidebar = make_sidebar(session);

@@ -9,7 +9,7 @@ G_DECLARE_FINAL_TYPE(TsReportView, ts_report_view, TS, REPORT_VIEW, GtkWidget)
 
 TsReportView *ts_report_view_new(TsSession *session);
 TsSession *ts_report_view_get_session(TsReportView *self);
-/* The pages that can show `link`, as items for the action "report.go"; NULL when there is none. */
+/* See ts_link_menu_make(). */
 GMenuModel *ts_report_view_make_menu(TsReportView *self, PvaLink link);
 /* The actions under the prefix "report", for menus that are not inside the view. */
 GActionGroup *ts_report_view_get_actions(TsReportView *self);

@@ -3,13 +3,34 @@
 #include <math.h>
 
 #include "widgets/style.h"
+#include "widgets/wrap-layout.h"
+
+/* "16 KiB" stays on one line, and is still copied with a plain space. */
+static void keep_figures_whole(GtkLabel *label) {
+  static GRegex *figure;
+  g_autoptr(GMatchInfo) match = NULL;
+  g_autoptr(PangoAttrList) attributes = NULL;
+  if (!figure)
+    figure = g_regex_new("\\d ([KMGT]iB|[kMGT]?B|[kMG]|[nµm]?s)\\b", 0, 0, NULL);
+  for (g_regex_match(figure, gtk_label_get_text(label), 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    PangoAttribute *whole = pango_attr_allow_breaks_new(FALSE);
+    g_match_info_fetch_pos(match, 0, (int *)&whole->start_index, (int *)&whole->end_index);
+    attributes = attributes ? attributes : pango_attr_list_new();
+    pango_attr_list_insert(attributes, whole);
+  }
+  if (attributes)
+    gtk_label_set_attributes(label, attributes);
+}
 
 static gpointer make_label(const char *text, const char *css_classes, gboolean wraps, const char *first, va_list more) {
   g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
   g_auto(GStrv) classes = g_strsplit(css_classes ? css_classes : "", " ", -1);
   GObject *label = g_object_new(GTK_TYPE_LABEL, "label", valid, "css-classes", classes, NULL);
-  if (wraps)
+  if (wraps) {
     g_object_set(label, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+    keep_figures_whole(GTK_LABEL(label));
+  }
   g_object_set_valist(label, first, more);
   return label;
 }
@@ -88,10 +109,15 @@ gpointer ts_add_shortcut(gpointer widget, const char *keys, GtkShortcutFunc func
   return controller;
 }
 
+GtkWidget *ts_tool_row_new(void) {
+  GtkWidget *row = g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"tools", NULL}, NULL);
+  gtk_widget_set_layout_manager(row, g_object_new(TS_TYPE_WRAP_LAYOUT, NULL));
+  return row;
+}
+
 GtkWidget *ts_toolbar_new(GtkBox **box) {
-  *box = g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"tools", NULL}, NULL);
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER, "child", *box, "css-classes",
-                      (const char *[]){"page-tools", NULL}, NULL);
+  *box = GTK_BOX(ts_tool_row_new());
+  return g_object_new(ADW_TYPE_BIN, "child", *box, "css-classes", (const char *[]){"page-tools", NULL}, NULL);
 }
 
 GtkDropDown *ts_choice_new(const char *name, const char *const *labels, GCallback changed, gpointer data) {

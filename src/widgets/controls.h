@@ -22,8 +22,10 @@ GtkWidget *ts_side_badge_new(guint side);
 /* Calls `func` for keys such as "<Control>f". Returns the controller. */
 gpointer ts_add_shortcut(gpointer widget, const char *keys, GtkShortcutFunc func, gpointer data);
 
-/* A row of controls above a chart or a table. It scrolls sideways in a narrow window; `box` gets the row itself. */
+/* A row of controls above a chart or a table. It wraps where it does not fit. `box` gets the box to append to. */
 GtkWidget *ts_toolbar_new(GtkBox **box);
+/* The same without a background. */
+GtkWidget *ts_tool_row_new(void);
 /* A drop-down of translated `labels`, which end with NULL. `changed` is called, swapped, with `data`. */
 GtkDropDown *ts_choice_new(const char *name, const char *const *labels, GCallback changed, gpointer data);
 GtkCheckButton *ts_option_new(const char *label, gboolean active, GCallback changed, gpointer data);

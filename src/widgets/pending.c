@@ -1,6 +1,7 @@
 #include "widgets/pending.h"
 
 #include "widgets/controls.h"
+#include "widgets/status.h"
 #include "widgets/style.h"
 
 /* An answer that comes sooner than this replaces the last one without a flicker. */
@@ -51,13 +52,12 @@ static void drop_question(TsPending *self) {
   g_clear_pointer(&self->failed, free_request);
 }
 
-static void show(TsPending *self, const char *message) {
+static void show(TsPending *self, const char *message, gboolean is_failure) {
   stop_waiting(self);
   if (self->message)
     gtk_widget_unparent(g_steal_pointer(&self->message));
   if (message) {
-    self->message = ts_paragraph_new(message, "dim-label explanation", "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER,
-                                     "max-width-chars", 70, "lines", 6, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    self->message = ts_status_new(message, is_failure);
     gtk_widget_set_parent(self->message, GTK_WIDGET(self));
   }
   gtk_widget_set_visible(self->child, !message);
@@ -82,9 +82,11 @@ static gpointer compute(gpointer question, GCancellable *cancellable, GError **e
 static void deliver(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   Request *request = question;
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    show(receiver, _("Loading was cancelled."));
+    show(receiver, _("Loading was cancelled."), FALSE);
   else
-    show(receiver, error ? error->message : NULL);
+    show(receiver, error ? error->message : NULL,
+         !g_error_matches(error, PVA_ERROR, PVA_ERROR_NOT_RECORDED) &&
+             !g_error_matches(error, PVA_ERROR, PVA_ERROR_USAGE));
   if (answer) {
     request->job->deliver(request->receiver, request->question, g_steal_pointer(&request->answer), NULL);
   } else {
@@ -111,11 +113,11 @@ void ts_pending_ask(TsPending *self, const PvaJob *job, gpointer question, gpoin
 
 void ts_pending_say(TsPending *self, const char *message) {
   drop_question(self);
-  show(self, message);
+  show(self, message, FALSE);
 }
 
 const char *ts_pending_get_message(TsPending *self) {
-  return self->message ? gtk_label_get_label(GTK_LABEL(self->message)) : NULL;
+  return self->message ? ts_status_get_message(TS_STATUS(self->message)) : NULL;
 }
 
 void ts_pending_retry_all(GtkRoot *window) {

@@ -47,7 +47,8 @@ static void test_a_copy_is_named_after_its_streams(void) {
   g_assert_cmpstr(pva_programs_title(programs, 14), ==, "StreamCopyMid (FROM_IPU)");
   g_assert_cmpstr(pva_programs_title(programs, 15), ==, "StreamCopyEnd (FROM_IPU)");
   g_assert_cmpstr(pva_programs_title(programs, 30), ==, "StreamCopyMid (timingInfoStream_ipu#0)");
-  json_object *row = json_object_array_get_idx(json_object_object_get(test_cli_json("program", path, NULL), "programs"), 14);
+  json_object *row =
+      json_object_array_get_idx(json_object_object_get(test_cli_json("program", path, NULL), "programs"), 14);
   g_assert_cmpstr(json_object_get_string(json_object_object_get(row, "name")), ==, "StreamCopyMid");
   g_assert_cmpstr(json_object_get_string(json_object_object_get(row, "streams")), ==, "FROM_IPU");
   g_assert_cmpint(test_json_number(row, "/step"), ==, 14);

@@ -12,6 +12,7 @@ typedef struct {
 static const Shortcut page_shortcuts[] = {
     {N_("Pages")},
     {N_("Go to a page"), "<Alt>1...<Alt>9 <Alt>0"},
+    {N_("Search or filter"), "<Control>f"},
     {N_("Back"), "<Alt>Left", "report.back", "Back"},
     {N_("Forward"), "<Alt>Right", "report.forward", "Forward"},
     {N_("Leave full-window mode"), "Escape"},

@@ -8,6 +8,7 @@
 #include "app/window/sources.h"
 #include "app/window/status-bar.h"
 #include "pva/base/loader.h"
+#include "reports/link-menu.h"
 #include "widgets/controls.h"
 #include "widgets/messages.h"
 #include "widgets/settings.h"
@@ -52,8 +53,9 @@ static GMenuModel *make_show_in_menu(TsWindow *self) {
 }
 
 static void on_navigated(TsWindow *self) {
-  g_autoptr(GMenuModel) menu = make_show_in_menu(self);
-  gtk_widget_set_sensitive(GTK_WIDGET(self->show_in), menu != NULL);
+  TsSession *session = ts_window_get_session(self);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->show_in),
+                           ts_link_menu_is_possible(session, ts_session_get_selection(session)));
 }
 
 static void fill_show_in_menu(GtkMenuButton *button, gpointer self) {

@@ -38,7 +38,8 @@ static gboolean describe_one(TsCli *cli, const char *text, GError **error) {
 }
 
 static gboolean run_program(TsCli *cli, GError **error) {
-  static const char *const keys[] = {"code_bytes", "estimated_cycles", "cycles", "executions", "flops", "step", "streams", "depth", NULL};
+  static const char *const keys[] = {"code_bytes", "estimated_cycles", "cycles", "executions", "flops",
+                                     "step",       "streams",          "depth",  NULL};
   g_autofree char *id = g_steal_pointer(&id_text);
   if (id)
     return describe_one(cli, id, error);

@@ -153,10 +153,6 @@ static void free_page(gpointer data) {
   g_free(page);
 }
 
-static gboolean focus_search(GtkWidget *widget, GVariant *arguments, gpointer page) {
-  return gtk_widget_grab_focus(((TsGraphPage *)page)->tools.search);
-}
-
 GtkWidget *ts_graph_view_new(TsSession *session) {
   GtkWidget *widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   TsGraphPage *page = g_new(TsGraphPage, 1);
@@ -170,8 +166,6 @@ GtkWidget *ts_graph_view_new(TsSession *session) {
   gtk_box_append(GTK_BOX(widget), GTK_WIDGET(page->pending));
   g_object_bind_property(page->tools.details, "active", panel, "visible", G_BINDING_SYNC_CREATE);
   ts_bind_saved(ts_session_get_state(session), split, "graph.split");
-  gtk_shortcut_controller_set_scope(ts_add_shortcut(widget, "<Control>f", focus_search, page),
-                                    GTK_SHORTCUT_SCOPE_MANAGED);
   g_signal_connect_object(session, "reveal::graph", G_CALLBACK(on_reveal), widget, G_CONNECT_SWAPPED);
   ts_graph_ask(page, TS_MOVE_WHOLE);
   return widget;

@@ -149,9 +149,9 @@ static GtkWidget *make_tab(TsMemoryTabs *self, guint tab) {
     return GTK_WIDGET(map);
   }
   TsVariablePicker *picker = tab == SPREAD ? ts_variable_picker_new(self->session) : NULL;
-  TsTableView *table =
-      picker ? ts_variable_picker_get_table(picker)
-             : ts_table_view_new_bound(ts_session_get_state(self->session), kinds[tab].key, tab == VARIABLES ? pva_ask_folded_table : table_of(tab)->asker);
+  TsTableView *table = picker ? ts_variable_picker_get_table(picker)
+                              : ts_table_view_new_bound(ts_session_get_state(self->session), kinds[tab].key,
+                                                        tab == VARIABLES ? pva_ask_folded_table : table_of(tab)->asker);
   if (picker)
     g_signal_connect_swapped(picker, "changed", G_CALLBACK(on_spread_changed), self);
   g_signal_connect_swapped(table, "row-selected", G_CALLBACK(on_row_selected), self);

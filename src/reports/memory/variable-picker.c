@@ -1,6 +1,6 @@
 #include "reports/memory/variable-picker.h"
 
-#include "pva/analysis/memory/compare.h"
+#include "pva/analysis/memory/numbered-rows.h"
 #include "pva/analysis/memory/usage.h"
 #include "pva/analysis/memory/variable-spread.h"
 #include "widgets/bindings.h"
@@ -83,13 +83,14 @@ TsVariablePicker *ts_variable_picker_new(TsSession *session) {
   GtkWidget *listed =
       ts_button_new(_("Plot Listed"), _("Plot the first twelve rows of the list"), G_CALLBACK(pick_listed), self);
   self->rows = g_array_new(FALSE, FALSE, sizeof(guint));
-  self->table = ts_table_view_new_bound(ts_session_get_state(session), "memory.across-tiles", pva_ask_matched_table);
+  self->table = ts_table_view_new_bound(ts_session_get_state(session), "memory.across-tiles", pva_ask_folded_table);
   self->plotted_as = ts_choice_new(_("What to plot"), (const char *[]){_("By size"), _("At addresses"), NULL},
                                    G_CALLBACK(on_changed), self);
   self->adds_rows = ts_option_new(_("Several"), FALSE, G_CALLBACK(on_adds_rows_toggled), self);
   ts_with_tooltip(self->adds_rows, _("Each row that you select is added to the plot"));
-  ts_table_view_add_tool(self->table,
-                         ts_box_new(GTK_ORIENTATION_HORIZONTAL, 6, self->plotted_as, self->adds_rows, listed, NULL));
+  ts_table_view_add_tool(self->table, GTK_WIDGET(self->plotted_as));
+  ts_table_view_add_tool(self->table, GTK_WIDGET(self->adds_rows));
+  ts_table_view_add_tool(self->table, listed);
   g_signal_connect_swapped(self->table, "row-selected", G_CALLBACK(on_row_selected), self);
   g_signal_connect_swapped(self->table, "loaded", G_CALLBACK(on_loaded), self);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->table));

@@ -163,9 +163,7 @@ static void show_tree(gpointer receiver, gpointer question, gpointer answer, con
   ts_trees_show(&self->trees, tree, question);
   ts_row_stepper_set_rows(self->change_stepper, tree->changes);
   ts_with_tooltip(self->change_stepper, changes);
-  guint row = self->wanted.kind != PVA_LINK_NONE ? find_row(self, self->wanted)
-              : old                              ? self->rows[0]
-                                                 : PVA_NONE;
+  guint row = self->wanted.kind != PVA_LINK_NONE ? find_row(self, self->wanted) : old ? self->rows[0] : PVA_NONE;
   if (tree->first_row != PVA_NONE)
     select_row(self, row == PVA_NONE ? tree->first_row : row, self->wanted.side);
   self->wanted = PVA_NO_LINK;

@@ -259,7 +259,7 @@ GtkWidget *ts_tile_map_view_new(TsSession *session) {
   g_signal_connect_swapped(ts_chart_get_viewport(self->chart), "stepped", G_CALLBACK(on_stepped), self);
   gboolean is_pair = ts_session_count_reports(session) == 2;
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET(self->pending), GTK_WIDGET(self->tabs),
-                                  is_pair ? 0.58 : 0.68);
+                                  is_pair ? 0.52 : 0.68);
   gtk_widget_set_visible(GTK_WIDGET(self->tabs), ts_session_has(session, PVA_HAS_MEMORY));
   self->session = session;
   ts_box_append(self, make_toolbar(self), split, NULL);

@@ -94,9 +94,8 @@ void ts_layout_set_text(PangoLayout *layout, const char *text, gsize max_bytes, 
 }
 
 static gboolean is_in_number(const char *text, int at) {
-  return g_ascii_isdigit(text[at]) ||
-         ((text[at] == ',' || text[at] == '.') && at > 0 && g_ascii_isdigit(text[at - 1]) &&
-          g_ascii_isdigit(text[at + 1]));
+  return g_ascii_isdigit(text[at]) || ((text[at] == ',' || text[at] == '.') && at > 0 &&
+                                       g_ascii_isdigit(text[at - 1]) && g_ascii_isdigit(text[at + 1]));
 }
 
 static gboolean splits_number(const char *text, int cut) {

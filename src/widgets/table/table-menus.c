@@ -137,7 +137,7 @@ void ts_table_view_add_menus(TsTableView *self) {
   self->more = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "has-frame", FALSE, "sensitive",
                             FALSE, "tooltip-text", _("Copy, save or fold the table"), NULL);
   ts_widget_set_accessible_name(self->more, _("Copy, save or fold the table"));
-  ts_box_append(self->toolbar, self->chooser, self->more, NULL);
+  ts_box_append(self->toolbar, ts_box_new(GTK_ORIENTATION_HORIZONTAL, 2, self->chooser, self->more, NULL), NULL);
   gtk_widget_insert_action_group(GTK_WIDGET(self), "table", G_ACTION_GROUP(group));
   /* The toolbar may be moved out of the view. */
   gtk_widget_insert_action_group(self->more, "table", G_ACTION_GROUP(group));

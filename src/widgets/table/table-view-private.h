@@ -8,7 +8,7 @@
 
 struct _TsTableView {
   GtkBox parent_instance;
-  GtkWidget *toolbar, *tools, *filter, *only_changes, *note, *chooser, *more, *scroller, *empty;
+  GtkWidget *toolbar, *filter, *only_changes, *note, *chooser, *more, *scroller, *empty;
   TsPending *pending;
   TsTableList *list;
   PvaTableAsker asker;

@@ -1,4 +1,5 @@
 #include "widgets/controls.h"
+#include "widgets/status.h"
 #include "widgets/style.h"
 #include "widgets/table/table-view-private.h"
 
@@ -30,9 +31,10 @@ static void update_view(TsTableView *self, guint position) {
   const char *note = table->n_rows && table->note ? table->note : "";
   g_object_set(self->note, "label", note, "tooltip-text", *note ? note : NULL, NULL);
   gtk_widget_set_visible(self->only_changes, table->is_comparison);
-  gtk_label_set_label(GTK_LABEL(self->empty), table->n_rows ? _("No row matches.")
-                                              : table->note ? table->note
-                                                            : _("There is nothing to list."));
+  const char *reason = table->n_rows ? _("No row matches.")
+                       : table->note ? table->note
+                                     : _("There is nothing to list.");
+  adw_bin_set_child(ADW_BIN(self->empty), order->n_rows ? NULL : ts_status_new(reason, FALSE));
   gtk_widget_set_visible(self->empty, order->n_rows == 0);
   gtk_widget_set_visible(self->scroller, order->n_rows > 0);
 }
@@ -218,12 +220,13 @@ void ts_table_view_set_only_changes(TsTableView *self, gboolean only) {
 }
 
 void ts_table_view_add_tool(TsTableView *self, GtkWidget *tool) {
-  gtk_box_append(GTK_BOX(self->tools), tool);
+  gtk_box_insert_child_after(GTK_BOX(self->toolbar), tool, gtk_widget_get_prev_sibling(self->only_changes));
 }
 
 void ts_table_view_move_toolbar(TsTableView *self, GtkBox *box) {
   g_autoptr(GtkWidget) toolbar = g_object_ref(self->toolbar);
   gtk_widget_unparent(toolbar);
+  gtk_widget_set_layout_manager(toolbar, gtk_box_layout_new(GTK_ORIENTATION_HORIZONTAL)); /* it wraps as one piece */
   gtk_box_append(box, toolbar);
 }
 
@@ -305,17 +308,16 @@ static void ts_table_view_class_init(TsTableViewClass *klass) {
 }
 
 static void make_toolbar(TsTableView *self) {
-  self->filter = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter"), NULL);
+  self->filter = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter"), "width-chars", 6,
+                              "max-width-chars", 20, NULL);
   ts_widget_set_accessible_name(self->filter, _("Filter the rows"));
   g_signal_connect_swapped(self->filter, "search-changed", G_CALLBACK(rewind_and_refresh), self);
-  self->tools = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   self->only_changes = GTK_WIDGET(ts_option_new(_("Only differences"), FALSE, G_CALLBACK(rewind_and_refresh), self));
   gtk_widget_set_visible(self->only_changes, FALSE);
   self->note =
       ts_label_new(NULL, "dim-label caption", "hexpand", TRUE, "xalign", 1.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  self->toolbar =
-      ts_box_new(GTK_ORIENTATION_HORIZONTAL, 0, self->filter, self->tools, self->only_changes, self->note, NULL);
-  gtk_widget_add_css_class(self->toolbar, "tools");
+  self->toolbar = ts_tool_row_new();
+  ts_box_append(self->toolbar, self->filter, self->only_changes, self->note, NULL);
   ts_table_view_add_menus(self);
 }
 
@@ -324,8 +326,8 @@ static void ts_table_view_init(TsTableView *self) {
   ts_table_request_clear(&self->wanted);
   self->list = ts_table_list_new(&self->source);
   self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hexpand", TRUE, "visible", FALSE, NULL);
-  self->empty =
-      ts_label_new(NULL, "dim-label explanation", "hexpand", TRUE, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
+  gtk_widget_add_css_class(self->scroller, "columns");
+  self->empty = adw_bin_new();
   self->pending = ts_pending_new(ts_box_new(GTK_ORIENTATION_HORIZONTAL, 0, self->scroller, self->empty, NULL));
   make_toolbar(self);
   ts_box_append(self, self->toolbar, self->pending, NULL);

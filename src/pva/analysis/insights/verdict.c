@@ -1,8 +1,8 @@
 #include "pva/analysis/insights/verdict.h"
 
-#include "pva/analysis/memory/category-inks.h"
 #include "pva/analysis/insights/mapping.h"
 #include "pva/analysis/insights/scopes.h"
+#include "pva/analysis/memory/category-inks.h"
 #include "pva/model/memory.h"
 
 #define MAX_IPUS_NAMED 6
@@ -171,8 +171,7 @@ static void add_holders(PvaReport *report, PvaVerdict *verdict, const PvaPeak *p
     guint32 id = g_array_index(peak->largest, guint32, i);
     /* A result that overwrites its operand holds the same bytes, which count once. */
     gint64 bytes = MIN(peak->by_tensor[id], left);
-    pva_story_add_share(story, (PvaShare){names[i], bytes, inks[i],
-                                          PVA_LINK_ON(TENSOR, id, peak->tile),
+    pva_story_add_share(story, (PvaShare){names[i], bytes, inks[i], PVA_LINK_ON(TENSOR, id, peak->tile),
                                           pva_origin_of(debug, pva_tensor_context(peak->tensors, id), story->strings)});
     left -= bytes;
   }

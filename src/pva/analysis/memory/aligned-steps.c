@@ -106,7 +106,8 @@ static Presence presence_at(const PvaAlignedSteps *aligned, const Partners *part
   return partners->of[side][step_at(aligned, side, position)] != PVA_NONE ? MOVED : side ? ONLY_IN_B : ONLY_IN_A;
 }
 
-static void label_positions(PvaPlot *plot, const PvaAlignedSteps *aligned, const Partners *partners, const PvaPlot *const sides[2]) {
+static void label_positions(PvaPlot *plot, const PvaAlignedSteps *aligned, const Partners *partners,
+                            const PvaPlot *const sides[2]) {
   g_autoptr(GString) label = g_string_new("");
   plot->labels = g_new0(guint32, plot->n_points + 1);
   for (guint32 position = 0; position < plot->n_points; position++) {
@@ -134,8 +135,9 @@ static void mark_unpaired(PvaPlot *plot, const PvaAlignedSteps *aligned, const P
     guint32 first = 0;
     while (first < plot->n_points && presence_at(aligned, partners, first) != presence)
       first++;
-    gint64 *values =
-        first < plot->n_points ? pva_plot_add(plot, names[presence], inks[presence], PVA_SERIES_MARKS, 0)->values : NULL;
+    gint64 *values = first < plot->n_points
+                         ? pva_plot_add(plot, names[presence], inks[presence], PVA_SERIES_MARKS, 0)->values
+                         : NULL;
     for (guint32 position = 0; values && position < plot->n_points; position++)
       values[position] = presence_at(aligned, partners, position) == presence ? 0 : PVA_MISSING;
   }
@@ -180,7 +182,8 @@ static PvaCell step_cell(guint32 step) {
   return PVA_NUMBER(step == PVA_NONE ? PVA_MISSING : (gint64)step);
 }
 
-static void add_position_row(PvaTable *table, PvaTable *const sides[2], PvaPair steps, const guint8 *moved, const char *filter) {
+static void add_position_row(PvaTable *table, PvaTable *const sides[2], PvaPair steps, const guint8 *moved,
+                             const char *filter) {
   guint side = steps.a == PVA_NONE;
   guint32 row = side ? steps.b : steps.a;
   const char *name = pva_table_text(sides[side], row, pva_table_find_column(sides[side], "name"));
@@ -223,6 +226,7 @@ PvaTable *pva_ask_aligned_steps(const PvaQuestion *question, PvaTableFunc func, 
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   table->is_comparison = TRUE;
   for (guint position = 0; position < pairs->len; position++)
-    add_position_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, position), moved, question->queries[0].text);
+    add_position_row(table, (PvaTable *[]){a, b}, g_array_index(pairs, PvaPair, position), moved,
+                     question->queries[0].text);
   return table;
 }

@@ -3,8 +3,8 @@
  * asking again takes time in proportion to the steps alone.
  *
  * A step has moved if it lies elsewhere among the same siblings. With a NULL `moved`, both reports keep their order, so
- * such a step is listed twice, unpaired. Otherwise it is paired where B has it, and `moved` gets a byte for each step of
- * B, set if that is one; what it holds is not marked. */
+ * such a step is listed twice, unpaired. Otherwise it is paired where B has it, and `moved` gets a byte for each step
+ * of B, set if that is one; what it holds is not marked. */
 #pragma once
 
 #include "pva/analysis/program/outline.h"

@@ -6,10 +6,10 @@
 typedef struct {
   guint n_tables; /* two have the same rows: one for each report, blank where it lacks the thing */
   PvaTable *tables[2];
-  GArray *ids[2];     /* guint32 per row, or PVA_NONE; NULL for a report that could not answer */
-  GArray *steps[2];   /* of a tree, likewise: the liveness steps; NULL for a report without them */
-  GArray *changes;    /* guint32: the rows at which a run of differences starts; NULL unless two trees were aligned */
-  guint first_row;    /* the one to select at first, or PVA_NONE */
+  GArray *ids[2];   /* guint32 per row, or PVA_NONE; NULL for a report that could not answer */
+  GArray *steps[2]; /* of a tree, likewise: the liveness steps; NULL for a report without them */
+  GArray *changes;  /* guint32: the rows at which a run of differences starts; NULL unless two trees were aligned */
+  guint first_row;  /* the one to select at first, or PVA_NONE */
   guint n_changes[PVA_N_CHANGES]; /* by PvaChange */
 } PvaMatchedTable;
 

@@ -233,7 +233,8 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
   g_autofree char *label = builder->is_labelled ? label_of(&builder->sides[shown], node) : NULL;
   row->ink = pva_program_ink(program);
   const char *type = pva_programs_type_name(tree_times->programs, node->program);
-  const char *name = builder->is_labelled || program->name ? pva_programs_title(tree_times->programs, node->program) : type;
+  const char *name =
+      builder->is_labelled || program->name ? pva_programs_title(tree_times->programs, node->program) : type;
   set_cell(layout, NAME, PVA_TEXT(label ? label : name));
   set_cell(layout, TYPE, PVA_TEXT(type));
   if (program->streams)
@@ -364,8 +365,8 @@ PvaMatchedTable *pva_program_tree(const PvaQuestion *question, GCancellable *can
     return NULL;
   g_autoptr(GArray) pairs = NULL;
   if (has_a && has_b &&
-      !(pairs =
-            pva_align_outlines(question->reports, (const PvaOutline *[]){sides[0].outline, sides[1].outline}, &builder->moved, error)))
+      !(pairs = pva_align_outlines(question->reports, (const PvaOutline *[]){sides[0].outline, sides[1].outline},
+                                   &builder->moved, error)))
     return NULL;
 
   PvaMatchedTable *matched = builder->matched = pva_matched_table_new();

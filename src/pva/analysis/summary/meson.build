@@ -1,1 +1,1 @@
-pva_sources += files('executable.c', 'summary.c')
+pva_sources += files('executable.c', 'recording.c', 'summary.c')

@@ -103,7 +103,8 @@ static int measure_contents(const PvaTableOrder *order, guint column, PangoLayou
     }
   }
   PvaText buffer;
-  *holds_figures = !is_text || (widest != PVA_NONE && is_mostly_figures(pva_table_format(table, widest, column, &buffer)));
+  *holds_figures =
+      !is_text || (widest != PVA_NONE && is_mostly_figures(pva_table_format(table, widest, column, &buffer)));
   if (is_text)
     return widest == PVA_NONE ? 0
                               : ts_text_width(layout, pva_table_format(table, widest, column, &buffer), column == 0) +
@@ -136,13 +137,17 @@ void ts_column_geometries_fit(GArray *geometries, const PvaTableOrder *order, gu
     }
     geometry->natural = MAX(geometry->natural, MAX(natural, heading));
     geometry->least = MAX(geometry->least, MAX(least, heading));
-    geometry->squeezed =
-        (c == 0 || geometry->is_wide) && !holds_figures ? MIN(geometry->least, MAX(digit * SQUEEZED_NAME, heading)) : geometry->least;
+    geometry->squeezed = (c == 0 || geometry->is_wide) && !holds_figures
+                             ? MIN(geometry->least, MAX(digit * SQUEEZED_NAME, heading))
+                             : geometry->least;
   }
 }
 
 static int least_width(const TsColumnGeometry *geometry, gboolean is_squeezed) {
-  return !geometry->is_shown ? 0 : geometry->chosen ? geometry->chosen : is_squeezed ? geometry->squeezed : geometry->least;
+  return !geometry->is_shown ? 0
+         : geometry->chosen  ? geometry->chosen
+         : is_squeezed       ? geometry->squeezed
+                             : geometry->least;
 }
 
 int ts_column_geometries_least_width(const GArray *geometries) {
@@ -158,7 +163,8 @@ static guint find_main_figure(const GArray *geometries, const PvaTable *table) {
   guint best_rank = 0;
   for (guint c = 0; c < geometries->len; c++) {
     const PvaColumn *column = &table->columns[c];
-    guint rank = column->flags & PVA_COLUMN_DELTA ? 2 + !!(column->flags & PVA_COLUMN_SUM) : pva_unit_is_quantity(column->unit);
+    guint rank =
+        column->flags & PVA_COLUMN_DELTA ? 2 + !!(column->flags & PVA_COLUMN_SUM) : pva_unit_is_quantity(column->unit);
     if (ts_column_geometry(geometries, c)->is_shown && rank > best_rank) {
       best = c;
       best_rank = rank;
@@ -170,7 +176,8 @@ static guint find_main_figure(const GArray *geometries, const PvaTable *table) {
 static int end_of(const GArray *geometries, guint column, gboolean is_squeezed) {
   int end = 0;
   for (guint c = 0; c <= column; c++)
-    end += ts_column_geometry(geometries, c)->is_deferred ? 0 : least_width(ts_column_geometry(geometries, c), is_squeezed);
+    end += ts_column_geometry(geometries, c)->is_deferred ? 0
+                                                          : least_width(ts_column_geometry(geometries, c), is_squeezed);
   return end;
 }
 

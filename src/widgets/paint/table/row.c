@@ -87,7 +87,8 @@ static void draw_cell(const TsRowCanvas *out, const TsRowState *state, guint col
 }
 
 static void draw_background(const TsRowCanvas *out, const TsRowState *state, TsRect rect) {
-  static const PvaInk changes[PVA_N_CHANGES] = {PVA_INK_NONE, PVA_INK_WORSE, PVA_INK_BETTER, PVA_INK_WARNING, PVA_INK_NTH(0)};
+  static const PvaInk changes[PVA_N_CHANGES] = {PVA_INK_NONE, PVA_INK_WORSE, PVA_INK_BETTER, PVA_INK_WARNING,
+                                                PVA_INK_NTH(0)};
   const TsTheme *theme = out->theme;
   PvaChange change = state->order->table->rows[state->order->rows[state->position]].change;
   if (state->is_selected)

@@ -1,0 +1,10 @@
+/* Where the keys go on a page. A page need do nothing for this: its main view is its first chart, table, text or
+ * scrolling column on screen. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Focuses the main view now, and again once the page has loaded, unless the user has moved the focus by then. */
+void ts_page_focus_main_view(GtkWidget *page);
+/* Focuses the search or the filter that is nearest to the focus. FALSE when the page shows none. */
+gboolean ts_page_focus_search(GtkWidget *page);
