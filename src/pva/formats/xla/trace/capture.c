@@ -79,11 +79,14 @@ const GArray *xla_capture_times(XlaCapture *capture) {
     load_times(capture);
   if (!capture->times && (capture->log = pva_capture_read(capture->files, NULL, NULL)))
     find_times(capture);
+  if (capture->was_taken)
+    g_clear_pointer(&capture->log, pva_log_free);
   return capture->times;
 }
 
 PvaEventLog *xla_capture_take_log(XlaCapture *capture, PvaReport *report, GError **error) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&capture->lock);
+  capture->was_taken = TRUE;
   if (!capture->log)
     return pva_capture_read(capture->files, report, error);
   capture->log->report = report;

@@ -17,6 +17,7 @@ typedef struct XlaCapture {
   /* Private: */
   GMutex lock;
   PvaEventLog *log;
+  gboolean was_taken; /* so the log is not worth keeping */
   GArray *times;
   PvaStrings *names;
 } XlaCapture;
