@@ -1,7 +1,26 @@
 #include "pva/analysis/graph/open-diagram.h"
 
 #include "pva/analysis/graph/costs.h"
+#include "pva/base/loader.h"
+#include "pva/model/trace/measured.h"
 #include "pva/open/open.h"
+
+static gpointer read_times(gpointer report) {
+  pva_report_measured(report, NULL);
+  return NULL;
+}
+
+/* The programs' graph reads all variables and its costs all steps, which take about equally long. */
+static const PvaGraph *read_graph(PvaReport *report, PvaGraphSource source, GError **error) {
+  gboolean reads_times = source == PVA_GRAPH_PROGRAMS && pva_report_has(report, PVA_HAS_TRACE) &&
+                         !pva_report_peek(report, &pva_trace_part);
+  GThread *thread = reads_times ? g_thread_new("graph-times", read_times, report) : NULL;
+  const PvaGraph *graph = pva_graph_from(report, source, error);
+  pva_loader_begin_blocking();
+  g_clear_pointer(&thread, g_thread_join);
+  pva_loader_end_blocking();
+  return graph;
+}
 
 /* `reports[1]` may be NULL. */
 static PvaDiagram *open_sides(PvaReport *const reports[2], PvaGraphChoice choice, gboolean is_pass, GError **error) {
@@ -11,7 +30,7 @@ static PvaDiagram *open_sides(PvaReport *const reports[2], PvaGraphChoice choice
   };
   const PvaGraph *graphs[2] = {NULL, NULL};
   for (guint side = 0; side < 2 && reports[side]; side++)
-    if (!(graphs[side] = pva_graph_from(reports[side], choice.source, error)))
+    if (!(graphs[side] = read_graph(reports[side], choice.source, error)))
       return NULL;
   PvaPassDiff *pass = graphs[1] && is_pass ? pva_pass_diff(graphs[0], graphs[1]) : NULL;
   g_autoptr(PvaGraphMatch) match = pass        ? pva_graph_match_new(graphs[0], graphs[1])
@@ -66,7 +85,7 @@ static PvaGraphChoice settle_source(PvaGraphChoice choice, guint sources) {
 static PvaDiagram *open_one(PvaReport *report, PvaGraphChoice choice, GError **error) {
   guint sources = pva_graph_sources(report, error);
   const PvaGraph *graph =
-      sources ? pva_graph_from(report, (choice = settle_source(choice, sources)).source, error) : NULL;
+      sources ? read_graph(report, (choice = settle_source(choice, sources)).source, error) : NULL;
   if (!graph)
     return NULL;
   PvaDiagram *diagram = choice.pass > 0 && choice.pass <= graph->stages->len
