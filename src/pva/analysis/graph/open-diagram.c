@@ -84,8 +84,7 @@ static PvaGraphChoice settle_source(PvaGraphChoice choice, guint sources) {
 
 static PvaDiagram *open_one(PvaReport *report, PvaGraphChoice choice, GError **error) {
   guint sources = pva_graph_sources(report, error);
-  const PvaGraph *graph =
-      sources ? read_graph(report, (choice = settle_source(choice, sources)).source, error) : NULL;
+  const PvaGraph *graph = sources ? read_graph(report, (choice = settle_source(choice, sources)).source, error) : NULL;
   if (!graph)
     return NULL;
   PvaDiagram *diagram = choice.pass > 0 && choice.pass <= graph->stages->len

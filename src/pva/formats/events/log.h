@@ -106,6 +106,8 @@ static inline gint64 pva_log_number(const PvaEventLog *log, const PvaLogEvent *e
 }
 /* The id of the argument's text; 0, which is "", unless it is one. */
 static inline guint32 pva_log_text_id(const PvaEventLog *log, const PvaLogEvent *event, guint32 key) {
+  if (key == PVA_NONE)
+    return 0;
   PvaArgument argument = pva_arguments_find(&log->trace->arguments, event->arguments, key);
   return argument.type == PVA_VALUE_TEXT ? argument.integer : 0;
 }

@@ -42,6 +42,8 @@ static inline ProtoMessage proto_whole_file(const ProtoScanner *scanner) {
   return (ProtoMessage){0, pva_file_size(scanner->file)};
 }
 static inline guint64 proto_read_varint(const guint8 **at) {
+  if (**at < 0x80)
+    return *(*at)++;
   guint64 value = 0;
   for (guint shift = 0; shift < 64; shift += 7) {
     guint8 byte = *(*at)++;
@@ -50,6 +52,13 @@ static inline guint64 proto_read_varint(const guint8 **at) {
       break;
   }
   return value;
+}
+
+/* A message's bytes if they are all buffered, and otherwise NULL. PROTO_MAX_FIELD_BYTES may be read past them. */
+static inline const guint8 *proto_peek(const ProtoScanner *scanner, ProtoMessage message) {
+  return message.at < message.end && message.at >= scanner->buffered.at && message.end <= scanner->buffered.end
+             ? scanner->buffer + (message.at - scanner->buffered.at)
+             : NULL;
 }
 
 gboolean proto_next_of_any_kind(ProtoScanner *scanner, ProtoMessage *message, ProtoField *field);

@@ -57,6 +57,21 @@ static PvaArgument read_stat(Parser *parser, ProtoMessage stat) {
   return argument;
 }
 
+/* Nearly every stat of an event is a key below 128 and then one varint. FALSE for any other. */
+static inline gboolean read_usual_stat(const Parser *parser, ProtoMessage stat, PvaArgument *argument) {
+  static const guint8 types[G_MAXUINT8 + 1] = {[XSTAT_UNSIGNED << 3] = PVA_VALUE_UNSIGNED,
+                                               [XSTAT_INTEGER << 3] = PVA_VALUE_INTEGER,
+                                               [XSTAT_REFERENCE << 3] = PVA_VALUE_TEXT};
+  const guint8 *bytes = proto_peek(parser->scanner, stat);
+  if (!bytes || bytes[0] != XSTAT_KEY << 3 || bytes[1] >= 0x80 || types[bytes[2]] == PVA_VALUE_ABSENT)
+    return FALSE;
+  const guint8 *at = bytes + 3;
+  guint64 value = proto_read_varint(&at);
+  *argument = (PvaArgument){stat_name(parser, bytes[1]), types[bytes[2]],
+                            .integer = types[bytes[2]] == PVA_VALUE_TEXT ? stat_name(parser, value) : (gint64)value};
+  return at - bytes == stat.end - stat.at;
+}
+
 static void add_stat_name(Parser *parser, ProtoMessage entry) {
   ProtoScanner *scanner = parser->scanner;
   ProtoField name = proto_find(scanner, proto_find(scanner, entry, XMAP_VALUE).inner, XMETADATA_NAME);
@@ -97,7 +112,8 @@ static void add_event(Parser *parser, ProtoMessage message, guint32 thread, gint
   guint64 values[XEVENT_COUNT + 1] = {0};
   for (ProtoField field; proto_next(parser->scanner, &message, &field);) {
     if (field.number == XEVENT_STAT && n < PVA_MAX_ARGUMENTS / 2) {
-      arguments[n] = read_stat(parser, field.inner);
+      if (!read_usual_stat(parser, field.inner, &arguments[n]))
+        arguments[n] = read_stat(parser, field.inner);
       n += arguments[n].type != PVA_VALUE_ABSENT;
     } else if (field.number <= XEVENT_COUNT) {
       values[field.number] = field.value;

@@ -100,9 +100,10 @@ guint pva_arguments_list(const PvaArguments *arguments, guint32 row, PvaArgument
 PvaArgument pva_arguments_find(const PvaArguments *arguments, guint32 row, guint32 key) {
   const gint64 *cells = &g_array_index(arguments->rows, gint64, row);
   const Layout *layout = layout_at(arguments, cells[0]);
-  for (guint i = 0; i < layout->n_fields; i++)
-    if (field_at(arguments, layout, i).key == key)
-      return read_field(field_at(arguments, layout, i), cells);
+  const PvaArgument *fields = (const PvaArgument *)arguments->fields->data;
+  for (guint32 i = layout->first_field, end = i + layout->n_fields; i < end; i++)
+    if (fields[i].key == key)
+      return read_field(fields[i], cells);
   return (PvaArgument){key};
 }
 
