@@ -10,8 +10,9 @@ static gint64 count_in_flight(const PvaStageCosts *costs, guint32 n_later) {
 gint64 pva_stage_stash_bytes(const PvaStageCosts *costs, PvaStageShape stage) {
   gint64 in_flight = count_in_flight(costs, stage.n_later);
   gint64 saved = stage.recomputes ? 0 : costs->saved[stage.layers.end] - costs->saved[stage.layers.first];
-  return pva_add(pva_add(pva_multiply(in_flight - 1, saved), costs->crossing[stage.layers.end]),
-                 pva_multiply(in_flight, costs->crossing[stage.layers.first]));
+  gint64 input = costs->crossing[stage.layers.first];
+  gint64 buffers = pva_multiply(pva_add(input, costs->crossing[stage.layers.end]), costs->has_gradients ? 2 : 1);
+  return pva_add(buffers, pva_multiply(in_flight - 1, pva_add(saved, input)));
 }
 
 gint64 pva_stage_bytes(const PvaStageCosts *costs, PvaStageShape stage) {
@@ -137,6 +138,7 @@ static void describe_stashes(const Model *model) {
   PvaStageCosts *costs = model->costs;
   const PvaLayers *layers = model->layers;
   const PvaLayersMemory *memory = model->memory;
+  costs->has_gradients = layers->is_training;
   costs->per_later_stage = !layers->is_training ? 0 : layers->graph ? 1 : 2;
   costs->most_in_flight = layers->graph ? layers->micro_batches : G_MAXINT64;
   costs->may_recompute = layers->is_training && costs->most_in_flight > 1 && !memory->has_stashes;
