@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "cli/quantities.h"
 #include "pva/base/language.h"
+#include "pva/base/quantities.h"
 #include "pva/io/path.h"
 #include "pva/model/trace/runs.h"
 #include "pva/open/open.h"
@@ -124,7 +124,7 @@ static gboolean parse_run(const char *text, guint32 *run, GError **error) {
 
 static gboolean parse_capacity(const char *text, gint64 *bytes, GError **error) {
   *bytes = PVA_MISSING;
-  return !text || (ts_parse_bytes(text, bytes) && *bytes > 0) ||
+  return !text || (pva_parse_bytes(text, bytes) && *bytes > 0) ||
          pva_fail(error, PVA_ERROR_USAGE, _("--capacity takes a size such as 80GiB, and not “%s”."), text);
 }
 

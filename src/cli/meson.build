@@ -1,4 +1,4 @@
-cli_sources = files('command.c', 'main.c', 'quantities.c')
+cli_sources = files('command.c', 'main.c')
 
 foreach folder : ['summary', 'insights', 'plan', 'memory', 'program', 'graph', 'trace', 'verify', 'export']
   subdir(folder)

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "cli/insights/check-reports.h"
-#include "cli/quantities.h"
+#include "pva/base/quantities.h"
 
 static PvaBudget budget = {PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING};
 static gboolean has_growth;
@@ -14,7 +14,7 @@ static gboolean refuse(const char *option, const char *expected, const char *val
 }
 
 static gboolean parse_bytes(const char *option, const char *value, gpointer data, GError **error) {
-  return ts_parse_bytes(value, &budget.max_tile_bytes) || refuse(option, "600000, 600KiB", value, error);
+  return pva_parse_bytes(value, &budget.max_tile_bytes) || refuse(option, "600000, 600KiB", value, error);
 }
 
 static gboolean parse_cycles(const char *option, const char *value, gpointer data, GError **error) {
@@ -23,20 +23,20 @@ static gboolean parse_cycles(const char *option, const char *value, gpointer dat
 }
 
 static gboolean parse_time(const char *option, const char *value, gpointer data, GError **error) {
-  static const TsSuffix suffixes[] = {{"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"", -1}};
+  static const PvaSuffix suffixes[] = {{"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"", -1}};
   double nanoseconds;
-  if (!ts_parse_quantity(value, suffixes, &nanoseconds) || signbit(nanoseconds))
+  if (!pva_parse_quantity(value, suffixes, &nanoseconds) || signbit(nanoseconds))
     return refuse(option, "400us, 2.5ms", value, error);
   budget.max_run_nanoseconds = llround(nanoseconds);
   return TRUE;
 }
 
 static gboolean parse_growth(const char *option, const char *value, gpointer data, GError **error) {
-  static const TsSuffix suffixes[] = {{"%", 1}, {"", 1}};
+  static const PvaSuffix suffixes[] = {{"%", 1}, {"", 1}};
   gboolean is_of_step = g_str_equal(option, "--max-step-growth");
   *(is_of_step ? &budget.judges_step : &has_growth) = TRUE;
-  return ts_parse_quantity(value, suffixes,
-                           is_of_step ? &budget.max_step_growth_percent : &budget.max_growth_percent) ||
+  return pva_parse_quantity(value, suffixes,
+                            is_of_step ? &budget.max_step_growth_percent : &budget.max_growth_percent) ||
          refuse(option, "2, 0.5%", value, error);
 }
 

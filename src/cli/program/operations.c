@@ -1,7 +1,7 @@
 #include "cli/program/listing.h"
-#include "cli/quantities.h"
 #include "pva/analysis/operations/roofline.h"
 #include "pva/analysis/operations/table.h"
+#include "pva/base/quantities.h"
 
 static char *layer_name;
 static char *grouping_name;
@@ -26,10 +26,10 @@ static gboolean parse_grouping(const char *name, guint *grouping, GError **error
 }
 
 static gboolean parse_rate(const char *option, char **given, gint64 *rate, GError **error) {
-  static const TsSuffix suffixes[] = {{"M", 1e6}, {"G", 1e9}, {"T", 1e12}, {"P", 1e15}, {"", 1}};
+  static const PvaSuffix suffixes[] = {{"M", 1e6}, {"G", 1e9}, {"T", 1e12}, {"P", 1e15}, {"", 1}};
   g_autofree char *text = g_steal_pointer(given);
   double figure = 0;
-  if (text && (!ts_parse_quantity(text, suffixes, &figure) || figure < 1))
+  if (text && (!pva_parse_quantity(text, suffixes, &figure) || figure < 1))
     return pva_fail(error, PVA_ERROR_USAGE, _("%s takes a rate such as 900G or 312T, and not “%s”."), option, text);
   *rate = (gint64)figure;
   return TRUE;

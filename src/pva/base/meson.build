@@ -10,6 +10,7 @@ pva_sources += files(
   'per-tile.c',
   'plot-stacks.c',
   'plot.c',
+  'quantities.c',
   'string-pool.c',
   'table-join.c',
   'table-order.c',

@@ -1,4 +1,4 @@
-/* Figures with units, as options take them. */
+/* Figures with units, as people type them. */
 #pragma once
 
 #include "pva/base/basics.h"
@@ -6,9 +6,9 @@
 typedef struct {
   const char *suffix;
   double factor;
-} TsSuffix;
+} PvaSuffix;
 
 /* Decimal digits with an optional point, then one of `suffixes`, the last of which is "". */
-gboolean ts_parse_quantity(const char *text, const TsSuffix *suffixes, double *figure);
+gboolean pva_parse_quantity(const char *text, const PvaSuffix *suffixes, double *figure);
 /* "600000", "600KiB", "80 GB". */
-gboolean ts_parse_bytes(const char *text, gint64 *bytes);
+gboolean pva_parse_bytes(const char *text, gint64 *bytes);
