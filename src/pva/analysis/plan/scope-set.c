@@ -1,52 +1,91 @@
 #include "pva/analysis/plan/scope-set.h"
 
 #define MAX_DEPTH 8
+#define MAX_MATCHED_DEPTH 32
 #define N_SUGGESTED 6
 
-/* How many names of the path lead up to the end of the pattern's first match; or 0. */
-static guint match(GStrv path, GPtrArray *pattern) {
-  for (guint first = 0, n = g_strv_length(path); pattern->len > 0 && first + pattern->len <= n; first++) {
-    guint i = 0;
-    while (i < pattern->len && g_pattern_spec_match_string(pattern->pdata[i], path[first + i]))
-      i++;
-    if (i == pattern->len)
-      return first + i;
+typedef struct {
+  const char *text;
+  GPtrArray *names; /* GPatternSpec */
+  gboolean is_found;
+} Pattern;
+
+/* A list may name a thousand layers, so plain paths are looked up and not matched one by one. */
+typedef struct {
+  GArray *all;       /* Pattern */
+  GHashTable *plain; /* by path: a Pattern */
+  GPtrArray *wild;   /* the other Pattern */
+} Patterns;
+
+static void init_patterns(Patterns *patterns, GStrv texts) {
+  *patterns = (Patterns){g_array_sized_new(FALSE, FALSE, sizeof(Pattern), g_strv_length(texts)),
+                         g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
+  for (guint t = 0; texts[t]; t++) {
+    if (g_hash_table_contains(patterns->plain, texts[t]))
+      continue;
+    g_array_append_vals(patterns->all,
+                        &(Pattern){texts[t], g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free)}, 1);
+    Pattern *pattern = &g_array_index(patterns->all, Pattern, patterns->all->len - 1);
+    if (!strpbrk(texts[t], "*?")) {
+      g_hash_table_insert(patterns->plain, texts[t], pattern);
+      continue;
+    }
+    g_auto(GStrv) names = g_strsplit(texts[t], "/", -1);
+    for (guint i = 0; names[i]; i++)
+      g_ptr_array_add(pattern->names, g_pattern_spec_new(names[i]));
+    g_ptr_array_add(patterns->wild, pattern);
   }
-  return 0;
 }
 
+static void clear_patterns(Patterns *patterns) {
+  for (guint i = 0; i < patterns->all->len; i++)
+    g_ptr_array_unref(g_array_index(patterns->all, Pattern, i).names);
+  g_array_unref(patterns->all);
+  g_hash_table_unref(patterns->plain);
+  g_ptr_array_unref(patterns->wild);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Patterns, clear_patterns)
+
+static gboolean ends_with(GStrv names, guint n_names, const Pattern *pattern) {
+  guint n = pattern->names->len;
+  for (guint i = 0; n <= n_names && i < n; i++)
+    if (!g_pattern_spec_match_string(pattern->names->pdata[i], names[n_names - n + i]))
+      return FALSE;
+  return n <= n_names;
+}
+
+/* The shortest start of a scope that ends in one of the patterns, or NULL. */
+static char *match(const Patterns *patterns, const char *scope) {
+  g_auto(GStrv) names = g_strsplit(scope, "/", MAX_MATCHED_DEPTH);
+  g_autoptr(GString) path = g_string_new(NULL);
+  char *part = NULL;
+  for (guint n = 0; names[n]; n++) {
+    g_string_append(n ? g_string_append_c(path, '/') : path, names[n]);
+    gboolean is_match = FALSE;
+    for (const char *end = path->str; end; end = strchr(end, '/') ? strchr(end, '/') + 1 : NULL) {
+      Pattern *pattern = g_hash_table_lookup(patterns->plain, end);
+      if (pattern)
+        is_match = pattern->is_found = TRUE;
+    }
+    for (guint i = 0; i < patterns->wild->len; i++)
+      if (ends_with(names, n + 1, patterns->wild->pdata[i]))
+        is_match = ((Pattern *)patterns->wild->pdata[i])->is_found = TRUE;
+    part = is_match && !part ? g_strdup(path->str) : part;
+  }
+  return part;
+}
+
+/* Takes `path`. */
 static void add_part(PvaScopeSet *set, GHashTable *positions, guint32 scope, char *path) {
   gpointer position;
-  if (!g_hash_table_lookup_extended(positions, path, NULL, &position)) {
+  if (g_hash_table_lookup_extended(positions, path, NULL, &position)) {
+    g_free(path);
+  } else {
     position = GUINT_TO_POINTER(set->parts->len);
-    g_ptr_array_add(set->parts, g_strdup(path));
-    g_hash_table_insert(positions, set->parts->pdata[set->parts->len - 1], position);
+    g_ptr_array_add(set->parts, path);
+    g_hash_table_insert(positions, path, position);
   }
   set->part_of[scope] = GPOINTER_TO_UINT(position);
-  g_free(path);
-}
-
-static gboolean add_matches(PvaScopeSet *set, GHashTable *positions, const PvaStrings *scopes, const char *text) {
-  g_auto(GStrv) names = g_strsplit(text, "/", -1);
-  g_autoptr(GPtrArray) pattern = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
-  for (guint i = 0; names[i]; i++)
-    if (*names[i])
-      g_ptr_array_add(pattern, g_pattern_spec_new(names[i]));
-  gboolean is_found = FALSE;
-  for (guint32 scope = 1; scope < pva_strings_count(scopes); scope++) {
-    g_auto(GStrv) path = g_strsplit(pva_strings_get(scopes, scope), "/", -1);
-    guint length = match(path, pattern);
-    is_found |= length > 0;
-    if (length == 0 || set->part_of[scope] != PVA_NONE)
-      continue;
-    char *rest = g_steal_pointer(&path[length]);
-    add_part(set, positions, scope, g_strjoinv("/", path));
-    path[length] = rest;
-  }
-  if (!g_str_equal(text, "*"))
-    return is_found;
-  add_part(set, positions, 0, g_strdup(""));
-  return TRUE;
 }
 
 static void refuse(const PvaInventory *inventory, const char *text, GError **error) {
@@ -66,9 +105,19 @@ PvaScopeSet *pva_scope_set_new(const PvaInventory *inventory, const char *list, 
   *set = (PvaScopeSet){pva_nones_new(pva_strings_count(inventory->scopes)), g_ptr_array_new_with_free_func(g_free)};
   g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
   g_auto(GStrv) texts = g_strsplit(*list ? list : ",", ",", -1);
-  for (guint i = 0; texts[i]; i++) {
-    if (!add_matches(set, positions, inventory->scopes, texts[i])) {
-      refuse(inventory, texts[i], error);
+  g_auto(Patterns) patterns;
+  init_patterns(&patterns, texts);
+  for (guint32 scope = 1; scope < pva_strings_count(inventory->scopes); scope++) {
+    char *path = match(&patterns, pva_strings_get(inventory->scopes, scope));
+    if (path)
+      add_part(set, positions, scope, path);
+  }
+  for (guint i = 0; i < patterns.all->len; i++) {
+    const Pattern *pattern = &g_array_index(patterns.all, Pattern, i);
+    if (g_str_equal(pattern->text, "*")) {
+      add_part(set, positions, 0, g_strdup(""));
+    } else if (!pattern->is_found) {
+      refuse(inventory, pattern->text, error);
       return NULL;
     }
   }
