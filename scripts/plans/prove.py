@@ -2,7 +2,7 @@
 
     python prove.py CLI OUT [--built-on] [--model NAME]
 
-The changes are all that Insights advises with a figure, what --fit finds for a capacity of three fifths, and the
+The changes are all that Insights advises with a figure, what --fit finds for capacities of 60% and 30%, and the
 largest batch for a capacity of double. Dumps and results stay in OUT, so a second run compiles only what is new. It fails unless nine promises in ten
 hold and no change makes memory grow.
 """
@@ -52,18 +52,19 @@ def ask(cli: str, *arguments: str) -> Any:
     return json.loads(subprocess.run([cli, *arguments, "--json"], check=True, stdout=subprocess.PIPE).stdout)
 
 
-def promises(cli: str, dump: str, total: int) -> Iterator[tuple[str, str, int]]:
-    """The kind of each change, its flags, and the bytes that it should free."""
+def promises(cli: str, dump: str, total: int) -> Iterator[tuple[str, str, int, int | None]]:
+    """The kind of each change, its flags, the bytes that it should free, and the capacity that it should then fit."""
     for advice in ask(cli, "insights", dump)["advice"]:
         if advice["estimated_bytes"] is not None:
-            yield advice["kind"], advice["flags"], advice["estimated_bytes"]
-    fit = ask(cli, "plan", dump, "--fit", "--capacity", str(total * 3 // 5))
-    if fit["fits"]:
-        yield "fit", fit["flags"], fit["bytes_before"] - fit["bytes_after"]
+            yield advice["kind"], advice["flags"], advice["estimated_bytes"], None
+    for capacity in total * 6 // 10, total * 3 // 10:
+        fit = ask(cli, "plan", dump, "--fit", "--capacity", str(capacity))
+        if fit["fits"]:
+            yield "fit", fit["flags"], fit["bytes_before"] - fit["bytes_after"], capacity
     largest = ask(cli, "plan", dump, "--capacity", str(2 * total))["largest_batch"]
     if largest:
         grown = ask(cli, "plan", dump, "--batch", str(largest))
-        yield "largest batch", grown["flags"], grown["bytes_before"] - grown["bytes_after"]
+        yield "largest batch", grown["flags"], grown["bytes_before"] - grown["bytes_after"], None
 
 
 def main() -> int:
@@ -74,6 +75,7 @@ def main() -> int:
     parser.add_argument("--model")
     arguments = parser.parse_args()
     outcomes: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
+    fitted: list[bool] = []
     for name, model in (models.BUILT_ON if arguments.built_on else models.HELD_OUT).items():
         if arguments.model not in (None, name):
             continue
@@ -81,11 +83,12 @@ def main() -> int:
         folder.mkdir(parents=True, exist_ok=True)
         total = needed_bytes(model, folder, "")
         seen = set()
-        for kind, flags, promised in promises(arguments.cli, str(folder / "dump"), total):
+        for kind, flags, promised, capacity in promises(arguments.cli, str(folder / "dump"), total):
+            freed = total - needed_bytes(model, folder, flags)
+            fitted += [total - freed <= capacity] if capacity else []
             if flags in seen:
                 continue
             seen.add(flags)
-            freed = total - needed_bytes(model, folder, flags)
             holds = abs(freed - promised) <= max(0.25 * abs(promised), 0.03 * total)
             outcomes[kind].append((holds, freed < 0 < promised))
             print(f"{name:20} of {total / MIB:6.1f} MiB, promised {promised / MIB:6.1f}, freed {freed / MIB:6.1f}"
@@ -95,6 +98,7 @@ def main() -> int:
     for kind, pairs in outcomes.items():
         n_held, n_grown = sum(holds for holds, _ in pairs), sum(grew for _, grew in pairs)
         print(f"| {kind} | {len(pairs)} | {n_held} | {n_grown} |")
+    print(f"\n{sum(fitted)} of the {len(fitted)} plans of --fit did fit.")
     return 0 if n_held >= 0.9 * len(outcomes["All"]) > 0 and n_grown == 0 else 1
 
 

@@ -9,6 +9,8 @@
 #include "pva/analysis/memory/live-step.h"
 #include "pva/analysis/memory/variable-spread.h"
 #include "pva/analysis/operations/table.h"
+#include "pva/analysis/plan/advice.h"
+#include "pva/analysis/plan/plan.h"
 #include "pva/analysis/program/details.h"
 #include "pva/analysis/program/tree.h"
 #include "pva/analysis/summary/summary.h"
@@ -123,6 +125,19 @@ static void follow_links(PvaReport *report, guint32 id) {
         pva_link_convert(report, &(PvaLink){from, 0, id, 0}, to, NULL);
 }
 
+static guint write_plan(PvaReport *report, guint turn, GString *text) {
+  static const char *const flags[] = {"--fit", "--recompute '*' --donate --no-padding --no-profiler",
+                                      "--assume-batch 4 --batch 8 --micro-batches 2 --split '*' --half '*'"};
+  g_auto(PvaPlanRequest) request = {.capacity = (gint64)1 << (8 + turn % 16)};
+  g_assert_true(pva_plan_request_parse(&request, flags[turn % G_N_ELEMENTS(flags)], NULL));
+  GError *error = NULL;
+  g_autoptr(PvaPlan) plan = pva_plan_new(report, &request, PVA_NONE, NULL, &error);
+  g_autofree char *words = plan ? pva_plan_to_text(plan) : NULL;
+  const PvaAdviceList *advice = pva_report_advice(report, NULL);
+  g_string_append_printf(text, "%s%s", words ? words : "", advice ? advice->note : "");
+  return count(plan, &error);
+}
+
 guint tour_questions(PvaReport *report, PvaReport *other, guint turn, char **answers) {
   g_autoptr(GString) text = g_string_new(NULL);
   guint32 id = turn % 64;
@@ -146,6 +161,7 @@ guint tour_questions(PvaReport *report, PvaReport *other, guint turn, char **ans
     if (table)
       pva_table_write_plain(table, MAX_ROWS, text);
   }
+  n_answers += write_plan(report, turn, text);
   follow_links(report, id);
   GMemoryOutputStream *chrome = G_MEMORY_OUTPUT_STREAM(stream);
   if (answers)

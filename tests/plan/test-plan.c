@@ -197,14 +197,16 @@ static void test_fit_is_as_cheap_as_any_combination(void) {
       for (guint i = 0; i < G_N_ELEMENTS(others); i++)
         g_string_append_printf(flags, " %s", set >> i & 1 ? others[i] : "");
       const PvaPlan *plan = try_plan(report, flags->str, capacity, NULL);
-      least = plan && plan->fit == PVA_FIT_YES ? MIN(least, plan->cost.share) : least;
+      least = plan && plan->bytes_after <= capacity - capacity / 100 * 8 ? MIN(least, plan->cost.share) : least;
     }
     const PvaPlan *found = plan_for(report, "--fit", capacity);
     g_assert_cmpint(found->fit, ==, PVA_FIT_YES);
     g_assert_cmpfloat(found->cost.share, <=, least + 1e-9);
     g_assert_cmpint(plan_for(report, found->flags, capacity)->bytes_after, ==, found->bytes_after);
   }
-  g_assert_cmpuint(plan_for(report, "--fit", 100 * MIB)->changes->items->len, ==, 0);
+  g_assert_cmpuint(plan_for(report, "--fit", 71 * MIB)->changes->items->len, ==, 0);
+  assert_contains(plan_for(report, "--micro-batches 2", 40 * MIB)->story.headline, "Might just fit");
+  assert_contains(plan_for(report, "--micro-batches 2", 50 * MIB)->story.headline, "Would fit");
   const PvaPlan *hopeless = plan_for(report, "--fit", 2 * MIB);
   g_assert_cmpint(hopeless->fit, ==, PVA_FIT_NO);
   assert_contains(hopeless->story.headline, "No combination");

@@ -38,6 +38,7 @@ static gint64 try_alone(const Adviser *adviser, PvaEffects *effects) {
 static void divide_further(const Adviser *adviser, PvaEffects **effects) {
   PvaPlanChange change = (*effects)->change;
   g_autoptr(GArray) divisions = pva_list_divisions(adviser->inventory->batch);
+  pva_trial_set_capacity(adviser->trial, pva_capacity_with_margin(adviser->inventory->capacity));
   for (guint i = 0; i < divisions->len; i++) {
     change.number = g_array_index(divisions, gint64, i);
     g_autoptr(PvaEffects) divided = pva_effects_new(adviser->inventory, &change, NULL);
@@ -46,8 +47,9 @@ static void divide_further(const Adviser *adviser, PvaEffects **effects) {
       continue;
     pva_effects_free(*effects);
     *effects = g_steal_pointer(&divided);
-    return;
+    break;
   }
+  pva_trial_set_capacity(adviser->trial, adviser->inventory->capacity);
 }
 
 static int best_first(gconstpointer first, gconstpointer second) {

@@ -5,6 +5,8 @@
 
 /* Recomputing the first few layers may be enough, so each so many of them are an option. */
 #define MAX_PREFIXES 12
+/* A margin is not worth a plan that costs as much as a whole run. */
+#define LAST_RESORT 1.0
 
 typedef struct {
   const PvaInventory *inventory;
@@ -161,7 +163,15 @@ gboolean pva_make_fit(const PvaInventory *inventory, PvaTrial *trial, const PvaP
   }
   /* The last choices are tried first, so a cheap plan is found early and cuts the rest short. */
   g_ptr_array_sort_with_data(choices, dearest_first, (gpointer)pricing);
-  descend(&search, 0, TRUE);
+  /* What fits as it was compiled needs no margin, and one that nothing reaches is given up. */
+  try_taken(&search);
+  if (changes->len > 0 || !pva_trial_fits(trial)) {
+    pva_trial_set_capacity(trial, pva_capacity_with_margin(inventory->capacity));
+    descend(&search, 0, TRUE);
+    pva_trial_set_capacity(trial, inventory->capacity);
+  }
+  if (search.best_cost >= LAST_RESORT)
+    descend(&search, 0, TRUE);
   gboolean fits = search.best_cost < G_MAXDOUBLE;
   if (!fits)
     come_nearest(&search);

@@ -149,6 +149,9 @@ static const char *write_headline(const Planning *planning, gboolean is_hopeless
     return pva_story_text(story, _("No combination of these changes fits %s"), PVA_SIZE(plan->capacity));
   if (plan->fit == PVA_FIT_UNKNOWN)
     return pva_story_text(story, is_changed ? _("Would need %s") : _("Needs %s"), PVA_SIZE(plan->bytes_after));
+  if (plan->fit == PVA_FIT_YES && is_changed && plan->bytes_after > pva_capacity_with_margin(plan->capacity))
+    return pva_story_text(story, _("Might just fit: the %s to spare is within the estimate’s error"),
+                          PVA_SIZE(plan->capacity - plan->bytes_after));
   if (plan->fit == PVA_FIT_YES)
     return pva_story_text(story, is_changed ? _("Would fit, with %s to spare") : _("Fits, with %s to spare"),
                           PVA_SIZE(plan->capacity - plan->bytes_after));

@@ -4,6 +4,8 @@
 #include "pva/base/names.h"
 
 #define MAX_UNSTATED_DEVICES 256
+/* More arguments than this that are alike, and have nothing else to go by, are weights. */
+#define MAX_UNNAMED_INPUTS 6
 
 static const PvaName roles[PVA_N_ROLES] = {
     {"weights", N_("Weights")},     {PVA_OPTIMISER, N_("Optimiser state")},
@@ -73,6 +75,11 @@ static void find_inputs(PvaInventory *inventory) {
   if (input == PVA_NONE)
     return;
   gint64 leading = inventory->items[input].leading;
+  guint n_alike = 0;
+  for (guint32 id = 0; id < inventory->n_items; id++)
+    n_alike += inventory->items[id].leading == leading && score_input(inventory, id, gradients) == best_score;
+  if (best_score == 1 && n_alike > MAX_UNNAMED_INPUTS && leading != inventory->batch)
+    return;
   if (inventory->batch == PVA_MISSING) {
     inventory->batch = leading;
     inventory->batch_input = input;

@@ -18,6 +18,7 @@ struct PvaTrial {
   const PvaInventory *inventory;
   PvaEffect *effects; /* by item, of all changes together */
   GArray *spread;     /* Spread */
+  gint64 capacity;
   double batch_factor;
   gboolean can_grow;
   double results_lost; /* the part of the results that shrinks, and so has no memory to lend */
@@ -48,6 +49,7 @@ PvaTrial *pva_trial_new(const PvaInventory *inventory) {
   *trial = (PvaTrial){inventory,
                       g_new(PvaEffect, inventory->n_items + 1),
                       g_array_new(FALSE, FALSE, sizeof(Spread)),
+                      inventory->capacity,
                       .before = g_new(Room, n_tiles),
                       .by_need = g_new(guint32, n_tiles),
                       .hard = g_array_new(FALSE, FALSE, sizeof(guint32)),
@@ -274,7 +276,11 @@ guint32 pva_trial_add_peak(PvaTrial *trial, gint64 *by_item, gint64 by_role[PVA_
 }
 
 static gboolean is_over(const PvaTrial *trial, gint64 bytes) {
-  return trial->inventory->capacity != PVA_MISSING && bytes > trial->inventory->capacity;
+  return trial->capacity != PVA_MISSING && bytes > trial->capacity;
+}
+
+void pva_trial_set_capacity(PvaTrial *trial, gint64 capacity) {
+  trial->capacity = capacity;
 }
 
 static gboolean can_grow(const PvaTrial *trial) {

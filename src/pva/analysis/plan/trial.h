@@ -16,6 +16,14 @@ void pva_trial_set(PvaTrial *trial, PvaEffects *const *changes, guint n_changes)
  */
 void pva_trial_set_best_case(PvaTrial *trial, PvaEffects *const *changes, guint n_changes, guint n_certain);
 
+/* Estimates are off by up to about this much of what is then needed. */
+#define PVA_PLAN_MARGIN_PERCENT 8
+static inline gint64 pva_capacity_with_margin(gint64 capacity) {
+  return capacity - capacity / 100 * PVA_PLAN_MARGIN_PERCENT;
+}
+/* It starts as the inventory's. */
+void pva_trial_set_capacity(PvaTrial *trial, gint64 capacity);
+
 /* The bytes with gaps that a tile would need. */
 gint64 pva_trial_need(PvaTrial *trial, guint32 tile);
 /* The live bytes at each step, on the tile that was last asked about. */

@@ -263,7 +263,8 @@ char *pva_describe_outcome(const PvaInventory *inventory, PvaOutcome outcome) {
   if (outcome.n_over > 0)
     return g_strdup_printf(_("Still %s over"), PVA_SIZE(outcome.bytes - inventory->capacity));
   if (inventory->capacity != PVA_MISSING && before > inventory->capacity)
-    return g_strdup(_("It would fit"));
+    return g_strdup(outcome.bytes > pva_capacity_with_margin(inventory->capacity) ? _("It might just fit")
+                                                                                  : _("It would fit"));
   return g_strdup_printf(has_tiles ? _("The fullest tile would need %s") : _("It would need %s"),
                          PVA_SIZE(outcome.bytes));
 }
