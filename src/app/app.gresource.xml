@@ -16,6 +16,8 @@
     <file alias="ts-page-operations-symbolic.svg">icons/ts-page-operations-symbolic.svg</file>
     <file alias="ts-page-program-symbolic.svg">icons/ts-page-program-symbolic.svg</file>
     <file alias="ts-page-source-symbolic.svg">icons/ts-page-source-symbolic.svg</file>
+    <file alias="ts-page-plan-symbolic.svg">icons/ts-page-plan-symbolic.svg</file>
+    <file alias="ts-copy-symbolic.svg">icons/ts-copy-symbolic.svg</file>
     <file alias="ts-page-summary-symbolic.svg">icons/ts-page-summary-symbolic.svg</file>
     <file alias="ts-page-tile-map-symbolic.svg">icons/ts-page-tile-map-symbolic.svg</file>
     <file alias="ts-page-trace-symbolic.svg">icons/ts-page-trace-symbolic.svg</file>

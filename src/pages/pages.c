@@ -4,8 +4,8 @@
 #include "widgets/paint/painter.h"
 
 const TsPage *const ts_pages[TS_N_PAGES] = {
-    &ts_summary_page, &ts_insights_page,   &ts_memory_page, &ts_tile_map_page, &ts_liveness_page,
-    &ts_program_page, &ts_operations_page, &ts_graph_page,  &ts_trace_page,    &ts_source_page,
+    &ts_summary_page,    &ts_insights_page, &ts_memory_page, &ts_tile_map_page, &ts_liveness_page, &ts_program_page,
+    &ts_operations_page, &ts_graph_page,    &ts_trace_page,  &ts_source_page,   &ts_plan_page,
 };
 
 const TsPage *ts_page_find(const char *name) {

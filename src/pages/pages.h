@@ -40,9 +40,9 @@ typedef struct {
 } TsPage;
 
 extern const TsPage ts_summary_page, ts_insights_page, ts_memory_page, ts_tile_map_page, ts_liveness_page,
-    ts_program_page, ts_operations_page, ts_graph_page, ts_trace_page, ts_source_page;
+    ts_program_page, ts_operations_page, ts_graph_page, ts_trace_page, ts_source_page, ts_plan_page;
 
-#define TS_N_PAGES 10
+#define TS_N_PAGES 11
 extern const TsPage *const ts_pages[TS_N_PAGES];
 
 /* NULL for an unknown name, or none. */

@@ -7,7 +7,8 @@ reports_sources = files(
   'session.c',
 )
 
-foreach page : ['summary', 'insights', 'memory', 'tile-map', 'liveness', 'program', 'operations', 'graph', 'trace', 'source']
+foreach page : ['summary', 'insights', 'memory', 'tile-map', 'liveness', 'program', 'operations', 'graph', 'trace', 'source',
+                'plan']
   subdir(page)
 endforeach
 

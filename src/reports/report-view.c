@@ -25,6 +25,7 @@ static const struct {
     {&ts_graph_page, ts_graph_view_new},
     {&ts_trace_page, ts_trace_view_new},
     {&ts_source_page, ts_source_view_new},
+    {&ts_plan_page, ts_plan_view_new},
 };
 
 struct _TsReportView {

@@ -13,6 +13,7 @@ GtkWidget *ts_operations_view_new(TsSession *session);
 GtkWidget *ts_graph_view_new(TsSession *session);
 GtkWidget *ts_trace_view_new(TsSession *session);
 GtkWidget *ts_source_view_new(TsSession *session);
+GtkWidget *ts_plan_view_new(TsSession *session);
 
 /* For a page that is one long column. Keeps how far it is scrolled under `key`. */
 GtkWidget *ts_page_scroller_new(TsSession *session, gpointer column, const char *key);

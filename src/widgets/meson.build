@@ -1,6 +1,7 @@
 widgets_sources = files(
   'bindings.c',
   'file-dialogs.c',
+  'code-block.c',
   'column-box.c',
   'controls.c',
   'term-tooltips.c',

@@ -71,9 +71,13 @@ void ts_plot_view_ask(TsPlotView *self, PvaPlotFunc func, PvaQuestion *question)
   ask(self, (Request){func, question, .asker = self->asker ? self->asker : pva_question_plot});
 }
 
+void ts_plot_view_show(TsPlotView *self, const PvaPlot *plot) {
+  ask(self, (Request){.plot = pva_plot_ref(plot)});
+}
+
 static void on_legend_changed(TsPlotView *self) {
   if (ts_plot_view_get_plot(self))
-    ask(self, (Request){.plot = pva_plot_ref(ts_plot_view_get_plot(self))});
+    ts_plot_view_show(self, ts_plot_view_get_plot(self));
 }
 
 void ts_plot_view_set_asker(TsPlotView *self, PvaPlotAsker asker) {

@@ -14,6 +14,8 @@ G_DECLARE_FINAL_TYPE(TsPlotView, ts_plot_view, TS, PLOT_VIEW, AdwBin)
 TsPlotView *ts_plot_view_new(void);
 /* Takes `question`. */
 void ts_plot_view_ask(TsPlotView *self, PvaPlotFunc func, PvaQuestion *question);
+/* Shows a plot that is at hand. */
+void ts_plot_view_show(TsPlotView *self, const PvaPlot *plot);
 /* How later questions are answered; NULL for pva_question_plot(). */
 void ts_plot_view_set_asker(TsPlotView *self, PvaPlotAsker asker);
 /* NULL until the first answer. */

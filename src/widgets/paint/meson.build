@@ -7,6 +7,7 @@ paint_sources = files(
   'printable.c',
   'roofline-painter.c',
   'series-painter.c',
+  'split-painter.c',
   'theme.c',
   'tooltip.c',
 )
