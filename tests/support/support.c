@@ -27,9 +27,16 @@ const char *test_path(const char *folder, const char *name) {
   return until_the_end(g_build_filename(folder, name, NULL));
 }
 
+static gboolean is_empty_folder(const char *path) {
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  return folder && !g_dir_read_name(folder);
+}
+
 const char *test_sample(const char *name) {
-  if (g_file_test(SAMPLES_DIR, G_FILE_TEST_IS_DIR))
-    return test_path(SAMPLES_DIR, name);
+  const char *path = test_path(SAMPLES_DIR, name);
+  g_autofree char *parent = g_path_get_dirname(path);
+  if (g_file_test(SAMPLES_DIR, G_FILE_TEST_IS_DIR) && !is_empty_folder(path) && !is_empty_folder(parent))
+    return path;
   g_test_skip("the real samples are not beside this checkout");
   return NULL;
 }

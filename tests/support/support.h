@@ -13,7 +13,7 @@ void test_init(int *argc, char ***argv);
 const char *test_sample(const char *name);
 /* The folder of a new synthetic report; see docs/synthetic-reports.md for the settings. */
 const char *test_synthetic(const char *settings);
-/* A new empty folder. */
+/* A new empty folder. GLib follows links when it removes it, so never link to anything outside the test's folders. */
 const char *test_folder(void);
 const char *test_path(const char *folder, const char *name);
 /* Writes a file, making its folders, and returns its path. `length` may be -1. */
