@@ -6,6 +6,7 @@
 #include "pva/analysis/operations/layers.h"
 #include "pva/analysis/operations/operations.h"
 #include "pva/analysis/operations/table.h"
+#include "pva/analysis/source/stack.h"
 #include "pva/analysis/trace/imbalance.h"
 #include "pva/model/programs.h"
 
@@ -22,8 +23,10 @@ static gboolean is_in_memory(PvaReport *report, PvaLink link) {
 static gboolean is_on_tile_map(PvaReport *report, PvaLink link) {
   if (link.kind == PVA_LINK_TILE || link.kind == PVA_LINK_DEVICE)
     return TRUE;
-  if (link.kind == PVA_LINK_TRACE_STEP)
-    return pva_report_imbalance(report, NULL) != NULL;
+  if (link.kind == PVA_LINK_TRACE_STEP) {
+    const PvaImbalance *imbalance = pva_report_imbalance(report, NULL);
+    return imbalance && pva_id_set_sum(NULL, imbalance->by_tile, pva_report_target(report)->n_tiles) > 0;
+  }
   g_autofree char *title = NULL;
   g_autofree gint64 *bytes = pva_subject_spread(report, link, &title, NULL);
   return bytes && pva_id_set_sum(NULL, bytes, pva_report_target(report)->n_tiles) > 0;
@@ -42,6 +45,11 @@ static gboolean is_in_graph(PvaReport *report, PvaLink link) {
   return diagram && pva_diagram_find_link(diagram, link) != PVA_NONE;
 }
 
+static gboolean has_source(PvaReport *report, PvaLink link) {
+  g_autofree char *instruction = pva_link_instruction(report, link);
+  return instruction || pva_link_source(report, link).file;
+}
+
 gboolean ts_page_has_target(const TsPage *page, PvaReport *report, PvaLink link) {
   /* Any other page has whatever the link can be converted to. */
   static const struct {
@@ -52,6 +60,7 @@ gboolean ts_page_has_target(const TsPage *page, PvaReport *report, PvaLink link)
       {&ts_tile_map_page, is_on_tile_map},
       {&ts_operations_page, is_among_operations},
       {&ts_graph_page, is_in_graph},
+      {&ts_source_page, has_source},
   };
   if (!pva_link_convert(report, &link, ts_page_kind_for(page, link.kind), NULL))
     return FALSE;

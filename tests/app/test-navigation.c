@@ -61,6 +61,17 @@ static void fail_with_message(TsSession *session, const char *message) {
   g_test_fail_printf("an offered page says: %s", message);
 }
 
+static gboolean is_mostly_empty(GtkWidget *widget) {
+  if (!gtk_widget_get_mapped(widget))
+    return FALSE;
+  if (TS_IS_STATUS(widget))
+    return gtk_widget_get_height(widget) > gtk_widget_get_height(GTK_WIDGET(gtk_widget_get_root(widget))) / 2;
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child; child = gtk_widget_get_next_sibling(child))
+    if (is_mostly_empty(child))
+      return TRUE;
+  return FALSE;
+}
+
 /* From each page's own selection. */
 static void test_every_offer_leads_somewhere(gconstpointer sample) {
   const char *path = test_sample(sample);
@@ -78,6 +89,8 @@ static void test_every_offer_leads_somewhere(gconstpointer sample) {
     for (GStrv name = names; *name && ts_page_find(*name); name++, n_followed++) {
       test_go(window, *name, link);
       g_assert_cmpstr(ts_session_get_page(session), ==, *name);
+      if (is_mostly_empty(GTK_WIDGET(window)))
+        g_test_fail_printf("%s offers %s, which is empty", ts_pages[page]->name, *name);
     }
   }
   g_assert_cmpuint(n_followed, >, 0);
@@ -95,6 +108,7 @@ static void test_a_page_without_the_thing_is_not_offered(void) {
   assert_contains(of_copy, "memory liveness program operations graph trace ");
   assert_contains(of_sans, "program ");
   g_assert_null(strstr(of_copy, "tile-map"));
+  g_assert_null(strstr(of_copy, "source"));
   g_assert_null(strstr(of_sans, "memory"));
   g_assert_null(strstr(of_sans, "graph"));
   g_assert_null(strstr(of_nothing, "program"));

@@ -285,6 +285,33 @@ static char *name_stack(const TsSeriesPainter *self, const PvaStack *stack) {
   return colon ? g_strndup(name, colon - name) : g_strdup(_("Total"));
 }
 
+/* Of what is in view, for up to two stacks. */
+static char *describe_view(const TsSeriesPainter *self, const TsFrame *frame, gboolean is_brief) {
+  const PvaPlot *plot = self->shape->plot;
+  GString *text = g_string_new("");
+  PvaRange points = visible_points(self, frame);
+  guint n_stacks = self->shape->stacks->len;
+  while (n_stacks && member_of(self, stack_at(self, n_stacks - 1), 0)->style == PVA_SERIES_MARKS)
+    n_stacks--;
+  for (guint s = 0; n_stacks <= 2 && s < n_stacks; s++) {
+    const PvaStack *stack = stack_at(self, s);
+    PvaRangeStats summary = pva_stack_range_stats(stack, points.first, points.end);
+    if (summary.count == 0)
+      continue;
+    g_autofree char *name = n_stacks > 1 ? name_stack(self, stack) : g_strdup(_("In view"));
+    PvaText max = pva_short(plot->unit, summary.max);
+    g_string_append(text, s ? "      " : "");
+    if (is_brief)
+      g_string_append_printf(text, _("%s — max %s"), name, max.text);
+    else
+      g_string_append_printf(text, _("%s — min %s · max %s · mean %s · deviation %s"), name,
+                             pva_short(plot->unit, summary.min).text, max.text,
+                             pva_short(plot->unit, llround(pva_range_stats_mean(&summary))).text,
+                             pva_short(plot->unit, llround(pva_range_stats_deviation(&summary))).text);
+  }
+  return g_string_free(text, FALSE);
+}
+
 /* Above the area: the statistics of what is in view on the left, and limits that are off the scale on the right. */
 static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const TsFrame *frame) {
   const PvaPlot *plot = self->shape->plot;
@@ -300,25 +327,11 @@ static void paint_header(const TsSeriesPainter *self, TsCanvas *canvas, const Ts
     else
       ts_paint_limit(canvas, frame, limit->value, label, ts_theme_ink(theme, PVA_INK_WORSE));
   }
-  g_autoptr(GString) text = g_string_new(plot->note);
-  PvaRange points = visible_points(self, frame);
-  guint n_stacks = self->shape->stacks->len;
-  while (n_stacks && member_of(self, stack_at(self, n_stacks - 1), 0)->style == PVA_SERIES_MARKS)
-    n_stacks--;
-  n_stacks = !plot->note && n_stacks <= 2 ? n_stacks : 0;
-  for (guint s = 0; s < n_stacks; s++) {
-    const PvaStack *stack = stack_at(self, s);
-    PvaRangeStats summary = pva_stack_range_stats(stack, points.first, points.end);
-    if (summary.count == 0)
-      continue;
-    g_autofree char *name = n_stacks > 1 ? name_stack(self, stack) : g_strdup(_("In view"));
-    g_string_append(text, s ? "      " : "");
-    g_string_append_printf(text, _("%s — min %s · max %s · mean %s · deviation %s"), name,
-                           pva_short(plot->unit, summary.min).text, pva_short(plot->unit, summary.max).text,
-                           pva_short(plot->unit, llround(pva_range_stats_mean(&summary))).text,
-                           pva_short(plot->unit, llround(pva_range_stats_deviation(&summary))).text);
-  }
-  ts_canvas_text(canvas, text->str, frame->area.x, y, MAX(right - frame->area.x, 1), 0, theme->dim_text);
+  double room = MAX(right - frame->area.x, 1);
+  g_autofree char *text = plot->note ? g_strdup(plot->note) : describe_view(self, frame, FALSE);
+  g_autofree char *brief =
+      !plot->note && ts_canvas_text_width(canvas, text, 0) > room ? describe_view(self, frame, TRUE) : NULL;
+  ts_canvas_text(canvas, brief ? brief : text, frame->area.x, y, room, 0, theme->dim_text);
 }
 
 static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *plain) {

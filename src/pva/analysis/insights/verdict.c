@@ -221,7 +221,7 @@ static void say_profiler(PvaVerdict *verdict, const PvaPeak *compiled, const Pva
   if (added <= 0)
     return;
   PvaLink step = PVA_LINK_ON(LIVENESS_STEP, compiled->step, compiled->tile);
-  pva_story_add_share(&verdict->story, (PvaShare){_("Added by the profiler"), added, PVA_INK_CONTROL, step});
+  pva_story_add_share(&verdict->story, (PvaShare){_("Added by the profiler"), added, PVA_INK_OF_PROFILER, step});
   if (compiled->step == model->step)
     pva_story_say(&verdict->story, step, _("The profiler’s counters add %s to that."), PVA_SIZE(added));
   else

@@ -23,7 +23,7 @@ static const char *const known[] = {
     "globalMessage",
     NULL, /* PVA_INK_OF_OTHERS */
     "multiple",
-    "instrumentationResults",
+    "instrumentationResults", /* PVA_INK_OF_PROFILER */
     "outputEdge",
     "controlId",
     "globalExchangeCode",

@@ -6,6 +6,8 @@
 
 /* For the rest of a chart, such as "12 other variables". No category has it. */
 #define PVA_INK_OF_OTHERS PVA_INK_NTH(13)
+/* That of the category instrumentationResults. */
+#define PVA_INK_OF_PROFILER PVA_INK_NTH(15)
 
 PvaInk pva_category_ink(PvaReport *report, guint32 category);
 /* For the tensors of one chart. One that stands for a category, as `vertexCode` does, gets its colour. Each of the

@@ -141,14 +141,20 @@ static void add_position_in_program(PvaFacts *facts, PvaReport *report, guint32 
   guint depth = 0;
   for (; step != PVA_NONE && depth < G_N_ELEMENTS(path); step = liveness->steps[step].parent)
     if (pva_programs_get(programs, liveness->steps[step].program))
-      path[depth++] = liveness->steps[step].program;
+      path[depth++] = step;
   if (depth)
     pva_facts_heading(facts, "%s", _("Place in the program"));
   while (depth-- > 0) {
-    PvaFact *fact =
-        pva_facts_text(facts, pva_programs_type_name(programs, path[depth]), pva_programs_title(programs, path[depth]));
-    fact->link = PVA_LINK(PROGRAM, path[depth]);
-    fact->ink = pva_program_ink(pva_programs_get(programs, path[depth]));
+    guint32 id = liveness->steps[path[depth]].program;
+    const char *type = pva_programs_type_name(programs, id);
+    g_autofree char *numbered = g_strdup_printf(_("Step %u"), path[depth]);
+    const PvaProgram *program = pva_programs_get(programs, id);
+    PvaFact *fact = pva_facts_text(facts, type,
+                                   program->name      ? pva_programs_title(programs, id)
+                                   : program->streams ? pva_strings_get(programs->strings, program->streams)
+                                                      : numbered);
+    fact->link = PVA_LINK(PROGRAM, id);
+    fact->ink = pva_program_ink(program);
   }
 }
 
