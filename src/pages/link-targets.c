@@ -56,11 +56,8 @@ gboolean ts_page_has_target(const TsPage *page, PvaReport *report, PvaLink link)
     const TsPage *page;
     gboolean (*has)(PvaReport *report, PvaLink link);
   } checks[] = {
-      {&ts_memory_page, is_in_memory},
-      {&ts_tile_map_page, is_on_tile_map},
-      {&ts_operations_page, is_among_operations},
-      {&ts_graph_page, is_in_graph},
-      {&ts_source_page, has_source},
+      {&ts_memory_page, is_in_memory}, {&ts_tile_map_page, is_on_tile_map}, {&ts_operations_page, is_among_operations},
+      {&ts_graph_page, is_in_graph},   {&ts_source_page, has_source},
   };
   if (!pva_link_convert(report, &link, ts_page_kind_for(page, link.kind), NULL))
     return FALSE;

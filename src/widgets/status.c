@@ -99,7 +99,8 @@ GtkWidget *ts_status_new(const char *message, gboolean is_failure) {
   GtkWidget *button = ts_button_new(setting ? _("Copy Setting") : _("Copy Message"), NULL, G_CALLBACK(copy), self);
   GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
   if (setting)
-    gtk_box_append(box, ts_paragraph_new(setting, "setting", "selectable", TRUE, "halign", GTK_ALIGN_CENTER, NULL));
+    gtk_box_append(box, ts_paragraph_new(setting, "setting", "selectable", TRUE, "can-focus", FALSE, "halign",
+                                         GTK_ALIGN_CENTER, NULL));
   gtk_widget_set_halign(button, GTK_ALIGN_CENTER);
   gtk_box_append(box, button);
   adw_status_page_set_child(ADW_STATUS_PAGE(self->page), GTK_WIDGET(box));

@@ -10,6 +10,7 @@
 #include "support/support.h"
 #include "widgets/paint/canvas.h"
 #include "widgets/paint/table/column-geometry.h"
+#include "widgets/paint/trace/time-axis.h"
 
 static void test_tables_follow_the_units(void) {
   static const PvaColumn columns[] = {{"bytes", "Bytes", PVA_UNIT_BYTES},
@@ -38,6 +39,7 @@ static void test_an_axis_has_one_unit(void) {
   } axes[] = {
       {PVA_UNIT_CYCLES, 17614000, 100, "17,614,000|17,614,100|17,614,200|"},
       {PVA_UNIT_CYCLES, 17600000, 20000, "17,600 k|17,620 k|17,640 k|"},
+      {PVA_UNIT_CYCLES, 16900000, 100000, "16.9 M|17.0 M|17.1 M|"},
       {PVA_UNIT_CYCLES, 500000, 500000, "0.5 M|1.0 M|1.5 M|"},
       {PVA_UNIT_COUNT, -2e6, 2e6, "−2 M|0|2 M|"},
       {PVA_UNIT_COUNT, -400000, 200000, "−0.4 M|−0.2 M|0|"},
@@ -106,6 +108,27 @@ static void test_a_shape_keeps_its_width(void) {
                   ts_text_width(canvas.layout, "[8, 24576, 1024]", FALSE) + 2 * TS_CELL_PADDING);
 }
 
+/* Where the steps' labels lie, a fold only pales what is below it. */
+static void test_a_fold_draws_no_line_over_labels(void) {
+  enum { SIDE = 400 };
+  TsTheme theme = ts_theme_make(FALSE, FALSE);
+  g_autoptr(GArray) one = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(PvaFold)), &(PvaFold){100, 900, 100}, 1);
+  TsTimeAxis axis = {PVA_UNIT_CYCLES, &(PvaFolds){one, 60}, 0, 2000};
+  TsFrame frame = {&theme, SIDE, SIDE, {0, 0, SIDE, SIDE}, {0, SIDE, 0, 1}};
+  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, SIDE, SIDE);
+  cairo_t *cr = cairo_create(image);
+  g_auto(TsCanvas) canvas = ts_canvas_make(cr, &theme);
+  ts_canvas_fill(&canvas, frame.area, ts_theme_ink(&theme, PVA_INK_COMPUTE));
+  ts_paint_time_marks(&canvas, &frame, &axis, TRUE);
+  cairo_destroy(cr);
+  const guint32 *pixels = (const guint32 *)cairo_image_surface_get_data(image);
+  g_assert_cmphex(pixels[130], !=, pixels[0]);
+  for (gsize y = 0; y < SIDE / 2; y++)
+    for (gsize x = 100; x < 160; x++)
+      g_assert_cmphex(pixels[y * SIDE + x], ==, pixels[130]);
+  cairo_surface_destroy(image);
+}
+
 static double distance(const TsTheme *theme, PvaInk first, PvaInk second) {
   TsColor a = ts_theme_ink(theme, first);
   TsColor b = ts_theme_ink(theme, second);
@@ -172,6 +195,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/legibility/axes", test_an_axis_has_one_unit);
   g_test_add_func("/legibility/numbers", test_no_number_is_cut);
   g_test_add_func("/legibility/shapes", test_a_shape_keeps_its_width);
+  g_test_add_func("/legibility/folds", test_a_fold_draws_no_line_over_labels);
   g_test_add_func("/legibility/copy-phases", test_the_phases_of_a_copy_differ);
   g_test_add_func("/legibility/categories", test_a_category_has_one_colour);
   g_test_add_func("/legibility/numbered-rows", test_numbered_rows_fold);

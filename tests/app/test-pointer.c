@@ -181,11 +181,27 @@ static void test_the_window_takes_input_after_a_rebuild(void) {
   }
 }
 
+static void test_keys_reach_the_chart_of_a_new_page(void) {
+  TsViewport *viewport;
+  TsWindow *window = open_memory(test_synthetic("tiles=8 layers=2 width=64"), &viewport);
+  act(window, "key alt+9");
+  test_settle(window);
+  viewport = test_find(window, TS_TYPE_VIEWPORT, 0);
+  double whole = span_of(viewport);
+  act(window, "key w");
+  g_assert_cmpfloat(span_of(viewport), <, whole);
+  act(window, "key ctrl+f");
+  g_assert_nonnull(gtk_widget_get_ancestor(gtk_root_get_focus(GTK_ROOT(window)), GTK_TYPE_SEARCH_ENTRY));
+  act(window, "key alt+9 key 0");
+  g_assert_cmpfloat(span_of(viewport), ==, whole);
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/pointer/real-report", test_real_report);
   g_test_add_func("/pointer/synthetic-report", test_synthetic_report);
   g_test_add_func("/pointer/wheel-preference", test_wheel_preference);
   g_test_add_func("/pointer/the-window-takes-input-after-a-rebuild", test_the_window_takes_input_after_a_rebuild);
+  g_test_add_func("/pointer/keys-after-a-new-page", test_keys_reach_the_chart_of_a_new_page);
   return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* The Memory, Tile Map and Liveness pages in the real window. */
 #include "checks.h"
+#include "pva/analysis/insights/verdict.h"
 #include "pva/analysis/memory/item-details.h"
 #include "support/gui.h"
 #include "widgets/chart/plot-view.h"
@@ -218,6 +219,22 @@ static void test_device(void) {
   g_assert_false(test_shows(window, "Tile") || test_shows(window, "Cycles"));
 }
 
+static void test_liveness_opens_on_one_device(void) {
+  const char *path = test_sample("xla/cnn-4-devices");
+  if (!path)
+    return;
+  TsWindow *window = test_window(path, NULL, "liveness");
+  const PvaPlot *plot = ts_plot_view_get_plot(test_find(window, TS_TYPE_PLOT_VIEW, 0));
+  gint64 peak = 0;
+  for (guint32 step = 0; step < plot->n_points; step++) {
+    gint64 live = 0;
+    for (guint s = 0; s < plot->series->len; s++)
+      live = pva_add(live, pva_plot_series(plot, s)->values[step]);
+    peak = MAX(peak, live);
+  }
+  g_assert_cmpint(peak, ==, pva_report_verdict(test_open(path), NULL)->peak_bytes);
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/memory-pages/real-figures", test_real_figures);
@@ -229,5 +246,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/memory-pages/comparison", test_comparison);
   g_test_add_func("/memory-pages/archive", test_archive);
   g_test_add_func("/memory-pages/device", test_device);
+  g_test_add_func("/memory-pages/liveness-opens-on-one-device", test_liveness_opens_on_one_device);
   return g_test_run();
 }

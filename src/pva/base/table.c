@@ -108,7 +108,8 @@ PvaText pva_column_exact(const PvaColumn *column, gint64 value) {
 }
 
 PvaText pva_column_format(const PvaColumn *column, gint64 value) {
-  return with_sign(column, value, (column->unit == PVA_UNIT_BYTES ? pva_short : pva_exact)(column->unit, value));
+  gboolean is_short = column->unit == PVA_UNIT_BYTES || column->unit == PVA_UNIT_FLOPS;
+  return with_sign(column, value, (is_short ? pva_short : pva_exact)(column->unit, value));
 }
 
 const char *pva_table_format(const PvaTable *table, guint row, guint column, PvaText *buffer) {

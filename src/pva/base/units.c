@@ -169,9 +169,10 @@ PvaText pva_tick(PvaUnit unit, double value, double step) {
   /* An axis has no room for eight digits, even where bytes are to be exact. */
   const Scale *scale = pva_byte_style() == PVA_BYTES_EXACT && step > 1 << 18 ? &scales[unit] : scale_of(unit);
   double divisor;
-  /* Steps of 200 k read as 0.2 M, but small counts need no prefix. */
-  int power = magnitude(scale, scale->factor == 1000 ? step * 5 : step, &divisor);
-  if (power == 0 || (!*scale->suffixes[0] && step < 1e4))
+  /* Steps of 200 µs read as 0.2 ms, and of 100 k as 0.1 M. Small counts need no prefix. */
+  gboolean is_count = scale->factor && !*scale->suffixes[0];
+  int power = magnitude(scale, step * (is_count ? 10 : scale->factor == 1000 ? 5 : 1), &divisor);
+  if (power == 0 || (is_count && step < 1e4))
     return pva_exact(unit, llround(CLAMP(value, -9e18, 9e18)));
   if (value == 0)
     return print("0");

@@ -295,9 +295,15 @@ GtkWidget *ts_liveness_view_new(TsSession *session) {
   ts_bind_saved(state, self->with_always, "liveness.always-live");
   ts_bind_saved(state, self->to_capacity, "liveness.up-to-capacity");
   ts_bind_saved(state, self->comparison, "liveness.comparison");
+  /* A module's devices all hold the same, and what must fit is one device's share. */
+  gboolean opens_on_device =
+      !ts_session_concerns(session, PVA_HAS_TILES) && ts_session_wider_target(session)->n_tiles > 1;
+  g_autoptr(PvaIdSet) first = opens_on_device ? pva_id_set_new_one(0) : NULL;
+  set_devices(self, first);
+  gtk_drop_down_set_selected(self->scope, opens_on_device ? SCOPE_DEVICES : SCOPE_MODEL);
   ts_bind(state, self->scope, "liveness.scope");
   ts_bind(state, self->filter, "liveness.filter");
   ts_compared_plot_bind(self->plot, state, "liveness.chart");
-  set_devices(self, NULL);
+  update_scope(self);
   return GTK_WIDGET(self);
 }

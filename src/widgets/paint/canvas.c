@@ -93,9 +93,11 @@ void ts_layout_set_text(PangoLayout *layout, const char *text, gsize max_bytes, 
   pango_layout_set_text(layout, printable, -1);
 }
 
+/* A comma between digits may group thousands, and otherwise divides a shape such as [8,2048]. */
 static gboolean is_in_number(const char *text, int at) {
-  return g_ascii_isdigit(text[at]) || ((text[at] == ',' || text[at] == '.') && at > 0 &&
-                                       g_ascii_isdigit(text[at - 1]) && g_ascii_isdigit(text[at + 1]));
+  gsize n_after = text[at] ? strspn(text + at + 1, "0123456789") : 0;
+  gboolean joins = (text[at] == '.' && n_after > 0) || (text[at] == ',' && n_after == 3);
+  return g_ascii_isdigit(text[at]) || (joins && at > 0 && g_ascii_isdigit(text[at - 1]));
 }
 
 static gboolean splits_number(const char *text, int cut) {

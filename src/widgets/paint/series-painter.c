@@ -9,6 +9,8 @@
 /* In pixels: the least width of a selected bar, and of the band behind it. */
 #define SELECTED_BAR_WIDTH 3
 #define SELECTED_BAND_WIDTH 9
+/* Bars that are this wide have a line between them. */
+#define SEPARATED_BAR_WIDTH 16
 
 /* The points that share a stretch of pixels. */
 typedef struct {
@@ -211,6 +213,16 @@ static void paint_groups(const PvaPlot *plot, TsCanvas *canvas, const TsFrame *f
   }
 }
 
+/* Devices or tiles that hold the same would otherwise be one slab. */
+static void separate_bars(const PvaPlot *plot, TsCanvas *canvas, const TsFrame *frame, const GArray *columns) {
+  double width = frame->area.width / (frame->view.x1 - frame->view.x0);
+  if (width < SEPARATED_BAR_WIDTH || (plot->point_kind != PVA_LINK_TILE && plot->point_kind != PVA_LINK_DEVICE))
+    return;
+  for (guint i = 1; i < columns->len; i++)
+    ts_canvas_fill(canvas, (TsRect){g_array_index(columns, Column, i).left, frame->area.y, 1, frame->area.height},
+                   frame->theme->background);
+}
+
 /* The selected points that are in view, as columns. */
 static GArray *list_selected(const TsSeriesPainter *self, const TsFrame *frame) {
   const PvaPlot *plot = self->shape->plot;
@@ -266,6 +278,7 @@ static void paint_data(const TsSeriesPainter *self, TsCanvas *canvas, const TsFr
   ts_canvas_push_clip(canvas, frame->area);
   paint_stacks(self, canvas, frame, columns);
   paint_stacks(self, canvas, frame, thin);
+  separate_bars(self->shape->plot, canvas, frame, columns);
   for (guint i = 0; i < selected->len; i++) {
     Column band = widen(g_array_index(selected, Column, i), frame, SELECTED_BAND_WIDTH);
     ts_canvas_outline(canvas,

@@ -75,8 +75,10 @@ static void fit_columns(TsTableList *self) {
   height += MAX(height * 2 / 5, 4);
   self->wants_reveal |= height != self->row_height;
   self->row_height = height;
-  for (guint c = 0; serial != self->font_serial && c < source->geometries->len; c++)
-    ts_column_geometry(source->geometries, c)->natural = ts_column_geometry(source->geometries, c)->least = 0;
+  for (guint c = 0; serial != self->font_serial && c < source->geometries->len; c++) {
+    TsColumnGeometry *geometry = ts_column_geometry(source->geometries, c);
+    geometry->full = geometry->natural = geometry->least = 0;
+  }
   self->font_serial = serial;
   if (source->order)
     ts_column_geometries_fit(source->geometries, source->order, ts_table_source_sorted(source), layout);

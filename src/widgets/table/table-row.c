@@ -105,13 +105,14 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean from_key
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(gtk_widget_get_parent(widget), NULL);
   int room = geometry->width - TS_CELL_PADDING - (column ? TS_CELL_PADDING : ts_row_text_start(table, row));
   gboolean is_cut = ts_text_width(layout, text, ts_cell_is_bold(table, row, column)) > room;
-  gboolean is_large = unit == PVA_UNIT_BYTES && value != PVA_MISSING && ABS(value) >= 1000;
+  PvaText exact = pva_column_exact(&table->columns[column], value);
+  gboolean is_rounded = unit != PVA_UNIT_TEXT && !g_str_equal(exact.text, text);
   gtk_tooltip_set_tip_area(
       tooltip, &(GdkRectangle){geometry->x - self->source->scroll, 0, geometry->width, gtk_widget_get_height(widget)});
   if (unit == PVA_UNIT_TEXT && !is_cut)
     return ts_explain_in(tooltip, widget, text);
-  gtk_tooltip_set_text(tooltip, is_large ? pva_column_exact(&table->columns[column], value).text : text);
-  return is_cut || is_large;
+  gtk_tooltip_set_text(tooltip, is_rounded ? exact.text : text);
+  return is_cut || is_rounded;
 }
 
 static void ts_table_row_class_init(TsTableRowClass *klass) {

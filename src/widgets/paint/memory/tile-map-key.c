@@ -82,7 +82,8 @@ void ts_paint_tile_map_key(TsCanvas *canvas, const TsFrame *frame, const PvaTile
                        : map->scale == PVA_SCALE_RANKED      ? _("By rank: half of the tiles are below the middle")
                        : map->scale == PVA_SCALE_ABSOLUTE    ? _("From nothing up")
                                                              : _("From the least to the most");
-  ts_canvas_text(canvas, remark, x, ramp.y + ramp.height + em * 0.8, MAX(right - x, 1), 0, theme->dim_text);
+  if (map->note || map->is_difference || is_overlaid || x + ts_canvas_text_width(canvas, remark, 0) <= right)
+    ts_canvas_text(canvas, remark, x, ramp.y + ramp.height + em * 0.8, MAX(right - x, 1), 0, theme->dim_text);
   x += ts_canvas_text(canvas, map->title, x, y, MAX(right - x, 1), TS_TEXT_BOLD, theme->text) + em * 1.5;
   g_autofree char *overflow = describe_overflow(map);
   if (!overflow || x + em * 4 > right)

@@ -10,6 +10,8 @@
 #define SQUEEZED_NAME 17
 #define WIDEST_TEXT 36
 #define NARROWEST_TEXT 11
+/* One tuple among a column's shapes must not take the room of the other columns. */
+#define LONGEST_KEPT_FIGURES 26
 
 /* Deep trees indent less and less, so that names stay in view. */
 int ts_row_arrow_end(const PvaTable *table, guint row) {
@@ -86,34 +88,37 @@ static gboolean is_mostly_figures(const char *text) {
   return balance > 0;
 }
 
-/* The widest of some rows from all over the table, guessed by their lengths: measuring all would stall. */
-static int measure_contents(const PvaTableOrder *order, guint column, PangoLayout *layout, int digit,
-                            gboolean *holds_figures) {
+/* The widest of some rows from all over the table, guessed by their lengths: measuring all would stall. With
+ * `only_figures`, the widest of the texts that are kept whole. */
+static int measure_texts(const PvaTableOrder *order, guint column, PangoLayout *layout, int digit,
+                         gboolean only_figures) {
   const PvaTable *table = order->table;
-  gboolean is_text = table->columns[column].unit == PVA_UNIT_TEXT;
   guint widest = PVA_NONE;
-  gint64 highest = -1;
+  gint64 highest = 0;
   for (guint i = 0; i < order->n_rows; i += i < SAMPLED_ROWS ? 1 : order->n_rows / SAMPLED_ROWS) {
     guint row = order->rows[i];
-    const char *text = is_text ? pva_table_text(table, row, column) : NULL;
-    gint64 size = text ? (gint64)strnlen(text, 200) * digit + (column ? 0 : ts_row_text_start(table, row)) : 0;
-    if (is_text && size > highest) {
+    const char *text = pva_table_text(table, row, column);
+    gint64 length = text ? strnlen(text, 200) : 0;
+    gint64 size = text ? length * digit + (column ? 0 : ts_row_text_start(table, row)) : 0;
+    if (size > highest && (!only_figures || (length <= LONGEST_KEPT_FIGURES && is_mostly_figures(text)))) {
       highest = size;
       widest = row;
     }
   }
-  PvaText buffer;
-  *holds_figures =
-      !is_text || (widest != PVA_NONE && is_mostly_figures(pva_table_format(table, widest, column, &buffer)));
-  if (is_text)
-    return widest == PVA_NONE ? 0
-                              : ts_text_width(layout, pva_table_format(table, widest, column, &buffer), column == 0) +
-                                    (column ? TS_CELL_PADDING : ts_row_text_start(table, widest));
+  return widest == PVA_NONE ? 0
+                            : ts_text_width(layout, pva_table_text(table, widest, column), column == 0) +
+                                  (column ? TS_CELL_PADDING : ts_row_text_start(table, widest));
+}
+
+static int measure_figures(const PvaTableOrder *order, guint column, PangoLayout *layout, int digit) {
+  const PvaTable *table = order->table;
   const PvaColumn *spec = &table->columns[column];
   int width = MAX(ts_text_width(layout, pva_column_format(spec, order->lowest[column]).text, FALSE),
                   ts_text_width(layout, pva_column_format(spec, order->highest[column]).text, FALSE));
-  if (spec->unit == PVA_UNIT_BYTES || spec->unit == PVA_UNIT_NANOSECONDS || spec->flags & PVA_COLUMN_BAR)
-    width = MAX(width, digit * 8); /* a smaller figure can be longer, in a smaller unit */
+  if (spec->unit == PVA_UNIT_BYTES || spec->unit == PVA_UNIT_FLOPS || spec->flags & PVA_COLUMN_BAR)
+    width =
+        MAX(width,
+            digit * (spec->flags & PVA_COLUMN_DELTA ? 9 : 8)); /* a smaller figure can be longer, in a smaller unit */
   return width + (column || !order->n_rows ? TS_CELL_PADDING : ts_row_text_start(table, order->rows[0]));
 }
 
@@ -127,19 +132,17 @@ void ts_column_geometries_fit(GArray *geometries, const PvaTableOrder *order, gu
     g_autofree char *total = ts_column_total(order, c);
     int heading = MAX(ts_text_width(layout, spec->title, TRUE), ts_text_width(layout, total ? total : "", FALSE)) +
                   2 * TS_CELL_PADDING + 2 + (c == sorted ? TS_ARROW_WIDTH : 0);
-    gboolean holds_figures;
-    int natural = measure_contents(order, c, layout, digit, &holds_figures) + TS_CELL_PADDING + digit;
-    int least = natural;
-    if (spec->unit == PVA_UNIT_TEXT) {
-      gboolean is_name = c == 0 || spec->flags & PVA_COLUMN_WIDE;
-      natural = MIN(natural, digit * (is_name ? WIDEST_NAME : WIDEST_TEXT));
-      least = holds_figures && !is_name ? natural : MIN(natural, digit * (is_name ? NARROWEST_NAME : NARROWEST_TEXT));
-    }
-    geometry->natural = MAX(geometry->natural, MAX(natural, heading));
-    geometry->least = MAX(geometry->least, MAX(least, heading));
-    geometry->squeezed = (c == 0 || geometry->is_wide) && !holds_figures
-                             ? MIN(geometry->least, MAX(digit * SQUEEZED_NAME, heading))
-                             : geometry->least;
+    gboolean is_text = spec->unit == PVA_UNIT_TEXT;
+    gboolean is_name = is_text && (c == 0 || geometry->is_wide);
+    int full = (is_text ? measure_texts(order, c, layout, digit, FALSE) : measure_figures(order, c, layout, digit)) +
+               TS_CELL_PADDING + digit;
+    int kept = MAX(heading, is_text ? measure_texts(order, c, layout, digit, TRUE) + TS_CELL_PADDING + digit : full);
+    int natural = MAX(kept, MIN(full, digit * (is_name ? WIDEST_NAME : WIDEST_TEXT)));
+    int least = MAX(kept, MIN(full, digit * (is_name ? NARROWEST_NAME : NARROWEST_TEXT)));
+    geometry->full = MAX(geometry->full, full);
+    geometry->natural = MAX(geometry->natural, natural);
+    geometry->least = MAX(geometry->least, least);
+    geometry->squeezed = is_name ? MIN(geometry->least, MAX(digit * SQUEEZED_NAME, kept)) : geometry->least;
   }
 }
 
@@ -204,6 +207,23 @@ static GPtrArray *list_in_order(const GArray *geometries) {
   return listed;
 }
 
+/* Gives what is spare to the texts that are still shortened, and returns the rest. */
+static int unfold_texts(const GPtrArray *listed, guint n_sharing, int spare) {
+  gint64 wanted = 0;
+  for (guint i = 0; i < n_sharing; i++) {
+    const TsColumnGeometry *geometry = listed->pdata[i];
+    wanted += geometry->chosen ? 0 : MAX(geometry->full - geometry->width, 0);
+  }
+  int given = MIN(spare, wanted);
+  for (guint i = 0; given > 0 && i < n_sharing; i++) {
+    TsColumnGeometry *geometry = listed->pdata[i];
+    int more = geometry->chosen ? 0 : (gint64)MAX(geometry->full - geometry->width, 0) * given / wanted;
+    geometry->width += more;
+    spare -= more;
+  }
+  return spare;
+}
+
 /* Among the first `n_sharing`. */
 static void share_width(const GPtrArray *listed, guint n_sharing, int width, gboolean is_squeezed) {
   int spare = width;
@@ -215,6 +235,7 @@ static void share_width(const GPtrArray *listed, guint n_sharing, int width, gbo
     slack += geometry->width - least_width(geometry, is_squeezed);
     n_wide += geometry->is_wide && !geometry->chosen;
   }
+  spare = unfold_texts(listed, n_sharing, spare);
   for (guint i = 0; i < n_sharing; i++) {
     TsColumnGeometry *geometry = listed->pdata[i];
     int give = geometry->width - least_width(geometry, is_squeezed);

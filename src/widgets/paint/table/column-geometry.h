@@ -16,6 +16,7 @@ typedef struct {
   gboolean is_wide;
   gboolean is_shown;
   gboolean is_deferred; /* it stands after the others, to make room for the main figure */
+  int full;             /* what its longest text takes */
   int natural;          /* what its contents ask for */
   int least;            /* a text column shrinks to this, so that the figures stay in view */
   int squeezed;         /* and a name to this, if that brings the main figure into view */

@@ -37,6 +37,50 @@ const char *ts_time_title(const TsTimeAxis *axis) {
   return _(pva_unit_title(converts(axis) ? PVA_UNIT_NANOSECONDS : axis->unit));
 }
 
+typedef void (*FoldFunc)(TsCanvas *canvas, const TsTimeAxis *axis, const PvaFold *fold, TsRect rect);
+
+static void paint_folds(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis, FoldFunc paint) {
+  const PvaFolds *folds = axis->folds;
+  for (guint n = folds ? pva_folds_find(folds, pva_folds_to_time(folds, frame->view.x0)) : 0;
+       folds && n < folds->folds->len && pva_folds_nth(folds, n)->x < frame->view.x1;) {
+    const PvaFold *fold = pva_folds_nth(folds, n);
+    paint(canvas, axis, fold, ts_time_rect(axis, frame, fold->from, fold->to, frame->area));
+    double next = ts_frame_data_x(frame, ts_frame_x(frame, fold->x) + NARROW_FOLD_PIXELS);
+    n = MAX(n + 1, pva_folds_find(folds, pva_folds_to_time(folds, next)));
+  }
+}
+
+static void paint_veil(TsCanvas *canvas, const TsTimeAxis *axis, const PvaFold *fold, TsRect rect) {
+  ts_canvas_fill(canvas, rect, ts_color_fade(canvas->theme->background, 0.45));
+}
+
+static void paint_edges(TsCanvas *canvas, const TsTimeAxis *axis, const PvaFold *fold, TsRect rect) {
+  for (int y = 0; y < rect.height; y += 8) {
+    ts_canvas_add_rect(canvas, (TsRect){rect.x, rect.y + y, 1, 5});
+    if (rect.width >= NARROW_FOLD_PIXELS)
+      ts_canvas_add_rect(canvas, (TsRect){rect.x + rect.width - 1, rect.y + y, 1, 5});
+  }
+  ts_canvas_color(canvas, canvas->theme->dim_text);
+  cairo_fill(canvas->cr);
+}
+
+/* Upright, on a plate that hides the labels of the steps below. */
+static void paint_length(TsCanvas *canvas, const TsTimeAxis *axis, const PvaFold *fold, TsRect rect) {
+  double em = canvas->theme->em;
+  if (rect.width < em * 1.2 || rect.height < em * 8)
+    return;
+  g_autofree char *label =
+      g_strdup_printf(_("%s folded"), converts(axis) ? ts_time_text(axis, fold->to - fold->from).text
+                                                     : pva_short(axis->unit, fold->to - fold->from).text);
+  double length = MIN(ts_canvas_text_width(canvas, label, 0), rect.height - em * 2);
+  cairo_save(canvas->cr);
+  cairo_translate(canvas->cr, round(rect.x + rect.width / 2), round(rect.y + rect.height - em / 2));
+  cairo_rotate(canvas->cr, -G_PI / 2);
+  ts_canvas_fill(canvas, ts_rect_snap((TsRect){-2, -em * 0.55, length + 4, em * 1.1}), canvas->theme->background);
+  ts_canvas_text(canvas, label, 0, 0, length + 1, TS_TEXT_START, canvas->theme->text);
+  cairo_restore(canvas->cr);
+}
+
 void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis) {
   const TsTheme *theme = frame->theme;
   TsRect area = frame->area;
@@ -47,6 +91,10 @@ void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis
   double middle = bottom - theme->em;
   ts_canvas_text(canvas, ts_time_title(axis), theme->em * 0.6, middle, area.x / 2, TS_TEXT_START, theme->dim_text);
   ts_canvas_fill(canvas, (TsRect){area.x, bottom - 1, area.width, 1}, theme->dim_text);
+  /* Like the grid, they lie below the steps, where they cross no label. */
+  ts_canvas_push_clip(canvas, area);
+  paint_folds(canvas, frame, axis, paint_edges);
+  cairo_restore(canvas->cr);
   double label_end = area.x / 2;
   for (double left = area.x; left <= area.x + area.width;) {
     double value = ceil(pva_folds_to_time(axis->folds, ts_frame_data_x(frame, left)) * scale / step - 1e-6) * step;
@@ -66,40 +114,10 @@ void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis
   }
 }
 
-/* Veiled between two dashed lines. */
-static void paint_fold(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis, const PvaFold *fold,
-                       gboolean with_label) {
-  const TsTheme *theme = frame->theme;
-  TsRect rect = ts_time_rect(axis, frame, fold->from, fold->to, frame->area);
-  ts_canvas_fill(canvas, rect, ts_color_fade(theme->background, 0.6));
-  for (int y = 0; y < rect.height; y += 8) {
-    ts_canvas_add_rect(canvas, (TsRect){rect.x, rect.y + y, 1, 5});
-    if (rect.width >= NARROW_FOLD_PIXELS)
-      ts_canvas_add_rect(canvas, (TsRect){rect.x + rect.width - 1, rect.y + y, 1, 5});
-  }
-  ts_canvas_color(canvas, theme->dim_text);
-  cairo_fill(canvas->cr);
-  if (!with_label || rect.width < theme->em * 1.2 || rect.height < theme->em * 8)
-    return;
-  g_autofree char *label =
-      g_strdup_printf(_("%s folded"), converts(axis) ? ts_time_text(axis, fold->to - fold->from).text
-                                                     : pva_short(axis->unit, fold->to - fold->from).text);
-  cairo_save(canvas->cr);
-  cairo_translate(canvas->cr, round(rect.x + rect.width / 2), round(rect.y + rect.height - theme->em / 2));
-  cairo_rotate(canvas->cr, -G_PI / 2);
-  ts_canvas_text(canvas, label, 0, 0, rect.height - theme->em * 2, TS_TEXT_START, theme->text);
-  cairo_restore(canvas->cr);
-}
-
 void ts_paint_time_marks(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis, gboolean with_labels) {
-  const PvaFolds *folds = axis->folds;
   ts_canvas_push_clip(canvas, frame->area);
-  for (guint n = folds ? pva_folds_find(folds, pva_folds_to_time(folds, frame->view.x0)) : 0;
-       folds && n < folds->folds->len && pva_folds_nth(folds, n)->x < frame->view.x1;) {
-    paint_fold(canvas, frame, axis, pva_folds_nth(folds, n), with_labels);
-    double next = ts_frame_data_x(frame, ts_frame_x(frame, pva_folds_nth(folds, n)->x) + NARROW_FOLD_PIXELS);
-    n = MAX(n + 1, pva_folds_find(folds, pva_folds_to_time(folds, next)));
-  }
+  paint_folds(canvas, frame, axis, paint_veil);
+  paint_folds(canvas, frame, axis, with_labels ? paint_length : paint_edges);
   if (axis->marked_to > axis->marked_from) {
     TsRect rect = ts_time_rect(axis, frame, axis->marked_from, axis->marked_to, frame->area);
     ts_canvas_fill(canvas, rect, ts_color_fade(frame->theme->accent, 0.16));

@@ -34,9 +34,9 @@ PvaText ts_time_text(const TsTimeAxis *axis, gint64 time);
 /* What such a length is called. */
 const char *ts_time_title(const TsTimeAxis *axis);
 
-/* Labels along the top of the frame, and grid lines across the area. */
+/* Labels along the top of the frame, and grid lines and the folds' edges across the area. */
 void ts_paint_time_axis(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis);
-/* The folds and the marked range, over the area. */
+/* The folds and the marked range, over the area. A chart with labels has its folds' edges from the axis. */
 void ts_paint_time_marks(TsCanvas *canvas, const TsFrame *frame, const TsTimeAxis *axis, gboolean with_labels);
 /* Adds a line to the tooltip if the pixel is in a fold. */
 gboolean ts_hit_fold(const TsTimeAxis *axis, const TsFrame *frame, double x, TsHit *hit);
