@@ -221,6 +221,8 @@ static void test_ranks(void) {
   /* Five of each rank's ten sends and receives end with one of the other's: 401,847 of 775,252 µs, 32,265 waiting. */
   assert_contains(verdict_of(test_open(folder)), "51.8% is in those that they run together. Of that, 8.0% is waiting");
   assert_contains(verdict_of(test_open(folder)), "2 of the job’s 128 ranks");
+  /* Its first step starts 0.86 s after the profiler. */
+  g_assert_cmpint(g_array_index(pva_report_trace(test_open(folder), NULL)->runs, PvaRunSpan, 0).from, <, 1000000);
   g_assert_false(pva_overview_concerns(pva_report_overview(test_open(folder)), PVA_HAS_PROGRAMS));
   g_assert_false(pva_overview_concerns(pva_report_overview(test_open(folder)), PVA_HAS_GRAPH));
 }

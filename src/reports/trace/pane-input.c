@@ -13,11 +13,26 @@ static void pick_run(TsTracePane *self, gint64 n) {
        (TsTraceSelection){PVA_NO_BLOCK, g_array_index(runs, PvaRunSpan, CLAMP(n, 0, runs->len - 1)).id, PVA_NONE});
 }
 
+static gboolean is_strip_of(const TsTimeline *timeline, const TsStrip *strip, const guint8 *flag) {
+  return flag == ts_strip_fold(timeline, strip) ||
+         (strip->kind == TS_STRIP_LANE && flag == &timeline->is_pinned[ts_strip_lane(timeline, strip)]);
+}
+
+/* A lane that was pinned, or collapsed while its top was out of view, is followed. */
 static void toggle(TsTracePane *self, guint8 *flag) {
+  const TsTimeline *timeline = timeline_of(self);
+  TsFrame frame;
   if (!flag)
     return;
   *flag ^= 1;
   ts_trace_pane_rearrange(self);
+  for (guint n = 0; n < timeline->strips->len; n++) {
+    const TsStrip *strip = ts_timeline_strip(timeline, n);
+    if (is_strip_of(timeline, strip, flag) && ts_viewport_get_frame(self->viewport, &frame) &&
+        strip->top < frame.view.y0)
+      ts_viewport_set_view(self->viewport,
+                           ts_view_shift(frame.view, 0, strip->top - TS_TIMELINE_LANE_GAP / 2 - frame.view.y0));
+  }
 }
 
 static void mark(TsTracePane *self, const TsView *range) {

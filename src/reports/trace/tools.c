@@ -165,12 +165,23 @@ static GtkDropDown *make_device_choice(TsTraceTools *self) {
                        self);
 }
 
+static void on_filtered(TsTraceTools *self) {
+  gtk_menu_button_set_label(GTK_MENU_BUTTON(self->menu),
+                            *gtk_editable_get_text(self->lane_name) ? _("Options (filtered)") : _("Options"));
+  on_changed(self);
+}
+
+static void on_filter_left(TsTraceTools *self) {
+  gtk_menu_button_popdown(GTK_MENU_BUTTON(self->menu));
+}
+
 static GtkWidget *make_menu(TsTraceTools *self) {
   GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
   GtkBox *buttons = g_object_new(GTK_TYPE_BOX, "spacing", 6, "homogeneous", TRUE, "margin-top", 4, NULL);
   self->lane_name = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Filter the lanes by name"), NULL);
   ts_widget_set_accessible_name(GTK_WIDGET(self->lane_name), _("Filter the lanes by name"));
-  g_signal_connect_swapped(self->lane_name, "changed", G_CALLBACK(on_changed), self);
+  g_object_connect(self->lane_name, "swapped-signal::changed", on_filtered, self, "swapped-signal::stop-search",
+                   on_filter_left, self, "swapped-signal::activate", on_filter_left, self, NULL);
   gtk_box_append(box, GTK_WIDGET(self->lane_name));
   for (guint i = TILE_COUNTS; i < LOCKED; i++)
     gtk_box_append(box, GTK_WIDGET(self->options[i]));

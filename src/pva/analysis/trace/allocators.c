@@ -41,6 +41,10 @@ static void add_holders(PvaTable *table, const PvaTrace *trace, guint32 counter)
                   PVA_NUMBER(PVA_MISSING), PVA_NUMBER(PVA_MISSING), PVA_NUMBER(PVA_MISSING));
 }
 
+static int fullest_first(gconstpointer a, gconstpointer b) {
+  return PVA_COMPARE((*(const PvaCounter *const *)b)->highest.value, (*(const PvaCounter *const *)a)->highest.value);
+}
+
 PvaTable *pva_allocations_table(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
   static const PvaColumn columns[] = {
       {"name", N_("Allocator, and what it held"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
@@ -53,13 +57,16 @@ PvaTable *pva_allocations_table(PvaReport *report, const PvaQuery *query, GCance
   if (!trace)
     return NULL;
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
-  for (guint i = 0; i < trace->counters->len; i++) {
-    const PvaCounter *counter = pva_trace_counter(trace, i);
-    if (counter->unit != PVA_UNIT_BYTES)
-      continue;
+  g_autoptr(GPtrArray) allocators = g_ptr_array_new();
+  for (guint i = 0; i < trace->counters->len; i++)
+    if (pva_trace_counter(trace, i)->unit == PVA_UNIT_BYTES)
+      g_ptr_array_add(allocators, (gpointer)pva_trace_counter(trace, i));
+  g_ptr_array_sort(allocators, fullest_first);
+  for (guint i = 0; i < allocators->len; i++) {
+    const PvaCounter *counter = allocators->pdata[i];
     PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_TEXT(counter->name), PVA_NUMBER((gint64)counter->highest.value),
                   PVA_NUMBER(PVA_MISSING), PVA_NUMBER(counter->highest.time), PVA_NUMBER(counter->fragmentation));
-    add_holders(table, trace, i);
+    add_holders(table, trace, counter - pva_trace_counter(trace, 0));
   }
   pva_table_set_note(table, "%s",
                      table->n_rows ? _("Of the whole trace.") : _("The trace has no events of an allocator."));

@@ -21,6 +21,8 @@ char *pva_block_label(const PvaLaneLayout *lane, guint32 id) {
     return g_strdup(action->kind == PVA_STEP_STREAM_COPY_BEGIN ? _("Begin")
                     : action->kind == PVA_STEP_STREAM_COPY     ? _("Copy")
                                                                : _("End"));
+  if (action->label)
+    return g_strndup(pva_strings_get(lane->trace->strings, action->label), 1024);
   return g_strndup(pva_action_name(lane->trace, action) + (pva_step_is_sync(action->kind) ? 0 : offset), 1024);
 }
 
@@ -129,9 +131,16 @@ static const char *host_of(const Ranking *ranking, gconstpointer lane) {
   return host == PVA_NONE ? "" : pva_trace_track(ranking->trace, host)->name;
 }
 
+/* "" unless it is one of a GPU's streams, which would otherwise come in the order of their first events. */
+static const char *stream_of(const Ranking *ranking, gconstpointer index) {
+  const PvaLane *lane = pva_trace_lane(ranking->trace, *(const guint *)index);
+  return ranking->trace->device_kind == PVA_DEVICE_GPU && lane->device != PVA_NONE ? lane->name : "";
+}
+
 static int by_rank(gconstpointer a, gconstpointer b, gpointer ranking) {
   int order = pva_text_compare(host_of(ranking, a), host_of(ranking, b));
-  return order ? order : PVA_COMPARE(rank_of(ranking, a), rank_of(ranking, b));
+  order = order ? order : PVA_COMPARE(rank_of(ranking, a), rank_of(ranking, b));
+  return order ? order : pva_text_compare(stream_of(ranking, a), stream_of(ranking, b));
 }
 
 GArray *pva_trace_order_lanes(PvaReport *report, const PvaTrace *trace, const PvaQuery *query) {

@@ -16,6 +16,18 @@ typedef struct {
   guint32 n_active;
 } Spread;
 
+#define MAX_NAME_CHARACTERS 120
+
+/* A kernel's name can be a page of C++. NULL for a name that is short enough. */
+static char *shorten_name(const PvaTrace *trace, const PvaAction *action) {
+  if (!action->label || g_utf8_strlen(pva_action_name(trace, action), -1) <= 2 * MAX_NAME_CHARACTERS)
+    return NULL;
+  const char *label = pva_strings_get(trace->strings, action->label);
+  if (g_utf8_strlen(label, -1) <= MAX_NAME_CHARACTERS)
+    return g_strdup(label);
+  return g_strdup_printf("%.*s…", (int)(g_utf8_offset_to_pointer(label, MAX_NAME_CHARACTERS) - label), label);
+}
+
 static Spread spread_of(const gint64 *values, guint32 n) {
   Spread spread = {values ? 0 : PVA_MISSING};
   for (guint32 i = 0; values && i < n; i++) {
@@ -97,8 +109,11 @@ static gboolean describe_steps(PvaFacts *facts, const PvaSteps *steps, const Pva
     overflowed |= pva_event_overflowed(steps->trace, event);
   }
   pva_facts_heading(facts, "%s", steps->is_group ? _("Group") : _("Step"));
-  PvaFact *name =
-      pva_facts_text(facts, _("Name"), steps->is_group ? query->text : pva_action_name(steps->trace, action));
+  g_autofree char *brief = steps->is_group ? NULL : shorten_name(steps->trace, action);
+  PvaFact *name = pva_facts_text(facts, _("Name"),
+                                 steps->is_group ? query->text
+                                 : brief         ? brief
+                                                 : pva_action_name(steps->trace, action));
   name->link = action->program != PVA_NONE ? PVA_LINK(PROGRAM, action->program) : PVA_NO_LINK;
   if (steps->is_group)
     pva_facts_number(facts, _("Steps"), PVA_UNIT_COUNT, steps->events->len);
@@ -223,6 +238,15 @@ static void describe_arguments(PvaFacts *facts, const PvaSteps *steps) {
   }
 }
 
+static void describe_long_name(PvaFacts *facts, const PvaSteps *steps) {
+  const PvaAction *action = pva_event_action(steps->trace, pva_steps_event(steps, 0));
+  g_autofree char *brief = steps->is_group ? NULL : shorten_name(steps->trace, action);
+  if (!brief)
+    return;
+  pva_facts_heading(facts, _("Full name"));
+  pva_facts_text(facts, NULL, pva_action_name(steps->trace, action));
+}
+
 /* Of a group, that of the step which the subject names: its longest. */
 static void describe_origin(PvaFacts *facts, const PvaSteps *steps, const PvaQuery *query) {
   const PvaPrograms *programs = pva_report_programs(steps->report, NULL);
@@ -252,5 +276,6 @@ PvaFacts *pva_step_facts(PvaReport *report, const PvaQuery *query, GCancellable 
     describe_loads(facts, &steps, cancellable);
   describe_origin(facts, &steps, query);
   describe_arguments(facts, &steps);
+  describe_long_name(facts, &steps);
   return g_steal_pointer(&facts);
 }

@@ -68,6 +68,17 @@ static void find_roles(Builder *builder) {
   }
 }
 
+/* The profiler's own span also covers its warm-up, of which it keeps nothing. */
+static void skip_warm_up(Builder *builder) {
+  PvaEventLog *log = builder->log;
+  guint32 memory = pva_log_key(log, "[memory]");
+  guint32 id = 0;
+  while (id < log->events->len && builder->roles[id] == IGNORED && pva_log_event(log, id)->name != memory)
+    id++;
+  if (id < log->events->len)
+    pva_log_start_at(log, pva_log_event(log, id)->from);
+}
+
 /* Without a GPU, the operators themselves are the work. */
 static guint32 find_device(Builder *builder, guint32 id, guint32 key) {
   PvaEventLog *log = builder->log;
@@ -281,6 +292,7 @@ PvaTrace *pytorch_build_trace(PvaEventLog *log, GError **error) {
   for (guint32 thread = 0; thread < log->threads->len; thread++)
     g_ptr_array_add(stacks, g_array_new(FALSE, FALSE, sizeof(Context)));
   find_roles(&builder);
+  skip_warm_up(&builder);
   place_events(&builder);
   add_runs(log);
   pva_key_map_clear(&builder.launch_ids);

@@ -138,6 +138,15 @@ static void shift_counters(const PvaTrace *trace, gint64 origin) {
   }
 }
 
+void pva_log_start_at(PvaEventLog *log, gint64 origin) {
+  for (guint32 id = 0; origin && id < log->events->len; id++) {
+    PvaLogEvent *event = pva_log_event(log, id);
+    event->from = MAX(event->from - origin, 0);
+    event->to = MAX(event->to - origin, 0);
+  }
+  shift_counters(log->trace, origin);
+}
+
 void pva_log_sort(PvaEventLog *log) {
   sort_events(log->events);
   gint64 origin = log->events->len ? pva_log_event(log, 0)->from : 0;

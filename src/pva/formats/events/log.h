@@ -131,6 +131,8 @@ PvaCounter *pva_log_add_sample(PvaEventLog *log, guint32 process, const char *na
 void pva_log_set_progress(PvaEventLog *log, double fraction);
 /* Orders the events by start, the longer first, and counts all times from the first. */
 void pva_log_sort(PvaEventLog *log);
+/* Counts them from a later time instead, before which no event is shown. */
+void pva_log_start_at(PvaEventLog *log, gint64 origin);
 
 /* For readers, in this order. A device is an id from the first of these, or PVA_NONE for the host. */
 guint32 pva_log_find_device(PvaEventLog *log, guint32 host, guint32 ordinal);

@@ -108,7 +108,7 @@ static gboolean hit_name(const TsTimeline *timeline, const TsFrame *frame, guint
   hit->rect = (TsRect){0, top, frame->area.x + (is_track ? frame->area.width : 0),
                        ts_frame_y(frame, strip->bottom - (is_track ? 0 : TS_TIMELINE_LANE_GAP)) - top};
   ts_hit_add(hit, ts_strip_name(timeline, strip), NULL);
-  if (strip->kind != TS_STRIP_COUNTER)
+  if (ts_strip_fold(timeline, strip))
     ts_hit_add(hit, *ts_strip_fold(timeline, strip) ? _("Click to expand") : _("Click to collapse"), NULL);
   if (strip->kind == TS_STRIP_LANE)
     ts_hit_add(hit,

@@ -97,7 +97,8 @@ const char *ts_strip_name(const TsTimeline *timeline, const TsStrip *strip) {
 }
 
 guint8 *ts_strip_fold(const TsTimeline *timeline, const TsStrip *strip) {
-  if (strip->kind == TS_STRIP_COUNTER)
+  if (strip->kind == TS_STRIP_COUNTER ||
+      (strip->kind == TS_STRIP_LANE && timeline->layout->lanes[ts_strip_lane(timeline, strip)].rows->len <= 1))
     return NULL;
   return strip->kind == TS_STRIP_TRACK ? &timeline->is_folded[strip->id]
                                        : &timeline->is_collapsed[ts_strip_lane(timeline, strip)];
@@ -117,8 +118,7 @@ void ts_paint_strip_name(const TsTimeline *timeline, TsCanvas *canvas, const TsF
                    ts_color_fade(theme->text, 0.06));
   else
     ts_canvas_fill(canvas, (TsRect){0, bottom - 1, frame->width, 1}, theme->grid);
-  if (is_track ||
-      (strip->kind == TS_STRIP_LANE && timeline->layout->lanes[ts_strip_lane(timeline, strip)].rows->len > 1)) {
+  if (ts_strip_fold(timeline, strip)) {
     cairo_save(canvas->cr);
     cairo_translate(canvas->cr, indent + theme->em * 0.85, middle);
     cairo_rotate(canvas->cr, *ts_strip_fold(timeline, strip) ? 0 : G_PI / 2);

@@ -295,7 +295,9 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
   if (timeline->layout->n_left_out > 0)
     paint_omission(timeline->layout->n_left_out, canvas, frame);
   if (timeline->lanes->len == 0)
-    ts_canvas_message(canvas, frame->area, _("The trace does not cover this IPU or device."));
+    ts_canvas_message(canvas, frame->area,
+                      timeline->is_filtered ? _("No lane matches the filter under Options.")
+                                            : _("The trace does not cover this IPU or device."));
 }
 
 /* A strip for each row where there is room for that; else one for each lane, or for some of them. */
@@ -354,6 +356,7 @@ TsTimeline *ts_timeline_new(const PvaScene *scene) {
                            layout->flags & PVA_TRACE_OF_COMPILER ? _("The compiler’s timings") : _("Execution trace"));
   timeline->layout = pva_trace_layout_ref(layout);
   timeline->side = scene->side;
+  timeline->is_filtered = scene->query.lane_name && *scene->query.lane_name;
   timeline->lanes = g_array_ref(lanes);
   timeline->axis = ts_time_axis_of(scene);
   timeline->matches = scene->matches ? pva_matches_ref(scene->matches) : NULL;

@@ -25,7 +25,8 @@ typedef struct {
   TsPainter base;
   guint side;
   PvaTraceLayout *layout;
-  GArray *lanes; /* guint; see pva_trace_order_lanes() */
+  GArray *lanes;        /* guint; see pva_trace_order_lanes() */
+  gboolean is_filtered; /* by the lanes' names */
   TsTimeAxis axis;
   PvaMatches *matches; /* the rest is dimmed; NULL without a search */
   PvaBlock selection;
@@ -72,7 +73,7 @@ void ts_timeline_arrange(TsTimeline *timeline);
 /* Whether a lane of the trace is in a folded track. */
 gboolean ts_timeline_hides(const TsTimeline *timeline, guint lane);
 void ts_timeline_unfold(TsTimeline *timeline, guint lane);
-/* The flag that folds or collapses it; NULL for a counter. */
+/* The flag that folds or collapses it; NULL for a counter, and for a lane of one row. */
 guint8 *ts_strip_fold(const TsTimeline *timeline, const TsStrip *strip);
 /* Adds an entry for each bit of `inks`. */
 void ts_add_step_legend(TsPainter *painter, guint inks);
