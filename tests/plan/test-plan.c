@@ -68,7 +68,8 @@ static void test_what_would_not_help_is_not_advised(void) {
   static const char *const cases[][2] = {
       {"jax/dense", "halve"},        {"jax/attn", "halve"},           {"jax/adam", "offload"},
       {"jax/adam+donate", "donate"}, {"jax/scan-remat", "recompute"}, {"jax/adam", "micro_batch"},
-      {"jax/scan", "donate"}, /* its results are gradients, in the weights' shapes */
+      {"jax/two-shapes", "split"}, /* copies of the parts of its input and result would take what it frees */
+      {"jax/scan", "donate"},      /* its results are gradients, in the weights' shapes */
   };
   for (guint i = 0; i < G_N_ELEMENTS(cases) && test_sample(cases[i][0]); i++)
     g_assert_null(find_advice(test_open(test_sample(cases[i][0])), cases[i][1]));

@@ -8,7 +8,7 @@
 #define MAX_OF_ONE_KIND 2
 #define NEARLY_AS_MUCH_PERCENT 85
 /* Advice that frees less of the worst tile than this is noise. On a device the compiler's next schedule alone can make
- * up for a few percent. */
+ * up for a few percent, and a new loop for twice that. */
 #define MIN_PER_MILLE_OF_TILE 5
 #define MIN_PER_MILLE_OF_DEVICE 60
 /* A report that fits gets advice only when its worst tile is this full. */
@@ -116,7 +116,8 @@ static void add_candidates(const Adviser *adviser, gboolean is_promise, GCancell
       divide_further(adviser, effects);
     Option option = {*effects, try_alone(adviser, *effects)};
     /* In a plan, a change may free something only beside another. */
-    if (option.saving >= (is_promise ? least : 0))
+    gint64 factor = inventory->graph && (*effects)->change.kind == PVA_ADVICE_SPLIT ? 2 : 1;
+    if (option.saving >= (is_promise ? least * factor : 0))
       g_array_append_val(options, option);
   }
   g_array_sort(options, best_first);
@@ -158,9 +159,10 @@ static void mention_the_rest(const Adviser *adviser) {
     if (g_str_has_prefix(name, "<message") || g_str_equal(name, "message"))
       messages = pva_add(messages, adviser->at_peak[id]);
   }
-  if (by_role[PVA_ROLE_WEIGHTS] > adviser->need / 2)
-    mention(adviser, PVA_ADVICE_SHARD, by_role[PVA_ROLE_WEIGHTS], _("Divide the weights among more devices"),
-            _("They hold %s at the peak, which no smaller batch and no recomputation can free."));
+  gint64 state = pva_add(by_role[PVA_ROLE_WEIGHTS], by_role[PVA_ROLE_OPTIMISER]);
+  if (state > adviser->need / 2)
+    mention(adviser, PVA_ADVICE_SHARD, state, _("Divide the weights among more devices"),
+            _("With any optimiser’s state they hold %s, which no smaller batch and no recomputation can free."));
   if (!pva_report_has(inventory->report, PVA_HAS_VERTICES))
     return;
   mention(adviser, PVA_ADVICE_MESSAGES, messages, _("Exchange less at a time"),

@@ -54,12 +54,19 @@ static gboolean resize_batch(const PvaInventory *inventory, PvaEffects *effects,
   return TRUE;
 }
 
-/* A compiled function still takes the whole batch and gives all results; an IPU streams them. */
+/* A compiled function still takes the whole batch and gives all results, and its loop works on copies of their parts.
+ * An IPU streams them. */
 static void divide_batch(const PvaInventory *inventory, PvaEffects *effects) {
   for (guint32 id = 0; id < inventory->n_items; id++) {
     const PvaItem *item = &inventory->items[id];
     if (item->grows_with_batch && (!inventory->graph || pva_item_is_temporary(item)))
       pva_effects_add(effects, id)->scale = 1 / (double)effects->change.number;
+    if (item->grows_with_batch && inventory->graph && (item->is_always_live || item->kind == PVA_TENSOR_RESULT)) {
+      PvaEffect *part = pva_effects_add(effects, id);
+      part->added = 1 / (double)effects->change.number;
+      part->added_steps = (PvaRange){0, inventory->n_steps};
+      part->is_written_throughout = TRUE;
+    }
     if (item->role != PVA_ROLE_WEIGHTS || !item->is_always_live || !inventory->is_training ||
         inventory->is_accumulating)
       continue;

@@ -11,9 +11,10 @@ typedef struct {
   guint32 until;      /* it is held at least up to this step, and is never away; or 0 */
   double added;       /* so many times its size more is held, during: */
   PvaRange added_steps;
-  guint8 adds_gradient;       /* that is the sum of its gradients */
-  guint8 is_added_to_results; /* in memory that is set aside for results, unless those shrink */
-  guint8 is_donated;          /* a result, which then overwrites its argument */
+  guint8 adds_gradient;         /* that is the sum of its gradients */
+  guint8 is_added_to_results;   /* in memory that is set aside for results, unless those shrink */
+  guint8 is_donated;            /* a result, which then overwrites its argument */
+  guint8 is_written_throughout; /* a result, which then has no memory to lend */
   guint8 is_spread;
   guint8 is_fetched; /* such tensors come back one at a time, so a tile keeps room for the largest */
 } PvaEffect;

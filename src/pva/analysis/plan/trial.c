@@ -82,6 +82,7 @@ static void combine(PvaEffect *sum, const PvaEffect *more) {
   sum->away = sum->away ? sum->away : more->away;
   sum->until = MAX(sum->until, more->until);
   sum->is_donated |= more->is_donated;
+  sum->is_written_throughout |= more->is_written_throughout;
   sum->is_spread |= more->is_spread;
   sum->is_fetched |= more->is_fetched;
   if (more->added == 0)
@@ -130,7 +131,8 @@ static double find_results_lost(const PvaTrial *trial) {
     double bytes =
         trial->inventory->items[id].kind == PVA_TENSOR_RESULT ? (double)trial->inventory->items[id].bytes : 0;
     all += bytes;
-    lost += trial->effects[id].is_donated || trial->effects[id].share < 1 ? bytes : 0;
+    const PvaEffect *effect = &trial->effects[id];
+    lost += effect->is_donated || effect->is_written_throughout || effect->share < 1 ? bytes : 0;
   }
   return all > 0 ? lost / all : 0;
 }

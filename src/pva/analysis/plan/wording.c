@@ -246,6 +246,10 @@ char *pva_describe_batch(const PvaInventory *inventory) {
 }
 
 char *pva_describe_largest_batch(const PvaInventory *inventory, gint64 batch) {
+  gint64 last_digit = 1;
+  while (batch / last_digit >= 1000)
+    last_digit *= 10;
+  batch -= batch % last_digit;
   gboolean is_limited = pva_report_target(inventory->report)->device.kind == PVA_DEVICE_GPU &&
                         pva_report_framework(inventory->report) == PVA_FRAMEWORK_JAX;
   return g_strdup_printf(is_limited ? _("The largest batch that fits is about %s, if XLA_PYTHON_CLIENT_MEM_FRACTION "
