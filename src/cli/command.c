@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 gboolean ts_cli_set_capacity(const TsCli *cli, PvaReport *report, GError **error) {
@@ -16,13 +17,26 @@ gboolean ts_refuse_option(const char *option, const char *where, GError **error)
   return pva_fail(error, PVA_ERROR_USAGE, _("%s has no effect with %s. Leave it out."), option, where);
 }
 
+void ts_cli_warn(TsCli *cli, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  json_object_array_add(cli->warnings, pva_json_text(text));
+  ts_complain(_("warning: "), text);
+}
+
 void ts_cli_warnings(TsCli *cli, PvaReport *report, const char *prefix) {
   g_auto(GStrv) warnings = pva_report_warnings(report);
-  for (GStrv warning = warnings; *warning; warning++) {
-    g_autofree char *text = g_strconcat(prefix, *warning, NULL);
-    json_object_array_add(cli->warnings, pva_json_text(text));
-    ts_complain(_("warning: "), text);
-  }
+  for (GStrv warning = warnings; *warning; warning++)
+    ts_cli_warn(cli, "%s%s", prefix, *warning);
+}
+
+gboolean ts_cli_flush(TsCli *cli, GError **error) {
+  if (fwrite(cli->out->str, 1, cli->out->len, stdout) != cli->out->len || fflush(stdout) != 0)
+    return pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot write the output: %s."), g_strerror(errno));
+  g_string_truncate(cli->out, 0);
+  return TRUE;
 }
 
 void ts_cli_line(TsCli *cli, const char *format, ...) {

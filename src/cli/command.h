@@ -10,6 +10,7 @@ typedef enum { TS_FORMAT_PLAIN, TS_FORMAT_JSON, TS_FORMAT_CSV } TsFormat;
 
 typedef struct {
   const char *location; /* of the first report, as it was given */
+  const char *sql;
   PvaSelector selector; /* from --module and --space */
   gint64 capacity;      /* from --capacity; may be missing */
   guint32 chosen_run;   /* from --run; see pva_report_choose_run() */
@@ -24,6 +25,7 @@ typedef struct {
   json_object *json; /* the object that --json prints */
   json_object *warnings;
   gboolean has_csv;
+  gboolean has_begun_json; /* `out` has the start of the object, up to a comma, and `json` the rest */
   gboolean has_finding; /* set it for exit status 1 */
 } TsCli;
 
@@ -36,6 +38,8 @@ typedef enum {
   TS_IS_BRIEF = 1 << 5,      /* its plain tables are short unless --rows says otherwise */
   TS_OPENS_REPORTS = 1 << 6, /* it gets only the `location` */
   TS_TAKES_PAGE = 1 << 7,    /* its help lists the pages */
+  TS_IS_COMPLETE = 1 << 8,   /* its plain tables are whole unless --rows says otherwise */
+  TS_TAKES_SQL = 1 << 9,     /* a statement follows the report */
   TS_PRINTS_TABLES = TS_TAKES_FORMATS | TS_TAKES_ROWS,
 } TsCommandFlags;
 
@@ -46,11 +50,14 @@ typedef struct {
   const GOptionEntry *options; /* its own, which fill its own static variables; may be NULL */
   /* A failure is exit status 2. */
   gboolean (*run)(TsCli *cli, GError **error);
+  const char *operands; /* for its usage; NULL for one report, or two as the flags say */
 } TsCommand;
 
 extern const TsCommand ts_summary_command, ts_insights_command, ts_plan_command, ts_memory_command, ts_liveness_command,
     ts_program_command, ts_trace_command, ts_operations_command, ts_verify_command, ts_diff_command, ts_check_command,
     ts_export_command, ts_graph_command;
+
+extern const TsCommand ts_list_command, ts_query_command;
 
 /* Applies --capacity to a report that was just opened. */
 gboolean ts_cli_set_capacity(const TsCli *cli, PvaReport *report, GError **error);
@@ -59,6 +66,8 @@ gboolean ts_cli_set_capacity(const TsCli *cli, PvaReport *report, GError **error
 void ts_complain(const char *prefix, const char *message);
 /* Fails for an option that `where`, another option or a kind of output, would ignore. */
 gboolean ts_refuse_option(const char *option, const char *where, GError **error);
+/* On standard error, and among JSON's `warnings`. */
+void ts_cli_warn(TsCli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Passes on a report's warnings. */
 void ts_cli_warnings(TsCli *cli, PvaReport *report, const char *prefix);
 
@@ -76,6 +85,9 @@ void ts_cli_table(TsCli *cli, const char *key, const char *title, const PvaTable
 /* JSON. Takes `value`, for which NULL is null. */
 void ts_cli_json(TsCli *cli, const char *key, json_object *value);
 void ts_cli_number(TsCli *cli, const char *key, gint64 number);
+
+/* Prints what `out` holds so far, for a command whose output is too large to gather. */
+gboolean ts_cli_flush(TsCli *cli, GError **error);
 
 /* The keys PREFIXcycles and PREFIXnanoseconds, of which the one that the target does not count in is null. */
 void ts_add_time(json_object *object, const char *prefix, const PvaTarget *target, gint64 time);

@@ -1,24 +1,26 @@
 /* tilescope-cli: picks the command, parses what commands share, opens the reports and prints the outcome. */
-#include <errno.h>
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "pva/analysis/sql/tables.h"
 #include "pva/base/language.h"
 #include "pva/base/quantities.h"
 #include "pva/io/path.h"
 #include "pva/model/trace/runs.h"
-#include "pva/open/open.h"
+#include "pva/open/sweep.h"
 
 enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };
 
 #define DEFAULT_ROWS 50
 #define BRIEF_ROWS 8
+#define MAX_NAMES_LISTED 12
 #define ROWS_NOT_GIVEN G_MININT
 
 static const TsCommand *const commands[] = {
     &ts_summary_command, &ts_insights_command, &ts_plan_command,       &ts_memory_command, &ts_liveness_command,
     &ts_program_command, &ts_trace_command,    &ts_operations_command, &ts_graph_command,  &ts_verify_command,
     &ts_diff_command,    &ts_check_command,    &ts_export_command,
+    &ts_list_command, &ts_query_command,
 };
 
 typedef struct {
@@ -82,13 +84,15 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
        "SIZE"},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->paths},
       {NULL}};
-  guint least = command->flags & TS_NEEDS_OTHER ? 2 : 1;
+  guint least = command->flags & (TS_NEEDS_OTHER | TS_TAKES_SQL) ? 2 : 1;
   guint most = command->flags & TS_TAKES_OTHER ? 2 : least;
-  const char *operands = least == 2 ? "REPORT OTHER" : most == 2 ? "REPORT [OTHER]" : "REPORT";
+  const char *operands = command->operands ? command->operands : least == 2 ? "REPORT OTHER" : most == 2 ? "REPORT [OTHER]" : "REPORT";
   g_autoptr(GOptionContext) context = g_option_context_new(operands);
   g_option_context_set_summary(context, _(command->summary));
-  g_autofree char *pages = command->flags & TS_TAKES_PAGE ? ts_pages_describe() : NULL;
-  g_option_context_set_description(context, pages);
+  g_autofree char *description = command->flags & TS_TAKES_PAGE  ? ts_pages_describe()
+                                 : command->flags & TS_TAKES_SQL ? pva_sql_describe_tables()
+                                                                 : NULL;
+  g_option_context_set_description(context, description);
   if (command->options)
     g_option_context_add_main_entries(context, command->options, GETTEXT_PACKAGE);
   if (command->flags & TS_TAKES_TILES)
@@ -105,10 +109,11 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
     return pva_fail(error, PVA_ERROR_USAGE, _("Usage: tilescope-cli %s %s [OPTION…]"), command->name, operands);
   if (arguments->json && arguments->csv)
     return pva_fail(error, PVA_ERROR_USAGE, _("Choose either --json or --csv."));
-  if (arguments->json || arguments->csv)
+  /* A statement must find the same texts in every language. */
+  if (arguments->json || arguments->csv || command->flags & TS_TAKES_SQL)
     pva_language_neutralise();
   if (arguments->rows == ROWS_NOT_GIVEN)
-    arguments->rows = command->flags & TS_IS_BRIEF ? BRIEF_ROWS : DEFAULT_ROWS;
+    arguments->rows = command->flags & TS_IS_BRIEF ? BRIEF_ROWS : command->flags & TS_IS_COMPLETE ? 0 : DEFAULT_ROWS;
   else if (arguments->rows > 0 && (arguments->json || arguments->csv))
     return ts_refuse_option("--rows", arguments->json ? "--json" : "--csv", error);
   return arguments->rows >= 0 || pva_fail(error, PVA_ERROR_USAGE, _("--rows takes 0 or more."));
@@ -151,18 +156,24 @@ static gboolean parse_selection(TsCli *cli, const Arguments *arguments, GError *
   return TRUE;
 }
 
+static void warn_of_others(PvaReport *report, const char *location) {
+  g_autoptr(GPtrArray) found = pva_sweep_find(location, NULL);
+  g_autoptr(GString) names = g_string_new(found ? "" : "…");
+  for (guint i = 0; found && i < MIN(found->len, MAX_NAMES_LISTED + 1); i++)
+    g_string_append_printf(names, "%s%s", i ? ", " : "",
+                           i < MAX_NAMES_LISTED ? ((PvaFound *)found->pdata[i])->name : "…");
+  pva_report_warn(report,
+                  _("There are several reports here (%s), and this is “%s”. Give another’s path to read it, or see "
+                    "them all with “tilescope-cli list”."),
+                  names->str, pva_report_overview(report)->title);
+}
+
 static PvaReport *open_report(const TsCli *cli, const char *path, GError **error) {
   gboolean was_chosen;
   g_autofree char *location = pva_selector_join(path, cli->selector);
   PvaReport *report = pva_report_open(location, &was_chosen, error);
-  if (report && was_chosen) {
-    const PvaOverview *overview = pva_report_overview(report);
-    g_autoptr(GString) titles = g_string_new("");
-    for (guint i = 0; i < overview->siblings->len; i++)
-      g_string_append_printf(titles, "%s%s", i ? ", " : "", g_array_index(overview->siblings, PvaSibling, i).title);
-    pva_report_warn(report, _("There are several reports here (%s), and this is “%s”. Give another’s path to read it."),
-                    titles->str, overview->title);
-  }
+  if (report && was_chosen)
+    warn_of_others(report, path);
   return report;
 }
 
@@ -175,7 +186,7 @@ static gboolean choose_runs(TsCli *cli, GError **error) {
 
 static gboolean open_reports(TsCli *cli, const Arguments *arguments, GError **error) {
   if (!(cli->report = open_report(cli, arguments->paths[0], error)) ||
-      (arguments->paths[1] && !(cli->other = open_report(cli, arguments->paths[1], error))) ||
+      (arguments->paths[1] && !cli->sql && !(cli->other = open_report(cli, arguments->paths[1], error))) ||
       (cli->other && !pva_reports_pair_modules(&cli->report, &cli->other, error)) ||
       !ts_cli_set_capacity(cli, cli->report, error) || !ts_cli_set_capacity(cli, cli->other, error) ||
       (cli->other && !pva_reports_comparable(cli->report, cli->other, error)) ||
@@ -187,11 +198,12 @@ static gboolean open_reports(TsCli *cli, const Arguments *arguments, GError **er
 }
 
 static gboolean print(TsCli *cli, GError **error) {
+  gsize start = cli->out->len;
   if (cli->format == TS_FORMAT_JSON)
     ts_append_json(cli->out, cli->json);
-  if (fwrite(cli->out->str, 1, cli->out->len, stdout) == cli->out->len && fflush(stdout) == 0)
-    return TRUE;
-  return pva_fail(error, PVA_ERROR_UNREADABLE, _("Cannot write the output: %s."), g_strerror(errno));
+  if (cli->has_begun_json)
+    g_string_erase(cli->out, (gssize)start, strlen("{"));
+  return ts_cli_flush(cli, error);
 }
 
 /* A command goes on without parts that it cannot read, but fails if the connection to the report was lost. */
@@ -205,6 +217,7 @@ static gboolean run_command(const TsCommand *command, GStrv *argv, TsCli *cli, G
       !parse_capacity(arguments.capacity, &cli->capacity, error))
     return FALSE;
   cli->selector = arguments.selector;
+  cli->sql = command->flags & TS_TAKES_SQL ? arguments.paths[1] : NULL;
   if (!(command->flags & TS_OPENS_REPORTS) && !open_reports(cli, &arguments, error))
     return FALSE;
   cli->location = arguments.paths[0];

@@ -1,6 +1,6 @@
 cli_sources = files('command.c', 'main.c')
 
-foreach folder : ['summary', 'insights', 'plan', 'memory', 'program', 'graph', 'trace', 'verify', 'export']
+foreach folder : ['summary', 'insights', 'plan', 'memory', 'program', 'graph', 'trace', 'verify', 'export', 'sweep', 'sql']
   subdir(folder)
 endforeach
 

@@ -2,7 +2,6 @@
 #include "cli/command.h"
 #include "pva/analysis/program/workload.h"
 #include "pva/analysis/summary/executable.h"
-#include "pva/model/peaks.h"
 #include "pva/model/trace/runs.h"
 
 static gboolean all_options;
@@ -65,26 +64,6 @@ static void add_texts(TsCli *cli) {
   ts_cli_json(cli, "files", files);
 }
 
-static void add_devices(TsCli *cli) {
-  static const PvaColumn columns[] = {
-      {"device", N_("Device"), PVA_UNIT_ID},
-      {"kind", N_("Kind"), PVA_UNIT_TEXT},
-      {"name", N_("Name"), PVA_UNIT_TEXT},
-      {"capacity_bytes", N_("Capacity"), PVA_UNIT_BYTES},
-      {"peak_flops_per_second", N_("FLOPs per second"), PVA_UNIT_COUNT},
-      {"peak_bytes_per_second", N_("Bytes per second"), PVA_UNIT_COUNT},
-  };
-  const PvaTarget *target = pva_report_target(cli->report);
-  const PvaDevice *device = &target->device;
-  g_autoptr(PvaTable) table = pva_table_new(columns, G_N_ELEMENTS(columns));
-  for (guint32 id = 0; id < target->n_devices; id++)
-    PVA_TABLE_ADD(
-        table, PVA_NO_LINK, 0, PVA_NUMBER(id), PVA_TEXT(pva_device_kind_name(device->kind)), PVA_TEXT(device->name),
-        PVA_NUMBER(pva_multiply(pva_device_space(device, 0)->bytes_per_tile, target->tiles_per_device)),
-        PVA_NUMBER(pva_device_peak_flops(device, PVA_PRECISION_16)), PVA_NUMBER(device->peak_bytes_per_second));
-  ts_cli_table(cli, "devices", NULL, table);
-}
-
 static void add_table(TsCli *cli, const char *key, const char *title, PvaTableFunc func, const PvaQuery *query) {
   g_autoptr(PvaTable) table = func(cli->report, query, NULL, NULL);
   if (table)
@@ -105,7 +84,7 @@ static gboolean run_summary(TsCli *cli, GError **error) {
   add_texts(cli);
   ts_cli_facts(cli, headlines);
   ts_cli_facts(cli, facts);
-  add_devices(cli);
+  add_table(cli, "devices", NULL, pva_summary_devices, &cli->query);
   add_table(cli, "modules", _("Modules"), pva_summary_modules, &cli->query);
   add_table(cli, "cache_entries", _("Cache Entries"), pva_summary_cache_entries, &cli->query);
   add_table(cli, "host_tensors", _("Inputs, Outputs and Weights"), pva_summary_host_tensors, &cli->query);

@@ -5,6 +5,8 @@ pva_sources += files(
   'query.c',
 )
 subdir('summary')
+subdir('sweep')
+subdir('sql')
 subdir('trace')
 subdir('insights')
 subdir('pipeline')

@@ -41,6 +41,11 @@ void pva_folder_free(PvaFolder *folder) {
   g_free(folder);
 }
 
+char *pva_format_modified(gint64 nanoseconds) {
+  g_autoptr(GDateTime) time = nanoseconds > 0 ? g_date_time_new_from_unix_local(nanoseconds / 1000000000) : NULL;
+  return time ? g_date_time_format(time, "%F %R") : NULL;
+}
+
 char *pva_folder_find(const PvaFolder *folder, const char *name) {
   for (GStrv entry = folder->names; *entry; entry++) {
     g_autofree char *plain = g_str_has_prefix(*entry, name) ? pva_path_plain_name(*entry) : NULL;

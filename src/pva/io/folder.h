@@ -15,5 +15,8 @@ PvaFolder *pva_folder_around(const char *file);
 void pva_folder_free(PvaFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaFolder, pva_folder_free)
 
+/* A time of pva_path_modified() in the local time zone, as "2026-03-01 14:05"; NULL if it is not known. */
+char *pva_format_modified(gint64 nanoseconds);
+
 /* The path of an entry, or of its compressed form; NULL if the folder has neither. */
 char *pva_folder_find(const PvaFolder *folder, const char *name);

@@ -69,6 +69,16 @@ PvaLocation *pva_location_new(const char *path, GError **error) {
   return location->folder ? g_steal_pointer(&location) : NULL;
 }
 
+gboolean pva_check_opening(const char *path, guint n_outages, GError **failure, GError **error) {
+  if (!pva_path_check_outages(path, n_outages, error) ||
+      g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), error))
+    return FALSE;
+  if (!*failure)
+    return TRUE;
+  g_propagate_error(error, g_steal_pointer(failure));
+  return FALSE;
+}
+
 void pva_location_free(PvaLocation *location) {
   g_free(location->path);
   pva_archive_unref(location->extracted);

@@ -17,3 +17,7 @@ typedef struct {
 PvaLocation *pva_location_new(const char *path, GError **error);
 void pva_location_free(PvaLocation *location);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaLocation, pva_location_free)
+
+/* Ends work on a path that began at `n_outages`. Fails with `*failure`, which may be NULL, unless a lost connection or
+ * a cancellation explains more. Those also make a success incomplete. */
+gboolean pva_check_opening(const char *path, guint n_outages, GError **failure, GError **error);

@@ -1,8 +1,11 @@
 pva_sources += files(
   'complete.c',
+  'contents.c',
   'download.c',
   'formats.c',
   'location.c',
   'open.c',
-  'rerun.c', 'unread.c',
+  'rerun.c',
+  'sweep.c',
+  'unread.c',
 )

@@ -76,14 +76,20 @@ static char *make_title(const PvaOverview *overview, const PvaLocation *location
   return g_strjoin(": ", archive, own, NULL);
 }
 
+static gboolean has_several_engines(const PvaFolder *folder) {
+  g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_free);
+  pop_format.list(folder, profiles);
+  return profiles->len > 1;
+}
+
 static void finish(PvaReport *report, const PvaLocation *location, const PvaSelector *selector,
                    gboolean *chosen_for_user) {
   PvaOverview *overview = pva_report_edit_overview(report);
   g_autofree char *folder = g_path_get_dirname(overview->path);
   g_autofree char *title = make_title(overview, location, folder);
-  gboolean was_chosen = overview->siblings->len > 1 && !overview->module &&
-                        !g_str_equal(folder, location->folder->path) &&
-                        !g_str_equal(overview->path, location->folder->path);
+  gboolean was_chosen = !overview->module && !g_str_equal(folder, location->folder->path) &&
+                        !g_str_equal(overview->path, location->folder->path) &&
+                        (overview->siblings->len > 1 || has_several_engines(location->folder));
   overview->title = pva_strings_keep(overview->strings, title);
   overview->archive = pva_archive_ref(location->archive);
   g_autofree char *again =
@@ -99,17 +105,6 @@ static void finish(PvaReport *report, const PvaLocation *location, const PvaSele
     if (g_array_index(overview->files, PvaSourceFile, i).path)
       pva_output_protect(report, g_array_index(overview->files, PvaSourceFile, i).path);
   pva_rerun_prepare(report);
-}
-
-/* A lost connection explains a failure better than anything that a reader can say, and makes a success incomplete. */
-static gboolean check_outcome(const char *path, guint n_outages, GError **failure, GError **error) {
-  if (!pva_path_check_outages(path, n_outages, error) ||
-      g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), error))
-    return FALSE;
-  if (!*failure)
-    return TRUE;
-  g_propagate_error(error, g_steal_pointer(failure));
-  return FALSE;
 }
 
 /* A format without modules has no spaces either. */
@@ -143,7 +138,7 @@ static PvaReport *open_report(const char *typed, const char *debug_path, gboolea
     failure->code = PVA_ERROR_NOT_A_REPORT;
   if (report)
     finish(report, location, &selector, chosen_for_user);
-  return check_outcome(path, n_outages, &failure, error) ? g_steal_pointer(&report) : NULL;
+  return pva_check_opening(path, n_outages, &failure, error) ? g_steal_pointer(&report) : NULL;
 }
 
 PvaReport *pva_report_open(const char *location, gboolean *chosen_for_user, GError **error) {
@@ -202,8 +197,20 @@ gboolean pva_report_set_capacity(PvaReport *report, gint64 bytes, GError **error
   return TRUE;
 }
 
-static void free_found(gpointer data) {
-  PvaFound *found = data;
+PvaFound *pva_found_new(const char *name, const char *path, PvaArchive *archive) {
+  return g_memdup2(&(PvaFound){g_filename_display_name(name), FALSE, g_strdup(path), pva_archive_ref(archive)},
+                   sizeof(PvaFound));
+}
+
+void pva_found_select(GPtrArray *list, PvaSelector selector) {
+  for (guint i = 0; i < list->len; i++) {
+    PvaFound *found = list->pdata[i];
+    g_autofree char *path = found->path;
+    found->path = pva_selector_join(path, selector);
+  }
+}
+
+void pva_found_free(PvaFound *found) {
   g_free(found->name);
   g_free(found->path);
   pva_archive_unref(found->archive);
@@ -211,8 +218,7 @@ static void free_found(gpointer data) {
 }
 
 static void add_found(GPtrArray *list, const PvaLocation *location, const char *name, const char *path) {
-  PvaFound found = {g_filename_display_name(name), FALSE, g_strdup(path), pva_archive_ref(location->extracted)};
-  g_ptr_array_add(list, g_memdup2(&found, sizeof found));
+  g_ptr_array_add(list, pva_found_new(name, path, location->extracted));
 }
 
 static void add_modules(GPtrArray *list, const PvaLocation *location, const PvaFormat *format) {
@@ -236,7 +242,7 @@ static GPtrArray *list_reports(const PvaLocation *location, const PvaSelector *s
   for (const PvaFormat *const *format = pva_formats; *format; format++)
     if ((*format)->list && (!location->file || (*format == named && role == PVA_ROLE_COMPANION)))
       (*format)->list(location->folder, paths);
-  GPtrArray *list = g_ptr_array_new_with_free_func(free_found);
+  GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)pva_found_free);
   for (guint i = 0; i < paths->len; i++) {
     g_autofree char *folder = g_path_get_dirname(paths->pdata[i]);
     g_autofree char *previous = i ? g_path_get_dirname(paths->pdata[i - 1]) : NULL;
@@ -250,11 +256,7 @@ static GPtrArray *list_reports(const PvaLocation *location, const PvaSelector *s
       add_modules(list, location, *format);
   if (list->len == 0)
     add_found(list, location, "", location->path);
-  for (guint i = 0; i < list->len; i++) {
-    PvaFound *found = list->pdata[i];
-    g_autofree char *path = found->path;
-    found->path = pva_selector_join(path, *selector);
-  }
+  pva_found_select(list, *selector);
   return list;
 }
 
@@ -268,5 +270,5 @@ GPtrArray *pva_reports_at(const char *location, GError **error) {
   g_autoptr(GError) failure = NULL;
   g_autoptr(PvaLocation) found = pva_location_new(path, &failure);
   g_autoptr(GPtrArray) list = found ? list_reports(found, &selector) : NULL;
-  return check_outcome(path, n_outages, &failure, error) ? g_steal_pointer(&list) : NULL;
+  return pva_check_opening(path, n_outages, &failure, error) ? g_steal_pointer(&list) : NULL;
 }

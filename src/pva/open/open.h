@@ -5,9 +5,8 @@
 #include "pva/formats/selector.h"
 #include "pva/model/report.h"
 
-/* Where the location leads to several reports, such as the engines of one program, this opens the newest, lists them
- * all as its siblings and sets `chosen_for_user`, which may be NULL. The thread's current GCancellable interrupts it.
- */
+/* Where the location leads to several reports, such as the engines of one program, this opens the newest and sets
+ * `chosen_for_user`, which may be NULL. The thread's current GCancellable interrupts it. */
 PvaReport *pva_report_open(const char *location, gboolean *chosen_for_user, GError **error);
 /* A Poplar profile with a debug.cbor from elsewhere. */
 PvaReport *pva_report_open_with_debug(const char *location, const char *debug_location, GError **error);
@@ -26,7 +25,13 @@ typedef struct {
   gboolean is_module;
   char *path;                 /* for pva_report_open() */
   struct PvaArchive *archive; /* keeps the archive that it is in extracted */
+  gint64 modified;            /* in a sweep, as pva_path_modified() gives it */
 } PvaFound;
+
+PvaFound *pva_found_new(const char *name, const char *path, struct PvaArchive *archive);
+void pva_found_free(PvaFound *found);
+/* Adds the selector to the path of each PvaFound. */
+void pva_found_select(GPtrArray *list, PvaSelector selector);
 
 /* A PvaFound for every report at a location, damaged ones included; never empty. A report's own file gives only that
  * report, and a companion such as debug.cbor stands for its folder. */

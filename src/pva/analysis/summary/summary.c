@@ -6,6 +6,7 @@
 #include "pva/io/json-file.h"
 #include "pva/model/memory.h"
 #include "pva/model/modules.h"
+#include "pva/model/peaks.h"
 #include "pva/model/trace/runs.h"
 
 static void add_known_number(PvaFacts *facts, const char *label, PvaUnit unit, gint64 number) {
@@ -187,6 +188,26 @@ static char *format_start(gint64 epoch_microseconds) {
   g_autoptr(GDateTime) time =
       epoch_microseconds > 0 ? g_date_time_new_from_unix_utc(epoch_microseconds / G_USEC_PER_SEC) : NULL;
   return time ? g_date_time_format(time, "%F %T UTC") : NULL;
+}
+
+PvaTable *pva_summary_devices(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
+  static const PvaColumn columns[] = {
+      {"device", N_("Device"), PVA_UNIT_ID},
+      {"kind", N_("Kind"), PVA_UNIT_TEXT},
+      {"name", N_("Name"), PVA_UNIT_TEXT},
+      {"capacity_bytes", N_("Capacity"), PVA_UNIT_BYTES},
+      {"peak_flops_per_second", N_("FLOPs per second"), PVA_UNIT_COUNT},
+      {"peak_bytes_per_second", N_("Bytes per second"), PVA_UNIT_COUNT},
+  };
+  const PvaTarget *target = pva_report_target(report);
+  const PvaDevice *device = &target->device;
+  PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
+  for (guint32 id = 0; id < target->n_devices; id++)
+    PVA_TABLE_ADD(
+        table, PVA_NO_LINK, 0, PVA_NUMBER(id), PVA_TEXT(pva_device_kind_name(device->kind)), PVA_TEXT(device->name),
+        PVA_NUMBER(pva_multiply(pva_device_space(device, 0)->bytes_per_tile, target->tiles_per_device)),
+        PVA_NUMBER(pva_device_peak_flops(device, PVA_PRECISION_16)), PVA_NUMBER(device->peak_bytes_per_second));
+  return table;
 }
 
 PvaTable *pva_summary_modules(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {

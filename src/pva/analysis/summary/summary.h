@@ -9,6 +9,7 @@ PvaFacts *pva_summary_facts(PvaReport *report, const PvaQuery *query, GCancellab
 PvaFacts *pva_summary_headlines(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* Only the number, name and time of each run whose bounds are known. */
 PvaTable *pva_summary_run_times(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
+PvaTable *pva_summary_devices(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 /* Empty for a report without modules. */
 PvaTable *pva_summary_modules(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);
 PvaTable *pva_summary_runs(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error);

@@ -96,21 +96,8 @@ static PvaReport *open_own_profile(const PvaFolder *folder, GError **error) {
   return report;
 }
 
-static void add_siblings(PvaOverview *overview, const GPtrArray *paths, GHashTable *titles) {
-  for (guint i = 0; paths->len > 1 && i < paths->len; i++) {
-    g_autofree char *folder = g_path_get_dirname(paths->pdata[i]);
-    const char *own = g_hash_table_lookup(titles, paths->pdata[i]);
-    g_autofree char *title = own ? g_strdup(own) : g_filename_display_basename(folder);
-    PvaSibling sibling = {pva_strings_keep(overview->strings, title),
-                          pva_strings_keep_path(overview->strings, paths->pdata[i])};
-    g_array_append_val(overview->siblings, sibling);
-  }
-}
-
 static PvaReport *open_newest_engine(const PvaFolder *folder, GError **error) {
-  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
-  g_autoptr(GHashTable) titles = g_hash_table_new_full(NULL, NULL, NULL, g_free); /* by element of `paths` */
   g_autoptr(PvaReport) newest = NULL;
   for (GStrv name = folder->names; *name; name++) {
     g_autofree char *path = g_build_filename(folder->path, *name, NULL);
@@ -121,8 +108,6 @@ static PvaReport *open_newest_engine(const PvaFolder *folder, GError **error) {
       g_ptr_array_add(failures, failure);
     if (!report)
       continue;
-    g_ptr_array_add(paths, g_strdup(pva_report_overview(report)->path));
-    g_hash_table_insert(titles, paths->pdata[paths->len - 1], pop_engine_title(report));
     if (!newest || newest_first(&pva_report_overview(report)->path, &pva_report_overview(newest)->path) < 0) {
       pva_report_unref(newest);
       newest = g_steal_pointer(&report);
@@ -134,8 +119,6 @@ static PvaReport *open_newest_engine(const PvaFolder *folder, GError **error) {
     return NULL;
   for (guint i = 0; i < failures->len; i++)
     pva_report_warn_of(newest, failures->pdata[i]);
-  g_ptr_array_sort(paths, newest_first);
-  add_siblings(pva_report_edit_overview(newest), paths, titles);
   return g_steal_pointer(&newest);
 }
 

@@ -98,7 +98,8 @@ static void name_report(PvaReport *report, const char *path) {
     overview->title = pva_strings_keep(overview->strings, name);
 }
 
-char *pop_engine_title(const PvaReport *report) {
+/* "CLUSTER (FOLDER)" where TensorFlow has named the folder by no more than a date; else NULL. */
+static char *engine_title(const PvaReport *report) {
   g_autofree char *folder = g_path_get_dirname(pva_report_overview(report)->path);
   g_autofree char *name = g_filename_display_basename(folder);
   const char *cluster = g_str_has_prefix(name, "tf_report_") ? pva_framework_cluster(report) : NULL;
@@ -130,7 +131,7 @@ PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **e
   if (pva_report_has(report, PVA_HAS_PROGRAMS | PVA_HAS_VARIABLES))
     pva_overview_offer(overview, PVA_HAS_GRAPH, TRUE, NULL);
   name_report(report, path);
-  g_autofree char *title = overview->title ? NULL : pop_engine_title(report);
+  g_autofree char *title = overview->title ? NULL : engine_title(report);
   if (title)
     overview->title = pva_strings_keep(overview->strings, title);
   return g_steal_pointer(&report);

@@ -5,8 +5,6 @@
 
 /* `debug_path` is NULL to look for debug.cbor beside the profile and in the parent folder. */
 PvaReport *pop_profile_open(const char *path, const char *debug_path, GError **error);
-/* "CLUSTER (FOLDER)" where TensorFlow has named the profile's folder by no more than a date; else NULL. */
-char *pop_engine_title(const PvaReport *report);
 /* Whether it has a name like profile_a1b2c3d4.pop, as a profile does until its program ends. */
 gboolean pop_is_temporary(const char *path);
 /* Lists, and reads, framework.json and app.json, and finds debug.cbor and archive.a. */

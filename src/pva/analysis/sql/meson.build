@@ -1,0 +1,1 @@
+pva_sources += files('events.c', 'statement.c', 'tables.c', 'virtual-table.c')

@@ -1,0 +1,1 @@
+pva_sources += files('row.c', 'sweep.c', 'table.c')

@@ -1,0 +1,163 @@
+#include "pva/open/sweep.h"
+
+#include "pva/base/loader.h"
+#include "pva/formats/poplar/format.h"
+#include "pva/open/contents.h"
+#include "pva/open/formats.h"
+#include "pva/open/location.h"
+
+typedef struct {
+  const PvaLocation *location;
+  GPtrArray *found;
+  GHashTable *ancestors; /* the real paths of the folders above, so that no link leads in a circle */
+  guint n_folders;
+  guint n_files;
+} Search;
+
+/* `dated` is the file whose time is the report's. */
+static void add(Search *search, const char *path, const char *dated) {
+  const char *top = search->location->folder->path;
+  const char *below = g_str_has_prefix(path, top) ? path + strlen(top) : "";
+  g_autofree char *own = g_path_get_basename(*below ? path : search->location->path);
+  PvaFound *found = pva_found_new(*below ? below + (*below == '/') : own, *below ? path : search->location->path,
+                                  search->location->extracted);
+  found->modified = pva_path_modified(dated);
+  g_ptr_array_add(search->found, found);
+}
+
+/* Whether opening the folder would give a Poplar engine below it, in place of what it holds itself. */
+static gboolean has_engines(const PvaFolder *folder) {
+  g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_free);
+  pop_format.list(folder, profiles);
+  return profiles->len > 0;
+}
+
+static void add_own(Search *search, const PvaFolder *folder, const PvaFolderContents *contents, gboolean has_below) {
+  const GPtrArray *reports = contents->reports;
+  if (reports->len == 0 && contents->remainder && !has_below)
+    add(search, folder->path, contents->remainder);
+  if (contents->is_log_folder && folder == search->location->folder && reports->len > 1) {
+    for (guint i = 0; i < reports->len; i++) {
+      g_autofree char *capture = g_path_get_dirname(reports->pdata[i]);
+      add(search, g_str_equal(capture, folder->path) ? reports->pdata[i] : capture, reports->pdata[i]);
+    }
+  } else if (contents->is_one_report) {
+    add(search, has_below && has_engines(folder) ? reports->pdata[0] : folder->path, reports->pdata[0]);
+  } else {
+    for (guint i = 0; i < reports->len; i++)
+      add(search, reports->len == 1 && !has_below ? folder->path : reports->pdata[i], reports->pdata[i]);
+  }
+}
+
+static gboolean count(Search *search, const PvaFolder *folder, GError **error) {
+  search->n_files += g_strv_length(folder->names);
+  if (++search->n_folders <= PVA_MAX_SWEEP_FOLDERS && search->n_files <= PVA_MAX_SWEEP_FILES)
+    return pva_loader_advance(0, error);
+  g_autofree char *name = g_filename_display_name(search->location->path);
+  return pva_fail(error, PVA_ERROR_LIMIT,
+                  _("“%s” holds more than 20,000 folders or a million files, which is too many to search for reports. "
+                    "Name a folder further down."),
+                  name);
+}
+
+static gboolean search_folder(Search *search, const PvaFolder *folder, const PvaFolderContents *contents,
+                              GError **error);
+
+/* One that cannot be listed may hide a report, so it is listed as one, which then says why it does not open. */
+static gboolean search_subfolder(Search *search, const char *path, GError **error) {
+  g_autoptr(PvaFolder) folder = pva_folder_new(path, NULL);
+  if (!folder) {
+    add(search, path, path);
+    return TRUE;
+  }
+  if (!count(search, folder, error))
+    return FALSE;
+  g_autoptr(PvaFolderContents) contents = pva_folder_contents_new(folder);
+  return search_folder(search, folder, contents, error);
+}
+
+static gboolean search_folder(Search *search, const PvaFolder *folder, const PvaFolderContents *contents,
+                              GError **error) {
+  gboolean is_packed = search->location->archive != NULL;
+  g_autofree char *real = is_packed ? NULL : pva_path_follow(folder->path);
+  if (real && g_hash_table_contains(search->ancestors, real))
+    return TRUE;
+  if (real)
+    g_hash_table_add(search->ancestors, g_strdup(real));
+  guint n_before = search->found->len;
+  for (guint i = 0; i < contents->folders->len; i++)
+    if (!search_subfolder(search, contents->folders->pdata[i], error))
+      return FALSE;
+  if (real)
+    g_hash_table_remove(search->ancestors, real);
+  gboolean has_below = search->found->len > n_before;
+  /* An archive beside a report is more likely its checkpoint or its data. */
+  gboolean takes_archives = folder == search->location->folder ? !contents->is_one_program
+                                                               : contents->reports->len == 0 && !has_below;
+  for (guint i = 0; takes_archives && i < contents->archives->len; i++)
+    add(search, contents->archives->pdata[i], contents->archives->pdata[i]);
+  add_own(search, folder, contents, search->found->len > n_before);
+  return TRUE;
+}
+
+/* Engines share a debug.cbor, or have the names that the frameworks give them. */
+static gboolean are_engines(const PvaFolder *folder, const GPtrArray *found) {
+  g_autofree char *debug = pva_folder_find(folder, "debug.cbor");
+  for (guint i = 0; !debug && i < found->len; i++)
+    if (!g_regex_match_simple("^(training|inference|tf_report_[^/]*)(/[^/]*\\.pop)?$",
+                              ((PvaFound *)found->pdata[i])->name, 0, 0))
+      return FALSE;
+  return has_engines(folder);
+}
+
+static int by_name(gconstpointer a, gconstpointer b) {
+  return pva_text_compare((*(PvaFound *const *)a)->name, (*(PvaFound *const *)b)->name);
+}
+
+/* NULL without an error where `skips_programs` applies. */
+static GPtrArray *search_location(const PvaLocation *location, gboolean skips_programs, GError **error) {
+  g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)pva_found_free);
+  g_autoptr(GHashTable) ancestors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  Search search = {location, found, ancestors};
+  PvaFileRole role = PVA_ROLE_NONE;
+  if (location->file && !skips_programs)
+    pva_format_of(location->file, &role);
+  if (location->file && role != PVA_ROLE_COMPANION) {
+    add(&search, location->folder->path, location->file);
+    return skips_programs ? NULL : g_steal_pointer(&found);
+  }
+  g_autoptr(PvaFolderContents) contents = pva_folder_contents_new(location->folder);
+  if ((skips_programs && contents->is_one_program) || !count(&search, location->folder, error) ||
+      !search_folder(&search, location->folder, contents, error))
+    return NULL;
+  if (found->len == 0) {
+    g_autofree char *name = g_filename_display_name(location->path);
+    pva_fail(error, PVA_ERROR_NOT_A_REPORT, _("There is no report in “%s” or below it."), name);
+    return NULL;
+  }
+  g_ptr_array_sort(found, by_name);
+  return skips_programs && are_engines(location->folder, found) ? NULL : g_steal_pointer(&found);
+}
+
+static GPtrArray *find(const char *typed, gboolean skips_programs, GError **error) {
+  g_auto(PvaSelector) selector = {0};
+  g_autofree char *unselected = pva_selector_split(typed, &selector);
+  g_autofree char *path = pva_path_resolve(unselected, error);
+  if (!path)
+    return NULL;
+  guint n_outages = pva_path_count_outages(path);
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(PvaLocation) location = pva_location_new(path, &failure);
+  g_autoptr(GPtrArray) found = location ? search_location(location, skips_programs, &failure) : NULL;
+  if (found)
+    pva_found_select(found, selector);
+  return pva_check_opening(path, n_outages, &failure, error) ? g_steal_pointer(&found) : NULL;
+}
+
+GPtrArray *pva_sweep_find(const char *location, GError **error) {
+  return find(location, FALSE, error);
+}
+
+GPtrArray *pva_sweep_find_unless_one_program(const char *location, GError **error) {
+  return find(location, TRUE, error);
+}
