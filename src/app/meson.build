@@ -15,6 +15,8 @@ app_sources = files(
   'window/location-entry.c',
   'start/recent.c',
   'start/start-page.c',
+  'sweep/sweep-chart.c',
+  'sweep/sweep-view.c',
   'window/actions.c',
   'window/export.c',
   'window/prefetcher.c',

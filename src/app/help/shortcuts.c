@@ -33,6 +33,7 @@ static const Shortcut window_shortcuts[] = {
     {N_("Open a folder"), "<Control><Shift>o", "win.open-folder"},
     {N_("Open a typed or remote location"), "<Control>l", "win.open-location"},
     {N_("Compare two reports"), "<Control>d", "win.compare"},
+    {N_("All reports of the folder"), "<Alt>Up", "win.all-reports"},
     {N_("Reload"), "F5 <Control>r", "win.reload"},
     {N_("Copy a screenshot"), "<Control><Shift>c", "win.copy-screenshot"},
     {N_("Save a screenshot"), "<Control><Shift>s", "win.save-screenshot"},

@@ -168,7 +168,7 @@ static void on_session_changed(Watch *watch) {
   }
   if (!has_earlier_run)
     watch->earlier_run = NULL;
-  ts_window_enable(watch->window, "reload", session != NULL);
+  ts_window_enable(watch->window, "reload", session || ts_window_get_shown_sweep(watch->window));
   ts_window_enable(watch->window, "compare-rerun", FALSE);
   if (session)
     schedule(watch, TRUE);
@@ -178,6 +178,10 @@ static void on_session_changed(Watch *watch) {
 static void reload(GSimpleAction *action, GVariant *unused, gpointer data) {
   Watch *watch = data;
   TsSession *session = ts_window_get_session(watch->window);
+  if (!session) {
+    ts_sweep_view_reload(ts_window_get_shown_sweep(watch->window));
+    return;
+  }
   TsOpening *opening = ts_opening_new(NULL, NULL, NULL);
   gboolean any_changed = has_state(watch, PVA_RERUN_FINISHED) || has_state(watch, PVA_RERUN_WRITING);
   for (guint side = 0; side < 2; side++)

@@ -87,47 +87,57 @@ static void save(const GPtrArray *list) {
                            NULL);
 }
 
-static GPtrArray *list_without(const char *location, const char *other) {
-  GPtrArray *list = ts_recent_list();
+static void remove_entry(GPtrArray *list, const char *location, const char *other) {
   for (guint i = list->len; i-- > 0;) {
     const TsRecent *recent = list->pdata[i];
-    if (g_str_equal(recent->locations[0], location) && g_strcmp0(recent->locations[1], other) == 0)
+    if (g_strcmp0(recent->locations[0], location) == 0 && g_strcmp0(recent->locations[1], other) == 0)
       g_ptr_array_remove_index(list, i);
   }
-  return list;
 }
 
-typedef struct {
-  PvaSlot slot;
-  TsRecent *recent;
-} Addition;
+/* Of TsRecent. The loader takes its jobs in any order, so each takes the oldest of these. */
+static GAsyncQueue *additions;
 
-static gpointer add(gpointer data, GCancellable *cancellable, GError **error) {
-  TsRecent *recent = ((Addition *)data)->recent;
+/* A pair is listed once, in the order that it had last. */
+static gpointer add_oldest(gpointer slot, GCancellable *cancellable, GError **error) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&changing);
-  g_autoptr(GPtrArray) list = list_without(recent->locations[0], recent->locations[1]);
+  TsRecent *recent = g_async_queue_try_pop(additions);
+  g_autoptr(GPtrArray) list = ts_recent_list();
+  remove_entry(list, recent->locations[0], recent->locations[1]);
+  remove_entry(list, recent->locations[1], recent->locations[0]);
   g_ptr_array_insert(list, 0, recent);
   save(list);
-  return data;
+  return slot;
+}
+
+/* Takes the texts. */
+static void add(TsRecent recent) {
+  static const PvaJob job = {add_oldest, NULL, g_free, NULL};
+  PvaSlot *slot = g_memdup2(&(PvaSlot){.is_background = TRUE}, sizeof(PvaSlot));
+  if (!additions)
+    additions = g_async_queue_new();
+  recent.opened_epoch_seconds = g_get_real_time() / G_USEC_PER_SEC;
+  g_async_queue_push(additions, g_memdup2(&recent, sizeof recent));
+  pva_ask(slot, &job, slot, NULL);
 }
 
 void ts_recent_add(PvaReport *a, PvaReport *b) {
-  static const PvaJob job = {add, NULL, g_free, NULL};
   const PvaOverview *first = pva_report_overview(a);
   const PvaOverview *second = b ? pva_report_overview(b) : NULL;
-  TsRecent recent = {
+  add((TsRecent){
       {g_strdup(first->location), second ? g_strdup(second->location) : NULL},
       ts_figure_caption(a, b),
       g_strjoin(" → ", first->time_stamp ? first->time_stamp : "", second ? second->time_stamp : NULL, NULL),
-      g_get_real_time() / G_USEC_PER_SEC,
-  };
-  Addition *addition = g_new(Addition, 1);
-  *addition = (Addition){{.is_background = TRUE}, g_memdup2(&recent, sizeof recent)};
-  pva_ask(&addition->slot, &job, addition, NULL);
+  });
+}
+
+void ts_recent_add_folder(const char *location) {
+  add((TsRecent){{g_strdup(location)}, g_filename_display_basename(location), g_strdup("")});
 }
 
 void ts_recent_remove(const char *location, const char *other) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&changing);
-  g_autoptr(GPtrArray) list = list_without(location, other);
+  g_autoptr(GPtrArray) list = ts_recent_list();
+  remove_entry(list, location, other);
   save(list);
 }

@@ -15,4 +15,6 @@ typedef struct {
 GPtrArray *ts_recent_list(void);
 /* `b` may be NULL. The list is written on a loader thread, since that waits for the disk. */
 void ts_recent_add(PvaReport *a, PvaReport *b);
+/* The same for a sweep. */
+void ts_recent_add_folder(const char *location);
 void ts_recent_remove(const char *location, const char *other);

@@ -64,15 +64,13 @@ static void close_side(GSimpleAction *action, GVariant *side, gpointer window) {
 }
 
 static void swap(GSimpleAction *action, GVariant *unused, gpointer window) {
-  TsSession *session = ts_window_get_session(window);
-  ts_window_show(window, ts_session_get_report(session, 1), ts_session_get_report(session, 0),
-                 ts_session_get_page(session));
+  ts_window_swap(window);
 }
 
 static void on_session_changed(TsWindow *window) {
   TsSession *session = ts_window_get_session(window);
   guint n_reports = session ? ts_session_count_reports(session) : 0;
-  ts_window_enable(window, "close-report", n_reports > 0);
+  ts_window_enable(window, "close-report", n_reports > 0 || ts_window_get_shown_sweep(window));
   ts_window_enable(window, "choose-run", n_reports > 0);
   ts_window_enable(window, "close-side", n_reports == 2);
   ts_window_enable(window, "swap", n_reports == 2);

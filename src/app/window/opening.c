@@ -3,7 +3,7 @@
 #include "pva/analysis/query.h"
 #include "pva/base/loader.h"
 #include "pva/model/trace/runs.h"
-#include "pva/open/open.h"
+#include "pva/open/sweep.h"
 #include "synth/synth.h"
 
 TsOpening *ts_opening_new(const char *location, const char *other, const char *page) {
@@ -17,6 +17,8 @@ void ts_opening_free(TsOpening *opening) {
     pva_report_unref(opening->reports[side]);
     pva_report_unref(opening->old_reports[side]);
   }
+  g_clear_pointer(&opening->found, g_ptr_array_unref);
+  g_free(opening->folder);
   g_free(opening->page);
   g_free(opening);
 }
@@ -40,15 +42,38 @@ static gboolean apply_run_choice(TsOpening *opening, GError **error) {
          choose_run(opening->reports, pva_reports_default_run(opening->reports[0], opening->reports[1]), error);
 }
 
+/* A page is a report's, so asking for one asks for a report. */
+static gboolean open_report_or_sweep(TsOpening *opening, GError **error) {
+  PvaOpened opened = {0};
+  if (!pva_open_report_or_sweep(opening->locations[0], opening->page != NULL, &opened, error))
+    return FALSE;
+  opening->reports[0] = opened.report;
+  opening->found = opened.found;
+  opening->folder = opened.folder;
+  return TRUE;
+}
+
+static gboolean open_sides(TsOpening *opening, GError **error) {
+  for (guint side = 0; side < 2; side++) {
+    gboolean was_chosen = FALSE;
+    if (opening->locations[side] &&
+        !(opening->reports[side] = pva_report_open(opening->locations[side], &was_chosen, error)))
+      return FALSE;
+    if (was_chosen && !opening->folder)
+      opening->folder = g_strdup(opening->locations[side]);
+  }
+  return TRUE;
+}
+
 gpointer ts_opening_run(gpointer data, GCancellable *cancellable, GError **error) {
   TsOpening *opening = data;
   if (opening->is_demo && !(opening->locations[0] = prepare_demo(g_get_user_cache_dir(), cancellable, NULL)) &&
       !(opening->locations[0] = prepare_demo(g_get_user_runtime_dir(), cancellable, error)))
     return NULL;
-  for (guint side = 0; side < 2; side++)
-    if (opening->locations[side] &&
-        !(opening->reports[side] = pva_report_open(opening->locations[side], &opening->was_chosen[side], error)))
-      return NULL;
+  if (!(opening->may_be_sweep ? open_report_or_sweep : open_sides)(opening, error))
+    return NULL;
+  if (opening->found)
+    return data;
   if (opening->reports[1] && !pva_reports_pair_modules(&opening->reports[0], &opening->reports[1], error))
     return NULL;
   ts_selections_name(&opening->selections, opening->old_reports);

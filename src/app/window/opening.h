@@ -10,7 +10,10 @@ typedef struct {
   guint32 run;            /* see pva_report_run_choice() */
   gboolean is_run_chosen; /* by the user, just now; otherwise the default replaces a run that is gone */
   PvaReport *reports[2];
-  gboolean was_chosen[2];    /* from among several at its location */
+  gboolean may_be_sweep;     /* its one location, which then gives `found` in place of a report */
+  gboolean keeps_sweep;      /* that the window has, since these reports come from there */
+  GPtrArray *found;          /* see pva_sweep_find() */
+  char *folder;              /* of those, or of several reports of which one was chosen; else NULL */
   gboolean keeps_view;       /* of the reports on screen */
   TsSelections selections;   /* in that view */
   PvaReport *old_reports[2]; /* until the selections have been named */

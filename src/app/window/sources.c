@@ -62,14 +62,13 @@ static void make_sibling_list(GtkMenuButton *button, gpointer session) {
   gtk_menu_button_set_popover(button, ts_popover_new(scroller));
 }
 
-GtkWidget *ts_sources_make_picker(TsSession *session, guint side, const char *label) {
+/* NULL where the report has no other modules, stages, captures or executables beside it. */
+static GtkWidget *make_picker(TsSession *session, guint side) {
   if (overview_of(session, side)->siblings->len < 2)
     return NULL;
   GtkWidget *button =
-      ts_with_tooltip(g_object_new(GTK_TYPE_MENU_BUTTON, "valign", GTK_ALIGN_CENTER, "has-frame", label != NULL, NULL),
-                      _("Other engines, modules and stages in this folder"));
-  if (label)
-    gtk_menu_button_set_label(GTK_MENU_BUTTON(button), label);
+      ts_with_tooltip(g_object_new(GTK_TYPE_MENU_BUTTON, "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL),
+                      _("Other modules, stages, captures and executables in this folder"));
   ts_widget_set_accessible_name(button, _("Choose Another"));
   g_object_set_data(G_OBJECT(button), "ts-side", GUINT_TO_POINTER(side));
   gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), make_sibling_list, g_object_ref(session),
@@ -78,7 +77,7 @@ GtkWidget *ts_sources_make_picker(TsSession *session, guint side, const char *la
 }
 
 static void add_picker_and_badge(GtkBox *box, TsSession *session, guint side) {
-  GtkWidget *picker = ts_sources_make_picker(session, side, NULL);
+  GtkWidget *picker = make_picker(session, side);
   if (picker)
     gtk_box_append(box, picker);
   if (overview_of(session, side)->is_synthetic)
@@ -94,6 +93,17 @@ GtkWidget *ts_sources_make_title(TsSession *session) {
   GtkWidget *box = ts_box_new(GTK_ORIENTATION_HORIZONTAL, 2, ts_with_tooltip(name, path), NULL);
   add_picker_and_badge(GTK_BOX(box), session, 0);
   return box;
+}
+
+char *ts_sources_describe_folder(const char *location) {
+  g_autofree char *name = g_filename_display_basename(location);
+  return ts_printable(name, G_MAXSIZE);
+}
+
+GtkWidget *ts_sources_make_folder_title(const char *location) {
+  g_autofree char *title = ts_sources_describe_folder(location);
+  g_autofree char *path = g_filename_display_name(location);
+  return ts_with_tooltip(adw_window_title_new(title, path), path);
 }
 
 static GtkWidget *make_side(TsSession *session, guint side) {

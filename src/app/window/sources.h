@@ -8,5 +8,6 @@ char *ts_sources_describe(TsSession *session);
 GtkWidget *ts_sources_make_title(TsSession *session);
 /* For a comparison: both full paths, with buttons to swap them and to close one. */
 GtkWidget *ts_sources_make_bar(TsSession *session);
-/* A button that offers the other reports at the same place as one side's; NULL when there are none. */
-GtkWidget *ts_sources_make_picker(TsSession *session, guint side, const char *label);
+/* For a sweep: its folder's name, and that with the path. */
+char *ts_sources_describe_folder(const char *location);
+GtkWidget *ts_sources_make_folder_title(const char *location);

@@ -16,13 +16,15 @@
 struct _TsWindow {
   AdwApplicationWindow parent_instance;
   AdwBin *title, *run, *sources, *body;
-  GtkWidget *navigation, *camera;
+  GtkWidget *navigation, *camera, *all_reports;
   GtkMenuButton *show_in;
   GtkOverlay *toasts;
   TsNotices *notices;
   TsStatusBar *status;
   TsTransferBar *transfer;
   TsReportView *view;
+  TsSweepView *sweep; /* on screen while there is no view, or else where the reports came from; may be NULL */
+  char *sweep_page;   /* that its reports open on; may be NULL */
   PvaSlot opening;
   PvaSlot task;
   gboolean is_interactive;
@@ -32,6 +34,10 @@ G_DEFINE_FINAL_TYPE(TsWindow, ts_window, ADW_TYPE_APPLICATION_WINDOW)
 
 TsSession *ts_window_get_session(TsWindow *self) {
   return self->view ? ts_report_view_get_session(self->view) : NULL;
+}
+
+TsSweepView *ts_window_get_shown_sweep(TsWindow *self) {
+  return self->view ? NULL : self->sweep;
 }
 
 TsNotices *ts_window_get_notices(TsWindow *self) {
@@ -83,7 +89,8 @@ static void leave_session(TsWindow *self, PvaReport *kept_a, PvaReport *kept_b) 
 static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, const TsSelections *selections) {
   g_autoptr(TsSession) earlier = self->view ? g_object_ref(ts_window_get_session(self)) : NULL;
   g_autoptr(TsSession) session = a ? ts_session_new(a, b, page) : NULL;
-  g_autofree char *title = ts_sources_describe(session);
+  const char *folder = !session && self->sweep ? ts_sweep_view_get_location(self->sweep) : NULL;
+  g_autofree char *title = folder ? ts_sources_describe_folder(folder) : ts_sources_describe(session);
   pva_slot_drop(&self->opening);
   leave_session(self, a, b);
   adw_bin_set_child(self->body, NULL);
@@ -95,10 +102,12 @@ static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, c
   gtk_window_set_title(GTK_WINDOW(self), title);
   gtk_widget_set_visible(self->navigation, session != NULL);
   gtk_widget_set_visible(self->camera, session != NULL);
-  adw_bin_set_child(self->title, ts_sources_make_title(session));
+  gtk_widget_set_visible(self->all_reports, session && self->sweep);
+  ts_window_enable(self, "all-reports", session && self->sweep);
+  adw_bin_set_child(self->title, folder ? ts_sources_make_folder_title(folder) : ts_sources_make_title(session));
   adw_bin_set_child(self->run, session ? ts_run_chooser_new(session) : NULL);
   adw_bin_set_child(self->sources, b ? ts_sources_make_bar(session) : NULL);
-  adw_bin_set_child(self->body, session ? GTK_WIDGET(self->view) : ts_start_page_new());
+  adw_bin_set_child(self->body, session ? GTK_WIDGET(self->view) : folder ? GTK_WIDGET(self->sweep) : ts_start_page_new());
   if (!session)
     return;
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
@@ -111,8 +120,45 @@ static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, c
     ts_restore_start(self->view, selections);
 }
 
+static void start_opening(TsWindow *self, TsOpening *opening);
+
+static void on_sweep_chose(TsWindow *self, const char *location, const char *other) {
+  TsOpening *opening = ts_opening_new(location, other, self->sweep_page);
+  opening->keeps_sweep = TRUE;
+  start_opening(self, opening);
+}
+
+/* With a NULL `folder`, the window has none. See ts_sweep_view_new() for `found`. */
+static void set_sweep(TsWindow *self, const char *folder, GPtrArray *found) {
+  g_clear_pointer(&self->sweep_page, g_free);
+  g_clear_object(&self->sweep);
+  if (!folder)
+    return;
+  self->sweep = g_object_ref_sink(ts_sweep_view_new(folder, found));
+  g_signal_connect_object(self->sweep, "chosen", G_CALLBACK(on_sweep_chose), self, G_CONNECT_SWAPPED);
+}
+
+static void show_all_reports(GSimpleAction *action, GVariant *unused, gpointer window) {
+  TsWindow *self = window;
+  g_free(self->sweep_page);
+  self->sweep_page = g_strdup(ts_session_get_page(ts_window_get_session(self)));
+  show(self, NULL, NULL, NULL, NULL);
+}
+
 void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page) {
+  if (!a)
+    set_sweep(self, NULL, NULL);
   show(self, a, b, page, NULL);
+}
+
+void ts_window_swap(TsWindow *self) {
+  TsSession *session = ts_window_get_session(self);
+  PvaReport *a = ts_session_get_report(session, 1);
+  PvaReport *b = ts_session_get_report(session, 0);
+  /* A run and its rerun have one location, and cannot be opened again. */
+  if (self->is_interactive && !g_str_equal(pva_report_overview(a)->location, pva_report_overview(b)->location))
+    ts_recent_add(a, b);
+  ts_window_show(self, a, b, ts_session_get_page(session));
 }
 
 void ts_window_refresh(TsWindow *self) {
@@ -127,7 +173,7 @@ void ts_window_refresh(TsWindow *self) {
 static void show_start_page(TsWindow *self, const char *problem) {
   if (!adw_bin_get_child(self->body))
     ts_window_show(self, NULL, NULL, NULL);
-  if (!self->view)
+  if (!self->view && !self->sweep)
     ts_start_page_set_problem(TS_START_PAGE(adw_bin_get_child(self->body)), problem);
 }
 
@@ -141,22 +187,28 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
   }
   if (error) {
     show_start_page(self, error->message);
-    if (self->view)
+    if (self->view || self->sweep)
       ts_alert(GTK_WIDGET(self), _("Cannot Open the Report"), error->message);
     g_signal_emit_by_name(self, "failed", error->message);
     return;
   }
-  if (self->is_interactive && !opening->is_demo && !opening->keeps_view)
+  if (opening->folder || !opening->keeps_sweep)
+    set_sweep(self, opening->folder, opening->found);
+  if (opening->found) {
+    self->sweep_page = g_strdup(opening->page);
+    if (self->is_interactive)
+      ts_recent_add_folder(opening->folder);
+  } else if (self->is_interactive && !opening->is_demo && !opening->keeps_view)
     ts_recent_add(opening->reports[0], opening->reports[1]);
   show(self, opening->reports[0], opening->reports[1],
        opening->keeps_view ? ts_session_get_page(ts_window_get_session(self)) : opening->page,
        opening->keeps_view ? &opening->selections : NULL);
   if (opening->notice)
     ts_notices_offer(self->notices, opening->notice, NULL);
-  for (guint side = 0; side < 2; side++)
-    if (opening->was_chosen[side])
-      ts_notices_offer(self->notices, _("There are several reports in this folder. This is the newest."),
-                       ts_sources_make_picker(ts_window_get_session(self), side, _("Choose Another")));
+  if (opening->folder && !opening->found)
+    ts_notices_offer(self->notices, _("There are several reports in this folder. This is the newest."),
+                     g_object_new(GTK_TYPE_BUTTON, "label", _("All Reports"), "action-name", "win.all-reports", "valign",
+                                  GTK_ALIGN_CENTER, NULL));
 }
 
 static void start_opening(TsWindow *self, TsOpening *opening) {
@@ -182,11 +234,13 @@ static void on_task_cancelled(TsWindow *self) {
 }
 
 void ts_window_open(TsWindow *self, const char *location, const char *other, const char *page) {
-  start_opening(self, ts_opening_new(location, other, page));
+  TsOpening *opening = ts_opening_new(location, other, page);
+  opening->may_be_sweep = !other;
+  start_opening(self, opening);
 }
 
 void ts_window_reopen(TsWindow *self, TsOpening *opening) {
-  opening->keeps_view = TRUE;
+  opening->keeps_view = opening->keeps_sweep = TRUE;
   if (!opening->is_run_chosen)
     opening->run = pva_report_run_choice(ts_session_get_report(ts_window_get_session(self), 0));
   opening->selections = ts_selections_of(self->view);
@@ -208,6 +262,7 @@ void ts_window_open_side(TsWindow *self, guint side, const char *location) {
     return;
   }
   TsOpening *opening = ts_opening_new(side ? NULL : location, side ? location : NULL, ts_session_get_page(session));
+  opening->keeps_sweep = TRUE;
   opening->reports[!side] = pva_report_ref(ts_session_get_report(session, !side));
   start_opening(self, opening);
 }
@@ -235,6 +290,7 @@ static void dispose(GObject *object) {
   pva_slot_drop(&self->opening);
   if (self->view)
     leave_session(self, NULL, NULL);
+  set_sweep(self, NULL, NULL);
   G_OBJECT_CLASS(ts_window_parent_class)->dispose(object);
 }
 
@@ -252,12 +308,16 @@ static void ts_window_class_init(TsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, TsWindow, body);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, navigation);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, camera);
+  gtk_widget_class_bind_template_child(widget_class, TsWindow, all_reports);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, show_in);
   gtk_widget_class_bind_template_child(widget_class, TsWindow, toasts);
 }
 
 static void ts_window_init(TsWindow *self) {
+  static const GActionEntry entries[] = {{"all-reports", show_all_reports}};
   gtk_widget_init_template(GTK_WIDGET(self));
+  g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+  ts_window_enable(self, "all-reports", FALSE);
   GtkBox *content = GTK_BOX(adw_application_window_get_content(ADW_APPLICATION_WINDOW(self)));
   self->notices = ts_notices_new();
   self->status = ts_status_bar_new();

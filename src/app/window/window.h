@@ -1,4 +1,4 @@
-/* A window: the start page, or one report, or two that are compared.
+/* A window: the start page, a sweep, one report, or two that are compared.
  *
  * Signals:
  *   "failed" (const char *message)   a report could not be opened; the window says so too
@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "app/sweep/sweep-view.h"
 #include "app/window/notices.h"
 #include "app/window/opening.h"
 #include "pva/base/loader.h"
@@ -24,6 +25,8 @@ void ts_window_open_demo(TsWindow *self, const char *page);
 void ts_window_open_side(TsWindow *self, guint side, const char *location);
 /* Shows reports that are open already. With a NULL `a`, the start page. */
 void ts_window_show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page);
+/* Makes report A of B, and B of A. */
+void ts_window_swap(TsWindow *self);
 /* Builds the pages again, for the same reports, and keeps the view. */
 void ts_window_refresh(TsWindow *self);
 /* Opens new runs of the reports on screen, and keeps the view. Takes `opening`. */
@@ -35,8 +38,10 @@ void ts_window_run_task(TsWindow *self, const char *name, const PvaJob *job, gpo
 /* A job of ts_window_run_task() calls this when it delivers. */
 void ts_window_end_task(TsWindow *self);
 
-/* NULL on the start page. */
+/* NULL on the start page and for a sweep. */
 TsSession *ts_window_get_session(TsWindow *self);
+/* NULL unless a sweep is on screen. */
+TsSweepView *ts_window_get_shown_sweep(TsWindow *self);
 TsNotices *ts_window_get_notices(TsWindow *self);
 GtkPopoverMenu *ts_window_get_export_menu(TsWindow *self);
 /* Turns one of the window's own actions on or off. */

@@ -139,7 +139,8 @@ static GPtrArray *search_location(const PvaLocation *location, gboolean skips_pr
   return skips_programs && are_engines(location->folder, found) ? NULL : g_steal_pointer(&found);
 }
 
-static GPtrArray *find(const char *typed, gboolean skips_programs, GError **error) {
+/* `*location` gets what was searched, which keeps its archive extracted. */
+static GPtrArray *find(const char *typed, gboolean skips_programs, PvaLocation **location, GError **error) {
   g_auto(PvaSelector) selector = {0};
   g_autofree char *unselected = pva_selector_split(typed, &selector);
   g_autofree char *path = pva_path_resolve(unselected, error);
@@ -147,17 +148,48 @@ static GPtrArray *find(const char *typed, gboolean skips_programs, GError **erro
     return NULL;
   guint n_outages = pva_path_count_outages(path);
   g_autoptr(GError) failure = NULL;
-  g_autoptr(PvaLocation) location = pva_location_new(path, &failure);
-  g_autoptr(GPtrArray) found = location ? search_location(location, skips_programs, &failure) : NULL;
+  *location = pva_location_new(path, &failure);
+  g_autoptr(GPtrArray) found = *location ? search_location(*location, skips_programs, &failure) : NULL;
   if (found)
     pva_found_select(found, selector);
   return pva_check_opening(path, n_outages, &failure, error) ? g_steal_pointer(&found) : NULL;
 }
 
 GPtrArray *pva_sweep_find(const char *location, GError **error) {
-  return find(location, FALSE, error);
+  g_autoptr(PvaLocation) searched = NULL;
+  return find(location, FALSE, &searched, error);
 }
 
-GPtrArray *pva_sweep_find_unless_one_program(const char *location, GError **error) {
-  return find(location, TRUE, error);
+static gboolean is_error(const GError *error, PvaError code) {
+  return g_error_matches(error, PVA_ERROR, (int)code);
+}
+
+gboolean pva_open_report_or_sweep(const char *location, gboolean prefers_report, PvaOpened *opened, GError **error) {
+  g_autoptr(PvaLocation) searched = NULL;
+  g_autoptr(GError) search_failure = NULL;
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(GPtrArray) found = find(location, TRUE, &searched, &search_failure);
+  gboolean is_too_large = searched && is_error(search_failure, PVA_ERROR_LIMIT);
+  gboolean may_be_report = searched && (!search_failure || is_too_large || is_error(search_failure, PVA_ERROR_NOT_A_REPORT));
+  gboolean is_sweep = found && found->len > 1;
+  if (may_be_report && (!is_sweep || prefers_report))
+    opened->report = pva_report_open(location, &opened->was_chosen, &failure);
+  /* The one report may lie too deep for the folder to stand for it. */
+  if (found && !is_sweep && is_error(failure, PVA_ERROR_NOT_A_REPORT)) {
+    g_clear_error(&failure);
+    opened->report = pva_report_open(((PvaFound *)found->pdata[0])->path, NULL, &failure);
+  }
+  if (!opened->report && !is_sweep) {
+    gboolean is_of_search = !failure || (is_too_large && is_error(failure, PVA_ERROR_NOT_A_REPORT));
+    g_propagate_error(error, is_of_search ? g_steal_pointer(&search_failure) : g_steal_pointer(&failure));
+    return FALSE;
+  }
+  opened->was_chosen |= opened->report && is_sweep;
+  opened->found = opened->report ? NULL : g_steal_pointer(&found);
+  if (opened->found || opened->was_chosen) {
+    g_auto(PvaSelector) selector = {0};
+    g_free(pva_selector_split(location, &selector));
+    opened->folder = pva_selector_join(searched->file ? searched->folder->path : searched->path, selector);
+  }
+  return TRUE;
 }

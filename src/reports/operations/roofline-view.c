@@ -24,7 +24,7 @@ void ts_roofline_view_select(TsRooflineView *self, PvaLink link) {
   ts_table_view_select_link(self->list, link);
   if (!ts_viewport_get_painter(viewport))
     return;
-  ts_roofline_painter_select(ts_viewport_get_painter(viewport), link);
+  ts_scatter_select(ts_viewport_get_painter(viewport), link);
   ts_viewport_redraw(viewport, FALSE);
 }
 
@@ -35,7 +35,7 @@ static gpointer compute(gpointer question, GCancellable *cancellable, GError **e
 
 static void deliver(gpointer receiver, gpointer question, gpointer painter, const GError *error) {
   TsRooflineView *self = receiver;
-  ts_roofline_painter_select(painter, self->selected);
+  ts_scatter_select(painter, self->selected);
   ts_chart_set_painter(self->chart, painter);
 }
 

@@ -6,8 +6,10 @@ paint_sources = files(
   'pixels.c',
   'printable.c',
   'roofline-painter.c',
+  'scatter-painter.c',
   'series-painter.c',
   'split-painter.c',
+  'sweep-painter.c',
   'theme.c',
   'tooltip.c',
 )

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "pva/analysis/operations/roofline.h"
-#include "widgets/paint/painter.h"
+#include "widgets/paint/scatter-painter.h"
 
-/* Takes `roofline`. */
+/* A TsScatter. Takes `roofline`. */
 TsPainter *ts_roofline_painter_new(PvaRoofline *roofline);
-/* Marks the point with this link, if there is one. */
-void ts_roofline_painter_select(TsPainter *painter, PvaLink link);
