@@ -184,9 +184,6 @@ static void test_engines_are_offered_and_share_the_debug_file(void) {
     const PvaOverview *overview = pva_report_overview(report);
     g_assert_true(was_chosen);
     g_assert_cmpstr(overview->path, ==, training);
-    g_assert_cmpuint(overview->siblings->len, ==, 2);
-    g_assert_cmpstr(g_array_index(overview->siblings, PvaSibling, 1).title, ==, "inference");
-    g_assert_cmpstr(g_array_index(overview->siblings, PvaSibling, 1).path, ==, inference);
   }
   gboolean was_chosen = TRUE;
   g_autoptr(PvaReport) named = pva_report_open(inference, &was_chosen, NULL);

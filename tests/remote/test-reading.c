@@ -1,4 +1,5 @@
 /* Reading a report on another host: the same answers as at home, from as few bytes as can be. */
+#include <utime.h>
 #include <glib/gstdio.h>
 #include <json.h>
 #include <utime.h>
@@ -218,11 +219,11 @@ static void test_reads_without_a_cache(void) {
 
 static void assert_completes(const char *folder, const char *start, const char *const *expected) {
   g_autofree char *typed = g_strconcat(folder, start, NULL);
-  g_auto(GStrv) completions = pva_complete(typed, NULL);
-  g_assert_cmpuint(g_strv_length(completions), ==, g_strv_length((GStrv)expected));
+  g_autoptr(GArray) completions = pva_complete(typed, NULL);
+  g_assert_cmpuint(completions->len, ==, g_strv_length((GStrv)expected));
   for (guint i = 0; expected[i]; i++) {
     g_autofree char *whole = g_strconcat(folder, expected[i], NULL);
-    g_assert_cmpstr(completions[i], ==, whole);
+    g_assert_cmpstr(g_array_index(completions, PvaCompletion, i).text, ==, whole);
   }
 }
 
@@ -243,8 +244,18 @@ static void test_paths_complete_here_and_there(void) {
     assert_completes(folders[i], "absent/", (const char *[]){NULL});
   }
   g_assert_false(pva_complete_needs_host("sftp://bo"));
-  g_autofree char *common = pva_complete_common((const char *[]){"run-ä/", "run-ö", NULL});
-  g_assert_cmpstr(common, ==, "run-");
+  g_assert_cmpint(utime(test_path(home, "run-ä"), &(struct utimbuf){1700000000, 1700000000}), ==, 0);
+  g_autoptr(GArray) completions = pva_complete("box:r", NULL);
+  g_autofree char *common = pva_complete_common(completions);
+  g_assert_cmpstr(common, ==, "box:run-");
+  g_assert_cmpint(g_array_index(completions, PvaCompletion, 0).modified, ==, (gint64)1700000000 * 1000000000);
+  const char *parents[][2] = {{"box:a/b/c", "box:a/"},   {"box:a/", "box:"}, {"box:", "box:../"},
+                              {"box:../", "box:../../"}, {"box:/a/", "box:/"}, {"box:/", NULL},
+                              {"sftp://box/a/", "sftp://box/"}, {"sftp://box/", NULL}, {"/a/", "/"}, {"/", NULL}};
+  for (guint i = 0; i < G_N_ELEMENTS(parents); i++) {
+    g_autofree char *parent = pva_complete_parent(parents[i][0]);
+    g_assert_cmpstr(parent, ==, parents[i][1]);
+  }
 }
 
 static void test_operations_summed_during_an_outage_are_not_kept(void) {

@@ -1,4 +1,6 @@
 /* Remote reports in the window. */
+#include <utime.h>
+
 #include "app/application.h"
 #include "app/remote/prompt.h"
 #include "app/start/recent.h"
@@ -9,6 +11,7 @@
 #include "pva/model/memory.h"
 #include "remote/server.h"
 #include "remote/waiting.h"
+#include "widgets/table/table-view.h"
 
 /* The dialog on screen that shows `text`, or NULL. */
 static gpointer find_dialog(const char *text) {
@@ -171,15 +174,65 @@ static void test_tab_completes_on_a_host(void) {
   g_assert_cmpuint(test_server_count_connections(), ==, 0);
   g_assert_true(press_key(entry, GDK_KEY_Tab));
   g_assert_cmpstr(gtk_editable_get_text(entry), ==, "box:bert-");
-  g_assert_true(test_shows(dialog, "box:bert-small/"));
+  g_assert_true(test_shows(dialog, "bert-small/"));
   gtk_widget_activate(test_find(dialog, GTK_TYPE_LIST_BOX_ROW, 0));
   test_settle(dialog);
   g_assert_cmpstr(gtk_editable_get_text(entry), ==, "box:bert-large/");
-  g_assert_true(test_shows(dialog, "box:bert-large/profile.pop"));
+  g_assert_true(test_shows(dialog, "profile.pop"));
   g_assert_false(press_key(entry, GDK_KEY_Tab));
   test_press(dialog, "_Open");
   test_settle(window);
   g_assert_nonnull(ts_window_get_session(window));
+}
+
+static void test_a_folder_is_browsed_with_dates_and_opens_as_a_sweep(void) {
+  if (!test_server_start())
+    return;
+  const char *runs = test_path(test_server_home(), "runs");
+  const char *profile = test_path(test_synthetic("tiles=4"), "profile.pop");
+  g_autoptr(GDateTime) first = g_date_time_new_local(2024, 3, 1, 14, 5, 0);
+  const char *names[][2] = {{"a", "a/profile.pop"}, {"b", "b/profile.pop"}};
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+    time_t time = g_date_time_to_unix(first) + (time_t)i * 3600;
+    g_assert_cmpint(utime(test_copy(profile, runs, names[i][1]), &(struct utimbuf){time, time}), ==, 0);
+    g_assert_cmpint(utime(test_path(runs, names[i][0]), &(struct utimbuf){time, time}), ==, 0);
+  }
+  TsWindow *window = test_window(NULL, NULL, NULL);
+  gtk_widget_activate_action(GTK_WIDGET(window), "win.open-location", NULL);
+  gpointer dialog = await_dialog("Open Location");
+  gpointer entry = ts_location_entry_get_editable(test_find(dialog, TS_TYPE_LOCATION_ENTRY, 0));
+  gtk_editable_set_text(entry, "box:runs/");
+  test_press(dialog, "Choose a Folder");
+  test_settle(dialog);
+  g_assert_true(test_shows(test_find(dialog, GTK_TYPE_LIST_BOX_ROW, 0), "2024-03-01 14:05"));
+  gtk_check_button_set_active(test_find(dialog, GTK_TYPE_CHECK_BUTTON, 0), TRUE);
+  test_settle(dialog);
+  gtk_widget_activate(test_find(dialog, GTK_TYPE_LIST_BOX_ROW, 0));
+  test_settle(dialog);
+  g_assert_cmpstr(gtk_editable_get_text(entry), ==, "box:runs/b/");
+  test_press(dialog, "Parent Folder");
+  test_press(dialog, "_Open");
+  test_settle(window);
+  const PvaTable *table = ts_table_view_get_table(test_find(window, TS_TYPE_TABLE_VIEW, 0));
+  g_assert_cmpstr(test_table_text(table, 1, "modified"), ==, "2024-03-01 15:05");
+  g_assert_true(test_shows(window, "2 reports · 2 fit"));
+  g_assert_cmpuint(test_server_count_connections(), ==, 1);
+}
+
+static void test_a_sweep_waits_out_a_lost_connection(void) {
+  if (!test_server_start())
+    return;
+  const char *folder = test_folder();
+  g_assert_cmpint(symlink(test_synthetic("tiles=4"), test_path(folder, "a")), ==, 0);
+  g_assert_cmpint(symlink(test_synthetic("tiles=8"), test_path(folder, "b")), ==, 0);
+  TsWindow *window = test_window(NULL, NULL, NULL);
+  test_server_fail_after(TEST_LINK_DOWN, 100000);
+  ts_window_open(window, test_remote("box", folder), NULL, NULL);
+  WAIT_UNTIL(test_shows(window, "was lost"));
+  test_server_set_link(TEST_LINK_UP);
+  test_press(window, "Retry");
+  test_settle(window);
+  g_assert_true(test_shows(window, "2 reports · 2 fit · 2 are synthetic"));
 }
 
 int main(int argc, char **argv) {
@@ -194,6 +247,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/remote/a-lost-connection-offers-to-retry", test_a_lost_connection_offers_to_retry);
   g_test_add_func("/remote/the-rest-is-fetched-with-progress", test_the_rest_is_fetched_with_progress);
   g_test_add_func("/remote/tab-completes-on-a-host", test_tab_completes_on_a_host);
+  g_test_add_func("/remote/a-folder-is-browsed-with-dates-and-opens-as-a-sweep", test_a_folder_is_browsed_with_dates_and_opens_as_a_sweep);
+  g_test_add_func("/remote/a-sweep-waits-out-a-lost-connection", test_a_sweep_waits_out_a_lost_connection);
   if (g_test_slow())
     g_test_add_func("/remote/gigabyte", test_the_summary_of_a_gigabyte_needs_under_two_percent);
   return g_test_run();

@@ -1,4 +1,4 @@
-/* An entry for a location, which lists below it what could follow. Tab completes as a shell does, and Down goes to the
+/* An entry for a location, which lists below it what could follow, with dates. Tab completes as a shell does, and Down goes to the
  * list. A host is connected to only when Tab asks for it, never by typing. */
 #pragma once
 

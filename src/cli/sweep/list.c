@@ -24,6 +24,7 @@ static void complete_report(json_object *report, const PvaTable *table, const Pv
   }
   json_object_object_add(report, "fits",
                          row->fit == PVA_FIT_UNKNOWN ? NULL : json_object_new_boolean(row->fit == PVA_FIT_YES));
+  json_object_object_add(report, "error", pva_json_text(row->error));
   json_object_object_add(report, "modified", describe_time(found->modified));
   json_object_object_add(report, "synthetic", row->kind ? json_object_new_boolean(row->is_synthetic) : NULL);
   json_object_object_add(report, "options", options);

@@ -56,7 +56,7 @@ static void paint_capacity(TsScatter *scatter, TsCanvas *canvas, const TsFrame *
     ts_canvas_fill(canvas, (TsRect){x - 1, frame->area.y + y, 2, 6}, color);
   gboolean is_left = x > frame->area.x + frame->area.width / 2;
   ts_canvas_text(canvas, _("Capacity"), x + theme->em * (is_left ? -0.4 : 0.4),
-                 frame->area.y + frame->area.height - theme->em * 0.8, 0,
+                 frame->area.y + theme->em * 0.8, 0,
                  TS_TEXT_BOLD | (is_left ? TS_TEXT_END : TS_TEXT_START), color);
 }
 
@@ -154,13 +154,12 @@ static Range find_range(const PvaTable *table, const guint columns[2], guint sid
 TsPainter *ts_sweep_painter_new(const PvaTable *table, guint x_column, guint y_column) {
   static const TsScatterClass klass = {describe, paint_capacity, paint_names, clear};
   static const struct {
-    PvaInk of_row;
     PvaInk ink;
     const char *name;
-  } kinds[] = {{PVA_INK_BETTER, PVA_INK_BETTER, N_("Fits")},
-               {PVA_INK_WORSE, PVA_INK_WORSE, N_("Does not fit")},
-               {PVA_INK_WARNING, PVA_INK_WARNING, N_("Has an error")},
-               {PVA_INK_GAPS, PVA_INK_SERIES, N_("Fit not known")}};
+  } kinds[] = {{PVA_INK_BETTER, N_("Fits")},
+               {PVA_INK_WORSE, N_("Does not fit")},
+               {PVA_INK_WARNING, N_("Has an error")},
+               {PVA_INK_SERIES, N_("Fit not known")}};
   const guint columns[] = {x_column, y_column};
   gint64 capacity = find_capacity(table, columns);
   Range x = find_range(table, columns, 0, capacity);
@@ -176,7 +175,7 @@ TsPainter *ts_sweep_painter_new(const PvaTable *table, guint x_column, guint y_c
   for (guint k = 0; k < G_N_ELEMENTS(kinds); k++) {
     guint entry = PVA_NONE;
     for (guint row = 0; row < table->n_rows; row++) {
-      if (table->rows[row].ink != kinds[k].of_row || !is_plotted(table, row, columns))
+      if (table->rows[row].ink != kinds[k].ink || !is_plotted(table, row, columns))
         continue;
       entry = entry == PVA_NONE ? ts_painter_add_legend(painter, _(kinds[k].name), kinds[k].ink) : entry;
       TsScatterPoint point = {position_of(&x.axis, (double)figure_of(table, row, x_column)),

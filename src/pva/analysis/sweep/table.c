@@ -33,7 +33,7 @@ static const PvaColumn columns[N_COLUMNS] = {
     {"ipus", N_("Devices"), PVA_UNIT_COUNT},
     {"module", N_("Module"), PVA_UNIT_TEXT},
     {"kind", N_("Kind"), PVA_UNIT_TEXT},
-    {"modified", N_("Modified"), PVA_UNIT_TEXT},
+    {"modified", N_("Modified"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
     {"path", N_("Path"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL},
 };
 
@@ -117,23 +117,28 @@ static void add_option_column(PvaTable *table, const PvaSweep *sweep, guint n_re
   }
 }
 
+/* A file goes by its name alone, since the row says where it is. */
 static void add_error_column(PvaTable *table, const PvaSweep *sweep, guint n_read) {
   guint column = pva_table_add_column(table, (PvaColumn){"error", _("Error"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL});
   for (guint n = 0; n < n_read; n++) {
-    pva_table_set(table, n, column, PVA_TEXT(pva_sweep_row(sweep, n)->error));
-    if (pva_sweep_row(sweep, n)->error)
-      table->columns[column].flags = 0;
+    if (!pva_sweep_row(sweep, n)->error)
+      continue;
+    g_autoptr(GString) error = g_string_new(pva_sweep_row(sweep, n)->error);
+    g_autofree char *folder = g_strconcat(pva_table_text(table, n, PATH), "/", NULL);
+    g_string_replace(error, folder, "", 0);
+    pva_table_set(table, n, column, PVA_TEXT(error->str));
+    table->columns[column].flags = PVA_COLUMN_WIDE;
   }
 }
 
 static void add_row(PvaTable *table, const PvaFound *found, const PvaSweepRow *row) {
   static const char *const fits[] = {[PVA_FIT_YES] = N_("Yes"), [PVA_FIT_NO] = N_("No")};
-  static const PvaInk inks[] = {PVA_INK_GAPS, [PVA_FIT_YES] = PVA_INK_BETTER, [PVA_FIT_NO] = PVA_INK_WORSE};
+  static const PvaInk inks[] = {PVA_INK_SERIES, [PVA_FIT_YES] = PVA_INK_BETTER, [PVA_FIT_NO] = PVA_INK_WORSE};
   guint n = table->n_rows;
   g_autofree char *path = g_filename_display_name(found->path);
   g_autofree char *modified = pva_format_modified(found->modified);
   PvaRow *added = PVA_TABLE_ADD(table, PVA_LINK(REPORT, n), 0, PVA_TEXT(found->name), PVA_TEXT(row ? NULL : "…"));
-  added->ink = row && row->error ? PVA_INK_WARNING : inks[row ? row->fit : PVA_FIT_UNKNOWN];
+  added->ink = !row ? PVA_INK_GAPS : row->error ? PVA_INK_WARNING : inks[row->fit];
   pva_table_set(table, n, MODIFIED, PVA_TEXT(modified));
   pva_table_set(table, n, PATH, PVA_TEXT(path));
   if (!row)
