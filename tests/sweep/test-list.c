@@ -13,10 +13,18 @@
 #define TRACE "{\"traceEvents\": [{\"ph\": \"X\", \"name\": \"a\", \"pid\": 1, \"tid\": 1, \"ts\": 0, \"dur\": 5}]}"
 #define RANK(n) "{\"distributedInfo\": {\"rank\": " #n "}, \"traceEvents\": []}"
 
+/* Only to the test's own folders: what a link leads to is emptied when the test ends. */
 static void link_to(const char *target, const char *folder, const char *name) {
+  g_assert_true(g_str_has_prefix(target, g_get_user_runtime_dir()));
   g_autofree char *parent = g_path_get_dirname(test_path(folder, name));
   g_mkdir_with_parents(parent, 0700);
   g_assert_cmpint(symlink(target, test_path(folder, name)), ==, 0);
+}
+
+static void copy_files(const char *source, const char *folder, const char *name) {
+  g_autoptr(GDir) dir = g_dir_open(source, 0, NULL);
+  for (const char *file; (file = g_dir_read_name(dir));)
+    test_copy(test_path(source, file), test_path(folder, name), file);
 }
 
 static const char *copy_profile(const char *settings, const char *folder, const char *name, time_t seconds) {
@@ -96,6 +104,7 @@ static void test_every_kind_of_report_is_found(void) {
   link_to(folder, folder, "deep/circle");
   assert_found(folder, "[cache][debug][deep/er/dump][executables][logs][loose.pop][packed.tar.gz][ranks]"
                        "[run-2/inference][run-2/training][run-10][traces/a.json][traces/b.json]");
+  g_remove(test_path(folder, "deep/circle"));
   assert_found(test_path(folder, "logs"), "[plugins/profile/2026_01_01_00_00_00][plugins/profile/2026_01_02_00_00_00]");
   assert_found(test_path(folder, "run-2/debug.cbor"), "[inference][training]");
   assert_found(test_path(folder, "loose.pop"), "[loose.pop]");
@@ -115,8 +124,8 @@ static void test_one_program_opens_as_a_report(void) {
   test_write(folder, "captures/host.1700000009.pt.trace.json", TRACE, -1);
   test_write(folder, "traces/small.json", TRACE, -1);
   test_write(folder, "traces/large.json", TRACE, -1);
-  link_to(CASES "capacity-gpu", folder, "dumps/a");
-  link_to(CASES "padding", folder, "dumps/b");
+  copy_files(CASES "capacity-gpu", folder, "dumps/a");
+  copy_files(CASES "padding", folder, "dumps/b");
   g_assert_cmpstr(opens_as(folder, FALSE), ==, "sweep");
   g_assert_cmpstr(opens_as(test_path(folder, "engines"), FALSE), ==, "newest");
   g_assert_cmpstr(opens_as(test_path(folder, "runs"), FALSE), ==, "sweep");
@@ -191,7 +200,7 @@ static void test_a_trace_cache_alone_is_a_row(void) {
   const char *folder = test_folder();
   if (!cache)
     return;
-  link_to(cache, folder, "cached");
+  copy_files(cache, folder, "cached");
   copy_profile(TINY, folder, "whole/profile.pop", 100);
   json_object *reports = assert_agrees(folder);
   g_assert_cmpstr(text_at(reports, "/0/name"), ==, "cached");
@@ -287,7 +296,7 @@ static void test_only_the_options_that_differ_are_listed(void) {
   test_write(folder, "a/app.json", apps[0], -1);
   test_write(folder, "b/app.json", apps[1], -1);
   test_sql_run(changed, "UPDATE compilation_parameters SET value = 'false' WHERE name = 'debug.allowOutOfMemory'");
-  link_to(CASES "capacity-gpu", folder, "other-kind");
+  copy_files(CASES "capacity-gpu", folder, "other-kind");
   json_object *list = test_cli_json("list", folder, NULL);
   g_assert_cmpstr(json_object_to_json_string_ext(at(list, "/reports/0/options"), JSON_C_TO_STRING_PLAIN), ==,
                   "{\"app.lr\":\"0.001\",\"app.net.depth\":\"10\",\"app.net.drop\":\"0.25\",\"app.new\":null,"

@@ -145,7 +145,7 @@ static void test_events_add_up_to_the_programs_and_the_runs(void) {
   g_assert_cmpint(ask(report, "SELECT count(*) FROM events"), ==,
                   test_json_number(test_cli_json("trace", path, NULL), "/steps"));
   g_assert_cmpint(ask(report, "SELECT sum(cycles) FROM events WHERE kind = 'compute'"), ==,
-                  ask(report, "SELECT sum(cycles) FROM programs WHERE type = 'OnTileExecute'"));
+                  ask(report, "SELECT sum(cycles) FROM programs WHERE type = 'OnTileExecute' AND rowid < (SELECT min(rowid) FROM programs WHERE root = 'function')"));
   gint64 n_in_run = ask(report, "SELECT count(*) FROM events WHERE run = 1");
   g_assert_cmpint(n_in_run, >, 0);
   g_assert_cmpint(
