@@ -152,10 +152,20 @@ static void measure_reloading(TsWindow *window, const char *path) {
   }
 }
 
+/* Until every row of its table is filled. */
+static void measure_sweep(TsWindow *window, const char *folder) {
+  show_start_page(window);
+  ts_window_open(window, folder, NULL, NULL);
+  measure_print(driver_settle(), "all");
+  measure_print(driver_take_stall(), "stall");
+  measure_print(measure_memory("VmHWM"), "peak_memory");
+}
+
 int main(int argc, char **argv) {
-  const char *modes[] = {"start", "pages", "tour", "controls", "charts", "reopen", "reload", NULL};
+  const char *modes[] = {"start", "pages", "tour", "controls", "charts", "reopen", "reload", "sweep", NULL};
   if (argc < 3 || argc > 4 || !g_strv_contains(modes, argv[1])) {
-    g_printerr("Usage: %s start REPORT [PAGE] | pages|controls|charts REPORT [OTHER] | tour|reopen|reload REPORT\n",
+    g_printerr("Usage: %s start REPORT [PAGE] | pages|controls|charts REPORT [OTHER] | tour|reopen|reload REPORT"
+               " | sweep FOLDER\n",
                argv[0]);
     return 2;
   }
@@ -166,6 +176,8 @@ int main(int argc, char **argv) {
     measure_reopening(window, argv[2]);
   else if (g_str_equal(argv[1], "reload"))
     measure_reloading(window, argv[2]);
+  else if (g_str_equal(argv[1], "sweep"))
+    measure_sweep(window, argv[2]);
   else if (g_str_equal(argv[1], "tour"))
     measure_tour(window, argv[2]);
   else

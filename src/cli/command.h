@@ -26,7 +26,7 @@ typedef struct {
   json_object *warnings;
   gboolean has_csv;
   gboolean has_begun_json; /* `out` has the start of the object, up to a comma, and `json` the rest */
-  gboolean has_finding; /* set it for exit status 1 */
+  gboolean has_finding;    /* set it for exit status 1 */
 } TsCli;
 
 typedef enum {

@@ -19,8 +19,7 @@ enum { STATUS_OK, STATUS_FINDING, STATUS_FAILED };
 static const TsCommand *const commands[] = {
     &ts_summary_command, &ts_insights_command, &ts_plan_command,       &ts_memory_command, &ts_liveness_command,
     &ts_program_command, &ts_trace_command,    &ts_operations_command, &ts_graph_command,  &ts_verify_command,
-    &ts_diff_command,    &ts_check_command,    &ts_export_command,
-    &ts_list_command, &ts_query_command,
+    &ts_diff_command,    &ts_check_command,    &ts_export_command,     &ts_list_command,   &ts_query_command,
 };
 
 typedef struct {
@@ -86,7 +85,10 @@ static gboolean parse(const TsCommand *command, GStrv *argv, Arguments *argument
       {NULL}};
   guint least = command->flags & (TS_NEEDS_OTHER | TS_TAKES_SQL) ? 2 : 1;
   guint most = command->flags & TS_TAKES_OTHER ? 2 : least;
-  const char *operands = command->operands ? command->operands : least == 2 ? "REPORT OTHER" : most == 2 ? "REPORT [OTHER]" : "REPORT";
+  const char *operands = command->operands ? command->operands
+                         : least == 2      ? "REPORT OTHER"
+                         : most == 2       ? "REPORT [OTHER]"
+                                           : "REPORT";
   g_autoptr(GOptionContext) context = g_option_context_new(operands);
   g_option_context_set_summary(context, _(command->summary));
   g_autofree char *description = command->flags & TS_TAKES_PAGE  ? ts_pages_describe()

@@ -1,5 +1,4 @@
 /* Reading a report on another host: the same answers as at home, from as few bytes as can be. */
-#include <utime.h>
 #include <glib/gstdio.h>
 #include <json.h>
 #include <utime.h>
@@ -249,9 +248,16 @@ static void test_paths_complete_here_and_there(void) {
   g_autofree char *common = pva_complete_common(completions);
   g_assert_cmpstr(common, ==, "box:run-");
   g_assert_cmpint(g_array_index(completions, PvaCompletion, 0).modified, ==, (gint64)1700000000 * 1000000000);
-  const char *parents[][2] = {{"box:a/b/c", "box:a/"},   {"box:a/", "box:"}, {"box:", "box:../"},
-                              {"box:../", "box:../../"}, {"box:/a/", "box:/"}, {"box:/", NULL},
-                              {"sftp://box/a/", "sftp://box/"}, {"sftp://box/", NULL}, {"/a/", "/"}, {"/", NULL}};
+  const char *parents[][2] = {{"box:a/b/c", "box:a/"},
+                              {"box:a/", "box:"},
+                              {"box:", "box:../"},
+                              {"box:../", "box:../../"},
+                              {"box:/a/", "box:/"},
+                              {"box:/", NULL},
+                              {"sftp://box/a/", "sftp://box/"},
+                              {"sftp://box/", NULL},
+                              {"/a/", "/"},
+                              {"/", NULL}};
   for (guint i = 0; i < G_N_ELEMENTS(parents); i++) {
     g_autofree char *parent = pva_complete_parent(parents[i][0]);
     g_assert_cmpstr(parent, ==, parents[i][1]);

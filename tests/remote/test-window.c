@@ -247,7 +247,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/remote/a-lost-connection-offers-to-retry", test_a_lost_connection_offers_to_retry);
   g_test_add_func("/remote/the-rest-is-fetched-with-progress", test_the_rest_is_fetched_with_progress);
   g_test_add_func("/remote/tab-completes-on-a-host", test_tab_completes_on_a_host);
-  g_test_add_func("/remote/a-folder-is-browsed-with-dates-and-opens-as-a-sweep", test_a_folder_is_browsed_with_dates_and_opens_as_a_sweep);
+  g_test_add_func("/remote/a-folder-is-browsed-with-dates-and-opens-as-a-sweep",
+                  test_a_folder_is_browsed_with_dates_and_opens_as_a_sweep);
   g_test_add_func("/remote/a-sweep-waits-out-a-lost-connection", test_a_sweep_waits_out_a_lost_connection);
   if (g_test_slow())
     g_test_add_func("/remote/gigabyte", test_the_summary_of_a_gigabyte_needs_under_two_percent);

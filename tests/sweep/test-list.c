@@ -224,6 +224,7 @@ static const char *make_dump_whose_other_module_is_over(const char *folder, cons
     test_write(dump, large, text->str, -1);
     g_string_assign(text, contents);
     g_string_replace(text, i ? "8589934592" : "(none)", "1024", 0);
+    g_string_replace(text, "17179869184", "2048", 0);
     test_write(dump, small, text->str, -1);
   }
   test_write(dump, "plugins/profile/2026_01_01_00_00_00/host.trace.json",
@@ -269,13 +270,16 @@ static void test_a_module_that_was_never_finished_leaves_the_fit_unknown(void) {
   json_object *reports = assert_agrees(folder);
   g_assert_null(at(reports, "/0/fits"));
   g_assert_null(at(reports, "/0/error"));
+  assert_contains(test_cli("list", folder, NULL).err, "dump: jit_init: No buffer assignment");
+  test_write(dump, "module_0002.jit_step.sm_9.0_gpu_after_optimizations-buffer-assignment.txt",
+             "BufferAssignment:\nallocation 0: size 8, maybe-live-out:\n\nTotal bytes used: 9\n", -1);
+  assert_contains(text_at(assert_agrees(folder), "/0/error"), "buffer-assignment.txt");
 }
 
 static void test_a_damaged_report_is_a_row_with_its_error(void) {
   const char *folder = test_folder();
   test_write(folder, "a-text/profile.pop", "not a database", -1);
-  test_sql_run(copy_profile(TINY, folder, "b-no-totals/profile.pop", 100),
-               "DELETE FROM memory_by_tile WHERE tile = 2");
+  test_sql_run(copy_profile(TINY, folder, "b-no-totals/profile.pop", 100), "DELETE FROM memory_by_tile WHERE tile = 2");
   copy_profile(TINY, folder, "c-\x1b[31msound/profile.pop", 100);
   json_object *reports = assert_agrees(folder);
   assert_contains(text_at(reports, "/0/error"), "a-text/profile.pop");
@@ -289,8 +293,9 @@ static void test_a_damaged_report_is_a_row_with_its_error(void) {
 
 static void test_only_the_options_that_differ_are_listed(void) {
   const char *folder = test_folder();
-  const char *const apps[] = {"{\"lr\": 0.001, \"net\": {\"drop\": 0.25, \"depth\": 10, \"name\": \"x\"}}",
-                              "{\"lr\": 0.002, \"net\": {\"drop\": 0.5, \"depth\": 9, \"name\": \"x\"}, \"new\": true}"};
+  const char *const apps[] = {
+      "{\"lr\": 0.001, \"net\": {\"drop\": 0.25, \"depth\": 10, \"name\": \"x\"}}",
+      "{\"lr\": 0.002, \"net\": {\"drop\": 0.5, \"depth\": 9, \"name\": \"x\"}, \"new\": true}"};
   const char *changed = copy_profile(TINY, folder, "b/profile.pop", 100);
   copy_profile(TINY, folder, "a/profile.pop", 100);
   test_write(folder, "a/app.json", apps[0], -1);
@@ -349,9 +354,11 @@ int main(int argc, char **argv) {
   g_test_add_func("/sweep/real-reports-agree-with-check-and-summary", test_real_reports_agree_with_check_and_summary);
   g_test_add_func("/sweep/a-trace-cache-alone-is-a-row", test_a_trace_cache_alone_is_a_row);
   g_test_add_func("/sweep/a-row-fits-only-if-all-its-parts-do", test_a_row_fits_only_if_all_its_parts_do);
-  g_test_add_func("/sweep/a-module-that-was-never-finished-leaves-the-fit-unknown", test_a_module_that_was_never_finished_leaves_the_fit_unknown);
+  g_test_add_func("/sweep/a-module-that-was-never-finished-leaves-the-fit-unknown",
+                  test_a_module_that_was_never_finished_leaves_the_fit_unknown);
   g_test_add_func("/sweep/a-damaged-report-is-a-row-with-its-error", test_a_damaged_report_is_a_row_with_its_error);
   g_test_add_func("/sweep/only-the-options-that-differ-are-listed", test_only_the_options_that_differ_are_listed);
-  g_test_add_func("/sweep/no-report-stays-open-and-a-cancelled-one-is-read-again", test_no_report_stays_open_and_a_cancelled_one_is_read_again);
+  g_test_add_func("/sweep/no-report-stays-open-and-a-cancelled-one-is-read-again",
+                  test_no_report_stays_open_and_a_cancelled_one_is_read_again);
   return g_test_run();
 }

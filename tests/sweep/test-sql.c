@@ -92,8 +92,14 @@ static void test_the_tables_are_the_json(void) {
 }
 
 static void test_the_tables_of_real_reports_are_the_json(void) {
-  static const char *const names[] = {"ipu/qr",        "ipu/pi",            "ipu/mnist-pipeline", "ipu/mmcv-cache",
-                                      "jax/cond",      "xla/cnn-4-devices", "tpu/v4-matmul",      "gpu/v100-tensorflow",
+  static const char *const names[] = {"ipu/qr",
+                                      "ipu/pi",
+                                      "ipu/mnist-pipeline",
+                                      "ipu/mmcv-cache",
+                                      "jax/cond",
+                                      "xla/cnn-4-devices",
+                                      "tpu/v4-matmul",
+                                      "gpu/v100-tensorflow",
                                       "pytorch/h100-bert"};
   for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
     const char *path = test_sample(names[i]);
@@ -128,7 +134,8 @@ static void test_events_are_those_of_the_file(void) {
   const char *path = test_write(
       test_folder(), "a.json",
       "{\"traceEvents\": [{\"ph\": \"X\", \"name\": \"=outer\", \"pid\": 1, \"tid\": 1, \"ts\": 10, \"dur\": 9},"
-      "{\"ph\": \"X\", \"name\": \"in\\u001bner\", \"pid\": 1, \"tid\": 1, \"ts\": 12, \"dur\": 2, \"args\": {\"n\": 7}}]}",
+      "{\"ph\": \"X\", \"name\": \"in\\u001bner\", \"pid\": 1, \"tid\": 1, \"ts\": 12, \"dur\": 2, \"args\": {\"n\": "
+      "7}}]}",
       -1);
   const char *sql = "SELECT name, start, end, nanoseconds, cycles, json_extract(arguments, '$.n') AS n, -0.5 AS n "
                     "FROM events";
@@ -145,7 +152,8 @@ static void test_events_add_up_to_the_programs_and_the_runs(void) {
   g_assert_cmpint(ask(report, "SELECT count(*) FROM events"), ==,
                   test_json_number(test_cli_json("trace", path, NULL), "/steps"));
   g_assert_cmpint(ask(report, "SELECT sum(cycles) FROM events WHERE kind = 'compute'"), ==,
-                  ask(report, "SELECT sum(cycles) FROM programs WHERE type = 'OnTileExecute' AND rowid < (SELECT min(rowid) FROM programs WHERE root = 'function')"));
+                  ask(report, "SELECT sum(cycles) FROM programs WHERE type = 'OnTileExecute' AND rowid < (SELECT "
+                              "min(rowid) FROM programs WHERE root = 'function')"));
   gint64 n_in_run = ask(report, "SELECT count(*) FROM events WHERE run = 1");
   g_assert_cmpint(n_in_run, >, 0);
   g_assert_cmpint(
@@ -303,7 +311,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/sql/a-join-of-events-takes-steps-in-proportion", test_a_join_of_events_takes_steps_in_proportion);
   g_test_add_func("/sql/only-the-named-tables-are-loaded", test_only_the_named_tables_are_loaded);
   g_test_add_func("/sql/a-long-result-is-whole", test_a_long_result_is_whole);
-  g_test_add_func("/sql/what-was-not-recorded-is-empty-and-damage-fails", test_what_was_not_recorded_is_empty_and_damage_fails);
+  g_test_add_func("/sql/what-was-not-recorded-is-empty-and-damage-fails",
+                  test_what_was_not_recorded_is_empty_and_damage_fails);
   g_test_add_func("/sql/mistakes-are-explained", test_mistakes_are_explained);
   g_test_add_func("/sql/it-cannot-write-attach-or-load", test_it_cannot_write_attach_or_load);
   return g_test_run();

@@ -162,7 +162,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/sweep/rows-show-before-they-are-read", test_rows_show_before_they_are_read);
   g_test_add_func("/sweep/a-row-opens-and-the-table-stays", test_a_row_opens_and_the_table_stays);
   g_test_add_func("/sweep/two-rows-or-two-points-compare", test_two_rows_or_two_points_compare);
-  g_test_add_func("/sweep/engines-open-the-newest-and-lead-to-their-table", test_engines_open_the_newest_and_lead_to_their_table);
+  g_test_add_func("/sweep/engines-open-the-newest-and-lead-to-their-table",
+                  test_engines_open_the_newest_and_lead_to_their_table);
   g_test_add_func("/sweep/it-reloads-and-is-recent", test_it_reloads_and_is_recent);
   g_test_add_func("/sweep/recent-keeps-a-swap", test_recent_keeps_a_swap);
   return g_test_run();

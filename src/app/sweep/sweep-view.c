@@ -4,6 +4,7 @@
 #include "pva/analysis/sweep/table.h"
 #include "pva/base/loader.h"
 #include "pva/open/sweep.h"
+#include "reports/page-focus.h"
 #include "widgets/controls.h"
 #include "widgets/simple-widget.h"
 #include "widgets/table/table-view.h"
@@ -14,10 +15,11 @@
 struct _TsSweepView {
   GtkBox parent_instance;
   char *location;
-  PvaSweep *sweep; /* NULL until the folder has been searched */
-  guint n_shown;   /* of the reports that have been read; PVA_NONE before the first table */
-  guint selected;  /* this and the next are rows, or PVA_NONE */
-  guint marked;    /* as report A */
+  PvaSweep *sweep;       /* NULL until the folder has been searched */
+  guint n_shown;         /* of the reports that have been read; PVA_NONE before the first table */
+  guint selected;        /* this and the next are rows, or PVA_NONE */
+  guint marked;          /* as report A */
+  gboolean awaits_focus; /* until there is a table to take it */
   PvaSlot reading;
   TsSweepChart *chart;
   TsTableView *list;
@@ -199,6 +201,20 @@ static void accept_links(TsSweepView *self) {
   gtk_widget_insert_action_group(GTK_WIDGET(self), "report", G_ACTION_GROUP(group));
 }
 
+static void on_loaded(TsSweepView *self) {
+  show_selection(self);
+  if (self->awaits_focus)
+    ts_page_focus_main_view(GTK_WIDGET(self->list));
+  self->awaits_focus = FALSE;
+}
+
+static void on_map(TsSweepView *self) {
+  self->awaits_focus = !ts_table_view_get_table(self->list);
+  if (!self->awaits_focus)
+    ts_page_focus_main_view(GTK_WIDGET(self->list));
+  read_on(self);
+}
+
 static GtkWidget *make_button(TsSweepView *self, const char *label, const char *tooltip, void (*act)(TsSweepView *)) {
   GtkWidget *button = ts_button_new(label, tooltip, G_CALLBACK(act), self);
   g_object_set(button, "use-underline", TRUE, "focus-on-click", FALSE, NULL);
@@ -247,9 +263,9 @@ TsSweepView *ts_sweep_view_new(const char *location, GPtrArray *found) {
   gtk_widget_add_controller(GTK_WIDGET(self->list), click);
   g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_list_pressed), self);
   g_signal_connect_swapped(self->list, "row-selected", G_CALLBACK(on_row_selected), self);
-  g_signal_connect_swapped(self->list, "loaded", G_CALLBACK(show_selection), self);
+  g_signal_connect_swapped(self->list, "loaded", G_CALLBACK(on_loaded), self);
   g_signal_connect_swapped(self->chart, "picked", G_CALLBACK(on_point_picked), self);
-  g_signal_connect(self, "map", G_CALLBACK(read_on), NULL);
+  g_signal_connect(self, "map", G_CALLBACK(on_map), NULL);
   g_signal_connect_swapped(self, "unmap", G_CALLBACK(pva_slot_drop), &self->reading);
   return self;
 }

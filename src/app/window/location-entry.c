@@ -68,11 +68,11 @@ static void fill_list(TsLocationEntry *self) {
 /* Either may be NULL. Takes `completions`. */
 static void show(TsLocationEntry *self, GArray *completions, const char *hint) {
   guint n_left = completions && completions->len > MAX_LISTED ? completions->len - MAX_LISTED : 0;
-  g_autofree char *text =
-      n_left ? g_strdup_printf(ngettext("%u more is not listed. Type the start of its name.",
-                                        "%u more are not listed. Type the start of a name.", n_left),
-                               n_left)
-             : g_utf8_make_valid(hint ? hint : "", -1);
+  g_autofree char *text = n_left
+                              ? g_strdup_printf(ngettext("%u more is not listed. Type the start of its name.",
+                                                         "%u more are not listed. Type the start of a name.", n_left),
+                                                n_left)
+                              : g_utf8_make_valid(hint ? hint : "", -1);
   const char *typed = gtk_editable_get_text(self->entry);
   g_autofree char *parent = pva_complete_parent(typed);
   g_clear_pointer(&self->completions, g_array_unref);

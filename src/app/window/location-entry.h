@@ -1,5 +1,5 @@
-/* An entry for a location, which lists below it what could follow, with dates. Tab completes as a shell does, and Down goes to the
- * list. A host is connected to only when Tab asks for it, never by typing. */
+/* An entry for a location, which lists below it what could follow, with dates. Tab completes as a shell does, and Down
+ * goes to the list. A host is connected to only when Tab asks for it, never by typing. */
 #pragma once
 
 #include <gtk/gtk.h>

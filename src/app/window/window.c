@@ -107,7 +107,9 @@ static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, c
   adw_bin_set_child(self->title, folder ? ts_sources_make_folder_title(folder) : ts_sources_make_title(session));
   adw_bin_set_child(self->run, session ? ts_run_chooser_new(session) : NULL);
   adw_bin_set_child(self->sources, b ? ts_sources_make_bar(session) : NULL);
-  adw_bin_set_child(self->body, session ? GTK_WIDGET(self->view) : folder ? GTK_WIDGET(self->sweep) : ts_start_page_new());
+  adw_bin_set_child(self->body, session  ? GTK_WIDGET(self->view)
+                                : folder ? GTK_WIDGET(self->sweep)
+                                         : ts_start_page_new());
   if (!session)
     return;
   g_signal_connect_swapped(session, "navigated", G_CALLBACK(on_navigated), self);
@@ -207,8 +209,8 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     ts_notices_offer(self->notices, opening->notice, NULL);
   if (opening->folder && !opening->found)
     ts_notices_offer(self->notices, _("There are several reports in this folder. This is the newest."),
-                     g_object_new(GTK_TYPE_BUTTON, "label", _("All Reports"), "action-name", "win.all-reports", "valign",
-                                  GTK_ALIGN_CENTER, NULL));
+                     g_object_new(GTK_TYPE_BUTTON, "label", _("All Reports"), "action-name", "win.all-reports",
+                                  "valign", GTK_ALIGN_CENTER, NULL));
 }
 
 static void start_opening(TsWindow *self, TsOpening *opening) {

@@ -145,5 +145,6 @@ static gboolean run_query(TsCli *cli, GError **error) {
 static const GOptionEntry options[] = {
     {"layer", 0, 0, G_OPTION_ARG_STRING, &layer_name, N_("The debug layer whose operations to list"), "NAME"}, {NULL}};
 
-const TsCommand ts_query_command = {"query", N_("Your own question, in read-only SQL"),
-                                    TS_PRINTS_TABLES | TS_TAKES_SQL, options, run_query, "REPORT SQL"};
+const TsCommand ts_query_command = {
+    "query",     N_("Your own question, in read-only SQL"), TS_PRINTS_TABLES | TS_TAKES_SQL, options, run_query,
+    "REPORT SQL"};

@@ -61,5 +61,9 @@ static gboolean run_list(TsCli *cli, GError **error) {
   return TRUE;
 }
 
-const TsCommand ts_list_command = {"list", N_("Every report in a folder: fit, run time and the options that differ"),
-                                   TS_PRINTS_TABLES | TS_OPENS_REPORTS | TS_IS_COMPLETE, NULL, run_list, "FOLDER"};
+const TsCommand ts_list_command = {"list",
+                                   N_("Every report in a folder: fit, run time and the options that differ"),
+                                   TS_PRINTS_TABLES | TS_OPENS_REPORTS | TS_IS_COMPLETE,
+                                   NULL,
+                                   run_list,
+                                   "FOLDER"};

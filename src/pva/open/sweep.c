@@ -92,8 +92,8 @@ static gboolean search_folder(Search *search, const PvaFolder *folder, const Pva
     g_hash_table_remove(search->ancestors, real);
   gboolean has_below = search->found->len > n_before;
   /* An archive beside a report is more likely its checkpoint or its data. */
-  gboolean takes_archives = folder == search->location->folder ? !contents->is_one_program
-                                                               : contents->reports->len == 0 && !has_below;
+  gboolean takes_archives =
+      folder == search->location->folder ? !contents->is_one_program : contents->reports->len == 0 && !has_below;
   for (guint i = 0; takes_archives && i < contents->archives->len; i++)
     add(search, contents->archives->pdata[i], contents->archives->pdata[i]);
   add_own(search, folder, contents, search->found->len > n_before);
@@ -170,7 +170,8 @@ gboolean pva_open_report_or_sweep(const char *location, gboolean prefers_report,
   g_autoptr(GError) failure = NULL;
   g_autoptr(GPtrArray) found = find(location, TRUE, &searched, &search_failure);
   gboolean is_too_large = searched && is_error(search_failure, PVA_ERROR_LIMIT);
-  gboolean may_be_report = searched && (!search_failure || is_too_large || is_error(search_failure, PVA_ERROR_NOT_A_REPORT));
+  gboolean may_be_report =
+      searched && (!search_failure || is_too_large || is_error(search_failure, PVA_ERROR_NOT_A_REPORT));
   gboolean is_sweep = found && found->len > 1;
   if (may_be_report && (!is_sweep || prefers_report))
     opened->report = pva_report_open(location, &opened->was_chosen, &failure);

@@ -81,8 +81,9 @@ static void add_point(Painter *self, const PvaRooflinePoint *point) {
 
 TsPainter *ts_roofline_painter_new(PvaRoofline *roofline) {
   static const TsScatterClass klass = {describe, paint_roofs, NULL, clear};
-  Painter *self = ts_scatter_new(&klass, sizeof *self, _("Roofline"), (TsScatterAxis){_("FLOPs per byte"), PVA_UNIT_ID, TRUE},
-                                 (TsScatterAxis){NULL, PVA_UNIT_FLOP_RATE, TRUE});
+  Painter *self =
+      ts_scatter_new(&klass, sizeof *self, _("Roofline"), (TsScatterAxis){_("FLOPs per byte"), PVA_UNIT_ID, TRUE},
+                     (TsScatterAxis){NULL, PVA_UNIT_FLOP_RATE, TRUE});
   TsPainter *painter = &self->base.base;
   self->roofline = roofline;
   painter->extent = (TsView){INFINITY, -INFINITY, INFINITY, -INFINITY};

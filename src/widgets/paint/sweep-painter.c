@@ -55,8 +55,7 @@ static void paint_capacity(TsScatter *scatter, TsCanvas *canvas, const TsFrame *
   for (int y = 0; y < frame->area.height; y += 10)
     ts_canvas_fill(canvas, (TsRect){x - 1, frame->area.y + y, 2, 6}, color);
   gboolean is_left = x > frame->area.x + frame->area.width / 2;
-  ts_canvas_text(canvas, _("Capacity"), x + theme->em * (is_left ? -0.4 : 0.4),
-                 frame->area.y + theme->em * 0.8, 0,
+  ts_canvas_text(canvas, _("Capacity"), x + theme->em * (is_left ? -0.4 : 0.4), frame->area.y + theme->em * 0.8, 0,
                  TS_TEXT_BOLD | (is_left ? TS_TEXT_END : TS_TEXT_START), color);
 }
 

@@ -29,8 +29,9 @@ static PvaTable *list_variables(PvaReport *report, const PvaQuery *query, GCance
     return NULL;
   if (pva_report_target(report)->n_tiles == 1 || pva_report_has(report, PVA_HAS_LIVENESS))
     return pva_variable_table(report, query, cancellable, error);
-  pva_fail(error, PVA_ERROR_NOT_RECORDED,
-           _("The report does not say which variables of its tiles belong together. “tile_variables” has each tile’s."));
+  pva_fail(
+      error, PVA_ERROR_NOT_RECORDED,
+      _("The report does not say which variables of its tiles belong together. “tile_variables” has each tile’s."));
   return NULL;
 }
 
@@ -85,12 +86,14 @@ static PvaTable *list_nodes(PvaReport *report, const PvaQuery *query, GCancellab
 }
 
 static PvaTable *list_edges(PvaReport *report, const PvaQuery *query, GCancellable *cancellable, GError **error) {
-  static const PvaColumn columns[] = {{"from", "", PVA_UNIT_ID}, {"to", "", PVA_UNIT_ID}, {"directed", "", PVA_UNIT_ID}};
+  static const PvaColumn columns[] = {
+      {"from", "", PVA_UNIT_ID}, {"to", "", PVA_UNIT_ID}, {"directed", "", PVA_UNIT_ID}};
   const PvaGraph *graph = first_graph(report, error);
   PvaTable *table = graph ? pva_table_new(columns, G_N_ELEMENTS(columns)) : NULL;
   for (guint32 id = 0; graph && id < graph->edges->len; id++) {
     const PvaEdge *edge = pva_graph_edge(graph, id);
-    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_NUMBER(edge->from), PVA_NUMBER(edge->to), PVA_NUMBER(!edge->is_undirected));
+    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_NUMBER(edge->from), PVA_NUMBER(edge->to),
+                  PVA_NUMBER(!edge->is_undirected));
   }
   return table;
 }
@@ -135,7 +138,8 @@ const PvaSqlTable pva_sql_tables[] = {
      {.mode = PVA_NOT_ALWAYS_LIVE},
      count_steps},
     {"programs",
-     "id name:t type:t root:t depth repeat_count code_bytes estimated_cycles cycles nanoseconds share:r executions "
+     "id step name:t type:t root:t streams:t depth repeat_count code_bytes estimated_cycles cycles nanoseconds share:r "
+     "executions "
      "flops",
      list_programs},
     {"operations",

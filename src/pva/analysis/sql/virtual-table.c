@@ -38,8 +38,8 @@ static int connect_table(sqlite3 *db, void *context, int argc, const char *const
   }
   int code = sqlite3_declare_vtab(db, declaration->str);
   if (code == SQLITE_OK)
-    *made = g_memdup2(&(Table){{0}, spec, context, g_array_ref(columns), NULL, g_new0(Index, columns->len)},
-                      sizeof(Table));
+    *made =
+        g_memdup2(&(Table){{0}, spec, context, g_array_ref(columns), NULL, g_new0(Index, columns->len)}, sizeof(Table));
   return code;
 }
 
@@ -66,8 +66,8 @@ static PvaSqlType type_of(const Table *table, int column) {
 
 /* How many rows are likely to have one value. SQLite takes the constraint with the fewest. */
 static double guess_matches(const Table *table, int column) {
-  static const char *const coarse[] = {"lane",  "device", "ipu",  "kind",     "type", "run",
-                                       "depth", "layer",  "bank", "category", "bound", "is_summary", NULL};
+  static const char *const coarse[] = {"lane",  "device", "ipu",      "kind",  "type",       "run", "depth",
+                                       "layer", "bank",   "category", "bound", "is_summary", NULL};
   return g_strv_contains(coarse, g_array_index(table->columns, PvaSqlColumn, column).name) ? 1e4 : 10;
 }
 
@@ -165,8 +165,8 @@ static int start_parts(Cursor *cursor, PvaSqlValue key) {
     cursor->parts = (PvaRange){key.integer, key.integer + 1};
   else
     return SQLITE_OK;
-  gboolean is_held = cursor->rows && cursor->rows->n_rows > 0 &&
-                     cursor->rows->get(cursor->rows, 0, 0).integer == cursor->parts.first;
+  gboolean is_held =
+      cursor->rows && cursor->rows->n_rows > 0 && cursor->rows->get(cursor->rows, 0, 0).integer == cursor->parts.first;
   cursor->row = 0;
   return is_held ? SQLITE_OK : enter_parts(cursor);
 }

@@ -83,6 +83,19 @@ static void describe(Reading *reading, PvaReport *report) {
     g_ptr_array_add(row->warnings, (gpointer)keep(reading, *warning));
 }
 
+/* Figures that a reader warns of were recorded, and cannot be read. A further module that has none is worth a word,
+ * since it leaves the fit of the whole unknown. */
+static void explain_absence(Reading *reading, PvaReport *report, const PvaFound *found, const char *absence) {
+  g_auto(GStrv) warnings = pva_report_warnings(report);
+  g_autofree char *named = found ? g_strconcat(found->name, ": ", absence, NULL) : g_strdup(absence);
+  if (g_strv_contains((const char *const *)warnings, absence)) {
+    reading->row->error = keep(reading, named);
+    g_ptr_array_remove(reading->row->warnings, (gpointer)reading->row->error);
+  } else if (found && pva_report_target(report)->device.kind != PVA_DEVICE_CPU) {
+    g_ptr_array_add(reading->row->warnings, (gpointer)keep(reading, named));
+  }
+}
+
 /* `found` is NULL for the one that the path opens. */
 static gboolean judge(Reading *reading, PvaReport *report, const PvaFound *found, GError **error) {
   static const PvaBudget budget = {PVA_MISSING, PVA_MISSING, PVA_MISSING, PVA_MISSING, .skips_unrecorded = TRUE};
@@ -91,6 +104,8 @@ static gboolean judge(Reading *reading, PvaReport *report, const PvaFound *found
   if (!checks)
     return FALSE;
   const PvaCheck *fits = pva_checks_nth(checks, 0);
+  if (fits->is_excused)
+    explain_absence(reading, report, found, fits->message);
   gboolean is_first_failure = fits->outcome == PVA_CHECK_FAILED && reading->n_outcomes[PVA_CHECK_FAILED] == 0;
   reading->n_outcomes[fits->outcome]++;
   gboolean is_rival = fits->outcome == PVA_CHECK_FAILED || reading->n_outcomes[PVA_CHECK_FAILED] == 0;
