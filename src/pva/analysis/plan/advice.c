@@ -218,7 +218,7 @@ static PvaAdviceList *advise(const PvaInventory *inventory, gboolean is_promise,
   g_autofree gint64 *at_peak = g_new0(gint64, inventory->n_items + 1);
   Adviser adviser = {inventory, trial, pva_trial_need(trial, inventory->memory->worst_tile), at_peak,
                      pva_advice_list_new(PVA_UNIT_BYTES)};
-  pva_trial_add_peak(trial, at_peak, NULL);
+  pva_trial_add_peak(trial, inventory->memory->worst_tile, at_peak, NULL);
   gboolean has_room = inventory->capacity != PVA_MISSING && inventory->memory->n_tiles_over == 0 &&
                       adviser.need < inventory->capacity / 100 * NEARLY_FULL_PERCENT;
   if (!is_promise || !has_room)

@@ -158,9 +158,7 @@ GPtrArray *pva_list_candidates(const PvaInventory *inventory, PvaTrial *trial) {
   offer(&listing, PVA_ADVICE_PROFILER, NULL, 0);
   /* The model's own peak lies below the profiler's. */
   pva_trial_set(trial, (PvaEffects **)listing.found->pdata, listing.found->len);
-  pva_trial_need(trial, inventory->memory->worst_tile);
-  guint32 step = pva_trial_add_peak(trial, at_peak, NULL);
-  listing.peak = pva_trial_curve(trial)[step];
+  listing.peak = pva_trial_add_peak(trial, inventory->memory->worst_tile, at_peak, NULL);
   pva_trial_set(trial, NULL, 0);
 
   offer(&listing, PVA_ADVICE_DONATE, NULL, 0);

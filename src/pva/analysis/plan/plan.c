@@ -56,8 +56,7 @@ static void describe_changes(const Planning *planning, const PvaPlanRequest *req
   g_autofree gint64 *at_peak = g_new0(gint64, inventory->n_items + 1);
   g_autoptr(GString) flags = g_string_new(NULL);
   pva_trial_set(planning->trial, NULL, 0);
-  pva_trial_need(planning->trial, tile);
-  pva_trial_add_peak(planning->trial, at_peak, NULL);
+  pva_trial_add_peak(planning->trial, tile, at_peak, NULL);
   g_ptr_array_sort(planning->changes, by_kind);
   for (guint i = 0; i < planning->changes->len; i++) {
     PvaEffects *effects = planning->changes->pdata[i];
@@ -77,10 +76,9 @@ static void describe_changes(const Planning *planning, const PvaPlanRequest *req
 /* Adds a curve, and gives what is live at its peak by role. */
 static void add_curve(const Planning *planning, const char *name, PvaInk ink, PvaSeriesStyle style,
                       gint64 by_role[PVA_N_ROLES]) {
-  pva_trial_need(planning->trial, planning->plan->tile);
-  pva_trial_add_peak(planning->trial, NULL, by_role);
-  memcpy(pva_plot_add(planning->plan->curve, name, ink, style, 0)->values, pva_trial_curve(planning->trial),
-         planning->inventory->n_steps * sizeof(gint64));
+  pva_trial_add_peak(planning->trial, planning->plan->tile, NULL, by_role);
+  memcpy(pva_plot_add(planning->plan->curve, name, ink, style, 0)->values,
+         pva_trial_curve(planning->trial, planning->plan->tile), planning->inventory->n_steps * sizeof(gint64));
 }
 
 static void draw(const Planning *planning) {

@@ -1,5 +1,6 @@
 #include "pva/analysis/plan/trial.h"
 
+#define WORD_BITS (8 * sizeof(gulong))
 #define MAX_BATCH_FACTOR ((gint64)1 << 24)
 
 /* A piece of a spread tensor, on each tile of its device. */
@@ -27,11 +28,13 @@ struct PvaTrial {
   guint32 n_distinct;  /* of them */
   GArray *hard;        /* guint32: tiles that have been over */
   /* Of the tile that is being measured: */
-  guint32 tile;
   gboolean is_unchanged;
   gint64 fixed;
-  gint64 *live, *placed; /* changes from step to step, and then their sums. The second leaves out what is `fixed` */
-  guint32 step;          /* these two, unless they are NULL, get what is live at this step */
+  gint64 *placed;  /* changes from step to step, without what is `fixed`; all 0 between uses */
+  gulong *changed; /* a bit for each of those that may not be 0, as a tile changes at few steps */
+  gboolean has_curve;
+  gint64 *live; /* with `has_curve`: changes from step to step, and then their sums */
+  guint32 step; /* these two, unless they are NULL, get what is live at this step */
   gint64 *by_item, *by_role;
 };
 
@@ -54,7 +57,8 @@ PvaTrial *pva_trial_new(const PvaInventory *inventory) {
                       .by_need = g_new(guint32, n_tiles),
                       .hard = g_array_new(FALSE, FALSE, sizeof(guint32)),
                       .live = g_new(gint64, inventory->n_steps + 1),
-                      .placed = g_new(gint64, inventory->n_steps + 1)};
+                      .placed = g_new0(gint64, inventory->n_steps + 1),
+                      .changed = g_new0(gulong, inventory->n_steps / WORD_BITS + 1)};
   for (guint32 tile = 0; tile < n_tiles; tile++)
     trial->before[tile].peak = PVA_MISSING;
   for (guint32 tile = 0; tile < n_tiles; tile += pva_tensors_count_alike(inventory->tensors, tile))
@@ -73,6 +77,7 @@ void pva_trial_free(PvaTrial *trial) {
   g_array_unref(trial->hard);
   g_free(trial->live);
   g_free(trial->placed);
+  g_free(trial->changed);
   g_free(trial);
 }
 
@@ -166,14 +171,36 @@ static gint64 scaled(gint64 bytes, double factor) {
   return factor == 1 ? bytes : (gint64)MIN((double)bytes * factor + 0.5, 0x1p56);
 }
 
+static void place(PvaTrial *trial, guint32 step, gint64 bytes) {
+  trial->placed[step] = pva_add(trial->placed[step], bytes);
+  trial->changed[step / WORD_BITS] |= 1UL << step % WORD_BITS;
+}
+
+/* The highest sum of what was placed, which it clears. */
+static gint64 take_placed_peak(PvaTrial *trial) {
+  gint64 sum = 0;
+  gint64 peak = 0;
+  for (gsize word = 0; word <= trial->inventory->n_steps / WORD_BITS; word++) {
+    for (gulong *bits = &trial->changed[word]; *bits; *bits &= *bits - 1) {
+      gint64 *change = &trial->placed[word * WORD_BITS + __builtin_ctzl(*bits)];
+      sum = pva_add(sum, *change);
+      peak = MAX(peak, sum);
+      *change = 0;
+    }
+  }
+  return peak;
+}
+
 /* `placed` is the part of the bytes that needs room of its own. */
 static void hold(PvaTrial *trial, guint32 item, PvaRole role, PvaRange steps, gint64 bytes, double placed) {
   if (steps.first >= steps.end)
     return;
+  place(trial, steps.first, scaled(bytes, placed));
+  place(trial, steps.end, -scaled(bytes, placed));
+  if (!trial->has_curve)
+    return;
   trial->live[steps.first] = pva_add(trial->live[steps.first], bytes);
   trial->live[steps.end] = pva_add(trial->live[steps.end], -bytes);
-  trial->placed[steps.first] = pva_add(trial->placed[steps.first], scaled(bytes, placed));
-  trial->placed[steps.end] = pva_add(trial->placed[steps.end], -scaled(bytes, placed));
   if (steps.first > trial->step || trial->step >= steps.end)
     return;
   if (trial->by_item)
@@ -220,11 +247,8 @@ static void add_holding(PvaTrial *trial, const PvaHolding *holding, const PvaEff
 
 static Room measure(PvaTrial *trial, guint32 tile, gboolean is_unchanged) {
   const PvaInventory *inventory = trial->inventory;
-  trial->tile = tile;
   trial->is_unchanged = is_unchanged;
   trial->fixed = 0;
-  memset(trial->live, 0, (inventory->n_steps + 1) * sizeof(gint64));
-  memset(trial->placed, 0, (inventory->n_steps + 1) * sizeof(gint64));
   guint n_holdings;
   const PvaHolding *holdings = pva_tensors_holdings(inventory->tensors, tile, &n_holdings);
   const PvaHolding *fetched = NULL;
@@ -241,13 +265,7 @@ static Room measure(PvaTrial *trial, guint32 tile, gboolean is_unchanged) {
     if (piece->device == tile / pva_report_target(inventory->report)->tiles_per_device)
       add_holding(trial, &piece->holding, &trial->effects[piece->holding.tensor]);
   }
-  Room room = {trial->fixed, trial->placed[0]};
-  for (guint32 step = 1; step < inventory->n_steps; step++) {
-    trial->live[step] = pva_add(trial->live[step], trial->live[step - 1]);
-    trial->placed[step] = pva_add(trial->placed[step], trial->placed[step - 1]);
-    room.peak = MAX(room.peak, trial->placed[step]);
-  }
-  return room;
+  return (Room){trial->fixed, take_placed_peak(trial)};
 }
 
 /* An IPU's gaps come from its banks, and stay. A device's come from packing one heap, and keep their share of it. */
@@ -264,17 +282,24 @@ gint64 pva_trial_need(PvaTrial *trial, guint32 tile) {
   return MAX(pva_add(pva_add(after.fixed, after.peak), gaps), 0);
 }
 
-const gint64 *pva_trial_curve(const PvaTrial *trial) {
+const gint64 *pva_trial_curve(PvaTrial *trial, guint32 tile) {
+  guint32 n_steps = trial->inventory->n_steps;
+  memset(trial->live, 0, (n_steps + 1) * sizeof(gint64));
+  trial->has_curve = TRUE;
+  measure(trial, tile, FALSE);
+  trial->has_curve = FALSE;
+  for (guint32 step = 1; step < n_steps; step++)
+    trial->live[step] = pva_add(trial->live[step], trial->live[step - 1]);
   return trial->live;
 }
 
-guint32 pva_trial_add_peak(PvaTrial *trial, gint64 *by_item, gint64 by_role[PVA_N_ROLES]) {
-  trial->step = pva_peak_of(trial->live, trial->inventory->n_steps);
+gint64 pva_trial_add_peak(PvaTrial *trial, guint32 tile, gint64 *by_item, gint64 by_role[PVA_N_ROLES]) {
+  trial->step = pva_peak_of(pva_trial_curve(trial, tile), trial->inventory->n_steps);
   trial->by_item = by_item;
   trial->by_role = by_role;
-  measure(trial, trial->tile, FALSE);
+  gint64 peak = pva_trial_curve(trial, tile)[trial->step];
   trial->by_item = trial->by_role = NULL;
-  return trial->step;
+  return peak;
 }
 
 static gboolean is_over(const PvaTrial *trial, gint64 bytes) {

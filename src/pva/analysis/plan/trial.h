@@ -26,10 +26,10 @@ void pva_trial_set_capacity(PvaTrial *trial, gint64 capacity);
 
 /* The bytes with gaps that a tile would need. */
 gint64 pva_trial_need(PvaTrial *trial, guint32 tile);
-/* The live bytes at each step, on the tile that was last asked about. */
-const gint64 *pva_trial_curve(const PvaTrial *trial);
-/* Adds what is live at the peak of the tile that was last asked about, and returns the step. Either may be NULL. */
-guint32 pva_trial_add_peak(PvaTrial *trial, gint64 *by_item, gint64 by_role[PVA_N_ROLES]);
+/* A tile's live bytes at each step, until the next call. */
+const gint64 *pva_trial_curve(PvaTrial *trial, guint32 tile);
+/* Adds what is live at a tile's peak, and returns its sum. Either array may be NULL. */
+gint64 pva_trial_add_peak(PvaTrial *trial, guint32 tile, gint64 *by_item, gint64 by_role[PVA_N_ROLES]);
 
 typedef struct {
   guint32 worst_tile;
