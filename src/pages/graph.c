@@ -34,4 +34,5 @@ const TsPage ts_graph_page = {"graph",
                               PVA_HAS_GRAPH,
                               {PVA_LINK_TENSOR, PVA_LINK_PROGRAM, PVA_LINK_CONTEXT},
                               .add_charts = add_charts,
-                              .tables = tables};
+                              .tables = tables,
+                              .brief_table = ""};

@@ -1,6 +1,8 @@
 /* The Insights page, which for two reports is What Changed. The rankings of insights/largest.h are its tables too. */
+#include "pages/document/document.h"
 #include "pages/pages.h"
 #include "pva/analysis/insights/changes.h"
+#include "pva/analysis/insights/largest.h"
 #include "pva/analysis/insights/time-verdict.h"
 #include "pva/analysis/insights/verdict.h"
 #include "pva/analysis/plan/advice.h"
@@ -53,10 +55,64 @@ static PvaTable *ask_findings(const PvaQuestion *question, PvaTableFunc unused, 
   return advice ? pva_advice_to_table(advice) : NULL;
 }
 
+/* For the worst tile, as the window starts. */
+static void write_rankings(TsDocument *document, PvaReport *report) {
+  g_autoptr(GPtrArray) scopes = pva_ranking_scopes(report, NULL);
+  for (const PvaRanking *ranking = pva_rankings; scopes && ranking < pva_rankings + PVA_N_RANKINGS; ranking++) {
+    g_autoptr(PvaTable) table = pva_ranking_applies(ranking, report)
+                                    ? ranking->func(report, PVA_QUERY(.tiles = scopes->pdata[0]), NULL, NULL)
+                                    : NULL;
+    g_autofree char *scope = ranking->is_scoped ? pva_ranking_scope_title(report, scopes->pdata[0]) : NULL;
+    g_autofree char *title = g_strjoin(" · ", _(ranking->title), scope, NULL);
+    if (table)
+      ts_document_add_table(document, title, table);
+  }
+}
+
+static gboolean write_insights(TsDocument *document, PvaReport *report, GError **error) {
+  const PvaVerdict *verdict = pva_report_verdict(report, error);
+  if (!verdict)
+    return FALSE;
+  const PvaAdviceList *advice = pva_report_has(report, PVA_HAS_MEMORY) ? pva_report_advice(report, NULL) : NULL;
+  const PvaTimeVerdict *time = pva_report_time_verdict(report, NULL);
+  ts_document_add_story(document, &verdict->story);
+  if (advice)
+    ts_document_add_advice(document, advice);
+  if (time) {
+    ts_document_add_story(document, &time->story);
+    ts_document_add_advice(document, &time->advice);
+  }
+  if (!document->is_brief)
+    write_rankings(document, report);
+  return TRUE;
+}
+
+static gboolean write_page(TsDocument *document, const PvaQuestion *question, GError **error) {
+  if (question->n_sides == 1)
+    return write_insights(document, question->reports[0], error);
+  g_autoptr(PvaChanges) changes = pva_changes_new(question->reports[0], question->reports[1], NULL, error);
+  if (!changes)
+    return FALSE;
+  ts_document_add_story(document, &changes->overall);
+  ts_document_add_table(document, _("Options that differ"), changes->options);
+  for (const PvaAccount *account = changes->accounts; account < changes->accounts + PVA_N_ACCOUNTS; account++) {
+    if (account->applies)
+      ts_document_add_story(document, &account->story);
+    if (account->applies && account->table && !document->is_brief)
+      ts_document_add_table(document, NULL, account->table);
+  }
+  ts_document_add(document, TS_BLOCK_SECTION, _("Insights on B"));
+  if (!write_insights(document, question->reports[1], error))
+    return FALSE;
+  ts_document_add(document, TS_BLOCK_SECTION, _("Insights on A"));
+  return write_insights(document, question->reports[0], error);
+}
+
 static const TsPageTable tables[] = {{"findings", N_("Insights"), .asker = ask_findings}, {NULL}};
 
 const TsPage ts_insights_page = {"insights",
                                  {N_("Insights"), N_("What Changed")},
                                  {"insights.md", "compare.md"},
                                  .add_charts = add_charts,
-                                 .tables = tables};
+                                 .tables = tables,
+                                 .write = write_page};

@@ -73,6 +73,7 @@ const TsPage ts_memory_page = {
     .add_charts = add_memory_charts,
     .charts_read = TS_READS_SELECTION | TS_READS_ORDER,
     .tables = memory_tables,
+    .brief_table = "variables",
     .tables_read = TS_READS_SELECTION,
 };
 
@@ -103,6 +104,7 @@ const TsPage ts_tile_map_page = {
     .add_charts = add_tile_maps,
     .charts_read = TS_READS_SELECTION | TS_READS_ORDER,
     .tables = (const TsPageTable[]){{"tiles", N_("Memory"), pva_usage_table}, {NULL}},
+    .brief_table = "",
     .tables_read = TS_READS_SELECTION,
 };
 
@@ -133,5 +135,6 @@ const TsPage ts_liveness_page = {
     .add_charts = add_liveness_charts,
     .charts_read = TS_READS_SELECTION,
     .tables = liveness_tables,
+    .brief_table = "not-always-live",
     .tables_read = TS_READS_SELECTION,
 };

@@ -4,6 +4,8 @@
 
 #include "pva/analysis/query.h"
 
+struct TsDocument;
+
 /* Which parts of the user's query have an effect. */
 typedef enum {
   TS_READS_TILES = 1 << 0,
@@ -37,6 +39,9 @@ typedef struct {
   TsReads charts_read;
   const TsPageTable *tables; /* the first is its main table */
   TsReads tables_read;
+  /* HTML and Markdown have a page's charts and tables; see share.h. A page needs neither of these two. */
+  const char *brief_table; /* the one that the whole report takes: NULL for the main table, and "" for none */
+  gboolean (*write)(struct TsDocument *document, const PvaQuestion *question, GError **error); /* in their place */
 } TsPage;
 
 extern const TsPage ts_summary_page, ts_insights_page, ts_memory_page, ts_tile_map_page, ts_liveness_page,

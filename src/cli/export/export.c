@@ -1,5 +1,6 @@
-/* export: a page's charts or one of its tables as a file, whose ending decides its kind. */
+/* export: a report, a page or one of its tables as a file, whose ending decides its kind. */
 #include "cli/command.h"
+#include "pages/share.h"
 #include "pva/analysis/insights/largest.h"
 #include "pva/analysis/memory/compare.h"
 #include "pva/analysis/trace/chrome.h"
@@ -108,6 +109,13 @@ static GBytes *render_table(const TsPage *page, const PvaQuestion *question, GEr
   return g_string_free_to_bytes(text);
 }
 
+static GBytes *render_document(const TsPage *page, const PvaQuestion *question, TsShareFormat format, GError **error) {
+  TsShare share = {format, page, .is_dark = wanted.dark};
+  g_autoptr(PvaTable) table = wanted.table ? make_table(page, question, &share.table_title, error) : NULL;
+  share.table = table;
+  return wanted.table && !table ? NULL : ts_share_render(&share, question, NULL, error);
+}
+
 static gboolean is_chrome_trace(const TsPage *page) {
   return ends_in(".json") && page == &ts_trace_page && !wanted.table;
 }
@@ -115,10 +123,16 @@ static gboolean is_chrome_trace(const TsPage *page) {
 static gboolean refuse_ignored(const TsCli *cli, const TsPage *page, gboolean is_picture, GError **error) {
   g_autofree char *key = wanted.table ? g_strdelimit(g_strdup(wanted.table), "-", '_') : NULL;
   const PvaRanking *ranking = key && page == &ts_insights_page ? pva_ranking_find(key) : NULL;
-  guint reads = is_chrome_trace(page)           ? 0
+  TsShareFormat format;
+  gboolean is_document = ts_share_format_of(wanted.path, &format);
+  gboolean is_html = is_document && format == TS_SHARE_HTML;
+  /* A document's charts and tables must be of the same tiles. */
+  guint reads = !page || is_chrome_trace(page)  ? 0
                 : ranking && ranking->is_scoped ? TS_READS_SELECTION
                 : is_picture && !wanted.table   ? page->charts_read
-                                                : page->tables_read;
+                : is_html && !wanted.table && page->add_charts
+                    ? page->charts_read & (page->tables_read | TS_READS_ORDER)
+                    : page->tables_read;
   const struct {
     const char *name;
     gboolean is_ignored;
@@ -129,12 +143,16 @@ static gboolean refuse_ignored(const TsCli *cli, const TsPage *page, gboolean is
       {"--layer", wanted.layer && !(reads & TS_READS_LAYER)},
       {"--run", cli->chosen_run != PVA_WHOLE_TRACE && is_chrome_trace(page)},
       {"--size", wanted.size && !is_picture},
-      {"--dark", wanted.dark && !is_picture},
+      {"--dark", wanted.dark && !is_picture && !is_html},
+      {"--table", wanted.table && !page},
       {"--scale", wanted.scale != 1 && !ends_in(".png")},
   };
   for (guint i = 0; i < G_N_ELEMENTS(options); i++) {
     if (!options[i].is_ignored)
       continue;
+    if (!page)
+      return pva_fail(error, PVA_ERROR_USAGE, _("%s has no effect on a whole report. Choose a page with --page."),
+                      options[i].name);
     g_autofree char *where = g_strdup_printf("--page %s%s%s -o *%s", page->name, wanted.table ? " --table " : "",
                                              wanted.table ? wanted.table : "", strrchr(wanted.path, '.'));
     return ts_refuse_option(options[i].name, where, error);
@@ -145,12 +163,14 @@ static gboolean refuse_ignored(const TsCli *cli, const TsPage *page, gboolean is
 static gboolean export(TsCli *cli, GError **error) {
   const TsPage *page = ts_page_find(wanted.page);
   g_autofree char *pages = ts_pages_describe();
-  if (!page)
+  TsShareFormat share_format;
+  gboolean is_document = wanted.path && ts_share_format_of(wanted.path, &share_format);
+  if (!page && (wanted.page || (wanted.path && !is_document)))
     return pva_fail(error, PVA_ERROR_USAGE, _("--page takes the name of a page. %s"), pages);
   TsFigureFormat format;
   gboolean is_picture = wanted.path && ts_figure_format_of(wanted.path, &format);
-  if (!is_picture && !(wanted.path && (ends_in(".csv") || ends_in(".json"))))
-    return pva_fail(error, PVA_ERROR_USAGE, _("-o takes a file that ends in .png, .svg, .pdf, .csv or .json."));
+  if (!is_picture && !is_document && !(wanted.path && (ends_in(".csv") || ends_in(".json"))))
+    return pva_fail(error, PVA_ERROR_USAGE, _("-o takes a file that ends in .html, .md, .png, .svg, .pdf, .csv or .json."));
   if (!refuse_ignored(cli, page, is_picture, error))
     return FALSE;
   g_autoptr(GFile) file = g_file_new_for_path(wanted.path);
@@ -159,15 +179,16 @@ static gboolean export(TsCli *cli, GError **error) {
   g_autoptr(PvaQuestion) question = pva_question_new(cli->report, &cli->query, cli->other, NULL);
   if (is_chrome_trace(page))
     return pva_trace_save_chrome(question, file, NULL, error);
-  g_autoptr(GBytes) contents =
-      is_picture ? render_pictures(page, question, format, error) : render_table(page, question, error);
+  g_autoptr(GBytes) contents = is_document  ? render_document(page, question, share_format, error)
+                               : is_picture ? render_pictures(page, question, format, error)
+                                            : render_table(page, question, error);
   return contents && pva_write_bytes(file, contents, error);
 }
 
 static const GOptionEntry options[] = {
-    {"page", 0, 0, G_OPTION_ARG_STRING, &wanted.page, N_("The page to save"), "PAGE"},
+    {"page", 0, 0, G_OPTION_ARG_STRING, &wanted.page, N_("The page to save; without it, .html and .md hold the whole report"), "PAGE"},
     {"output", 'o', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_path,
-     N_("A picture (.png, .svg, .pdf), a table (.csv, .json), or for the trace page a Chrome trace (.json)"), "FILE"},
+     N_("A document (.html, .md), a picture (.png, .svg, .pdf), a table (.csv, .json), or for the trace page a Chrome trace (.json)"), "FILE"},
     {"table", 0, 0, G_OPTION_ARG_STRING, &wanted.table, N_("One of the page’s tables"), "NAME"},
     {"layer", 0, 0, G_OPTION_ARG_STRING, &wanted.layer, N_("The debug layer whose operations to list"), "NAME"},
     {"ipu-order", 0, 0, G_OPTION_ARG_STRING, &wanted.ipu_order, N_("The order of the IPUs in a picture"), "ORDER"},
@@ -176,5 +197,5 @@ static const GOptionEntry options[] = {
     {"dark", 0, 0, G_OPTION_ARG_NONE, &wanted.dark, N_("Use the dark theme")},
     {NULL}};
 
-const TsCommand ts_export_command = {"export", N_("Save a page as a picture, a table or a trace"),
+const TsCommand ts_export_command = {"export", N_("Save a report or a page as a document, a picture, a table or a trace"),
                                      TS_TAKES_TILES | TS_TAKES_OTHER | TS_TAKES_PAGE, options, export};

@@ -76,7 +76,7 @@ static double lay_out(const TsFigure *figure, cairo_t *cr) {
     if (cr && panel->painter->title)
       ts_canvas_text(&canvas, panel->painter->title, em, y + em * 1.4, figure->width - 2 * em, TS_TEXT_BOLD,
                      figure->theme->text);
-    y += round(em * 2.4);
+    y += panel->painter->title ? round(em * 2.4) : 0;
     if (cr)
       paint_panel(&canvas, panel, figure->width, y);
     y = lay_out_legend(&canvas, panel->painter, figure->width, y + panel->height);

@@ -221,6 +221,7 @@ static TsStoryPainter *start(const char *title, const char *caption, PvaUnit uni
   TsStoryPainter *self = ts_painter_new(&klass, sizeof *self, title);
   pva_story_init(&self->story, unit);
   self->story.caption = pva_strings_keep(self->story.strings, caption);
+  self->story.headline = self->base.title;
   self->style = style;
   self->selection = PVA_NONE;
   self->base.margins = (TsMargins){MARGIN, 0, MARGIN, 0};
@@ -247,6 +248,7 @@ TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean
       start(story->headline, story->caption, story->unit, story->is_change ? TS_BARS_BESIDE : TS_BARS_STACKED);
   self->story.is_change = story->is_change;
   self->story.limit = story->limit;
+  self->story.tone = story->tone;
   for (guint i = 0; has_findings && i < story->findings->len; i++)
     pva_story_say(&self->story, PVA_NO_LINK, "%s", pva_story_finding(story, i)->text);
   for (guint i = 0; i < story->shares->len; i++) {
@@ -255,6 +257,19 @@ TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean
     add_row(self, share);
   }
   return finish(self);
+}
+
+TsPainter *ts_story_bar_painter_new(const PvaStory *story) {
+  TsStoryPainter *self = ts_story_painter_new(story, 0, FALSE);
+  self->story.headline = self->story.caption = "";
+  g_clear_pointer(&self->base.title, g_free);
+  self->base.margins = (TsMargins){0};
+  self->base.extent = (TsView){0, 1, LINE_HEIGHT, rows_top(self) - (story->limit == PVA_MISSING ? LINE_HEIGHT : 0.2)};
+  return &self->base;
+}
+
+const PvaStory *ts_painter_get_story(const TsPainter *painter) {
+  return painter->klass->paint == paint ? &((const TsStoryPainter *)painter)->story : NULL;
 }
 
 TsStoryPainter *ts_advice_painter_new(const PvaAdviceList *list) {

@@ -20,4 +20,8 @@ typedef struct {
 /* `side` goes into its links. Its title is the headline. With `has_findings`, the findings are painted too, for a file.
  */
 TsStoryPainter *ts_story_painter_new(const PvaStory *story, guint side, gboolean has_findings);
+/* Only the bar that the shares of a story make together, without a title. */
+TsPainter *ts_story_bar_painter_new(const PvaStory *story);
+/* What it shows; NULL for any other kind of painter. */
+const PvaStory *ts_painter_get_story(const TsPainter *painter);
 TsStoryPainter *ts_advice_painter_new(const PvaAdviceList *list);

@@ -43,9 +43,8 @@ static void paint_heading(const TsRowCanvas *out, const PvaTableOrder *order, co
   }
 }
 
-static char *describe_rest(const TablePainter *self, guint n_shown) {
-  guint n_left_out = self->n_left_out + self->order->n_rows - n_shown;
-  const char *note = self->order->table->note ? self->order->table->note : "";
+char *ts_table_describe_rest(const PvaTable *table, guint n_left_out) {
+  const char *note = table->note ? table->note : "";
   g_autofree char *rest =
       g_strdup_printf(ngettext("%s more row is not shown.", "%s more rows are not shown.", n_left_out),
                       pva_exact(PVA_UNIT_COUNT, n_left_out).text);
@@ -75,7 +74,7 @@ static void paint(TsPainter *painter, TsCanvas *canvas, const TsFrame *frame) {
                 line);
     line.y += line.height;
   }
-  g_autofree char *rest = describe_rest(self, n_shown);
+  g_autofree char *rest = ts_table_describe_rest(self->order->table, self->n_left_out + self->order->n_rows - n_shown);
   line.x += TS_CELL_PADDING;
   ts_row_canvas_text(&out, rest, line, 0, frame->theme->dim_text);
   cairo_restore(canvas->cr);
@@ -85,23 +84,35 @@ static void clear(TsPainter *painter) {
   pva_table_order_free(((TablePainter *)painter)->order);
 }
 
-TsPainter *ts_table_painter_new(const char *title, const PvaTable *table, guint row, guint max_rows) {
-  static const TsPainterClass klass = {.paint = paint, .clear = clear};
-  TablePainter *self = ts_painter_new(&klass, sizeof *self, title);
+const PvaTable *ts_painter_get_table(const TsPainter *painter, guint *row) {
+  if (painter->klass->paint != paint)
+    return NULL;
+  *row = ((const TablePainter *)painter)->selected;
+  return ((const TablePainter *)painter)->order->table;
+}
+
+PvaTableOrder *ts_table_excerpt(const PvaTable *table, guint row, guint max_rows, guint *n_left_out) {
   g_autofree guint8 *folded = pva_table_first_folds(table);
   pva_table_unfold_to(table, folded, row);
-  PvaTableOrder *order = self->order = pva_table_order_new(table, &(PvaTableView){.folded = folded});
+  PvaTableOrder *order = pva_table_order_new(table, &(PvaTableView){.folded = folded});
   guint position = pva_table_order_find(order, row);
   guint n_shown = MIN(order->n_rows, max_rows);
   guint first = position == PVA_NONE || position < max_rows ? 0 : MIN(position - max_rows / 3, order->n_rows - n_shown);
   memmove(order->rows, order->rows + first, n_shown * sizeof *order->rows);
-  self->n_left_out = order->n_rows - n_shown;
+  *n_left_out = order->n_rows - n_shown;
   order->n_rows = n_shown;
+  return order;
+}
+
+TsPainter *ts_table_painter_new(const char *title, const PvaTable *table, guint row, guint max_rows) {
+  static const TsPainterClass klass = {.paint = paint, .clear = clear};
+  TablePainter *self = ts_painter_new(&klass, sizeof *self, title);
+  const PvaTableOrder *order = self->order = ts_table_excerpt(table, row, max_rows, &self->n_left_out);
   g_autofree char *total = ts_column_total(order, 0);
   self->selected = row;
   self->n_heading_lines = total ? 2 : 1;
   self->base.y_mode = TS_Y_SCROLL;
   self->base.margins = (TsMargins){0.6, 0, 0.6, 0};
-  self->base.extent = (TsView){0, 1, 0, (self->n_heading_lines + n_shown + 1) * ROW_EMS};
+  self->base.extent = (TsView){0, 1, 0, (self->n_heading_lines + order->n_rows + 1) * ROW_EMS};
   return &self->base;
 }
