@@ -24,6 +24,7 @@ app_sources = files(
   'window/opening.c',
   'window/run-chooser.c',
   'window/screenshot.c',
+  'window/share.c',
   'window/sources.c',
   'window/status-bar.c',
   'window/window.c',

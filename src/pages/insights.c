@@ -104,6 +104,8 @@ static gboolean write_page(TsDocument *document, const PvaQuestion *question, GE
   ts_document_add(document, TS_BLOCK_SECTION, _("Insights on B"));
   if (!write_insights(document, question->reports[1], error))
     return FALSE;
+  if (document->is_brief)
+    return TRUE;
   ts_document_add(document, TS_BLOCK_SECTION, _("Insights on A"));
   return write_insights(document, question->reports[0], error);
 }

@@ -75,12 +75,8 @@ static GtkWidget *make_value(const PvaFact *fact, PvaCell cell, guint side) {
   gtk_widget_set_hexpand(label, TRUE);
   if (!cell.text && !is_missing)
     keep_whole(label);
-  if (fact->link.kind != PVA_LINK_NONE && fact->link.side == side && !is_missing) {
+  if (fact->link.kind != PVA_LINK_NONE && fact->link.side == side && !is_missing)
     make_link(label, fact->link);
-  } else {
-    gtk_label_set_selectable(GTK_LABEL(label), TRUE);
-    gtk_widget_set_focusable(label, FALSE);
-  }
   return label;
 }
 

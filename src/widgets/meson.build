@@ -10,6 +10,7 @@ widgets_sources = files(
   'links.c',
   'messages.c',
   'pending.c',
+  'selectable.c',
   'settings.c',
   'status.c',
   'stepper.c',

@@ -3,6 +3,7 @@
 #include <gtk/gtk.h>
 
 #include "widgets/paint/printable.h"
+#include "widgets/selectable.h"
 
 /* A popover releases its grab only when it is hidden. One that leaves the screen along with its page would keep the
  * grab, and the window would take no input again. */
@@ -34,6 +35,7 @@ static gboolean watch_label(GSignalInvocationHint *hint, guint n_values, const G
     g_signal_handlers_disconnect_by_func(widget, make_printable, NULL);
     g_signal_connect(widget, "notify::label", G_CALLBACK(make_printable), NULL);
     make_printable(widget);
+    ts_label_allow_selection(widget);
   }
   return TRUE;
 }

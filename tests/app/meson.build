@@ -15,3 +15,4 @@ gui_tests += {
   'waiting': files('test-waiting.c'),
   'window': files('test-window.c'),
 }
+gui_tests += {'share': files('test-share.c')}

@@ -37,6 +37,7 @@ static const Shortcut window_shortcuts[] = {
     {N_("Reload"), "F5 <Control>r", "win.reload"},
     {N_("Copy a screenshot"), "<Control><Shift>c", "win.copy-screenshot"},
     {N_("Save a screenshot"), "<Control><Shift>s", "win.save-screenshot"},
+    {N_("Copy the page as Markdown"), "<Control><Shift>m", "win.copy-page"},
     {N_("General")},
     {N_("Help for this page"), "F1", "app.help"},
     {N_("Larger text"), "<Control>plus", "app.text-larger", "<Control>equal <Control>KP_Add"},

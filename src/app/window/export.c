@@ -1,8 +1,7 @@
 #include "app/window/export.h"
 
-#include <math.h>
-
 #include "app/window/screenshot.h"
+#include "app/window/share.h"
 #include "pva/analysis/trace/chrome.h"
 #include "pva/base/language.h"
 #include "widgets/controls.h"
@@ -14,8 +13,7 @@
 
 static GdkTexture *take_screenshot(GtkWidget *window, GError **error) {
   double scale = g_settings_get_double(ts_settings(), "screenshot-scale") * gtk_widget_get_scale_factor(window);
-  return ts_screenshot_take(window, round(gtk_widget_get_width(window) * scale),
-                            round(gtk_widget_get_height(window) * scale), error);
+  return ts_screenshot_take_whole(window, scale, error);
 }
 
 static void copy_screenshot(GSimpleAction *action, GVariant *unused, gpointer window) {
@@ -105,6 +103,7 @@ void ts_window_add_export_actions(TsWindow *window) {
   static const GActionEntry entries[] = {
       {"copy-screenshot", copy_screenshot}, {"save-screenshot", save_screenshot}, {"save-trace", save_trace}};
   g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), window);
+  ts_window_add_share_actions(window);
   gtk_popover_menu_add_child(ts_window_get_export_menu(window), make_scale_control(), "scale");
   g_signal_connect(window, "session-changed", G_CALLBACK(on_session_changed), NULL);
   on_session_changed(window);

@@ -196,8 +196,19 @@ gboolean ts_block_has_totals(const TsBlock *block) {
   return total != NULL;
 }
 
+gint64 ts_block_number(const TsBlock *block, guint position, guint column) {
+  return position == TS_TOTALS_LINE ? block->rows->totals[column]
+                                    : pva_table_number(block->rows->table, block->rows->rows[position], column);
+}
+
+/* Sizes and times are rounded, as in sentences. */
 char *ts_block_cell(const TsBlock *block, guint position, guint column) {
+  const PvaColumn *spec = &block->rows->table->columns[column];
+  gint64 value = ts_block_number(block, position, column);
   PvaText buffer;
+  if (value != PVA_MISSING && column > 0 &&
+      (spec->unit == PVA_UNIT_BYTES || spec->unit == PVA_UNIT_NANOSECONDS || spec->unit == PVA_UNIT_FLOPS))
+    return g_strdup((spec->flags & PVA_COLUMN_DELTA ? pva_short_signed : pva_short)(spec->unit, value).text);
   if (position == TS_TOTALS_LINE)
     return ts_column_total(block->rows, column);
   return ts_printable(pva_table_format(block->rows->table, block->rows->rows[position], column, &buffer),

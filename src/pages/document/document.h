@@ -55,6 +55,7 @@ void ts_document_add_chart(TsDocument *document, TsPainter *painter);
 /* For the writers: the line of totals, and then each row. The text is printable and not too long. */
 gboolean ts_block_has_totals(const TsBlock *block);
 #define TS_TOTALS_LINE PVA_NONE
+gint64 ts_block_number(const TsBlock *block, guint position, guint column);
 char *ts_block_cell(const TsBlock *block, guint position, guint column);
 
 /* One page that needs no other file, and has no script. */

@@ -15,7 +15,7 @@
 #define PNG_SCALE 2
 
 static const char style[] =
-    "body{margin:0 auto;padding:16px 20px 48px;max-width:1100px;font:15px/1.5 system-ui,sans-serif;"
+    "body{margin:0 auto;padding:16px 20px 48px;max-width:1400px;font:15px/1.5 system-ui,sans-serif;"
     "background:var(--paper);color:var(--text);overflow-wrap:break-word}"
     "h1{margin-bottom:.2em}h2{margin-top:2em;padding-bottom:.2em;border-bottom:1px solid var(--grid)}"
     "h3{margin:1.4em 0 .4em}h4{margin:1.3em 0 .3em}p,ul{margin:.4em 0;max-width:60em}"
@@ -23,7 +23,7 @@ static const char style[] =
     ".note,footer{color:var(--dim);font-size:.9em}footer{margin-top:3em}"
     ".good{color:var(--good)}.bad{color:var(--bad)}"
     "img{display:block;max-width:100%;height:auto;margin:.5em 0}"
-    "pre{padding:.6em .9em;border-radius:6px;background:var(--grid);overflow-x:auto}"
+    "pre{max-width:70em;padding:.6em .9em;border-radius:6px;background:var(--grid);overflow-x:auto}"
     ".table{overflow-x:auto}table{border-collapse:collapse;font-size:.9em;font-variant-numeric:tabular-nums}"
     "th,td{padding:.2em .7em;text-align:left;vertical-align:top;border-bottom:1px solid var(--grid)}"
     "th{vertical-align:bottom}.totals{font-weight:bold}.long{min-width:18em;overflow-wrap:anywhere}"
@@ -74,7 +74,7 @@ static void append_cell(GString *out, const TsBlock *block, guint position, guin
   const PvaTable *table = block->rows->table;
   const PvaColumn *spec = &table->columns[column];
   const PvaRow *row = position == TS_TOTALS_LINE ? NULL : &table->rows[block->rows->rows[position]];
-  gint64 value = row ? pva_table_number(table, block->rows->rows[position], column) : block->rows->totals[column];
+  gint64 value = ts_block_number(block, position, column);
   g_autofree char *text = ts_block_cell(block, position, column);
   gboolean is_change = spec->flags & PVA_COLUMN_DELTA && value != PVA_MISSING && value != 0 && !pva_unit_is_quotient(spec->unit);
   gboolean is_bold = row && row->marked && column == 0 && !table->is_comparison;
