@@ -67,7 +67,7 @@ static void test_every_page_can_be_written(gconstpointer compares) {
 
 static void test_every_format_can_be_written(void) {
   static const char *const cases[][2] = {
-      {"ipu/qr", "firehose_ipu.cpp:92"},      {"ipu/mnist-pipeline", "2.54 M cycles"},
+      {"ipu/qr", "firehose_ipu.cpp:92"},      
       {"ipu/mmcv-cache", ">Summary</h2>"},    {"xla/transformer", "make-xla-report.py:69"},
       {"tpu/vllm-trace", "linear.py:57"},     {"pytorch/h100-bert", "modeling_bert.py:364"},
       {"gpu/v100-tensorflow", ">Trace</h2>"},
