@@ -1,4 +1,5 @@
 /* What each source line costs, its call stack and its instruction, in every format. */
+#include "pages/link-targets.h"
 #include "pva/analysis/insights/largest.h"
 #include "pva/analysis/operations/operations.h"
 #include "pva/analysis/source/line-tables.h"
@@ -114,6 +115,7 @@ static void test_a_path_in_a_library_is_no_source_line(void) {
     const char *source = pva_debug_source(debug, context, &buffer);
     const char *file = pva_debug_get(debug, context).file;
     g_assert_true(!source || g_str_has_prefix(source, "firehose_ipu.cpp:"));
+    g_assert_cmpint(ts_page_has_target(&ts_source_page, report, PVA_LINK(CONTEXT, context)), ==, source != NULL);
     if (source || !file)
       continue;
     g_autoptr(PvaFacts) facts = pva_debug_details(report, context);

@@ -158,6 +158,28 @@ static void test_the_editor_gets_the_name_as_one_argument(void) {
   g_settings_reset(ts_settings(), "editor-command");
 }
 
+static void test_the_files_type_does_not_choose_the_program(void) {
+  const char *folder = test_folder();
+  const char *source = test_write(folder, "net.py", "#!/usr/bin/python3\n\ny = 1\n", -1);
+  static const char *const programs[][2] = {{"editor", "text/plain"}, {"runner", "text/x-python;text/x-python3"}};
+  for (guint i = 0; i < G_N_ELEMENTS(programs); i++) {
+    g_autofree char *name = g_strdup_printf("applications/%s.desktop", programs[i][0]);
+    g_autofree char *entry =
+        g_strdup_printf("[Desktop Entry]\nType=Application\nName=%s\nExec=ln -s %%f %s/%s\nMimeType=%s;\n", programs[i][0],
+                        folder, programs[i][0], programs[i][1]);
+    test_write(g_get_user_data_dir(), name, entry, -1);
+  }
+  test_write(g_get_user_config_dir(), "mimeapps.list",
+             "[Default Applications]\ntext/plain=editor.desktop\ntext/x-python=runner.desktop\n"
+             "text/x-python3=runner.desktop\n",
+             -1);
+  g_assert_true(ts_editor_open(GTK_WIDGET(test_window(NULL, NULL, NULL)), source, 3, NULL));
+  while (!g_file_test(test_path(folder, "editor"), G_FILE_TEST_EXISTS) &&
+         !g_file_test(test_path(folder, "runner"), G_FILE_TEST_EXISTS))
+    g_usleep(10000);
+  g_assert_true(g_file_test(test_path(folder, "editor"), G_FILE_TEST_EXISTS));
+}
+
 static void test_no_command_runs_the_file(void) {
   static const char *const commands[] = {"%f", "sh -c 'vi %f'", "xterm -e /bin/bash -c 'vi %f'", "python3", "'"};
   for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
@@ -175,6 +197,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/source-page/two-reports-show-the-change", test_two_reports_show_the_change);
   g_test_add_func("/source-page/the-editor-gets-the-name-as-one-argument",
                   test_the_editor_gets_the_name_as_one_argument);
+  g_test_add_func("/source-page/the-files-type-does-not-choose-the-program", test_the_files_type_does_not_choose_the_program);
   g_test_add_func("/source-page/no-command-runs-the-file", test_no_command_runs_the_file);
   return g_test_run();
 }
