@@ -69,7 +69,8 @@ static gboolean add_page(TsDocument *document, const TsPage *page, const PvaQues
     add_charts(document, page, question, &first);
   }
   for (const TsPageTable *table = page->tables; !page->write && table && table->name; table++)
-    if (!document->is_brief || (page->brief_table ? g_str_equal(table->name, page->brief_table) : table == page->tables))
+    if (!document->is_brief ||
+        (page->brief_table ? g_str_equal(table->name, page->brief_table) : table == page->tables))
       add_table(document, page, table, question, &first);
   if (document->blocks->len > start + 1)
     return TRUE;

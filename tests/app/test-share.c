@@ -30,7 +30,8 @@ static const char *exported(const char *name, const char *page, const char *repo
 static void test_a_report_has_its_verdict_advice_charts_and_tables(void) {
   const char *report = test_synthetic("plant=uneven");
   test_write(report, "model.py", "the_text_of_the_file = 1\n", -1);
-  struct json_object *advice = json_object_array_get_idx(json_object_object_get(test_cli_json("insights", report, NULL), "advice"), 0);
+  struct json_object *advice =
+      json_object_array_get_idx(json_object_object_get(test_cli_json("insights", report, NULL), "advice"), 0);
   const char *const files[] = {exported("a.html", NULL, report, NULL), exported("a.md", NULL, report, NULL)};
   for (guint i = 0; i < G_N_ELEMENTS(files); i++) {
     assert_contains(files[i], "Does not fit");
@@ -67,9 +68,11 @@ static void test_every_page_can_be_written(gconstpointer compares) {
 
 static void test_every_format_can_be_written(void) {
   static const char *const cases[][2] = {
-      {"ipu/qr", "firehose_ipu.cpp:92"},      
-      {"ipu/mmcv-cache", ">Summary</h2>"},    {"xla/transformer", "make-xla-report.py:69"},
-      {"tpu/vllm-trace", "linear.py:57"},     {"pytorch/h100-bert", "modeling_bert.py:364"},
+      {"ipu/qr", "firehose_ipu.cpp:92"},
+      {"ipu/mmcv-cache", ">Summary</h2>"},
+      {"xla/transformer", "make-xla-report.py:69"},
+      {"tpu/vllm-trace", "linear.py:57"},
+      {"pytorch/h100-bert", "modeling_bert.py:364"},
       {"gpu/v100-tensorflow", ">Trace</h2>"},
   };
   for (guint i = 0; i < G_N_ELEMENTS(cases) && test_sample(cases[i][0]); i++)
@@ -77,9 +80,9 @@ static void test_every_format_can_be_written(void) {
 }
 
 static const char *report_with_markup(void) {
-  const char *report = test_synthetic(SMALL " plant=uneven");
-  test_sql_run(test_path(report, "profile.pop"), "UPDATE unlowered_vars SET name = '%s'; UPDATE programs SET name = '%s'",
-               NAME, NAME);
+  const char *report = test_synthetic("plant=uneven");
+  test_sql_run(test_path(report, "profile.pop"),
+               "UPDATE unlowered_vars SET name = '%s'; UPDATE programs SET name = '%s'", NAME, NAME);
   return report;
 }
 

@@ -165,8 +165,8 @@ static void test_the_files_type_does_not_choose_the_program(void) {
   for (guint i = 0; i < G_N_ELEMENTS(programs); i++) {
     g_autofree char *name = g_strdup_printf("applications/%s.desktop", programs[i][0]);
     g_autofree char *entry =
-        g_strdup_printf("[Desktop Entry]\nType=Application\nName=%s\nExec=ln -s %%f %s/%s\nMimeType=%s;\n", programs[i][0],
-                        folder, programs[i][0], programs[i][1]);
+        g_strdup_printf("[Desktop Entry]\nType=Application\nName=%s\nExec=ln -s %%f %s/%s\nMimeType=%s;\n",
+                        programs[i][0], folder, programs[i][0], programs[i][1]);
     test_write(g_get_user_data_dir(), name, entry, -1);
   }
   test_write(g_get_user_config_dir(), "mimeapps.list",
@@ -197,7 +197,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/source-page/two-reports-show-the-change", test_two_reports_show_the_change);
   g_test_add_func("/source-page/the-editor-gets-the-name-as-one-argument",
                   test_the_editor_gets_the_name_as_one_argument);
-  g_test_add_func("/source-page/the-files-type-does-not-choose-the-program", test_the_files_type_does_not_choose_the_program);
+  g_test_add_func("/source-page/the-files-type-does-not-choose-the-program",
+                  test_the_files_type_does_not_choose_the_program);
   g_test_add_func("/source-page/no-command-runs-the-file", test_no_command_runs_the_file);
   return g_test_run();
 }

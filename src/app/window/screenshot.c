@@ -61,7 +61,8 @@ static GtkWidget *find_page_viewport(GtkWidget *widget, GtkWidget *content) {
   if (GTK_IS_VIEWPORT(widget))
     return widget;
   GtkWidget *found = NULL;
-  for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found; child = gtk_widget_get_next_sibling(child))
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+       child = gtk_widget_get_next_sibling(child))
     found = find_page_viewport(child, content);
   return found;
 }

@@ -52,10 +52,10 @@ static void deliver(gpointer window, gpointer data, gpointer answer, const GErro
 static PvaQuestion *make_question(TsSession *session, const TsPage *page) {
   g_autofree char *key = page && page->tables_read & TS_READS_LAYER ? g_strconcat(page->name, ".layer", NULL) : NULL;
   g_autoptr(GVariant) layer = key ? ts_view_state_get(ts_session_get_state(session), key, G_VARIANT_TYPE_STRING) : NULL;
-  return ts_session_ask(session,
-                        PVA_QUERY(.tiles = page && page->shows[0] == PVA_LINK_TILE ? ts_session_get_tiles(session) : NULL,
-                                  .text = layer ? (char *)g_variant_get_string(layer, NULL) : NULL,
-                                  .ipu_order = ts_session_get_ipu_order(session)));
+  return ts_session_ask(
+      session, PVA_QUERY(.tiles = page && page->shows[0] == PVA_LINK_TILE ? ts_session_get_tiles(session) : NULL,
+                         .text = layer ? (char *)g_variant_get_string(layer, NULL) : NULL,
+                         .ipu_order = ts_session_get_ipu_order(session)));
 }
 
 static void start(TsWindow *window, TsShare share, GFile *file) {
@@ -63,8 +63,7 @@ static void start(TsWindow *window, TsShare share, GFile *file) {
   TsSession *session = ts_window_get_session(window);
   if (!session)
     return;
-  Request request = {share, make_question(session, share.page),
-                     file ? g_object_ref(file) : NULL};
+  Request request = {share, make_question(session, share.page), file ? g_object_ref(file) : NULL};
   ts_window_run_task(window, file ? _("Saving…") : _("Copying…"), &job, g_memdup2(&request, sizeof request));
 }
 

@@ -170,7 +170,8 @@ static gboolean export(TsCli *cli, GError **error) {
   TsFigureFormat format;
   gboolean is_picture = wanted.path && ts_figure_format_of(wanted.path, &format);
   if (!is_picture && !is_document && !(wanted.path && (ends_in(".csv") || ends_in(".json"))))
-    return pva_fail(error, PVA_ERROR_USAGE, _("-o takes a file that ends in .html, .md, .png, .svg, .pdf, .csv or .json."));
+    return pva_fail(error, PVA_ERROR_USAGE,
+                    _("-o takes a file that ends in .html, .md, .png, .svg, .pdf, .csv or .json."));
   if (!refuse_ignored(cli, page, is_picture, error))
     return FALSE;
   g_autoptr(GFile) file = g_file_new_for_path(wanted.path);
@@ -186,9 +187,12 @@ static gboolean export(TsCli *cli, GError **error) {
 }
 
 static const GOptionEntry options[] = {
-    {"page", 0, 0, G_OPTION_ARG_STRING, &wanted.page, N_("The page to save; without it, .html and .md hold the whole report"), "PAGE"},
+    {"page", 0, 0, G_OPTION_ARG_STRING, &wanted.page,
+     N_("The page to save; without it, .html and .md hold the whole report"), "PAGE"},
     {"output", 'o', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_path,
-     N_("A document (.html, .md), a picture (.png, .svg, .pdf), a table (.csv, .json), or for the trace page a Chrome trace (.json)"), "FILE"},
+     N_("A document (.html, .md), a picture (.png, .svg, .pdf), a table (.csv, .json), or for the trace page a Chrome "
+        "trace (.json)"),
+     "FILE"},
     {"table", 0, 0, G_OPTION_ARG_STRING, &wanted.table, N_("One of the page’s tables"), "NAME"},
     {"layer", 0, 0, G_OPTION_ARG_STRING, &wanted.layer, N_("The debug layer whose operations to list"), "NAME"},
     {"ipu-order", 0, 0, G_OPTION_ARG_STRING, &wanted.ipu_order, N_("The order of the IPUs in a picture"), "ORDER"},
@@ -197,5 +201,6 @@ static const GOptionEntry options[] = {
     {"dark", 0, 0, G_OPTION_ARG_NONE, &wanted.dark, N_("Use the dark theme")},
     {NULL}};
 
-const TsCommand ts_export_command = {"export", N_("Save a report or a page as a document, a picture, a table or a trace"),
+const TsCommand ts_export_command = {"export",
+                                     N_("Save a report or a page as a document, a picture, a table or a trace"),
                                      TS_TAKES_TILES | TS_TAKES_OTHER | TS_TAKES_PAGE, options, export};

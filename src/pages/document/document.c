@@ -107,7 +107,9 @@ static void add_picture(TsDocument *document, TsPainter *painter) {
 }
 
 static PvaTable *tabulate_shares(const PvaStory *story) {
-  const char *title = story->is_change ? N_("Change") : story->unit == PVA_UNIT_BYTES ? N_("Size") : pva_unit_title(story->unit);
+  const char *title = story->is_change                ? N_("Change")
+                      : story->unit == PVA_UNIT_BYTES ? N_("Size")
+                                                      : pva_unit_title(story->unit);
   const PvaColumn columns[] = {
       {"name", N_("Name"), PVA_UNIT_TEXT},
       {"value", title, story->unit, story->is_change ? PVA_COLUMN_DELTA : 0},
@@ -129,7 +131,8 @@ static PvaTable *tabulate_shares(const PvaStory *story) {
 }
 
 void ts_document_add_story(TsDocument *document, const PvaStory *story) {
-  g_array_append_vals(document->blocks, &(TsBlock){TS_BLOCK_HEADLINE, g_strdup(story->headline ? story->headline : ""), story->tone}, 1);
+  g_array_append_vals(document->blocks,
+                      &(TsBlock){TS_BLOCK_HEADLINE, g_strdup(story->headline ? story->headline : ""), story->tone}, 1);
   for (guint i = 0; i < story->findings->len; i++)
     ts_document_add(document, TS_BLOCK_ITEM, pva_story_finding(story, i)->text);
   if (story->shares->len == 0)

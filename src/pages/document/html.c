@@ -62,12 +62,14 @@ static void append_head(GString *out, const TsDocument *document, const TsTheme 
                          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
                          (int)strspn(locale, G_CSET_a_2_z), locale);
   append_element(out, "title", "", document->title);
-  g_string_append_printf(
-      out, "<style>:root{color-scheme:%s;--paper:%s;--text:%s;--dim:%s;--grid:%s;--accent:%s;--good:%s;--bad:%s}%s</style>\n</head>\n",
-      theme->is_dark ? "dark" : "light", css_color(theme->background).text, css_color(theme->text).text,
-      css_color(theme->dim_text).text, css_color(ts_color_fade(theme->text, 0.1)).text, css_color(theme->accent).text,
-      css_color(ts_theme_text_ink(theme, PVA_INK_BETTER)).text, css_color(ts_theme_text_ink(theme, PVA_INK_WORSE)).text,
-      style);
+  g_string_append_printf(out,
+                         "<style>:root{color-scheme:%s;--paper:%s;--text:%s;--dim:%s;--grid:%s;--accent:%s;--good:%s;--"
+                         "bad:%s}%s</style>\n</head>\n",
+                         theme->is_dark ? "dark" : "light", css_color(theme->background).text,
+                         css_color(theme->text).text, css_color(theme->dim_text).text,
+                         css_color(ts_color_fade(theme->text, 0.1)).text, css_color(theme->accent).text,
+                         css_color(ts_theme_text_ink(theme, PVA_INK_BETTER)).text,
+                         css_color(ts_theme_text_ink(theme, PVA_INK_WORSE)).text, style);
 }
 
 static void append_cell(GString *out, const TsBlock *block, guint position, guint column, const TsTheme *theme) {
@@ -76,10 +78,11 @@ static void append_cell(GString *out, const TsBlock *block, guint position, guin
   const PvaRow *row = position == TS_TOTALS_LINE ? NULL : &table->rows[block->rows->rows[position]];
   gint64 value = ts_block_number(block, position, column);
   g_autofree char *text = ts_block_cell(block, position, column);
-  gboolean is_change = spec->flags & PVA_COLUMN_DELTA && value != PVA_MISSING && value != 0 && !pva_unit_is_quotient(spec->unit);
+  gboolean is_change =
+      spec->flags & PVA_COLUMN_DELTA && value != PVA_MISSING && value != 0 && !pva_unit_is_quotient(spec->unit);
   gboolean is_bold = row && row->marked && column == 0 && !table->is_comparison;
   g_string_append_printf(out, "<td class=\"%s%s\"",
-                         ts_column_is_right_aligned(table, column)        ? "figure"
+                         ts_column_is_right_aligned(table, column)       ? "figure"
                          : g_utf8_strlen(text, -1) > MAX_UNWRAPPED_CHARS ? "long"
                                                                          : "short",
                          !is_change  ? ""
