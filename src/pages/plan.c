@@ -41,5 +41,6 @@ static const TsPageTable tables[] = {{"changes", N_("Changes"), list_choices},
                                      {"stages", N_("Stages"), list_stages},
                                      {NULL}};
 
-const TsPage ts_plan_page = {"plan",          {N_("Plan")}, {"plan.md"}, PVA_HAS_LIVENESS, .add_charts = add_charts,
-                             .tables = tables};
+const TsPage ts_plan_page = {
+    "plan",           {N_("Plan")},          {"plan.md"}, PVA_HAS_LIVENESS, .add_charts = add_charts,
+    .tables = tables, .brief_table = "roles"};

@@ -91,7 +91,8 @@ static void test_names_stay_text_in_html(void) {
   assert_contains(html, "&lt;script&gt;a&lt;/script&gt; &lt;img src=x&gt; &quot;&amp;amp;&quot;");
   assert_contains(html, "default-src 'none'");
   g_assert_null(strstr(html, "<script"));
-  g_assert_false(g_regex_match_simple("<[^>]* (src=(?!\"data:image/)|href=(?!\"#))", html, 0, 0));
+  g_assert_null(strstr(html, "<img src=x"));
+  g_assert_false(g_regex_match_simple("src=\"(?!data:image/)|href=\"(?!#)|url\\(|@import", html, 0, 0));
 }
 
 typedef struct {
