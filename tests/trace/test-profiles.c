@@ -287,6 +287,19 @@ static void test_index_keeps_warnings(void) {
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
 }
 
+static void test_whole_numbers_with_points(void) {
+  PvaReport *report = test_open(test_write(
+      test_folder(), "a.json",
+      "{\"schemaVersion\":1,\"traceEvents\":["
+      "{\"ph\":\"X\",\"cat\":\"cuda_runtime\",\"name\":\"launch\",\"ts\":1,\"dur\":1,\"args\":{\"correlation\":7.0}},"
+      "{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"k\",\"pid\":1,\"ts\":3,\"dur\":1,"
+      "\"args\":{\"correlation\":7.0,\"device\":5.0}}]}",
+      -1));
+  g_assert_cmpuint(pva_report_trace(report, NULL)->flows->len, ==, 1);
+  g_assert_cmpint(
+      test_json_number(test_cli_json("summary", pva_report_overview(report)->path, NULL), "/devices/0/device"), ==, 5);
+}
+
 static void test_plain(void) {
   PvaReport *report = test_open(test_write(
       test_folder(), "build.json",
@@ -319,5 +332,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/trace/profiles/the-index-gives-the-same-answers", test_index);
   g_test_add_func("/trace/profiles/any-chrome-trace-is-a-timeline", test_plain);
   g_test_add_func("/trace/profiles/the-index-keeps-the-warnings", test_index_keeps_warnings);
+  g_test_add_func("/trace/profiles/ids-may-be-written-with-a-point", test_whole_numbers_with_points);
   return g_test_run();
 }

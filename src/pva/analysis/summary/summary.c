@@ -201,12 +201,14 @@ PvaTable *pva_summary_devices(PvaReport *report, const PvaQuery *query, GCancell
   };
   const PvaTarget *target = pva_report_target(report);
   const PvaDevice *device = &target->device;
+  const PvaTrace *trace = pva_report_overview(report)->module ? NULL : pva_report_peek(report, &pva_trace_part);
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint32 id = 0; id < target->n_devices; id++)
-    PVA_TABLE_ADD(
-        table, PVA_NO_LINK, 0, PVA_NUMBER(id), PVA_TEXT(pva_device_kind_name(device->kind)), PVA_TEXT(device->name),
-        PVA_NUMBER(pva_multiply(pva_device_space(device, 0)->bytes_per_tile, target->tiles_per_device)),
-        PVA_NUMBER(pva_device_peak_flops(device, PVA_PRECISION_16)), PVA_NUMBER(device->peak_bytes_per_second));
+    PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_NUMBER(trace ? pva_trace_device_number(trace, id) : id),
+                  PVA_TEXT(pva_device_kind_name(device->kind)), PVA_TEXT(device->name),
+                  PVA_NUMBER(pva_multiply(pva_device_space(device, 0)->bytes_per_tile, target->tiles_per_device)),
+                  PVA_NUMBER(pva_device_peak_flops(device, PVA_PRECISION_16)),
+                  PVA_NUMBER(device->peak_bytes_per_second));
   return table;
 }
 

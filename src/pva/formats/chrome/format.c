@@ -77,6 +77,21 @@ static void drop_pages_of_xla(PvaOverview *overview) {
       pva_overview_offer(overview, feature, FALSE, NULL);
 }
 
+static void point_to_allocators(PvaOverview *overview, const PvaTrace *trace) {
+  const PvaCounter *fullest = NULL;
+  for (guint i = 0; i < trace->counters->len; i++) {
+    const PvaCounter *counter = pva_trace_counter(trace, i);
+    fullest = counter->unit == PVA_UNIT_BYTES && (!fullest || counter->peak > fullest->peak) ? counter : fullest;
+  }
+  g_autofree char *absence =
+      fullest ? g_strdup_printf(_("The allocator “%s” has at most %s in use. The Trace page shows that over time, and "
+                                  "under Allocators what it held then."),
+                                fullest->name, pva_short(PVA_UNIT_BYTES, (gint64)fullest->peak).text)
+              : g_strdup(_("The trace does not say how much memory is in use. Give PyTorch’s profiler "
+                           "profile_memory=True."));
+  pva_overview_offer(overview, PVA_HAS_MEMORY, FALSE, absence);
+}
+
 /* Nothing but the events says what the devices are, so they are read at once. */
 static PvaReport *open_files(GPtrArray *files, const char *path, const PvaSelector *selector, GError **error) {
   static const PvaReader reader = {.load_trace = load_trace, .free_state = (GDestroyNotify)g_ptr_array_unref};
@@ -101,6 +116,8 @@ static PvaReport *open_files(GPtrArray *files, const char *path, const PvaSelect
     return NULL;
   if (!trace->is_of_xla)
     drop_pages_of_xla(overview);
+  if (!trace->is_of_xla && trace->device_numbers->len > 0)
+    point_to_allocators(overview, trace);
   PvaTarget *target = &overview->target;
   target->n_devices = target->n_tiles = MAX(trace->device_numbers->len, 1);
   target->type = pva_device_kind_name(target->device.kind = trace->device_kind);

@@ -102,6 +102,8 @@ static inline gint64 pva_log_number(const PvaEventLog *log, const PvaLogEvent *e
   if (key == PVA_NONE)
     return PVA_MISSING;
   PvaArgument argument = pva_arguments_find(&log->trace->arguments, event->arguments, key);
+  if (argument.type == PVA_VALUE_REAL && ABS(argument.real) < 0x1p53 && argument.real == (double)(gint64)argument.real)
+    return (gint64)argument.real;
   return argument.type == PVA_VALUE_INTEGER || argument.type == PVA_VALUE_UNSIGNED ? argument.integer : PVA_MISSING;
 }
 /* The id of the argument's text; 0, which is "", unless it is one. */
