@@ -115,9 +115,10 @@ static void add_candidates(const Adviser *adviser, gboolean is_promise, GCancell
     if (excess > 0 && (*effects)->change.kind == PVA_ADVICE_MICRO_BATCH)
       divide_further(adviser, effects);
     Option option = {*effects, try_alone(adviser, *effects)};
-    /* In a plan, a change may free something only beside another. */
     gint64 factor = inventory->graph && (*effects)->change.kind == PVA_ADVICE_SPLIT ? 2 : 1;
-    if (option.saving >= (is_promise ? least * factor : 0))
+    /* In a plan, a change to the whole model may free something only beside another. */
+    gint64 least_choice = (*effects)->scopes ? adviser->need / 1000 * MIN_PER_MILLE_OF_TILE : 0;
+    if (option.saving >= (is_promise ? least * factor : MIN(least, least_choice)))
       g_array_append_val(options, option);
   }
   g_array_sort(options, best_first);
@@ -209,6 +210,20 @@ static char *write_note(const Adviser *adviser) {
   return g_string_free(note, FALSE);
 }
 
+/* Only of what looks like a model: any other program has no weights. */
+static char *tell_roles(const Adviser *adviser) {
+  const PvaInventory *inventory = adviser->inventory;
+  if (!inventory->is_training && inventory->batch == PVA_MISSING)
+    return NULL;
+  gint64 by_role[PVA_N_ROLES] = {0};
+  gint64 peak = pva_trial_add_peak(adviser->trial, inventory->memory->worst_tile, NULL, by_role);
+  g_autoptr(GString) list = g_string_new(NULL);
+  for (PvaRole role = 0; role < PVA_N_ROLES; role++)
+    if (by_role[role] > peak / 1000)
+      g_string_append_printf(list, "%s%s %s", list->len ? " · " : "", pva_role_title(role), PVA_SIZE(by_role[role]));
+  return g_strdup_printf(_("The peak seems to be: %s."), list->str);
+}
+
 static int with_figures_first(gconstpointer a, gconstpointer b) {
   return PVA_COMPARE(((const PvaAdvice *)b)->saving, ((const PvaAdvice *)a)->saving);
 }
@@ -227,7 +242,9 @@ static PvaAdviceList *advise(const PvaInventory *inventory, gboolean is_promise,
     mention_the_rest(&adviser);
   g_array_sort(adviser.list->items, with_figures_first);
   g_autofree char *note = is_promise && has_room ? tell_headroom(&adviser) : write_note(&adviser);
-  adviser.list->note = pva_strings_keep(adviser.list->strings, note);
+  g_autofree char *roles = is_promise ? tell_roles(&adviser) : NULL;
+  g_autofree char *whole = g_strjoin(" ", note, roles, NULL);
+  adviser.list->note = pva_strings_keep(adviser.list->strings, whole);
   return adviser.list;
 }
 

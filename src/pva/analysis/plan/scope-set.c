@@ -88,6 +88,19 @@ static void add_part(PvaScopeSet *set, GHashTable *positions, guint32 scope, cha
   set->part_of[scope] = GPOINTER_TO_UINT(position);
 }
 
+static int by_name(gconstpointer a, gconstpointer b) {
+  return pva_text_compare(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void sort_parts(PvaScopeSet *set, GHashTable *positions, guint32 n_scopes) {
+  g_autofree guint32 *moved_to = g_new(guint32, set->parts->len);
+  g_ptr_array_sort(set->parts, by_name);
+  for (guint n = 0; n < set->parts->len; n++)
+    moved_to[GPOINTER_TO_UINT(g_hash_table_lookup(positions, set->parts->pdata[n]))] = n;
+  for (guint32 scope = 0; scope < n_scopes; scope++)
+    set->part_of[scope] = set->part_of[scope] == PVA_NONE ? PVA_NONE : moved_to[set->part_of[scope]];
+}
+
 static void refuse(const PvaInventory *inventory, const char *text, GError **error) {
   g_autofree gint64 *bytes = g_new(gint64, inventory->n_items + 1);
   for (guint32 id = 0; id < inventory->n_items; id++)
@@ -121,6 +134,7 @@ PvaScopeSet *pva_scope_set_new(const PvaInventory *inventory, const char *list, 
       return NULL;
     }
   }
+  sort_parts(set, positions, pva_strings_count(inventory->scopes));
   return g_steal_pointer(&set);
 }
 

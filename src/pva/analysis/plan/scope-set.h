@@ -6,7 +6,7 @@
 
 typedef struct {
   guint32 *part_of; /* by scope: a part, or PVA_NONE */
-  GPtrArray *parts; /* their paths, in the order in which they first run */
+  GPtrArray *parts; /* their paths, in the order of their names and numbers */
 } PvaScopeSet;
 
 /* Fails, and lists some that there are, when a name in the list matches nothing. "*" is the whole model too where it

@@ -84,9 +84,11 @@ static char *name_subject(const Subject *subject) {
   if (subject->effects->scopes && g_str_equal(subject->effects->change.subject, "*"))
     return name_scope("");
   g_autofree char *first = subject->effects->scopes ? name_scope(names->pdata[0]) : g_strdup(names->pdata[0]);
-  return names->len == 1
-             ? g_steal_pointer(&first)
-             : g_strdup_printf(ngettext("%s and %u more", "%s and %u more", names->len - 1), first, names->len - 1);
+  if (names->len == 1)
+    return g_steal_pointer(&first);
+  g_autofree char *second = subject->effects->scopes ? name_scope(names->pdata[1]) : g_strdup(names->pdata[1]);
+  return names->len == 2 ? g_strdup_printf(_("%s and %s"), first, second)
+                         : g_strdup_printf(ngettext("%s and %u more", "%s and %u more", names->len - 1), first, names->len - 1);
 }
 
 static char *join(const GPtrArray *names, const char *separator) {
@@ -228,7 +230,7 @@ PvaAdvice pva_describe_change(const PvaInventory *inventory, const PvaEffects *e
       .link = subject.largest == PVA_NONE ? PVA_LINK(TILE, tile) : PVA_LINK_ON(TENSOR, subject.largest, tile),
       .change = take(strings, pva_write_change(inventory, &effects->change, list)),
       .flags = pva_strings_keep(strings, flags->str),
-      .members = names->len > 1 ? pva_strings_keep(strings, list) : NULL,
+      .members = names->len > 2 ? pva_strings_keep(strings, list) : NULL,
   };
   if (subject.largest != PVA_NONE) {
     advice.tensor = pva_item_name(inventory, subject.largest);
