@@ -104,7 +104,9 @@ static const struct {
 };
 
 /* XLA's CPU compiler takes away the barrier that a checkpoint sets, and then merges the two computations again. */
-#define KEEP_BARRIERS "os.environ[\"XLA_FLAGS\"] = os.getenv(\"XLA_FLAGS\", \"\") + \" --xla_disable_hlo_passes=cse_barrier_expander\"  # before the imports"
+#define KEEP_BARRIERS                                                                                                  \
+  "os.environ[\"XLA_FLAGS\"] = os.getenv(\"XLA_FLAGS\", \"\") + \" --xla_disable_hlo_passes=cse_barrier_expander\"  "  \
+  "# before the imports"
 
 static const char *find_recipe(PvaAdviceKind kind, PvaFramework framework) {
   if (kind == PVA_ADVICE_PROFILER)

@@ -87,8 +87,9 @@ static char *name_subject(const Subject *subject) {
   if (names->len == 1)
     return g_steal_pointer(&first);
   g_autofree char *second = subject->effects->scopes ? name_scope(names->pdata[1]) : g_strdup(names->pdata[1]);
-  return names->len == 2 ? g_strdup_printf(_("%s and %s"), first, second)
-                         : g_strdup_printf(ngettext("%s and %u more", "%s and %u more", names->len - 1), first, names->len - 1);
+  return names->len == 2
+             ? g_strdup_printf(_("%s and %s"), first, second)
+             : g_strdup_printf(ngettext("%s and %u more", "%s and %u more", names->len - 1), first, names->len - 1);
 }
 
 static char *join(const GPtrArray *names, const char *separator) {
@@ -150,7 +151,8 @@ static const char *explain(const Subject *subject) {
     return _("Padded tensors hold %s at the peak. Make the padded dimension a multiple of the tile, merge it with "
              "another, or move a longer one into its place.");
   case PVA_ADVICE_SPREAD:
-    return _("It lies on few tiles, with %s on the fullest.");
+    return _(
+        "It lies on few tiles, with %s on the fullest. Mapped evenly, it takes the same on every tile of its IPU.");
   case PVA_ADVICE_BATCH:
     return _("%s of the peak grows with the batch.");
   case PVA_ADVICE_MICRO_BATCH:
