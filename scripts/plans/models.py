@@ -41,7 +41,8 @@ class Scopes:
         self.path.append(name)
         with jax.named_scope(name):
             if self.is_named(self.plan.split):
-                y = in_pieces(partial(jax.checkpoint(layer) if self.is_training else layer, weights), x, self.plan.pieces)
+                piece = jax.checkpoint(layer) if self.is_training else layer
+                y = in_pieces(partial(piece, weights), x, self.plan.pieces)
             else:
                 y = (jax.checkpoint(layer) if self.is_named(self.plan.recompute) else layer)(weights, x)
         self.path.pop()
@@ -120,7 +121,8 @@ def transformer(batch: int, length: int, width: int, depth: int, words: int, opt
     shapes = {"qkv": (width, 3 * width), "out": (width, width), "up": (width, 4 * width), "down": (4 * width, width)}
     shapes |= {"gate": shapes["up"]} if gated else {}
     layer = {name: array(*([depth] if scanned else []), *shape) for name, shape in shapes.items()}
-    weights = {"embed": array(words, width), "head": array(width, words), "layers": layer if scanned else [layer] * depth}
+    layers = layer if scanned else [layer] * depth
+    weights = {"embed": array(words, width), "head": array(width, words), "layers": layers}
     return Model(forward, weights, array(batch, length, dtype="int32"), optimiser)
 
 
@@ -128,7 +130,7 @@ def convolve(w: Array, x: Array) -> Array:
     return lax.conv_general_dilated(x, w, (1, 1), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC"))
 
 
-def convolutions(batch: int, side: int, channels: int, depth: int, optimiser: str | None, pooled: bool = False) -> Model:
+def convolutions(batch: int, side: int, channels: int, depth: int, optimiser: str, pooled: bool = False) -> Model:
     def block(w: Tree, x: Array) -> Array:
         return jax.nn.relu(x + convolve(w[1], jax.nn.silu(jax.nn.standardize(convolve(w[0], x)))))
 
@@ -142,7 +144,8 @@ def convolutions(batch: int, side: int, channels: int, depth: int, optimiser: st
 
     weights = {"stem": array(3, 3, 3, channels), "blocks": [[array(3, 3, channels, channels)] * 2] * depth,
                "head": array(channels, 10)}
-    return Model(forward, weights, {"image": array(batch, side, side, 3), "label": array(batch, dtype="int32")}, optimiser)
+    inputs = {"image": array(batch, side, side, 3), "label": array(batch, dtype="int32")}
+    return Model(forward, weights, inputs, optimiser)
 
 
 def recurrent(batch: int, length: int, width: int, optimiser: str, gates: int) -> Model:
@@ -183,7 +186,7 @@ BUILT_ON = {
     "gru": recurrent(64, 100, 96, "adam", 3),
     "lookup": lookup(2048, 1500, 32),
 }
-# These were not looked at until the estimates stood.
+# The manual reports on these. Never tune an estimate to them.
 HELD_OUT = {
     "mlp-square": mlp(512, 128, 8, "momentum"),
     "mlp-gradient": mlp(1000, 80, 5, "grad"),

@@ -3,8 +3,8 @@
     python prove.py CLI OUT [--built-on] [--model NAME]
 
 The changes are all that Insights advises with a figure, what --fit finds for capacities of 60% and 30%, and the
-largest batch for a capacity of double. Dumps and results stay in OUT, so a second run compiles only what is new. It fails unless nine promises in ten
-hold and no change makes memory grow.
+largest batch for a capacity of double. Dumps and results stay in OUT, so a second run compiles only what is new. It
+fails unless nine promises in ten hold and no change makes memory grow.
 """
 
 import argparse
