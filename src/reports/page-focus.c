@@ -15,13 +15,22 @@ static GtkWidget *find_on_screen(GtkWidget *widget, gboolean (*matches)(GtkWidge
   return found;
 }
 
-/* A table or a text takes its own keys, and a column of widgets leaves them to its scrolled window. */
 static gboolean is_view(GtkWidget *widget) {
+  return gtk_widget_get_focusable(widget) && (TS_IS_VIEWPORT(widget) || GTK_IS_SCROLLABLE(widget));
+}
+
+/* A table or a text takes its own keys, but a column of widgets leaves them to its scrolled window. */
+static gboolean is_column(GtkWidget *widget) {
   GtkPolicyType policy = GTK_POLICY_NEVER;
   if (GTK_IS_SCROLLED_WINDOW(widget) && GTK_IS_VIEWPORT(gtk_scrolled_window_get_child(GTK_SCROLLED_WINDOW(widget))))
     gtk_scrolled_window_get_policy(GTK_SCROLLED_WINDOW(widget), NULL, &policy);
-  return gtk_widget_get_focusable(widget) &&
-         (policy != GTK_POLICY_NEVER || TS_IS_VIEWPORT(widget) || GTK_IS_SCROLLABLE(widget));
+  return policy != GTK_POLICY_NEVER;
+}
+
+static GtkWidget *find_main_view(GtkWidget *page) {
+  GtkWidget *view = find_on_screen(page, is_view);
+  GtkWidget *column = find_on_screen(page, is_column);
+  return !view || (column && gtk_widget_is_ancestor(view, column)) ? column : view;
 }
 
 static gboolean is_search(GtkWidget *widget) {
@@ -30,9 +39,8 @@ static gboolean is_search(GtkWidget *widget) {
 
 /* What it focused is only ever compared, so it need not be kept alive. */
 static void focus_view(GtkWidget *page) {
-  GtkWidget *view = find_on_screen(page, is_view);
   GtkRoot *root = gtk_widget_get_root(page);
-  gtk_root_set_focus(root, view);
+  gtk_root_set_focus(root, find_main_view(page));
   g_object_set_data(G_OBJECT(page), FOCUSED, gtk_root_get_focus(root));
 }
 

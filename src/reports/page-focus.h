@@ -1,5 +1,5 @@
-/* Where the keys go on a page. A page need do nothing for this: its main view is its first chart, table, text or
- * scrolling column on screen. */
+/* Where the keys go on a page. A page need do nothing for this: its main view is its first chart, table or text on
+ * screen, or the scrolling column that holds that. */
 #pragma once
 
 #include <gtk/gtk.h>
