@@ -182,11 +182,11 @@ static void test_numbered_rows_fold(void) {
   g_autoptr(PvaTableOrder) order = pva_table_order_new(table, &(PvaTableView){.folded = folded});
   guint row = test_table_row(table, "broadcastProgramId#… (1,471)");
   g_assert_cmpuint(order->n_rows, <, 40);
-  g_assert_cmpint(test_table_number(table, row, "bytes"), ==, 1471 * 4);
+  g_assert_cmpint(test_table_number(table, row, "bytes"), ==, 1471L * 4);
   g_autoptr(GArray) rows = g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint)), row);
   pva_spread_choose(question, table, rows);
   g_autoptr(PvaPlot) plot = pva_question_plot(question, pva_spread_plot, NULL, NULL);
-  g_assert_cmpint(pva_id_set_sum(NULL, pva_plot_series(plot, 0)->values, plot->n_points), ==, 1471 * 4);
+  g_assert_cmpint(pva_id_set_sum(NULL, pva_plot_series(plot, 0)->values, plot->n_points), ==, 1471L * 4);
 }
 
 int main(int argc, char **argv) {

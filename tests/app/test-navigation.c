@@ -15,7 +15,7 @@ static void test_a_page_focuses_its_main_view(void) {
       {"memory", TS_TYPE_VIEWPORT},          {"tile-map", TS_TYPE_VIEWPORT},
       {"liveness", TS_TYPE_VIEWPORT},        {"program", TS_TYPE_TABLE_LIST},
       {"operations", TS_TYPE_TABLE_LIST},    {"graph", TS_TYPE_VIEWPORT},
-      {"trace", TS_TYPE_VIEWPORT}, {"plan", TS_TYPE_VIEWPORT},
+      {"trace", TS_TYPE_VIEWPORT},           {"plan", TS_TYPE_VIEWPORT},
   };
   TsWindow *window = test_window(test_synthetic(MODEL), NULL, "summary");
   GtkWidget *view = test_find(window, TS_TYPE_REPORT_VIEW, 0);

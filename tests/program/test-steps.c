@@ -73,6 +73,24 @@ static void test_a_moved_step_is_one_row(void) {
   g_assert_cmpuint(test_table_row(table, "e"), >, test_table_row(table, "c"));
 }
 
+#define CALLEE(instructions)                                                                                           \
+  "HloModule m, is_scheduled=true\n\nf {\n  q = f32[8] parameter(0)\n" instructions                                    \
+  "  ROOT r = f32[8] sine(q)\n}\n\nENTRY main {\n  p = f32[8] parameter(0)\n"
+#define CALL "  ROOT c = f32[8] call(p), to_apply=f\n}\n"
+
+static void test_a_step_is_followed_out_of_its_parent(void) {
+  PvaReport *a = test_open(test_write(test_folder(), "m.hlo", CALLEE("  e = f32[8] exponential(q)\n") CALL, -1));
+  PvaReport *b = test_open(test_write(test_folder(), "m.hlo", CALLEE("") "  e = f32[8] exponential(p)\n" CALL, -1));
+  for (guint is_swapped = 0; is_swapped < 2; is_swapped++) {
+    g_autoptr(PvaMatchedTable) tree = is_swapped ? ask_tree(b, a) : ask_tree(a, b);
+    const PvaTable *table = tree->tables[0];
+    g_assert_cmpuint(tree->n_changes[PVA_MOVED], ==, 1);
+    g_assert_cmpuint(table->rows[test_table_row(table, "e")].change, ==, PVA_MOVED);
+    g_assert_cmpuint(table->rows[test_table_row(table, "e")].depth, ==,
+                     table->rows[test_table_row(table, is_swapped ? "r" : "c")].depth);
+  }
+}
+
 /* Recomputation has XLA schedule many instructions elsewhere. */
 static void test_liveness_knows_what_moved(void) {
   const char *path = test_sample("xla/transformer");
@@ -96,7 +114,7 @@ static void test_liveness_knows_what_moved(void) {
     n_marked += marks->values[position] != PVA_MISSING;
   g_assert_cmpstr(marks->name, ==, "Steps that moved");
   g_assert_cmpuint(n_moved, >, 0);
-  g_assert_cmpuint(n_marked, ==, 2 * n_moved);
+  g_assert_cmpuint(n_marked, ==, 2UL * n_moved);
 }
 
 int main(int argc, char **argv) {
@@ -106,6 +124,7 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/steps/numbers/xla", "xla/rnn-loops", test_every_step_has_its_row);
   g_test_add_func("/steps/streams", test_a_copy_is_named_after_its_streams);
   g_test_add_func("/steps/moved/tree", test_a_moved_step_is_one_row);
+  g_test_add_func("/steps/moved/out-of-its-parent", test_a_step_is_followed_out_of_its_parent);
   g_test_add_func("/steps/moved/liveness", test_liveness_knows_what_moved);
   return g_test_run();
 }

@@ -29,7 +29,9 @@ static void add_change(GtkWidget *card, const PvaFact *fact) {
   g_autofree char *detail = g_strdup_printf("%s (%s)", both, pva_signed(PVA_UNIT_RATIO, ratio).text);
   /* Whether a time by the clock has really changed is for What Changed to say, which knows how the runs vary. */
   add_line(card, pva_signed(fact->unit, delta).text,
-           !pva_unit_is_repeatable(fact->unit) ? "figure" : delta < 0 ? "figure success" : "figure error");
+           !pva_unit_is_repeatable(fact->unit) ? "figure"
+           : delta < 0                         ? "figure success"
+                                               : "figure error");
   add_line(card, ratio == PVA_MISSING ? both : detail, "caption");
 }
 

@@ -9,7 +9,8 @@ enum { BY_CONTENT, BY_NAME, BY_TYPE, N_LEVELS };
 
 typedef struct {
   guint64 at[N_LEVELS];
-  guint64 first_name; /* its own, or the first below it; 0 when there is none */
+  guint64 first_name;   /* its own, or the first below it; 0 when there is none */
+  gboolean is_distinct; /* a step whose name or streams would identify it anywhere in the tree */
 } Keys;
 
 static void make_keys(Keys *all, const PvaPrograms *programs, const PvaGraph *graph, guint32 id) {
@@ -24,6 +25,8 @@ static void make_keys(Keys *all, const PvaPrograms *programs, const PvaGraph *gr
   guint64 undirected = is_scoped ? pva_key_mix(name, pva_text_key(pva_graph_text(graph, node->scope))) : name;
   name = is_scoped ? pva_key_mix(undirected, node->direction) : name;
   keys->first_name = name;
+  keys->is_distinct =
+      (program->name || program->streams) && program->type != PVA_PROGRAM_SYNC && pva_program_n_below(program) == 0;
   for (guint32 i = 0; i < pva_program_n_below(program) && !keys->first_name; i++) {
     guint32 child = pva_program_below(programs, program, i);
     make_keys(all, programs, graph, child);
@@ -89,14 +92,17 @@ static void add_unpaired(Aligner *aligner, const PvaRange ranges[2]) {
     }
 }
 
+static const Keys *keys_at(const Aligner *aligner, guint side, guint32 node) {
+  return &aligner->keys[side][MIN(pva_outline_node(aligner->outlines[side], node)->program, aligner->n_programs[side])];
+}
+
 /* Of the siblings that have not moved. `nodes` gets the node that each key belongs to. */
 static GArray *keys_of(const Aligner *aligner, guint side, PvaRange range, guint level, GArray *nodes) {
   GArray *keys = g_array_new(FALSE, FALSE, sizeof(guint64));
   for (guint32 node = range.first; node < range.end; node = end_of(aligner, side, node)) {
     if (aligner->moved_to[side][node] != PVA_NONE)
       continue;
-    guint32 program = MIN(pva_outline_node(aligner->outlines[side], node)->program, aligner->n_programs[side]);
-    g_array_append_val(keys, aligner->keys[side][program].at[level]);
+    g_array_append_val(keys, keys_at(aligner, side, node)->at[level]);
     g_array_append_val(nodes, node);
   }
   return keys;
@@ -143,6 +149,30 @@ static void align_siblings(Aligner *aligner, const PvaRange ranges[2], guint lev
   align_siblings(aligner, (PvaRange[]){{done.a, ranges[0].end}, {done.b, ranges[1].end}}, level + 1);
 }
 
+/* Pairs the distinct steps that are left over under different parents, as when one was taken out of a loop. */
+static void pair_distant_moves(Aligner *aligner) {
+  g_autoptr(GArray) left_in_a = g_array_new(FALSE, FALSE, sizeof(PvaKeyed));
+  g_autoptr(GArray) left_in_b = g_array_new(FALSE, FALSE, sizeof(PvaKeyed));
+  PvaPair *pairs = (PvaPair *)aligner->pairs->data;
+  for (guint i = 0; i < aligner->pairs->len; i++) {
+    guint side = pairs[i].a == PVA_NONE;
+    guint32 node = side ? pairs[i].b : pairs[i].a;
+    const Keys *keys = keys_at(aligner, side, node);
+    if ((side || pairs[i].b == PVA_NONE) && keys->is_distinct && end_of(aligner, side, node) == node + 1)
+      g_array_append_vals(side ? left_in_b : left_in_a, &(PvaKeyed){keys->at[BY_CONTENT], node}, 1);
+  }
+  pva_pair_equal_keys(left_in_a, left_in_b, aligner->moved_to[0], aligner->moved_to[1]);
+  guint n_kept = 0;
+  for (guint i = 0; i < aligner->pairs->len; i++) {
+    PvaPair pair = pairs[i];
+    if (pair.a == PVA_NONE)
+      pair.a = aligner->moved_to[1][pair.b];
+    if (pair.b != PVA_NONE || aligner->moved_to[0][pair.a] == PVA_NONE)
+      pairs[n_kept++] = pair;
+  }
+  g_array_set_size(aligner->pairs, n_kept);
+}
+
 GArray *pva_align_outlines(PvaReport *const reports[2], const PvaOutline *const outlines[2], guint8 **moved,
                            GError **error) {
   g_autofree guint32 *in_b = pva_nones_new(outlines[0]->nodes->len);
@@ -155,9 +185,11 @@ GArray *pva_align_outlines(PvaReport *const reports[2], const PvaOutline *const 
   }
   aligner.pairs = g_array_new(FALSE, FALSE, sizeof(PvaPair));
   align_siblings(&aligner, (PvaRange[]){{0, outlines[0]->nodes->len}, {0, outlines[1]->nodes->len}}, BY_CONTENT);
-  if (moved)
-    *moved = g_malloc(outlines[1]->nodes->len + 1);
-  for (guint32 node = 0; moved && node < outlines[1]->nodes->len; node++)
+  if (!moved)
+    return aligner.pairs;
+  pair_distant_moves(&aligner);
+  *moved = g_malloc(outlines[1]->nodes->len + 1);
+  for (guint32 node = 0; node < outlines[1]->nodes->len; node++)
     (*moved)[node] = in_a[node] != PVA_NONE;
   return aligner.pairs;
 }

@@ -15,9 +15,8 @@ typedef struct {
   PvaOutline *excerpt;
   PvaReport *report;
   guint32 *steps; /* by node; NULL without liveness */
-  /* Of the nodes on the way to the current one, by depth: */
-  guint32 path[PVA_MAX_PROGRAM_DEPTH + 1];
-  double shares[PVA_MAX_PROGRAM_DEPTH + 1];
+  guint32 *above; /* by node: its parent's program; PVA_NONE for a root, and in an excerpt */
+  double *shares; /* by node: its part of all executions of its program */
 } Side;
 
 typedef struct {
@@ -39,16 +38,35 @@ typedef struct {
   gboolean first_differs;
 } Builder;
 
+static void trace_paths(Side *side) {
+  guint32 path[PVA_MAX_PROGRAM_DEPTH + 1]; /* the nodes on the way to the current one, by depth */
+  side->above = pva_nones_new(side->outline->nodes->len);
+  side->shares = g_new(double, side->outline->nodes->len + 1);
+  for (guint32 n = 0; n < side->outline->nodes->len; n++) {
+    const PvaOutlineNode *node = pva_outline_node(side->outline, n);
+    path[node->depth] = n;
+    side->shares[n] = 1;
+    if (node->depth == 0 || side->excerpt)
+      continue;
+    guint32 parent = path[node->depth - 1];
+    side->above[n] = pva_outline_node(side->outline, parent)->program;
+    side->shares[n] = side->shares[parent] * pva_tree_times_share(side->tree_times, side->above[n], node->program);
+  }
+}
+
 static gboolean open_side(Side *side, PvaReport *report, const PvaQuery *query, GError **error) {
   side->report = report;
   side->outline = pva_report_outline(report, error);
   side->tree_times = side->outline ? pva_tree_times_for(report, query->tiles, error) : NULL;
   if (side->tree_times && query->ids)
     side->outline = side->excerpt = pva_outline_excerpt(side->outline, query->ids);
-  const PvaLiveness *liveness = side->tree_times ? pva_report_liveness(report, NULL) : NULL;
+  if (!side->tree_times)
+    return FALSE;
+  trace_paths(side);
+  const PvaLiveness *liveness = pva_report_liveness(report, NULL);
   if (liveness)
     side->steps = pva_outline_number_steps(side->outline, liveness, side->tree_times->programs->n_programs);
-  return side->tree_times != NULL;
+  return TRUE;
 }
 
 static void builder_free(Builder *builder) {
@@ -56,6 +74,8 @@ static void builder_free(Builder *builder) {
     pva_tree_times_unref(builder->sides[side].tree_times);
     g_clear_pointer(&builder->sides[side].excerpt, pva_outline_free);
     g_free(builder->sides[side].steps);
+    g_free(builder->sides[side].above);
+    g_free(builder->sides[side].shares);
   }
   g_free(builder->moved);
   pva_matched_table_unref(builder->matched);
@@ -146,9 +166,10 @@ static char *role_of(const Side *side, const PvaOutlineNode *node) {
     return g_strdup_printf(_("Function %u"), node->position);
   if (node->root == PVA_ROOT_UNREACHED)
     return g_strdup(_("Never reached"));
-  if (node->depth == 0 || side->excerpt)
+  guint32 parent = side->above[node - pva_outline_node(side->outline, 0)];
+  if (parent == PVA_NONE)
     return NULL;
-  PvaProgramType above = side->tree_times->programs->programs[side->path[node->depth - 1]].type;
+  PvaProgramType above = side->tree_times->programs->programs[parent].type;
   if (above == PVA_PROGRAM_ON_TILE_SWITCH || above == PVA_PROGRAM_ON_EVERY_TILE_SWITCH || above == PVA_PROGRAM_IF_ELSE)
     return g_strdup_printf(_("Branch %u"), node->position);
   return NULL;
@@ -217,7 +238,7 @@ static void fill_row(const Builder *builder, const Layout *layout, const PvaOutl
   const PvaTreeTimes *tree_times = builder->sides[shown].tree_times;
   const PvaProgram *program = &tree_times->programs->programs[node->program];
   PvaRow *row = pva_table_add_row(layout->table, (PvaLink){PVA_LINK_PROGRAM, shown, node->program, PVA_NONE},
-                                  node->depth, NULL, 0);
+                                  (nodes[1] ? nodes[1] : node)->depth, NULL, 0);
   row->change = change;
   row->marked = change != PVA_UNCHANGED;
   row->folded =
@@ -295,15 +316,8 @@ static void add_row(Builder *builder, PvaPair pair) {
       g_array_append_vals(builder->matched->ids[s], &(guint32){node ? node->program : PVA_NONE}, 1);
     for (guint figure = 0; figure < N_FIGURES; figure++)
       figures[figure][s] = PVA_MISSING;
-    if (!node)
-      continue;
-    guint depth = node->depth;
-    side->path[depth] = node->program;
-    side->shares[depth] =
-        depth == 0 || side->excerpt
-            ? 1
-            : side->shares[depth - 1] * pva_tree_times_share(side->tree_times, side->path[depth - 1], node->program);
-    figures_of(side->tree_times, node->program, side->shares[depth], figures, s);
+    if (node)
+      figures_of(side->tree_times, node->program, side->shares[index], figures, s);
   }
   g_assert(nodes[0] || nodes[1]);
   PvaChange change = change_of(builder, nodes);
