@@ -10,13 +10,6 @@
 static const char *const pages[] = {"summary", "insights",   "memory", "tile-map", "liveness",
                                     "program", "operations", "graph",  "trace"};
 
-static const char *contents_of(const char *path) {
-  char *contents;
-  g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
-  g_test_queue_free(contents);
-  return contents;
-}
-
 static const char *exported(const char *name, const char *page, const char *report, const char *other) {
   const char *path = test_path(test_folder(), name);
   TestRun run = test_cli("export", "--page", page, "-o", path, report, other, NULL);
@@ -29,7 +22,7 @@ static void test_every_page_is_vector(gconstpointer compares) {
   const char *report = test_synthetic("");
   const char *other = compares ? test_synthetic("insert-layer=1") : NULL;
   for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
-    const char *svg = contents_of(exported("page.svg", pages[i], report, other));
+    const char *svg = test_read(exported("page.svg", pages[i], report, other));
     assert_contains(svg, "<path");
     if (strstr(svg, "<image"))
       g_test_fail_printf("%s holds pixels", pages[i]);
@@ -40,7 +33,7 @@ static void test_every_page_has_a_table(gconstpointer compares) {
   const char *report = test_synthetic("");
   const char *other = compares ? test_synthetic("insert-layer=1") : NULL;
   for (guint i = 0; i < G_N_ELEMENTS(pages); i++)
-    assert_contains(contents_of(exported("page.csv", pages[i], report, other)), ",");
+    assert_contains(test_read(exported("page.csv", pages[i], report, other)), ",");
 }
 
 static char *words_in_pdf(const char *page, const char *report) {
@@ -97,7 +90,7 @@ static void test_a_size_that_is_too_small_is_kept(void) {
   const char *report = test_synthetic("layers=1 tiles=16");
   for (guint i = 0; i < G_N_ELEMENTS(pages); i++)
     assert_png_size(exported_small("page.png", pages[i], report), 330, 200);
-  assert_contains(contents_of(exported_small("page.svg", "trace", report)), "width=\"330px\" height=\"200px\"");
+  assert_contains(test_read(exported_small("page.svg", "trace", report)), "width=\"330px\" height=\"200px\"");
   const char *argv[] = {"pdfinfo", exported_small("page.pdf", "trace", report), NULL};
   g_autofree char *text = NULL;
   g_assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL, NULL, NULL));
@@ -119,8 +112,8 @@ static void test_names_stay_text(void) {
   const char *csv = test_path(test_folder(), "app.csv");
   test_write(report, "app.json", "{\"=SUM(A1)\": \"<b>\\\"x\\\", y</b>\"}", -1);
   g_assert_cmpint(test_cli("export", report, "--page", "summary", "--table", "app", "-o", csv, NULL).status, ==, 0);
-  assert_contains(contents_of(csv), "'=SUM(A1)");
-  assert_contains(contents_of(csv), "\"<b>\"\"x\"\", y</b>\"");
+  assert_contains(test_read(csv), "'=SUM(A1)");
+  assert_contains(test_read(csv), "\"<b>\"\"x\"\", y</b>\"");
 }
 
 /* A limit on the size of files stands in for a full disk, and holds for root too. */
@@ -137,7 +130,7 @@ static void test_failed_write_keeps_the_old_file(void) {
   g_assert_cmpint(run.status, ==, 2);
   assert_contains(run.err, path);
   assert_contains(run.err, "too large");
-  g_assert_cmpstr(contents_of(path), ==, "old");
+  g_assert_cmpstr(test_read(path), ==, "old");
   g_unlink(path);
   g_assert_cmpint(g_rmdir(folder), ==, 0);
 }
@@ -147,7 +140,7 @@ static void test_report_is_not_overwritten(void) {
   const char *path = test_write(report, "app.json", "{}", -1);
   TestRun run = test_cli("export", report, "--page", "summary", "-o", path, NULL);
   g_assert_cmpint(run.status, ==, 2);
-  g_assert_cmpstr(contents_of(path), ==, "{}");
+  g_assert_cmpstr(test_read(path), ==, "{}");
 }
 
 static void test_bad_usage(void) {

@@ -10,13 +10,6 @@
 /* Whatever could be markup in either language. */
 #define NAME "<script>a</script> <img src=x> \"&amp;\" *b* _c_ [d](e) `f` | ~~g~~ @h #1 :i: https://j.invalid a|@k $l$"
 
-static const char *contents_of(const char *path) {
-  char *contents;
-  g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
-  g_test_queue_free(contents);
-  return contents;
-}
-
 /* `page` may be NULL, as may `other`. */
 static const char *exported(const char *name, const char *page, const char *report, const char *other) {
   const char *path = test_path(test_folder(), name);
@@ -24,7 +17,7 @@ static const char *exported(const char *name, const char *page, const char *repo
                      : test_cli("export", "-o", path, report, other, NULL);
   if (run.status != 0)
     g_error("%s as %s: %s", page, name, run.err);
-  return contents_of(path);
+  return test_read(path);
 }
 
 static void test_a_report_has_its_verdict_advice_charts_and_tables(void) {
@@ -158,7 +151,7 @@ static void test_the_window_copies_and_saves(void) {
   g_autoptr(GFile) file = g_file_new_for_path(path);
   ts_window_save_document(window, NULL, file);
   test_settle(window);
-  assert_contains(contents_of(path), ">Insights</h2>");
+  assert_contains(test_read(path), ">Insights</h2>");
 }
 
 static void test_a_screenshot_goes_to_the_end_of_the_page(void) {

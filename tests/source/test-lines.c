@@ -7,7 +7,7 @@
 #include "pva/model/debug/describe.h"
 #include "source/module.h"
 
-#define DOT_FLOPS 128 /* a multiplication and an addition for each of 4 x 4 x 4 */
+#define DOT_FLOPS ((gint64)128) /* a multiplication and an addition for each of 4 x 4 x 4 */
 
 static PvaListing *list_lines(const char *a, const char *b) {
   g_autoptr(PvaQuestion) question = pva_question_new(test_open(a), NULL, b ? test_open(b) : NULL, NULL);

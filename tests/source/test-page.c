@@ -55,6 +55,15 @@ static void test_a_line_leads_to_its_operations_and_their_text(void) {
   g_assert_cmpstr(ts_session_get_page(ts_window_get_session(window)), ==, "operations");
 }
 
+static void test_what_has_no_line_is_listed_too(void) {
+  TsWindow *window = test_window(test_module(test_folder(), "net.py", "dot:3"), NULL, "source");
+  test_select_row(tab_of(window, "All Lines"), 1);
+  g_assert_true(test_shows(window, "No Source Line"));
+  TsTableView *operations = tab_of(window, "Operations");
+  test_select_row(operations, test_table_row(ts_table_view_get_table(operations), "x.0"));
+  assert_at(window, "parameter(0)");
+}
+
 static void test_a_folder_is_pointed_to_once(void) {
   const char *sources = test_folder();
   const char *report = test_module(test_folder(), "/gone/net.py", "dot:3");
@@ -191,6 +200,7 @@ static void test_no_command_runs_the_file(void) {
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/source-page/a-line-leads-to-its-operations", test_a_line_leads_to_its_operations_and_their_text);
+  g_test_add_func("/source-page/what-has-no-line-is-listed-too", test_what_has_no_line_is_listed_too);
   g_test_add_func("/source-page/a-folder-is-pointed-to-once", test_a_folder_is_pointed_to_once);
   g_test_add_func("/source-page/sentences-cells-and-facts-lead-here", test_sentences_cells_and_facts_lead_here);
   g_test_add_func("/source-page/the-call-stack-leads-to-the-callers", test_the_call_stack_leads_to_the_callers);

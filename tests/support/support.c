@@ -67,6 +67,13 @@ const char *test_write(const char *folder, const char *name, const void *content
   return path;
 }
 
+const char *test_read(const char *path) {
+  char *contents;
+  g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
+  g_test_queue_free(contents);
+  return contents;
+}
+
 const char *test_copy(const char *source, const char *folder, const char *name) {
   g_autofree char *contents = NULL;
   gsize length;

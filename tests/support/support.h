@@ -18,6 +18,7 @@ const char *test_folder(void);
 const char *test_path(const char *folder, const char *name);
 /* Writes a file, making its folders, and returns its path. `length` may be -1. */
 const char *test_write(const char *folder, const char *name, const void *contents, gssize length);
+const char *test_read(const char *path);
 const char *test_copy(const char *source, const char *folder, const char *name);
 
 /* These fail the test on any error. The report is released when the test ends. */

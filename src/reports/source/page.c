@@ -151,7 +151,7 @@ static void on_made_selected(TsSourceView *self, guint row, TsTableView *view) {
   const PvaPlace *place = self->place;
   const PvaLine *line = place->row == PVA_NONE ? NULL : pva_listing_line(place->listing, place->row, link.side);
   if (line)
-    go(self, link, line->at, 0);
+    go(self, link, line->at, link.kind == PVA_LINK_NONE ? KEEPS_SIDE : 0);
 }
 
 static void on_frame_selected(TsSourceView *self, guint row) {

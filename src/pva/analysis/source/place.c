@@ -40,7 +40,9 @@ static void find_subject(PvaPlace *place) {
   place->instruction = instruction ? pva_source_printable(instruction, &n_lines) : NULL;
   if (!place->frame.file && place->stack->own != PVA_NONE)
     place->frame = *pva_stack_frame(place->stack, place->stack->own);
-  place->row = pva_listing_find(place->listing, side, place->frame.file, place->frame.line);
+  place->row = !place->frame.file && place->listing->sides[side]
+                   ? place->listing->row_of[side][PVA_LINE_OF_REST]
+                   : pva_listing_find(place->listing, side, place->frame.file, place->frame.line);
   if (place->frame.file && g_strcmp0(place->frame.file, place->shown_files[side]) != 0)
     place->source = pva_source_text_new(
         report, place->frame, (PvaSourceFolders){place->chosen_folder, (const char *const *)place->known_folders},
@@ -68,7 +70,7 @@ static const PvaLine *find_stand_in(const PvaPlace *place) {
 gboolean pva_place_find(PvaPlace *place, GError **error) {
   if (!place->listing && !(place->listing = pva_listing_new(place->question, error)))
     return FALSE;
-  if (place->subject.kind == PVA_LINK_NONE && !place->frame.file)
+  if (place->subject.kind == PVA_LINK_NONE && !place->frame.file && !place->is_side_chosen)
     place->subject = place->listing->table->rows[0].link;
   find_subject(place);
   const PvaLine *stand_in = find_stand_in(place);

@@ -8,7 +8,7 @@ typedef struct {
   /* What is asked: */
   PvaQuestion *question;
   PvaListing *listing;     /* made unless it is given */
-  PvaLink subject;         /* without one, the costliest line's */
+  PvaLink subject;         /* without one, the costliest line's; or if the side is chosen, all that has no line */
   PvaFrame frame;          /* of the subject's report. Without a `file`, the subject's source line */
   gboolean is_side_chosen; /* else B stands in for A, where A's lines have moved and its file has changed since */
   char *chosen_folder;

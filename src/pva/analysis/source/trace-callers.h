@@ -9,11 +9,11 @@ typedef struct PvaCallers PvaCallers;
 
 /* NULL for a report without a trace, or whose trace has no frames. Blocks. */
 const PvaCallers *pva_report_callers(PvaReport *report);
-/* The texts of both belong to `callers`. */
-PvaFrame pva_callers_source(const PvaCallers *callers, guint32 step);
-void pva_callers_append_stack(const PvaCallers *callers, guint32 step, GArray *frames);
+/* The texts of both belong to the report. */
+PvaFrame pva_callers_source(const PvaCallers *self, guint32 step);
+void pva_callers_append_stack(const PvaCallers *self, guint32 step, GArray *frames);
 /* Whether a frame's line is the first of its function, and not that of the call. */
-gboolean pva_callers_name_functions(const PvaCallers *callers);
+gboolean pva_callers_name_functions(const PvaCallers *self);
 
 /* Appends the frames of a text that has one on each line, or between semicolons: "a.py:3", "a.py:3:0", "a.py:3 (f)" or
  * "a.py(3): f". */
