@@ -5,6 +5,7 @@ help_topics = [
   'summary',
   'insights',
   'plan',
+  'pipelines',
   'memory',
   'liveness',
   'program',

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "support/gui.h"
+#include "widgets/paint/split-painter.h"
 #include "widgets/settings.h"
 #include "widgets/table/table-view.h"
 
@@ -196,6 +197,23 @@ static void test_keys_reach_the_chart_of_a_new_page(void) {
   g_assert_cmpfloat(span_of(viewport), ==, whole);
 }
 
+static void test_a_stage_boundary_is_dragged(void) {
+  TsViewport *viewport;
+  TsWindow *window = open_memory(test_synthetic("layers=7"), &viewport);
+  test_go(window, "plan", PVA_NO_LINK);
+  viewport = test_find(test_open_tab(window, "Pipeline"), TS_TYPE_VIEWPORT, 0);
+  const PvaSplit *split = ((TsSplitPainter *)ts_viewport_get_painter(viewport))->split;
+  TsFrame frame = frame_of(viewport);
+  point_at(viewport, ts_frame_x(&frame, split->stages[1].layers.first), frame.height / 2);
+  act(window, "mousedown 1");
+  point_at(viewport, ts_frame_x(&frame, 2.2), frame.height / 2);
+  act(window, "mouseup 1");
+  g_assert_cmpuint(split->stages[1].layers.first, ==, 2);
+  g_assert_true(test_shows(window, "Stage 1 is the slowest"));
+  act(window, "key Right");
+  g_assert_cmpuint(split->stages[1].layers.first, ==, 3);
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/pointer/real-report", test_real_report);
@@ -203,5 +221,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/pointer/wheel-preference", test_wheel_preference);
   g_test_add_func("/pointer/the-window-takes-input-after-a-rebuild", test_the_window_takes_input_after_a_rebuild);
   g_test_add_func("/pointer/keys-after-a-new-page", test_keys_reach_the_chart_of_a_new_page);
+  g_test_add_func("/pointer/a-stage-boundary-is-dragged", test_a_stage_boundary_is_dragged);
   return g_test_run();
 }

@@ -187,7 +187,7 @@ static GtkWidget *make_right(TsChangesTab *self, TsViewState *state, guint side)
 TsChangesTab *ts_changes_tab_new(TsSession *session, guint side) {
   TsChangesTab *self = g_object_new(TS_TYPE_CHANGES_TAB, NULL);
   TsViewState *state = ts_session_get_state(session);
-  g_autofree char *ticked_key = g_strdup_printf("plan.ticked-%u", side);
+  g_autofree char *ticked_key = g_strdup_printf(TS_TICKED_KEY, side);
   g_autofree char *corrections_key = g_strdup_printf("plan.corrections-%u", side);
   self->report = ts_session_get_report(session, side);
   self->choices = ts_choice_list_new(state, ticked_key);

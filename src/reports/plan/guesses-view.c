@@ -67,8 +67,8 @@ static void show_role(TsGuessesView *self) {
 }
 
 static void on_loaded(TsGuessesView *self) {
-  if (ts_table_view_get_selected_row(self->table) == PVA_NONE && ts_table_view_get_row_at(self->table, 0) != PVA_NONE)
-    ts_table_view_select_row(self->table, ts_table_view_get_row_at(self->table, 0));
+  if (ts_table_view_get_selected_row(self->table) == PVA_NONE)
+    ts_table_view_move_to(self->table, 0);
   show_role(self);
 }
 

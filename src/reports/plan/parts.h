@@ -5,6 +5,9 @@
 #include "reports/session.h"
 #include "widgets/controls.h"
 
+/* The flags of the changes that are ticked for a side. */
+#define TS_TICKED_KEY "plan.ticked-%u"
+
 /* A headline over its findings. */
 GtkWidget *ts_verdict_view_new(void);
 void ts_verdict_view_show(GtkWidget *view, const char *headline, PvaTone tone, const char *const *findings);

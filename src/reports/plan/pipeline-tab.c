@@ -16,7 +16,7 @@ struct _TsPipelineTab {
   GtkBox parent_instance;
   PvaReport *report; /* the session's, as is the next */
   TsViewState *state;
-  char *key;
+  char *key, *ticked_key;
   gint64 capacity;
   guint32 n_stages; /* 0 until the user chooses */
   TsPending *pending;
@@ -29,6 +29,7 @@ struct _TsPipelineTab {
 
 static void clear(TsPipelineTab *self) {
   g_free(self->key);
+  g_free(self->ticked_key);
 }
 
 TS_DEFINE_WIDGET(TsPipelineTab, ts_pipeline_tab, GTK_TYPE_BOX, clear)
@@ -51,14 +52,23 @@ static void store(TsPipelineTab *self, const PvaBoundaries *moved) {
 }
 
 static void describe(TsPipelineTab *self) {
+  if (!painter_of(self))
+    return;
   const PvaSplit *split = painter_of(self)->split;
   g_autofree char *headline = pva_split_headline(split);
-  g_auto(GStrv) findings = pva_split_findings(split);
+  g_auto(GStrv) own = pva_split_findings(split);
+  g_autoptr(GVariant) ticked = ts_view_state_get(self->state, self->ticked_key, G_VARIANT_TYPE_STRING_ARRAY);
+  g_autofree char *joined = g_strjoinv(" ", own);
+  const char *findings[] = {joined,
+                            ticked && g_variant_n_children(ticked)
+                                ? _("The split is of the model as it was compiled, without the changes.")
+                                : NULL,
+                            NULL};
   g_autofree char *settings = pva_split_settings(split);
   g_autoptr(PvaTable) table = pva_split_to_table(split);
   PvaTone tone = pva_split_is_over(split, split->fullest) ? PVA_TONE_BAD : PVA_TONE_GOOD;
   ts_verdict_view_show(self->verdict, headline, pva_split_knows_fit(split) ? tone : PVA_TONE_NEUTRAL,
-                       (const char *const *)findings);
+                       findings);
   ts_table_view_show(self->table, table);
   ts_code_block_set(self->settings, settings ? settings : "");
   gtk_widget_set_visible(self->settings, settings != NULL);
@@ -169,6 +179,7 @@ static void on_drag_begin(GtkGesture *drag, double x, double y, TsPipelineTab *s
   if (!self->is_dragging)
     return;
   painter_of(self)->selection = boundary_at(self, x);
+  ts_viewport_hover(viewport_of(self), NAN, NAN);
   gtk_widget_grab_focus(GTK_WIDGET(viewport_of(self)));
   ts_viewport_redraw(viewport_of(self), FALSE);
 }
@@ -250,6 +261,8 @@ TsPipelineTab *ts_pipeline_tab_new(TsSession *session, guint side) {
   g_autoptr(GVariant) stored = ts_view_state_get(self->state, self->key, G_VARIANT_TYPE("(uau)"));
   if (stored)
     g_variant_get_child(stored, 0, "u", &self->n_stages);
+  self->ticked_key = g_strdup_printf(TS_TICKED_KEY, side);
+  g_signal_connect(self, "map", G_CALLBACK(describe), NULL);
   self->verdict = ts_verdict_view_new();
   GtkWidget *top = ts_box_new(GTK_ORIENTATION_VERTICAL, 0, self->verdict, make_chart(self, side), NULL);
   GtkWidget *split = ts_split_new(GTK_ORIENTATION_VERTICAL, top, make_details(self, side), 0.64);

@@ -1,5 +1,6 @@
 #include "pva/analysis/pipeline/settings.h"
 #include "pva/base/table-text.h"
+#include "pva/model/memory.h"
 
 static gint64 count_flops(const PvaSplit *split, PvaStageShape stage) {
   const PvaLayers *layers = split->layers;
@@ -167,9 +168,27 @@ static void say_memory(GStrvBuilder *findings, const PvaSplit *split) {
     say(findings, _("Each stage takes %u devices, as the whole model does now."), target->n_devices);
 }
 
+/* For a report that is split already. */
+static void say_present(GStrvBuilder *findings, const PvaSplit *split) {
+  const PvaStageCosts *costs = split->costs;
+  g_auto(PvaBoundaries) now = {count_present_stages(costs), g_new0(guint32, costs->n_layers + 1)};
+  if (now.n_stages == 1 || split->layers->unit == PVA_UNIT_BYTES)
+    return;
+  for (guint32 n = 1, stage = 1; n <= costs->n_layers; n++)
+    if (n == costs->n_layers || costs->devices[n] != costs->devices[n - 1])
+      now.firsts[stage++] = n;
+  const PvaMemory *memory = pva_report_peek(split->report, &pva_memory_part);
+  gint64 slowest = pva_add(pva_boundaries_slowest(costs, &now), split->layers->rest_time / now.n_stages);
+  if (memory)
+    say(findings, _("As compiled it has %u stages, of which the slowest has %s and the fullest needs %s."), now.n_stages,
+        with_noun(split->layers->unit, slowest).text,
+        pva_short(PVA_UNIT_BYTES, memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile]).text);
+}
+
 GStrv pva_split_findings(const PvaSplit *split) {
   g_autoptr(GStrvBuilder) findings = g_strv_builder_new();
   say_time(findings, split);
+  say_present(findings, split);
   say_memory(findings, split);
   return g_strv_builder_end(findings);
 }
