@@ -168,18 +168,23 @@ static void test_refusals_name_their_cause(void) {
 /* The generator compiles the same model for one IPU and for several. */
 static void test_split_foretells_the_compiled_pipeline(void) {
   static const guint32 firsts[] = {0, 3, 5, 7};
-  const char *folder = test_synthetic("ipus=4 layers=7 width=160");
+  const char *folder = test_synthetic("ipus=4 layers=7 width=224");
   const PvaMemory *memory = pva_report_memory(test_open(folder), NULL);
   const PvaSchedule *schedule = pva_report_schedule(test_open(folder), NULL);
   for (guint from_one = FALSE; from_one <= TRUE; from_one++) {
-    g_autoptr(PvaSplit) split = split_of(from_one ? test_synthetic("ipus=1 layers=7 width=160") : folder, 4, 0);
+    g_autoptr(PvaSplit) split = split_of(from_one ? test_synthetic("ipus=1 layers=7 width=224") : folder, 4, 0);
+    /* Each boundary cuts 448 tokens of 224 halves, and each layer's forward pass is about as long. */
+    const gint64 *forward = split->costs->forward_time;
+    for (guint32 n = 1; n < 8; n++) {
+      g_assert_cmpint(split->costs->crossing[n], ==, 448 * 224 * 2 / 64);
+      g_assert_cmpfloat_with_epsilon((double)(forward[n + 1] - forward[n]) / (forward[2] - forward[1]), 1, 0.1);
+    }
     for (guint32 n = 0; n < 4; n++) {
       /* The generator's stages stash only their inputs. */
       PvaStageShape stage = {{firsts[n], n < 3 ? firsts[n + 1] : 9}, 3 - n, from_one};
       gint64 bytes = 0;
       for (guint32 tile = 0; tile < 64; tile++)
         bytes = MAX(bytes, memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][pva_schedule_stage(schedule, n)->device * 64 + tile]);
-      g_test_message("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, pva_stage_bytes(split->costs, stage), bytes);
       g_assert_cmpfloat_with_epsilon((double)pva_stage_bytes(split->costs, stage) / bytes, 1, from_one ? 0.15 : 1e-9);
       stage.recomputes = FALSE;
       g_assert_cmpfloat_with_epsilon((double)pva_stage_time(split->costs, stage) / pva_schedule_stage(schedule, n)->work, 1, 0.05);
@@ -188,9 +193,9 @@ static void test_split_foretells_the_compiled_pipeline(void) {
 }
 
 static void test_stashes_decide_on_recomputation(void) {
-  const char *folder = test_synthetic("ipus=1 layers=7 framework=popart");
+  const char *folder = test_synthetic("ipus=1 layers=7 width=224 framework=popart");
   g_autoptr(PvaSplit) roomy = split_of(folder, 4, G_MAXINT32);
-  g_autoptr(PvaSplit) tight = split_of(folder, 4, roomy->costs->whole * 2 / 5);
+  g_autoptr(PvaSplit) tight = split_of(folder, 4, roomy->costs->whole / 2);
   g_assert_false(roomy->boundaries.recomputes);
   g_assert_cmpint(roomy->stages[0].stash_bytes, >, roomy->stages[2].stash_bytes);
   g_assert_true(tight->boundaries.recomputes);
@@ -202,7 +207,7 @@ static void test_stashes_decide_on_recomputation(void) {
 
 /* The last layer is made to read a weight of the first. */
 static void test_shared_weight_is_copied_to_a_later_stage(void) {
-  const char *settings = "ipus=1 layers=4 width=64 framework=popart";
+  const char *settings = "ipus=1 layers=4 width=224 framework=popart";
   const char *tied = test_synthetic(settings);
   g_autofree char *cbor = NULL;
   gsize length;
@@ -213,7 +218,7 @@ static void test_shared_weight_is_copied_to_a_later_stage(void) {
   test_write(tied, "debug.cbor", cbor, (gssize)length);
   g_autoptr(PvaSplit) with = split_of(tied, 2, 0);
   g_autoptr(PvaSplit) without = split_of(test_synthetic(settings), 2, 0);
-  const gint64 with_gradient_on_a_tile = (gint64)2 * 64 * 192 * 2 / 64;
+  const gint64 with_gradient_on_a_tile = (gint64)2 * 224 * 672 * 2 / 64;
   for (guint32 first = 1; first <= 2; first++) {
     PvaStageShape stage = {{first, 6}};
     g_assert_cmpint(pva_stage_bytes(with->costs, stage) - pva_stage_bytes(without->costs, stage), ==,

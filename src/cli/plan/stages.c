@@ -1,7 +1,6 @@
 #include "cli/plan/stages.h"
 
 #include "pva/analysis/pipeline/settings.h"
-#include "pva/model/memory.h"
 
 static json_object *describe_stage(const PvaSplit *split, guint32 n) {
   const PvaSplitStage *stage = &split->stages[n];
@@ -46,10 +45,9 @@ static void add_keys(TsCli *cli, const PvaSplit *split) {
 }
 
 static void add_plan_keys(TsCli *cli, const PvaSplit *split) {
-  const PvaMemory *memory = pva_report_memory(cli->report, NULL);
   ts_cli_json(cli, "fits", describe_fit(split));
   ts_cli_number(cli, "bytes_before",
-                memory ? memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile] : PVA_MISSING);
+                split->compiled_bytes);
   ts_cli_number(cli, "bytes_after", split->stages[split->fullest].bytes);
   ts_cli_number(cli, "bytes_per_tile", split->capacity);
   ts_cli_json(cli, "changes", json_object_new_array());

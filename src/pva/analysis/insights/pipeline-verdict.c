@@ -130,8 +130,7 @@ static void say_moves(const Pipeline *pipeline, PvaTimeVerdict *verdict) {
     verdict->move.saving = gain;
     pva_story_say(
         story, PVA_NO_LINK,
-        _("No move of a layer makes it both quicker and fit. To make it fit, move %s: the slowest stage would "
-          "then work for about %s."),
+        _("No split that fits is quicker. Moving %s would make it fit, and the slowest stage would then work for about %s."),
         moves,
         pva_amount(story->unit, pva_schedule_stage(pipeline->schedule, pipeline->schedule->slowest)->work - gain).text);
     return;

@@ -114,7 +114,7 @@ static void count_temporary(const Count *count, const PvaHolding *holding, guint
     add_to(&group->kept, holding->bytes);
 }
 
-static void count_tile(const Count *count, guint32 device, guint32 tile, gboolean is_split) {
+static void count_tile(const Count *count, guint32 device, guint32 tile) {
   PvaLayersMemory *memory = count->memory;
   gint64 common = 0;
   guint n_holdings;
@@ -123,7 +123,7 @@ static void count_tile(const Count *count, guint32 device, guint32 tile, gboolea
     const PvaHeld *held = &count->held[holdings[i].tensor];
     PvaLayerMemory *group = held->group == PVA_NONE ? NULL : &memory->groups[held->group];
     guint32 size = group ? pva_group_size(pva_layers_group(count->layers, held->group)) : 0;
-    gboolean is_stash = held->kind == PVA_HELD_STASH && is_split;
+    gboolean is_stash = held->kind == PVA_HELD_STASH && memory->is_split;
     memory->has_stashes |= is_stash;
     if (held->kind == PVA_HELD_IGNORED || (group && group->device != device) || (is_stash && !group))
       continue;
@@ -191,14 +191,13 @@ PvaLayersMemory *pva_layers_memory_new(PvaReport *report, const PvaLayers *layer
     pva_fail(error, PVA_ERROR_NOT_RECORDED, _("Its layers are spread over several IPUs each."));
     return NULL;
   }
-  gboolean is_split = FALSE;
   for (guint32 g = 1; g < memory->n_groups; g++)
-    is_split |= memory->groups[g].device != memory->groups[0].device;
+    memory->is_split |= memory->groups[g].device != memory->groups[0].device;
   for (guint32 device = 0; device < count.n_devices; device++) {
     if (g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))
       return NULL;
     for (guint32 tile = 0; tile < memory->n_tiles; tile++)
-      count_tile(&count, device, tile, is_split);
+      count_tile(&count, device, tile);
   }
   return g_steal_pointer(&memory);
 }

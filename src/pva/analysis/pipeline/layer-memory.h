@@ -29,6 +29,7 @@ typedef struct {
   PvaLayerMemory *groups;
   gint64 *common;   /* by tile: what belongs to no layer, and so to every stage */
   gint64 *crossing; /* by layer: what the forward pass hands to it and those after it, on all tiles together */
+  gboolean is_split; /* over several IPUs already */
   gboolean has_stashes;
 } PvaLayersMemory;
 

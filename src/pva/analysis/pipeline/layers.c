@@ -118,6 +118,19 @@ static void walk(Survey *survey, guint32 id, guint32 loop, guint32 outer) {
     walk(survey, pva_program_below(programs, program, n), loop, outer);
 }
 
+/* Poplar's exchange serves the compute set that follows it. */
+static void name_exchanges(const Survey *survey) {
+  const Step *next = NULL;
+  for (guint32 n = survey->steps->len; n-- > 0;) {
+    Step *step = step_at(survey, n);
+    next = step->computes ? step : next;
+    if (next && survey->layers->programs->programs[step->program].type == PVA_PROGRAM_DO_EXCHANGE) {
+      step->scope = next->scope;
+      step->direction = next->direction;
+    }
+  }
+}
+
 static void read_costs(Survey *survey) {
   PvaLayers *layers = survey->layers;
   const PvaWorkload *workload = layers->graph ? pva_report_workload(survey->report) : NULL;
@@ -194,16 +207,11 @@ static void assign_by_scope(Survey *survey) {
   g_autofree guint32 *groups = g_new(guint32, n_scopes);
   for (guint32 scope = 0; scope < n_scopes; scope++)
     groups[scope] = pva_layers_find(layers, pva_strings_get(layers->strings, scope));
-  guint32 next = PVA_NONE;
-  for (guint32 n = survey->steps->len; n-- > 0;) {
+  for (guint32 n = 0; n < survey->steps->len; n++) {
     const Step *step = step_at(survey, n);
-    PvaProgramType type = layers->programs->programs[step->program].type;
-    /* Poplar's exchange serves the compute set that follows it. XLA's renamings have only a guess for a scope. */
-    guint32 group = type == PVA_PROGRAM_DO_EXCHANGE ? next
-                    : type == PVA_PROGRAM_UNKNOWN   ? PVA_NONE
-                                                    : groups[step->scope];
-    layers->of_program[step->program] = step->loop != PVA_NONE ? step->loop : group;
-    next = step->computes ? group : next;
+    /* What only gives bytes another name has just a guess for a scope. */
+    gboolean renames = layers->programs->programs[step->program].type == PVA_PROGRAM_UNKNOWN;
+    layers->of_program[step->program] = step->loop != PVA_NONE ? step->loop : renames ? PVA_NONE : groups[step->scope];
   }
 }
 
@@ -427,6 +435,7 @@ static gpointer load(PvaReport *report, GError **error) {
   for (guint i = 0; i < programs->controls->len; i++)
     walk(&survey, g_array_index(programs->controls, guint32, i), PVA_NONE, PVA_NONE);
   rejoin_peeled_rounds(&survey);
+  name_exchanges(&survey);
   read_costs(&survey);
   find_forward_pass(&survey);
   assign_by_scope(&survey);

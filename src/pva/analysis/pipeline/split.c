@@ -59,6 +59,8 @@ PvaSplit *pva_split_new(PvaReport *report, guint32 n_stages, gint64 capacity, GE
   PvaSplit *split = g_new(PvaSplit, 1);
   *split = (PvaSplit){pva_report_ref(report), layers, costs,
                       capacity ? capacity : pva_target_bytes_per_tile(pva_report_target(report))};
+  const PvaMemory *memory = pva_report_memory(report, NULL);
+  split->compiled_bytes = memory ? memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile] : PVA_MISSING;
   if (pva_split_knows_fit(split))
     split->least_stages = pva_find_least_stages(costs, split->capacity);
   if (n_stages == 0)
@@ -177,12 +179,12 @@ static void say_present(GStrvBuilder *findings, const PvaSplit *split) {
   for (guint32 n = 1, stage = 1; n <= costs->n_layers; n++)
     if (n == costs->n_layers || costs->devices[n] != costs->devices[n - 1])
       now.firsts[stage++] = n;
-  const PvaMemory *memory = pva_report_peek(split->report, &pva_memory_part);
+
   gint64 slowest = pva_add(pva_boundaries_slowest(costs, &now), split->layers->rest_time / now.n_stages);
-  if (memory)
+
     say(findings, _("As compiled it has %u stages, of which the slowest has %s and the fullest needs %s."), now.n_stages,
         with_noun(split->layers->unit, slowest).text,
-        pva_short(PVA_UNIT_BYTES, memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile]).text);
+        pva_short(PVA_UNIT_BYTES, split->compiled_bytes).text);
 }
 
 GStrv pva_split_findings(const PvaSplit *split) {

@@ -2,6 +2,7 @@
 
 #include "pva/analysis/pipeline/layer-memory.h"
 #include "pva/model/memory.h"
+#include "pva/model/trace/runs.h"
 
 static gint64 count_in_flight(const PvaStageCosts *costs, guint32 n_later) {
   return MIN(1 + costs->per_later_stage * n_later, costs->most_in_flight);
@@ -17,9 +18,10 @@ gint64 pva_stage_stash_bytes(const PvaStageCosts *costs, PvaStageShape stage) {
 
 gint64 pva_stage_bytes(const PvaStageCosts *costs, PvaStageShape stage) {
   if (stage.layers.first == 0 && stage.layers.end == costs->n_layers)
-    return costs->whole;
-  return pva_add(costs->own[(gsize)stage.layers.first * costs->n_layers + stage.layers.end - 1],
-                 pva_stage_stash_bytes(costs, stage));
+    return MAX(costs->whole, costs->least);
+  gint64 bytes = pva_add(costs->own[(gsize)stage.layers.first * costs->n_layers + stage.layers.end - 1],
+                         pva_stage_stash_bytes(costs, stage));
+  return MAX(bytes, costs->least);
 }
 
 typedef struct {
@@ -99,6 +101,14 @@ static guint32 count_later_stages(const PvaStageCosts *costs, guint32 layer) {
   return n_later;
 }
 
+/* With gaps, but for the one before the interleaved region, which more layers would fill. */
+static gint64 count_taken(const PvaMemory *stated, guint32 tile) {
+  gint64 regions = pva_add_known(stated->bytes[PVA_MEMORY_NON_INTERLEAVED_WITH_GAPS][tile],
+                                 stated->bytes[PVA_MEMORY_INTERLEAVED_WITH_GAPS][tile]);
+  gint64 all = stated->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][tile];
+  return regions == PVA_MISSING || stated->bytes[PVA_MEMORY_OVERFLOWED_WITH_GAPS][tile] > 0 ? all : MIN(all, regions);
+}
+
 /* Gaps, code and the compiler's order of work are in no layer's tensors. They are shared among the layers of a device
  * by their activations, so that the layers as they lie now come to what the report states. */
 static void explain_device(const Model *model, const PvaMemory *stated, guint32 first) {
@@ -121,7 +131,7 @@ static void explain_device(const Model *model, const PvaMemory *stated, guint32 
   }
   gint64 fullest = 0;
   for (guint32 tile = 0; tile < memory->n_tiles; tile++)
-    fullest = MAX(fullest, stated->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][costs->devices[first] * memory->n_tiles + tile]);
+    fullest = MAX(fullest, count_taken(stated, costs->devices[first] * memory->n_tiles + tile));
   gint64 left = pva_subtract(fullest, pva_add(counted, stashes));
   for (guint32 n = costs->n_layers; n-- > first;) {
     if (weights[n] == 0)
@@ -171,6 +181,8 @@ static gboolean count_memory(PvaStageCosts *costs, PvaReport *report, const PvaL
     costs->devices[n] = memory->groups[g].device;
   }
   describe_stashes(&model);
+  if (stated->totals[PVA_MEMORY_INTERLEAVED] > 0)
+    costs->least = MAX(pva_report_target(report)->interleaved_offset, 0);
   g_autofree guint8 *is_explained = g_new0(guint8, pva_report_target(report)->n_devices);
   for (guint32 n = 0; n < n_layers; is_explained[costs->devices[n++]] = TRUE)
     if (!is_explained[costs->devices[n]])
@@ -185,6 +197,8 @@ static gboolean count_memory(PvaStageCosts *costs, PvaReport *report, const PvaL
       own[(gsize)first * n_layers + last] = add_layer(&stage, last);
     costs->whole = add_layer(&whole, first);
   }
+  if (!memory->is_split)
+    costs->whole = stated->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][stated->worst_tile];
   costs->own = g_steal_pointer(&own);
   return TRUE;
 }
@@ -201,7 +215,7 @@ static void free_costs(gpointer data) {
   g_free(costs);
 }
 
-static gpointer load(PvaReport *report, GError **error) {
+static gpointer build(PvaReport *report, GError **error) {
   const PvaLayers *layers = pva_report_layers(report, error);
   if (!layers)
     return NULL;
@@ -224,6 +238,33 @@ static gpointer load(PvaReport *report, GError **error) {
   g_propagate_error(error, g_steal_pointer(&failure));
   free_costs(costs);
   return NULL;
+}
+
+static gpointer serialize(PvaIndex *index, PvaReport *report, gpointer part) {
+  PvaStageCosts *costs = part ? part : g_new0(PvaStageCosts, 1);
+  PVA_INDEX_VALUE(index, costs->n_layers);
+  gint64 **sums[] = {&costs->time, &costs->forward_time, &costs->saved, &costs->crossing};
+  for (guint i = 0; i < G_N_ELEMENTS(sums); i++)
+    PVA_INDEX_COLUMN(index, *sums[i], costs->n_layers + 1);
+  PVA_INDEX_COLUMN(index, costs->own, (gsize)costs->n_layers * costs->n_layers);
+  PVA_INDEX_COLUMN(index, costs->devices, costs->n_layers);
+  gint64 *figures[] = {&costs->whole, &costs->least, &costs->per_later_stage, &costs->most_in_flight};
+  for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
+    PVA_INDEX_VALUE(index, *figures[i]);
+  PVA_INDEX_VALUE(index, costs->has_gradients);
+  PVA_INDEX_VALUE(index, costs->may_recompute);
+  gsize length = costs->no_memory ? strlen(costs->no_memory) + 1 : 0;
+  PVA_INDEX_VALUE(index, length);
+  PVA_INDEX_COLUMN(index, costs->no_memory, length);
+  return costs;
+}
+
+/* Only tiles make it costly. A device's times may come from files that the index does not know. */
+static gpointer load(PvaReport *report, GError **error) {
+  static const PvaIndexedPart part = {"stage-costs", build, serialize, free_costs};
+  if (!pva_report_has(report, PVA_HAS_TILES))
+    return build(report, error);
+  return pva_report_load_variant(report, &part, pva_run_variant(pva_report_judged_run(report)).text, error);
 }
 
 const PvaStageCosts *pva_report_stage_costs(PvaReport *report, GError **error) {
