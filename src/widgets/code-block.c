@@ -18,8 +18,8 @@ static void copy(GtkWidget *label) {
 }
 
 GtkWidget *ts_code_block_new(const char *code) {
-  GtkWidget *label =
-      ts_paragraph_new(code, "monospace", "selectable", TRUE, "focusable", FALSE, "hexpand", TRUE, "width-chars", LEAST_LINE_CHARS, NULL);
+  GtkWidget *label = ts_paragraph_new(code, "monospace", "selectable", TRUE, "focusable", FALSE, "hexpand", TRUE,
+                                      "width-chars", LEAST_LINE_CHARS, NULL);
   g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
   pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
   gtk_label_set_attributes(GTK_LABEL(label), attributes);

@@ -20,7 +20,8 @@ static char *copied(TsWindow *window) {
   press(window, "Copy Plan");
   g_auto(GValue) value = G_VALUE_INIT;
   GdkClipboard *clipboard = gtk_widget_get_clipboard(GTK_WIDGET(window));
-  g_assert_true(gdk_content_provider_get_value(gdk_clipboard_get_content(clipboard), g_value_init(&value, G_TYPE_STRING), NULL));
+  g_assert_true(
+      gdk_content_provider_get_value(gdk_clipboard_get_content(clipboard), g_value_init(&value, G_TYPE_STRING), NULL));
   return g_value_dup_string(&value);
 }
 
@@ -125,7 +126,7 @@ static const PvaSplit *split_in(TsWindow *window) {
 }
 
 static void test_arrow_keys_move_a_boundary(void) {
-  TsWindow *window = test_window(test_synthetic("ipus=1 layers=8 framework=poptorch"), NULL, "plan");
+  TsWindow *window = test_window(test_synthetic("ipus=1 layers=8 width=160 framework=poptorch"), NULL, "plan");
   test_open_tab(window, "Pipeline");
   gtk_spin_button_set_value(test_find(window, GTK_TYPE_SPIN_BUTTON, 0), 3);
   test_settle(window);

@@ -84,8 +84,16 @@ static void test_search_equals_an_exhaustive_one(void) {
       for (guint32 last = first; last < n; last++)
         own[first * n + last] = 40 * (last - first) + g_rand_int_range(random, 1, 90);
     }
-    PvaStageCosts costs = {n, time, forward, .own = own, .saved = saved, .crossing = crossing, .has_gradients = TRUE,
-                           .whole = own[n - 1], .per_later_stage = 1 + i % 2, .most_in_flight = i % 3 ? G_MAXINT64 : 2,
+    PvaStageCosts costs = {n,
+                           time,
+                           forward,
+                           .own = own,
+                           .saved = saved,
+                           .crossing = crossing,
+                           .has_gradients = TRUE,
+                           .whole = own[n - 1],
+                           .per_later_stage = 1 + i % 2,
+                           .most_in_flight = i % 3 ? G_MAXINT64 : 2,
                            .may_recompute = i % 5 > 1};
     n_hopeless += assert_equals_exhaustive(&costs, g_rand_int_range(random, 60, 450)) == 0;
   }
@@ -161,7 +169,8 @@ static void test_refusals_name_their_cause(void) {
     return;
   assert_contains(test_cli("plan", test_sample("ipu/qr"), "--stages", "2", NULL).err, "do not name layers");
   assert_contains(test_cli("plan", test_sample("jax/lm"), "--stages", "least", NULL).err, "--capacity");
-  json_object *plan = test_cli_json("plan", test_sample("xla/transformer"), "--stages", "least", "--capacity", "30MiB", NULL);
+  json_object *plan =
+      test_cli_json("plan", test_sample("xla/transformer"), "--stages", "least", "--capacity", "30MiB", NULL);
   g_assert_cmpuint(json_object_array_length(json_object_object_get(plan, "stages")), ==, 2);
 }
 
@@ -184,10 +193,12 @@ static void test_split_foretells_the_compiled_pipeline(void) {
       PvaStageShape stage = {{firsts[n], n < 3 ? firsts[n + 1] : 9}, 3 - n, from_one};
       gint64 bytes = 0;
       for (guint32 tile = 0; tile < 64; tile++)
-        bytes = MAX(bytes, memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][pva_schedule_stage(schedule, n)->device * 64 + tile]);
+        bytes =
+            MAX(bytes, memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][pva_schedule_stage(schedule, n)->device * 64 + tile]);
       g_assert_cmpfloat_with_epsilon((double)pva_stage_bytes(split->costs, stage) / bytes, 1, from_one ? 0.15 : 1e-9);
       stage.recomputes = FALSE;
-      g_assert_cmpfloat_with_epsilon((double)pva_stage_time(split->costs, stage) / pva_schedule_stage(schedule, n)->work, 1, 0.05);
+      g_assert_cmpfloat_with_epsilon(
+          (double)pva_stage_time(split->costs, stage) / pva_schedule_stage(schedule, n)->work, 1, 0.05);
     }
   }
 }
@@ -271,7 +282,8 @@ static void test_bubble_is_what_the_schedule_implies(void) {
   for (guint n = 0; n < 4; n++)
     g_assert_cmpuint(pva_schedule_stage(pipeline, n)->device, ==, ((guint32[]){0, 1, 3, 2})[n]);
   g_assert_cmpfloat_with_epsilon((double)pipeline->bubble / verdict->time, 3.0 / 9, 0.04);
-  g_assert_cmpfloat_with_epsilon((double)(pipeline->bubble + pipeline->unevenness) / share_of(verdict, "External sync"), 1, 0.05);
+  g_assert_cmpfloat_with_epsilon((double)(pipeline->bubble + pipeline->unevenness) / share_of(verdict, "External sync"),
+                                 1, 0.05);
   g_assert_null(verdict->move.layer);
 }
 
@@ -298,7 +310,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/pipeline/stashes-decide-on-recomputation", test_stashes_decide_on_recomputation);
   g_test_add_func("/pipeline/shared-weight-is-copied-to-a-later-stage", test_shared_weight_is_copied_to_a_later_stage);
   g_test_add_func("/pipeline/settings-are-the-frameworks", test_settings_are_the_frameworks);
-  g_test_add_func("/pipeline/insights-name-the-slowest-stage-and-the-move", test_insights_name_the_slowest_stage_and_the_move);
+  g_test_add_func("/pipeline/insights-name-the-slowest-stage-and-the-move",
+                  test_insights_name_the_slowest_stage_and_the_move);
   g_test_add_func("/pipeline/bubble-is-what-the-schedule-implies", test_bubble_is_what_the_schedule_implies);
   g_test_add_func("/pipeline/only-a-pipeline-is-called-one", test_only_a_pipeline_is_called_one);
   return g_test_run();

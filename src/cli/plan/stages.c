@@ -46,8 +46,7 @@ static void add_keys(TsCli *cli, const PvaSplit *split) {
 
 static void add_plan_keys(TsCli *cli, const PvaSplit *split) {
   ts_cli_json(cli, "fits", describe_fit(split));
-  ts_cli_number(cli, "bytes_before",
-                split->compiled_bytes);
+  ts_cli_number(cli, "bytes_before", split->compiled_bytes);
   ts_cli_number(cli, "bytes_after", split->stages[split->fullest].bytes);
   ts_cli_number(cli, "bytes_per_tile", split->capacity);
   ts_cli_json(cli, "changes", json_object_new_array());

@@ -67,8 +67,7 @@ static void describe(TsPipelineTab *self) {
   g_autofree char *settings = pva_split_settings(split);
   g_autoptr(PvaTable) table = pva_split_to_table(split);
   PvaTone tone = pva_split_is_over(split, split->fullest) ? PVA_TONE_BAD : PVA_TONE_GOOD;
-  ts_verdict_view_show(self->verdict, headline, pva_split_knows_fit(split) ? tone : PVA_TONE_NEUTRAL,
-                       findings);
+  ts_verdict_view_show(self->verdict, headline, pva_split_knows_fit(split) ? tone : PVA_TONE_NEUTRAL, findings);
   ts_table_view_show(self->table, table);
   ts_code_block_set(self->settings, settings ? settings : "");
   gtk_widget_set_visible(self->settings, settings != NULL);

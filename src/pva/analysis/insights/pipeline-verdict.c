@@ -130,7 +130,8 @@ static void say_moves(const Pipeline *pipeline, PvaTimeVerdict *verdict) {
     verdict->move.saving = gain;
     pva_story_say(
         story, PVA_NO_LINK,
-        _("No split that fits is quicker. Moving %s would make it fit, and the slowest stage would then work for about %s."),
+        _("No split that fits is quicker. Moving %s would make it fit, and the slowest stage would then work for about "
+          "%s."),
         moves,
         pva_amount(story->unit, pva_schedule_stage(pipeline->schedule, pipeline->schedule->slowest)->work - gain).text);
     return;

@@ -27,8 +27,8 @@ typedef struct {
   guint32 n_tiles; /* of one device */
   guint32 n_groups;
   PvaLayerMemory *groups;
-  gint64 *common;   /* by tile: what belongs to no layer, and so to every stage */
-  gint64 *crossing; /* by layer: what the forward pass hands to it and those after it, on all tiles together */
+  gint64 *common;    /* by tile: what belongs to no layer, and so to every stage */
+  gint64 *crossing;  /* by layer: what the forward pass hands to it and those after it, on all tiles together */
   gboolean is_split; /* over several IPUs already */
   gboolean has_stashes;
 } PvaLayersMemory;

@@ -182,9 +182,8 @@ static void say_present(GStrvBuilder *findings, const PvaSplit *split) {
 
   gint64 slowest = pva_add(pva_boundaries_slowest(costs, &now), split->layers->rest_time / now.n_stages);
 
-    say(findings, _("As compiled it has %u stages, of which the slowest has %s and the fullest needs %s."), now.n_stages,
-        with_noun(split->layers->unit, slowest).text,
-        pva_short(PVA_UNIT_BYTES, split->compiled_bytes).text);
+  say(findings, _("As compiled it has %u stages, of which the slowest has %s and the fullest needs %s."), now.n_stages,
+      with_noun(split->layers->unit, slowest).text, pva_short(PVA_UNIT_BYTES, split->compiled_bytes).text);
 }
 
 GStrv pva_split_findings(const PvaSplit *split) {

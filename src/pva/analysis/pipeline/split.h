@@ -16,10 +16,10 @@ typedef struct {
   PvaReport *report;
   const PvaLayers *layers;
   const PvaStageCosts *costs;
-  gint64 capacity;      /* may be missing */
+  gint64 capacity;       /* may be missing */
   gint64 compiled_bytes; /* of the report's fullest tile; may be missing */
-  guint32 least_stages; /* that fit; 0 if no number does, or that is not known */
-  gint64 best_time;     /* of the slowest stage, before any boundary was moved */
+  guint32 least_stages;  /* that fit; 0 if no number does, or that is not known */
+  gint64 best_time;      /* of the slowest stage, before any boundary was moved */
   PvaBoundaries boundaries;
   PvaSplitStage *stages;
   guint32 slowest, fullest;

@@ -14,8 +14,8 @@ typedef struct {
   gint64 *saved;    /* a sum: what a stage keeps of each micro-batch that is on its way through the later stages */
   gint64 *crossing; /* by layer: the tensors that a boundary before it would cut; 0 at both ends */
   gboolean has_gradients; /* that cross each boundary the other way */
-  gint64 whole; /* all layers on one device, which is no pipeline */
-  gint64 least; /* of any stage: an IPU's interleaved region starts high, however little lies below it */
+  gint64 whole;           /* all layers on one device, which is no pipeline */
+  gint64 least;           /* of any stage: an IPU's interleaved region starts high, however little lies below it */
   /* A stage holds 1 + per_later_stage * (the stages after it) micro-batches, but no more than `most_in_flight`. */
   gint64 per_later_stage, most_in_flight;
   gboolean may_recompute; /* it may keep only their inputs, and run its forward pass again */
