@@ -61,14 +61,14 @@ static void test_advice_leads_here_with_its_change_ticked(void) {
 }
 
 static void test_advice_lists_its_members_and_code(void) {
-  if (!test_sample("jax/lm"))
+  if (!test_sample("xla/transformer"))
     return;
-  TsWindow *window = test_window(test_sample("jax/lm"), NULL, "insights");
+  TsWindow *window = test_window(test_sample("xla/transformer"), NULL, "insights");
   g_assert_true(test_shows(window, "jax.checkpoint"));
   GtkExpander *expander = test_find(window, GTK_TYPE_EXPANDER, 0);
   gtk_expander_set_expanded(expander, TRUE);
   test_settle(window);
-  g_assert_true(test_shows(expander, "Block_1"));
+  g_assert_true(test_shows(expander, "layer_3"));
 }
 
 static void test_make_it_fit_takes_a_typed_capacity(void) {

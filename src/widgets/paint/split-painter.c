@@ -174,7 +174,7 @@ static gboolean hit_stage(TsPainter *painter, const TsFrame *frame, double x, do
   hit->rect = column_of(frame, stage->layers);
   g_autofree char *title = g_strdup_printf(_("Stage %u"), (guint)hit->index);
   ts_hit_add(hit, title, NULL);
-  ts_hit_add(hit, _("Layer"), split->layers->names[layer]);
+  ts_hit_add(hit, _("Scope"), split->layers->names[layer]);
   if (split->costs->own) {
     ts_hit_add(hit, _("Memory"), pva_short(PVA_UNIT_BYTES, stage->bytes).text);
     ts_hit_add(hit, _("Stash and boundaries"), pva_short(PVA_UNIT_BYTES, stage->stash_bytes).text);
