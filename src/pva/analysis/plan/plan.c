@@ -167,8 +167,8 @@ static void say_cost(const Planning *planning, PvaPlanCost whole) {
   PvaPlan *plan = planning->plan;
   PvaUnit unit = pva_report_target(planning->inventory->report)->time_unit;
   if (plan->cost.flops > 0)
-    pva_story_say(&plan->story, PVA_NO_LINK, _("It computes %s again, which adds %s."),
-                  pva_amount(PVA_UNIT_FLOPS, plan->cost.flops).text, PVA_PERCENT(plan->cost.flops, whole.flops));
+    pva_story_say(&plan->story, PVA_NO_LINK, _("It computes %s FLOPs again, which adds %s."),
+                  pva_short(PVA_UNIT_FLOPS, plan->cost.flops).text, PVA_PERCENT(plan->cost.flops, whole.flops));
   if (plan->cost.time > 0)
     pva_story_say(&plan->story, PVA_NO_LINK, _("The steps that run twice take %s, which is %s of all computing."),
                   pva_amount(unit, plan->cost.time).text, PVA_PERCENT(plan->cost.time, whole.time));
