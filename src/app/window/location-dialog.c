@@ -15,6 +15,13 @@ static void on_changed(LocationDialog *self) {
   adw_message_dialog_set_response_enabled(self->dialog, "open", is_complete);
 }
 
+/* Two lists would not fit a small screen. */
+static void hide_other_list(LocationDialog *self, GtkEditable *entry) {
+  GtkEditable *other = self->entries[entry == self->entries[0]];
+  if (other)
+    ts_location_entry_hide_list(TS_LOCATION_ENTRY(gtk_widget_get_ancestor(GTK_WIDGET(other), TS_TYPE_LOCATION_ENTRY)));
+}
+
 static void on_open(LocationDialog *self) {
   TsSession *session = ts_window_get_session(self->window);
   const char *first = gtk_editable_get_text(self->entries[0]);
@@ -29,6 +36,7 @@ static GtkWidget *make_row(LocationDialog *self, guint side, const char *name) {
   TsLocationEntry *row = ts_location_entry_new(name);
   self->entries[side] = ts_location_entry_get_editable(row);
   g_signal_connect_swapped(self->entries[side], "changed", G_CALLBACK(on_changed), self);
+  g_signal_connect_swapped(self->entries[side], "changed", G_CALLBACK(hide_other_list), self);
   return GTK_WIDGET(row);
 }
 

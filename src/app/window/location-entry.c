@@ -85,6 +85,10 @@ static void show(TsLocationEntry *self, GArray *completions, const char *hint) {
   gtk_widget_set_visible(GTK_WIDGET(self->hint), *text != '\0');
 }
 
+void ts_location_entry_hide_list(TsLocationEntry *self) {
+  show(self, NULL, NULL);
+}
+
 static void go_up(TsLocationEntry *self) {
   g_autofree char *parent = pva_complete_parent(gtk_editable_get_text(self->entry));
   if (parent)

@@ -9,4 +9,6 @@ G_DECLARE_FINAL_TYPE(TsLocationEntry, ts_location_entry, TS, LOCATION_ENTRY, Gtk
 
 /* With buttons to browse for a file or a folder. */
 TsLocationEntry *ts_location_entry_new(const char *name);
+/* Until more is typed. */
+void ts_location_entry_hide_list(TsLocationEntry *self);
 GtkEditable *ts_location_entry_get_editable(TsLocationEntry *self);

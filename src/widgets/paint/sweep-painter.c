@@ -77,6 +77,9 @@ static void paint_names(TsScatter *scatter, TsCanvas *canvas, const TsFrame *fra
   for (guint n = 0; n < scatter->points->len; n++)
     if (ts_scatter_locate(scatter, frame, n, &point))
       g_array_append_val(taken, point);
+  double capacity = ((Painter *)scatter)->capacity;
+  if (!isnan(capacity))
+    g_array_append_vals(taken, &(TsRect){ts_frame_x(frame, capacity) - 1, 0, 2, frame->height}, 1);
   for (guint n = taken->len > MAX_NAMED_POINTS ? scatter->points->len : 0; n < scatter->points->len; n++) {
     if (!ts_scatter_locate(scatter, frame, n, &point))
       continue;

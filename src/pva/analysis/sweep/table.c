@@ -127,7 +127,7 @@ static void add_error_column(PvaTable *table, const PvaSweep *sweep, guint n_rea
     g_autofree char *folder = g_strconcat(pva_table_text(table, n, PATH), "/", NULL);
     g_string_replace(error, folder, "", 0);
     pva_table_set(table, n, column, PVA_TEXT(error->str));
-    table->columns[column].flags = PVA_COLUMN_WIDE;
+    table->columns[column].flags = 0;
   }
 }
 
