@@ -68,7 +68,7 @@ static void test_real_poplibs_calls_add_up(void) {
   g_assert_cmpstr(test_table_text(summary->tables[0], summary->first_row, "layer"), ==, "poplibs");
   guint row = test_table_row(summary->tables[0], "reduceWithOutput");
   g_assert_cmpint(test_table_number(summary->tables[0], row, "code_bytes"), >, 0);
-  g_assert_true(g_str_has_prefix(test_table_text(summary->tables[0], row, "source"), "QRFactorization.cpp:"));
+  g_assert_null(test_table_text(summary->tables[0], row, "source")); /* PopLibs called it */
   /* It is one compute set, and this report has estimates for exchanges alone. */
   g_assert_cmpint(test_table_number(summary->tables[0], row, "estimated_cycles"), ==, PVA_MISSING);
   assert_contains(summary->tables[0]->note, "leave out compute sets");

@@ -47,12 +47,12 @@ static GtkWidget *make_folder_row(const char *folder) {
 
 static void make_popover(GtkMenuButton *button, gpointer unused) {
   g_auto(GStrv) folders = ts_source_folders();
-  GtkWidget *command = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "code --goto %f:%l", NULL);
+  GtkWidget *command = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "code --goto %f:%l", "width-chars", 36, NULL);
   GtkWidget *box = ts_box_new(
       GTK_ORIENTATION_VERTICAL, 6, ts_label_new(_("Editor command"), "heading", "xalign", 0.0, NULL), command,
       /* xgettext:no-c-format */
       ts_paragraph_new(_("%f is the file and %l the line. Leave it empty for the desktop’s text editor."), "dim-label",
-                       "max-width-chars", 40, NULL),
+                       "width-chars", 40, "max-width-chars", 40, NULL),
       NULL);
   ts_widget_set_accessible_name(command, _("Editor command"));
   g_settings_bind(ts_settings(), "editor-command", command, "text", G_SETTINGS_BIND_DEFAULT);
