@@ -201,7 +201,8 @@ PvaTable *pva_summary_devices(PvaReport *report, const PvaQuery *query, GCancell
   };
   const PvaTarget *target = pva_report_target(report);
   const PvaDevice *device = &target->device;
-  const PvaTrace *trace = pva_report_overview(report)->module ? NULL : pva_report_peek(report, &pva_trace_part);
+  gboolean is_profile_alone = pva_report_overview(report)->runs_need_trace && !pva_report_overview(report)->module;
+  const PvaTrace *trace = is_profile_alone ? pva_report_trace(report, NULL) : NULL;
   PvaTable *table = pva_table_new(columns, G_N_ELEMENTS(columns));
   for (guint32 id = 0; id < target->n_devices; id++)
     PVA_TABLE_ADD(table, PVA_NO_LINK, 0, PVA_NUMBER(trace ? pva_trace_device_number(trace, id) : id),
