@@ -105,13 +105,14 @@ def prove(cli: str, folder: Path, layers: Layers, weights: Tree, batch: Tree) ->
         plan = json.loads(subprocess.check_output([cli, "plan", folder, "--stages", str(count), "--json"]))
         names: dict[str, Any] = {"jax": jax, "functools": functools, "layers": layers, "weights": weights}
         exec(plan["split"]["settings"], names)
-        np.testing.assert_allclose(names["forward"](names["placed"], batch), run(layers, list(layers), weights, batch), 1e-4)
+        whole = run(layers, list(layers), weights, batch)
+        np.testing.assert_allclose(names["forward"](names["placed"], batch), whole, 1e-4)
         x = batch
         for n, stage in enumerate(plan["stages"]):
             needed = stage_bytes(layers, stage["layers"], weights, x, n == 0)
             x = run(layers, stage["layers"], weights, x)
             ratios.append(stage["bytes"] / needed)
-            print(f"{folder.name}, stage {n} of {count}: {stage['bytes']:,} estimated, {needed:,} compiled, {ratios[-1]:.2f}")
+            print(f"{folder.name}, stage {n} of {count}: {stage['bytes']:,} estimated, {needed:,} compiled")
     return ratios
 
 

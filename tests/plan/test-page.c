@@ -138,7 +138,8 @@ static void test_arrow_keys_move_a_boundary(void) {
   g_assert_cmpint(split_in(window)->stages[2].time, >, last.time);
   g_assert_cmpint(split_in(window)->stages[2].bytes, >, last.bytes);
   g_autofree char *text = copied(window);
-  assert_contains(text, "get_submodule(\"layer_5\"), ipu_id=2");
+  g_autofree char *line = g_strdup_printf("(\"%s\"), ipu_id=2", split_in(window)->layers->names[last.layers.first - 1]);
+  assert_contains(text, line);
   press(window, "Best Split");
   g_assert_cmpuint(split_in(window)->stages[2].layers.first, ==, last.layers.first);
 }

@@ -12,7 +12,7 @@ PvaLayerNames *pva_layer_names_new(void);
 void pva_layer_names_free(PvaLayerNames *names);
 
 /* Notes some work of the forward pass. Work in a loop over layers is added with the loop's scope, and `is_loop`. */
-void pva_layer_names_add(PvaLayerNames *names, const char *scope, double weight, gboolean is_loop);
+void pva_layer_names_add(PvaLayerNames *names, const char *path, double weight, gboolean is_loop);
 /* After the last of those. Returns how many layers there are, in no order; a loop is none of them. */
 guint pva_layer_names_finish(PvaLayerNames *names);
 const char *pva_layer_names_get(const PvaLayerNames *names, guint n);

@@ -11,4 +11,5 @@ pva_sources += files(
   'settings.c',
   'split.c',
   'stage-costs.c',
+  'steps.c',
 )

@@ -195,7 +195,7 @@ GStrv pva_split_findings(const PvaSplit *split) {
 }
 
 PvaTable *pva_split_to_table(const PvaSplit *split) {
-  static const PvaColumn columns[] = {{"stage", N_("Stage"), PVA_UNIT_ID},
+  static const PvaColumn columns[] = {{"stage", N_("Pipeline stage"), PVA_UNIT_ID},
                                       {"layers", N_("Layers"), PVA_UNIT_TEXT, PVA_COLUMN_WIDE},
                                       {"bytes", N_("Memory"), PVA_UNIT_BYTES},
                                       {"stash_bytes", N_("Stash and boundaries"), PVA_UNIT_BYTES}};
