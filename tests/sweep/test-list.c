@@ -187,7 +187,7 @@ static void test_real_reports_agree_with_check_and_summary(void) {
   static const struct {
     const char *name;
     gsize n_reports;
-  } folders[] = {{"ipu", 13}, {"gpu", 6}, {"tpu", 5}, {"pytorch", 5}, {"jax", 17}};
+  } folders[] = {{"ipu", 12}, {"gpu", 6}, {"tpu", 5}, {"pytorch", 5}, {"jax", 17}};
   for (guint i = 0; i < G_N_ELEMENTS(folders); i++) {
     const char *folder = test_sample(folders[i].name);
     if (folder)
