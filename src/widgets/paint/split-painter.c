@@ -101,18 +101,16 @@ static void paint_band(const PvaSplit *split, TsCanvas *canvas, const TsFrame *f
 }
 
 /* Without the scopes around it, which many share; failing that, its number alone. */
-static void paint_layer_name(TsCanvas *canvas, const char *name, TsRect cell) {
+static void paint_layer_name(TsCanvas *canvas, const char *name, TsRect cell, gboolean is_at_start) {
   const char *slash = strrchr(name, '/');
   const char *last = slash ? slash + 1 : name;
-  double y = cell.y + cell.height / 2;
-  g_autofree char *number =
-      g_strndup(last + strcspn(last, G_CSET_DIGITS), strspn(last + strcspn(last, G_CSET_DIGITS), G_CSET_DIGITS));
-  if (paint_if_room(canvas, last, cell, y, 0, canvas->theme->text))
-    return;
-  if (*number)
-    paint_if_room(canvas, number, cell, y, 0, canvas->theme->text);
-  else if (cell.width > 2.5 * canvas->theme->em)
-    ts_canvas_text(canvas, last, cell.x + 3, y, cell.width - 6, TS_TEXT_START, canvas->theme->text);
+  const char *digits = last + strcspn(last, G_CSET_DIGITS);
+  g_autofree char *number = g_strndup(digits, strspn(digits, G_CSET_DIGITS));
+  double room = cell.width - 6;
+  const char *text = *number && ts_canvas_text_width(canvas, last, 0) > room ? number : last;
+  if (ts_canvas_text_width(canvas, text, 0) <= room || (text == last && room > 2 * canvas->theme->em))
+    ts_canvas_text(canvas, text, cell.x + (is_at_start ? 3 : cell.width / 2), cell.y + cell.height / 2, room,
+                   is_at_start ? TS_TEXT_START : TS_TEXT_CENTER, canvas->theme->text);
 }
 
 static void paint_layers(const PvaSplit *split, TsCanvas *canvas, const TsFrame *frame) {
@@ -121,13 +119,21 @@ static void paint_layers(const PvaSplit *split, TsCanvas *canvas, const TsFrame 
   double y = frame->area.y + frame->area.height - height;
   ts_canvas_text(canvas, _("Layers"), frame->area.x - theme->em / 2, y + height / 2, frame->area.x - theme->em / 2,
                  TS_TEXT_END | TS_TEXT_BOLD, theme->text);
+  gboolean has_room = frame->area.width / (frame->view.x1 - frame->view.x0) > 1.8 * theme->em;
   for (guint32 n = (guint32)MAX(frame->view.x0, 0); n < split->layers->n_layers && n < frame->view.x1; n++) {
     TsRect cell = column_of(frame, (PvaRange){n, n + 1});
     cell.y = y;
     cell.height = height;
     ts_canvas_fill(canvas, cell, ts_color_fade(theme->text, n % 2 ? 0.05 : 0.11));
-    if (cell.width > theme->em)
-      paint_layer_name(canvas, split->layers->names[n], cell);
+    if (has_room)
+      paint_layer_name(canvas, split->layers->names[n], cell, FALSE);
+  }
+  /* Else each stage names its first. */
+  for (guint32 n = 0; !has_room && n < split->boundaries.n_stages; n++) {
+    TsRect column = column_of(frame, split->stages[n].layers);
+    if (column.width > theme->em && split->stages[n].layers.first >= frame->view.x0)
+      paint_layer_name(canvas, split->layers->names[split->stages[n].layers.first],
+                       (TsRect){column.x, y, column.width, height}, TRUE);
   }
 }
 
