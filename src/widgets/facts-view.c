@@ -95,20 +95,20 @@ static GtkWidget *make_name(const PvaFact *fact) {
 }
 
 /* NULL where the two cannot be subtracted. */
-static GtkWidget *make_change(const PvaFact *fact) {
+static GtkWidget *make_change(const PvaFact *fact, gboolean is_cost) {
   gint64 delta = pva_unit_is_quantity(fact->unit) ? pva_subtract(fact->other.number, fact->value.number) : PVA_MISSING;
   if (delta == PVA_MISSING)
     return NULL;
   /* Of a share, such as the balance of tiles, less need not be better. */
-  const char *verdict = pva_unit_is_quotient(fact->unit) ? NULL : delta < 0 ? "success" : "error";
+  const char *verdict = !is_cost || pva_unit_is_quotient(fact->unit) ? NULL : delta < 0 ? "success" : "error";
   GtkWidget *label = make_label(pva_signed(fact->unit, delta).text, verdict);
   keep_whole(label);
   return label;
 }
 
-/* A, B and the change, each in a column. */
+/* A, B and the change, each in a column. These include capacities, of which more is no worse. */
 static void add_side_by_side(GtkGrid *grid, int row, const PvaFact *fact, gboolean differs) {
-  GtkWidget *change = differs ? make_change(fact) : NULL;
+  GtkWidget *change = differs ? make_change(fact, FALSE) : NULL;
   for (guint side = 0; side < 2; side++) {
     GtkWidget *value = make_value(fact, side ? fact->other : fact->value, side);
     g_object_set(value, "wrap", TRUE, "width-chars", SIDE_CHARS, "max-width-chars", SIDE_CHARS, NULL);
@@ -123,7 +123,7 @@ static void add_side_by_side(GtkGrid *grid, int row, const PvaFact *fact, gboole
 /* The same, each on a line. */
 static void add_stacked(GtkGrid *grid, int row, const PvaFact *fact) {
   GtkGrid *lines = g_object_new(GTK_TYPE_GRID, "column-spacing", 6, "margin-bottom", 3, NULL);
-  GtkWidget *change = make_change(fact);
+  GtkWidget *change = make_change(fact, TRUE);
   for (guint side = 0; side < 2; side++) {
     gtk_grid_attach(lines, make_label(side ? _("B") : _("A"), "dim-label"), 0, side, 1, 1);
     gtk_grid_attach(lines, make_value(fact, side ? fact->other : fact->value, side), 1, side, 1, 1);
