@@ -1,6 +1,7 @@
 #include "reports/report-view.h"
 
 #include "pva/model/graph/serialized.h"
+#include "pva/open/open.h"
 #include "reports/link-menu.h"
 #include "reports/page-focus.h"
 #include "reports/views.h"
@@ -97,9 +98,11 @@ static GtkWidget *make_view(TsSession *session, const TsPage *page) {
   guint n = 0;
   while (views[n].page != page)
     n++;
-  if (ts_session_has(session, views[n].required) ||
-      (page == &ts_tile_map_page && pva_report_has_serialized(ts_session_get_report(session, 0))) ||
-      pva_report_require(ts_session_get_report(session, 0), views[n].required, &error))
+  if (page != &ts_summary_page && pva_report_is_preview(ts_session_get_report(session, 0)))
+    pva_report_require(ts_session_get_report(session, 0), PVA_HAS_TRACE, &error);
+  else if (ts_session_has(session, views[n].required) ||
+           (page == &ts_tile_map_page && pva_report_has_serialized(ts_session_get_report(session, 0))) ||
+           pva_report_require(ts_session_get_report(session, 0), views[n].required, &error))
     return views[n].create(session);
   return ts_status_new(error->message, FALSE);
 }

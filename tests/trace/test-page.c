@@ -219,6 +219,41 @@ static void test_reload_keeps_folds_and_pins(void) {
   }
 }
 
+static void note_report(TsWindow *window, GString *seen) {
+  TsSession *session = ts_window_get_session(window);
+  PvaReport *report = session ? ts_session_get_report(session, 0) : NULL;
+  g_string_append(seen, !report                                    ? "none "
+                        : pva_report_is_preview(report)            ? "preview "
+                        : pva_report_peek(report, &pva_trace_part) ? "read "
+                                                                   : "unread ");
+}
+
+static void open_and_expect(TsWindow *window, const char *path, const char *expected) {
+  g_autoptr(GString) seen = g_string_new(NULL);
+  gulong handler = g_signal_connect(window, "session-changed", G_CALLBACK(note_report), seen);
+  ts_window_open(window, path, NULL, NULL);
+  test_settle(window);
+  g_signal_handler_disconnect(window, handler);
+  g_assert_true(g_regex_match_simple(expected, seen->str, 0, 0));
+}
+
+static void test_summary_comes_before_the_events(void) {
+  static const char *const samples[] = {"pytorch/two-ranks", "gpu/mi300-gemm", "jax/train-10-steps"};
+  TsWindow *window = test_window(NULL, NULL, NULL);
+  pva_index_set_threshold(0);
+  for (guint i = 0; i < G_N_ELEMENTS(samples) && test_sample(samples[i]); i++) {
+    open_and_expect(window, test_sample(samples[i]), "^preview read $");
+    const PvaOverview *shown = pva_report_overview(ts_session_get_report(ts_window_get_session(window), 0));
+    const PvaOverview *whole = pva_report_overview(test_open(test_sample(samples[i])));
+    g_assert_cmpstr(shown->location, ==, whole->location);
+    g_assert_cmpuint(shown->target.n_devices, ==, whole->target.n_devices);
+    open_and_expect(window, test_sample(samples[i]), "^(un)?read $");
+  }
+  open_and_expect(window, test_write(test_folder(), "a.trace.json", "{\"traceEvents\": []}", -1), "^preview none $");
+  g_assert_true(test_shows(window, "no events"));
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/page/statistics", test_zooming_and_marking_choose_the_statistics);
@@ -232,5 +267,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/page/half-a-comparison", test_one_of_two_may_lack_an_execution);
   g_test_add_func("/page/xla", test_a_dump_has_no_tiles_or_cycles);
   g_test_add_func("/page/reload", test_reload_keeps_folds_and_pins);
+  g_test_add_func("/page/preview", test_summary_comes_before_the_events);
   return g_test_run();
 }

@@ -44,7 +44,7 @@ static gboolean apply_run_choice(TsOpening *opening, GError **error) {
 
 /* A page is a report's, so asking for one asks for a report. */
 static gboolean open_report_or_sweep(TsOpening *opening, GError **error) {
-  PvaOpened opened = {0};
+  PvaOpened opened = {.allows_preview = opening->allows_preview};
   if (!pva_open_report_or_sweep(opening->locations[0], opening->page != NULL, &opened, error))
     return FALSE;
   opening->reports[0] = opened.report;
@@ -53,7 +53,18 @@ static gboolean open_report_or_sweep(TsOpening *opening, GError **error) {
   return TRUE;
 }
 
+static gboolean complete_preview(TsOpening *opening, GError **error) {
+  g_autoptr(PvaReport) preview = opening->reports[0];
+  gboolean was_chosen = FALSE;
+  opening->reports[0] = pva_report_complete(preview, &was_chosen, error);
+  if (was_chosen)
+    opening->folder = g_strdup(pva_report_overview(preview)->location);
+  return opening->reports[0] != NULL;
+}
+
 static gboolean open_sides(TsOpening *opening, GError **error) {
+  if (opening->reports[0] && pva_report_is_preview(opening->reports[0]) && !complete_preview(opening, error))
+    return FALSE;
   for (guint side = 0; side < 2; side++) {
     gboolean was_chosen = FALSE;
     if (opening->locations[side] &&

@@ -7,8 +7,9 @@ typedef struct {
   char *locations[2]; /* NULL for a side that is open already, or absent */
   char *page;
   gboolean is_demo;
-  guint32 run;            /* see pva_report_run_choice() */
-  gboolean is_run_chosen; /* by the user, just now; otherwise the default replaces a run that is gone */
+  gboolean allows_preview; /* see pva_report_open_or_preview() */
+  guint32 run;             /* see pva_report_run_choice() */
+  gboolean is_run_chosen;  /* by the user, just now; otherwise the default replaces a run that is gone */
   PvaReport *reports[2];
   gboolean may_be_sweep;     /* its one location, which then gives `found` in place of a report */
   gboolean keeps_sweep;      /* that the window has, since these reports come from there */

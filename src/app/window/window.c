@@ -8,6 +8,7 @@
 #include "app/window/sources.h"
 #include "app/window/status-bar.h"
 #include "pva/base/loader.h"
+#include "pva/open/open.h"
 #include "reports/link-menu.h"
 #include "widgets/controls.h"
 #include "widgets/messages.h"
@@ -85,6 +86,18 @@ static void leave_session(TsWindow *self, PvaReport *kept_a, PvaReport *kept_b) 
   self->view = NULL;
 }
 
+static gboolean shows_preview(TsWindow *self) {
+  return self->view && pva_report_is_preview(ts_session_get_report(ts_window_get_session(self), 0));
+}
+
+static void start_opening(TsWindow *self, TsOpening *opening);
+
+static void complete_preview(TsWindow *self, PvaReport *preview) {
+  TsOpening *opening = ts_opening_new(NULL, NULL, NULL);
+  opening->reports[0] = pva_report_ref(preview);
+  start_opening(self, opening);
+}
+
 /* With `selections`, the new pages take over the view of the old ones. */
 static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, const TsSelections *selections) {
   g_autoptr(TsSession) earlier = self->view ? g_object_ref(ts_window_get_session(self)) : NULL;
@@ -120,9 +133,9 @@ static void show(TsWindow *self, PvaReport *a, PvaReport *b, const char *page, c
   ts_transfer_bar_follow(self->transfer, self->is_interactive ? session : NULL);
   if (selections)
     ts_restore_start(self->view, selections);
+  if (shows_preview(self))
+    complete_preview(self, a);
 }
-
-static void start_opening(TsWindow *self, TsOpening *opening);
 
 static void on_sweep_chose(TsWindow *self, const char *location, const char *other) {
   TsOpening *opening = ts_opening_new(location, other, self->sweep_page);
@@ -173,7 +186,7 @@ void ts_window_refresh(TsWindow *self) {
 }
 
 static void show_start_page(TsWindow *self, const char *problem) {
-  if (!adw_bin_get_child(self->body))
+  if (!adw_bin_get_child(self->body) || shows_preview(self))
     ts_window_show(self, NULL, NULL, NULL);
   if (!self->view && !self->sweep)
     ts_start_page_set_problem(TS_START_PAGE(adw_bin_get_child(self->body)), problem);
@@ -194,16 +207,18 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     g_signal_emit_by_name(self, "failed", error->message);
     return;
   }
+  gboolean keeps_page = opening->keeps_view || (!opening->locations[0] && shows_preview(self));
   if (opening->folder || !opening->keeps_sweep)
     set_sweep(self, opening->folder, opening->found);
   if (opening->found) {
     self->sweep_page = g_strdup(opening->page);
     if (self->is_interactive)
       ts_recent_add_folder(opening->folder);
-  } else if (self->is_interactive && !opening->is_demo && !opening->keeps_view)
+  } else if (self->is_interactive && !opening->is_demo && !opening->keeps_view &&
+             !pva_report_is_preview(opening->reports[0]))
     ts_recent_add(opening->reports[0], opening->reports[1]);
   show(self, opening->reports[0], opening->reports[1],
-       opening->keeps_view ? ts_session_get_page(ts_window_get_session(self)) : opening->page,
+       keeps_page ? ts_session_get_page(ts_window_get_session(self)) : opening->page,
        opening->keeps_view ? &opening->selections : NULL);
   if (opening->notice)
     ts_notices_offer(self->notices, opening->notice, NULL);
@@ -238,6 +253,7 @@ static void on_task_cancelled(TsWindow *self) {
 void ts_window_open(TsWindow *self, const char *location, const char *other, const char *page) {
   TsOpening *opening = ts_opening_new(location, other, page);
   opening->may_be_sweep = !other;
+  opening->allows_preview = self->is_interactive && !page;
   start_opening(self, opening);
 }
 

@@ -4,8 +4,9 @@
 #include "pva/base/basics.h"
 
 typedef struct {
-  char *module; /* its name or its id; NULL to let the reader choose */
-  char *space;  /* the name of a memory space; NULL for the device's main memory */
+  char *module;            /* its name or its id; NULL to let the reader choose */
+  char *space;             /* the name of a memory space; NULL for the device's main memory */
+  gboolean allows_preview; /* see pva_report_open_or_preview(); it is no part of a location */
 } PvaSelector;
 
 /* Returns the location without its selector. Of a key that is given twice, the last counts. */

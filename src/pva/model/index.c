@@ -19,17 +19,21 @@ static gboolean is_compressed(const PvaFile *file) {
   return g_str_has_suffix(pva_file_path(file), ".gz") || g_str_has_suffix(pva_file_path(file), ".xz");
 }
 
+gboolean pva_files_deserve_index(const GPtrArray *files) {
+  gint64 bytes = 0;
+  for (guint i = 0; i < files->len; i++)
+    bytes += pva_file_size(files->pdata[i]) * (is_compressed(files->pdata[i]) ? USUAL_COMPRESSION : 1);
+  return files->len > 0 && bytes >= atomic_load(&threshold);
+}
+
 /* NULL when the report is to have no index. */
 static char *make_stamp(const GPtrArray *sources, const char *name, const char *variant) {
   g_autoptr(GString) stamp = g_string_new(NULL);
   g_string_printf(stamp, "Tilescope index %s %s %s, %zu-bit %d, %s %s\n", PVA_FINGERPRINT, name, variant,
                   sizeof(gpointer) * 8, G_BYTE_ORDER, setlocale(LC_MESSAGES, NULL), g_get_language_names()[0]);
-  gint64 bytes = 0;
-  for (guint i = 0; i < sources->len; i++) {
+  for (guint i = 0; i < sources->len; i++)
     g_string_append_printf(stamp, "%s\n", pva_file_identity(sources->pdata[i]));
-    bytes += pva_file_size(sources->pdata[i]) * (is_compressed(sources->pdata[i]) ? USUAL_COMPRESSION : 1);
-  }
-  if (sources->len == 0 || bytes < atomic_load(&threshold) || pva_cache_limit() == 0)
+  if (!pva_files_deserve_index(sources) || pva_cache_limit() == 0)
     return NULL;
   return g_strdup(stamp->str);
 }

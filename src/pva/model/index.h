@@ -34,3 +34,5 @@ const GPtrArray *pva_report_sources(const PvaReport *report);
 /* Reports whose files total less than this are read afresh each time. Tests set it to 0. */
 #define PVA_INDEX_DEFAULT_THRESHOLD ((gint64)16 << 20)
 void pva_index_set_threshold(gint64 bytes);
+/* Whether these PvaFile reach it. */
+gboolean pva_files_deserve_index(const GPtrArray *files);

@@ -1,5 +1,7 @@
 #include "pva/open/open.h"
 
+#include "pva/formats/events/capture.h"
+#include "pva/formats/events/preview.h"
 #include "pva/formats/poplar/format.h"
 #include "pva/io/output.h"
 #include "pva/model/reader.h"
@@ -116,9 +118,20 @@ static gboolean check_selector(PvaReport *report, const PvaSelector *selector, G
                                    : _("This report has no memory spaces to choose from."));
 }
 
-static PvaReport *open_report(const char *typed, const char *debug_path, gboolean *chosen_for_user, GError **error) {
+/* It opens again what was typed, which for a dump or for several ranks is not the file that it describes. */
+static void finish_preview(PvaReport *preview, const PvaLocation *location, const PvaSelector *selector) {
+  PvaOverview *overview = pva_report_edit_overview(preview);
+  g_autofree char *title = g_filename_display_basename(location->path);
+  g_autofree char *again = pva_selector_join(location->path, *selector);
+  overview->title = pva_strings_keep(overview->strings, title);
+  overview->location = pva_strings_keep_path(overview->strings, again);
+}
+
+static PvaReport *open_report(const char *typed, const char *debug_path, gboolean allows_preview,
+                              gboolean *chosen_for_user, GError **error) {
   g_auto(PvaSelector) selector = {0};
   g_autofree char *unselected = pva_selector_split(typed, &selector);
+  selector.allows_preview = allows_preview;
   g_autofree char *path = pva_path_resolve(unselected, error);
   if (!path)
     return NULL;
@@ -127,7 +140,7 @@ static PvaReport *open_report(const char *typed, const char *debug_path, gboolea
   g_autoptr(PvaLocation) location = pva_location_new(path, &failure);
   g_autoptr(PvaReport) report =
       location ? (location->file ? open_file : open_folder)(location, &selector, &failure) : NULL;
-  if (report && !check_selector(report, &selector, error))
+  if (report && !pva_report_is_preview(report) && !check_selector(report, &selector, error))
     return NULL;
   if (report && debug_path) {
     g_autoptr(PvaReport) found = report;
@@ -138,18 +151,37 @@ static PvaReport *open_report(const char *typed, const char *debug_path, gboolea
     failure->code = PVA_ERROR_NOT_A_REPORT;
   if (report)
     finish(report, location, &selector, chosen_for_user);
+  if (report && pva_report_is_preview(report))
+    finish_preview(report, location, &selector);
   return pva_check_opening(path, n_outages, &failure, error) ? g_steal_pointer(&report) : NULL;
 }
 
 PvaReport *pva_report_open(const char *location, gboolean *chosen_for_user, GError **error) {
-  return open_report(location, NULL, chosen_for_user, error);
+  return open_report(location, NULL, FALSE, chosen_for_user, error);
+}
+
+PvaReport *pva_report_open_or_preview(const char *location, gboolean *chosen_for_user, GError **error) {
+  return open_report(location, NULL, TRUE, chosen_for_user, error);
+}
+
+gboolean pva_report_is_preview(const PvaReport *report) {
+  return pva_is_capture_preview(report);
+}
+
+/* A trace that cannot be read is a failure of its pages alone. */
+PvaReport *pva_report_complete(const PvaReport *preview, gboolean *chosen_for_user, GError **error) {
+  g_autoptr(PvaReport) report = pva_report_open(pva_report_overview(preview)->location, chosen_for_user, error);
+  if (!report)
+    return NULL;
+  pva_capture_read_while_opening(report, NULL);
+  return g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), error) ? NULL : g_steal_pointer(&report);
 }
 
 PvaReport *pva_report_open_with_debug(const char *location, const char *debug_location, GError **error) {
   g_autofree char *debug_path = pva_path_resolve(debug_location, error);
   g_autoptr(PvaArchive) archive = NULL;
   return debug_path && pva_archive_open_along(debug_path, &archive, error)
-             ? open_report(location, debug_path, NULL, error)
+             ? open_report(location, debug_path, FALSE, NULL, error)
              : NULL;
 }
 

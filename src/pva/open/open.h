@@ -8,6 +8,12 @@
 /* Where the location leads to several reports, such as the engines of one program, this opens the newest and sets
  * `chosen_for_user`, which may be NULL. The thread's current GCancellable interrupts it. */
 PvaReport *pva_report_open(const char *location, gboolean *chosen_for_user, GError **error);
+/* The same, except that a large profile without an index gives a preview: a report that has only what the files say
+ * without their events. */
+PvaReport *pva_report_open_or_preview(const char *location, gboolean *chosen_for_user, GError **error);
+gboolean pva_report_is_preview(const PvaReport *report);
+/* The report that a preview stands for, with its events read. */
+PvaReport *pva_report_complete(const PvaReport *preview, gboolean *chosen_for_user, GError **error);
 /* A Poplar profile with a debug.cbor from elsewhere. */
 PvaReport *pva_report_open_with_debug(const char *location, const char *debug_location, GError **error);
 

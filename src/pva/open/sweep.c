@@ -174,7 +174,8 @@ gboolean pva_open_report_or_sweep(const char *location, gboolean prefers_report,
       searched && (!search_failure || is_too_large || is_error(search_failure, PVA_ERROR_NOT_A_REPORT));
   gboolean is_sweep = found && found->len > 1;
   if (may_be_report && (!is_sweep || prefers_report))
-    opened->report = pva_report_open(location, &opened->was_chosen, &failure);
+    opened->report = (opened->allows_preview ? pva_report_open_or_preview
+                                             : pva_report_open)(location, &opened->was_chosen, &failure);
   /* The one report may lie too deep for the folder to stand for it. */
   if (found && !is_sweep && is_error(failure, PVA_ERROR_NOT_A_REPORT)) {
     g_clear_error(&failure);

@@ -14,9 +14,10 @@ GPtrArray *pva_sweep_find(const char *location, GError **error);
 /* What a location is to someone who opens it. One of `report` and `found` is set. The caller frees the fields. */
 typedef struct {
   PvaReport *report;
-  gboolean was_chosen; /* as by pva_report_open() */
-  GPtrArray *found;    /* as by pva_sweep_find() */
-  char *folder;        /* with `was_chosen` or `found`: the location that has all the reports */
+  gboolean was_chosen;     /* as by pva_report_open() */
+  GPtrArray *found;        /* as by pva_sweep_find() */
+  char *folder;            /* with `was_chosen` or `found`: the location that has all the reports */
+  gboolean allows_preview; /* set by the caller; see pva_report_open_or_preview() */
 } PvaOpened;
 
 /* A folder of several reports is a sweep, unless they are one program's engines, modules, captures or executables. With

@@ -8,6 +8,7 @@
 #include "pva/model/modules.h"
 #include "pva/model/peaks.h"
 #include "pva/model/trace/runs.h"
+#include "pva/open/open.h"
 
 static void add_known_number(PvaFacts *facts, const char *label, PvaUnit unit, gint64 number) {
   if (number != PVA_MISSING)
@@ -39,8 +40,11 @@ static void add_target(PvaFacts *facts, PvaReport *report) {
   pva_facts_heading(facts, "%s", _("Target"));
   add_known_text(facts, _("Type"), target->type);
   add_known_text(facts, _("Architecture"), target->architecture);
-  pva_facts_number(facts, pva_word(report, PVA_WORD_DEVICES), PVA_UNIT_COUNT,
-                   target->n_devices ? target->n_devices : PVA_MISSING);
+  if (pva_report_is_preview(report))
+    pva_facts_text(facts, pva_word(report, PVA_WORD_DEVICES), _("known once the events are read"));
+  else
+    pva_facts_number(facts, pva_word(report, PVA_WORD_DEVICES), PVA_UNIT_COUNT,
+                     target->n_devices ? target->n_devices : PVA_MISSING);
   if (target->device.kind != PVA_DEVICE_IPU) {
     add_device(facts, &target->device);
     return;

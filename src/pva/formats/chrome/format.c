@@ -2,6 +2,7 @@
 
 #include "pva/formats/chrome/pytorch.h"
 #include "pva/formats/events/capture.h"
+#include "pva/formats/events/preview.h"
 #include "pva/formats/xla/trace/capture.h"
 #include "pva/io/path.h"
 #include "pva/model/reader.h"
@@ -100,6 +101,8 @@ static PvaReport *open_files(GPtrArray *files, const char *path, const PvaSelect
              pva_file_name(files->pdata[0]));
     return NULL;
   }
+  if (pva_capture_needs_preview(files, selector))
+    return pva_capture_preview(files);
   g_autoptr(PvaReport) report = pva_report_new(&reader, g_ptr_array_ref(files));
   PvaOverview *overview = pva_report_edit_overview(report);
   g_autofree char *title = g_filename_display_basename(path);

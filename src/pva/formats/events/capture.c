@@ -125,7 +125,7 @@ PvaIndex *pva_capture_index(const GPtrArray *files, const char *name, const char
 
 PvaTrace *pva_capture_load_trace(PvaReport *report, const GPtrArray *files, const char *variant,
                                  PvaTrace *(*build)(PvaReport *, GError **), GError **error) {
-  PvaIndex *index = pva_capture_index(files, "trace", variant, pva_report_open_index);
+  PvaIndex *index = pva_capture_index(files, PVA_TRACE_INDEX, variant, pva_report_open_index);
   g_autoptr(PvaTrace) loaded = index ? pva_trace_serialize(index, report, NULL) : NULL;
   if (index && pva_index_close(index)) {
     pva_pass_on_warnings(loaded, report);
@@ -134,7 +134,7 @@ PvaTrace *pva_capture_load_trace(PvaReport *report, const GPtrArray *files, cons
   guint n_problems = pva_report_count_problems(report);
   PvaTrace *trace = build(report, error);
   if (trace && n_problems + trace->warnings->len == pva_report_count_problems(report) &&
-      (index = pva_capture_index(files, "trace", variant, pva_report_create_index))) {
+      (index = pva_capture_index(files, PVA_TRACE_INDEX, variant, pva_report_create_index))) {
     pva_trace_serialize(index, report, trace);
     pva_index_close(index);
   }

@@ -7,6 +7,8 @@
 #include "pva/io/folder.h"
 
 #define PVA_XPLANE_ENDING ".xplane.pb"
+#define PVA_TRACE_INDEX "trace"
+#define PVA_MODULE_TIMES_INDEX "module-times"
 
 /* By their names, which may also say that they are compressed. */
 gboolean pva_names_xplane(const char *path);

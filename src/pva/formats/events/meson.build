@@ -5,6 +5,7 @@ pva_sources += files(
   'json-scanner.c',
   'log-finish.c',
   'log.c',
+  'preview.c',
   'proto-scanner.c',
   'xplane-contents.c',
   'xplane-parser.c',

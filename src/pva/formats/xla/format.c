@@ -1,6 +1,7 @@
 #include "pva/formats/xla/format.h"
 
 #include "pva/formats/events/capture.h"
+#include "pva/formats/events/preview.h"
 #include "pva/formats/xla/dump.h"
 #include "pva/io/path.h"
 
@@ -61,6 +62,8 @@ static PvaFileRole recognise(const char *path) {
 static PvaReport *open_dump(const PvaFolder *folder, const char *named_trace, const PvaSelector *selector,
                             GError **error) {
   g_autoptr(XlaSurvey) survey = survey_folder(folder, named_trace);
+  if (survey->catalog->len && survey->capture && pva_capture_needs_preview(survey->capture->files, selector))
+    return pva_capture_preview(survey->capture->files);
   const XlaModule *module = survey->catalog->len ? xla_survey_choose(survey, selector->module, NULL, error) : NULL;
   if (!module)
     return NULL;

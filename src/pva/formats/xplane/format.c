@@ -1,6 +1,7 @@
 #include "pva/formats/xplane/format.h"
 
 #include "pva/formats/events/capture.h"
+#include "pva/formats/events/preview.h"
 #include "pva/formats/xplane/modules.h"
 #include "pva/model/reader.h"
 
@@ -63,6 +64,8 @@ static void describe_files(PvaOverview *overview, const char *path, const GPtrAr
 
 static PvaReport *open_file(const PvaFolder *folder, const char *path, const PvaSelector *selector, GError **error) {
   g_autoptr(XlaCapture) capture = xla_capture_open(path, error);
+  if (capture && pva_capture_needs_preview(capture->files, selector))
+    return pva_capture_preview(capture->files);
   g_autoptr(PvaFile) file = capture ? pva_file_decompress(capture->files->pdata[0], error) : NULL;
   if (!file)
     return NULL;

@@ -40,7 +40,7 @@ static void serialize_times(PvaIndex *index, GArray *times, PvaStrings *names) {
 }
 
 static void load_times(XlaCapture *capture) {
-  PvaIndex *index = pva_capture_index(capture->files, "module-times", "", pva_report_open_index);
+  PvaIndex *index = pva_capture_index(capture->files, PVA_MODULE_TIMES_INDEX, "", pva_report_open_index);
   if (!index)
     return;
   g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(XlaModuleTime));
@@ -66,7 +66,7 @@ static void find_times(XlaCapture *capture) {
     time->nanoseconds = pva_add(time->nanoseconds, run->time);
     time->n_runs++;
   }
-  PvaIndex *index = pva_capture_index(capture->files, "module-times", "", pva_report_create_index);
+  PvaIndex *index = pva_capture_index(capture->files, PVA_MODULE_TIMES_INDEX, "", pva_report_create_index);
   if (index) {
     serialize_times(index, capture->times, capture->names);
     pva_index_close(index);
