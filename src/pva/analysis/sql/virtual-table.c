@@ -95,7 +95,8 @@ static int plan(sqlite3_vtab *base, sqlite3_index_info *info) {
 }
 
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
-  *cursor = &g_new0(Cursor, 1)->base;
+  Cursor *self = g_new0(Cursor, 1);
+  *cursor = &self->base;
   return SQLITE_OK;
 }
 
