@@ -35,7 +35,14 @@
   <mime-type type="application/x-chrome-trace">
     <comment>Chrome trace</comment>
     <comment xml:lang="de">Chrome-Trace</comment>
-    <glob pattern="*.trace.json"/>
-    <glob pattern="*.trace.json.gz"/>
+    <!-- The system's *.json and *.gz match too. To win, a type needs more weight, and to agree with the contents. -->
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.trace.json" weight="60"/>
+  </mime-type>
+  <mime-type type="application/x-compressed-chrome-trace">
+    <comment>Compressed Chrome trace</comment>
+    <comment xml:lang="de">Komprimierter Chrome-Trace</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.trace.json.gz" weight="60"/>
   </mime-type>
 </mime-info>

@@ -34,7 +34,7 @@ static void new_window(GSimpleAction *action, GVariant *unused, gpointer applica
 static void about(GSimpleAction *action, GVariant *unused, gpointer application) {
   adw_show_about_window(gtk_application_get_active_window(application), "application-name", "Tilescope",
                         "application-icon", APP_ID, "version", PACKAGE_VERSION, "license-type", GTK_LICENSE_MIT_X11,
-                        "comments", _("Analyse a Poplar report or an XLA dump, or compare two."), NULL);
+                        "comments", _("Analyse a Poplar report, an XLA dump or a profile, or compare two."), NULL);
 }
 
 static void preferences(GSimpleAction *action, GVariant *unused, gpointer application) {

@@ -50,7 +50,7 @@ static gboolean parse(GStrv *argv, GError **error) {
       {NULL}};
   g_autoptr(GOptionContext) context = g_option_context_new("[REPORT [OTHER]]");
   g_autofree char *help = ts_pages_describe();
-  g_option_context_set_summary(context, _("Analyse a Poplar report or an XLA dump, or compare two."));
+  g_option_context_set_summary(context, _("Analyse a Poplar report, an XLA dump or a profile, or compare two."));
   g_option_context_set_description(context, help);
   g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv(context, argv, error))

@@ -22,8 +22,10 @@ guint ts_page_index(const TsPage *page) {
   return index;
 }
 
-char ts_page_digit(const TsPage *page) {
-  return "1234567890"[MIN(ts_page_index(page), 10)];
+char ts_page_key(const TsPage *page) {
+  static const char keys[] = "1234567890P";
+  G_STATIC_ASSERT(sizeof keys == TS_N_PAGES + 1);
+  return keys[ts_page_index(page)];
 }
 
 char *ts_pages_describe(void) {

@@ -53,8 +53,8 @@ extern const TsPage *const ts_pages[TS_N_PAGES];
 /* NULL for an unknown name, or none. */
 const TsPage *ts_page_find(const char *name);
 guint ts_page_index(const TsPage *page);
-/* The digit that opens it with Alt: 1 to 9, then 0. '\0' for a later page. */
-char ts_page_digit(const TsPage *page);
+/* The key that opens it with Alt: 1 to 9, 0, and then P. */
+char ts_page_key(const TsPage *page);
 /* The sentence of `--help` that lists their names. */
 char *ts_pages_describe(void);
 /* What a link of this kind has to become for the page, or PVA_LINK_NONE if the page cannot show it. */

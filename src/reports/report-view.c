@@ -137,8 +137,7 @@ static gboolean unmaximize_page(GtkWidget *widget, GVariant *arguments, gpointer
 
 static GtkWidget *make_sidebar_button(const TsPage *page, const char *title) {
   g_autofree char *icon = g_strdup_printf("ts-page-%s-symbolic", page->name);
-  g_autofree char *tooltip =
-      ts_page_digit(page) ? g_strdup_printf(_("%s (Alt+%u)"), title, ts_page_digit(page) - '0') : NULL;
+  g_autofree char *tooltip = g_strdup_printf(_("%s (Alt+%c)"), title, ts_page_key(page));
   GtkWidget *label = ts_label_new(title, NULL, "wrap", TRUE, "max-width-chars", 9, "justify", GTK_JUSTIFY_CENTER, NULL);
   GtkWidget *box = ts_box_new(GTK_ORIENTATION_VERTICAL, 3, gtk_image_new_from_icon_name(icon), label, NULL);
   GtkWidget *button = ts_with_tooltip(

@@ -200,7 +200,7 @@ static void use_shortcut(void) {
 }
 
 static void turn_page(void) {
-  g_autofree char *chord = g_strdup_printf("Alt_L+%u", 1 + below(TS_N_PAGES));
+  g_autofree char *chord = g_strdup_printf("Alt_L+%c", g_ascii_tolower(ts_page_key(ts_pages[below(TS_N_PAGES)])));
   press(chord);
 }
 

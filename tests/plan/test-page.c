@@ -16,13 +16,23 @@ static void type_into(TsWindow *window, const char *name, const char *text) {
   test_settle(window);
 }
 
-static char *copied(TsWindow *window) {
-  press(window, "Copy Plan");
+static char *clipboard_text(TsWindow *window) {
   g_auto(GValue) value = G_VALUE_INIT;
   GdkClipboard *clipboard = gtk_widget_get_clipboard(GTK_WIDGET(window));
   g_assert_true(
       gdk_content_provider_get_value(gdk_clipboard_get_content(clipboard), g_value_init(&value, G_TYPE_STRING), NULL));
   return g_value_dup_string(&value);
+}
+
+static char *copied(TsWindow *window) {
+  press(window, "Copy Plan");
+  return clipboard_text(window);
+}
+
+static char *copied_page(TsWindow *window) {
+  gtk_widget_activate_action(GTK_WIDGET(window), "win.copy-page", NULL);
+  test_settle(window);
+  return clipboard_text(window);
 }
 
 static gint64 peak_of_series(TsWindow *window, guint series) {
@@ -84,6 +94,9 @@ static void test_make_it_fit_takes_a_typed_capacity(void) {
   g_assert_cmpint(peak_of_series(window, 0), <, 30 << 20);
   g_autofree char *text = copied(window);
   assert_contains(text, "--capacity 31457280");
+  g_autofree char *page = copied_page(window);
+  assert_contains(page, "Would fit");
+  assert_contains(page, "micro-batches");
   type_into(window, "unknown", "1 MiB");
   press(window, "Make It Fit");
   g_assert_true(test_shows(window, "No combination"));
@@ -140,6 +153,8 @@ static void test_arrow_keys_move_a_boundary(void) {
   g_autofree char *text = copied(window);
   g_autofree char *line = g_strdup_printf("(\"%s\"), ipu_id=2", split_in(window)->layers->names[last.layers.first - 1]);
   assert_contains(text, line);
+  g_autofree char *page = copied_page(window);
+  assert_contains(page, line);
   press(window, "Best Split");
   g_assert_cmpuint(split_in(window)->stages[2].layers.first, ==, last.layers.first);
 }
@@ -151,6 +166,8 @@ static void test_each_of_two_reports_has_its_plan(void) {
   test_open_tab(window, "Insights on B");
   press(window, "Tick this change");
   g_assert_true(test_shows(window, "Would fit"));
+  g_autofree char *page = copied_page(window);
+  g_assert_true(g_regex_match_simple("Changes to A.*Fits, with.*Changes to B.*Would fit", page, G_REGEX_DOTALL, 0));
   test_open_tab(window, "Changes to A");
   g_assert_true(test_shows(window, "Fits, with"));
 }

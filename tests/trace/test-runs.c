@@ -126,7 +126,10 @@ static void test_index_of_one_run_is_not_used_for_another(void) {
     PvaReport *report = test_open(folder);
     g_assert_true(pva_report_choose_run(&report, i % 2, NULL));
     const PvaTimeVerdict *verdict = pva_report_time_verdict(report, NULL);
-    g_assert_cmpint(strstr(pva_story_finding(&verdict->story, 1)->text, "heaviest compute step") != NULL, ==, i % 2);
+    guint n_named = 0;
+    for (guint n = 0; n < verdict->story.findings->len; n++)
+      n_named += strstr(pva_story_finding(&verdict->story, n)->text, "heaviest compute step") != NULL;
+    g_assert_cmpuint(n_named, ==, i % 2);
     g_assert_cmpint(verdict->balance_saving > 0, ==, i % 2);
   }
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);

@@ -11,7 +11,7 @@ typedef struct {
 
 static const Shortcut page_shortcuts[] = {
     {N_("Pages")},
-    {N_("Go to a page"), "<Alt>1...<Alt>9 <Alt>0"},
+    {N_("Go to a page"), "<Alt>1...<Alt>9 <Alt>0 <Alt>P"},
     {N_("Search or filter"), "<Control>f"},
     {N_("Back"), "<Alt>Left", "report.back", "Back"},
     {N_("Forward"), "<Alt>Right", "report.forward", "Forward"},
@@ -65,9 +65,9 @@ static void install(GtkApplication *application, const Shortcut *shortcut) {
 void ts_shortcuts_install(GtkApplication *application) {
   install(application, page_shortcuts);
   install(application, window_shortcuts);
-  for (guint i = 0; i < TS_N_PAGES && ts_page_digit(ts_pages[i]); i++) {
+  for (guint i = 0; i < TS_N_PAGES; i++) {
     g_autofree char *action = g_strdup_printf("report.page::%s", ts_pages[i]->name);
-    g_autofree char *key = g_strdup_printf("<Alt>%c", ts_page_digit(ts_pages[i]));
+    g_autofree char *key = g_strdup_printf("<Alt>%c", ts_page_key(ts_pages[i]));
     gtk_application_set_accels_for_action(application, action, (const char *[]){key, NULL});
   }
 }

@@ -15,7 +15,9 @@ TS_DEFINE_WIDGET(TsStartPage, ts_start_page, ADW_TYPE_BIN, NULL)
 
 void ts_start_page_set_problem(TsStartPage *self, const char *problem) {
   g_autofree char *valid = g_utf8_make_valid(
-      problem ? problem : _("Open a Poplar report or an XLA dump, or drop its folder or any of its files here."), -1);
+      problem ? problem
+              : _("Open a Poplar report, an XLA dump or a profile, or drop its folder or any of its files here."),
+      -1);
   g_autofree char *markup = g_markup_escape_text(valid, -1);
   g_object_set(self->page, "icon-name", problem ? "dialog-warning-symbolic" : APP_ID, "title",
                problem ? _("Cannot Open the Report") : "Tilescope", "description", markup, NULL);

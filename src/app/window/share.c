@@ -3,6 +3,7 @@
 #include "pages/share.h"
 #include "pva/analysis/operations/table.h"
 #include "pva/io/output.h"
+#include "reports/plan/page.h"
 #include "widgets/file-dialogs.h"
 #include "widgets/messages.h"
 
@@ -27,7 +28,8 @@ static void check_layer(PvaQuestion *question) {
 
 static gpointer render(gpointer data, GCancellable *cancellable, GError **error) {
   const Request *request = data;
-  check_layer(request->question);
+  if (request->share.page && request->share.page->tables_read & TS_READS_LAYER)
+    check_layer(request->question);
   g_autoptr(GBytes) contents = ts_share_render(&request->share, request->question, cancellable, error);
   return contents && (!request->file || pva_write_bytes(request->file, contents, error)) ? g_steal_pointer(&contents)
                                                                                          : NULL;
@@ -50,6 +52,8 @@ static void deliver(gpointer window, gpointer data, gpointer answer, const GErro
 
 /* A page that is about tiles is taken for the selected ones, and one with layers for the chosen one. */
 static PvaQuestion *make_question(TsSession *session, const TsPage *page) {
+  if (page == &ts_plan_page)
+    return ts_plan_question(session);
   g_autofree char *key = page && page->tables_read & TS_READS_LAYER ? g_strconcat(page->name, ".layer", NULL) : NULL;
   g_autoptr(GVariant) layer = key ? ts_view_state_get(ts_session_get_state(session), key, G_VARIANT_TYPE_STRING) : NULL;
   return ts_session_ask(

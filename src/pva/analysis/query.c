@@ -61,7 +61,7 @@ static gboolean same_query(const PvaQuery *a, const PvaQuery *b) {
   return same_ids(a->tiles, b->tiles) && same_ids(a->devices, b->devices) && same_ids(a->ids, b->ids) &&
          pva_link_equal(a->subject, b->subject) && a->from == b->from && a->to == b->to &&
          a->peak_flops_per_second == b->peak_flops_per_second && a->peak_bytes_per_second == b->peak_bytes_per_second &&
-         a->mode == b->mode && a->flags == b->flags && g_strcmp0(a->text, b->text) == 0 &&
+         a->capacity == b->capacity && a->mode == b->mode && a->flags == b->flags && g_strcmp0(a->text, b->text) == 0 &&
          g_strcmp0(a->lane_name, b->lane_name) == 0 && g_strcmp0(a->ipu_order, b->ipu_order) == 0;
 }
 

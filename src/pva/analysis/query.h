@@ -15,6 +15,7 @@ typedef struct {
   gint64 to;
   gint64 peak_flops_per_second; /* of a device, in place of the report's; or 0 */
   gint64 peak_bytes_per_second;
+  gint64 capacity; /* likewise */
   guint mode;
   guint flags;
   char *text;      /* a search, or the name of a layer */

@@ -11,7 +11,9 @@
 
 struct _TsChangesTab {
   GtkBox parent_instance;
-  PvaReport *report; /* the session's */
+  PvaReport *report; /* the session's, as is the next */
+  TsViewState *state;
+  guint side;
   gint64 capacity;
   PvaPlan *plan; /* on screen; may be NULL */
   TsChoiceList *choices;
@@ -84,6 +86,11 @@ static void show_code(TsChangesTab *self, const PvaAdviceList *changes) {
   }
 }
 
+static void store_flags(TsChangesTab *self, const char *flags) {
+  g_autofree char *key = g_strdup_printf(TS_FLAGS_KEY, self->side);
+  ts_view_state_set(self->state, key, g_variant_new_string(flags));
+}
+
 static void show_plan(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsChangesTab *self = receiver;
   clear(self);
@@ -99,12 +106,16 @@ static void show_plan(gpointer receiver, gpointer question, gpointer answer, con
   ts_table_view_show(self->roles, plan->roles);
   ts_guesses_view_show(self->guesses, plan);
   show_code(self, plan->changes);
+  store_flags(self, plan->flags);
 }
 
 static void ask_plan(TsChangesTab *self, gboolean fit) {
   static const PvaJob job = {find_plan, show_plan, free_question, (GDestroyNotify)pva_plan_free};
   Question *question = new_question(self);
   question->request.fit = fit;
+  g_autoptr(GString) flags = g_string_new(question->flags);
+  pva_plan_request_append_corrections(&question->request, flags);
+  store_flags(self, flags->str);
   ts_pending_ask(self->verdict_pending, &job, question, self);
 }
 
@@ -190,6 +201,8 @@ TsChangesTab *ts_changes_tab_new(TsSession *session, guint side) {
   g_autofree char *ticked_key = g_strdup_printf(TS_TICKED_KEY, side);
   g_autofree char *corrections_key = g_strdup_printf("plan.corrections-%u", side);
   self->report = ts_session_get_report(session, side);
+  self->state = state;
+  self->side = side;
   self->choices = ts_choice_list_new(state, ticked_key);
   self->guesses = ts_guesses_view_new(state, corrections_key);
   g_signal_connect_swapped(self->choices, "changed", G_CALLBACK(on_ticked), self);

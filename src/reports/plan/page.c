@@ -38,18 +38,22 @@ static void set_capacity(TsPlanView *self, gint64 capacity) {
 }
 
 /* Returns FALSE for a text that is no size. An empty one gives 0. */
-static gboolean read_capacity(TsPlanView *self, gint64 *capacity) {
-  g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->entry))));
+static gboolean read_capacity(const char *typed, gint64 *capacity) {
+  g_autofree char *text = g_strstrip(g_strdup(typed));
   *capacity = 0;
   return !*text || (pva_parse_bytes(text, capacity) && *capacity > 0);
 }
 
+static gboolean has_fixed_capacity(TsSession *session) {
+  return pva_report_target(ts_session_get_report(session, 0))->device.kind == PVA_DEVICE_IPU;
+}
+
 static gboolean apply_capacity(TsPlanView *self) {
+  const char *typed = gtk_editable_get_text(GTK_EDITABLE(self->entry));
   gint64 capacity;
-  if (!read_capacity(self, &capacity))
+  if (!read_capacity(typed, &capacity))
     return FALSE;
-  ts_view_state_set(ts_session_get_state(self->session), CAPACITY_KEY,
-                    g_variant_new_string(gtk_editable_get_text(GTK_EDITABLE(self->entry))));
+  ts_view_state_set(ts_session_get_state(self->session), CAPACITY_KEY, g_variant_new_string(typed));
   if (capacity != self->capacity)
     set_capacity(self, capacity);
   return TRUE;
@@ -83,7 +87,7 @@ static void copy(TsPlanView *self) {
 static GtkWidget *make_tools(TsPlanView *self) {
   const PvaTarget *target = pva_report_target(ts_session_get_report(self->session, 0));
   gint64 stated = pva_target_bytes_per_tile(target);
-  gboolean is_fixed = target->device.kind == PVA_DEVICE_IPU;
+  gboolean is_fixed = has_fixed_capacity(self->session);
   self->entry = g_object_new(GTK_TYPE_ENTRY, "width-chars", 10, "max-width-chars", 10, "visible", !is_fixed,
                              "placeholder-text", stated == PVA_MISSING ? _("unknown") : PVA_SIZE(stated),
                              "tooltip-text", ts_session_word(self->session, PVA_WORD_MEMORY_PER_TILE), NULL);
@@ -124,6 +128,22 @@ void ts_plan_try(TsSession *session, guint side, const char *flags) {
   ts_session_go(session, "plan", PVA_NO_LINK);
 }
 
+PvaQuestion *ts_plan_question(TsSession *session) {
+  TsViewState *state = ts_session_get_state(session);
+  PvaQuestion *question = ts_session_ask(session, NULL);
+  g_autoptr(GVariant) capacity = ts_view_state_get(state, CAPACITY_KEY, G_VARIANT_TYPE_STRING);
+  for (guint side = 0; side < question->n_sides; side++) {
+    PvaQuery *query = &question->queries[side];
+    g_autofree char *key = g_strdup_printf(TS_FLAGS_KEY, side);
+    g_autoptr(GVariant) flags = ts_view_state_get(state, key, G_VARIANT_TYPE_STRING);
+    query->text = flags ? g_variant_dup_string(flags, NULL) : NULL;
+    if (capacity && !has_fixed_capacity(session))
+      read_capacity(g_variant_get_string(capacity, NULL), &query->capacity);
+    ts_pipeline_recall(state, side, &query->mode, &query->ids);
+  }
+  return question;
+}
+
 GtkWidget *ts_plan_view_new(TsSession *session) {
   static const char *const titles[][2] = {{N_("Changes"), N_("Pipeline")},
                                           {N_("Changes to A"), N_("Pipeline of A")},
@@ -146,7 +166,7 @@ GtkWidget *ts_plan_view_new(TsSession *session) {
     ts_tabs_open(self->tabs, 1);
   ts_bind(ts_session_get_state(session), self->tabs, "plan.tab");
   gint64 capacity;
-  set_capacity(self, read_capacity(self, &capacity) ? capacity : 0);
+  set_capacity(self, read_capacity(gtk_editable_get_text(GTK_EDITABLE(self->entry)), &capacity) ? capacity : 0);
   tick_asked(self);
   g_signal_connect_object(session, "navigated", G_CALLBACK(tick_asked), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET(self);

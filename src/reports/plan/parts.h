@@ -7,6 +7,8 @@
 
 /* The flags of the changes that are ticked for a side. */
 #define TS_TICKED_KEY "plan.ticked-%u"
+/* The same with the corrections, as one text, of the plan that was last asked for. */
+#define TS_FLAGS_KEY "plan.flags-%u"
 
 /* A headline over its findings. */
 GtkWidget *ts_verdict_view_new(void);
@@ -46,6 +48,8 @@ G_DECLARE_FINAL_TYPE(TsPipelineTab, ts_pipeline_tab, TS, PIPELINE_TAB, GtkBox)
 TsPipelineTab *ts_pipeline_tab_new(TsSession *session, guint side);
 void ts_pipeline_tab_set_capacity(TsPipelineTab *self, gint64 capacity);
 char *ts_pipeline_tab_to_text(TsPipelineTab *self);
+/* The number of stages that the user chose, or 0, and the boundaries if they were moved, or NULL. */
+void ts_pipeline_recall(TsViewState *state, guint side, guint32 *n_stages, PvaIdSet **firsts);
 
 static inline void ts_box_empty(gpointer box) {
   while (gtk_widget_get_first_child(box))

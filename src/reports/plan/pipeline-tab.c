@@ -12,11 +12,13 @@
 #include "widgets/style.h"
 #include "widgets/table/table-view.h"
 
+#define BOUNDARIES_KEY "plan.boundaries-%u"
+
 struct _TsPipelineTab {
   GtkBox parent_instance;
   PvaReport *report; /* the session's, as is the next */
   TsViewState *state;
-  char *key, *ticked_key;
+  guint side;
   gint64 capacity;
   guint32 n_stages; /* 0 until the user chooses */
   TsPending *pending;
@@ -27,12 +29,7 @@ struct _TsPipelineTab {
   gboolean is_updating, is_dragging;
 };
 
-static void clear(TsPipelineTab *self) {
-  g_free(self->key);
-  g_free(self->ticked_key);
-}
-
-TS_DEFINE_WIDGET(TsPipelineTab, ts_pipeline_tab, GTK_TYPE_BOX, clear)
+TS_DEFINE_WIDGET(TsPipelineTab, ts_pipeline_tab, GTK_TYPE_BOX, NULL)
 
 static TsViewport *viewport_of(TsPipelineTab *self) {
   return ts_chart_get_viewport(self->chart);
@@ -45,9 +42,11 @@ static TsSplitPainter *painter_of(TsPipelineTab *self) {
 
 /* Keeps the number of stages, and the boundaries if the user has moved them. */
 static void store(TsPipelineTab *self, const PvaBoundaries *moved) {
-  GVariant *firsts = g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, moved ? moved->firsts : NULL,
-                                               moved ? moved->n_stages + 1 : 0, sizeof(guint32));
-  ts_view_state_set(self->state, self->key, g_variant_new("(u@au)", self->n_stages, firsts));
+  g_autofree char *key = g_strdup_printf(BOUNDARIES_KEY, self->side);
+  g_autoptr(GString) firsts = g_string_new(NULL);
+  for (guint32 n = 0; moved && n <= moved->n_stages; n++)
+    g_string_append_printf(firsts, n ? ",%u" : "%u", moved->firsts[n]);
+  ts_view_state_set(self->state, key, g_variant_new("(us)", self->n_stages, firsts->str));
   gtk_widget_set_sensitive(self->best, moved != NULL);
 }
 
@@ -57,7 +56,8 @@ static void describe(TsPipelineTab *self) {
   const PvaSplit *split = painter_of(self)->split;
   g_autofree char *headline = pva_split_headline(split);
   g_auto(GStrv) own = pva_split_findings(split);
-  g_autoptr(GVariant) ticked = ts_view_state_get(self->state, self->ticked_key, G_VARIANT_TYPE_STRING_ARRAY);
+  g_autofree char *ticked_key = g_strdup_printf(TS_TICKED_KEY, self->side);
+  g_autoptr(GVariant) ticked = ts_view_state_get(self->state, ticked_key, G_VARIANT_TYPE_STRING_ARRAY);
   g_autofree char *joined = g_strjoinv(" ", own);
   const char *findings[] = {joined,
                             ticked && g_variant_n_children(ticked)
@@ -99,26 +99,22 @@ static gpointer find_split(gpointer data, GCancellable *cancellable, GError **er
   return split ? ts_split_painter_new(split) : NULL;
 }
 
-/* A boundary stops at its neighbours, so those that go down move first, and then those that go up, from the end. */
-static gboolean move_as_stored(TsPipelineTab *self, PvaSplit *split) {
-  g_autoptr(GVariant) stored = ts_view_state_get(self->state, self->key, G_VARIANT_TYPE("(uau)"));
-  g_autoptr(GVariant) list = stored ? g_variant_get_child_value(stored, 1) : NULL;
-  gsize length = 0;
-  const guint32 *firsts = list ? g_variant_get_fixed_array(list, &length, sizeof *firsts) : NULL;
-  guint32 n_stages = split->boundaries.n_stages;
-  if (!firsts || length != n_stages + 1 || firsts[n_stages] != split->layers->n_layers)
-    return FALSE;
-  for (guint32 n = 1; n < n_stages; n++)
-    pva_split_move(split, n, firsts[n]);
-  for (guint32 n = n_stages; n-- > 1;)
-    pva_split_move(split, n, firsts[n]);
-  return TRUE;
+void ts_pipeline_recall(TsViewState *state, guint side, guint32 *n_stages, PvaIdSet **firsts) {
+  g_autofree char *key = g_strdup_printf(BOUNDARIES_KEY, side);
+  g_autoptr(GVariant) stored = ts_view_state_get(state, key, G_VARIANT_TYPE("(us)"));
+  const char *list = "";
+  *n_stages = 0;
+  if (stored)
+    g_variant_get(stored, "(u&s)", n_stages, &list);
+  *firsts = *list ? pva_id_set_parse(list, PVA_MAX_LAYERS + 1, "", NULL) : NULL;
 }
 
 static void show_split(gpointer receiver, gpointer question, gpointer answer, const GError *error) {
   TsPipelineTab *self = receiver;
   PvaSplit *split = ((TsSplitPainter *)answer)->split;
-  store(self, move_as_stored(self, split) ? &split->boundaries : NULL);
+  g_autoptr(PvaIdSet) firsts = NULL;
+  ts_pipeline_recall(self->state, self->side, &self->n_stages, &firsts);
+  store(self, pva_split_move_all(split, firsts) ? &split->boundaries : NULL);
   self->is_dragging = FALSE;
   ts_chart_set_painter(self->chart, answer);
   self->is_updating = TRUE;
@@ -256,11 +252,9 @@ TsPipelineTab *ts_pipeline_tab_new(TsSession *session, guint side) {
   TsPipelineTab *self = g_object_new(TS_TYPE_PIPELINE_TAB, NULL);
   self->report = ts_session_get_report(session, side);
   self->state = ts_session_get_state(session);
-  self->key = g_strdup_printf("plan.boundaries-%u", side);
-  g_autoptr(GVariant) stored = ts_view_state_get(self->state, self->key, G_VARIANT_TYPE("(uau)"));
-  if (stored)
-    g_variant_get_child(stored, 0, "u", &self->n_stages);
-  self->ticked_key = g_strdup_printf(TS_TICKED_KEY, side);
+  self->side = side;
+  g_autoptr(PvaIdSet) firsts = NULL;
+  ts_pipeline_recall(self->state, side, &self->n_stages, &firsts);
   g_signal_connect(self, "map", G_CALLBACK(describe), NULL);
   self->verdict = ts_verdict_view_new();
   GtkWidget *top = ts_box_new(GTK_ORIENTATION_VERTICAL, 0, self->verdict, make_chart(self, side), NULL);

@@ -90,6 +90,16 @@ gboolean pva_split_move(PvaSplit *split, guint32 stage, gint64 layer) {
   return TRUE;
 }
 
+gboolean pva_split_move_all(PvaSplit *split, const PvaIdSet *firsts) {
+  guint32 n_stages = split->boundaries.n_stages;
+  if (!firsts || firsts->n_ids != n_stages + 1 || pva_id_set_nth(firsts, n_stages) != split->layers->n_layers)
+    return FALSE;
+  for (guint32 n = 1; n < n_stages; n++)
+    split->boundaries.firsts[n] = pva_id_set_nth(firsts, n);
+  evaluate(split);
+  return TRUE;
+}
+
 char *pva_split_headline(const PvaSplit *split) {
   guint32 n = split->boundaries.n_stages;
   PvaText bytes = pva_short(PVA_UNIT_BYTES, split->stages[split->fullest].bytes);

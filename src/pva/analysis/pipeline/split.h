@@ -36,6 +36,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaSplit, pva_split_free)
 /* Has a stage other than the first start as near to `layer` as leaves each a layer. Returns whether it moved. */
 gboolean pva_split_move(PvaSplit *split, guint32 stage, gint64 layer);
 
+/* Moves every boundary. `firsts` has each stage's first layer, and then the number of layers. Returns FALSE, and moves
+ * none, if they are of another number of stages or layers. Takes NULL. */
+gboolean pva_split_move_all(PvaSplit *split, const PvaIdSet *firsts);
+
 static inline gboolean pva_split_knows_fit(const PvaSplit *split) {
   return split->costs->own && split->capacity != PVA_MISSING;
 }
