@@ -3,6 +3,7 @@
   <gresource prefix="/org/tilescope/Tilescope">
     <file>style.css</file>
     <file>window/window.ui</file>
+    <file compressed="true">window/demo-model.txt</file>
     <file alias="languages/hlo.lang">hlo.lang</file>
   </gresource>
   <gresource prefix="/org/tilescope/Tilescope/icons/scalable/actions">

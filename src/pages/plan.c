@@ -68,7 +68,7 @@ static gboolean write_split(TsDocument *document, PvaReport *report, const PvaQu
   g_autofree char *headline = pva_split_headline(split);
   g_auto(GStrv) findings = pva_split_findings(split);
   g_autoptr(PvaTable) stages = pva_split_to_table(split);
-  g_autofree char *settings = document->is_brief ? NULL : pva_split_settings(split);
+  g_autofree char *settings = pva_split_settings(split);
   ts_document_add(document, TS_BLOCK_HEADLINE, headline);
   for (GStrv finding = findings; *finding; finding++)
     ts_document_add(document, TS_BLOCK_ITEM, *finding);
@@ -80,7 +80,7 @@ static gboolean write_split(TsDocument *document, PvaReport *report, const PvaQu
   return TRUE;
 }
 
-/* Of two reports, the whole document has B's alone, as it has B's Insights. */
+/* The whole report takes only the curve and the roles, and of two reports B's, as it takes B's Insights. */
 static gboolean write_page(TsDocument *document, const PvaQuestion *question, GError **error) {
   g_autoptr(GError) first = NULL;
   gboolean has_any = FALSE;
@@ -88,11 +88,11 @@ static gboolean write_page(TsDocument *document, const PvaQuestion *question, GE
     g_autoptr(GError) failure = NULL;
     guint start = document->blocks->len;
     gboolean has_plan = write_plan(document, question->reports[side], &question->queries[side], &failure);
-    if (write_split(document, question->reports[side], &question->queries[side]) || has_plan) {
+    if ((!document->is_brief && write_split(document, question->reports[side], &question->queries[side])) || has_plan) {
       has_any = TRUE;
       ts_document_insert(document, start, TS_BLOCK_NOTE, failure ? failure->message : NULL);
       if (question->n_sides == 2)
-        ts_document_insert(document, start, TS_BLOCK_HEADLINE, side ? _("Changes to B") : _("Changes to A"));
+        ts_document_insert(document, start, TS_BLOCK_HEADLINE, side ? _("Plan for B") : _("Plan for A"));
     } else if (!first) {
       first = g_steal_pointer(&failure);
     }

@@ -167,7 +167,7 @@ static void test_each_of_two_reports_has_its_plan(void) {
   press(window, "Tick this change");
   g_assert_true(test_shows(window, "Would fit"));
   g_autofree char *page = copied_page(window);
-  g_assert_true(g_regex_match_simple("Changes to A.*Fits, with.*Changes to B.*Would fit", page, G_REGEX_DOTALL, 0));
+  g_assert_true(g_regex_match_simple("Plan for A.*Fits, with.*Plan for B.*Would fit", page, G_REGEX_DOTALL, 0));
   test_open_tab(window, "Changes to A");
   g_assert_true(test_shows(window, "Fits, with"));
 }

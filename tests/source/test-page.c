@@ -34,6 +34,15 @@ static TsTableView *tab_of(TsWindow *window, const char *title) {
   return test_find(test_open_tab(window, title), TS_TYPE_TABLE_VIEW, 0);
 }
 
+static void test_the_demo_has_its_source(void) {
+  TsWindow *window = test_window(NULL, NULL, NULL);
+  ts_window_open_demo(window, "source");
+  test_settle(window);
+  assert_at(window, "table = weights(");
+  g_assert_false(test_shows(window, "newer than the report"));
+  g_assert_false(test_shows(window, "another file"));
+}
+
 static void test_a_line_leads_to_its_operations_and_their_text(void) {
   const char *folder = test_folder();
   test_set_age(test_write(folder, "net.py", NET, -1), -60);
@@ -200,6 +209,7 @@ static void test_no_command_runs_the_file(void) {
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/source-page/a-line-leads-to-its-operations", test_a_line_leads_to_its_operations_and_their_text);
+  g_test_add_func("/source-page/the-demo-has-its-source", test_the_demo_has_its_source);
   g_test_add_func("/source-page/what-has-no-line-is-listed-too", test_what_has_no_line_is_listed_too);
   g_test_add_func("/source-page/a-folder-is-pointed-to-once", test_a_folder_is_pointed_to_once);
   g_test_add_func("/source-page/sentences-cells-and-facts-lead-here", test_sentences_cells_and_facts_lead_here);

@@ -2,6 +2,7 @@
 
 #include "pva/analysis/query.h"
 #include "pva/base/loader.h"
+#include "pva/io/output.h"
 #include "pva/model/trace/runs.h"
 #include "pva/open/sweep.h"
 #include "synth/synth.h"
@@ -23,11 +24,22 @@ void ts_opening_free(TsOpening *opening) {
   g_free(opening);
 }
 
-/* Returns the folder of the demo, which is generated under `base` unless it is there already. */
+static gboolean write_demo_source(GFile *file, GError **error) {
+  g_autoptr(GFile) folder = g_file_get_parent(file);
+  g_autoptr(GBytes) text = g_resources_lookup_data("/org/tilescope/Tilescope/window/demo-model.txt", 0, error);
+  g_mkdir_with_parents(g_file_peek_path(folder), 0700);
+  return text && pva_write_bytes(file, text, error);
+}
+
+/* Returns the folder of the demo, which is generated under `base` unless it is there already. Its source is written
+ * first, so that it is no newer than the report. */
 static char *prepare_demo(const char *base, GCancellable *cancellable, GError **error) {
   g_autofree char *folder = g_build_filename(base, "tilescope", "demo-" PACKAGE_VERSION, "demo", NULL);
-  g_autoptr(PvaReport) existing = pva_report_open(folder, NULL, NULL);
-  return existing || synth_write_report(folder, "preset=demo", cancellable, error) ? g_steal_pointer(&folder) : NULL;
+  g_autoptr(GFile) source = g_file_new_build_filename(folder, "model.py", NULL);
+  g_autoptr(PvaReport) existing = g_file_query_exists(source, NULL) ? pva_report_open(folder, NULL, NULL) : NULL;
+  if (!existing && !(write_demo_source(source, error) && synth_write_report(folder, "preset=demo", cancellable, error)))
+    return NULL;
+  return g_steal_pointer(&folder);
 }
 
 static gboolean choose_run(PvaReport **reports, guint32 run, GError **error) {
