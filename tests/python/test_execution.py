@@ -108,6 +108,10 @@ class Others(unittest.TestCase):
         self.assertEqual((execution.runs, execution.steps, execution.blocks(0)), ([], [], []))
         self.assertEqual(set(execution.totalCycles), {None})
 
+    def test_active_cycles_that_were_not_measured(self) -> None:
+        folder = changed(synthetic(), "UPDATE execution_cycle_totals SET tile_cycles_active_compute = 0")
+        self.assertIsNone(pva.openReport(folder).execution.totalCycles.activeCompute)
+
     def test_the_cycles_of_a_run(self) -> None:
         folder = changed(synthetic(), "UPDATE runs SET start_cycles_by_ipu = NULL, end_cycles_by_ipu = NULL;"
                                       "UPDATE runs SET start_cycles_by_ipu = x'8886', "

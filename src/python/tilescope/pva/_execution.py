@@ -206,6 +206,8 @@ class ExecutionReport:
     def totalCycles(self) -> TileCycleTotals:
         stated = numbers(self._source.cycle_totals())
         totals = [cycles if any(stated) else None for cycles in stated]
+        # A file that did not measure the threads has 0 for their active cycles.
+        totals[-1] = totals[-1] or None
         return TileCycleTotals(self._source.facts.cycles or None, *totals)
 
     def blocks(self, tile: int) -> List[Block]:
