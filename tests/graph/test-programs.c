@@ -48,6 +48,23 @@ static void test_qr(void) {
   g_assert_false(pva_metric_is_recorded(diagram, PVA_METRIC_ESTIMATE));
 }
 
+/* Where all is always live, no live range shows a write. */
+static void test_outputs_of_calls(void) {
+  const char *made = test_synthetic("framework=none ipus=1 tiles=16 layers=1");
+  const char *folder = test_folder();
+  const char *profile = test_copy(test_path(made, "profile.pop"), folder, "profile.pop");
+  test_sql_run(profile, "UPDATE eq_classes SET is_always_live = 1; UPDATE eq_class_step SET step_id_from = 0, "
+                        "step_id_to = (SELECT max(step_id_to) FROM eq_class_step)");
+  const char *product = "layer_0/attention/qkv/Conv_1/Convolve";
+  const char *output = "layer_0/attention/qkv/output";
+  g_assert_true(find_edge(graph_open(profile, NULL, PROGRAMS), product, output)->is_undirected);
+  test_copy(test_path(made, "debug.cbor"), folder, "debug.cbor");
+  const PvaDiagram *diagram = graph_open(profile, NULL, PROGRAMS);
+  g_assert_false(find_edge(diagram, product, output)->is_undirected);
+  g_assert_true(find_edge(diagram, output, "layer_0/attention/context/Conv_1/Convolve")->is_undirected);
+  g_assert_true(find_edge(diagram, product, "layer_0/attention/qkv/weights")->is_undirected);
+}
+
 static void test_drawing(void) {
   if (!test_sample("ipu/qr"))
     return;
@@ -115,6 +132,7 @@ static void test_command(void) {
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/graph/programs/an-edge-has-a-direction-only-where-the-profile-shows-it", test_qr);
+  g_test_add_func("/graph/programs/a-call-writes-the-output-that-it-makes", test_outputs_of_calls);
   g_test_add_func("/graph/programs/folds-by-loop-and-call-and-draws-only-known-arrows", test_drawing);
   g_test_add_func("/graph/programs/an-operation-includes-its-exchange", test_costs_and_links);
   g_test_add_func("/graph/programs/two-reports-share-their-tensors", test_comparison);

@@ -1,5 +1,7 @@
 #include "pva/analysis/graph/program-graph.h"
 
+#include <json.h>
+
 #include "pva/base/key-map.h"
 #include "pva/model/debug/debug.h"
 #include "pva/model/graph/scope.h"
@@ -18,6 +20,7 @@ typedef struct {
 } Access;
 
 typedef struct {
+  PvaReport *report;
   const PvaPrograms *programs;
   const PvaLiveness *liveness;
   const PvaTensors *tensors;
@@ -224,6 +227,46 @@ static guint32 main_step(const Builder *b) {
   return g_array_index(b->steps, guint32, 0);
 }
 
+static gboolean lies_in(const PvaDebug *debug, guint32 context, guint32 call) {
+  while (context && context != call)
+    context = pva_debug_parent(debug, context);
+  return context != 0;
+}
+
+static gboolean has_text(json_object *object, const char *key, const char *text) {
+  return text && g_strcmp0(json_object_get_string(json_object_object_get(object, key)), text) == 0;
+}
+
+static gboolean lists_output(const Builder *b, guint32 call, PvaContext tensor) {
+  json_object *keys = pva_report_read_context(b->report, call, NULL);
+  json_object *outputs = json_object_object_get(keys, "outputs");
+  gboolean is_listed = FALSE;
+  if (json_object_is_type(outputs, json_type_object)) {
+    json_object_iter output;
+    json_object_object_foreachC(outputs, output) {
+      is_listed |= has_text(output.val, "shape", tensor.shape) && has_text(output.val, "type", tensor.element_type);
+    }
+  }
+  json_object_put(keys);
+  return is_listed;
+}
+
+/* A call's outputs have only a shape and a type. A tensor of those that the call made is written by its first user, if
+ * that is of the same call. */
+static gboolean writes_output(const Builder *b, guint32 step, const PvaPieces *pieces) {
+  const PvaTensor *tensor = pva_tensors_get(b->tensors, pieces->tensor);
+  guint32 layer = pva_debug_find_layer(b->debug, "poplibs");
+  if (!tensor || layer == PVA_NONE || pieces->is_constant || pieces->is_temporary ||
+      pva_key_map_get(&b->tensor_nodes, pieces->tensor) != PVA_NONE)
+    return FALSE;
+  for (guint32 call = tensor->context; (call = pva_debug_nearest_in(b->debug, call, layer));
+       call = pva_debug_parent(b->debug, call))
+    if (lies_in(b->debug, program_at(b, step)->context, call) &&
+        lists_output(b, call, pva_debug_get(b->debug, tensor->context)))
+      return TRUE;
+  return FALSE;
+}
+
 /* Nodes come in the order of the steps. A tensor lies in the scope of its first user, and after it unless it reads. */
 static void add_operation(Builder *b) {
   guint32 step = main_step(b);
@@ -234,7 +277,9 @@ static void add_operation(Builder *b) {
   PvaDirection direction;
   g_autofree char *scope = scope_of(b, step, &direction);
   for (guint i = 0; i < accesses->len; i++) {
-    const Access *access = &g_array_index(accesses, Access, i);
+    Access *access = &g_array_index(accesses, Access, i);
+    if (!access->access && writes_output(b, step, pieces_of(b, access->pieces)))
+      access->access = WRITES;
     if (access->access & READS || pieces_of(b, access->pieces)->is_constant)
       add_tensor(b, pieces_of(b, access->pieces), scope, direction);
   }
@@ -322,15 +367,11 @@ PvaGraph *pva_program_graph_new(PvaReport *report, GError **error) {
   g_autofree guint32 *scopes = g_new0(guint32, liveness->n_steps + 1);
   g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autoptr(GString) name = g_string_new(NULL);
-  Builder b = {pva_report_programs(report, NULL),
-               liveness,
-               tensors,
-               debug,
-               uses,
-               pva_graph_new(),
-               .scopes = scopes,
-               .steps = steps,
-               .name = name};
+  Builder b = {report,          pva_report_programs(report, NULL),
+               liveness,        tensors,
+               debug,           uses,
+               pva_graph_new(), .scopes = scopes,
+               .steps = steps,  .name = name};
   pva_graph_add_computation(b.graph, "");
   walk_steps(&b);
   pva_key_map_clear(&b.tensor_nodes);
