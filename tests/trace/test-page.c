@@ -1,4 +1,5 @@
 /* The Trace page in the real window. */
+#include "app/window/status-bar.h"
 #include "pva/analysis/trace/blocks.h"
 #include "reports/trace/bsp-chart.h"
 #include "support/gui.h"
@@ -254,6 +255,58 @@ static void test_summary_comes_before_the_events(void) {
   pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
 }
 
+/* Returns as soon as the preview is on screen, before the answer that replaces it can arrive. */
+static TsWindow *open_preview(const char *sample) {
+  const char *folder = test_folder();
+  test_copy(test_sample(sample), folder, strrchr(sample, '/') + 1);
+  TsWindow *window = test_window(NULL, NULL, NULL);
+  ts_window_open(window, folder, NULL, NULL);
+  while (!ts_window_get_session(window))
+    g_main_context_iteration(NULL, TRUE);
+  g_assert_true(pva_report_is_preview(ts_session_get_report(ts_window_get_session(window), 0)));
+  return window;
+}
+
+/* It need not be on screen yet. */
+static GtkWidget *status_bar_of(TsWindow *window) {
+  GtkWidget *child = gtk_widget_get_first_child(adw_application_window_get_content(ADW_APPLICATION_WINDOW(window)));
+  while (!TS_IS_STATUS_BAR(child))
+    child = gtk_widget_get_next_sibling(child);
+  return child;
+}
+
+static void assert_settles_on(TsWindow *window, guint n_reports, const char *page) {
+  test_settle(window);
+  TsSession *session = ts_window_get_session(window);
+  g_assert_cmpuint(session ? ts_session_count_reports(session) : 0, ==, n_reports);
+  for (guint side = 0; side < n_reports; side++)
+    g_assert_true(pva_report_has(ts_session_get_report(session, side), PVA_HAS_TRACE));
+  g_assert_cmpstr(session ? ts_session_get_page(session) : NULL, ==, page);
+}
+
+static void test_preview_can_be_interrupted(void) {
+  static const char *const samples[] = {"gpu/mi300-gemm/host.xplane.pb", "pytorch/h100-bert/trace.json.gz"};
+  pva_index_set_threshold(0);
+  for (guint i = 0; i < G_N_ELEMENTS(samples) && test_sample(samples[i]); i++) {
+    TsWindow *window = open_preview(samples[i]);
+    ts_session_go(ts_window_get_session(window), "trace", PVA_NO_LINK);
+    assert_settles_on(window, 1, "trace");
+    window = open_preview(samples[i]);
+    gtk_widget_activate_action(GTK_WIDGET(window), "win.reload", NULL);
+    assert_settles_on(window, 1, "summary");
+    window = open_preview(samples[i]);
+    ts_window_open_side(window, 1, test_sample(samples[i]));
+    assert_settles_on(window, 2, "summary");
+    window = open_preview(samples[i]);
+    ts_window_open_side(window, 1, test_folder());
+    assert_settles_on(window, 1, "summary");
+    window = open_preview(samples[i]);
+    g_signal_emit_by_name(status_bar_of(window), "task-cancelled");
+    assert_settles_on(window, 0, NULL);
+  }
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
+}
+
 int main(int argc, char **argv) {
   test_gui_init(&argc, &argv);
   g_test_add_func("/page/statistics", test_zooming_and_marking_choose_the_statistics);
@@ -268,5 +321,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/page/xla", test_a_dump_has_no_tiles_or_cycles);
   g_test_add_func("/page/reload", test_reload_keeps_folds_and_pins);
   g_test_add_func("/page/preview", test_summary_comes_before_the_events);
+  g_test_add_func("/page/preview-interrupted", test_preview_can_be_interrupted);
   return g_test_run();
 }

@@ -201,7 +201,11 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     return;
   }
   if (error) {
-    show_start_page(self, error->message);
+    /* Opening another report has interrupted the reading of this one's events. */
+    if (shows_preview(self) && (opening->locations[0] || opening->locations[1]))
+      complete_preview(self, ts_session_get_report(ts_window_get_session(self), 0));
+    else
+      show_start_page(self, error->message);
     if (self->view || self->sweep)
       ts_alert(GTK_WIDGET(self), _("Cannot Open the Report"), error->message);
     g_signal_emit_by_name(self, "failed", error->message);
@@ -214,7 +218,7 @@ static void opened(gpointer receiver, gpointer question, gpointer answer, const 
     self->sweep_page = g_strdup(opening->page);
     if (self->is_interactive)
       ts_recent_add_folder(opening->folder);
-  } else if (self->is_interactive && !opening->is_demo && !opening->keeps_view &&
+  } else if (self->is_interactive && !opening->is_demo && (!opening->keeps_view || shows_preview(self)) &&
              !pva_report_is_preview(opening->reports[0]))
     ts_recent_add(opening->reports[0], opening->reports[1]);
   show(self, opening->reports[0], opening->reports[1],
