@@ -77,6 +77,7 @@ typedef struct {
   gboolean is_synthetic;
   guint features;
   const char *absences[PVA_N_FEATURES]; /* why a feature is absent and how to record it; see pva_overview_offer() */
+  const char *limits;                   /* why the features that do not concern it are absent; may be NULL */
 
   PvaTarget target;
   GArray *target_properties; /* PvaProperty: every number that the report gives for its target */

@@ -149,6 +149,7 @@ gboolean pva_report_require(const PvaReport *report, PvaFeature feature, GError 
   if (pva_report_has(report, feature))
     return TRUE;
   const char *reason = report->shared->overview.absences[g_bit_nth_lsf(feature, -1)];
+  reason = reason ? reason : report->shared->overview.limits;
   return pva_fail(error, PVA_ERROR_NOT_RECORDED, "%s", reason ? reason : _("This kind of report does not hold that."));
 }
 

@@ -17,12 +17,19 @@ static PvaReport *open_file(const PvaLocation *location, const PvaSelector *sele
   gboolean is_other = !format || g_error_matches(failure, PVA_ERROR, PVA_ERROR_NOT_A_REPORT);
   if (report || (is_other && pva_explain_unread(location->file, error)))
     return report;
+  if (is_other && g_str_has_suffix(location->file, ".pvti")) {
+    pva_fail(error, PVA_ERROR_NOT_A_REPORT,
+             _("Tilescope does not read host traces (.pvti). Open them with the PopVision System Analyser."));
+    return NULL;
+  }
   if (failure) {
     g_propagate_error(error, g_steal_pointer(&failure));
     return NULL;
   }
   g_autoptr(PvaFile) file = pva_file_open(location->file, error);
-  if (file)
+  if (file && pva_file_size(file) == 0)
+    pva_fail(error, PVA_ERROR_NOT_A_REPORT, _("“%s” is empty. Copy or record it again."), pva_file_name(file));
+  else if (file)
     pva_fail(error, PVA_ERROR_NOT_A_REPORT,
              _("“%s” is not a report, nor a part of one. Open a report’s folder, or a zip or tar archive of it. To "
                "record one, run your program with POPLAR_ENGINE_OPTIONS='{\"autoReport.all\":\"true\"}' for Poplar, or "

@@ -78,6 +78,8 @@ static gint64 measure(PvaReport *report, const PvaRunSpan *run, PvaAccountKind k
   const PvaMemory *memory = pva_report_memory(report, error);
   if (!memory || memory->worst_tile >= memory->n_tiles)
     return PVA_MISSING;
+  if (kind == PVA_ACCOUNT_MEMORY && memory->totals[PVA_MEMORY_TOTAL] == PVA_MISSING)
+    pva_fail(error, PVA_ERROR_NOT_RECORDED, _("The report does not say how much memory is used without the gaps."));
   return kind == PVA_ACCOUNT_MEMORY ? memory->totals[PVA_MEMORY_TOTAL]
                                     : memory->bytes[PVA_MEMORY_TOTAL_WITH_GAPS][memory->worst_tile];
 }

@@ -72,10 +72,20 @@ static PvaTrace *load_trace(PvaReport *report, GError **error) {
 }
 
 /* Only XLA's profiler can record a program and its buffers, so other traces have no pages for those. */
-static void drop_pages_of_xla(PvaOverview *overview) {
+static void drop_pages_of_xla(PvaOverview *overview, gboolean is_of_pytorch) {
+  overview->limits = is_of_pytorch ? _("A PyTorch profile records what ran and when. It has no program, graph or live "
+                                       "ranges: see Operations and Trace instead.")
+                                   : _("This Chrome trace has only a timeline: see Trace instead.");
   for (guint feature = PVA_HAS_MEMORY; feature <= PVA_HAS_GRAPH; feature <<= 1)
     if (feature != PVA_HAS_TRACE)
       pva_overview_offer(overview, feature, FALSE, NULL);
+}
+
+static const char *explain_no_memory(const PvaTrace *trace) {
+  if (pva_strings_find(trace->strings, PYTORCH_MEMORY_EVENT) != PVA_NONE)
+    return _("The trace has the size of each allocation, but not how much memory is in use. Profile with a newer "
+             "PyTorch, which records that.");
+  return _("The trace does not say how much memory is in use. Give PyTorch’s profiler profile_memory=True.");
 }
 
 static void point_to_allocators(PvaOverview *overview, const PvaTrace *trace) {
@@ -88,8 +98,7 @@ static void point_to_allocators(PvaOverview *overview, const PvaTrace *trace) {
       fullest ? g_strdup_printf(_("The allocator “%s” has at most %s in use. The Trace page shows that over time, and "
                                   "under Allocators what it held then."),
                                 fullest->name, pva_short(PVA_UNIT_BYTES, (gint64)fullest->peak).text)
-              : g_strdup(_("The trace does not say how much memory is in use. Give PyTorch’s profiler "
-                           "profile_memory=True."));
+              : g_strdup(explain_no_memory(trace));
   pva_overview_offer(overview, PVA_HAS_MEMORY, FALSE, absence);
 }
 
@@ -117,9 +126,10 @@ static PvaReport *open_files(GPtrArray *files, const char *path, const PvaSelect
   const PvaTrace *trace = pva_capture_read_while_opening(report, error);
   if (!trace)
     return NULL;
+  gboolean is_of_pytorch = !trace->is_of_xla && trace->device_numbers->len > 0;
   if (!trace->is_of_xla)
-    drop_pages_of_xla(overview);
-  if (!trace->is_of_xla && trace->device_numbers->len > 0)
+    drop_pages_of_xla(overview, is_of_pytorch);
+  if (is_of_pytorch)
     point_to_allocators(overview, trace);
   PvaTarget *target = &overview->target;
   target->n_devices = target->n_tiles = MAX(trace->device_numbers->len, 1);

@@ -71,7 +71,7 @@ static void find_roles(Builder *builder) {
 /* The profiler's own span also covers its warm-up, of which it keeps nothing. */
 static void skip_warm_up(Builder *builder) {
   PvaEventLog *log = builder->log;
-  guint32 memory = pva_log_key(log, "[memory]");
+  guint32 memory = pva_log_key(log, PYTORCH_MEMORY_EVENT);
   guint32 id = 0;
   while (id < log->events->len && builder->roles[id] == IGNORED && pva_log_event(log, id)->name != memory)
     id++;
@@ -152,7 +152,7 @@ static void add_allocation(Builder *builder, const PvaLogEvent *event) {
  * waits in a call for it. */
 static void follow_threads(Builder *builder, guint32 key) {
   PvaEventLog *log = builder->log;
-  guint32 memory = pva_log_key(log, "[memory]");
+  guint32 memory = pva_log_key(log, PYTORCH_MEMORY_EVENT);
   for (guint32 id = 0; id < log->events->len; id++) {
     const PvaLogEvent *event = pva_log_event(log, id);
     if (builder->roles[id] >= OPERATOR && builder->roles[id] <= PYTHON)

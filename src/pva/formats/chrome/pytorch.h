@@ -3,5 +3,7 @@
 
 #include "pva/formats/events/log.h"
 
+#define PYTORCH_MEMORY_EVENT "[memory]"
+
 /* Takes what it needs from the log. */
 PvaTrace *pytorch_build_trace(PvaEventLog *log, GError **error);
