@@ -107,14 +107,21 @@ static void test_operators(void) {
 
 static void test_verdicts(void) {
   static const char *const verdicts[][2] = {
-      {"jax/train-10-steps", "the host is in load_batch"}, {"xla/tensorflow-cnn", "waits for the input pipeline"},
-      {"pytorch/h100-bert", "launches do not keep up"},    {"pytorch/h100-bert", "idle for 92.1%"},
-      {"jax/shard", "while the others wait for device 0"}, {"gpu/v100-tensorflow", "A step takes 21.3 ms"},
+      {"jax/train-10-steps", "the host is in load_batch"},
+      {"xla/tensorflow-cnn", "waits for the input pipeline"},
+      {"pytorch/h100-bert", "launches do not keep up"},
+      {"pytorch/h100-bert", "idle for 92.1%"},
+      {"jax/shard", "while the others wait for device 0"},
+      {"gpu/v100-tensorflow", "A step takes 21.3 ms"},
+      {"tpu/vllm-trace", "operations named RPA-bq_32-bkvp_32-p_128- take"},
   };
   for (guint i = 0; i < G_N_ELEMENTS(verdicts) && test_sample(verdicts[i][0]); i++) {
     const char *text = verdict_of(test_open(test_sample(verdicts[i][0])));
     assert_contains(text, verdicts[i][1]);
     g_assert_null(strstr(text, "psum"));
+    /* TensorFlow sets up its constants long before the step. */
+    g_assert_null(strstr(text, "MakeTensorFromProto"));
+    g_assert_null(strstr(text, "does not say where its runs start"));
   }
 }
 
@@ -221,10 +228,67 @@ static void test_ranks(void) {
   /* Five of each rank's ten sends and receives end with one of the other's: 401,847 of 775,252 µs, 32,265 waiting. */
   assert_contains(verdict_of(test_open(folder)), "51.8% is in those that they run together. Of that, 8.0% is waiting");
   assert_contains(verdict_of(test_open(folder)), "2 of the job’s 128 ranks");
+  /* Rank 1's own thread is there for 151,669 of the 335,309 µs in which its device is idle. */
+  assert_contains(verdict_of(test_open(folder)), "For 45.2% of that idle time, the host is in ## backward ##");
   /* Its first step starts 0.86 s after the profiler. */
   g_assert_cmpint(g_array_index(pva_report_trace(test_open(folder), NULL)->runs, PvaRunSpan, 0).from, <, 1000000);
   g_assert_false(pva_overview_concerns(pva_report_overview(test_open(folder)), PVA_HAS_PROGRAMS));
   g_assert_false(pva_overview_concerns(pva_report_overview(test_open(folder)), PVA_HAS_GRAPH));
+}
+
+static void add_torch_event(GString *text, const char *category, const char *name, guint from, guint length) {
+  g_string_append_printf(text,
+                         "{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"pid\":%d,\"tid\":1,\"ts\":%u,\"dur\":%u},",
+                         category, name, !g_str_equal(category, "kernel"), from, length);
+}
+
+/* In each of three steps of 100 ms, the host is in a function, and then the device computes and reduces. */
+static void write_rank(const char *folder, guint rank, const char *function, guint host_time, guint compute_time) {
+  g_autoptr(GString) text = g_string_new(
+      dump_printf("{\"schemaVersion\":1,\"distributedInfo\":{\"rank\":%u,\"world_size\":2},\"traceEvents\":[", rank));
+  for (guint n = 0, start = 1000; n < 3; n++, start += 100000) {
+    add_torch_event(text, "user_annotation", dump_printf("ProfilerStep#%u", n), start + rank, 100000);
+    add_torch_event(text, "user_annotation", function, start + 10, host_time - 10);
+    add_torch_event(text, "kernel", "gemm", start + host_time, compute_time);
+    add_torch_event(text, "kernel", "ncclKernel_AllReduce", start + host_time + compute_time,
+                    100000 - host_time - compute_time);
+  }
+  g_string_append(g_string_truncate(text, text->len - 1), "]}");
+  test_write(folder, dump_printf("rank-%u.json", rank), text->str, -1);
+}
+
+static void test_late_host(void) {
+  const char *folder = test_folder();
+  write_rank(folder, 0, "log_metrics", 1000, 21000);
+  write_rank(folder, 1, "enumerate(DataLoader)#next", 75000, 20000);
+  const char *text = verdict_of(test_open(folder));
+  assert_contains(text, "78.0% of it in exposed communication, while the others wait for device 1");
+  assert_contains(text, "Device 1, which the others wait for, is idle for 75.0% of the same 100 ms.\n"
+                        "For 100.0% of that idle time, the host waits for the input pipeline");
+  folder = test_folder();
+  write_rank(folder, 0, "log_metrics", 70000, 20000);
+  write_rank(folder, 1, "tokenize", 70000, 21000);
+  assert_contains(verdict_of(test_open(folder)), "the host is in tokenize");
+}
+
+static void test_pytorch_absences(void) {
+  if (!test_sample("pytorch/resnet50"))
+    return;
+  PvaReport *report = test_open(test_sample("pytorch/resnet50"));
+  g_autoptr(GError) no_graph = NULL;
+  g_autoptr(GError) no_memory = NULL;
+  g_assert_false(pva_report_require(report, PVA_HAS_GRAPH, &no_graph));
+  assert_contains(no_graph->message, "A PyTorch profile");
+  /* It was recorded with profile_memory=True. */
+  g_assert_false(pva_report_require(report, PVA_HAS_MEMORY, &no_memory));
+  assert_contains(no_memory->message, "a newer PyTorch");
+}
+
+static void test_unread_files(void) {
+  const char *host_trace = test_write(test_folder(), "a.pvti", "", 0);
+  test_sql_run(host_trace, "CREATE TABLE events (time)");
+  assert_contains(test_cli("trace", host_trace, NULL).err, "does not read host traces");
+  assert_contains(test_cli("trace", test_write(test_folder(), "rank-0.json", "", 0), NULL).err, "is empty");
 }
 
 static const char *write_xplane(const char *folder, const char *name, guint64 start, guint n_cut) {
@@ -327,6 +391,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/trace/profiles/the-json-alone-agrees-with-the-protobuf", test_json_copy);
   g_test_add_func("/trace/profiles/the-peak-is-divided-among-what-is-live", test_allocations);
   g_test_add_func("/trace/profiles/a-folder-joins-its-ranks", test_ranks);
+  g_test_add_func("/trace/profiles/idle-time-is-put-down-to-the-devices-own-host", test_late_host);
+  g_test_add_func("/trace/profiles/pytorch-says-why-a-page-is-absent", test_pytorch_absences);
+  g_test_add_func("/trace/profiles/a-file-that-is-not-read-says-why", test_unread_files);
   g_test_add_func("/trace/profiles/a-capture-joins-its-hosts", test_hosts);
   g_test_add_func("/trace/profiles/damage-is-named-and-leaves-what-is-whole", test_damage);
   g_test_add_func("/trace/profiles/the-index-gives-the-same-answers", test_index);

@@ -47,6 +47,10 @@ static void extend_headline(PvaStory *story, const PvaTypicalIteration *iteratio
                        story->headline, PVA_PERCENT(most, time));
 }
 
+static gboolean is_often_idle(const PvaTypicalIteration *iteration) {
+  return iteration->split.idle > (iteration->typical.to - iteration->typical.from) / IDLE_DIVISOR;
+}
+
 static void say_idle_cause(PvaStory *story, const PvaTrace *trace, const PvaTypicalIteration *iteration) {
   PvaIdleCause cause = pva_find_idle_cause(trace, iteration);
   PvaText share = pva_short(PVA_UNIT_RATIO, pva_ratio(cause.time, iteration->split.idle));
@@ -90,12 +94,30 @@ static void say_steps(PvaStory *story, const PvaTrace *trace, const PvaTypicalIt
   if (iteration->warm_up != PVA_MISSING)
     pva_story_say(story, link_to(g_array_index(trace->iterations, PvaIteration, 0).step),
                   _("The first step takes %s, and is set apart as warm-up or compilation."), TIME(iteration->warm_up));
-  if (iteration->split.idle > (iteration->typical.to - iteration->typical.from) / IDLE_DIVISOR)
+  if (is_often_idle(iteration))
     pva_story_say(story, PVA_NO_LINK, _("From its first event to its last, the device is idle for %s of the time."),
                   PVA_PERCENT(pva_device_split(device, device->span).idle, device->span.to - device->span.from));
 }
 
-void pva_say_iteration(PvaReport *report, PvaTimeVerdict *verdict) {
+/* A device can be late because its host is, and then it is not the one that computes most. */
+static void say_late_host(PvaStory *story, const PvaTrace *trace, const GArray *devices, PvaTypicalIteration late,
+                          guint32 slowest) {
+  for (guint n = 0; n < devices->len; n++) {
+    late.device = &g_array_index(devices, PvaDeviceTime, n);
+    if (pva_trace_device_number(trace, late.device->device) != slowest)
+      continue;
+    late.split = pva_device_split(late.device, (PvaInterval){late.typical.from, late.typical.to});
+    if (!is_often_idle(&late))
+      return;
+    pva_story_say(story, link_to(late.typical.step),
+                  _("Device %u, which the others wait for, is idle for %s of the same %s."), slowest,
+                  PVA_PERCENT(late.split.idle, late.typical.to - late.typical.from),
+                  TIME(late.typical.to - late.typical.from));
+    say_idle_cause(story, trace, &late);
+  }
+}
+
+void pva_say_iteration(PvaReport *report, PvaTimeVerdict *verdict, guint32 slowest) {
   PvaTypicalIteration *iteration = &verdict->iteration;
   PvaStory *story = &verdict->story;
   if (!pva_find_typical_iteration(report, iteration)) {
@@ -103,20 +125,23 @@ void pva_say_iteration(PvaReport *report, PvaTimeVerdict *verdict) {
     return;
   }
   const PvaTrace *trace = pva_report_peek(report, &pva_trace_part);
-  guint n_devices = pva_report_device_times(report, NULL)->len;
+  const GArray *devices = pva_report_device_times(report, NULL);
   guint32 number = pva_trace_device_number(trace, iteration->device->device);
   say_split(story,
-            n_devices > 1 ? pva_story_text(story, _("device %u, which computes most of %u devices,"), number, n_devices)
-                          : _("the device"),
+            devices->len > 1
+                ? pva_story_text(story, _("device %u, which computes most of %u devices,"), number, devices->len)
+                : _("the device"),
             iteration);
-  if (iteration->split.idle > (iteration->typical.to - iteration->typical.from) / IDLE_DIVISOR)
+  if (is_often_idle(iteration))
     say_idle_cause(story, trace, iteration);
-  if (iteration->source != PVA_ITERATIONS_MARKED) {
+  if (iteration->source == PVA_ITERATIONS_MARKED) {
+    write_headline(story, iteration);
+    say_steps(story, trace, iteration);
+  } else {
     extend_headline(story, iteration);
-    return;
   }
-  write_headline(story, iteration);
-  say_steps(story, trace, iteration);
+  if (slowest != number)
+    say_late_host(story, trace, devices, *iteration, slowest);
 }
 
 static void say_last_device(PvaStory *story, const PvaTrace *trace, const GArray *devices, PvaInterval range,

@@ -201,6 +201,47 @@ static const char *shorten(PvaStory *story, const char *name) {
   return pva_story_text(story, "%.*s…", (int)(g_utf8_offset_to_pointer(name, MAX_NAME_LENGTH) - name), name);
 }
 
+typedef struct {
+  gint64 time;
+  guint n_actions;
+  PvaLink link; /* to the longest of them */
+} Namesakes;
+
+/* A kernel's or an instruction's own name, without the number that XLA appends. */
+static char *stem_of(const PvaTrace *trace, const PvaAction *action) {
+  const char *label = pva_strings_get(trace->strings, action->label);
+  const char *dot = strrchr(label, '.');
+  return dot && dot[1] && dot[1 + strspn(dot + 1, "0123456789")] == 0 ? g_strndup(label, dot - label) : g_strdup(label);
+}
+
+/* In a deep model every layer has its own copy of an operation, and none of them stands out. */
+static void say_namesakes(PvaStory *story, const Tally *tally) {
+  g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  const Namesakes *largest = NULL;
+  const char *name = NULL;
+  for (guint i = 0; i < tally->trace->actions->len && tally->by_action[i].time > 0; i++) {
+    const PvaAction *action = pva_trace_action(tally->trace, tally->by_action[i].action);
+    if (!action->label || action->kind != PVA_STEP_COMPUTE)
+      continue;
+    g_autofree char *stem = stem_of(tally->trace, action);
+    if (!g_hash_table_contains(groups, stem))
+      g_hash_table_insert(groups, g_strdup(stem),
+                          g_memdup2(&(Namesakes){.link = tally->by_action[i].link}, sizeof(Namesakes)));
+    gpointer key, value;
+    g_hash_table_lookup_extended(groups, stem, &key, &value);
+    Namesakes *group = value;
+    group->time = pva_add(group->time, tally->by_action[i].time);
+    group->n_actions++;
+    if (!largest || group->time > largest->time) {
+      largest = group;
+      name = key;
+    }
+  }
+  if (largest && largest->time / 2 > tally->by_action[0].time)
+    pva_story_say(story, largest->link, _("Together, the %u operations named %s take %s."), largest->n_actions,
+                  shorten(story, name), PVA_PERCENT(largest->time, tally->all));
+}
+
 /* Whether the run is itself one of the marked iterations, as PyTorch's are. */
 static gboolean is_marked(const PvaTrace *trace, const PvaRunSpan *run) {
   return run->id < trace->iterations->len &&
@@ -212,7 +253,7 @@ static void say_steps(PvaTimeVerdict *verdict, const Tally *tally) {
   const char *length = story->headline = write_length(verdict, tally);
   guint32 slowest;
   gboolean is_waiting = pva_say_collectives(tally->report, story, &slowest);
-  pva_say_iteration(tally->report, verdict);
+  pva_say_iteration(tally->report, verdict, slowest);
   gboolean is_of_step = verdict->iteration.device && verdict->iteration.source == PVA_ITERATIONS_MARKED;
   if (slowest != PVA_NONE)
     story->headline = pva_story_text(story, _("%s, while the others wait for device %u"), story->headline, slowest);
@@ -231,13 +272,14 @@ static void say_steps(PvaTimeVerdict *verdict, const Tally *tally) {
   PvaShare first = *pva_story_share(story, 0);
   /* A collective that waits is not the cause. */
   if (!is_waiting || pva_trace_action(tally->trace, tally->by_action[0].action)->kind != PVA_STEP_GLOBAL_EXCHANGE)
-    pva_story_say(story, first.link, _("%s takes the most: %s of the self time of all steps."),
+    pva_story_say(story, first.link, _("%s takes the most: %s of all self time."),
                   first.origin.scope && !strstr(first.name, first.origin.scope)
                       ? pva_story_text(story, "%s (%s)", first.name, first.origin.scope)
                       : first.name,
                   PVA_PERCENT(first.value, tally->all));
-  pva_story_add_share(
-      story, (PvaShare){_("All other steps"), tally->all - pva_story_total(story), PVA_INK_NTH(13), PVA_NO_LINK});
+  say_namesakes(story, tally);
+  pva_story_add_share(story,
+                      (PvaShare){_("All others"), tally->all - pva_story_total(story), PVA_INK_NTH(13), PVA_NO_LINK});
 }
 
 static void free_verdict(gpointer data) {
@@ -262,9 +304,21 @@ static Tally *new_tally(PvaReport *report) {
   return tally;
 }
 
+/* What the headline speaks of: the run, or else the typical marked step, or else the whole trace. */
+static PvaInterval judged_range(const Tally *tally) {
+  PvaTypicalIteration iteration;
+  if (tally->run)
+    return (PvaInterval){tally->run->start, tally->run->to};
+  if (tally->trace->iterations->len > 0 && pva_find_typical_iteration(tally->report, &iteration) &&
+      iteration.source == PVA_ITERATIONS_MARKED)
+    return (PvaInterval){iteration.typical.from, iteration.typical.to};
+  return (PvaInterval){0, tally->trace->duration};
+}
+
 static gpointer build_tally(PvaReport *report, GError **error) {
   g_autoptr(Tally) tally = new_tally(report);
   const PvaTrace *trace = tally->trace;
+  PvaInterval range = judged_range(tally);
   for (guint i = 0; i < trace->lanes->len; i++) {
     if (g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))
       return NULL;
@@ -274,8 +328,7 @@ static gpointer build_tally(PvaReport *report, GError **error) {
     if (tally->lane->device == PVA_NONE && pva_trace_lane(trace, 0)->device != PVA_NONE)
       continue;
     gint64 before = tally->all;
-    pva_lane_divide_time(trace, tally->lane, tally->run ? tally->run->start : 0,
-                         tally->run ? tally->run->to : trace->duration, add_stretch, tally);
+    pva_lane_divide_time(trace, tally->lane, range.from, range.to, add_stretch, tally);
     tally->n_lanes += tally->all > before;
   }
   g_qsort_with_data(tally->by_action, (int)trace->actions->len, sizeof(Spent), longest_first, NULL);
@@ -316,9 +369,9 @@ static gpointer load_verdict(PvaReport *report, GError **error) {
     say_kinds(verdict, tally);
   if (trace->has_tiles)
     pva_advise_on_balance(report, verdict);
+  pva_say_mapping(report, &verdict->story);
   if (run || !verdict->iteration.device || verdict->iteration.source != PVA_ITERATIONS_MARKED)
-    pva_say_mapping(report, &verdict->story);
-  say_apart(&verdict->story, tally, runs, run);
+    say_apart(&verdict->story, tally, runs, run);
   if (trace->note)
     pva_story_say(&verdict->story, PVA_NO_LINK, "%s", trace->note);
   if (!g_cancellable_set_error_if_cancelled(pva_report_cancellable(report), error))

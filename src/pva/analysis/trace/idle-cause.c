@@ -14,14 +14,36 @@ typedef struct {
   guint32 step;
 } Calls;
 
-/* The thread that marked the iteration, or else the busiest that runs Python; or NULL. */
-static const PvaLane *find_main_thread(const PvaTrace *trace, guint32 mark) {
+/* The track of a lane's host; PVA_NONE in a trace of one host. */
+static guint32 host_of(const PvaTrace *trace, const PvaLane *lane) {
+  return lane->parent == PVA_NONE ? PVA_NONE : pva_trace_track(trace, lane->parent)->parent;
+}
+
+/* By action, whether it marks an iteration. The marks are the first host's, and the others' have the same names. */
+static guint8 *find_marks(const PvaTrace *trace) {
+  guint8 *is_mark = g_new0(guint8, trace->actions->len);
+  for (guint n = 0; n < trace->iterations->len; n++)
+    is_mark[g_array_index(trace->steps, guint32, g_array_index(trace->iterations, PvaIteration, n).step)] = TRUE;
+  return is_mark;
+}
+
+static gboolean has_mark(const PvaTrace *trace, const PvaLane *lane, const guint8 *is_mark, PvaIteration during) {
+  for (guint32 i = 0; (i = pva_lane_next_between(lane, i, during.from, during.to)) != PVA_NONE; i++)
+    if (is_mark[pva_event_action_id(trace, pva_lane_event(lane, i))])
+      return TRUE;
+  return FALSE;
+}
+
+/* On the device's own host, the thread that marks the iterations, or else the busiest that runs Python; or NULL. */
+static const PvaLane *find_main_thread(const PvaTrace *trace, const PvaTypicalIteration *iteration,
+                                       const guint8 *is_mark) {
+  guint32 host = host_of(trace, pva_trace_lane(trace, iteration->device->lanes.first));
   const PvaLane *best = NULL;
   for (guint i = 0; i < trace->lanes->len; i++) {
     const PvaLane *lane = pva_trace_lane(trace, i);
-    if (lane->device != PVA_NONE)
+    if (lane->device != PVA_NONE || host_of(trace, lane) != host)
       continue;
-    if (mark != PVA_NONE && pva_trace_find_event(trace, i, mark) != PVA_NONE)
+    if (has_mark(trace, lane, is_mark, iteration->typical))
       return lane;
     if (strstr(lane->name, "python") && (!best || lane->events->len > best->events->len))
       best = lane;
@@ -30,14 +52,17 @@ static const PvaLane *find_main_thread(const PvaTrace *trace, guint32 mark) {
 }
 
 /* By action. What holds the whole iteration says nothing of its parts. */
-static Calls *sum_calls(const PvaTrace *trace, const PvaLane *lane, const PvaTypicalIteration *iteration) {
+static Calls *sum_calls(const PvaTrace *trace, const PvaTypicalIteration *iteration) {
+  g_autofree guint8 *is_mark = find_marks(trace);
+  const PvaLane *lane = find_main_thread(trace, iteration, is_mark);
   PvaIteration whole = iteration->typical;
   Calls *all = g_new0(Calls, trace->actions->len);
   for (guint32 i = 0; lane && (i = pva_lane_next_between(lane, i, whole.from, whole.to)) != PVA_NONE; i++) {
     const PvaEvent *event = pva_lane_event(lane, i);
     Calls *calls = &all[pva_event_action_id(trace, event)];
     PvaInterval part = {MAX(MAX(event->from, whole.from), calls->covered_to), MIN(event->to, whole.to)};
-    if (event->step == whole.step || (event->from <= whole.from && event->to >= whole.to) || part.to <= part.from)
+    if (is_mark[pva_event_action_id(trace, event)] || (event->from <= whole.from && event->to >= whole.to) ||
+        part.to <= part.from)
       continue;
     calls->time += part.to - part.from;
     calls->idle += part.to - part.from - pva_intervals_cover(iteration->device->busy[PVA_BUSY_AT_ALL], part);
@@ -54,7 +79,7 @@ static gboolean is_frame(const char *name) {
 }
 
 static PvaIdleCause blame_function(const PvaTrace *trace, const PvaTypicalIteration *iteration) {
-  g_autofree Calls *all = sum_calls(trace, find_main_thread(trace, iteration->typical.step), iteration);
+  g_autofree Calls *all = sum_calls(trace, iteration);
   PvaIdleCause cause = {PVA_IDLE_UNEXPLAINED};
   gint64 best = G_MAXINT64;
   for (guint32 action = 0; action < trace->actions->len; action++) {
