@@ -2,6 +2,7 @@
 
 #include "pva/formats/chrome/pytorch.h"
 #include "pva/formats/events/capture.h"
+#include "pva/formats/events/chrome-parser.h"
 #include "pva/formats/events/preview.h"
 #include "pva/formats/xla/trace/capture.h"
 #include "pva/io/path.h"
@@ -51,20 +52,13 @@ static PvaTrace *build_plain(PvaEventLog *log, GError **error) {
   return pva_log_finish(log, NULL, NULL, error);
 }
 
-static gboolean is_of_xla(const PvaEventLog *log) {
-  for (guint32 id = 0; id < log->processes->len; id++)
-    if (strstr(pva_log_process(log, id)->name, "/host:") || pva_log_process(log, id)->ordinal != PVA_NONE)
-      return TRUE;
-  return FALSE;
-}
-
 static PvaTrace *build_trace(PvaReport *report, GError **error) {
   g_autoptr(PvaEventLog) log = pva_capture_read(pva_report_state(report), report, error);
   if (!log)
     return NULL;
   if (log->is_pytorch)
     return pytorch_build_trace(log, error);
-  return is_of_xla(log) ? xla_build_trace(log, NULL, error) : build_plain(log, error);
+  return chrome_is_of_xla(log) ? xla_build_trace(log, NULL, error) : build_plain(log, error);
 }
 
 static PvaTrace *load_trace(PvaReport *report, GError **error) {

@@ -255,6 +255,13 @@ static void read_event(Parser *parser) {
     (strchr("XiI", event.phase) ? add_span : add_half)(parser, &event);
 }
 
+gboolean chrome_is_of_xla(const PvaEventLog *log) {
+  for (guint32 id = 0; id < log->processes->len; id++)
+    if (strstr(pva_log_process(log, id)->name, "/host:") || pva_log_process(log, id)->ordinal != PVA_NONE)
+      return TRUE;
+  return FALSE;
+}
+
 static void read_events(Parser *parser) {
   PvaEventLog *log = parser->log;
   guint n_before = log->events->len;
@@ -263,7 +270,7 @@ static void read_events(Parser *parser) {
     if (n % EVENTS_PER_PROGRESS == 0)
       pva_log_set_progress(log, json_progress(parser->json));
   }
-  if (log->events->len - n_before == XLA_EVENT_LIMIT && pva_log_key(log, "hlo_op") != PVA_NONE)
+  if (log->events->len - n_before == XLA_EVENT_LIMIT && chrome_is_of_xla(log))
     pva_log_warn(log,
                  _("“%s” stops at a million events, which is the profiler’s limit for JSON, so its last runs are "
                    "missing. The xplane.pb that the profiler wrote beside it has them all."),

@@ -5,3 +5,5 @@
 
 /* After a failure, the log has the events that came before it. */
 gboolean chrome_parse(PvaFile *file, PvaEventLog *log, GError **error);
+/* Whether its processes have the names that XLA gives them. */
+gboolean chrome_is_of_xla(const PvaEventLog *log);
