@@ -230,6 +230,7 @@ static void test_ranks(void) {
   assert_contains(verdict_of(test_open(folder)), "2 of the job’s 128 ranks");
   /* Rank 1's own thread is there for 151,669 of the 335,309 µs in which its device is idle. */
   assert_contains(verdict_of(test_open(folder)), "For 45.2% of that idle time, the host is in ## backward ##");
+  assert_contains(test_cli("insights", folder, "--run=1", NULL).out, "623 ms from the run’s start to its end");
   /* Its first step starts 0.86 s after the profiler. */
   g_assert_cmpint(g_array_index(pva_report_trace(test_open(folder), NULL)->runs, PvaRunSpan, 0).from, <, 1000000);
   g_assert_false(pva_overview_concerns(pva_report_overview(test_open(folder)), PVA_HAS_PROGRAMS));
@@ -289,6 +290,16 @@ static void test_unread_files(void) {
   test_sql_run(host_trace, "CREATE TABLE events (time)");
   assert_contains(test_cli("trace", host_trace, NULL).err, "does not read host traces");
   assert_contains(test_cli("trace", test_write(test_folder(), "rank-0.json", "", 0), NULL).err, "is empty");
+}
+
+/* A TPU's operations have no `hlo_op`. */
+static void test_json_limit(void) {
+  g_autoptr(GString) text = g_string_new(
+      "{\"traceEvents\":[{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"/device:TPU:0\"}}");
+  for (guint i = 0; i < 1000000; i++)
+    g_string_append_printf(text, ",{\"ph\":\"X\",\"pid\":1,\"ts\":%u,\"dur\":1}", i);
+  const char *path = test_write(test_folder(), "a.trace.json", g_string_append(text, "]}")->str, -1);
+  assert_contains(test_cli("summary", path, NULL).err, "stops at a million events");
 }
 
 static const char *write_xplane(const char *folder, const char *name, guint64 start, guint n_cut) {
@@ -394,6 +405,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/trace/profiles/idle-time-is-put-down-to-the-devices-own-host", test_late_host);
   g_test_add_func("/trace/profiles/pytorch-says-why-a-page-is-absent", test_pytorch_absences);
   g_test_add_func("/trace/profiles/a-file-that-is-not-read-says-why", test_unread_files);
+  g_test_add_func("/trace/profiles/a-json-at-the-profilers-limit-says-so", test_json_limit);
   g_test_add_func("/trace/profiles/a-capture-joins-its-hosts", test_hosts);
   g_test_add_func("/trace/profiles/damage-is-named-and-leaves-what-is-whole", test_damage);
   g_test_add_func("/trace/profiles/the-index-gives-the-same-answers", test_index);

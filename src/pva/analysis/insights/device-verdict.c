@@ -68,7 +68,7 @@ static void say_idle_cause(PvaStory *story, const PvaTrace *trace, const PvaTypi
                   share.text, pva_action_name(trace, pva_step_action(trace, cause.step)));
 }
 
-static void say_split(PvaStory *story, const char *device, const PvaTypicalIteration *iteration) {
+static void say_split(PvaStory *story, const char *device, const PvaTypicalIteration *iteration, gboolean is_of_run) {
   const PvaTimeSplit *split = &iteration->split;
   gint64 time = iteration->typical.to - iteration->typical.from;
   g_autoptr(GString) parts = g_string_new(NULL);
@@ -82,7 +82,8 @@ static void say_split(PvaStory *story, const char *device, const PvaTypicalItera
                 iteration->source == PVA_ITERATIONS_MARKED ? _("Of the step’s %s, %s spends %s.")
                 : iteration->source == PVA_ITERATIONS_RUNS
                     ? _("Of the typical %s from the start of one run to the next, %s spends %s.")
-                    : _("Of the %s from the first event to the last, %s spends %s."),
+                : is_of_run ? _("Of the %s from the run’s start to its end, %s spends %s.")
+                            : _("Of the %s from the first event to the last, %s spends %s."),
                 TIME(time), device, parts->str);
 }
 
@@ -131,7 +132,7 @@ void pva_say_iteration(PvaReport *report, PvaTimeVerdict *verdict, guint32 slowe
             devices->len > 1
                 ? pva_story_text(story, _("device %u, which computes most of %u devices,"), number, devices->len)
                 : _("the device"),
-            iteration);
+            iteration, pva_report_run_choice(report) < PVA_TYPICAL_RUN);
   if (is_often_idle(iteration))
     say_idle_cause(story, trace, iteration);
   if (iteration->source == PVA_ITERATIONS_MARKED) {
