@@ -55,7 +55,7 @@ static inline guint ts_strip_lane(const TsTimeline *timeline, const TsStrip *str
 #define TS_HIT_STRIP(n) (-3 - 2 * (gint64)(n))
 
 static inline gint64 ts_hit_index(PvaBlock block) {
-  return (gint64)block.lane << 32 | block.id;
+  return (gint64)((guint64)block.lane << 32 | block.id);
 }
 static inline PvaBlock ts_hit_block(const TsHit *hit) {
   return hit && hit->index >= 0 ? (PvaBlock){hit->index >> 32, (guint32)hit->index} : PVA_NO_BLOCK;
