@@ -4,6 +4,7 @@
 #include "pva/analysis/insights/peak.h"
 #include "pva/analysis/plan/advice.h"
 #include "pva/analysis/plan/plan.h"
+#include "pva/model/index.h"
 #include "pva/model/memory.h"
 #include "support/support.h"
 
@@ -121,11 +122,28 @@ static void test_outcome_is_the_whole_models(void) {
   for (guint32 tile = 0; tile < pva_report_target(report)->n_tiles; tile++)
     n_over += plan->bytes_by_tile[tile] > request.capacity;
   g_assert_cmpuint(n_over, >, 1);
-  g_autoptr(PvaAdviceList) list = pva_plan_choices(report, &request, NULL, NULL);
-  g_autofree char *words = g_strdup_printf("Still %u tiles over", n_over);
-  g_assert_cmpstr(pva_advice_nth(list, 0)->flags, ==, plan->flags);
-  g_assert_cmpstr(pva_advice_nth(list, 0)->outcome, ==, words);
-  g_assert_false(pva_advice_nth(list, 0)->is_enough);
+  g_assert_cmpuint(plan_for(report, plan->flags, request.capacity)->n_over_after, ==, n_over);
+  const PvaAdviceList *list = pva_report_advice(report, NULL);
+  guint n_not_enough = 0;
+  for (guint i = 0; i < list->items->len && pva_advice_nth(list, i)->outcome; i++) {
+    const PvaAdvice *advice = pva_advice_nth(list, i);
+    n_over = plan_for(report, advice->flags, 0)->n_over_after;
+    g_autofree char *words = g_strdup_printf("Still %u tiles over", n_over);
+    g_assert_cmpint(g_str_equal(advice->outcome, words), ==, n_over > 0);
+    g_assert_cmpint(advice->is_enough, ==, n_over == 0);
+    n_not_enough += n_over > 0;
+  }
+  g_assert_cmpuint(n_not_enough, >, 0);
+}
+
+static void test_headroom_is_the_same_from_the_index(void) {
+  const char *folder = test_synthetic("execution=0");
+  const char *note = pva_report_advice(test_open(folder), NULL)->note;
+  assert_contains(note, "times as large would still fit");
+  pva_index_set_threshold(0);
+  for (guint i = 0; i < 2; i++)
+    g_assert_cmpstr(pva_report_advice(test_open(folder), NULL)->note, ==, note);
+  pva_index_set_threshold(PVA_INDEX_DEFAULT_THRESHOLD);
 }
 
 static void test_offloading_leaves_room_for_the_update(void) {
@@ -285,6 +303,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/plan/no-change-gives-the-report", test_no_change_gives_the_report);
   g_test_add_func("/plan/profiler-off-leaves-the-models-peak", test_profiler_off_leaves_the_models_peak);
   g_test_add_func("/plan/outcome-is-the-whole-models", test_outcome_is_the_whole_models);
+  g_test_add_func("/plan/headroom-is-the-same-from-the-index", test_headroom_is_the_same_from_the_index);
   g_test_add_func("/plan/offloading-leaves-room-for-the-update", test_offloading_leaves_room_for_the_update);
   g_test_add_func("/plan/spreading-moves-bytes-to-other-tiles", test_spreading_moves_bytes_to_other_tiles);
   g_test_add_func("/plan/roles-and-batch-are-guessed-and-corrected", test_roles_and_batch_are_guessed_and_corrected);

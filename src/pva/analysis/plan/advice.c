@@ -3,6 +3,7 @@
 #include "pva/analysis/insights/verdict.h"
 #include "pva/analysis/plan/candidates.h"
 #include "pva/analysis/plan/wording.h"
+#include "pva/model/index.h"
 
 #define MAX_ITEMS 8
 #define MAX_OF_ONE_KIND 2
@@ -68,11 +69,12 @@ static void add_option(const Adviser *adviser, Option option, gboolean is_promis
   const PvaInventory *inventory = adviser->inventory;
   PvaStrings *strings = adviser->list->strings;
   PvaAdvice advice = pva_describe_change(inventory, option.effects, adviser->at_peak, strings);
-  if (!is_promise || has_estimate(inventory, advice.kind)) {
+  if (!is_promise || has_estimate(inventory, advice.kind))
+    advice.saving = MAX(option.saving, 0);
+  if (is_promise && advice.saving != PVA_MISSING) {
     pva_trial_set(adviser->trial, &option.effects, 1);
     PvaOutcome outcome = pva_trial_outcome(adviser->trial, NULL);
     g_autofree char *words = pva_describe_outcome(inventory, outcome);
-    advice.saving = MAX(option.saving, 0);
     advice.outcome = pva_strings_keep(strings, words);
     advice.is_enough = inventory->capacity != PVA_MISSING && adviser->need > inventory->capacity && outcome.n_over == 0;
   }
@@ -179,12 +181,33 @@ static void mention_the_rest(const Adviser *adviser) {
             "more tightly."));
 }
 
+/* On an IPU this measures thousands of tiles, so it is kept in an index. */
+static gint64 find_largest_batch(const Adviser *adviser, gint64 unit) {
+  PvaReport *report = adviser->inventory->report;
+  if (!pva_report_has(report, PVA_HAS_TILES))
+    return pva_trial_largest_batch(adviser->trial, unit);
+  g_autofree char *variant = g_strdup_printf("%" G_GINT64_FORMAT, adviser->inventory->capacity);
+  gint64 largest;
+  PvaIndex *index = pva_report_open_index(report, "headroom", variant);
+  if (index) {
+    PVA_INDEX_VALUE(index, largest);
+    if (pva_index_close(index))
+      return largest;
+  }
+  largest = pva_trial_largest_batch(adviser->trial, unit);
+  if (pva_report_count_problems(report) == 0 && !g_cancellable_is_cancelled(pva_report_cancellable(report)) &&
+      (index = pva_report_create_index(report, "headroom", variant))) {
+    PVA_INDEX_VALUE(index, largest);
+    pva_index_close(index);
+  }
+  return largest;
+}
+
 static char *tell_headroom(const Adviser *adviser) {
   const PvaInventory *inventory = adviser->inventory;
   gboolean is_known = inventory->batch != PVA_MISSING;
-  gint64 largest = is_known || inventory->is_training
-                       ? pva_trial_largest_batch(adviser->trial, is_known ? inventory->batch : 10)
-                       : 0;
+  gint64 largest =
+      is_known || inventory->is_training ? find_largest_batch(adviser, is_known ? inventory->batch : 10) : 0;
   if (largest <= 0)
     return g_strdup(_("Nothing needs to change."));
   if (!is_known)

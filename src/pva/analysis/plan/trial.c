@@ -21,7 +21,7 @@ struct PvaTrial {
   GArray *spread;     /* Spread */
   gint64 capacity;
   double batch_factor;
-  gboolean can_grow;
+  gboolean has_effects, can_grow;
   double results_lost; /* the part of the results that shrinks, and so has no memory to lend */
   Room *before;        /* by tile */
   guint32 *by_need;    /* the tiles, fullest first, without those that are like another */
@@ -143,7 +143,7 @@ static double find_results_lost(const PvaTrial *trial) {
 }
 
 void pva_trial_set_best_case(PvaTrial *trial, PvaEffects *const *changes, guint n_changes, guint n_certain) {
-  gboolean spreads = trial->can_grow = FALSE;
+  gboolean spreads = trial->has_effects = trial->can_grow = FALSE;
   trial->batch_factor = 1;
   for (guint32 id = 0; id < trial->inventory->n_items; id++)
     trial->effects[id] = PVA_NO_EFFECT(id);
@@ -153,6 +153,7 @@ void pva_trial_set_best_case(PvaTrial *trial, PvaEffects *const *changes, guint 
       if (c >= n_certain && (effect->added > 0 || effect->until))
         continue;
       combine(&trial->effects[effect->item], effect);
+      trial->has_effects = TRUE;
       spreads |= effect->is_spread;
       trial->can_grow |= effect->scale > 1 || effect->added > 0 || effect->is_spread;
     }
@@ -270,6 +271,8 @@ static Room measure(PvaTrial *trial, guint32 tile, gboolean is_unchanged) {
 
 /* An IPU's gaps come from its banks, and stay. A device's come from packing one heap, and keep their share of it. */
 gint64 pva_trial_need(PvaTrial *trial, guint32 tile) {
+  if (!trial->has_effects && trial->batch_factor == 1)
+    return need_before(trial, tile);
   Room *before = &trial->before[tile];
   if (before->peak == PVA_MISSING)
     *before = measure(trial, tile, TRUE);
