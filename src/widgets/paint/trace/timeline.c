@@ -7,6 +7,8 @@
 #include "widgets/paint/pixels.h"
 
 #define LABELLED_EMS 2.6
+/* A collapsed lane is an overview, where a name's first letters tell nothing. */
+#define COLLAPSED_LABELLED_EMS 7
 /* Narrower blocks get no line between them. */
 #define SEPARATED_PIXELS 5
 /* Of 255: how strong the sparsest column still is, and what does not match a search. */
@@ -107,16 +109,16 @@ static void load_pieces(RowPainter *row_painter, const PvaBlockRow *row, gboolea
 
 /* `is_taken` has a flag for each column, which a block in front has set. */
 static void label_row(RowPainter *row_painter, const PvaLaneLayout *lane, const PvaBlockRow *row, TsRect rect,
-                      gboolean with_groups, guint8 *is_taken) {
+                      gboolean is_alone, guint8 *is_taken) {
   const TsTheme *theme = row_painter->frame->theme;
   const GArray *matches = matches_of(row_painter, row);
   for (guint i = 0; i < row_painter->pieces->len; i++) {
     const PvaPiece *piece = &g_array_index(row_painter->pieces, PvaPiece, i);
     guint width = piece->columns.end - piece->columns.first;
-    if (piece->shade >= PVA_SHADE_GROUP && !with_groups)
+    if (piece->shade >= PVA_SHADE_GROUP && !is_alone)
       continue;
-    gboolean is_free =
-        width >= theme->em * LABELLED_EMS && !memchr(is_taken + piece->columns.first + 1, TRUE, width - 2);
+    gboolean is_free = width >= theme->em * (is_alone ? LABELLED_EMS : COLLAPSED_LABELLED_EMS) &&
+                       !memchr(is_taken + piece->columns.first + 1, TRUE, width - 2);
     memset(is_taken + piece->columns.first, TRUE, width);
     if (!is_free)
       continue;
