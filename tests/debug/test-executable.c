@@ -124,7 +124,7 @@ static void test_ipus_and_replicas(void) {
   for (guint n_replicas = 1; n_replicas <= 3; n_replicas += 2) {
     PvaReport *report = test_open(write_replicated(test_path(folder, "archive.a"), n_replicas, 2 * n_replicas));
     const PvaMemory *memory = pva_report_memory(report, NULL);
-    g_assert_cmpuint(pva_report_target(report)->n_devices, ==, 2 * n_replicas);
+    g_assert_cmpuint(pva_report_target(report)->n_devices, ==, 2UL * n_replicas);
     g_assert_cmpint(pva_report_target(report)->devices_per_replica, ==, 2);
     g_assert_cmpint(memory->totals[PVA_MEMORY_TOTAL_WITH_GAPS], ==,
                     n_replicas * test_sql_number(test_path(folder, "profile.pop"),

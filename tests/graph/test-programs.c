@@ -62,7 +62,7 @@ static void test_outputs_of_calls(void) {
   const PvaDiagram *diagram = graph_open(profile, NULL, PROGRAMS);
   g_assert_false(find_edge(diagram, product, output)->is_undirected);
   g_assert_true(find_edge(diagram, output, "layer_0/attention/context/Conv_1/Convolve")->is_undirected);
-  g_assert_true(find_edge(diagram, product, "layer_0/attention/qkv/weights")->is_undirected);
+  g_assert_true(find_edge(diagram, "layer_0/attention/qkv/weights", product)->is_undirected);
 }
 
 static void test_drawing(void) {

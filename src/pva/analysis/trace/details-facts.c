@@ -20,7 +20,7 @@ typedef struct {
 
 /* A kernel's name can be a page of C++. NULL for a name that is short enough. */
 static char *shorten_name(const PvaTrace *trace, const PvaAction *action) {
-  if (!action->label || g_utf8_strlen(pva_action_name(trace, action), -1) <= 2 * MAX_NAME_CHARACTERS)
+  if (!action->label || g_utf8_strlen(pva_action_name(trace, action), -1) <= 2L * MAX_NAME_CHARACTERS)
     return NULL;
   const char *label = pva_strings_get(trace->strings, action->label);
   if (g_utf8_strlen(label, -1) <= MAX_NAME_CHARACTERS)
