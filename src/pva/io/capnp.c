@@ -36,6 +36,7 @@ static gboolean visit(CapnpMessage *message, guint32 segment, gint64 start, gint
 }
 
 static guint64 word_at(const CapnpMessage *message, guint32 segment, gint64 index) {
+  g_assert(message->segments[segment].words);
   return read_number(message->segments[segment].words + index * WORD, WORD);
 }
 

@@ -188,7 +188,7 @@ gboolean pva_open_report_or_sweep(const char *location, gboolean prefers_report,
   }
   opened->was_chosen |= opened->report && is_sweep;
   opened->found = opened->report ? NULL : g_steal_pointer(&found);
-  if (opened->found || opened->was_chosen) {
+  if (searched && (opened->found || opened->was_chosen)) {
     g_auto(PvaSelector) selector = {0};
     g_free(pva_selector_split(location, &selector));
     opened->folder = pva_selector_join(searched->file ? searched->folder->path : searched->path, selector);

@@ -95,13 +95,12 @@ static double least_height(const TsFigure *figure, const TsPanel *panel) {
   return MIN(panel->height, ceil((margins.top + margins.bottom + ems) * figure->theme->em));
 }
 
-/* Fills `panels` with the figure's own, at heights that add up to its height. Returns the scale at which they do. */
+/* Gives `panels`, a copy of the figure's, heights that add up to its height. Returns the scale at which they do. */
 static double fit_panels(TsFigure *figure, TsPanel *panels) {
   const TsPanel *natural = figure->panels;
   double width = figure->width;
   double all = 0;
   for (guint i = 0; i < figure->n_panels; i++) {
-    panels[i] = natural[i];
     panels[i].height = least_height(figure, &natural[i]);
     all += natural[i].height;
   }
@@ -169,7 +168,7 @@ GBytes *ts_figure_render(const TsFigure *figure, TsFigureFormat format, GError *
   double width = round(figure->width * scale);
   double height = round((figure->height > 0 ? figure->height : lay_out(figure, NULL)) * scale);
   TsFigure fitted = *figure;
-  g_autofree TsPanel *panels = g_new(TsPanel, figure->n_panels);
+  g_autofree TsPanel *panels = g_memdup2(figure->panels, figure->n_panels * sizeof(TsPanel));
   if (figure->height > 0)
     scale *= fit_panels(&fitted, panels);
   if (format == TS_FIGURE_PNG && (width * height > MAX_PIXELS || MAX(width, height) > G_MAXINT16)) {

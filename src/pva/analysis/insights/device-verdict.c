@@ -157,7 +157,7 @@ static void say_last_device(PvaStory *story, const PvaTrace *trace, const GArray
                 _("The others wait for device %u, which causes %s of that waiting. It computes for %s in all, and they "
                   "for %s on average."),
                 pva_trace_device_number(trace, waits->last_device), PVA_PERCENT(waits->waiting_for_it, waits->waiting),
-                TIME(own), TIME(others / (devices->len - 1)));
+                TIME(own), TIME(others / MAX(devices->len - 1, 1)));
 }
 
 static void say_waiting(PvaStory *story, guint n_devices, const PvaCollectiveWaits *waits) {
@@ -195,7 +195,7 @@ gboolean pva_say_collectives(PvaReport *report, PvaStory *story, guint32 *slowes
   if (waits.waiting <= busy / WAITING_DIVISOR)
     return FALSE;
   /* Clearly more than its share: from three quarters among two devices, down to a half among many. */
-  gboolean has_last = waits.waiting_for_it > waits.waiting / 2 + waits.waiting / 2 / devices->len;
+  gboolean has_last = waits.waiting_for_it > waits.waiting / 2 + waits.waiting / 2 / MAX(devices->len, 1);
   if (has_last && waits.waiting > busy / BOTTLENECK_DIVISOR)
     *slowest = pva_trace_device_number(trace, waits.last_device);
   if (has_last)

@@ -289,6 +289,7 @@ static void add_rate_columns(Builder *builder, PvaTable *table) {
     if (builder->sides[side])
       pva_rate_add(&all, &builder->rates[side][builder->sides[side]->n_operations + 1]);
   const PvaOperations *first = builder->sides[!builder->sides[0]];
+  g_assert(first);
   builder->launch =
       g_str_equal(first->layer, "kernel")
           ? pva_table_add_column(table, (PvaColumn){"launch", _("Launch"), PVA_UNIT_TEXT, PVA_COLUMN_OPTIONAL})
@@ -377,6 +378,7 @@ static void add_note(const Builder *builder, const char *failure) {
   PvaTable *table = builder->matched->tables[0];
   const PvaOperations *a = builder->sides[0];
   const PvaOperations *b = builder->sides[1];
+  g_assert(a || b);
   if (failure)
     pva_table_set_note(table, "%s", failure);
   else if ((a && a->n_overflows) || (b && b->n_overflows))

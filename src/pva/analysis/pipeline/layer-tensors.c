@@ -221,7 +221,7 @@ PvaHeld *pva_assign_tensors(PvaReport *report, const PvaLayers *layers, PvaLayer
                     pva_report_tensors(report, NULL),
                     pva_report_liveness(report, NULL),
                     pva_report_debug(report, NULL)};
-  all.held = g_new(PvaHeld, all.tensors->tensors->len + 1);
+  all.held = g_new0(PvaHeld, all.tensors->tensors->len + 1);
   read_lives(&all);
   (layers->graph ? assign_by_graph : assign_by_name)(&all);
   return all.held;

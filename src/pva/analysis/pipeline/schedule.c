@@ -121,6 +121,7 @@ static void find_stages(PvaSchedule *schedule, GArray *workers, guint32 n_beats)
     schedule->slowest = all[i].stage.work > all[schedule->slowest].stage.work ? i : schedule->slowest;
     total += all[i].stage.work;
   }
+  g_assert(workers->len > 0);
   schedule->unevenness = most - total / workers->len;
   schedule->bubble = -most;
   for (guint32 beat = 0; beat < n_beats; beat++)

@@ -66,7 +66,7 @@ PvaSplit *pva_split_new(PvaReport *report, guint32 n_stages, gint64 capacity, GE
   if (n_stages == 0)
     n_stages = count_present_stages(costs) > 1 ? count_present_stages(costs) : MAX(split->least_stages, 2);
   split->boundaries = pva_find_best_split(costs, n_stages, split->capacity);
-  split->stages = g_new(PvaSplitStage, n_stages);
+  split->stages = g_new0(PvaSplitStage, n_stages);
   evaluate(split);
   split->best_time = split->stages[split->slowest].time;
   return split;

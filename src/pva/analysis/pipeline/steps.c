@@ -118,7 +118,7 @@ static void read_costs(Survey *survey) {
     if (cost && (step->computes || layers->programs->programs[step->program].type == PVA_PROGRAM_DO_EXCHANGE))
       step->time = pva_multiply(cost->own.estimated, cost->passes);
     step->weight = 1 + (double)MAX(step->flops > 0 ? step->flops : step->time, 0);
-    has_estimates |= step->computes && step->time > 0 && !costs->lacks_set_estimates;
+    has_estimates |= costs && step->computes && step->time > 0 && !costs->lacks_set_estimates;
     has_flops |= step->flops > 0;
     layers->lacks_flops |= step->computes && step->flops == PVA_MISSING;
   }

@@ -62,6 +62,7 @@ static char *match(const Patterns *patterns, const char *scope) {
   for (guint n = 0; names[n]; n++) {
     g_string_append(n ? g_string_append_c(path, '/') : path, names[n]);
     gboolean is_match = FALSE;
+    g_assert(path->str);
     for (const char *end = path->str; end; end = strchr(end, '/') ? strchr(end, '/') + 1 : NULL) {
       Pattern *pattern = g_hash_table_lookup(patterns->plain, end);
       if (pattern)

@@ -95,6 +95,7 @@ gboolean pva_find_typical_iteration(PvaReport *report, PvaTypicalIteration *foun
       found->split = split;
     }
   }
+  g_assert(found->device);
   if (found->source == PVA_ITERATIONS_NONE && !chosen) {
     found->typical = (PvaIteration){found->device->span.from, found->device->span.to, PVA_NONE};
     found->split = pva_device_split(found->device, found->device->span);

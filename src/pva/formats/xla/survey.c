@@ -64,6 +64,7 @@ const XlaStage *xla_survey_add_loose(XlaSurvey *survey, const char *path) {
 }
 
 void xla_survey_split(XlaSurvey *survey, const XlaStage *stage) {
+  g_assert(stage);
   guint place = 0;
   while (place < survey->modules->len && xla_survey_module(survey, place)->stage != stage)
     place++;

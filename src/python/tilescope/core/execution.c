@@ -25,8 +25,8 @@ static PyObject *run_cycles(CoreReport *self, PyObject *args) {
   if (!PyArg_ParseTuple(args, "I", &run))
     return NULL;
   guint32 n_devices = pva_report_target(self->report)->n_devices;
-  g_autofree gint64 *starts = g_new(gint64, n_devices);
-  g_autofree gint64 *ends = g_new(gint64, n_devices);
+  g_autofree gint64 *starts = g_new0(gint64, n_devices);
+  g_autofree gint64 *ends = g_new0(gint64, n_devices);
   g_autoptr(GError) error = NULL;
   CORE_UNLOCKED(CORE_RECORD(read_run_cycles, self->report, run, starts, ends, &error));
   PyObject *list = core_check_optional(self, error) ? PyList_New(0) : NULL;
@@ -54,7 +54,7 @@ static PyObject *step(CoreReport *self, PyObject *args) {
   if (!PyArg_ParseTuple(args, "I", &id))
     return NULL;
   g_autoptr(GError) error = NULL;
-  PvaStepRecord row;
+  PvaStepRecord row = {0};
   CORE_UNLOCKED(CORE_RECORD(read_step, self->report, id, &row, &error));
   return core_check(self, error) ? Py_BuildValue("NN", core_id(row.program), core_text(row.sync_type)) : NULL;
 }

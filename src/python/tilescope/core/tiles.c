@@ -54,7 +54,7 @@ static PyObject *get_id(View *self, void *unused) {
 
 static PyObject *get_sync_delay(View *self, void *unused) {
   g_autoptr(GError) error = NULL;
-  gint64 cycles;
+  gint64 cycles = PVA_MISSING;
   CORE_UNLOCKED(CORE_RECORD(read_sync_delay, self->owner->report, self->tile, &cycles, &error));
   return core_check_optional(self->owner, error) ? core_number(cycles) : NULL;
 }

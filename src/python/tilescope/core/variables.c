@@ -74,8 +74,8 @@ static PyObject *variable(CoreReport *self, PyObject *args) {
     return NULL;
   g_autoptr(GError) error = NULL;
   g_autoptr(PvaStrings) strings = pva_strings_new();
-  PvaVariable found;
-  guint32 tile;
+  PvaVariable found = {0};
+  guint32 tile = PVA_NONE;
   CORE_UNLOCKED(CORE_RECORD(look_up_variable, self->report, id, strings, &found, &tile, &error));
   return core_check(self, error) ? describe(&found, tile) : NULL;
 }

@@ -33,7 +33,7 @@ void pop_repeat_holdings(const PvaReport *report, PvaTensors *tensors) {
   for (guint32 tile = count; tile < tensors->n_tiles; tile++)
     if (tensors->holdings[tile])
       return;
-  if (count == tensors->n_tiles)
+  if (count == 0 || count == tensors->n_tiles)
     return;
   gint64 first_bytes = 0;
   for (guint32 tile = 0; tile < count; tile++)

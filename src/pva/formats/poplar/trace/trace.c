@@ -83,7 +83,7 @@ static gboolean count_programs(PvaReport *report, const PvaRunSpan *run, gint64 
                                         run ? "WHERE rowid >= ? AND rowid < ?" : NULL, NULL);
   if (rows && run)
     bind_run(rows, pva_report_overview(report)->runs, run);
-  while (pop_rows_next(rows))
+  while (rows && pop_rows_next(rows))
     if (pop_rows_id(rows, 0) < n_programs)
       counts[pop_rows_id(rows, 0)]++;
   return pop_rows_finish(rows, error);

@@ -39,7 +39,7 @@ static gboolean holds(const XlaExecution *execution, guint32 outer, guint32 inne
     return FALSE;
   if (pva_log_event(execution->log, inner)->from < pva_log_event(execution->log, outer)->to)
     return TRUE;
-  for (guint32 id = xla_operation(execution, inner)->instruction; id != PVA_NONE;) {
+  for (guint32 id = xla_operation(execution, inner)->instruction; graph && id != PVA_NONE;) {
     id = pva_graph_computation(graph, pva_graph_node(graph, id)->computation)->caller;
     if (id != PVA_NONE && id == xla_operation(execution, outer)->instruction)
       return TRUE;

@@ -22,7 +22,7 @@ static guint32 *add_runs(const XlaExecution *execution) {
     next[id] = span.steps.first;
     next_outside = span.steps.end;
   }
-  guint32 *steps = g_new(guint32, log->events->len + 1);
+  guint32 *steps = g_new0(guint32, log->events->len + 1);
   for (guint32 id = 0; id < log->events->len; id++) {
     gboolean is_listed = xla_is_in_listed_run(execution, id);
     steps[id] = is_listed ? next[execution->run_ids[id]]++ : next_outside++;
