@@ -69,7 +69,9 @@ static PvaStepKind guess_kind(const Finder *finder, const PvaLogEvent *event, co
   if (hlo_is_collective(dotted) || hlo_is_collective(name) ||
       (!*category && has_any_prefix(name, collectives) && !strstr(name, "fusion")))
     return PVA_STEP_GLOBAL_EXCHANGE;
-  if (hlo_is_host_transfer(category) || g_regex_match_simple("^(copy|[a-z-]*slice)-(start|done)", name, 0, 0))
+  gboolean is_asynchronous = strstr(name, "-start") || strstr(name, "-done");
+  if (hlo_is_host_transfer(category) ||
+      (is_asynchronous && g_regex_match_simple("^(copy|[a-z-]*slice)-(start|done)", name, 0, 0)))
     return PVA_STEP_STREAM_COPY;
   return has_any_prefix(dotted, containers) ? PVA_STEP_BLOCK : PVA_STEP_COMPUTE;
 }
