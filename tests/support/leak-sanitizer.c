@@ -6,6 +6,16 @@
 void __wrap_g_test_add_data_func(const char *path, gconstpointer data, GTestDataFunc func);
 void __wrap_g_test_add_func(const char *path, GTestFunc func);
 
+/* GLib also leaks its first table of quarks on purpose, when it outgrows it. That is the first block of its size, and
+ * is made before main(). A pointer to it from here keeps it reachable. */
+#define FIRST_QUARKS_BYTES (2048 * sizeof(char *))
+void __sanitizer_malloc_hook(const volatile void *block, size_t bytes);
+void __sanitizer_malloc_hook(const volatile void *block, size_t bytes) {
+  static const volatile void *volatile quarks;
+  if (!quarks && bytes == FIRST_QUARKS_BYTES)
+    quarks = block;
+}
+
 /* What an ignored list points to is ignored too. */
 static void ignore_folders(void) {
   const void *names[] = {g_get_home_dir(),         g_get_user_cache_dir(),    g_get_user_config_dir(),
