@@ -48,6 +48,10 @@ static gboolean has_any_prefix(const char *text, const char *const *prefixes) {
   return *prefixes != NULL;
 }
 
+static gpointer compile_copy_pattern(gpointer unused) {
+  return g_regex_new("^(copy|[a-z-]*slice)-(start|done)", 0, 0, NULL);
+}
+
 /* By what the event says. Without a category it goes by the instruction's name, which starts with its opcode or with
  * JAX's word for that. */
 static PvaStepKind guess_kind(const Finder *finder, const PvaLogEvent *event, const XlaOperation *operation) {
@@ -69,9 +73,8 @@ static PvaStepKind guess_kind(const Finder *finder, const PvaLogEvent *event, co
   if (hlo_is_collective(dotted) || hlo_is_collective(name) ||
       (!*category && has_any_prefix(name, collectives) && !strstr(name, "fusion")))
     return PVA_STEP_GLOBAL_EXCHANGE;
-  gboolean is_asynchronous = strstr(name, "-start") || strstr(name, "-done");
-  if (hlo_is_host_transfer(category) ||
-      (is_asynchronous && g_regex_match_simple("^(copy|[a-z-]*slice)-(start|done)", name, 0, 0)))
+  static GOnce once = G_ONCE_INIT;
+  if (hlo_is_host_transfer(category) || g_regex_match(g_once(&once, compile_copy_pattern, NULL), name, 0, NULL))
     return PVA_STEP_STREAM_COPY;
   return has_any_prefix(dotted, containers) ? PVA_STEP_BLOCK : PVA_STEP_COMPUTE;
 }
