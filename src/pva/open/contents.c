@@ -142,6 +142,12 @@ PvaFolderContents *pva_folder_contents_new(const PvaFolder *folder) {
   return contents;
 }
 
+guint pva_folder_count_engines(const PvaFolder *folder) {
+  g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_free);
+  pop_format.list(folder, profiles);
+  return profiles->len;
+}
+
 void pva_folder_contents_free(PvaFolderContents *contents) {
   g_ptr_array_unref(contents->reports);
   g_ptr_array_unref(contents->folders);

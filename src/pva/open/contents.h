@@ -16,3 +16,6 @@ typedef struct {
 PvaFolderContents *pva_folder_contents_new(const PvaFolder *folder);
 void pva_folder_contents_free(PvaFolderContents *contents);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PvaFolderContents, pva_folder_contents_free)
+
+/* The Poplar engines that opening the folder would choose among. These may lie in its subfolders. */
+guint pva_folder_count_engines(const PvaFolder *folder);

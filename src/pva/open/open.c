@@ -5,6 +5,7 @@
 #include "pva/formats/poplar/format.h"
 #include "pva/io/output.h"
 #include "pva/model/reader.h"
+#include "pva/open/contents.h"
 #include "pva/open/formats.h"
 #include "pva/open/location.h"
 #include "pva/open/rerun.h"
@@ -85,12 +86,6 @@ static char *make_title(const PvaOverview *overview, const PvaLocation *location
   return g_strjoin(": ", archive, own, NULL);
 }
 
-static gboolean has_several_engines(const PvaFolder *folder) {
-  g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_free);
-  pop_format.list(folder, profiles);
-  return profiles->len > 1;
-}
-
 static void finish(PvaReport *report, const PvaLocation *location, const PvaSelector *selector,
                    gboolean *chosen_for_user) {
   PvaOverview *overview = pva_report_edit_overview(report);
@@ -98,7 +93,7 @@ static void finish(PvaReport *report, const PvaLocation *location, const PvaSele
   g_autofree char *title = make_title(overview, location, folder);
   gboolean was_chosen = !overview->module && !g_str_equal(folder, location->folder->path) &&
                         !g_str_equal(overview->path, location->folder->path) &&
-                        (overview->siblings->len > 1 || has_several_engines(location->folder));
+                        (overview->siblings->len > 1 || pva_folder_count_engines(location->folder) > 1);
   overview->title = pva_strings_keep(overview->strings, title);
   overview->archive = pva_archive_ref(location->archive);
   g_autofree char *again =

@@ -1,7 +1,6 @@
 #include "pva/open/sweep.h"
 
 #include "pva/base/loader.h"
-#include "pva/formats/poplar/format.h"
 #include "pva/open/contents.h"
 #include "pva/open/formats.h"
 #include "pva/open/location.h"
@@ -25,13 +24,6 @@ static void add(Search *search, const char *path, const char *dated) {
   g_ptr_array_add(search->found, found);
 }
 
-/* Whether opening the folder would give a Poplar engine below it, in place of what it holds itself. */
-static gboolean has_engines(const PvaFolder *folder) {
-  g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func(g_free);
-  pop_format.list(folder, profiles);
-  return profiles->len > 0;
-}
-
 static void add_own(Search *search, const PvaFolder *folder, const PvaFolderContents *contents, gboolean has_below) {
   const GPtrArray *reports = contents->reports;
   if (reports->len == 0 && contents->remainder && !has_below)
@@ -42,7 +34,8 @@ static void add_own(Search *search, const PvaFolder *folder, const PvaFolderCont
       add(search, g_str_equal(capture, folder->path) ? reports->pdata[i] : capture, reports->pdata[i]);
     }
   } else if (contents->is_one_report) {
-    add(search, has_below && has_engines(folder) ? reports->pdata[0] : folder->path, reports->pdata[0]);
+    add(search, has_below && pva_folder_count_engines(folder) > 0 ? reports->pdata[0] : folder->path,
+        reports->pdata[0]);
   } else {
     for (guint i = 0; i < reports->len; i++)
       add(search, reports->len == 1 && !has_below ? folder->path : reports->pdata[i], reports->pdata[i]);
@@ -107,7 +100,7 @@ static gboolean are_engines(const PvaFolder *folder, const GPtrArray *found) {
     if (!g_regex_match_simple("^(training|inference|tf_report_[^/]*)(/[^/]*\\.pop)?$",
                               ((PvaFound *)found->pdata[i])->name, 0, 0))
       return FALSE;
-  return has_engines(folder);
+  return pva_folder_count_engines(folder) > 0;
 }
 
 static int by_name(gconstpointer a, gconstpointer b) {
